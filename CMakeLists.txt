@@ -1,0 +1,69 @@
+cmake_minimum_required(VERSION 3.16)
+project(batonfs VERSION 0.1.0 LANGUAGES C)
+
+option(BATONFS_TESTS "Build the tests (needs cmocka)" OFF)
+option(BATONFS_STRICT "Treat warnings in the source as errors" OFF)
+set(BATONFS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
+pkg_check_modules(FUSE REQUIRED IMPORTED_TARGET fuse3>=3.10)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.37)
+pkg_check_modules(GIT2 REQUIRED IMPORTED_TARGET libgit2>=1.1)
+pkg_check_modules(CMARK REQUIRED IMPORTED_TARGET libcmark)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+add_compile_definitions(
+  _GNU_SOURCE _FILE_OFFSET_BITS=64 BATONFS_VERSION="${PROJECT_VERSION}"
+  GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72)
+if(BATONFS_SANITIZE)
+  add_compile_options(-fsanitize=${BATONFS_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${BATONFS_SANITIZE})
+endif()
+
+# Compiles every source file of `folder` into `target`, with the project's warnings.
+function(batonfs_sources target folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+  target_sources(${target} PRIVATE ${sources})
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
+    -include ${PROJECT_SOURCE_DIR}/store/base/banned.h $<$<BOOL:${BATONFS_STRICT}>:-Werror>)
+endfunction()
+
+# Makes the library for one folder: store/db becomes store_db. A folder can include only the
+# headers of the folders that it USES, and only it sees the system libraries that it OWNS, so a
+# dependency that points the wrong way does not compile.
+function(batonfs_library folder)
+  cmake_parse_arguments(ARG "" "" "USES;OWNS" ${ARGN})
+  string(REPLACE "/" "_" target ${folder})
+  get_filename_component(layer ${folder} DIRECTORY)
+  set(headers ${PROJECT_BINARY_DIR}/include/${target})
+  file(MAKE_DIRECTORY ${headers}/${layer})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${headers}/${folder} SYMBOLIC)
+
+  add_library(${target} STATIC)
+  batonfs_sources(${target} ${folder})
+  target_include_directories(${target} PUBLIC ${headers})
+  target_link_libraries(${target} PUBLIC ${ARG_USES} PRIVATE ${ARG_OWNS})
+endfunction()
+
+batonfs_library(store/base USES PkgConfig::GLIB Threads::Threads)
+batonfs_library(store/git USES store_base OWNS PkgConfig::GIT2)
+batonfs_library(store/text USES store_git OWNS PkgConfig::CMARK PkgConfig::YAML)
+batonfs_library(fs/views USES store_text)
+
+if(BATONFS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

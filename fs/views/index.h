@@ -1,0 +1,68 @@
+/*
+ * MEMORY.md and its overflow pages, laid out from the notes and the topics.
+ *
+ * The layout depends on nothing but `struct index_source`. Generated text is marked by HTML
+ * comments, with enough in them for index_assemble() to get the notes back from the files alone.
+ */
+#pragma once
+
+#include "fs/views/notes.h"
+
+/* The least limits within which an index can still link to its pages. */
+#define INDEX_MIN_LINES 20
+#define INDEX_MIN_CHARS 2000
+
+#define INDEX_MARK_LENGTH 8
+
+struct index_topic {
+    char *path; /* relative to the folder; any bytes */
+    char *name;
+    char *description;
+    gboolean pinned;
+    gboolean personal; /* of type user or feedback */
+    gboolean held;     /* gets no generated line yet */
+    gint64 mtime;
+};
+
+struct index_source {
+    const struct notes *notes;
+    GArray *topics;      /* struct index_topic, sorted by path */
+    GHashTable *deleted; /* the paths of topics that once existed and do not now */
+    GHashTable *taken;   /* GUINT_TO_POINTER(n) where MEMORY-n.md is a user's own file */
+    GPtrArray *notices;  /* single lines of text for the index itself, such as a conflict */
+    const char *mark;    /* INDEX_MARK_LENGTH hex digits that tell this folder's pages apart */
+    guint max_lines;
+    guint max_chars; /* in UTF-16 code units */
+};
+
+struct index_page {
+    guint number; /* 1 is MEMORY.md, n is MEMORY-n.md */
+    GBytes *text;
+};
+
+/* An empty array that owns its struct index_page, and the way to add one (by reference). */
+GPtrArray *index_pages_new(void);
+void index_pages_add(GPtrArray *pages, guint number, GBytes *text);
+
+/* The index, then its pages by number. The index is within both limits, comments included. */
+GPtrArray *index_render(const struct index_source *source);
+
+/* The index as it would be with no limits. */
+GBytes *index_render_whole(const struct index_source *source);
+
+/*
+ * If `text` is a paged index or one of its pages, from any folder, sets that folder's mark and
+ * the number that the page had.
+ */
+gboolean index_identify(GBytes *text, char mark[INDEX_MARK_LENGTH + 1], guint *number);
+
+/*
+ * The notes that an index and its pages show, in their first order. Pages may come in any order,
+ * be missing or have been edited: every note on those given comes back once.
+ */
+GBytes *index_assemble(GPtrArray *pages);
+
+char *index_page_name(guint number);
+
+/* 1 for "MEMORY.md", n for "MEMORY-n.md" with n from 2, else 0. */
+guint index_page_number(const char *name);

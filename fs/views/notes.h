@@ -1,0 +1,46 @@
+/*
+ * The notes of a memory folder: every line written into MEMORY.md, verbatim and without limit.
+ *
+ * index.h lays them out on pages. This module goes the other way: it takes what a writer did to
+ * one page and makes the same change to the notes. Each function returns new notes.
+ */
+#pragma once
+
+#include <glib.h>
+
+struct notes {
+    GBytes *text;
+    GArray *times; /* gint64 for each line of the text: when it was written, in nanoseconds */
+};
+
+/* Takes references. If `times` is NULL or of the wrong length, every line gets `time`. */
+struct notes *notes_new(GBytes *text, GArray *times, gint64 time);
+void notes_free(struct notes *notes);
+
+typedef struct notes Notes;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Notes, notes_free)
+
+struct notes_edit {
+    GBytes *base;           /* the page that the writer started from, maybe long outdated; empty
+                               if there was none, and then the new lines go to the end */
+    gboolean base_was_seen; /* FALSE if `base` only stands in for what a blind write replaces */
+    GBytes *written;
+    GPtrArray *pages; /* struct index_page: the index and its pages as they are served now */
+    guint page;       /* the number of the page that was written, or 0 for none of them */
+    gint64 now;
+};
+
+/*
+ * Applies the difference between `base` and `written`. Lines that others added or deleted since,
+ * and lines on other pages, stay as they are. Generated text never becomes a note.
+ */
+struct notes *notes_apply(const struct notes *notes, const struct notes_edit *edit);
+
+/* Adds `text`, less any generated text in it, to the end. */
+struct notes *notes_append(const struct notes *notes, GBytes *text, gint64 now);
+
+/* Replaces all notes. A line that was there before keeps its time. */
+struct notes *notes_replace(const struct notes *notes, GBytes *text, gint64 now);
+
+/* Points each line that is only a link to `from`, and its hook, at `to`. */
+struct notes *notes_follow_rename(const struct notes *notes, const char *from, const char *to);

@@ -1,0 +1,14 @@
+/* Three-way merging of texts, by line. */
+#pragma once
+
+#include <glib.h>
+
+/*
+ * Applies to `base` what `earlier` and `later` each changed in it. Changes to adjacent lines both
+ * apply. Additions at the same place are both kept, the earlier first, and once if they are equal.
+ * Where both changed the same lines differently, `later` stands and `*conflict` is set.
+ */
+GBytes *merge_three_way(GBytes *base, GBytes *earlier, GBytes *later, gboolean *conflict);
+
+/* How many lines must be removed and added to turn one text into the other. */
+guint merge_distance(GBytes *one, GBytes *other);
