@@ -35,6 +35,10 @@ endif()
 # Compiles every source file of `folder` into `target`, with the project's warnings.
 function(batonfs_sources target folder)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+  if(NOT sources) # BOOTSTRAP
+    file(TOUCH ${PROJECT_BINARY_DIR}/empty.c) # BOOTSTRAP
+    set(sources ${PROJECT_BINARY_DIR}/empty.c) # BOOTSTRAP
+  endif() # BOOTSTRAP
   target_sources(${target} PRIVATE ${sources})
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -61,7 +65,19 @@ endfunction()
 batonfs_library(store/base USES PkgConfig::GLIB Threads::Threads)
 batonfs_library(store/git USES store_base OWNS PkgConfig::GIT2)
 batonfs_library(store/text USES store_git OWNS PkgConfig::CMARK PkgConfig::YAML)
+batonfs_library(store/db USES store_base OWNS PkgConfig::SQLITE)
+batonfs_library(store/plain USES store_base)
+batonfs_library(fs/caller USES store_git OWNS PkgConfig::JANSSON)
 batonfs_library(fs/views USES store_text)
+batonfs_library(fs/tree USES fs_caller fs_views store_db)
+batonfs_library(fs/reconcile USES fs_tree store_plain)
+batonfs_library(fs/fuse USES fs_tree OWNS PkgConfig::FUSE)
+batonfs_library(fs/server USES fs_fuse fs_reconcile PkgConfig::JANSSON)
+
+add_executable(batonfs)
+batonfs_sources(batonfs tools)
+target_link_libraries(batonfs PRIVATE fs_server)
+install(TARGETS batonfs)
 
 if(BATONFS_TESTS)
   enable_testing()

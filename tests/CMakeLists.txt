@@ -17,3 +17,8 @@ endfunction()
 
 batonfs_unit_tests(text store_text)
 batonfs_unit_tests(views fs_views)
+batonfs_unit_tests(caller fs_caller)
+batonfs_unit_tests(db store_db)
+batonfs_unit_tests(tree fs_tree)
+batonfs_unit_tests(reconcile fs_reconcile)
+batonfs_unit_tests(server fs_server)

@@ -1,0 +1,53 @@
+/* Who made a request: the session, the program and the project. See resolver.h for how. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "store/git/place.h"
+
+enum session_kind {
+    SESSION_SHELL,
+    SESSION_NAMED,
+    SESSION_AGENT,
+};
+
+enum program_trait {
+    PROGRAM_SHOWS = 1 << 0, /* hands a whole file to its user: cat, bat */
+    PROGRAM_LOOKS = 1 << 1, /* only looks: head, grep, git, cp, pagers, editors, backups */
+    PROGRAM_EDITS = 1 << 2, /* an editor, which also LOOKS: writes back long after it read */
+    PROGRAM_LISTS = 1 << 3, /* lists files for a template: shells, ls, find, an agent's Glob */
+};
+
+/* Reference-counted. No string is NULL unless it says so. */
+struct caller {
+    pid_t pid;     /* the process, not the thread */
+    char *process; /* a key for it, as process_key() makes them */
+    char *program;
+    unsigned traits;    /* enum program_trait */
+    gboolean is_client; /* the agent's own process, not one of its children */
+    gboolean manual;    /* must not consume: BATONFS_CONSUME=manual, or its session is in doubt */
+
+    enum session_kind kind;
+    char *session;        /* "named:NAME", "shell:PROCESS", "CLIENT:ID" or "CLIENT:PROCESS" */
+    gboolean provisional; /* an agent whose id is not known, so the last of those forms */
+    char *label;          /* for people: the name, "claude", "shell pts/2" */
+    char *owner;          /* the key of the agent's or session leader's process; NULL if named */
+    gint64 started;       /* when that process started, never later than the truth; or 0 */
+
+    struct place *place; /* NULL in no project */
+
+    /* fs/tree's: the store's rows for this session and checkout, once it has met the caller. */
+    gboolean met;
+    gint64 session_id, checkout_id, began;
+};
+
+/* All zero. The last unref frees the strings and the place. */
+struct caller *caller_new(void);
+struct caller *caller_ref(struct caller *caller);
+void caller_unref(struct caller *caller);
+
+typedef struct caller Caller;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Caller, caller_unref)
+
+/* The name of the folder under projects/ that Claude Code gives a project with this main root. */
+char *caller_project_slug(const char *main_root);

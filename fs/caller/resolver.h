@@ -1,0 +1,42 @@
+/*
+ * From a pid to a caller, without ever blocking the event loop.
+ *
+ * Ask resolver_cached() first; if it has no answer, resolver_start() finds one on a worker.
+ */
+#pragma once
+
+#include "fs/caller/caller.h"
+
+struct resolver;
+
+/* `client_dir` is Claude Code's folder: CLAUDE_CONFIG_DIR or ~/.claude. */
+struct resolver *resolver_new(const char *home, const char *client_dir);
+void resolver_free(struct resolver *resolver);
+
+/* The real paths of the mounted folders. They are no project, and are never walked into. */
+void resolver_set_mounts(struct resolver *resolver, const char *const *paths);
+
+/* Whether the thread belongs to this process or to one that it started. Does not block. */
+gboolean resolver_is_own(struct resolver *resolver, pid_t thread);
+
+/*
+ * A new reference to a recent answer, if the process is still the same program in the same folder
+ * and session. Else NULL. Does not block.
+ */
+struct caller *resolver_cached(struct resolver *resolver, pid_t thread);
+
+/* Called on the event loop. `caller` is borrowed and never NULL. */
+typedef void (*resolver_func)(struct caller *caller, gpointer data);
+
+/*
+ * Resolves afresh and calls `done` exactly once, later, within a deadline. What is not known by
+ * then is filled in safely: an unknown session is one of its own that cannot consume, and an
+ * unknown project is the working directory. Pid 0 and vanished processes are unknown sessions.
+ */
+void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done, gpointer data);
+
+/*
+ * place_find() for any path, waiting 100 ms at most. A path that takes longer, or is inside a
+ * mount, gives NULL and sets `*unknown`.
+ */
+struct place *resolver_locate(struct resolver *resolver, const char *path, gboolean *unknown);

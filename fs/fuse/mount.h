@@ -1,0 +1,32 @@
+/* One folder of the tree, served to the kernel from the event loop. */
+#pragma once
+
+#include "fs/caller/resolver.h"
+#include "fs/tree/tree.h"
+
+/* As mountinfo shows it. */
+#define MOUNT_TYPE "fuse.batonfs"
+
+struct mount;
+
+struct mount_setup {
+    const char *path;
+    const char *source; /* mountinfo's source, which tells one store's mounts from another's */
+    struct tree_folder *folder;
+    struct resolver *resolver;
+
+    /* Optional. Asked before each request; on TRUE, requests wait until mount_resume(). */
+    gboolean (*must_wait)(gpointer data);
+    /* Called on the event loop when the kernel has let go. It may call mount_free(). */
+    void (*ended)(gpointer data);
+    gpointer data;
+};
+
+struct mount *mount_new(const struct mount_setup *setup, GError **error);
+void mount_resume(struct mount *mount);
+
+/*
+ * Call once the folder has been unmounted lazily, which this module leaves to its owner. If files
+ * are still open the connection is cut: appends are committed, and other drafts go to the history.
+ */
+void mount_free(struct mount *mount);

@@ -1,0 +1,20 @@
+/* Undoing changes. A restore is a new version, so it can be undone in turn. */
+#pragma once
+
+#include "fs/tree/tree.h"
+
+/*
+ * Each adds a line for every file that it changed or had to leave to `told`, an array of strings
+ * that are safe for a terminal.
+ */
+
+/* Brings back a version; with 0, the file as it was before its last change or deletion. */
+gboolean tree_restore(const struct tree_call *call, const char *path, gint64 version,
+                      GPtrArray *told, GError **error);
+
+/* Undoes what a session did in this folder, and keeps what others have done since. */
+gboolean tree_restore_session(const struct tree_call *call, gint64 session, GPtrArray *told,
+                              GError **error);
+
+/* The session with this ID (as the log shows it), BATONFS_SESSION name or client's id; or 0. */
+gint64 tree_find_session(struct tree *tree, const char *name, GError **error);

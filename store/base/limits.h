@@ -1,0 +1,23 @@
+/* The limits on what is stored, well above real use, and the unit of time. */
+#pragma once
+
+#include <glib.h>
+
+#define LIMIT_FILE_BYTES ((gsize)64 << 20)
+#define LIMIT_DRAFT_BYTES ((gsize)512 << 20) /* all files open for writing, together */
+#define LIMIT_NAME_BYTES 255
+#define LIMIT_PATH_BYTES 2048 /* inside a folder */
+#define LIMIT_DEPTH 64
+
+/* Names that start so are the plain copy's temporary files. They are never stored. */
+#define TEMPORARY_PREFIX ".batonfs-tmp-"
+
+/* Times are nanoseconds since the epoch, in a gint64. */
+#define SECOND G_GINT64_CONSTANT(1000000000)
+#define MINUTE (60 * SECOND)
+#define DAY (86400 * SECOND)
+
+static inline gint64 time_now(void)
+{
+    return g_get_real_time() * 1000;
+}

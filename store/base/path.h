@@ -1,0 +1,16 @@
+/* Paths as strings, with no look at the disk. Inside a folder, "" is its root: "", "a", "a/b". */
+#pragma once
+
+#include <glib.h>
+
+/* The last component, pointing into `path`. */
+const char *path_name(const char *path);
+
+char *path_parent(const char *path);
+char *path_join(const char *parent, const char *name);
+
+/* What follows `root` in `path`: "" if they are equal, NULL if `path` is not at or below it. */
+const char *path_below(const char *path, const char *root);
+
+/* For people: an absolute path with the home folder written as "~". */
+char *path_abbreviate(const char *path, const char *home);

@@ -1,0 +1,48 @@
+/*
+ * The store: one SQLite database. Open it, make changes between db_begin() and db_end(), and use
+ * the other headers of this folder for each kind of record. One connection serves one thread.
+ *
+ * Besides what each function says, an error's code is ENOSPC for a full disk, EUCLEAN for a
+ * damaged store, and EIO otherwise.
+ */
+#pragma once
+
+#include "store/base/error.h"
+
+struct db;
+
+enum db_mode {
+    DB_WRITE,   /* creates or migrates the store; the caller holds the store's lock */
+    DB_READ,    /* beside a running server; ENOENT if there is no store */
+    DB_SCRATCH, /* a private copy, or an empty store, that vanishes at db_close() */
+};
+
+/* A store from a newer release gives ENOTSUP, and is not touched. */
+struct db *db_open(const char *path, enum db_mode mode, GError **error);
+void db_close(struct db *db);
+
+/* Reads every page. */
+gboolean db_verify(struct db *db, GError **error);
+
+/* Whether any call on this connection has met damage. */
+gboolean db_is_damaged(const struct db *db);
+
+/* Renames a closed store, and its log, out of the way. Returns the new path. */
+char *db_set_aside(const char *path, GError **error);
+
+enum db_durability {
+    DB_DURABLE, /* on the disk when db_end() returns */
+    DB_RELAXED, /* survives a crash of the server; a power cut may undo it */
+};
+
+/* Transactions nest; the outermost decides the durability. */
+gboolean db_begin(struct db *db, enum db_durability durability, GError **error);
+
+/* Commits if `ok`, else rolls back. Returns whether it committed. */
+gboolean db_end(struct db *db, gboolean ok, GError **error);
+
+/* Calls `changed` inside any transaction that gives the plain copy of `folder` work to do. */
+void db_watch(struct db *db, void (*changed)(gint64 folder, gpointer data), gpointer data);
+
+typedef struct db Db;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_close)

@@ -1,0 +1,69 @@
+/* The files, links and folders that exist now. Any change marks the path for the plain copy. */
+#pragma once
+
+#include "store/db/db.h"
+
+/* These numbers are stored. */
+enum entry_role {
+    ROLE_OTHER = 0,
+    ROLE_PENDING = 1,
+    ROLE_CONSUMED = 2,
+    ROLE_TOPIC = 3,
+    ROLE_PAGE = 4, /* MEMORY.md or one of its pages, as last generated */
+};
+
+/* How a handoff without a checkout stands. These numbers are stored. */
+enum entry_claim {
+    CLAIM_ANYONE = 0,     /* from no project */
+    CLAIM_UNASSIGNED = 1, /* adopted; `hint` may name its project */
+    CLAIM_UNDECIDED = 2,  /* being adopted */
+};
+
+struct db_entry {
+    gint64 id; /* 0 until it is saved */
+    gint64 folder;
+    char *path;
+    guint32 mode; /* with the S_IF* bits */
+    gint64 size, mtime, ctime;
+    gint64 content;    /* a link's is its target; a folder's is 0 */
+    gint64 generation; /* changes with the content, unless that was only appended to */
+    enum entry_role role;
+
+    gint64 origin;  /* who wrote it and where (see session.h), or 0 */
+    gint64 written; /* when */
+
+    /* Handoffs only. */
+    enum entry_claim claim;
+    char *hint;
+    gint64 taker; /* the origin that consumed it, or 0 */
+    gint64 taken;
+    char *former; /* its path before a read consumed it, or NULL */
+};
+
+void db_entry_free(struct db_entry *entry);
+typedef struct db_entry DbEntry;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbEntry, db_entry_free)
+
+/* Sets `*entry` to NULL if there is none. */
+gboolean db_entry_find(struct db *db, gint64 folder, const char *path, struct db_entry **entry,
+                       GError **error);
+gboolean db_entry_get(struct db *db, gint64 id, struct db_entry **entry, GError **error);
+
+/* The handoff that had this path until `session` consumed it. */
+gboolean db_entry_find_former(struct db *db, gint64 folder, const char *path, gint64 session,
+                              struct db_entry **entry, GError **error);
+
+/* These return arrays that own their entries. The first two are by path. */
+GPtrArray *db_entry_children(struct db *db, gint64 folder, const char *path, GError **error);
+GPtrArray *db_entry_descendants(struct db *db, gint64 folder, const char *path, GError **error);
+GPtrArray *db_entry_newest_first(struct db *db, gint64 folder, enum entry_role role,
+                                 GError **error);
+GPtrArray *db_entry_taken_since(struct db *db, gint64 folder, gint64 time, GError **error);
+GPtrArray *db_entry_taken_by(struct db *db, gint64 session, GError **error);
+
+gboolean db_entry_has_children(struct db *db, gint64 folder, const char *path, gboolean *has,
+                               GError **error);
+
+/* Inserts it and sets its id, or updates it. */
+gboolean db_entry_save(struct db *db, struct db_entry *entry, GError **error);
+gboolean db_entry_delete(struct db *db, gint64 id, GError **error);

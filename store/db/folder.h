@@ -1,0 +1,27 @@
+/* The folders that are or were mounted. */
+#pragma once
+
+#include "store/db/db.h"
+
+enum folder_kind {
+    FOLDER_HANDOFFS,
+    FOLDER_MEMORY,
+};
+
+struct db_folder {
+    gint64 id;
+    char *path; /* real and absolute */
+    enum folder_kind kind;
+    gboolean paused; /* unmounted by name, until the next `batonfs mount` */
+};
+
+/* Every folder, by path. The array owns its struct db_folder. */
+GPtrArray *db_folder_list(struct db *db, GError **error);
+
+/* The id of the folder at `path`, which is added if new. EINVAL if it is of the other kind. */
+gint64 db_folder_ensure(struct db *db, const char *path, enum folder_kind kind, GError **error);
+
+/* Follows a rename. A folder that had the new path before keeps its records under another. */
+gboolean db_folder_move(struct db *db, gint64 id, const char *path, GError **error);
+
+gboolean db_folder_set_paused(struct db *db, gint64 id, gboolean paused, GError **error);

@@ -1,0 +1,130 @@
+#include "store/db/schema.h"
+
+#include "store/db/query.h"
+
+#define APPLICATION_ID 0x6261746e /* "batn" */
+
+/* Paths and names are TEXT of any bytes, compared as bytes. Times are in nanoseconds. */
+static const char first_schema[] =
+    "CREATE TABLE folder ("
+    "  id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, kind INTEGER NOT NULL,"
+    "  paused INTEGER NOT NULL DEFAULT 0);"
+
+    /* With a base: its first `head` bytes, then `data`, then as much of its end as makes `size`.
+     * `cost` and `depth` sum up the chain of bases. */
+    "CREATE TABLE content ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER NOT NULL, base INTEGER,"
+    "  head INTEGER NOT NULL, cost INTEGER NOT NULL, depth INTEGER NOT NULL, data BLOB NOT NULL);"
+
+    "CREATE TABLE session ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, kind INTEGER NOT NULL,"
+    "  label TEXT NOT NULL, owner TEXT, provisional INTEGER NOT NULL, began INTEGER NOT NULL);"
+    "CREATE INDEX session_by_owner ON session (owner, began);"
+
+    "CREATE TABLE checkout ("
+    "  id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, is_git INTEGER NOT NULL,"
+    "  project TEXT NOT NULL, name TEXT NOT NULL, root TEXT NOT NULL, main_root TEXT NOT NULL,"
+    "  birthmark TEXT, former_root TEXT);"
+
+    /* A session at work in a checkout (0 for none). Unknown text is ''. */
+    "CREATE TABLE origin ("
+    "  id INTEGER PRIMARY KEY, session INTEGER NOT NULL, checkout INTEGER NOT NULL,"
+    "  branch TEXT NOT NULL, head TEXT NOT NULL);"
+    "CREATE INDEX origin_by_session ON origin (session, checkout);"
+
+    "CREATE TABLE entry ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT, folder INTEGER NOT NULL, path TEXT NOT NULL,"
+    "  parent TEXT, mode INTEGER NOT NULL, size INTEGER NOT NULL, mtime INTEGER NOT NULL,"
+    "  ctime INTEGER NOT NULL, content INTEGER, generation INTEGER NOT NULL,"
+    "  role INTEGER NOT NULL, origin INTEGER, written INTEGER NOT NULL, claim INTEGER NOT NULL,"
+    "  hint TEXT, taker INTEGER, taken INTEGER, former TEXT, UNIQUE (folder, path));"
+    "CREATE INDEX entry_by_parent ON entry (folder, parent, path);"
+    "CREATE INDEX entry_by_role ON entry (folder, role, mtime);"
+    "CREATE INDEX entry_by_taken ON entry (folder, taken) WHERE taken IS NOT NULL;"
+    "CREATE INDEX entry_by_former ON entry (folder, former) WHERE former IS NOT NULL;"
+
+    /* A path is spelt once however many versions it has. A NULL mtime equals the time. */
+    "CREATE TABLE name ("
+    "  id INTEGER PRIMARY KEY, folder INTEGER NOT NULL, path TEXT NOT NULL,"
+    "  UNIQUE (folder, path));"
+    "CREATE TABLE version ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT, name INTEGER NOT NULL, action INTEGER NOT NULL,"
+    "  time INTEGER NOT NULL, origin INTEGER, content INTEGER, mode INTEGER NOT NULL,"
+    "  mtime INTEGER, other TEXT);"
+    "CREATE INDEX version_by_name ON version (name);"
+
+    /* What a session or process last saw of a path, and the newest version at that time. */
+    "CREATE TABLE base ("
+    "  folder INTEGER NOT NULL, path TEXT NOT NULL, holder TEXT NOT NULL,"
+    "  content INTEGER NOT NULL, version INTEGER NOT NULL, time INTEGER NOT NULL,"
+    "  was_read INTEGER NOT NULL, PRIMARY KEY (folder, path, holder)) WITHOUT ROWID;"
+
+    /* `times` holds a little-endian time for each line of the notes. */
+    "CREATE TABLE memory ("
+    "  folder INTEGER PRIMARY KEY, notes INTEGER, times BLOB, mode INTEGER NOT NULL,"
+    "  mtime INTEGER NOT NULL, mark TEXT NOT NULL, stale INTEGER NOT NULL, checkout INTEGER,"
+    "  notice TEXT, notice_time INTEGER NOT NULL);"
+    "CREATE TABLE topic ("
+    "  entry INTEGER PRIMARY KEY REFERENCES entry ON DELETE CASCADE, name TEXT NOT NULL,"
+    "  description TEXT NOT NULL, type TEXT NOT NULL, pinned INTEGER NOT NULL,"
+    "  held_by INTEGER, held_since INTEGER NOT NULL);"
+    "CREATE INDEX topic_held ON topic (held_by) WHERE held_by IS NOT NULL;"
+
+    /* A passage's rowid is its entry's id << 20 | its number. `unindexed` lists the work to do. */
+    "CREATE VIRTUAL TABLE passage USING fts5 ("
+    "  folded, line UNINDEXED, start UNINDEXED, size UNINDEXED,"
+    "  tokenize = 'trigram case_sensitive 1');"
+    "CREATE TABLE unindexed (entry INTEGER PRIMARY KEY);"
+
+    /* The plain copy of a path: the state last copied, with the disk's signature for it, and the
+     * state that is being copied. Mode 0 is absent; a NULL `sending_mode` is nothing under way. */
+    "CREATE TABLE plain ("
+    "  folder INTEGER NOT NULL, path TEXT NOT NULL, dirty INTEGER NOT NULL DEFAULT 1,"
+    "  copied_mode INTEGER NOT NULL DEFAULT 0, copied_content INTEGER,"
+    "  copied_mtime INTEGER NOT NULL DEFAULT 0, disk_inode INTEGER NOT NULL DEFAULT 0,"
+    "  disk_size INTEGER NOT NULL DEFAULT 0, disk_mtime INTEGER NOT NULL DEFAULT 0,"
+    "  disk_ctime INTEGER NOT NULL DEFAULT 0, sending_mode INTEGER, sending_content INTEGER,"
+    "  PRIMARY KEY (folder, path)) WITHOUT ROWID;"
+    "CREATE INDEX plain_dirty ON plain (folder, path) WHERE dirty;";
+
+/* Step N takes a store from schema N to N + 1. A released step never changes. */
+static const char *const steps[] = {
+    first_schema,
+};
+
+gboolean schema_inspect(struct db *db, gboolean *current, GError **error)
+{
+    gint64 version, application, tables;
+
+    if (!query_value(db, &version, error, "PRAGMA user_version", "") ||
+        !query_value(db, &application, error, "PRAGMA application_id", "") ||
+        !query_value(db, &tables, error, "SELECT count(*) FROM sqlite_master", ""))
+        return FALSE;
+    if (tables > 0 && application != APPLICATION_ID)
+        return failure(error, ENOTSUP, "not a batonfs store; move it away");
+    if (version < 0 || version > (gint64)G_N_ELEMENTS(steps))
+        return failure(error, ENOTSUP,
+                       "written by a newer batonfs (schema %d, this one knows %d); upgrade batonfs",
+                       (int)version, (int)G_N_ELEMENTS(steps));
+    *current = version == G_N_ELEMENTS(steps);
+    return TRUE;
+}
+
+static gboolean run_steps(struct db *db, GError **error)
+{
+    g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                             APPLICATION_ID, (int)G_N_ELEMENTS(steps));
+    gint64 version;
+
+    if (!query_value(db, &version, error, "PRAGMA user_version", ""))
+        return FALSE;
+    for (gsize step = (gsize)version; step < G_N_ELEMENTS(steps); step++)
+        if (!query_script(db, steps[step], error))
+            return FALSE;
+    return query_script(db, stamp, error);
+}
+
+gboolean schema_migrate(struct db *db, GError **error)
+{
+    return db_begin(db, DB_DURABLE, error) && db_end(db, run_steps(db, error), error);
+}

@@ -1,0 +1,54 @@
+/* History: what happened to each path, in order. */
+#pragma once
+
+#include "store/db/db.h"
+
+/* These numbers are stored. */
+enum version_action {
+    VERSION_WRITE = 0,
+    VERSION_APPEND = 1,
+    VERSION_DELETE = 2,
+    VERSION_MOVE_IN = 3,  /* renamed from `other` */
+    VERSION_MOVE_OUT = 4, /* renamed to `other` */
+    VERSION_CONSUME = 5,  /* renamed to `other`, which marks it as consumed */
+    VERSION_ADOPT = 6,    /* found in the plain copy */
+    VERSION_RESTORE = 7,
+    VERSION_ABANDON = 8, /* a draft that never became the file: its writer was killed */
+};
+
+struct db_version {
+    gint64 id;
+    gint64 folder;
+    char *path; /* the notes of a memory folder are "MEMORY.md" */
+    enum version_action action;
+    gint64 time;
+    gint64 origin;
+    gint64 content; /* 0 if the action left the path empty */
+    gint64 size;
+    guint32 mode;
+    gint64 mtime;
+    char *other;
+
+    /* From the origin, when read. Each may be 0 or NULL. */
+    gint64 session; /* the ID that users see */
+    char *label, *project, *branch, *commit;
+};
+
+void db_version_free(struct db_version *version);
+
+struct db_version_filter {
+    gint64 folder;    /* or 0 for all */
+    const char *path; /* or NULL for all */
+    gint64 session;   /* or 0 for all */
+    int newest;       /* only so many, or 0 for all */
+};
+
+/* Oldest first. The array owns its versions. */
+GPtrArray *db_version_list(struct db *db, struct db_version_filter filter, GError **error);
+
+/* The content that the version's path had just before it, or 0. */
+gboolean db_version_previous_content(struct db *db, const struct db_version *version,
+                                     gint64 *content, GError **error);
+
+/* "wrote", "deleted" and so on. */
+const char *db_version_verb(enum version_action action);
