@@ -10,6 +10,15 @@
  */
 GBytes *text_decode(GBytes *raw, gboolean *faithful);
 
+/* The same for about the first `limit` bytes, cut between characters. */
+GBytes *text_decode_start(GBytes *raw, gsize limit);
+
+/* The size of the UTF-8 byte order marks that `text` starts with. */
+gsize text_mark_size(const char *text, gsize size);
+
+/* The largest size up to `limit` at which UTF-8 can be cut without splitting a character. */
+gsize text_cut(const char *text, gsize size, gsize limit);
+
 /* Whether text_decode() would convert `raw` from UTF-16. */
 gboolean text_is_utf16(GBytes *raw);
 
@@ -26,8 +35,8 @@ char *text_escape(const char *text);
 char *text_escape_lines(GBytes *text);
 
 /*
- * Prose as one line of at most `max_chars` characters: valid UTF-8, no control characters, white
- * space folded and trimmed. A cut falls between words where it can, and ends in an ellipsis.
+ * Prose as one line of at most `max_chars` characters: valid UTF-8 in NFC, no control characters,
+ * white space folded and trimmed. A cut falls between words where it can, and ends in an ellipsis.
  */
 char *text_abridge(const char *text, gsize max_chars);
 

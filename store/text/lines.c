@@ -42,3 +42,34 @@ void line_append(GString *out, struct line line)
         g_string_append_c(out, '\n');
     g_string_append_len(out, line.text, (gssize)line.size);
 }
+
+struct line line_strip(struct line line)
+{
+    while (line.size > 0 && g_ascii_isspace(line.text[line.size - 1]))
+        line.size--;
+    while (line.size > 0 && g_ascii_isspace(line.text[0]))
+        line = line_skip(line, 1);
+    return line;
+}
+
+gsize line_span(struct line line, const char *set)
+{
+    gsize count = 0;
+
+    while (count < line.size && line.text[count] != '\0' && strchr(set, line.text[count]))
+        count++;
+    return count;
+}
+
+gboolean line_equals(struct line line, const char *text)
+{
+    return line.size == strlen(text) && memcmp(line.text, text, line.size) == 0;
+}
+
+struct line lines_range(GArray *lines, guint first, guint end)
+{
+    const char *start = lines_at(lines, first)->text;
+    const struct line *last = lines_at(lines, end - 1);
+
+    return (struct line){start, (gsize)(last->text - start) + last->size};
+}

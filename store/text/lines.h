@@ -23,3 +23,20 @@ gboolean line_is_blank(struct line line);
 
 /* Appends the line to `out`, first ending the line that is there if it lacks its '\n'. */
 void line_append(GString *out, struct line line);
+
+/* The line without the ASCII white space at either end. */
+struct line line_strip(struct line line);
+
+/* The line without its first `count` bytes, which it must have. */
+static inline struct line line_skip(struct line line, gsize count)
+{
+    return (struct line){line.text + count, line.size - count};
+}
+
+/* How many bytes at the start of the line are in `set`, like strspn(). */
+gsize line_span(struct line line, const char *set);
+
+gboolean line_equals(struct line line, const char *text);
+
+/* The lines [first, end) as one piece of text. There must be at least one. */
+struct line lines_range(GArray *lines, guint first, guint end);

@@ -1,7 +1,8 @@
 /*
  * The structure of a Markdown text, line by line, so that callers can slice the original bytes.
  * Any bytes are allowed. Lines are those of lines_split(). Time and stack stay bounded however
- * deeply the text nests.
+ * deeply the text nests. Past about 2 MiB or 100,000 lines, each line is taken for a block of its
+ * own, without links.
  */
 #pragma once
 
@@ -48,5 +49,11 @@ static inline struct markdown_line markdown_shape(const struct markdown *markdow
     return g_array_index(markdown->shapes, struct markdown_line, line);
 }
 
-/* The words of a piece of Markdown without its markup, as valid UTF-8. */
+/* The line after the heading that starts on `line`, which may be underlined. */
+guint markdown_heading_end(const struct markdown *markdown, guint line);
+
+/* The words of the heading that starts on `line`. */
+char *markdown_heading_text(const struct markdown *markdown, guint line);
+
+/* The words in the first 8 KiB of a piece of Markdown without their markup, as valid UTF-8. */
 char *markdown_plain_text(const char *text, gsize size);
