@@ -98,9 +98,10 @@ static GBytes *decode_utf16(const char *text, gsize size, enum encoding encoding
     return g_string_free_to_bytes(out);
 }
 
-static GBytes *decode_utf8(GBytes *raw, gsize size, gboolean *faithful)
+static GBytes *decode_utf8(GBytes *raw, gboolean *faithful)
 {
-    const char *text = bytes_data(raw, NULL);
+    gsize size;
+    const char *text = bytes_data(raw, &size);
     gsize mark = text_mark_size(text, size);
     char *valid;
 
@@ -111,34 +112,34 @@ static GBytes *decode_utf8(GBytes *raw, gsize size, gboolean *faithful)
     return g_bytes_new_take(valid, strlen(valid));
 }
 
-static GBytes *decode(GBytes *raw, gsize limit, gboolean *faithful)
+GBytes *text_decode(GBytes *raw, gboolean *faithful)
 {
     gsize size;
     const char *text = bytes_data(raw, &size);
     enum encoding encoding = guess_encoding(text, size);
+    gboolean ignored;
 
-    if (encoding == UTF8)
-        return decode_utf8(raw, text_cut(text, size, limit), faithful);
-    if (size / 2 > limit) {
-        size = 2 * limit;
-        if (size > 0 && (read_unit(text + size - 2, encoding) & 0xfc00) == 0xd800)
-            size -= 2;
+    if (!faithful)
+        faithful = &ignored;
+    return encoding == UTF8 ? decode_utf8(raw, faithful)
+                            : decode_utf16(text, size, encoding, faithful);
+}
+
+GBytes *text_decode_start(GBytes *raw, guint max_lines)
+{
+    g_autoptr(GBytes) whole = text_is_utf16(raw) ? text_decode(raw, NULL) : g_bytes_ref(raw);
+    g_autoptr(GBytes) start = NULL;
+    gsize size, end = 0;
+    const char *text = bytes_data(whole, &size);
+    gboolean ignored;
+
+    for (guint i = 0; i < max_lines && end < size; i++) {
+        const char *newline = memchr(text + end, '\n', size - end);
+
+        end = newline ? (gsize)(newline - text) + 1 : size;
     }
-    return decode_utf16(text, size, encoding, faithful);
-}
-
-GBytes *text_decode(GBytes *raw, gboolean *faithful)
-{
-    gboolean ignored;
-
-    return decode(raw, G_MAXSIZE, faithful ? faithful : &ignored);
-}
-
-GBytes *text_decode_start(GBytes *raw, gsize limit)
-{
-    gboolean ignored;
-
-    return decode(raw, limit, &ignored);
+    start = g_bytes_new_from_bytes(whole, 0, end);
+    return decode_utf8(start, &ignored);
 }
 
 gsize text_mark_size(const char *text, gsize size)
@@ -327,6 +328,32 @@ char *text_fold(const char *text, gssize size)
     g_autofree char *valid = g_utf8_make_valid(size == 0 ? "" : text, size);
 
     return normalize(valid, fold_piece);
+}
+
+/* Vowel signs and accents, but not the selectors and frames that make an emoji of a digit. */
+static gboolean is_letter_mark(gunichar c)
+{
+    return g_unichar_ismark(c) && g_unichar_type(c) != G_UNICODE_ENCLOSING_MARK &&
+           (c & ~0xfU) != 0xfe00;
+}
+
+char *text_words(const char *text, gssize size, char separator)
+{
+    g_autofree char *folded = text_fold(text, size);
+    GString *words = g_string_new(NULL);
+    gboolean in_word = FALSE;
+
+    for (const char *at = folded; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        gboolean belongs = g_unichar_isalnum(c) || (in_word && is_letter_mark(c));
+
+        if (belongs && !in_word && words->len > 0)
+            g_string_append_c(words, separator);
+        if (belongs)
+            g_string_append_unichar(words, c);
+        in_word = belongs;
+    }
+    return g_string_free(words, FALSE);
 }
 
 /* FNV-1a. */

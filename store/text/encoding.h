@@ -10,8 +10,8 @@
  */
 GBytes *text_decode(GBytes *raw, gboolean *faithful);
 
-/* The same for about the first `limit` bytes, cut between characters. */
-GBytes *text_decode_start(GBytes *raw, gsize limit);
+/* The same for only the first lines. */
+GBytes *text_decode_start(GBytes *raw, guint max_lines);
 
 /* The size of the UTF-8 byte order marks that `text` starts with. */
 gsize text_mark_size(const char *text, gsize size);
@@ -42,6 +42,9 @@ char *text_abridge(const char *text, gsize max_chars);
 
 /* For comparing and searching: valid UTF-8, case-folded, in NFKC. */
 char *text_fold(const char *text, gssize size);
+
+/* The runs of letters and digits in text_fold(), in any script, with `separator` between them. */
+char *text_words(const char *text, gssize size, char separator);
 
 /* A 32-bit checksum that can be continued: start with TEXT_CHECKSUM_START, feed it the pieces. */
 #define TEXT_CHECKSUM_START 0x811c9dc5U

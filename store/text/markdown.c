@@ -40,19 +40,20 @@ static gboolean is_top_level(cmark_node *block)
     return cmark_node_get_type(parent) == CMARK_NODE_DOCUMENT;
 }
 
-/* Whether the line is like "|---|:-:|", the second row of a table. */
-static gboolean is_delimiter_row(struct line line)
+gboolean markdown_is_delimiter_row(const struct markdown *markdown, guint line)
 {
-    line = line_strip(line_skip(line, line_span(line, "> \t")));
-    return line_span(line, "|-: \t") == line.size && memchr(line.text, '|', line.size) &&
-           memchr(line.text, '-', line.size);
+    struct line row = *lines_at(markdown->lines, line);
+
+    row = line_strip(line_skip(row, line_span(row, "> \t")));
+    return line_span(row, "|-: \t") == row.size && memchr(row.text, '|', row.size) &&
+           memchr(row.text, '-', row.size);
 }
 
 /* To cmark a table is part of a paragraph. Returns whether the lines [first, end) hold one. */
 static gboolean flag_table(struct markdown *markdown, guint first, guint end, gboolean top_level)
 {
     for (guint row = first + 1; row < end; row++) {
-        if (!is_delimiter_row(*lines_at(markdown->lines, row)))
+        if (!markdown_is_delimiter_row(markdown, row))
             continue;
         if (top_level)
             shape_at(markdown, row - 1)->flags |= MARKDOWN_BLOCK;
@@ -169,7 +170,7 @@ void markdown_free(struct markdown *markdown)
     g_free(markdown);
 }
 
-guint markdown_heading_end(const struct markdown *markdown, guint line)
+guint markdown_solid_end(const struct markdown *markdown, guint line)
 {
     do
         line++;
@@ -179,9 +180,21 @@ guint markdown_heading_end(const struct markdown *markdown, guint line)
 
 char *markdown_heading_text(const struct markdown *markdown, guint line)
 {
-    struct line heading = lines_range(markdown->lines, line, markdown_heading_end(markdown, line));
+    struct line heading = lines_range(markdown->lines, line, markdown_solid_end(markdown, line));
 
     return markdown_plain_text(heading.text, heading.size);
+}
+
+char *markdown_first_heading(const struct markdown *markdown)
+{
+    for (guint i = 0; i < markdown->lines->len; i++) {
+        g_autofree char *words =
+            markdown_shape(markdown, i).heading ? markdown_heading_text(markdown, i) : NULL;
+
+        if (words && *words)
+            return g_steal_pointer(&words);
+    }
+    return g_strdup("");
 }
 
 static void append_gap(GString *out)

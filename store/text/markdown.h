@@ -49,11 +49,17 @@ static inline struct markdown_line markdown_shape(const struct markdown *markdow
     return g_array_index(markdown->shapes, struct markdown_line, line);
 }
 
-/* The line after the heading that starts on `line`, which may be underlined. */
-guint markdown_heading_end(const struct markdown *markdown, guint line);
+/* The first line after `line` that can be parted from it. */
+guint markdown_solid_end(const struct markdown *markdown, guint line);
 
 /* The words of the heading that starts on `line`. */
 char *markdown_heading_text(const struct markdown *markdown, guint line);
+
+/* The words of the first heading that has any. Empty if there is none. */
+char *markdown_first_heading(const struct markdown *markdown);
+
+/* Whether the line is like "|---|:-:|", the second row of a table. */
+gboolean markdown_is_delimiter_row(const struct markdown *markdown, guint line);
 
 /* The words in the first 8 KiB of a piece of Markdown without their markup, as valid UTF-8. */
 char *markdown_plain_text(const char *text, gsize size);

@@ -24,5 +24,8 @@ GStrv passages_parse_query(const char *query);
  */
 guint passages_count(const char *folded, const char *word);
 
-/* The few lines of a passage that best show the words, shortened, and safe for a terminal. */
+/*
+ * The few lines of a passage that best show the words, shortened, and safe for a terminal. They are
+ * parted by '\n', with none at the end.
+ */
 char *passages_snippet(GBytes *passage, const char *const *words);

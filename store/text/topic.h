@@ -5,7 +5,7 @@
 
 /* The strings are single lines of valid UTF-8 and of bounded length, and may be empty. */
 struct topic_summary {
-    char *name;        /* from the frontmatter, else the first heading, else the file's name */
+    char *name;        /* from the frontmatter, else the first heading, else the file's stem */
     char *description; /* from the frontmatter, else the first sentence */
     char *type;        /* in lower case, from `type` or `metadata.type` */
     gboolean pinned;
