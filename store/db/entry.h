@@ -40,6 +40,7 @@ struct db_entry {
     char *former; /* its path before a read consumed it, or NULL */
 };
 
+struct db_entry *db_entry_copy(const struct db_entry *entry);
 void db_entry_free(struct db_entry *entry);
 typedef struct db_entry DbEntry;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbEntry, db_entry_free)
@@ -59,11 +60,15 @@ GPtrArray *db_entry_descendants(struct db *db, gint64 folder, const char *path, 
 GPtrArray *db_entry_newest_first(struct db *db, gint64 folder, enum entry_role role,
                                  GError **error);
 GPtrArray *db_entry_taken_since(struct db *db, gint64 folder, gint64 time, GError **error);
-GPtrArray *db_entry_taken_by(struct db *db, gint64 session, GError **error);
+GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GError **error);
+
+/* Whether the session has a handoff that it wrote at `time` or later. */
+gboolean db_entry_handed_off(struct db *db, gint64 session, gint64 time, gboolean *has,
+                             GError **error);
 
 gboolean db_entry_has_children(struct db *db, gint64 folder, const char *path, gboolean *has,
                                GError **error);
 
 /* Inserts it and sets its id, or updates it. */
 gboolean db_entry_save(struct db *db, struct db_entry *entry, GError **error);
-gboolean db_entry_delete(struct db *db, gint64 id, GError **error);
+gboolean db_entry_delete(struct db *db, const struct db_entry *entry, GError **error);

@@ -25,3 +25,6 @@ gint64 db_folder_ensure(struct db *db, const char *path, enum folder_kind kind, 
 gboolean db_folder_move(struct db *db, gint64 id, const char *path, GError **error);
 
 gboolean db_folder_set_paused(struct db *db, gint64 id, gboolean paused, GError **error);
+
+/* Sets `*id` to 0 if no folder has this path. */
+gboolean db_folder_find(struct db *db, const char *path, gint64 *id, GError **error);

@@ -41,9 +41,15 @@ gboolean query_run(struct db *db, GError **error, const char *sql, const char *t
 gboolean query_value(struct db *db, gint64 *value, GError **error, const char *sql,
                      const char *types, ...);
 
+/* Whether there is a row. Consumes the query. */
+gboolean query_exists(Query query, gboolean *exists, GError **error);
+
 /* Makes an element of each row. Consumes the query. */
 GPtrArray *query_collect(Query query, gpointer (*read)(Query *), GDestroyNotify free,
                          GError **error);
+
+/* The same for rows of one string each. */
+GPtrArray *query_strings(Query query, GError **error);
 
 /* The same for the first row alone. `*row` is NULL if there is none. */
 gboolean query_first(Query query, gpointer (*read)(Query *), gpointer row, GError **error);
@@ -52,6 +58,6 @@ gboolean query_first(Query query, gpointer (*read)(Query *), gpointer row, GErro
 gboolean query_script(struct db *db, const char *sql, GError **error);
 
 /* SQL that is true where `column` is a path below the one bound to `root`, which may be "". */
-#define BELOW(column, root)                                             \
-    "(" column " > iif(" root " = '', '', " root " || '/') AND " column \
-    " < iif(" root " = '', x'', " root " || '0'))"
+#define BELOW(column, root)                                                            \
+    "(" column " > iif(" root " = '', '', " root " || '/') AND " column " < iif(" root \
+    " = '', x'', " root " || '0'))"

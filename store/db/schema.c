@@ -39,6 +39,7 @@ static const char first_schema[] =
     "  role INTEGER NOT NULL, origin INTEGER, written INTEGER NOT NULL, claim INTEGER NOT NULL,"
     "  hint TEXT, taker INTEGER, taken INTEGER, former TEXT, UNIQUE (folder, path));"
     "CREATE INDEX entry_by_parent ON entry (folder, parent, path);"
+    "CREATE INDEX entry_by_origin ON entry (origin);"
     "CREATE INDEX entry_by_role ON entry (folder, role, mtime);"
     "CREATE INDEX entry_by_taken ON entry (folder, taken) WHERE taken IS NOT NULL;"
     "CREATE INDEX entry_by_former ON entry (folder, former) WHERE former IS NOT NULL;"
@@ -73,7 +74,7 @@ static const char first_schema[] =
     /* A passage's rowid is its entry's id << 20 | its number. `unindexed` lists the work to do. */
     "CREATE VIRTUAL TABLE passage USING fts5 ("
     "  folded, line UNINDEXED, start UNINDEXED, size UNINDEXED,"
-    "  tokenize = 'trigram case_sensitive 1');"
+    "  tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0);"
     "CREATE TABLE unindexed (entry INTEGER PRIMARY KEY);"
 
     /* The plain copy of a path: the state last copied, with the disk's signature for it, and the

@@ -52,3 +52,39 @@ gboolean db_version_previous_content(struct db *db, const struct db_version *ver
 
 /* "wrote", "deleted" and so on. */
 const char *db_version_verb(enum version_action action);
+
+/* Sets its id. Only the fields up to `other` are stored. */
+gboolean db_version_add(struct db *db, struct db_version *version, GError **error);
+
+/* Each sets `*version` to NULL if there is none. The second passes over abandoned drafts. */
+gboolean db_version_get(struct db *db, gint64 id, struct db_version **version, GError **error);
+gboolean db_version_before(struct db *db, gint64 folder, const char *path, gint64 id,
+                           struct db_version **version, GError **error);
+
+/* The highest id so far. */
+gboolean db_version_newest(struct db *db, gint64 *id, GError **error);
+
+/* Whether anyone but `session` has changed the path after the version `id`. */
+gboolean db_version_by_others(struct db *db, gint64 folder, const char *path, gint64 id,
+                              gint64 session, gboolean *found, GError **error);
+
+/* The paths below `path` that have a history, and those that have one but are gone. Sorted. */
+GPtrArray *db_version_paths(struct db *db, gint64 folder, const char *path, GError **error);
+GPtrArray *db_version_gone_paths(struct db *db, gint64 folder, GError **error);
+
+/* Whether `path`, or a path below it, has a history. */
+gboolean db_version_any(struct db *db, gint64 folder, const char *path, gboolean *found,
+                        GError **error);
+
+/* Forgets a path whose whole history is by `session` and after `time`. Says whether it did. */
+gboolean db_version_forget_temporary(struct db *db, gint64 folder, const char *path, gint64 session,
+                                     gint64 time, gboolean *forgotten, GError **error);
+
+/*
+ * Of the versions before `time`, keeps for each path the last with content in every 30 days, and
+ * every deletion and rename with the version just before it.
+ */
+gboolean db_version_thin(struct db *db, gint64 time, GError **error);
+
+typedef struct db_version DbVersion;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbVersion, db_version_free)

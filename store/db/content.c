@@ -1,0 +1,202 @@
+/*
+ * A content is whole, or one splice into an earlier one. That makes an append or a local edit cost
+ * its own size. A chain of splices ends, with a whole copy, once replaying it would cost more than
+ * reading that copy, so both the space and the time to read stay proportional.
+ */
+#include "store/db/content.h"
+
+#include "store/base/bytes.h"
+#include "store/db/connection.h"
+#include "store/db/query.h"
+
+#define MAX_DEPTH 4096
+#define ROW_COST 8
+#define MOVE_COST_SHARE 64 /* a splice before the end moves the rest: 1/64 of its size */
+#define CACHE_BYTES ((gsize)2 << 20)
+#define CACHE_OVERHEAD 96
+
+struct splice {
+    gint64 size, base, head;
+    GBytes *data;
+};
+
+static void splice_free(gpointer data)
+{
+    struct splice *splice = data;
+
+    g_bytes_unref(splice->data);
+    g_free(splice);
+}
+
+static gpointer read_splice(Query *query)
+{
+    struct splice *splice = g_new(struct splice, 1);
+
+    splice->size = query_int(query);
+    splice->base = query_int(query);
+    splice->head = query_int(query);
+    splice->data = query_bytes(query);
+    return splice;
+}
+
+static void remember(struct db *db, gint64 id, GBytes *bytes)
+{
+    gsize size = g_bytes_get_size(bytes) + CACHE_OVERHEAD;
+
+    if (size > CACHE_BYTES)
+        return;
+    if (db->content_bytes + size > CACHE_BYTES)
+        connection_forget_contents(db);
+    db->content_bytes += size;
+    g_hash_table_insert(db->contents, g_memdup2(&id, sizeof id), g_bytes_ref(bytes));
+}
+
+static gboolean apply(GString *text, const struct splice *splice)
+{
+    gsize size;
+    const char *data = bytes_data(splice->data, &size);
+    gint64 tail = splice->size - splice->head - (gint64)size;
+
+    if (splice->head < 0 || tail < 0 || splice->head + tail > (gint64)text->len)
+        return FALSE;
+    g_string_erase(text, splice->head, (gssize)text->len - splice->head - tail);
+    g_string_insert_len(text, splice->head, data, (gssize)size);
+    return TRUE;
+}
+
+/* `chain` runs from the wanted content back to a whole one. NULL if it does not add up. */
+static GBytes *replay(GPtrArray *chain)
+{
+    const struct splice *last = chain->pdata[chain->len - 1];
+    g_autoptr(GString) text = NULL;
+
+    if (last->base)
+        return NULL;
+    if (chain->len == 1)
+        return g_bytes_ref(last->data);
+    text = g_string_new(NULL);
+    for (guint i = chain->len; i > 0; i--)
+        if (!apply(text, chain->pdata[i - 1]))
+            return NULL;
+    return g_string_free_to_bytes(g_steal_pointer(&text));
+}
+
+GBytes *db_content_get(struct db *db, gint64 id, GError **error)
+{
+    static const char sql[] =
+        "WITH RECURSIVE chain AS (SELECT id, size, base, head, data FROM content WHERE id = ?"
+        "  UNION ALL SELECT c.id, c.size, c.base, c.head, c.data FROM content c"
+        "  JOIN chain ON c.id = chain.base AND c.id < chain.id)"
+        "SELECT size, base, head, data FROM chain";
+    GBytes *bytes = g_hash_table_lookup(db->contents, &id);
+
+    if (id == 0)
+        return g_bytes_new(NULL, 0);
+    if (bytes)
+        return g_bytes_ref(bytes);
+
+    g_autoptr(GPtrArray) chain =
+        query_collect(query_start(db, sql, "i", id), read_splice, splice_free, error);
+    if (!chain)
+        return NULL;
+    if (chain->len == 0) {
+        error_set(error, ENOENT, "the store no longer has content %" G_GINT64_FORMAT, id);
+        return NULL;
+    }
+    bytes = replay(chain);
+    if (!bytes) {
+        db->damaged = TRUE;
+        error_set(error, EUCLEAN, "the store is damaged at content %" G_GINT64_FORMAT, id);
+        return NULL;
+    }
+    remember(db, id, bytes);
+    return bytes;
+}
+
+static void common_ends(GBytes *one, GBytes *other, gsize *head, gsize *tail)
+{
+    const gsize stride = 256;
+    gsize one_size, other_size;
+    const char *a = bytes_data(one, &one_size);
+    const char *b = bytes_data(other, &other_size);
+    gsize most = MIN(one_size, other_size);
+    gsize n = 0;
+
+    while (n + stride <= most && memcmp(a + n, b + n, stride) == 0)
+        n += stride;
+    while (n < most && a[n] == b[n])
+        n++;
+    *head = n;
+    for (n = 0; *head + n < most && a[one_size - n - 1] == b[other_size - n - 1];)
+        n++;
+    *tail = n;
+}
+
+static gint64 insert(struct db *db, const struct splice *splice, gint64 cost, gint64 depth,
+                     GError **error)
+{
+    if (!query_run(db, error,
+                   "INSERT INTO content (size, base, head, cost, depth, data)"
+                   " VALUES (?, ?, ?, ?, ?, ?)",
+                   "iriiib", splice->size, splice->base, splice->head, cost, depth, splice->data))
+        return 0;
+    return sqlite3_last_insert_rowid(db->handle);
+}
+
+static gint64 insert_whole(struct db *db, GBytes *bytes, GError **error)
+{
+    struct splice whole = {.size = (gint64)g_bytes_get_size(bytes), .data = bytes};
+
+    return insert(db, &whole, 0, 0, error);
+}
+
+static gint64 insert_after(struct db *db, GBytes *bytes, gint64 base, GBytes *old, GError **error)
+{
+    g_auto(Query) query =
+        query_start(db, "SELECT cost, depth FROM content WHERE id = ?", "i", base);
+    gboolean found = query_step(&query);
+    gint64 cost = found ? query_int(&query) : 0;
+    gint64 depth = found ? query_int(&query) + 1 : MAX_DEPTH;
+    gsize size = g_bytes_get_size(bytes);
+    gsize head, tail;
+
+    if (!query_finish(&query, error))
+        return 0;
+    common_ends(old, bytes, &head, &tail);
+    cost += (gint64)(ROW_COST + (size - head - tail) + tail / MOVE_COST_SHARE);
+    if (depth >= MAX_DEPTH || cost > (gint64)size)
+        return insert_whole(db, bytes, error);
+
+    g_autoptr(GBytes) middle = g_bytes_new_from_bytes(bytes, head, size - head - tail);
+    struct splice splice = {(gint64)size, base, (gint64)head, middle};
+    return insert(db, &splice, cost, depth, error);
+}
+
+gint64 db_content_put(struct db *db, GBytes *bytes, gint64 like, GError **error)
+{
+    g_autoptr(GBytes) old = db_content_get(db, like, error);
+
+    if (!old)
+        return 0;
+    if (like && g_bytes_equal(old, bytes))
+        return like;
+
+    gint64 id = like ? insert_after(db, bytes, like, old, error) : insert_whole(db, bytes, error);
+    if (id)
+        remember(db, id, bytes);
+    return id;
+}
+
+gboolean db_content_collect(struct db *db, GError **error)
+{
+    connection_forget_contents(db);
+    return query_run(db, error,
+                     "WITH RECURSIVE live (id) AS ("
+                     "  SELECT content FROM entry UNION SELECT content FROM version"
+                     "  UNION SELECT content FROM base UNION SELECT notes FROM memory"
+                     "  UNION SELECT copied_content FROM plain"
+                     "  UNION SELECT sending_content FROM plain"
+                     "  UNION SELECT base FROM content JOIN live USING (id))"
+                     "DELETE FROM content WHERE id NOT IN (SELECT id FROM live WHERE id NOT NULL)",
+                     "");
+}

@@ -1,0 +1,223 @@
+#include "store/db/db.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "store/db/connection.h"
+#include "store/db/query.h"
+#include "store/db/schema.h"
+
+#define BUSY_MILLISECONDS 2000
+
+gboolean connection_fail(struct db *db, GError **error)
+{
+    int result = sqlite3_errcode(db->handle);
+    int cause = sqlite3_system_errno(db->handle);
+    int code = EIO;
+
+    if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB) {
+        db->damaged = TRUE;
+        code = EUCLEAN;
+    } else if (result == SQLITE_FULL ||
+               (result == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT))) {
+        code = ENOSPC;
+    }
+    return failure(error, code, "the store: %s", sqlite3_errmsg(db->handle));
+}
+
+void connection_forget_contents(struct db *db)
+{
+    g_hash_table_remove_all(db->contents);
+    db->content_bytes = 0;
+}
+
+static void finalize(gpointer statement)
+{
+    sqlite3_finalize(statement);
+}
+
+static struct db *connect_to(const char *path, int flags, GError **error)
+{
+    g_autoptr(Db) db = g_new0(struct db, 1);
+
+    db->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    db->contents =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    if (sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
+        connection_fail(db, error);
+        return NULL;
+    }
+    sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS);
+    return g_steal_pointer(&db);
+}
+
+/* SQLite gives the log and its index the mode of the store, so the store is made first. */
+static gboolean create_private(const char *path, GError **error)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+    if (fd < 0)
+        return errno == EEXIST || failure_errno(error, "cannot create the store");
+    close(fd);
+    return TRUE;
+}
+
+static gboolean prepare_to_write(struct db *db, GError **error)
+{
+    static const char settings[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                                   "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8388608";
+    gboolean current;
+
+    return schema_inspect(db, &current, error) && query_script(db, settings, error) &&
+           (current || schema_migrate(db, error));
+}
+
+static struct db *open_to_write(const char *path, GError **error)
+{
+    g_autoptr(Db) db = NULL;
+
+    if (create_private(path, error))
+        db = connect_to(path, SQLITE_OPEN_READWRITE, error);
+    return db && prepare_to_write(db, error) ? g_steal_pointer(&db) : NULL;
+}
+
+static gboolean copy_from(struct db *db, const char *path, GError **error)
+{
+    g_autoptr(Db) source = connect_to(path, SQLITE_OPEN_READONLY, error);
+    gboolean current;
+
+    if (!source || !schema_inspect(source, &current, error))
+        return FALSE;
+
+    sqlite3_backup *backup = sqlite3_backup_init(db->handle, "main", source->handle, "main");
+    if (!backup)
+        return connection_fail(db, error);
+    sqlite3_backup_step(backup, -1);
+    return sqlite3_backup_finish(backup) == SQLITE_OK || connection_fail(db, error);
+}
+
+static struct db *open_scratch(const char *path, GError **error)
+{
+    g_autoptr(Db) db = connect_to("", SQLITE_OPEN_READWRITE, error);
+
+    if (!db || (access(path, F_OK) == 0 && !copy_from(db, path, error)))
+        return NULL;
+    return prepare_to_write(db, error) ? g_steal_pointer(&db) : NULL;
+}
+
+static struct db *open_to_read(const char *path, GError **error)
+{
+    g_autoptr(Db) db = NULL;
+    gboolean current;
+
+    if (access(path, F_OK) < 0)
+        error_set_errno(error, "cannot open the store");
+    else
+        db = connect_to(path, SQLITE_OPEN_READONLY, error);
+    if (!db || !schema_inspect(db, &current, error))
+        return NULL;
+    /* Only the holder of the lock may migrate the store itself. */
+    return current ? g_steal_pointer(&db) : open_scratch(path, error);
+}
+
+struct db *db_open(const char *path, enum db_mode mode, GError **error)
+{
+    struct db *db = mode == DB_WRITE  ? open_to_write(path, error)
+                    : mode == DB_READ ? open_to_read(path, error)
+                                      : open_scratch(path, error);
+
+    if (!db)
+        g_prefix_error(error, "%s: ", path);
+    return db;
+}
+
+void db_close(struct db *db)
+{
+    if (!db)
+        return;
+    g_hash_table_unref(db->statements);
+    g_hash_table_unref(db->contents);
+    sqlite3_close(db->handle);
+    g_free(db);
+}
+
+gboolean db_verify(struct db *db, GError **error)
+{
+    g_auto(Query) query = query_start(db, "PRAGMA quick_check(1)", "");
+    g_autofree char *verdict = query_step(&query) ? query_text(&query) : NULL;
+
+    if (!query_finish(&query, error))
+        return FALSE;
+    if (g_strcmp0(verdict, "ok") == 0)
+        return TRUE;
+    db->damaged = TRUE;
+    return failure(error, EUCLEAN, "the store is damaged: %s", verdict ? verdict : "no verdict");
+}
+
+gboolean db_is_damaged(const struct db *db)
+{
+    return db->damaged;
+}
+
+char *db_set_aside(const char *path, GError **error)
+{
+    /* The store goes last: a log that stayed behind would be replayed into its successor. */
+    static const char *const suffixes[] = {"-shm", "-wal", ""};
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *stamp = g_date_time_format(now, "%F_%H%M%S.%f");
+    g_autofree char *aside = g_strconcat(path, ".damaged-", stamp, NULL);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        g_autofree char *from = g_strconcat(path, suffixes[i], NULL);
+        g_autofree char *to = g_strconcat(aside, suffixes[i], NULL);
+
+        if (rename(from, to) < 0 && errno != ENOENT) {
+            error_set_errno(error, "cannot set %s aside", from);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&aside);
+}
+
+static gboolean set_durability(struct db *db, enum db_durability durability, GError **error)
+{
+    const char *sql =
+        durability == DB_DURABLE ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL";
+
+    if (durability != db->durability && !query_script(db, sql, error))
+        return FALSE;
+    db->durability = durability;
+    return TRUE;
+}
+
+gboolean db_begin(struct db *db, enum db_durability durability, GError **error)
+{
+    gboolean ok = db->depth > 0 ? query_run(db, error, "SAVEPOINT nested", "")
+                                : set_durability(db, durability, error) &&
+                                      query_run(db, error, "BEGIN IMMEDIATE", "");
+
+    if (ok)
+        db->depth++;
+    return ok;
+}
+
+gboolean db_end(struct db *db, gboolean ok, GError **error)
+{
+    gboolean nested = db->depth > 1;
+
+    ok = ok && query_run(db, error, nested ? "RELEASE nested" : "COMMIT", "");
+    if (!ok) {
+        /* After an I/O error SQLite may have rolled everything back already. */
+        if (!sqlite3_get_autocommit(db->handle))
+            query_script(db, nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK", NULL);
+        connection_forget_contents(db);
+    }
+    db->depth--;
+    return ok;
+}
+
+void db_watch(struct db *db, void (*changed)(gint64 folder, gpointer data), gpointer data)
+{
+    db->changed = changed;
+    db->changed_data = data;
+}

@@ -1,0 +1,177 @@
+#include "store/db/entry.h"
+
+#include "store/base/path.h"
+#include "store/db/connection.h"
+#include "store/db/query.h"
+
+#define COLUMNS                                                                                \
+    "id, folder, path, mode, size, mtime, ctime, content, generation, role, origin, written, " \
+    "claim, hint, taker, taken, former"
+#define SELECT "SELECT " COLUMNS " FROM entry "
+#define ORIGINS_OF(session) "(SELECT id FROM origin WHERE session = " session ")"
+
+static gpointer read_entry(Query *query)
+{
+    struct db_entry *entry = g_new(struct db_entry, 1);
+
+    entry->id = query_int(query);
+    entry->folder = query_int(query);
+    entry->path = query_text(query);
+    entry->mode = (guint32)query_int(query);
+    entry->size = query_int(query);
+    entry->mtime = query_int(query);
+    entry->ctime = query_int(query);
+    entry->content = query_int(query);
+    entry->generation = query_int(query);
+    entry->role = (enum entry_role)query_int(query);
+    entry->origin = query_int(query);
+    entry->written = query_int(query);
+    entry->claim = (enum entry_claim)query_int(query);
+    entry->hint = query_text(query);
+    entry->taker = query_int(query);
+    entry->taken = query_int(query);
+    entry->former = query_text(query);
+    return entry;
+}
+
+struct db_entry *db_entry_copy(const struct db_entry *entry)
+{
+    struct db_entry *copy = g_memdup2(entry, sizeof *entry);
+
+    copy->path = g_strdup(entry->path);
+    copy->hint = g_strdup(entry->hint);
+    copy->former = g_strdup(entry->former);
+    return copy;
+}
+
+void db_entry_free(struct db_entry *entry)
+{
+    if (!entry)
+        return;
+    g_free(entry->path);
+    g_free(entry->hint);
+    g_free(entry->former);
+    g_free(entry);
+}
+
+static GPtrArray *collect(Query query, GError **error)
+{
+    return query_collect(query, read_entry, (GDestroyNotify)db_entry_free, error);
+}
+
+gboolean db_entry_find(struct db *db, gint64 folder, const char *path, struct db_entry **entry,
+                       GError **error)
+{
+    Query query = query_start(db, SELECT "WHERE folder = ? AND path = ?", "is", folder, path);
+
+    return query_first(query, read_entry, entry, error);
+}
+
+gboolean db_entry_get(struct db *db, gint64 id, struct db_entry **entry, GError **error)
+{
+    return query_first(query_start(db, SELECT "WHERE id = ?", "i", id), read_entry, entry, error);
+}
+
+gboolean db_entry_find_former(struct db *db, gint64 folder, const char *path, gint64 session,
+                              struct db_entry **entry, GError **error)
+{
+    static const char sql[] = SELECT "INDEXED BY entry_by_former WHERE folder = ? AND former = ?"
+                                     " AND taker IN " ORIGINS_OF("?") " ORDER BY taken DESC";
+
+    return query_first(query_start(db, sql, "isi", folder, path, session), read_entry, entry,
+                       error);
+}
+
+GPtrArray *db_entry_children(struct db *db, gint64 folder, const char *path, GError **error)
+{
+    static const char sql[] = SELECT "WHERE folder = ? AND parent = ? ORDER BY path";
+
+    return collect(query_start(db, sql, "is", folder, path), error);
+}
+
+GPtrArray *db_entry_descendants(struct db *db, gint64 folder, const char *path, GError **error)
+{
+    static const char sql[] = SELECT "WHERE folder = ?1 AND " BELOW("path", "?2") " ORDER BY path";
+
+    return collect(query_start(db, sql, "is", folder, path), error);
+}
+
+GPtrArray *db_entry_newest_first(struct db *db, gint64 folder, enum entry_role role, GError **error)
+{
+    static const char sql[] = SELECT "WHERE folder = ? AND role = ? ORDER BY mtime DESC, id DESC";
+
+    return collect(query_start(db, sql, "in", folder, role), error);
+}
+
+GPtrArray *db_entry_taken_since(struct db *db, gint64 folder, gint64 time, GError **error)
+{
+    static const char sql[] =
+        SELECT "WHERE folder = ? AND taken >= ? ORDER BY taken DESC, mtime DESC";
+
+    return collect(query_start(db, sql, "ii", folder, time), error);
+}
+
+GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GError **error)
+{
+    static const char sql[] =
+        SELECT "WHERE folder = ? AND taken NOT NULL AND taker IN " ORIGINS_OF("?");
+
+    return collect(query_start(db, sql, "ii", folder, session), error);
+}
+
+gboolean db_entry_handed_off(struct db *db, gint64 session, gint64 time, gboolean *has,
+                             GError **error)
+{
+    static const char sql[] = "SELECT 1 FROM entry WHERE origin IN " ORIGINS_OF(
+        "?") " AND written >= ? AND role IN (?, ?)";
+    Query query = query_start(db, sql, "iinn", session, time, ROLE_PENDING, ROLE_CONSUMED);
+
+    return query_exists(query, has, error);
+}
+
+gboolean db_entry_has_children(struct db *db, gint64 folder, const char *path, gboolean *has,
+                               GError **error)
+{
+    Query query =
+        query_start(db, "SELECT 1 FROM entry WHERE folder = ? AND parent = ?", "is", folder, path);
+
+    return query_exists(query, has, error);
+}
+
+/* Marks the path that the row has now, if there is such a row. */
+static gboolean mark_for_copy(struct db *db, const struct db_entry *entry, GError **error)
+{
+    if (db->changed)
+        db->changed(entry->folder, db->changed_data);
+    return query_run(db, error,
+                     "INSERT INTO plain (folder, path) SELECT folder, path FROM entry WHERE id = ?"
+                     " ON CONFLICT DO UPDATE SET dirty = 1 WHERE NOT dirty",
+                     "i", entry->id);
+}
+
+gboolean db_entry_save(struct db *db, struct db_entry *entry, GError **error)
+{
+    static const char sql[] =
+        "INSERT INTO entry (" COLUMNS ", parent)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
+        " SET (path, mode, size, mtime, ctime, content, generation, role, origin, written, claim,"
+        "      hint, taker, taken, former, parent) ="
+        " (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)";
+    g_autofree char *parent = *entry->path ? path_parent(entry->path) : NULL;
+
+    if ((entry->id && !mark_for_copy(db, entry, error)) ||
+        !query_run(db, error, sql, "risniiirinrinsrrss", entry->id, entry->folder, entry->path,
+                   (int)entry->mode, entry->size, entry->mtime, entry->ctime, entry->content,
+                   entry->generation, entry->role, entry->origin, entry->written, entry->claim,
+                   entry->hint, entry->taker, entry->taken, entry->former, parent))
+        return FALSE;
+    if (!entry->id)
+        entry->id = sqlite3_last_insert_rowid(db->handle);
+    return mark_for_copy(db, entry, error);
+}
+
+gboolean db_entry_delete(struct db *db, const struct db_entry *entry, GError **error)
+{
+    return mark_for_copy(db, entry, error) &&
+           query_run(db, error, "DELETE FROM entry WHERE id = ?", "i", entry->id);
+}

@@ -1,0 +1,68 @@
+#include "store/db/folder.h"
+
+#include "store/db/query.h"
+
+static gpointer read_folder(Query *query)
+{
+    struct db_folder *folder = g_new(struct db_folder, 1);
+
+    folder->id = query_int(query);
+    folder->path = query_text(query);
+    folder->kind = (enum folder_kind)query_int(query);
+    folder->paused = query_int(query) != 0;
+    return folder;
+}
+
+static void folder_free(gpointer data)
+{
+    struct db_folder *folder = data;
+
+    g_free(folder->path);
+    g_free(folder);
+}
+
+GPtrArray *db_folder_list(struct db *db, GError **error)
+{
+    Query query = query_start(db, "SELECT id, path, kind, paused FROM folder ORDER BY path", "");
+
+    return query_collect(query, read_folder, folder_free, error);
+}
+
+gboolean db_folder_find(struct db *db, const char *path, gint64 *id, GError **error)
+{
+    return query_value(db, id, error, "SELECT id FROM folder WHERE path = ?", "s", path);
+}
+
+gint64 db_folder_ensure(struct db *db, const char *path, enum folder_kind kind, GError **error)
+{
+    gint64 id;
+
+    if (!query_run(db, error, "INSERT OR IGNORE INTO folder (path, kind) VALUES (?, ?)", "sn", path,
+                   kind) ||
+        !query_value(db, &id, error, "SELECT id FROM folder WHERE path = ? AND kind = ?", "sn",
+                     path, kind))
+        return 0;
+    if (!id)
+        error_set(error, EINVAL, "%s is in the store as a folder of %s; choose another folder",
+                  path, kind == FOLDER_MEMORY ? "handoffs" : "memory");
+    return id;
+}
+
+gboolean db_folder_move(struct db *db, gint64 id, const char *path, GError **error)
+{
+    if (!db_begin(db, DB_DURABLE, error))
+        return FALSE;
+
+    gboolean ok =
+        query_run(db, error,
+                  "UPDATE folder SET path = path || '.replaced-' || id WHERE path = ? AND id != ?",
+                  "si", path, id) &&
+        query_run(db, error, "UPDATE folder SET path = ? WHERE id = ?", "si", path, id);
+    return db_end(db, ok, error);
+}
+
+gboolean db_folder_set_paused(struct db *db, gint64 id, gboolean paused, GError **error)
+{
+    return query_run(db, error, "UPDATE folder SET paused = ?1 WHERE id = ?2 AND paused != ?1",
+                     "ni", paused, id);
+}

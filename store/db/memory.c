@@ -1,0 +1,151 @@
+#include "store/db/memory.h"
+
+#include "store/base/bytes.h"
+#include "store/db/query.h"
+
+#define TOPIC_COLUMNS "entry, name, description, type, pinned, held_by, held_since"
+#define SELECT_TOPIC "SELECT " TOPIC_COLUMNS ", path, mtime FROM "
+
+static void decode_times(GArray *times, GBytes *blob)
+{
+    gsize size;
+    const char *data = bytes_data(blob, &size);
+
+    g_array_append_vals(times, data, (guint)(size / sizeof(gint64)));
+    for (guint i = 0; i < times->len; i++)
+        g_array_index(times, gint64, i) = GINT64_FROM_LE(g_array_index(times, gint64, i));
+}
+
+static GBytes *encode_times(const GArray *times)
+{
+    gint64 *blob = g_new(gint64, times->len);
+
+    for (guint i = 0; i < times->len; i++)
+        blob[i] = GINT64_TO_LE(g_array_index(times, gint64, i));
+    return g_bytes_new_take(blob, times->len * sizeof *blob);
+}
+
+struct db_memory *db_memory_get(struct db *db, gint64 folder, GError **error)
+{
+    g_auto(Query) query =
+        query_start(db,
+                    "SELECT coalesce(times, x''), notes, mode, mtime, mark, stale,"
+                    " checkout, notice, notice_time FROM memory WHERE folder = ?",
+                    "i", folder);
+    g_autoptr(DbMemory) memory = g_new0(struct db_memory, 1);
+
+    memory->times = g_array_new(FALSE, FALSE, sizeof(gint64));
+    if (query_step(&query)) {
+        g_autoptr(GBytes) times = query_bytes(&query);
+
+        decode_times(memory->times, times);
+        memory->notes = query_int(&query);
+        memory->mode = (guint32)query_int(&query);
+        memory->mtime = query_int(&query);
+        memory->mark = query_text(&query);
+        memory->stale = query_int(&query) != 0;
+        memory->checkout = query_int(&query);
+        memory->notice = query_text(&query);
+        memory->notice_time = query_int(&query);
+    }
+    return query_finish(&query, error) ? g_steal_pointer(&memory) : NULL;
+}
+
+gboolean db_memory_save(struct db *db, gint64 folder, const struct db_memory *memory,
+                        GError **error)
+{
+    g_autoptr(GBytes) times = encode_times(memory->times);
+
+    return query_run(
+        db, error,
+        "REPLACE INTO memory (folder, times, notes, mode, mtime, mark, stale, checkout,"
+        " notice, notice_time) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "ibrnisnrsi", folder, times, memory->notes, (int)memory->mode, memory->mtime, memory->mark,
+        memory->stale, memory->checkout, memory->notice, memory->notice_time);
+}
+
+void db_memory_free(struct db_memory *memory)
+{
+    if (!memory)
+        return;
+    g_array_unref(memory->times);
+    g_free(memory->mark);
+    g_free(memory->notice);
+    g_free(memory);
+}
+
+gboolean db_memory_is_stale(struct db *db, gint64 folder, gboolean *stale, GError **error)
+{
+    Query query = query_start(db, "SELECT 1 FROM memory WHERE folder = ? AND stale", "i", folder);
+
+    return query_exists(query, stale, error);
+}
+
+gboolean db_memory_set_stale(struct db *db, gint64 folder, gboolean stale, GError **error)
+{
+    return query_run(db, error, "UPDATE memory SET stale = ?2 WHERE folder = ?1 AND stale != ?2",
+                     "in", folder, stale);
+}
+
+gboolean db_topic_save(struct db *db, const struct db_topic *topic, GError **error)
+{
+    return query_run(
+        db, error,
+        "INSERT INTO topic (" TOPIC_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET (name, description, type, pinned) = (?2, ?3, ?4, ?5)",
+        "isssnri", topic->entry, topic->name, topic->description, topic->type, topic->pinned,
+        topic->held_by, topic->held_since);
+}
+
+gboolean db_topic_delete(struct db *db, gint64 entry, GError **error)
+{
+    return query_run(db, error, "DELETE FROM topic WHERE entry = ?", "i", entry);
+}
+
+gboolean db_topic_release(struct db *db, gint64 entry, GError **error)
+{
+    return query_run(db, error, "UPDATE topic SET held_by = NULL WHERE entry = ?", "i", entry);
+}
+
+static gpointer read_topic(Query *query)
+{
+    struct db_topic *topic = g_new(struct db_topic, 1);
+
+    topic->entry = query_int(query);
+    topic->name = query_text(query);
+    topic->description = query_text(query);
+    topic->type = query_text(query);
+    topic->pinned = query_int(query) != 0;
+    topic->held_by = query_int(query);
+    topic->held_since = query_int(query);
+    topic->path = query_text(query);
+    topic->mtime = query_int(query);
+    return topic;
+}
+
+static void topic_free(gpointer data)
+{
+    struct db_topic *topic = data;
+
+    g_free(topic->name);
+    g_free(topic->description);
+    g_free(topic->type);
+    g_free(topic->path);
+    g_free(topic);
+}
+
+GPtrArray *db_topic_list(struct db *db, gint64 folder, GError **error)
+{
+    static const char sql[] =
+        SELECT_TOPIC "entry JOIN topic ON entry.id = topic.entry WHERE folder = ? ORDER BY path";
+
+    return query_collect(query_start(db, sql, "i", folder), read_topic, topic_free, error);
+}
+
+GPtrArray *db_topic_list_held(struct db *db, gint64 folder, GError **error)
+{
+    static const char sql[] = SELECT_TOPIC "topic CROSS JOIN entry ON entry.id = topic.entry"
+                                           " WHERE held_by NOT NULL AND folder = ?";
+
+    return query_collect(query_start(db, sql, "i", folder), read_topic, topic_free, error);
+}

@@ -1,0 +1,48 @@
+/* What a memory folder's index is generated from: its notes, and a summary of each topic. */
+#pragma once
+
+#include "store/db/db.h"
+
+struct db_memory {
+    gint64 notes;  /* a content, or 0 if nobody has written an index */
+    GArray *times; /* gint64 for each line of the notes */
+    guint32 mode;  /* of the index; 0 if the folder has no record yet */
+    gint64 mtime;
+    char *mark;      /* tells this folder's pages from those copied in */
+    gboolean stale;  /* the pages among the entries are out of date */
+    gint64 checkout; /* the repository that was last seen using the folder, or 0 */
+    char *notice;    /* a line for the index, or NULL */
+    gint64 notice_time;
+};
+
+struct db_memory *db_memory_get(struct db *db, gint64 folder, GError **error);
+gboolean db_memory_save(struct db *db, gint64 folder, const struct db_memory *memory,
+                        GError **error);
+void db_memory_free(struct db_memory *memory);
+
+typedef struct db_memory DbMemory;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbMemory, db_memory_free)
+
+/* The flag alone, without the cost of the times. */
+gboolean db_memory_is_stale(struct db *db, gint64 folder, gboolean *stale, GError **error);
+gboolean db_memory_set_stale(struct db *db, gint64 folder, gboolean stale, GError **error);
+
+struct db_topic {
+    gint64 entry;
+    char *name, *description, *type;
+    gboolean pinned;
+    gint64 held_by; /* the session that is about to link to it, or 0 */
+    gint64 held_since;
+
+    char *path; /* from the entry, when read */
+    gint64 mtime;
+};
+
+/* A topic that has a record already keeps its hold, or its lack of one. */
+gboolean db_topic_save(struct db *db, const struct db_topic *topic, GError **error);
+gboolean db_topic_delete(struct db *db, gint64 entry, GError **error);
+gboolean db_topic_release(struct db *db, gint64 entry, GError **error);
+
+/* Arrays that own their topics. The first is by path. */
+GPtrArray *db_topic_list(struct db *db, gint64 folder, GError **error);
+GPtrArray *db_topic_list_held(struct db *db, gint64 folder, GError **error);

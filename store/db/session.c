@@ -1,0 +1,184 @@
+#include "store/db/session.h"
+
+#include "store/db/query.h"
+
+#define SESSION_COLUMNS "id, key, kind, label, owner, provisional, began"
+#define SELECT_SESSION "SELECT " SESSION_COLUMNS " FROM session "
+#define CHECKOUT_COLUMNS "id, key, is_git, project, name, root, main_root, birthmark, former_root"
+#define SELECT_CHECKOUT "SELECT " CHECKOUT_COLUMNS " FROM checkout "
+
+static gpointer read_session(Query *query)
+{
+    struct db_session *session = g_new(struct db_session, 1);
+
+    session->id = query_int(query);
+    session->key = query_text(query);
+    session->kind = (int)query_int(query);
+    session->label = query_text(query);
+    session->owner = query_text(query);
+    session->provisional = query_int(query) != 0;
+    session->began = query_int(query);
+    return session;
+}
+
+static gpointer read_checkout(Query *query)
+{
+    struct db_checkout *checkout = g_new(struct db_checkout, 1);
+
+    checkout->id = query_int(query);
+    checkout->key = query_text(query);
+    checkout->is_git = query_int(query) != 0;
+    checkout->project = query_text(query);
+    checkout->name = query_text(query);
+    checkout->root = query_text(query);
+    checkout->main_root = query_text(query);
+    checkout->birthmark = query_text(query);
+    checkout->former_root = query_text(query);
+    return checkout;
+}
+
+void db_session_free(struct db_session *session)
+{
+    if (!session)
+        return;
+    g_free(session->key);
+    g_free(session->label);
+    g_free(session->owner);
+    g_free(session);
+}
+
+void db_checkout_free(struct db_checkout *checkout)
+{
+    if (!checkout)
+        return;
+    g_free(checkout->key);
+    g_free(checkout->project);
+    g_free(checkout->name);
+    g_free(checkout->root);
+    g_free(checkout->main_root);
+    g_free(checkout->birthmark);
+    g_free(checkout->former_root);
+    g_free(checkout);
+}
+
+void db_origin_free(struct db_origin *origin)
+{
+    if (!origin)
+        return;
+    db_session_free(origin->session);
+    db_checkout_free(origin->checkout);
+    g_free(origin->branch);
+    g_free(origin->head);
+    g_free(origin);
+}
+
+gboolean db_session_get(struct db *db, gint64 id, struct db_session **session, GError **error)
+{
+    return query_first(query_start(db, SELECT_SESSION "WHERE id = ?", "i", id), read_session,
+                       session, error);
+}
+
+gboolean db_session_find(struct db *db, const char *key, struct db_session **session,
+                         GError **error)
+{
+    return query_first(query_start(db, SELECT_SESSION "WHERE key = ?", "s", key), read_session,
+                       session, error);
+}
+
+gboolean db_session_current(struct db *db, const char *owner, struct db_session **session,
+                            GError **error)
+{
+    static const char sql[] = SELECT_SESSION "WHERE owner = ? ORDER BY began DESC, id DESC";
+
+    return query_first(query_start(db, sql, "s", owner), read_session, session, error);
+}
+
+gboolean db_session_find_named(struct db *db, const char *name, struct db_session **session,
+                               GError **error)
+{
+    static const char sql[] =
+        SELECT_SESSION "WHERE substr(key, instr(key, ':') + 1) = ? ORDER BY id DESC";
+
+    return query_first(query_start(db, sql, "s", name), read_session, session, error);
+}
+
+gboolean db_session_save(struct db *db, struct db_session *session, GError **error)
+{
+    return query_value(db, &session->id, error,
+                       "REPLACE INTO session (" SESSION_COLUMNS ")"
+                       " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                       "rsnssni", session->id, session->key, session->kind, session->label,
+                       session->owner, session->provisional, session->began);
+}
+
+gboolean db_session_merge(struct db *db, gint64 from, gint64 to, GError **error)
+{
+    return query_run(db, error, "UPDATE origin SET session = ? WHERE session = ?", "ii", to,
+                     from) &&
+           query_run(db, error, "DELETE FROM session WHERE id = ?", "i", from);
+}
+
+gboolean db_session_prune(struct db *db, gint64 time, GError **error)
+{
+    return query_run(
+        db, error, "DELETE FROM session WHERE began < ? AND id NOT IN (SELECT session FROM origin)",
+        "i", time);
+}
+
+gboolean db_checkout_find(struct db *db, const char *key, struct db_checkout **checkout,
+                          GError **error)
+{
+    return query_first(query_start(db, SELECT_CHECKOUT "WHERE key = ?", "s", key), read_checkout,
+                       checkout, error);
+}
+
+GPtrArray *db_checkout_list(struct db *db, GError **error)
+{
+    return query_collect(query_start(db, SELECT_CHECKOUT "ORDER BY id", ""), read_checkout,
+                         (GDestroyNotify)db_checkout_free, error);
+}
+
+gboolean db_checkout_save(struct db *db, struct db_checkout *checkout, GError **error)
+{
+    return query_value(db, &checkout->id, error,
+                       "REPLACE INTO checkout (" CHECKOUT_COLUMNS ")"
+                       " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                       "rsnssssss", checkout->id, checkout->key, checkout->is_git,
+                       checkout->project, checkout->name, checkout->root, checkout->main_root,
+                       checkout->birthmark, checkout->former_root);
+}
+
+gint64 db_origin_ensure(struct db *db, gint64 session, gint64 checkout, const char *branch,
+                        const char *head, GError **error)
+{
+    static const char find[] =
+        "SELECT id FROM origin WHERE session = ? AND checkout = ? AND branch = ? AND head = ?";
+    static const char add[] =
+        "INSERT INTO origin (session, checkout, branch, head) VALUES (?, ?, ?, ?) RETURNING id";
+    gint64 id;
+
+    branch = branch ? branch : "";
+    head = head ? head : "";
+    if (!query_value(db, &id, error, find, "iiss", session, checkout, branch, head) ||
+        (!id && !query_value(db, &id, error, add, "iiss", session, checkout, branch, head)))
+        return 0;
+    return id;
+}
+
+struct db_origin *db_origin_get(struct db *db, gint64 id, GError **error)
+{
+    g_auto(Query) query =
+        query_start(db, "SELECT session, checkout, branch, head FROM origin WHERE id = ?", "i", id);
+    g_autoptr(DbOrigin) origin = g_new0(struct db_origin, 1);
+    gboolean found = query_step(&query);
+    gint64 session = found ? query_int(&query) : 0;
+    gint64 checkout = found ? query_int(&query) : 0;
+
+    origin->branch = found ? query_text(&query) : g_strdup("");
+    origin->head = found ? query_text(&query) : g_strdup("");
+    if (!query_finish(&query, error) || !db_session_get(db, session, &origin->session, error) ||
+        !query_first(query_start(db, SELECT_CHECKOUT "WHERE id = ?", "i", checkout), read_checkout,
+                     &origin->checkout, error))
+        return NULL;
+    return g_steal_pointer(&origin);
+}
