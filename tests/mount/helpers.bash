@@ -1,0 +1,300 @@
+# What the scenarios share. Loading this gives each test a home of its own, a time limit, and a
+# clean-up that also fails the test if a sanitizer reported anything or the server would not stop.
+#
+# The test's own shell is one terminal, in no project until it changes directory. `cat` consumes,
+# so look at a handoff with `holds`, `has_text` or grep.
+#
+# `! command` never fails a bats test, and neither does `a && b` when `a` fails: use `refute` and
+# one check a line. Ubuntu 22.04 has bats 1.2, so keep to what that offers.
+
+# shellcheck disable=SC2154 # bats sets $output and $status
+
+setup() {
+    new_home
+}
+
+teardown() {
+    clean_up
+}
+
+# ---- A test's life
+
+# Sets HOME, HANDOFFS, LATEST, MEMORY (a memory folder, not yet made) and WORK (plain scratch).
+new_home() {
+    if [[ ${SOURCE_DIR-} != /run/sandbox/source ]]; then
+        echo "These tests mount over ~/.claude. Run them with tests/run or tests/sandbox." >&2
+        return 1
+    fi
+    WORK=$(mktemp -d /tmp/test.XXXXXX)
+    HOME=$(mktemp -d /home/tester/home.XXXXXX)
+    HANDOFFS=$HOME/.claude/handoffs
+    LATEST=$HANDOFFS/latest.md
+    MEMORY=$HOME/.claude/projects/-work-app/memory
+    ASAN_OPTIONS+=:log_path=$WORK/sanitizer
+    UBSAN_OPTIONS+=:log_path=$WORK/sanitizer
+    export WORK HOME HANDOFFS LATEST MEMORY ASAN_OPTIONS UBSAN_OPTIONS
+    printf '[user]\nname = Tester\nemail = tester@example.org\n[init]\ndefaultBranch = main\n' \
+        >"$HOME/.gitconfig"
+    cd "$HOME" || return
+    start_watchdog "${TIME_LIMIT:-120}"
+}
+
+# Every process that this test started, daemons too, has its WORK in the environment.
+kill_test_processes() {
+    local pid
+
+    for pid in $(env -u WORK grep -lszx "WORK=$WORK" /proc/[0-9]*/environ | cut -d/ -f3); do
+        kill -KILL "$pid" 2>/dev/null || true
+    done
+}
+
+start_watchdog() {
+    mkfifo "$WORK/watchdog"
+    (
+        trap - DEBUG ERR
+        if ! read -rt "$1" <>"$WORK/watchdog"; then
+            echo "timed out after $1 seconds" >"$WORK/timed-out"
+            kill_test_processes
+        fi
+    ) 3>&- &
+    WATCHDOG=$!
+    disown
+}
+
+clean_up() {
+    local failed=0 pids pid point
+
+    [[ -n ${WATCHDOG-} ]] || return 0
+    cd /
+    pids=$(status_of '.server_pid, .supervisor_pid | select(. > 0)') || true
+    if [[ -n $pids ]]; then
+        timeout 30 batonfs unmount || failed=1
+        # Leaks are reported as a process exits.
+        for pid in $pids; do eventually is_gone "$pid" || failed=1; done
+    fi
+    { kill -KILL "$WATCHDOG" && jobs -p | xargs -r kill -KILL; } 2>/dev/null || true
+    kill_test_processes
+    for point in $(findmnt -rno TARGET -t fuse.batonfs); do
+        fusermount3 -uz "$(printf %b "$point")" || true
+    done
+    if cat "$WORK/timed-out" 2>/dev/null; then failed=1; fi
+    if cat "$WORK"/sanitizer.* 2>/dev/null; then failed=1; fi
+    # bats shows this only for a test that failed.
+    tail -n 20 "$HOME"/.local/{share,state}/batonfs/*.log 2>/dev/null || true
+    chmod -R u+rwX "$HOME" "$WORK"
+    rm -rf "$HOME" "$WORK"
+    return $failed
+}
+
+# ---- Checks
+
+fail() {
+    printf '%s\n' "$@" >&2
+    return 1
+}
+
+# refute COMMAND...
+refute() {
+    if "$@"; then fail "should have failed: $*"; fi
+}
+
+# equal ACTUAL EXPECTED
+equal() {
+    [[ $1 == "$2" ]] || fail "expected: $2" "     got: $1"
+}
+
+# contains TEXT PART
+contains() {
+    [[ $1 == *"$2"* ]] || fail "expected to find: $2" "in: ${1:0:4000}"
+}
+
+# lacks TEXT PART
+lacks() {
+    [[ $1 != *"$2"* ]] || fail "expected not to find: $2" "in: ${1:0:4000}"
+}
+
+# matches TEXT GLOB
+matches() {
+    # shellcheck disable=SC2053
+    [[ $1 == $2 ]] || fail "expected a match for: $2" "got: $1"
+}
+
+# holds FILE TEXT: the file is that text, final newlines aside. Consumes nothing.
+holds() {
+    local text
+
+    text=$(head -c 64M "$1") && equal "$text" "$2"
+}
+
+# has_text FILE PART. Consumes nothing.
+has_text() {
+    contains "$(head -c 64M "$1")" "$2"
+}
+
+# prints TEXT COMMAND...: for `eventually`, which must run the command again each time.
+prints() {
+    equal "$("${@:2}")" "$1"
+}
+
+# within SECONDS COMMAND...: polls until the command succeeds.
+within() {
+    local deadline=$((${EPOCHREALTIME/./} + $1 * 1000000))
+
+    until "${@:2}" >"$WORK/poll.$BASHPID" 2>&1; do
+        if ((${EPOCHREALTIME/./} > deadline)); then
+            fail "still failing after $1 s: ${*:2}" "$(<"$WORK/poll.$BASHPID")"
+            return
+        fi
+        sleep 0.02
+    done
+}
+
+eventually() {
+    within 15 "$@"
+}
+
+is_gone() {
+    [[ ! -e /proc/$1 ]]
+}
+
+# ---- The server and its folders
+
+# status_of JQ-FILTER
+status_of() {
+    { timeout 10 batonfs status --json || true; } | jq -r "$1"
+}
+
+# configure SECTION KEY=VALUE...
+configure() {
+    mkdir -p "$HOME/.config/batonfs"
+    printf '%s\n' "[$1]" "${@:2}" >>"$HOME/.config/batonfs/config.ini"
+}
+
+# Asks mountinfo, and so never touches the folder.
+is_mounted() {
+    findmnt -lno TARGET -t fuse.batonfs | grep -xF -- "$1" >/dev/null
+}
+
+remount() {
+    batonfs unmount && batonfs mount
+}
+
+# Mounts with $MEMORY in use. An empty memory folder would stay plain.
+mount_with_memory() {
+    mkdir -p "$MEMORY"
+    [[ -n $(ls -A "$MEMORY") ]] || touch "$MEMORY/.keep"
+    batonfs mount && is_mounted "$MEMORY"
+}
+
+# The folder with every name, type, mode, mtime, link target and content, for comparing.
+describe_tree() (
+    cd "$1" || exit
+    find . -mindepth 1 \( -type d -printf '%p/ %m\n' -o -type l -printf '%p -> %l\n' \
+        -o -printf '%p %m %s %T@\n' \) | LC_ALL=C sort
+    find . -type f -exec sha256sum {} + | LC_ALL=C sort
+)
+
+# ---- Handoffs and memory
+
+# The names of the pending handoffs, as the calling session sees them.
+pending() {
+    find "$HANDOFFS" \( -name '.?*' -o -name 'done' -o -name archive -o -name consumed \) -prune \
+        -o -type f -name '*.md' -size +0 ! -name '*_done.md' ! -name '*.used.md' \
+        ! -name README.md ! -name INDEX.md -printf '%P\n' | LC_ALL=C sort
+}
+
+# The names of the handoffs that were renamed X_done.md.
+consumed() {
+    find "$HANDOFFS" -type f -name '*_done.md' -printf '%P\n' | LC_ALL=C sort
+}
+
+# count COMMAND...: how many lines it prints.
+count() {
+    "$@" | wc -l
+}
+
+# write_topic FILE DESCRIPTION [TYPE]
+write_topic() {
+    printf -- '---\nname: %s\ndescription: %s\ntype: %s\n---\n\nAbout %s.\n' \
+        "$(basename "$1" .md)" "$2" "${3:-project}" "$2" >"$1"
+}
+
+# index_fits FILE [LINES [UTF-16 UNITS]]
+index_fits() {
+    local lines units
+
+    lines=$(grep -c '' "$1")
+    units=$(($(iconv -f UTF-8 -t UTF-16LE <"$1" | wc -c) / 2))
+    ((lines <= ${2:-200} && units <= ${3:-25000})) || fail "$1: $lines lines, $units units"
+}
+
+# make_repo PATH: a repository whose history is its own.
+make_repo() {
+    git init -q "$1" && git -C "$1" commit -q --allow-empty -m "Start $1"
+}
+
+# ---- Callers. A SCRIPT is bash, run with -e in the current directory.
+
+# session NAME SCRIPT [ARG...]: a named session.
+session() {
+    BATONFS_SESSION=$1 bash -ec "$2" "$1" "${@:3}"
+}
+
+# terminal SCRIPT [ARG...]: a new shell session, which ends with the script.
+terminal() {
+    setsid --wait bash -ec "$1"$'\nexit' terminal "${@:2}"
+}
+
+# hand_off SESSION TITLE [BODY]
+hand_off() {
+    # shellcheck disable=SC2016
+    session "$1" 'printf "# %s\n%s\n" "$1" "$2" >"$LATEST"' "$2" "${3-}"
+}
+
+# pick_up SESSION
+pick_up() {
+    BATONFS_SESSION=$1 cat "$LATEST"
+}
+
+# at_once N SCRIPT: sessions s1 to sN, released together. Each gets its number as $1.
+at_once() {
+    local gate pids=() pid i failed=0
+
+    gate=$(mktemp -d "$WORK/gate.XXXXXX")
+    exec 8>"$gate.lock"
+    flock 8
+    for ((i = 1; i <= $1; i++)); do
+        session "s$i" ": >$gate/$i; flock -s $gate.lock true; $2" "$i" 3>&- 8>&- &
+        pids+=($!)
+    done
+    eventually prints "$1" count ls "$gate"
+    flock -u 8
+    exec 8>&-
+    for pid in "${pids[@]}"; do wait "$pid" || failed=1; done
+    return $failed
+}
+
+# start_agent NAME: an agent session in the current directory. See the file `client`.
+start_agent() {
+    mkdir -p "$WORK/agents/$1"
+    mkfifo "$WORK/agents/$1"/{request,reply}
+    # A process's start time is known to a clock tick, so keep writes a few ticks from it.
+    sleep 0.05
+    setsid --fork "$SOURCE_DIR/tests/mount/client" "$WORK/agents/$1" </dev/null 3>&-
+    agent "$1" pid >"$WORK/agents/$1/pid"
+    sleep 0.05
+}
+
+# agent NAME ACTION [ARG...]: prints what the action printed, and returns its status.
+agent() {
+    local folder=$WORK/agents/$1 result
+
+    printf '%s\0' "${@:2}" | dd of="$folder/request" status=none
+    result=$(cat "$folder/reply")
+    cat "$folder/output"
+    return "${result:-1}"
+}
+
+end_agent() {
+    agent "$1" exit && eventually is_gone "$(<"$WORK/agents/$1/pid")"
+}
