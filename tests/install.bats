@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
-# The first command in the README, from a copy of the checkout: tests/sandbox bats tests/install.bats
-# shellcheck disable=SC2016
+# The first command in the README, from a copy of the checkout. `.ci/run install` runs this.
 
 load mount/helpers
 

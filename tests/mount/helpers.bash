@@ -7,8 +7,6 @@
 # `! command` never fails a bats test, and neither does `a && b` when `a` fails: use `refute` and
 # one check a line. Ubuntu 22.04 has bats 1.2, so keep to what that offers.
 
-# shellcheck disable=SC2154 # bats sets $output and $status
-
 setup() {
     new_home
 }
@@ -108,8 +106,9 @@ contains() {
     [[ $1 == *"$2"* ]] || fail "expected to find: $2" "in: ${1:0:4000}"
 }
 
-# lacks TEXT PART
+# lacks TEXT PART. No text at all would mean that the command behind it failed.
 lacks() {
+    [[ -n $1 ]] || fail "expected some text without: $2" || return
     [[ $1 != *"$2"* ]] || fail "expected not to find: $2" "in: ${1:0:4000}"
 }
 
@@ -131,9 +130,11 @@ has_text() {
     contains "$(head -c 64M "$1")" "$2"
 }
 
-# prints TEXT COMMAND...: for `eventually`, which must run the command again each time.
+# prints TEXT COMMAND...: the command succeeds, and prints that text.
 prints() {
-    equal "$("${@:2}")" "$1"
+    local printed
+
+    printed=$("${@:2}") && equal "$printed" "$1"
 }
 
 # within SECONDS COMMAND...: polls until the command succeeds.
@@ -247,7 +248,6 @@ terminal() {
 
 # hand_off SESSION TITLE [BODY]
 hand_off() {
-    # shellcheck disable=SC2016
     session "$1" 'printf "# %s\n%s\n" "$1" "$2" >"$LATEST"' "$2" "${3-}"
 }
 

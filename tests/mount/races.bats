@@ -1,0 +1,127 @@
+#!/usr/bin/env bats
+# Many sessions at once, readers against writers, and writers that die.
+
+load helpers
+
+setup() {
+    new_home
+    batonfs mount
+}
+
+# Writes handoffs 1 to N to the file $2 at once, in several writes each, and finds each one whole.
+race_writers() {
+    at_once "$1" '{ echo "# Handoff"; seq -f "writer $1 line %g" 400; echo end; } >'"$2"
+    prints "$1" count pending
+    for ((n = 1; n <= $1; n++)); do
+        holds "$(grep -lx "writer $n line 1" "$HANDOFFS"/*.md)" \
+            "$(echo '# Handoff' && seq -f "writer $n line %g" 400 && echo end)"
+    done
+}
+
+# Starts a writer that has put text into FILE and keeps it open. Sets WRITER, a process group.
+start_stalled_writer() {
+    BATONFS_SESSION=a setsid bash -c \
+        '{ echo "# Half written"; touch "$WORK/written"; sleep 100; } >"$1"' _ "$1" 3>&- &
+    WRITER=$!
+    eventually test -e "$WORK/written"
+}
+
+@test "32 sessions that write latest.md at once leave 32 whole handoffs" {
+    race_writers 32 "$LATEST"
+}
+
+@test "32 sessions that write HANDOFF.md at once leave 32 whole handoffs" {
+    race_writers 32 "$HANDOFFS/HANDOFF.md"
+}
+
+@test "of 8 sessions that race to read, exactly one is served each handoff" {
+    for round in {1..10}; do
+        for n in {1..5}; do hand_off "w$round-$n" "Task $round $n" "payload $round $n"; done
+        at_once 8 'BATONFS_SESSION=r'"$round"'-$1 cat "$LATEST" >>"$WORK/served.$1"'
+    done
+    prints '' pending
+    equal "$(grep -h '^payload' "$WORK"/served.* | sort)" \
+        "$(printf '%s\n' 'payload '{1..10}' '{1..5} | sort)"
+}
+
+@test "a reader that races a writer sees one version or the other, whole" {
+    seq -f 'short %g' 2000 >"$WORK/short"
+    seq -f 'the longer version %g' 20000 >"$WORK/long"
+    cp "$WORK/short" "$HANDOFFS/file.txt"
+    session a 'until [[ -e $WORK/stop ]]; do
+                   for v in long short; do
+                       { head -n 700 "$WORK/$v"; tail -n +701 "$WORK/$v"; } >"$HANDOFFS/file.txt"
+                   done
+               done' 3>&- &
+    writer=$!
+    at_once 3 'for n in {1..100}; do cat "$HANDOFFS/file.txt" | cksum; done >"$WORK/seen.$1"'
+    touch "$WORK/stop"
+    wait "$writer"
+    equal "$(sort -u "$WORK"/seen.*)" "$({ cksum <"$WORK/short" && cksum <"$WORK/long"; } | sort)"
+}
+
+@test "an open file keeps the version that it opened" {
+    echo old >"$HANDOFFS/file.txt"
+    exec 7<"$HANDOFFS/file.txt"
+    session a 'echo "the new text" >"$HANDOFFS/file.txt"'
+    prints old cat <&7
+    exec 7<&-
+}
+
+@test "a writer killed midway leaves the old version" {
+    session a 'echo "# Whole" >"$HANDOFFS/x.md"'
+    for signal in KILL TERM; do
+        rm -f "$WORK/written"
+        start_stalled_writer "$HANDOFFS/x.md"
+        holds "$HANDOFFS/x.md" '# Whole'
+        kill -s $signal -- "-$WRITER"
+        wait "$WRITER" || true
+    done
+    batonfs unmount
+    prints x.md ls -A "$HANDOFFS"
+    holds "$HANDOFFS/x.md" '# Whole'
+}
+
+@test "a writer of latest.md killed midway hands off nothing" {
+    start_stalled_writer "$LATEST"
+    lacks "$(pick_up b)" 'Half written'
+    kill -KILL -- "-$WRITER"
+    wait "$WRITER" || true
+    batonfs unmount
+    prints '' pending
+}
+
+@test "appends from many sessions all arrive, uncut" {
+    at_once 8 'for n in {1..25}; do echo "writer $1 line $n" >>"$HANDOFFS/log.md"; done'
+    equal "$(sort "$HANDOFFS/log.md")" "$(printf '%s\n' 'writer '{1..8}' line '{1..25} | sort)"
+    prints log.md pending
+}
+
+@test "an append becomes visible while the file stays open" {
+    echo first >"$HANDOFFS/log.txt"
+    exec 7>>"$HANDOFFS/log.txt"
+    echo second >&7
+    within 3 session b 'grep -x second "$HANDOFFS/log.txt"'
+    exec 7>&-
+}
+
+@test "fsync publishes a write before the file is closed" {
+    perl -MIO::Handle -e 'open(my $file, ">", $ARGV[0]) or die; syswrite $file, "synced\n";
+                          $file->sync or die; kill KILL => $$' "$HANDOFFS/file.txt" || true
+    holds "$HANDOFFS/file.txt" synced
+}
+
+@test "exactly one of many sessions wins an O_EXCL lock file" {
+    at_once 16 'set -C; if echo $1 >"$HANDOFFS/lock"; then echo $1 >>"$WORK/winners"; fi'
+    prints 1 count cat "$WORK/winners"
+    cmp "$WORK/winners" "$HANDOFFS/lock"
+}
+
+@test "a counter guarded by flock loses no update" {
+    echo 0 >"$HANDOFFS/counter"
+    at_once 6 'cd "$HANDOFFS"
+               for n in {1..10}; do
+                   flock lock sh -c "echo \$((\$(cat counter) + 1)) >counter"
+               done'
+    holds "$HANDOFFS/counter" 60
+}
