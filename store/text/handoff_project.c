@@ -12,38 +12,15 @@ enum {
 };
 
 /* As text_words() gives them. */
+/* clang-format off */
 static const char *const labels[] = {
-    "project",
-    "project path",
-    "project root",
-    "project dir",
-    "project directory",
-    "project name",
-    "working directory",
-    "working dir",
-    "workdir",
-    "directory",
-    "cwd",
-    "workspace",
-    "worktree",
-    "repo",
-    "repo path",
-    "repo root",
-    "repository",
-    "projeto",
-    "proyecto",
-    "projet",
-    "projekt",
-    "项目",
-    "项目路径",
-    "專案",
-    "工作目录",
-    "工作目錄",
-    "プロジェクト",
-    "作業ディレクトリ",
-    "프로젝트",
-    NULL,
+    "project", "project path", "project root", "project dir", "project directory", "project name",
+    "working directory", "working dir", "workdir", "directory", "cwd", "workspace", "worktree",
+    "repo", "repo path", "repo root", "repository", "projeto", "proyecto", "projet", "projekt",
+    "项目", "项目路径", "專案", "工作目录", "工作目錄", "プロジェクト", "作業ディレクトリ",
+    "프로젝트", NULL,
 };
+/* clang-format on */
 
 /* The first of each that was seen. */
 struct findings {

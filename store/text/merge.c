@@ -54,7 +54,7 @@ static GArray *fine_hunks(GBytes *base, GBytes *text)
     return fine;
 }
 
-static void side_init(struct side *side, GBytes *text, const struct side *base)
+static void side_init(struct side *side, GBytes *text)
 {
     gsize size;
     const char *data = bytes_data(text, &size);
@@ -71,7 +71,6 @@ static void side_init(struct side *side, GBytes *text, const struct side *base)
         g_string_append_c(bare, '\n');
     }
     side->bare = g_string_free_to_bytes(bare);
-    side->hunks = base ? fine_hunks(base->bare, side->bare) : NULL;
     side->has_mark = mark > 0;
     side->is_crlf = newline && newline > data && newline[-1] == '\r';
     side->is_unended = size > mark && data[size - 1] != '\n';
@@ -283,9 +282,11 @@ static GBytes *merge_changed(GBytes *base, GBytes *earlier, GBytes *later, gbool
     struct merge merge = {0};
     GBytes *merged;
 
-    side_init(&merge.base, base_text, NULL);
-    side_init(&merge.earlier, earlier_text, &merge.base);
-    side_init(&merge.later, later_text, &merge.base);
+    side_init(&merge.base, base_text);
+    side_init(&merge.earlier, earlier_text);
+    side_init(&merge.later, later_text);
+    merge.earlier.hunks = fine_hunks(merge.base.bare, merge.earlier.bare);
+    merge.later.hunks = fine_hunks(merge.base.bare, merge.later.bare);
     merged = merge_lines(&merge);
     *conflict = merge.conflict;
     side_clear(&merge.base);

@@ -24,8 +24,8 @@ static const struct {
      "follow ups|not done|not yet done|resume instructions|"
      "próximos passos|proximos passos|próximo passo|pendências|próximos pasos|siguientes pasos|"
      "prochaines étapes|offene punkte|nächste schritte|следующие шаги|"
-     "下一步|后续|後續|待办|待辦|未完成|次のステップ|次にやること|残タスク|未完了|다음 단계|다음 "
-     "작업|남은 작업"},
+     "下一步|后续|後續|待办|待辦|未完成|次のステップ|次にやること|残タスク|未完了|"
+     "다음 단계|다음 작업|남은 작업"},
     {SECTION_BLOCKED,
      "=blocked|=blocker|blockers|blocked items|blocked on|blocked by|blocking issues|waiting on|"
      "=questions|open question|open questions|questions for|known issue|known issues|open issues|"
@@ -42,16 +42,15 @@ static const struct {
      "doesn t work|what we tried|what i tried|what was tried|=tried|ruled out|do not retry|"
      "rejected approaches|não funcionou|no funcionó|=sackgassen|失败的尝试|失敗した|실패한"},
     {SECTION_CONSTRAINTS,
-     "=constraint|constraints|gotchas|pitfalls|"
-     "caveats|=warnings|guardrails|ground rules|do not "
-     "touch|restrições|=restricciones|=contraintes|"
+     "=constraint|constraints|gotchas|pitfalls|caveats|=warnings|guardrails|ground rules|"
+     "do not touch|restrições|=restricciones|=contraintes|"
      "einschränkungen|约束|約束條件|注意事项|注意事項|制約|제약|주의 사항|주의사항"},
     {SECTION_DONE,
      "=done|=completed|=accomplished|work completed|completed work|work done|what was done|"
      "completed this session|what we accomplished|what we did|o que foi feito|=erledigt|"
      "已完成|完了|완료"},
-    {SECTION_DECISIONS, "=decision|decisions|decision ledger|"
-                        "decision log|decisões|=entscheidungen|决策|決策|決定事項|결정"},
+    {SECTION_DECISIONS, "=decision|decisions|decision ledger|decision log|decisões|=entscheidungen|"
+                        "决策|決策|決定事項|결정"},
     {SECTION_FILES,
      "=files|files to read|key files|relevant files|files changed|files modified|key context|"
      "关键文件|關鍵檔案|関連ファイル|관련 파일"},
