@@ -1,0 +1,118 @@
+/*
+ * The steps of index_render(), a file each.
+ *
+ *   index_content_new()   what there is to show: the visible notes and the generated lines
+ *   index_entries_new()   the same cut into entries, the pieces that move between pages
+ *   index_front_choose()  which entries stay on the index
+ *   index_paging_cut()    which page each of the others goes to
+ *   index_subjects_*()    what the index says about those pages
+ */
+#pragma once
+
+#include "fs/views/index.h"
+#include "store/text/lines.h"
+#include "store/text/markdown.h"
+
+struct index_size {
+    gsize lines;
+    gsize chars; /* in UTF-16 code units */
+};
+
+static inline struct index_size index_size_add(struct index_size a, struct index_size b)
+{
+    return (struct index_size){a.lines + b.lines, a.chars + b.chars};
+}
+
+static inline struct index_size index_size_part(struct index_size whole, gsize parts, gsize of)
+{
+    return (struct index_size){whole.lines * parts / of, whole.chars * parts / of};
+}
+
+static inline gboolean index_size_fits(struct index_size size, struct index_size room)
+{
+    return size.lines <= room.lines && size.chars <= room.chars;
+}
+
+struct index_generated {
+    char *text;                      /* one line, with its '\n' */
+    const struct index_topic *topic; /* NULL for a notice */
+};
+
+struct index_content {
+    GBytes *text; /* the notes, less hidden lines */
+    GArray *times;
+    struct markdown *markdown;
+    GHashTable *topics; /* from path to struct index_topic */
+    GHashTable *newest; /* the set of the few topics that changed last */
+    GArray *generated;  /* struct index_generated: notices, then topics that no note links to */
+};
+
+/* The result points into `source`. */
+struct index_content *index_content_new(const struct index_source *source);
+void index_content_free(struct index_content *content);
+
+typedef struct index_content IndexContent;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IndexContent, index_content_free)
+
+/* In the order in which they get room on the index. */
+enum index_tier {
+    INDEX_TIER_FRONTMATTER,
+    INDEX_TIER_NOTICE,
+    INDEX_TIER_PINNED,
+    INDEX_TIER_PERSONAL,
+    INDEX_TIER_PLAIN,
+};
+
+#define NO_ENTRY (-1)
+
+/* A heading, block or list item of the notes with the blank lines after it, or a generated line. */
+struct index_entry {
+    guint start, end;      /* its lines in the notes; none if it is generated */
+    const char *generated; /* or NULL */
+    struct index_size size;
+
+    guint level;     /* of a heading, else 0 */
+    char *title;     /* of a heading, as plain text */
+    char *continued; /* the line that repeats a heading on a page */
+    int parent;      /* the heading that it is under, or NO_ENTRY */
+
+    const struct index_topic *topic; /* the first that it links to */
+    enum index_tier tier;
+    gboolean newest; /* it links to one of the newest topics */
+    gint64 time;
+
+    gboolean in_front;
+};
+
+/* An array of struct index_entry in the order of the text. It points into `content`. */
+GArray *index_entries_new(const struct index_content *content, struct index_size limit);
+
+static inline struct index_entry *index_entry_at(GArray *entries, int at)
+{
+    return &g_array_index(entries, struct index_entry, at);
+}
+
+/* The size of one line with its line end, which `text` need not have. */
+struct index_size index_size_of_line(const char *text, gsize size);
+
+/* The entries that compete for the index, best first, as an array of int. */
+GArray *index_front_rank(GArray *entries);
+
+/* Sets `in_front`, so that those entries and their share of the runs fit `room`. */
+void index_front_choose(GArray *entries, GArray *ranked, struct index_size room,
+                        struct index_size page);
+
+/* The entries of one page, in order, are those in [start, end) that are not in front. */
+struct index_span {
+    int start, end;
+};
+
+/* At most `max_pages` struct index_span, which are larger than `page` only if they must be. */
+GArray *index_paging_cut(GArray *entries, struct index_size page, guint max_pages);
+
+/* Such as "deploys, flaky tests, +17", in at most `max_chars` UTF-16 code units. */
+char *index_subjects_list(const struct index_content *content, GArray *entries,
+                          struct index_span span, gsize max_chars);
+
+/* Such as " (61 sections, 9 topics)", for everything that is not in front. May be empty. */
+char *index_subjects_count(GArray *entries);

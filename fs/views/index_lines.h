@@ -1,0 +1,41 @@
+/* Comparing arrays of struct line, for the modules behind index.h and notes.h. */
+#pragma once
+
+#include "store/text/lines.h"
+
+#define NO_LINE G_MAXUINT
+
+GArray *index_lines_new(void);
+
+/* The lines as one text. The last one lacks its '\n' if it did before. */
+GBytes *index_lines_join(GArray *lines);
+
+/* The same with every line ended, so that a line is equal to itself wherever it stands. */
+GBytes *index_lines_join_ended(GArray *lines);
+
+/* The struct diff_hunk that turn `old` into `new`. */
+GArray *index_lines_diff(GArray *old, GArray *new);
+
+/* For each line of `old`, a guint: its place in `new`, or NO_LINE. The places ascend. */
+GArray *index_lines_align(GArray *old, GArray *new);
+
+static inline guint index_lines_place(GArray *places, guint line)
+{
+    return g_array_index(places, guint, line);
+}
+
+/* A table whose keys are borrowed struct line pointers. Line ends are not compared. */
+GHashTable *index_lines_table_new(void);
+
+/* Such a table as a bag: put one more of a line in, or take one out if there is any. */
+void index_lines_put(GHashTable *bag, const struct line *line);
+gboolean index_lines_take(GHashTable *bag, const struct line *line);
+
+/* If `*line` starts with `prefix`, moves its start past that. */
+gboolean index_line_skip(struct line *line, const char *prefix);
+
+/* If `*line` ends with `suffix`, drops that. */
+gboolean index_line_trim(struct line *line, const char *suffix);
+
+/* The number of spaces and tabs that the line starts with. */
+gsize index_line_indent(struct line line);

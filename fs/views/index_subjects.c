@@ -1,0 +1,149 @@
+/* What the index says about its pages, so that a reader knows when to open which. */
+#include "fs/views/index_layout.h"
+#include "fs/views/index_link.h"
+#include "store/text/encoding.h"
+
+#define SUBJECT_CHARS 32
+#define REST_CHARS 10 /* for ", +17" */
+
+/* Below this many sections, their headings alone say too little about a page. */
+#define TELLING_SECTIONS 3
+
+struct subjects {
+    GString *text;
+    gsize room;
+    guint left_out;
+};
+
+/* The heading that names an entry's section, or NO_ENTRY. */
+static int heading_of(GArray *entries, int at)
+{
+    const struct index_entry *entry = index_entry_at(entries, at);
+
+    return entry->level > 0 ? at : entry->parent;
+}
+
+/* Whether the entry is a note on a page. A heading with something under it is not. */
+static gboolean is_overflow_note(GArray *entries, int at)
+{
+    const struct index_entry *entry = index_entry_at(entries, at);
+
+    if (entry->in_front || entry->generated)
+        return FALSE;
+    return entry->level == 0 || at + 1 == (int)entries->len || entry[1].parent != at;
+}
+
+static guint count_sections(GArray *entries, struct index_span span)
+{
+    guint count = 0;
+    int last = NO_ENTRY;
+
+    for (int at = span.start; at < span.end; at++) {
+        if (!is_overflow_note(entries, at))
+            continue;
+        count += count == 0 || heading_of(entries, at) != last;
+        last = heading_of(entries, at);
+    }
+    return count;
+}
+
+static void add_subject(struct subjects *subjects, const char *words)
+{
+    g_autofree char *subject = subjects->left_out ? NULL : index_link_prose(words, SUBJECT_CHARS);
+    gsize chars;
+
+    if (subject && !*subject)
+        return;
+    chars = subject ? text_utf16_length(subject, strlen(subject)) + strlen(", ") : 0;
+    if (!subject || chars > subjects->room) {
+        subjects->left_out++;
+        return;
+    }
+    subjects->room -= chars;
+    g_string_append_printf(subjects->text, "%s%s", subjects->text->len ? ", " : "", subject);
+}
+
+static char *describe(const struct index_content *content, const struct index_entry *entry)
+{
+    const struct index_topic *topic = entry->topic;
+
+    if (topic)
+        return g_strdup(topic->name && *topic->name ? topic->name : topic->path);
+    if (entry->generated)
+        return g_strdup(entry->generated);
+    for (guint i = entry->start; i < entry->end; i++) {
+        const struct line *line = lines_at(content->markdown->lines, i);
+        g_autofree char *words = markdown_plain_text(line->text, line->size);
+
+        if (*g_strstrip(words))
+            return g_steal_pointer(&words);
+    }
+    return NULL;
+}
+
+static void add_entry(struct subjects *subjects, const struct index_content *content,
+                      const struct index_entry *entry)
+{
+    /* Past the room entries are only counted, which spares parsing each of them. */
+    g_autofree char *words = subjects->left_out ? NULL : describe(content, entry);
+
+    add_subject(subjects, words);
+}
+
+static void add_headings(struct subjects *subjects, GArray *entries, struct index_span span)
+{
+    int last = NO_ENTRY;
+
+    for (int at = span.start; at < span.end; at++) {
+        if (!is_overflow_note(entries, at) || heading_of(entries, at) == last)
+            continue;
+        last = heading_of(entries, at);
+        add_subject(subjects, index_entry_at(entries, last)->title);
+    }
+}
+
+char *index_subjects_list(const struct index_content *content, GArray *entries,
+                          struct index_span span, gsize max_chars)
+{
+    struct subjects subjects = {.text = g_string_new(NULL), .room = max_chars - REST_CHARS};
+    gboolean headings_suffice = count_sections(entries, span) >= TELLING_SECTIONS;
+
+    add_headings(&subjects, entries, span);
+    for (int at = span.start; at < span.end; at++) {
+        const struct index_entry *entry = index_entry_at(entries, at);
+
+        if (!entry->in_front && entry->level == 0 &&
+            (entry->parent == NO_ENTRY || !headings_suffice))
+            add_entry(&subjects, content, entry);
+    }
+    if (subjects.left_out > 0)
+        g_string_append_printf(subjects.text, "%s+%u", subjects.text->len ? ", " : "",
+                               subjects.left_out);
+    return g_string_free(subjects.text, FALSE);
+}
+
+static void append_count(GString *out, guint count, const char *noun)
+{
+    if (count > 0)
+        g_string_append_printf(out, "%s%u %s%s", out->len ? ", " : " (", count, noun,
+                               count == 1 ? "" : "s");
+}
+
+char *index_subjects_count(GArray *entries)
+{
+    g_autoptr(GHashTable) topics = g_hash_table_new(NULL, NULL);
+    GString *text = g_string_new(NULL);
+
+    for (int at = 0; at < (int)entries->len; at++) {
+        const struct index_entry *entry = index_entry_at(entries, at);
+
+        if (entry->topic && !entry->in_front)
+            g_hash_table_add(topics, (gpointer)entry->topic);
+    }
+    append_count(text, count_sections(entries, (struct index_span){0, (int)entries->len}),
+                 "section");
+    append_count(text, g_hash_table_size(topics), "topic");
+    if (text->len > 0)
+        g_string_append_c(text, ')');
+    return g_string_free(text, FALSE);
+}
