@@ -28,7 +28,8 @@ struct caller {
     gboolean manual;    /* must not consume: BATONFS_CONSUME=manual, or its session is in doubt */
 
     enum session_kind kind;
-    char *session;        /* "named:NAME", "shell:PROCESS", "CLIENT:ID" or "CLIENT:PROCESS" */
+    char *session;        /* "named:NAME", "shell:PROCESS", "unknown:PROCESS" (of the shell kind),
+                             "CLIENT:ID" or "CLIENT:PROCESS" */
     gboolean provisional; /* an agent whose id is not known, so the last of those forms */
     char *label;          /* for people: the name, "claude", "shell pts/2" */
     char *owner;          /* the key of the agent's or session leader's process; NULL if named */

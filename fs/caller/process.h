@@ -18,3 +18,37 @@ gboolean process_was_killed(pid_t pid);
 
 /* Whether it has a descriptor open for writing on this inode. TRUE if the kernel cannot say. */
 gboolean process_is_writing(pid_t pid, guint64 inode);
+
+/* One reading of /proc/PID/stat. */
+struct process {
+    pid_t pid, parent;
+    pid_t leader;   /* of its POSIX session; 0 if that is outside our pid namespace */
+    dev_t terminal; /* or 0 */
+    guint64 ticks;  /* from boot to its start */
+    guint64 image;  /* a digest of its memory layout, which changes at exec */
+    char comm[16];
+    gboolean forked;  /* has not called exec since fork, so it looks like its parent */
+    gboolean exiting; /* or has exited */
+    gboolean killed;
+    gboolean zombie;
+};
+
+/* FALSE if there is no such process or thread. */
+gboolean process_read(pid_t pid, struct process *process);
+
+/* FALSE at the top of the tree, or if the parent has just gone. May read into `child`. */
+gboolean process_read_parent(const struct process *child, struct process *parent);
+
+char *process_format_key(const struct process *process);
+
+/* When it started: at most one clock tick early, and never late. */
+gint64 process_start_time(const struct process *process);
+
+/* The target of /proc/PID/`name`, or NULL. Never follow these links: they can lead into a mount. */
+char *process_read_link(pid_t pid, const char *name);
+
+/*
+ * The strings in /proc/PID/`name`, or NULL. Unlike all the above this can wait for the process,
+ * which may be waiting for us, so it is for workers only.
+ */
+char **process_read_strings(pid_t pid, const char *name);

@@ -11,6 +11,8 @@ struct resolver;
 
 /* `client_dir` is Claude Code's folder: CLAUDE_CONFIG_DIR or ~/.claude. */
 struct resolver *resolver_new(const char *home, const char *client_dir);
+
+/* Requests under way are still answered, if the loop runs again. */
 void resolver_free(struct resolver *resolver);
 
 /* The real paths of the mounted folders. They are no project, and are never walked into. */
@@ -29,7 +31,7 @@ struct caller *resolver_cached(struct resolver *resolver, pid_t thread);
 typedef void (*resolver_func)(struct caller *caller, gpointer data);
 
 /*
- * Resolves afresh and calls `done` exactly once, later, within a deadline. What is not known by
+ * Resolves afresh and calls `done` exactly once, later, within a second. What is not known by
  * then is filled in safely: an unknown session is one of its own that cannot consume, and an
  * unknown project is the working directory. Pid 0 and vanished processes are unknown sessions.
  */

@@ -1,0 +1,217 @@
+#include "fs/caller/identity.h"
+
+#include <linux/major.h>
+#include <sys/sysmacros.h>
+
+#include "fs/caller/program.h"
+#include "fs/caller/session_file.h"
+
+#define SESSION_VARIABLE "BATONFS_SESSION"
+#define CONSUME_VARIABLE "BATONFS_CONSUME"
+
+#define NAME_MAX_CHARACTERS 80
+
+/* Names come from outside and end up in Markdown and logs. Different ones stay different. */
+static char *printable(const char *name)
+{
+    g_autofree char *escaped =
+        g_uri_escape_string(name, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " #[]?", TRUE);
+
+    if (g_utf8_strlen(escaped, -1) <= NAME_MAX_CHARACTERS)
+        return g_steal_pointer(&escaped);
+
+    g_autofree char *start = g_utf8_substring(escaped, 0, NAME_MAX_CHARACTERS);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
+    return g_strdup_printf("%s-%.12s", start, hash);
+}
+
+/* Only the variables that identify a caller: the rest can hold secrets. NULL if unreadable. */
+static char **read_environment(pid_t pid)
+{
+    g_auto(GStrv) all = process_read_strings(pid, "environ");
+
+    if (!all)
+        return NULL;
+
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **entry = all; *entry; entry++) {
+        g_autofree char *name = g_strndup(*entry, strcspn(*entry, "="));
+
+        if (g_str_equal(name, SESSION_VARIABLE) || g_str_equal(name, CONSUME_VARIABLE) ||
+            client_uses_variable(name))
+            g_strv_builder_add(kept, *entry);
+    }
+    return g_strv_builder_end(kept);
+}
+
+static struct identity *identity_new(const struct process *process)
+{
+    struct identity *identity = g_new0(struct identity, 1);
+
+    identity->caller = caller_new();
+    if (!process) {
+        identity->caller->process = g_uuid_string_random();
+        return identity;
+    }
+    identity->caller->pid = process->pid;
+    identity->caller->process = process_format_key(process);
+    identity->process = *process;
+    identity->cwd = process_read_link(process->pid, "cwd");
+    identity->folder = g_strdup(identity->cwd);
+    identity->file_owner = process->pid;
+    return identity;
+}
+
+void identity_free(struct identity *identity)
+{
+    caller_unref(identity->caller);
+    g_free(identity->folder);
+    g_free(identity->cwd);
+    g_bytes_unref(identity->session_file);
+    g_free(identity);
+}
+
+static void set_program(struct caller *caller, const struct process *process)
+{
+    g_auto(GStrv) arguments = process_read_strings(process->pid, "cmdline");
+    const char *const fallback[] = {process->comm, NULL};
+    const char *const *argv = arguments && *arguments ? (const char *const *)arguments : fallback;
+    g_autofree char *name = program_name(argv);
+
+    caller->program = printable(name);
+    caller->traits = program_traits(argv);
+}
+
+static void set_named_session(struct caller *caller, const char *name)
+{
+    caller->kind = SESSION_NAMED;
+    caller->label = printable(name);
+    caller->session = g_strconcat("named:", caller->label, NULL);
+}
+
+static void set_agent_session(struct caller *caller, const struct agent *agent)
+{
+    g_autofree char *id = agent->id ? printable(agent->id) : NULL;
+
+    caller->kind = SESSION_AGENT;
+    caller->owner = process_format_key(&agent->process);
+    caller->started = process_start_time(&agent->process);
+    caller->provisional = !id;
+    caller->label = g_strdup(agent->client->name);
+    caller->session = g_strconcat(caller->label, ":", id ? id : caller->owner, NULL);
+}
+
+static char *shell_label(dev_t terminal)
+{
+    if (major(terminal) == UNIX98_PTY_SLAVE_MAJOR)
+        return g_strdup_printf("shell pts/%u", minor(terminal));
+    if (major(terminal) == TTY_MAJOR)
+        return g_strdup_printf("shell tty%u", minor(terminal));
+    return g_strdup("shell");
+}
+
+static void set_shell_session(struct caller *caller, const struct process *process)
+{
+    /* A leader that has ended still names its session: the pid is not reused while that lasts. */
+    struct process leader = {.pid = process->leader};
+
+    if (process_read(process->leader, &leader))
+        caller->started = process_start_time(&leader);
+    caller->kind = SESSION_SHELL;
+    caller->owner = process_format_key(&leader);
+    caller->label = shell_label(process->terminal);
+    caller->session = g_strconcat("shell:", caller->owner, NULL);
+}
+
+static struct agent *find_agent_above(struct agents *agents, const struct process *process,
+                                      char **environment)
+{
+    struct process ancestor = *process;
+    struct agent *agent = NULL;
+
+    while (!agent && process_read_parent(&ancestor, &ancestor))
+        agent = agents_examine(agents, &ancestor, environment);
+    return agent;
+}
+
+static void follow_agent(struct identity *identity, struct agent *agent)
+{
+    struct caller *caller = identity->caller;
+
+    caller->is_client = agent->process.pid == caller->pid;
+    if (caller->is_client && !caller->traits) {
+        g_free(caller->program);
+        caller->program = g_strdup(agent->client->name);
+        caller->traits = PROGRAM_LISTS; /* some have Glob built in */
+    }
+    if (agent->folder) {
+        g_free(identity->folder);
+        identity->folder = g_steal_pointer(&agent->folder);
+    }
+    identity->file_owner = agent->process.pid;
+    identity->session_file = g_steal_pointer(&agent->session_file);
+}
+
+struct identity *identity_find(struct agents *agents, const struct process *process)
+{
+    g_auto(GStrv) environment = read_environment(process->pid);
+    struct process afterwards;
+
+    /* The environment of a process that is going reads as empty, which would mislead. */
+    if (!process_read(process->pid, &afterwards) || afterwards.exiting ||
+        afterwards.ticks != process->ticks)
+        return NULL;
+
+    const char *name = g_environ_getenv(environment, SESSION_VARIABLE);
+    const char *consume = g_environ_getenv(environment, CONSUME_VARIABLE);
+    gboolean named = name && *name;
+    struct identity *identity = identity_new(process);
+    struct caller *caller = identity->caller;
+
+    /* An agent's own environment can only describe another agent, the one that started it. */
+    g_autoptr(Agent) agent = agents_examine(agents, process, NULL);
+    if (!agent && !named)
+        agent = find_agent_above(agents, process, environment);
+
+    caller->manual = !environment || g_strcmp0(consume, "manual") == 0;
+    set_program(caller, process);
+    if (named)
+        set_named_session(caller, name);
+    else if (agent)
+        set_agent_session(caller, agent);
+    else
+        set_shell_session(caller, process);
+    if (agent)
+        follow_agent(identity, agent);
+    return identity;
+}
+
+struct identity *identity_unknown(const struct process *process)
+{
+    struct identity *identity = identity_new(process);
+    struct caller *caller = identity->caller;
+
+    caller->program = printable(process ? process->comm : "unknown");
+    caller->manual = TRUE;
+    caller->kind = SESSION_SHELL;
+    caller->owner = g_strdup(caller->process);
+    caller->label = g_strdup("unknown");
+    /* Not "shell:PROCESS", which is a whole terminal's if the process leads one. */
+    caller->session = g_strconcat("unknown:", caller->process, NULL);
+    return identity;
+}
+
+gboolean identity_is_current(const struct identity *identity, const char *client_dir)
+{
+    const struct process *then = &identity->process;
+    struct process now;
+
+    if (!process_read(then->pid, &now) || now.ticks != then->ticks || now.image != then->image ||
+        now.forked != then->forked || !g_str_equal(now.comm, then->comm) ||
+        now.parent != then->parent || now.leader != then->leader)
+        return FALSE;
+
+    g_autofree char *cwd = process_read_link(then->pid, "cwd");
+    return g_strcmp0(cwd, identity->cwd) == 0 &&
+           session_file_is_unchanged(client_dir, identity->file_owner, identity->session_file);
+}
