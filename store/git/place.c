@@ -176,27 +176,33 @@ static char *config_string(git_config *config, const char *name)
     return value;
 }
 
+/* NAME, if the entry gives a value to remote.NAME.url. */
+static char *remote_of_entry(const git_config_entry *entry)
+{
+    if (!entry->value || !*entry->value || !g_pattern_match_simple("remote.?*.url", entry->name))
+        return NULL;
+    return g_strndup(entry->name + strlen("remote."), strlen(entry->name) - strlen("remote..url"));
+}
+
 /* The first URL of origin, else of the first remote. Sets `*name` to that remote's. */
 static char *config_remote(git_config *config, char **name)
 {
-    g_autoptr(git_config_iterator) remotes = NULL;
+    g_autoptr(git_config_iterator) entries = NULL;
     git_config_entry *entry;
     char *url = NULL;
 
-    if (!config || git_config_iterator_glob_new(&remotes, config, "^remote\\..+\\.url$") != 0)
+    /* Not the iterator that takes a pattern: libgit2 1.5 leaks 20 KB for each entry it skips. */
+    if (!config || git_config_iterator_new(&entries, config) != 0)
         return NULL;
-    while (git_config_next(&entry, remotes) == 0) {
-        gboolean is_origin = g_str_equal(entry->name, "remote.origin.url");
+    while (g_strcmp0(*name, "origin") != 0 && git_config_next(&entry, entries) == 0) {
+        g_autofree char *remote = remote_of_entry(entry);
 
-        if (!entry->value || !*entry->value || (url && !is_origin))
+        if (!remote || (url && !g_str_equal(remote, "origin")))
             continue;
         g_free(url);
         g_free(*name);
         url = g_strdup(entry->value);
-        *name =
-            g_strndup(entry->name + strlen("remote."), strlen(entry->name) - strlen("remote..url"));
-        if (is_origin)
-            break;
+        *name = g_steal_pointer(&remote);
     }
     return url;
 }
