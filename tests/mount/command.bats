@@ -60,9 +60,12 @@ exits() {
     matches "$(pending)" '*_task.md'
 }
 
-@test "without fusermount3, mount says what to install" {
-    exits 1 env PATH=/nonexistent "$(command -v batonfs)" mount
-    contains "$output" fuse3
+@test "without a usable /dev/fuse, mount fails and says so" {
+    chmod 000 /dev/fuse
+    run batonfs mount
+    chmod 666 /dev/fuse
+    equal "$status" 1
+    contains "$output" /dev/fuse
 }
 
 @test "a bad setting is reported by name" {

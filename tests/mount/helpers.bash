@@ -78,7 +78,7 @@ clean_up() {
     if cat "$WORK/timed-out" 2>/dev/null; then failed=1; fi
     if cat "$WORK"/sanitizer.* 2>/dev/null; then failed=1; fi
     # bats shows this only for a test that failed.
-    tail -n 20 "$HOME"/.local/{share,state}/batonfs/*.log 2>/dev/null || true
+    tail -n 20 "$HOME/.local/share/batonfs/log" 2>/dev/null || true
     chmod -R u+rwX "$HOME" "$WORK"
     rm -rf "$HOME" "$WORK"
     return $failed
