@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <git2.h>
 #include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "store/base/path.h"
