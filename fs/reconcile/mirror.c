@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "fs/reconcile/copy.h"
-#include "fs/reconcile/scan.h"
+#include "fs/reconcile/rescan.h"
 #include "store/base/worker.h"
 
 #define GATHER_MS 20 /* lets a burst of changes become one job */
@@ -31,7 +31,7 @@ struct mirror {
 
     GHashTable *queue; /* paths to scan, and whether what is below them counts too */
     gboolean news;     /* some of them are not just the echo of a copy */
-    struct scan *scan;
+    struct rescan *scan;
     gboolean scan_has_news;
     guint64 scans_begun, scans_done;
 
@@ -56,7 +56,7 @@ static void unref(struct mirror *mirror)
 {
     if (--mirror->references > 0)
         return;
-    g_clear_pointer(&mirror->scan, scan_free);
+    g_clear_pointer(&mirror->scan, rescan_free);
     g_clear_pointer(&mirror->copy, copy_free);
     plain_watch_free(mirror->site.watch);
     close(mirror->site.fd);
@@ -227,7 +227,7 @@ static gboolean end_job(struct mirror *mirror)
 
 static void work_on_scan(gpointer data)
 {
-    scan_work(((struct mirror *)data)->scan);
+    rescan_work(((struct mirror *)data)->scan);
 }
 
 static void after_scan_work(gpointer data);
@@ -236,11 +236,11 @@ static void continue_scan(struct mirror *mirror)
 {
     GError *error = NULL;
 
-    if (scan_step(mirror->scan, &error) && !scan_is_done(mirror->scan)) {
+    if (rescan_step(mirror->scan, &error) && !rescan_is_done(mirror->scan)) {
         start_job(mirror, work_on_scan, after_scan_work);
         return;
     }
-    g_clear_pointer(&mirror->scan, scan_free);
+    g_clear_pointer(&mirror->scan, rescan_free);
     if (error) {
         stop(mirror, error);
         return;
@@ -261,7 +261,7 @@ static void begin_scan(struct mirror *mirror)
 {
     gboolean strict = !mirror->adopted || is_awaited(mirror, MIRROR_ADOPTED);
 
-    mirror->scan = scan_new(&mirror->site, mirror->queue, mirror->refused, strict);
+    mirror->scan = rescan_new(&mirror->site, mirror->queue, mirror->refused, strict);
     mirror->queue = path_table_new(NULL);
     mirror->scan_has_news = mirror->news;
     mirror->news = FALSE;

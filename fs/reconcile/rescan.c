@@ -1,4 +1,4 @@
-#include "fs/reconcile/scan.h"
+#include "fs/reconcile/rescan.h"
 
 #include "fs/reconcile/intake.h"
 #include "fs/tree/import.h"
@@ -13,7 +13,7 @@ enum stage {
     DONE,
 };
 
-struct scan {
+struct rescan {
     struct site *site;
     GHashTable *paths, *refused;
     gboolean strict;
@@ -38,22 +38,23 @@ static gboolean is_covered(gpointer path, gpointer value, gpointer paths)
     return g_hash_table_lookup(paths, path) || is_below_deep(path, value, paths);
 }
 
-struct scan *scan_new(struct site *site, GHashTable *paths, GHashTable *refused, gboolean strict)
+struct rescan *rescan_new(struct site *site, GHashTable *paths, GHashTable *refused,
+                          gboolean strict)
 {
-    struct scan *scan = g_new(struct scan, 1);
+    struct rescan *scan = g_new(struct rescan, 1);
 
     g_hash_table_foreach_remove(paths, is_below_deep, paths);
     g_hash_table_foreach_remove(refused, is_covered, paths);
-    *scan = (struct scan){.site = site,
-                          .paths = paths,
-                          .refused = refused,
-                          .strict = strict,
-                          .to_load = g_hash_table_get_keys(paths),
-                          .known = path_table_new((GDestroyNotify)db_plain_free)};
+    *scan = (struct rescan){.site = site,
+                            .paths = paths,
+                            .refused = refused,
+                            .strict = strict,
+                            .to_load = g_hash_table_get_keys(paths),
+                            .known = path_table_new((GDestroyNotify)db_plain_free)};
     return scan;
 }
 
-void scan_free(struct scan *scan)
+void rescan_free(struct rescan *scan)
 {
     g_hash_table_unref(scan->paths);
     g_list_free(scan->to_load);
@@ -64,12 +65,12 @@ void scan_free(struct scan *scan)
     g_free(scan);
 }
 
-gboolean scan_is_done(const struct scan *scan)
+gboolean rescan_is_done(const struct rescan *scan)
 {
     return scan->stage == DONE;
 }
 
-static void know(struct scan *scan, struct db_plain *row)
+static void know(struct rescan *scan, struct db_plain *row)
 {
     g_hash_table_insert(scan->known, g_strdup(row->path), row);
     g_free(scan->loaded_to);
@@ -77,7 +78,7 @@ static void know(struct scan *scan, struct db_plain *row)
 }
 
 /* Only the mirror changes what is compared of these rows, so they keep from step to step. */
-static gboolean load_page(struct scan *scan, GError **error)
+static gboolean load_page(struct rescan *scan, GError **error)
 {
     struct site *site = scan->site;
     const char *path = scan->to_load->data;
@@ -106,7 +107,7 @@ static gboolean load_page(struct scan *scan, GError **error)
     return TRUE;
 }
 
-static gboolean load(struct scan *scan, GError **error)
+static gboolean load(struct rescan *scan, GError **error)
 {
     guint enough = g_hash_table_size(scan->known) + ROWS_PER_STEP;
 
@@ -119,7 +120,7 @@ static gboolean load(struct scan *scan, GError **error)
 }
 
 /* Takes over `reason`. */
-static gboolean refuse(struct scan *scan, const char *path, GError *reason, GError **error)
+static gboolean refuse(struct rescan *scan, const char *path, GError *reason, GError **error)
 {
     if (scan->strict) {
         g_propagate_error(error, reason);
@@ -130,7 +131,7 @@ static gboolean refuse(struct scan *scan, const char *path, GError *reason, GErr
 }
 
 /* Sets `*reason` if the finding cannot be taken in. */
-static void admit(struct scan *scan, struct finding *finding, GError **reason)
+static void admit(struct rescan *scan, struct finding *finding, GError **reason)
 {
     struct site *site = scan->site;
 
@@ -143,7 +144,7 @@ static void admit(struct scan *scan, struct finding *finding, GError **reason)
     }
 }
 
-static gboolean check_all(struct scan *scan, GError **error)
+static gboolean check_all(struct rescan *scan, GError **error)
 {
     for (guint i = 0; i < scan->findings->len; i++) {
         GError *reason = NULL;
@@ -161,7 +162,7 @@ static gboolean is_store_failure(const GError *error)
 }
 
 /* One file that the tree will not have must not keep the others out. */
-static gboolean take(struct scan *scan, struct finding *finding, GError **error)
+static gboolean take(struct rescan *scan, struct finding *finding, GError **error)
 {
     struct site *site = scan->site;
     GError *reason = NULL;
@@ -186,7 +187,7 @@ static gboolean take(struct scan *scan, struct finding *finding, GError **error)
     return FALSE;
 }
 
-static gboolean take_batch(struct scan *scan, GError **error)
+static gboolean take_batch(struct rescan *scan, GError **error)
 {
     for (; scan->taken < scan->read; scan->taken++) {
         struct finding *finding = scan->findings->pdata[scan->taken];
@@ -202,14 +203,14 @@ static gboolean take_batch(struct scan *scan, GError **error)
 }
 
 /* The batch commits relaxed: if a power cut undoes it, the next scan finds the same. */
-static gboolean take_step(struct scan *scan, GError **error)
+static gboolean take_step(struct rescan *scan, GError **error)
 {
     struct db *db = scan->site->db;
 
     return db_begin(db, DB_RELAXED, error) && db_end(db, take_batch(scan, error), error);
 }
 
-static gboolean review(struct scan *scan, GError **error)
+static gboolean review(struct rescan *scan, GError **error)
 {
     /* As a refusal of the root, it is reported, and the retries stand in for the watch. */
     if (scan->unwatched)
@@ -222,14 +223,14 @@ static gboolean review(struct scan *scan, GError **error)
     return (!scan->strict || check_all(scan, error)) && take_step(scan, error);
 }
 
-gboolean scan_step(struct scan *scan, GError **error)
+gboolean rescan_step(struct rescan *scan, GError **error)
 {
     if (scan->stage == LOADING)
         return load(scan, error);
     return scan->stage == SURVEYING ? review(scan, error) : take_step(scan, error);
 }
 
-static void read_batch(struct scan *scan)
+static void read_batch(struct rescan *scan)
 {
     guint end = MIN(scan->findings->len, scan->read + BATCH_FILES);
 
@@ -243,7 +244,7 @@ static void read_batch(struct scan *scan)
     }
 }
 
-void scan_work(struct scan *scan)
+void rescan_work(struct rescan *scan)
 {
     if (scan->stage == SURVEYING)
         scan->findings = survey_run(scan->site, scan->paths, scan->known, &scan->unwatched);
