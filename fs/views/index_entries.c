@@ -5,7 +5,6 @@
 #include "fs/views/index_marks.h"
 #include "store/text/encoding.h"
 
-#define PIN "<!-- pin -->"
 #define TITLE_CHARS 100
 
 struct cutter {
@@ -48,25 +47,16 @@ static gboolean has_flag(const struct cutter *cutter, guint line, enum markdown_
 static gboolean has_pin(const struct cutter *cutter, guint at)
 {
     const struct line *line = lines_at(cutter->lines, at);
-    const char *pin = memmem(line->text, line->size, PIN, strlen(PIN));
+    const char *pin = memmem(line->text, line->size, INDEX_PIN, strlen(INDEX_PIN));
 
     return pin && !(pin > line->text && pin[-1] == '`') && !has_flag(cutter, at, MARKDOWN_CODE);
-}
-
-static gboolean is_only_pin(const struct cutter *cutter, guint at)
-{
-    struct line line = *lines_at(cutter->lines, at);
-    gsize indent = index_line_indent(line);
-
-    line = (struct line){line.text + indent, line.size - indent};
-    return index_line_skip(&line, PIN) && line_is_blank(line);
 }
 
 /* The line that an entry from `start` is about: a pin on a line of its own belongs to the next. */
 static guint find_lead(const struct cutter *cutter, guint start, guint end)
 {
-    while (start + 1 < end &&
-           (is_only_pin(cutter, start) || line_is_blank(*lines_at(cutter->lines, start))))
+    while (start + 1 < end && (index_marks_is_pin(*lines_at(cutter->lines, start)) ||
+                               line_is_blank(*lines_at(cutter->lines, start))))
         start++;
     return start;
 }
@@ -164,7 +154,7 @@ static guint find_piece_end(const struct cutter *cutter, guint start, guint bloc
     for (; end < block_end; end++) {
         struct line line = *lines_at(cutter->lines, end);
         gboolean wrapped = index_line_indent(line) > 0 && !has_flag(cutter, end, MARKDOWN_ITEM) &&
-                           !is_only_pin(cutter, end);
+                           !index_marks_is_pin(line);
 
         size = index_size_add(size, measure(cutter, end, end + 1));
         if (has_flag(cutter, end, MARKDOWN_SOLID) || line_is_blank(line))

@@ -137,7 +137,8 @@ static gboolean take_destination(struct line *rest, struct line *destination)
     if (!take_until(rest, '(', ')', &inside))
         return FALSE;
     /* A space ends the destination only where a quoted title follows. */
-    while (size < inside.size && !(start[size] == ' ' && memchr("\"'", start[size + 1], 2)))
+    while (size < inside.size &&
+           !(start[size] == ' ' && (start[size + 1] == '"' || start[size + 1] == '\'')))
         size++;
     *destination = (struct line){start, size};
     return TRUE;

@@ -149,3 +149,9 @@ enum index_wording index_marks_wording(struct line line)
         return INDEX_WORDING_CONTINUED;
     return INDEX_WORDING_NONE;
 }
+
+gboolean index_marks_is_pin(struct line line)
+{
+    take_span(&line, " \t");
+    return index_line_skip(&line, INDEX_PIN) && line_is_blank(line);
+}

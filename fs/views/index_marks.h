@@ -26,6 +26,9 @@
 #define INDEX_CONTINUED " (continued)"
 #define INDEX_HOOK " — "
 
+/* The one comment that is for people to write. */
+#define INDEX_PIN "<!-- pin -->"
+
 /* The longest that a marker can be, apart from the value of `runs`. */
 #define INDEX_MARKER_CHARS 96
 
@@ -57,3 +60,6 @@ enum index_wording {
 };
 
 enum index_wording index_marks_wording(struct line line);
+
+/* Whether the line is a pin and nothing else, and so belongs to the note below it. */
+gboolean index_marks_is_pin(struct line line);

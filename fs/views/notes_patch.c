@@ -115,7 +115,8 @@ static guint choose_place(const struct patcher *patcher, struct range gap, struc
     if (has_flags(patcher->written, added.start, MARKDOWN_FRONTMATTER) && gap.start == 0 &&
         gap.end > 0 && !has_flags(notes, 0, MARKDOWN_FRONTMATTER))
         return 0;
-    if (gap.start == 0 || follows_generated(patcher, added.start))
+    if (gap.start == 0 || follows_generated(patcher, added.start) ||
+        index_marks_is_pin(*lines_at(patcher->written->lines, added.end - 1)))
         return gap.end;
     return place_after(patcher, gap, added);
 }

@@ -143,6 +143,14 @@ static void neighbours_on_the_index_are_changed_each_in_its_own_place(void **sta
     assert_bytes_equal(folder->notes->text, "- A\n- unseen\n- B\n");
 }
 
+static void a_new_pin_stays_with_the_note_below_it(void **state)
+{
+    g_autoptr(Folder) folder = folder_new("- a\n- unseen\n- b\n");
+
+    folder_write(folder, 1, "- a\n- b\n", "- a\n<!-- pin -->\n- b\n");
+    assert_bytes_equal(folder->notes->text, "- a\n- unseen\n<!-- pin -->\n- b\n");
+}
+
 static void a_line_under_a_continued_heading_goes_before_the_next_note(void **state)
 {
     g_autofree char *notes = folder_sample_notes(1, 500);
@@ -265,6 +273,7 @@ int main(void)
         cmocka_unit_test(without_a_base_new_lines_go_to_the_end),
         cmocka_unit_test(a_hidden_line_survives_writes_and_is_not_doubled),
         cmocka_unit_test(neighbours_on_the_index_are_changed_each_in_its_own_place),
+        cmocka_unit_test(a_new_pin_stays_with_the_note_below_it),
         cmocka_unit_test(a_line_under_a_continued_heading_goes_before_the_next_note),
         cmocka_unit_test(a_writers_own_continued_heading_on_a_page_is_a_note),
         cmocka_unit_test(emptying_the_index_drops_only_what_it_showed),
