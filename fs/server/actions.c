@@ -1,0 +1,314 @@
+#include "fs/server/actions.h"
+
+#include "fs/server/survey.h"
+#include "fs/tree/report.h"
+#include "fs/tree/restore.h"
+#include "store/base/limits.h"
+#include "store/db/version.h"
+
+/* A question is answered even while some folder is stuck. */
+#define QUESTION_PATIENCE_MS 3000
+
+static void hold(struct action_call *call, struct folder *folder)
+{
+    if (folder->state == STATE_PLAIN && folder->failure) {
+        folder->wanted = FALSE;
+        folder_forgive(folder);
+    }
+    engine_hold(call->engine, folder);
+    g_ptr_array_add(call->held, folder_ref(folder));
+}
+
+/* The folder of the request's "path". `*inside` is the rest of it, for the caller to free. */
+static struct folder *find_path(struct action_call *call, char **inside, GError **error)
+{
+    g_autofree char *path = wire_get_string(call->body, "path");
+    const char *rest = NULL;
+    struct folder *folder = engine_find_folder(call->engine, path ? path : "", &rest, error);
+
+    *inside = g_strdup(rest);
+    return folder;
+}
+
+static gboolean has_member(const struct action_call *call, const char *key)
+{
+    const json_t *value = json_object_get(call->body, key);
+
+    return json_is_string(value);
+}
+
+static gint64 find_session(struct action_call *call, GError **error)
+{
+    g_autofree char *name = wire_get_string(call->body, "session");
+    g_autoptr(GError) cause = NULL;
+    gint64 session = tree_find_session(call->engine->context.tree, name ? name : "", &cause);
+
+    if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    else if (!session)
+        error_set(error, ENOENT, "no session is known as \"%s\"; `batonfs log` shows them", name);
+    return session;
+}
+
+/* Fails, naming each, if any of these folders is still mounted or lacks something. */
+static gboolean check_plain(GPtrArray *folders, GError **error)
+{
+    g_autoptr(GString) message = g_string_new(NULL);
+
+    for (guint i = 0; i < folders->len; i++) {
+        const struct folder *folder = folders->pdata[i];
+
+        if (folder->failure && (folder->behind || folder->stuck))
+            g_string_append_printf(message, "%s%s%s: %s", message->len ? "; " : "",
+                                   folder->stuck ? "" : "the plain copy is not complete in ",
+                                   folder->path, folder->failure);
+    }
+    if (message->len)
+        return failure(error, EIO, "%s. The store keeps everything for the next mount",
+                       message->str);
+    return TRUE;
+}
+
+static gboolean mount_prepare(struct action_call *call, GError **error)
+{
+    return engine_resume(call->engine, error);
+}
+
+static gboolean mount_run(struct action_call *call, GError **error)
+{
+    if (call->engine->stopping)
+        return failure(error, ECANCELED, "the server was stopped meanwhile");
+    survey_engine(call->engine, call->reply);
+    return TRUE;
+}
+
+static gboolean status_run(struct action_call *call, G_GNUC_UNUSED GError **error)
+{
+    const struct caller *caller = call->caller;
+    const struct place *place = caller->place;
+
+    survey_engine(call->engine, call->reply);
+    json_object_set_new(call->reply, "you",
+                        json_pack("{s:o, s:o, s:o}", "label", wire_from_text(caller->label),
+                                  "project", wire_from_text(place ? place->name : NULL), "branch",
+                                  wire_from_text(place ? place->branch : NULL)));
+    return TRUE;
+}
+
+/* A plain folder that lacks something is opened once more, so that closing it completes it. */
+static gboolean hold_if_behind(struct action_call *call, struct folder *folder, GError **error)
+{
+    if (folder->state != STATE_PLAIN || !folder->tree || folder->refusal)
+        return TRUE;
+    if (!tree_settle(folder->tree, TRUE, time_now(), error))
+        return FALSE;
+    if (folder->behind)
+        hold(call, folder);
+    return TRUE;
+}
+
+static struct folder *find_whole_folder(struct action_call *call, GError **error)
+{
+    g_autofree char *inside = NULL;
+    struct folder *folder = find_path(call, &inside, error);
+
+    if (folder && *inside) {
+        error_set(error, EINVAL, "only a whole folder can be unmounted: %s", folder->path);
+        return NULL;
+    }
+    return folder;
+}
+
+static gboolean unmount_prepare(struct action_call *call, GError **error)
+{
+    GPtrArray *folders = call->engine->folders;
+
+    if (has_member(call, "path")) {
+        struct folder *folder = find_whole_folder(call, error);
+
+        return folder && engine_pause(call->engine, folder, error) &&
+               hold_if_behind(call, folder, error);
+    }
+    /* The store may be failing, and the folders must be let go all the same. */
+    for (guint i = 0; i < folders->len; i++)
+        if (!hold_if_behind(call, folders->pdata[i], NULL))
+            hold(call, folders->pdata[i]);
+    engine_stop(call->engine);
+    return TRUE;
+}
+
+static gboolean unmount_run(struct action_call *call, G_GNUC_UNUSED GError **error)
+{
+    json_object_set_new(call->reply, "running", json_boolean(call->engine->mode == ENGINE_SERVE));
+    return TRUE;
+}
+
+static gboolean unmount_conclude(struct action_call *call, GError **error)
+{
+    if (!has_member(call, "path"))
+        return check_plain(call->engine->folders, error);
+
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    struct folder *folder = find_whole_folder(call, NULL);
+    if (folder)
+        g_ptr_array_add(one, folder);
+    return check_plain(one, error);
+}
+
+static gboolean hold_touched_folders(struct action_call *call, gint64 session, GError **error)
+{
+    for (guint i = 0; i < call->engine->folders->len; i++) {
+        struct folder *folder = call->engine->folders->pdata[i];
+
+        if (!folder->tree || folder->refusal)
+            continue;
+        struct db_version_filter filter = {
+            .folder = tree_folder_id(folder->tree), .session = session, .newest = 1};
+        g_autoptr(GPtrArray) versions = db_version_list(call->engine->context.db, filter, error);
+        if (!versions)
+            return FALSE;
+        if (versions->len)
+            hold(call, folder);
+    }
+    return TRUE;
+}
+
+static gboolean restore_prepare(struct action_call *call, GError **error)
+{
+    if (has_member(call, "session")) {
+        gint64 session = find_session(call, error);
+
+        return session && hold_touched_folders(call, session, error);
+    }
+
+    g_autofree char *inside = NULL;
+    struct folder *folder = find_path(call, &inside, error);
+    if (folder)
+        hold(call, folder);
+    return folder != NULL;
+}
+
+static gboolean restore_in(struct action_call *call, struct folder *folder, GPtrArray *told,
+                           GError **error)
+{
+    struct tree_call tree_call = {folder->tree, call->caller, time_now()};
+
+    if (!folder->mirror)
+        return failure(error, EIO, "%s: %s", folder->path,
+                       folder->failure ? folder->failure : "cannot open it");
+    if (has_member(call, "session")) {
+        gint64 session = find_session(call, error);
+
+        return session && tree_restore_session(&tree_call, session, told, error);
+    }
+
+    g_autofree char *inside = NULL;
+    return find_path(call, &inside, error) &&
+           tree_restore(&tree_call, inside, wire_get_number(call->body, "version"), told, error);
+}
+
+/* Each folder has its own outcome, so that a failure does not hide what was done in the others. */
+static gboolean restore_run(struct action_call *call, G_GNUC_UNUSED GError **error)
+{
+    json_t *outcomes = json_array();
+
+    for (guint i = 0; i < call->held->len; i++) {
+        struct folder *folder = call->held->pdata[i];
+        g_autoptr(GPtrArray) told = g_ptr_array_new_with_free_func(g_free);
+        g_autoptr(GError) cause = NULL;
+        gboolean ok = restore_in(call, folder, told, &cause);
+        json_t *outcome = ok ? json_object() : wire_from_error(cause);
+        json_t *lines = json_array();
+
+        for (guint j = 0; ok && j < told->len; j++)
+            json_array_append_new(lines, wire_from_text(told->pdata[j]));
+        json_object_set_new(outcome, "path", wire_from_string(folder->path));
+        json_object_set_new(outcome, "told", lines);
+        json_array_append_new(outcomes, outcome);
+    }
+    json_object_set_new(call->reply, "folders", outcomes);
+    return TRUE;
+}
+
+static gboolean restore_conclude(struct action_call *call, GError **error)
+{
+    return check_plain(call->held, error);
+}
+
+static gboolean search_run(struct action_call *call, GError **error)
+{
+    g_autofree char *words = wire_get_string(call->body, "words");
+    guint found = 0;
+    g_autoptr(GBytes) text =
+        tree_search(call->engine->context.tree, call->caller, words ? words : "",
+                    wire_get_flag(call->body, "all"), time_now(), &found, error);
+
+    if (!text)
+        return FALSE;
+    json_object_set_new(call->reply, "text", wire_from_bytes(text));
+    json_object_set_new(call->reply, "found", json_integer(found));
+    return TRUE;
+}
+
+static gboolean explain_run(struct action_call *call, GError **error)
+{
+    g_autofree char *inside = NULL;
+    struct folder *folder = find_path(call, &inside, NULL);
+
+    if (!folder || !folder->tree)
+        return TRUE;
+    g_autofree char *text = tree_explain(folder->tree, inside, time_now(), error);
+    if (text)
+        json_object_set_new(call->reply, "text", wire_from_text(text));
+    return text != NULL;
+}
+
+static gboolean session_run(struct action_call *call, GError **error)
+{
+    gint64 session = find_session(call, error);
+
+    json_object_set_new(call->reply, "session", json_integer(session));
+    return session != 0;
+}
+
+static gboolean export_run(struct action_call *call, GError **error)
+{
+    json_t *entries = json_array();
+
+    json_object_set_new(call->reply, "folders", entries);
+    for (guint i = 0; i < call->engine->folders->len; i++) {
+        const struct folder *folder = call->engine->folders->pdata[i];
+
+        if (folder->kind != FOLDER_MEMORY || !folder->needed)
+            continue;
+        json_t *entry = survey_folder(call->engine, folder);
+        json_array_append_new(entries, entry);
+        if (folder->failure)
+            continue;
+
+        g_autoptr(GBytes) index = tree_whole_index(folder->tree, error);
+        if (!index)
+            return FALSE;
+        json_object_set_new(entry, "index", wire_from_bytes(index));
+    }
+    return TRUE;
+}
+
+static const struct action actions[] = {
+    {"mount", .prepare = mount_prepare, .run = mount_run},
+    {"unmount", .prepare = unmount_prepare, .run = unmount_run, .conclude = unmount_conclude},
+    {"restore", .prepare = restore_prepare, .run = restore_run, .conclude = restore_conclude},
+    {"status", QUESTION_PATIENCE_MS, .run = status_run},
+    {"search", QUESTION_PATIENCE_MS, .run = search_run},
+    {"explain", QUESTION_PATIENCE_MS, .run = explain_run},
+    {"session", QUESTION_PATIENCE_MS, .run = session_run},
+    {"export", .run = export_run},
+};
+
+const struct action *action_find(const char *command)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(actions); i++)
+        if (strcmp(actions[i].command, command) == 0)
+            return &actions[i];
+    return NULL;
+}

@@ -1,0 +1,25 @@
+/* What each request does, in up to three steps. The folders settle before each. */
+#pragma once
+
+#include "fs/server/engine.h"
+#include "fs/server/wire.h"
+
+struct action_call {
+    struct engine *engine;
+    struct caller *caller;
+    json_t *body, *reply;
+    GPtrArray *held; /* struct folder */
+};
+
+typedef gboolean (*action_step)(struct action_call *call, GError **error);
+
+struct action {
+    const char *command;
+    guint patience_ms;    /* how long a server waits for them to settle; 0 is for ever */
+    action_step prepare;  /* optional; holds the folders that `run` needs */
+    action_step run;      /* after it they are released */
+    action_step conclude; /* optional */
+};
+
+/* NULL if there is no such command. */
+const struct action *action_find(const char *command);

@@ -1,0 +1,22 @@
+/* The data folder, which is the user's alone: the store, its lock, and a notice for the user. */
+#pragma once
+
+#include "fs/server/paths.h"
+#include "store/db/db.h"
+
+/* Makes the folder, or closes it to others. Refuses a filesystem on which SQLite is not safe. */
+gboolean datadir_create(const struct paths *paths, GError **error);
+
+/*
+ * The lock that whoever writes the store must hold, as a descriptor; children share it. -1 with
+ * EWOULDBLOCK if it is taken.
+ */
+int datadir_lock(const struct paths *paths, GError **error);
+
+/* Under the lock: creates, migrates and checks the store. A damaged one is set aside. */
+gboolean datadir_prepare_store(const struct paths *paths, GError **error);
+
+/* Logs what the user must know and keeps it for `batonfs status`, even past the server's end. */
+void datadir_add_notice(const struct paths *paths, const char *text);
+char **datadir_notices(const struct paths *paths);
+void datadir_clear_notices(const struct paths *paths);

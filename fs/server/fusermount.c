@@ -1,0 +1,95 @@
+#include "fs/server/fusermount.h"
+
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "fs/server/mountinfo.h"
+
+#define PROGRAM "fusermount3"
+#define DEVICE "/dev/fuse"
+
+/* Each round takes one layer off mounts that are stacked on one folder. */
+#define CLEAR_ROUNDS 3
+
+/* libfuse finds the program without PATH too, so whatever can mount must be able to unmount. */
+static char *find_program(void)
+{
+    static const char *const names[] = {PROGRAM, "/usr/bin/" PROGRAM, "/bin/" PROGRAM};
+    char *program = NULL;
+
+    for (gsize i = 0; !program && i < G_N_ELEMENTS(names); i++)
+        program = g_find_program_in_path(names[i]);
+    return program;
+}
+
+static gboolean refuse_missing_program(GError **error)
+{
+    return failure(error, ENOENT,
+                   PROGRAM " is missing. Install the fuse3 package: sudo apt install fuse3");
+}
+
+gboolean fusermount_check(GError **error)
+{
+    g_autofree char *program = find_program();
+
+    if (!program)
+        return refuse_missing_program(error);
+
+    int fd = open(DEVICE, O_RDWR | O_CLOEXEC);
+    int code = errno;
+    if (fd >= 0) {
+        close(fd);
+        return TRUE;
+    }
+    if (code == EACCES)
+        return failure(error, code, "cannot open " DEVICE ": %s. Run: sudo chmod 666 " DEVICE,
+                       g_strerror(code));
+    return failure(error, code,
+                   "cannot open " DEVICE ": %s. Run \"sudo modprobe fuse\", or start the "
+                   "container with --device " DEVICE " --cap-add SYS_ADMIN",
+                   g_strerror(code));
+}
+
+GPid fusermount_start_unmount(const char *path, GError **error)
+{
+    g_autofree char *program = find_program();
+    g_autoptr(GError) cause = NULL;
+    const char *argv[] = {program, "-uz", "--", path, NULL};
+    GPid child = 0;
+
+    if (!program)
+        refuse_missing_program(error);
+    else if (!g_spawn_async(NULL, (char **)argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
+                            &child, &cause))
+        error_set(error, EIO, "%s", cause->message);
+    return child;
+}
+
+/* All at once, since agents wait for every folder. */
+static gboolean unmount_all(char **paths, GError **error)
+{
+    g_autofree GPid *children = g_new0(GPid, g_strv_length(paths));
+    guint started = 0;
+
+    while (paths[started] && (children[started] = fusermount_start_unmount(paths[started], error)))
+        started++;
+    for (guint i = 0; i < started; i++)
+        (void)TEMP_FAILURE_RETRY(waitpid(children[i], NULL, 0));
+    return !paths[started];
+}
+
+gboolean fusermount_clear(const char *source, GError **error)
+{
+    for (guint round = 0;; round++) {
+        g_autoptr(GPtrArray) mounts = mountinfo_read();
+        g_auto(GStrv) paths = mountinfo_paths(mounts, source);
+
+        if (!paths[0])
+            return TRUE;
+        if (round == CLEAR_ROUNDS)
+            return failure(error, EBUSY, "cannot unmount %s; try: sudo umount -l", paths[0]);
+        if (!unmount_all(paths, error))
+            return FALSE;
+    }
+}

@@ -1,0 +1,13 @@
+/* fusermount3, through which an ordinary user mounts and unmounts. */
+#pragma once
+
+#include "store/base/error.h"
+
+/* Whether this machine lets the user mount. If not, the message says what to do. */
+gboolean fusermount_check(GError **error);
+
+/* Starts a lazy unmount. Returns the child, which the caller must reap, or 0. */
+GPid fusermount_start_unmount(const char *path, GError **error);
+
+/* Unmounts everything with this source, and waits. Only for mounts that no server answers. */
+gboolean fusermount_clear(const char *source, GError **error);

@@ -1,0 +1,16 @@
+/* Where g_message() and g_warning() go. Always to standard error, one safe line each. */
+#pragma once
+
+#include "fs/server/paths.h"
+
+/* For a subcommand: only warnings. */
+void log_warnings_only(void);
+
+/* For a server: everything, with the time. */
+void log_everything(void);
+
+/* Opens the log file for appending, or returns -1. */
+int log_open(const struct paths *paths, GError **error);
+
+/* If standard error is the log file and has grown large, moves its text to a file beside it. */
+void log_trim(const struct paths *paths);

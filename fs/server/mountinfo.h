@@ -1,0 +1,21 @@
+/* The kernel's list of mounts. Reading it touches none of them. */
+#pragma once
+
+#include <glib.h>
+
+struct mountinfo {
+    char *path, *type, *source;
+};
+
+/* Arrays that own their struct mountinfo, in the kernel's order. */
+GPtrArray *mountinfo_read(void);
+GPtrArray *mountinfo_parse(const char *text);
+
+/* The mount that serves a real path, or NULL. */
+const struct mountinfo *mountinfo_covering(GPtrArray *mounts, const char *path);
+
+/* The paths of the batonfs mounts with this source, or with any if it is NULL. */
+char **mountinfo_paths(GPtrArray *mounts, const char *source);
+
+/* Whether a batonfs mount with this source, or with any if it is NULL, is at `path` now. */
+gboolean mountinfo_has(const char *path, const char *source);

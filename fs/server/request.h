@@ -1,0 +1,19 @@
+/*
+ * Carries out what a subcommand asks of an engine. A request is a JSON object whose "command" names
+ * a row of the table in actions.c.
+ */
+#pragma once
+
+#include "fs/server/engine.h"
+#include "fs/server/wire.h"
+
+/* `reply` is borrowed. wire_check() tells whether it is a failure. */
+typedef void (*request_func)(json_t *reply, gpointer data);
+
+/* Calls `done` once. `peer` is the process on whose behalf it is done. */
+void request_start(struct engine *engine, json_t *body, pid_t peer, request_func done,
+                   gpointer data);
+
+/* Runs one request in an engine of this process's own, from start to end. */
+json_t *request_run_alone(struct settings *settings, enum engine_mode mode, json_t *body,
+                          GError **error);

@@ -1,0 +1,107 @@
+#include "fs/server/server.h"
+
+#include <glib-unix.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "fs/server/control.h"
+#include "fs/server/request.h"
+
+static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
+
+static gboolean beat(gpointer heartbeat)
+{
+    if (write(GPOINTER_TO_INT(heartbeat), "", 1) < 0)
+        g_debug("no one hears the heartbeat: %s", g_strerror(errno));
+    return G_SOURCE_CONTINUE;
+}
+
+static void start_heartbeat(int heartbeat)
+{
+    g_timeout_add_full(G_PRIORITY_HIGH, SERVER_HEARTBEAT_SECONDS * 1000, beat,
+                       GINT_TO_POINTER(heartbeat), NULL);
+}
+
+static gboolean on_signal(gpointer engine)
+{
+    engine_stop(engine);
+    return G_SOURCE_CONTINUE;
+}
+
+/* The handlers stay to the end, since without them a late signal would look like a crash. */
+static void catch_signals(struct engine *engine)
+{
+    sigset_t none;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(stop_signals); i++)
+        g_unix_signal_add(stop_signals[i], on_signal, engine);
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
+}
+
+static void send_reply(json_t *reply, gpointer call)
+{
+    control_reply(call, reply);
+}
+
+static void on_request(struct control_call *call, json_t *request, pid_t peer, gpointer engine)
+{
+    request_start(engine, request, peer, send_reply, call);
+}
+
+static enum server_status status_at_end(const struct engine *engine)
+{
+    for (guint i = 0; i < engine->folders->len; i++) {
+        const struct folder *folder = engine->folders->pdata[i];
+
+        if (folder->behind || folder->stuck)
+            return SERVER_INCOMPLETE;
+    }
+    return SERVER_STOPPED;
+}
+
+static enum server_status serve(struct engine *engine, int listener)
+{
+    struct control *control = control_new(listener, on_request, engine);
+
+    while (!engine->stopping && !db_is_damaged(engine->context.db))
+        g_main_context_iteration(NULL, TRUE);
+
+    gboolean was_asked = engine->stopping;
+    control_stop(control);
+    engine_stop(engine);
+    while (!engine_is_done(engine) || !control_is_idle(control))
+        g_main_context_iteration(NULL, TRUE);
+    control_free(control);
+    return was_asked ? status_at_end(engine) : SERVER_DAMAGED;
+}
+
+enum server_status server_run(struct settings *settings, int listener, int heartbeat)
+{
+    g_autoptr(GError) error = NULL;
+    struct engine *engine = engine_new(settings, ENGINE_SERVE, &error);
+
+    if (!engine) {
+        g_warning("%s", error->message);
+        return error->code == EUCLEAN ? SERVER_DAMAGED : SERVER_FAILED;
+    }
+    g_message("batonfs " BATONFS_VERSION " has started");
+    catch_signals(engine);
+    start_heartbeat(heartbeat);
+
+    enum server_status status = serve(engine, listener);
+    engine_free(engine);
+    return status;
+}
+
+enum server_status server_complete_copies(struct settings *settings, int heartbeat)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) request = json_pack("{s:s}", "command", "unmount");
+
+    start_heartbeat(heartbeat);
+    g_autoptr(json_t) reply = request_run_alone(settings, ENGINE_OFFLINE, request, &error);
+    if (!reply)
+        g_warning("%s", error->message);
+    return reply ? SERVER_STOPPED : SERVER_INCOMPLETE;
+}

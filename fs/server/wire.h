@@ -1,0 +1,32 @@
+/*
+ * Requests and replies, as JSON objects. JSON holds only Unicode, so whatever may be any bytes
+ * travels in base64. Getters take a missing or ill-typed member as empty.
+ */
+#pragma once
+
+#include <jansson.h>
+
+#include "store/base/error.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Bytes that must arrive exactly. A NULL string is JSON's null. */
+json_t *wire_from_bytes(GBytes *bytes);
+json_t *wire_from_string(const char *string);
+GBytes *wire_get_bytes(const json_t *object, const char *key);
+char *wire_get_string(const json_t *object, const char *key); /* NULL if absent */
+
+/* Text for people: as it is if it is UTF-8, else as text_escape() has it. NULL is JSON's null. */
+json_t *wire_from_text(const char *text);
+const char *wire_get_text(const json_t *object, const char *key);
+
+gint64 wire_get_number(const json_t *object, const char *key);
+gboolean wire_get_flag(const json_t *object, const char *key);
+
+/* A reply that says the request failed, and back: FALSE if `reply` is one. */
+json_t *wire_from_error(const GError *error);
+gboolean wire_check(const json_t *reply, GError **error);
+
+/* One line, with its '\n'. */
+GString *wire_encode(const json_t *message);
+json_t *wire_decode(const char *line, gsize size, GError **error);
