@@ -1,0 +1,136 @@
+#include "command.h"
+
+#include "store/base/path.h"
+#include "store/db/folder.h"
+#include "store/text/encoding.h"
+
+#define MAX_LINKS 40
+
+static G_GNUC_PRINTF(3, 0) void print_escaped(FILE *stream, const char *prefix, const char *format,
+                                              va_list args)
+{
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    g_autofree char *safe = text_escape(text);
+
+    fprintf(stream, "%s%s\n", prefix, safe);
+}
+
+void command_print(const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    print_escaped(stdout, "", format, args);
+    va_end(args);
+}
+
+void command_warn(const char *format, ...)
+{
+    va_list args;
+
+    fflush(stdout);
+    va_start(args, format);
+    print_escaped(stderr, "batonfs: ", format, args);
+    va_end(args);
+}
+
+int command_failed(const GError *error)
+{
+    command_warn("%s", error->message);
+    return EXIT_FAILURE;
+}
+
+int command_misused(const struct invocation *invocation, const char *message)
+{
+    const struct command *command = invocation->command;
+
+    command_warn("%s", message);
+    fprintf(stderr, "Usage: batonfs %s %s\n", command->name, command->synopsis);
+    return EXIT_USAGE;
+}
+
+gboolean command_parse(struct invocation *invocation, const GOptionEntry *options,
+                       guint max_operands)
+{
+    const struct command *command = invocation->command;
+    const GOptionEntry operands[] = {
+        {G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &invocation->operands},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autofree char *program = g_strconcat("batonfs ", command->name, NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->synopsis);
+    g_auto(GStrv) argv = g_strdupv(invocation->argv);
+    g_autoptr(GError) error = NULL;
+
+    g_set_prgname(program);
+    g_option_context_set_summary(context, command->summary);
+    if (options)
+        g_option_context_add_main_entries(context, options, NULL);
+    g_option_context_add_main_entries(context, operands, NULL);
+    if (!g_option_context_parse_strv(context, &argv, &error)) {
+        command_misused(invocation, error->message);
+        return FALSE;
+    }
+
+    invocation->count = invocation->operands ? g_strv_length(invocation->operands) : 0;
+    if (invocation->operands && invocation->count > max_operands) {
+        g_autofree char *message =
+            g_strdup_printf("unexpected \"%s\"", invocation->operands[max_operands]);
+
+        command_misused(invocation, message);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+char *command_count(gint64 count, const char *noun)
+{
+    return g_strdup_printf("%" G_GINT64_FORMAT " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+char *command_show_folder(const struct invocation *invocation, const json_t *folder)
+{
+    g_autofree char *path = wire_get_string(folder, "path");
+
+    return paths_show(invocation->paths, path ? path : "");
+}
+
+static gboolean is_in_a_folder(GPtrArray *folders, const char *path)
+{
+    for (guint i = 0; folders && i < folders->len; i++) {
+        const struct db_folder *folder = folders->pdata[i];
+
+        if (path_below(path, folder->path))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Resolves all but the last component. */
+static char *resolve_parent(const char *path)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *real = paths_resolve_partly(parent);
+
+    return g_canonicalize_filename(path_name(path), real);
+}
+
+char *command_resolve_file(const struct invocation *invocation, const char *file)
+{
+    g_autoptr(Db) db = db_open(invocation->paths->store, DB_READ, NULL);
+    g_autoptr(GPtrArray) folders = db ? db_folder_list(db, NULL) : NULL;
+    char *path = resolve_parent(file);
+
+    for (guint links = 0; links < MAX_LINKS && !is_in_a_folder(folders, path); links++) {
+        g_autofree char *target = g_file_read_link(path, NULL);
+
+        if (!target)
+            break;
+        g_autofree char *parent = g_path_get_dirname(path);
+        g_autofree char *next =
+            g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(parent, target, NULL);
+        g_free(path);
+        path = resolve_parent(next);
+    }
+    return path;
+}

@@ -1,0 +1,69 @@
+/* batonfs restore: brings back a file, or undoes a session. */
+#include "command.h"
+
+static int report(const struct invocation *invocation, const json_t *reply)
+{
+    int status = EXIT_SUCCESS;
+    gboolean silent = TRUE;
+    const json_t *folder, *line;
+    size_t i, j;
+
+    json_array_foreach (json_object_get(reply, "folders"), i, folder) {
+        g_autoptr(GError) error = NULL;
+        g_autofree char *shown = command_show_folder(invocation, folder);
+        const json_t *told = json_object_get(folder, "told");
+
+        if (!wire_check(folder, &error))
+            status = command_failed(error);
+        if (json_array_size(told)) {
+            command_print("In %s:", shown);
+            silent = FALSE;
+        }
+        json_array_foreach (told, j, line)
+            command_print("  %s", json_string_value(line));
+    }
+    if (silent && status == EXIT_SUCCESS)
+        puts("Nothing to restore.");
+    return status;
+}
+
+static int run(struct invocation *invocation)
+{
+    g_autofree char *version_text = NULL, *session = NULL;
+    const GOptionEntry options[] = {
+        {"version", 0, 0, G_OPTION_ARG_FILENAME, &version_text,
+         "The version to bring back, as `batonfs log` shows it", "V"},
+        {"session", 0, 0, G_OPTION_ARG_FILENAME, &session, "Undo all that this session did", "ID"},
+        G_OPTION_ENTRY_NULL,
+    };
+    gint64 version = 0;
+
+    if (!command_parse(invocation, options, 1))
+        return EXIT_USAGE;
+    if (session ? invocation->count || version_text : !invocation->count)
+        return command_misused(invocation, "give either a file or --session");
+    if (version_text && !g_ascii_string_to_signed(version_text, 10, 1, G_MAXINT64, &version, NULL))
+        return command_misused(invocation, "a version is a number that `batonfs log` shows");
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) request = ask_new_request("restore");
+    g_autofree char *path =
+        session ? NULL : command_resolve_file(invocation, invocation->operands[0]);
+
+    if (!g_file_test(invocation->paths->store, G_FILE_TEST_EXISTS)) {
+        command_warn("there is no history yet; it begins with the first `batonfs mount`");
+        return EXIT_FAILURE;
+    }
+    json_object_set_new(request, "path", wire_from_string(path));
+    json_object_set_new(request, "version", json_integer(version));
+    json_object_set_new(request, "session", wire_from_string(session));
+    g_autoptr(json_t) reply = ask_change(invocation->paths, request, ASK_ONCE, &error);
+    return reply ? report(invocation, reply) : command_failed(error);
+}
+
+const struct command restore_command = {
+    .name = "restore",
+    .synopsis = "FILE [--version V] | --session ID",
+    .summary = "Bring back a file as it was before its last change, or undo a session.",
+    .run = run,
+};

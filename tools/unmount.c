@@ -1,0 +1,37 @@
+/* batonfs unmount: back to plain folders, with everything in them. */
+#include "command.h"
+
+static int run(struct invocation *invocation)
+{
+    if (!command_parse(invocation, NULL, 1))
+        return EXIT_USAGE;
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) request = ask_new_request("unmount");
+    g_autofree char *folder =
+        invocation->count ? paths_resolve_partly(invocation->operands[0]) : NULL;
+
+    json_object_set_new(request, "path", wire_from_string(folder));
+    g_autoptr(json_t) reply = ask_change(invocation->paths, request, ASK_AGAIN, &error);
+    if (!reply)
+        return command_failed(error);
+
+    if (!wire_get_flag(reply, "running")) {
+        puts("batonfs is not running. The plain copy is complete.");
+    } else if (folder) {
+        g_autofree char *shown = paths_show(invocation->paths, folder);
+        command_print("Unmounted %s until the next `batonfs mount`. Its plain copy is complete.",
+                      shown);
+    } else {
+        ask_await_exit(invocation->paths);
+        puts("Unmounted. The plain copy is complete.");
+    }
+    return EXIT_SUCCESS;
+}
+
+const struct command unmount_command = {
+    .name = "unmount",
+    .synopsis = "[FOLDER]",
+    .summary = "Unmount every folder or one, leaving complete plain files.",
+    .run = run,
+};
