@@ -90,6 +90,15 @@ json_t *ask_question(struct paths *paths, json_t *request, GError **error)
     return reply;
 }
 
+/* The next `batonfs mount` clears them, so this may be the user's only chance to see one. */
+static void repeat_notices(const struct paths *paths)
+{
+    g_auto(GStrv) notices = datadir_notices(paths);
+
+    for (char **notice = notices; *notice; notice++)
+        g_warning("%s", *notice);
+}
+
 json_t *ask_change(struct paths *paths, json_t *request, enum ask_repeat repeat, GError **error)
 {
     /* Nothing can be undone or left to copy, and a user who never mounted gets no store. */
@@ -100,8 +109,10 @@ json_t *ask_change(struct paths *paths, json_t *request, enum ask_repeat repeat,
     json_t *reply = ask_or_lock(paths, request, repeat, &lock, error);
     if (lock < 0)
         return reply;
-    if (fusermount_clear(paths->source, error) && datadir_prepare_store(paths, error))
+    if (fusermount_clear(paths->source, error) && datadir_prepare_store(paths, error)) {
+        repeat_notices(paths);
         reply = ask_alone(paths, ENGINE_OFFLINE, request, error);
+    }
     close(lock);
     return reply;
 }

@@ -87,7 +87,7 @@ struct paths *paths_new(char **environment, GError **error)
     paths->config = g_build_filename(config_dir, "config.ini", NULL);
     paths->data_dir = paths_resolve_partly(data_dir);
     paths->store = g_build_filename(paths->data_dir, "store.db", NULL);
-    paths->log = g_build_filename(paths->data_dir, "batonfs.log", NULL);
+    paths->log = g_build_filename(paths->data_dir, "log", NULL);
 
     /* A hash, since a mount option cannot hold every path. */
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, paths->store, -1);
