@@ -35,10 +35,6 @@ endif()
 # Compiles every source file of `folder` into `target`, with the project's warnings.
 function(batonfs_sources target folder)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
-  if(NOT sources) # BOOTSTRAP
-    file(TOUCH ${PROJECT_BINARY_DIR}/empty.c) # BOOTSTRAP
-    set(sources ${PROJECT_BINARY_DIR}/empty.c) # BOOTSTRAP
-  endif() # BOOTSTRAP
   target_sources(${target} PRIVATE ${sources})
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla

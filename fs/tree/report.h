@@ -10,12 +10,12 @@ struct tree_project_report {
 };
 
 struct tree_report {
-    guint files;            /* and links; generated ones aside */
+    guint files; /* and links; generated ones aside */
     guint pending, consumed;
-    GPtrArray *projects;    /* struct tree_project_report */
+    GPtrArray *projects; /* struct tree_project_report */
     guint topics, note_lines;
-    guint pages;            /* besides MEMORY.md */
-    GPtrArray *needs_you;   /* sentences: conflict files, projects that share this folder */
+    guint pages;          /* besides MEMORY.md */
+    GPtrArray *needs_you; /* sentences: conflict files, projects that share this folder */
 };
 
 struct tree_report *tree_report(struct tree_folder *folder, gint64 now, GError **error);

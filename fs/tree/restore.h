@@ -8,7 +8,10 @@
  * that are safe for a terminal.
  */
 
-/* Brings back a version; with 0, the file as it was before its last change or deletion. */
+/*
+ * Brings back a version; with 0, the file as it was before its last change or deletion. For a
+ * folder, brings back all that the last removal in it took.
+ */
 gboolean tree_restore(const struct tree_call *call, const char *path, gint64 version,
                       GPtrArray *told, GError **error);
 

@@ -21,10 +21,10 @@ struct tree_settings {
     guint history_days;
 };
 
-#define TREE_DEFAULT_SETTINGS                                                                \
-    {                                                                                        \
-        .latest_bytes = 24000, .stale_days = 14, .index_lines = 200, .index_chars = 25000,   \
-        .history_days = 90                                                                   \
+#define TREE_DEFAULT_SETTINGS                                                              \
+    {                                                                                      \
+        .latest_bytes = 24000, .stale_days = 14, .index_lines = 200, .index_chars = 25000, \
+        .history_days = 90                                                                 \
     }
 
 /* What the tree needs to know of the machine. Each function answers promptly. */

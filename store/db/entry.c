@@ -96,11 +96,38 @@ GPtrArray *db_entry_descendants(struct db *db, gint64 folder, const char *path, 
     return collect(query_start(db, sql, "is", folder, path), error);
 }
 
+GPtrArray *db_entry_starting(struct db *db, gint64 folder, const char *prefix, GError **error)
+{
+    static const char sql[] =
+        SELECT "WHERE folder = ?1 AND path >= ?2 AND path < ?2 || x'ff' ORDER BY path";
+
+    return collect(query_start(db, sql, "is", folder, prefix), error);
+}
+
 GPtrArray *db_entry_newest_first(struct db *db, gint64 folder, enum entry_role role, GError **error)
 {
     static const char sql[] = SELECT "WHERE folder = ? AND role = ? ORDER BY mtime DESC, id DESC";
 
     return collect(query_start(db, sql, "in", folder, role), error);
+}
+
+GPtrArray *db_entry_written_by(struct db *db, gint64 folder, gint64 session, enum entry_role role,
+                               GError **error)
+{
+    static const char sql[] =
+        SELECT "INDEXED BY entry_by_origin WHERE folder = ? AND role = ? AND origin IN " ORIGINS_OF(
+            "?") " ORDER BY written DESC, id DESC";
+
+    return collect(query_start(db, sql, "ini", folder, role, session), error);
+}
+
+GPtrArray *db_entry_undecided(struct db *db, gint64 folder, GError **error)
+{
+    static const char sql[] = SELECT
+        "INDEXED BY entry_undecided WHERE folder = ? AND claim = 2 ORDER BY mtime DESC, path DESC";
+
+    G_STATIC_ASSERT(CLAIM_UNDECIDED == 2);
+    return collect(query_start(db, sql, "i", folder), error);
 }
 
 GPtrArray *db_entry_taken_since(struct db *db, gint64 folder, gint64 time, GError **error)
@@ -113,8 +140,8 @@ GPtrArray *db_entry_taken_since(struct db *db, gint64 folder, gint64 time, GErro
 
 GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GError **error)
 {
-    static const char sql[] =
-        SELECT "WHERE folder = ? AND taken NOT NULL AND taker IN " ORIGINS_OF("?");
+    static const char sql[] = SELECT
+        "WHERE folder = ? AND taken NOT NULL AND taker IN " ORIGINS_OF("?") " ORDER BY taken DESC";
 
     return collect(query_start(db, sql, "ii", folder, session), error);
 }

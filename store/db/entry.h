@@ -54,11 +54,16 @@ gboolean db_entry_get(struct db *db, gint64 id, struct db_entry **entry, GError 
 gboolean db_entry_find_former(struct db *db, gint64 folder, const char *path, gint64 session,
                               struct db_entry **entry, GError **error);
 
-/* These return arrays that own their entries. The first two are by path. */
+/* These return arrays that own their entries. The first three are by path, the rest newest first.
+ */
 GPtrArray *db_entry_children(struct db *db, gint64 folder, const char *path, GError **error);
 GPtrArray *db_entry_descendants(struct db *db, gint64 folder, const char *path, GError **error);
+GPtrArray *db_entry_starting(struct db *db, gint64 folder, const char *prefix, GError **error);
 GPtrArray *db_entry_newest_first(struct db *db, gint64 folder, enum entry_role role,
                                  GError **error);
+GPtrArray *db_entry_written_by(struct db *db, gint64 folder, gint64 session, enum entry_role role,
+                               GError **error);
+GPtrArray *db_entry_undecided(struct db *db, gint64 folder, GError **error);
 GPtrArray *db_entry_taken_since(struct db *db, gint64 folder, gint64 time, GError **error);
 GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GError **error);
 

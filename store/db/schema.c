@@ -41,6 +41,7 @@ static const char first_schema[] =
     "CREATE INDEX entry_by_parent ON entry (folder, parent, path);"
     "CREATE INDEX entry_by_origin ON entry (origin);"
     "CREATE INDEX entry_by_role ON entry (folder, role, mtime);"
+    "CREATE INDEX entry_undecided ON entry (folder) WHERE claim = 2;"
     "CREATE INDEX entry_by_taken ON entry (folder, taken) WHERE taken IS NOT NULL;"
     "CREATE INDEX entry_by_former ON entry (folder, former) WHERE former IS NOT NULL;"
 

@@ -1,0 +1,28 @@
+/* When a read consumes a handoff, and what consuming is. */
+#pragma once
+
+#include "fs/tree/state.h"
+
+/* Whether this open may consume anything at all. */
+gboolean consume_is_allowed(const struct tree_call *call, int flags);
+
+/* An agent takes only what was written before it began. */
+gboolean consume_is_too_late(const struct tree_call *call, const struct db_entry *handoff);
+
+/* The name that consuming gives the pending handoff at `path`. */
+char *consume_name(const struct tree_call *call, const char *path, GError **error);
+
+/* Keeps a handoff for this reading until it is served or closed, so that only one session gets it.
+ */
+void consume_reserve(struct tree_reading *reading, struct offer offer);
+void consume_release(struct tree_reading *reading);
+gboolean consume_is_reserved_by_other(const struct tree_call *call, gint64 entry);
+
+/* The `finished` steps of a reading of latest.md, and of a handoff by its name. */
+gboolean consume_offers(const struct tree_call *call, struct tree_reading *reading, GError **error);
+gboolean consume_by_name(const struct tree_call *call, struct tree_reading *reading,
+                         GError **error);
+
+/* Makes pending again what the session has consumed of its own since `time`. */
+gboolean consume_give_back_own(const struct tree_call *call, gint64 session, gint64 time,
+                               GError **error);

@@ -1,0 +1,307 @@
+/* The rules for the handoffs tree, but for latest.md, consuming and adoption. */
+#include "fs/tree/handoffs.h"
+
+#include "fs/tree/audience.h"
+#include "fs/tree/consume.h"
+#include "fs/tree/files.h"
+#include "fs/tree/latest.h"
+#include "fs/tree/overlay.h"
+#include "fs/views/latest.h"
+
+/* A consumed handoff's old name has an inode of its own, or mv would refuse "the same file". */
+#define FORMER_INODES (G_GUINT64_CONSTANT(1) << 48)
+
+/* How long after reading a handoff a write to it still counts as an edit. */
+#define EDIT_IN_EDITOR DAY
+#define EDIT_IN_PROCESS MINUTE
+#define EDIT_IN_SESSION (10 * SECOND)
+
+gboolean handoffs_is_archive(const char *name, gsize length)
+{
+    static const char *const archives[] = {"done", "archive", "consumed"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(archives); i++)
+        if (length == strlen(archives[i]) && g_ascii_strncasecmp(name, archives[i], length) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+enum entry_role handoffs_role(const char *path)
+{
+    g_autofree char *name = g_ascii_strdown(path_name(path), -1);
+
+    if (!path_is_document(path) || g_str_equal(name, "readme.md") || g_str_equal(name, "index.md"))
+        return ROLE_OTHER;
+    if (g_str_has_suffix(name, "_done.md") || g_str_has_suffix(name, ".used.md"))
+        return ROLE_CONSUMED;
+    for (const char *at = path, *slash; (slash = strchr(at, '/')); at = slash + 1)
+        if (handoffs_is_archive(at, (gsize)(slash - at)))
+            return ROLE_CONSUMED;
+    return ROLE_PENDING;
+}
+
+char *handoffs_stem(const char *path)
+{
+    return g_strndup(path, strlen(path) - strlen(".md"));
+}
+
+static gboolean classify(const struct tree_call *call, struct db_entry *entry, GError **error)
+{
+    entry->role = S_ISREG(entry->mode) && entry->size > 0 ? handoffs_role(entry->path) : ROLE_OTHER;
+    if (entry->role != ROLE_OTHER) {
+        g_autoptr(GBytes) text = files_read(call, entry, error);
+
+        if (!text)
+            return FALSE;
+        if (latest_is_copy(text))
+            entry->role = ROLE_OTHER;
+    }
+    if (entry->role != ROLE_CONSUMED) {
+        entry->taker = entry->taken = 0;
+        g_clear_pointer(&entry->former, g_free);
+    }
+    return TRUE;
+}
+
+static gboolean is_generated(const struct tree_call *call G_GNUC_UNUSED, const char *path)
+{
+    return latest_is_name(path);
+}
+
+/* The entry at `path`, or the handoff that had that name until this session consumed it. */
+static struct db_entry *resolve(const struct tree_call *call, const char *path, GError **error)
+{
+    struct db_entry *entry;
+
+    if (files_find(call, path, &entry, error) && !entry &&
+        db_entry_find_former(call_db(call), call->folder->id, path, call->caller->session_id,
+                             &entry, error) &&
+        !entry)
+        failure_on(error, ENOENT, path);
+    return entry;
+}
+
+static gboolean look(const struct tree_call *call, const char *path, struct item *item,
+                     GError **error)
+{
+    if (latest_is_name(path))
+        return latest_look(call, path, item, error);
+
+    struct db_entry *entry = resolve(call, path, error);
+    if (!entry)
+        return FALSE;
+    item_from_entry(item, entry);
+    if (!g_str_equal(entry->path, path))
+        item->stat.inode |= FORMER_INODES;
+    return TRUE;
+}
+
+static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
+{
+    if (call->caller->kind == SESSION_SHELL || !(call->caller->traits & PROGRAM_LISTS))
+        return files_list(call, path, error);
+
+    g_autoptr(GPtrArray) entries = db_entry_children(call_db(call), call->folder->id, path, error);
+    g_autoptr(GPtrArray) names = entries ? names_new() : NULL;
+    g_autoptr(Audience) audience = audience_new(call);
+
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const struct db_entry *entry = entries->pdata[i];
+        struct verdict verdict = {0};
+
+        if (entry->role == ROLE_PENDING && !audience_judge(audience, entry, &verdict, error))
+            return NULL;
+        if (verdict.standing != STANDING_OTHER_PROJECT || verdict.own)
+            names_add_entry(names, entry);
+    }
+    return g_steal_pointer(&names);
+}
+
+static void remember_read(const struct tree_call *call, enum overlay_kind kind, gint64 duration,
+                          const struct tree_reading *reading)
+{
+    struct db_entry *seen = db_entry_copy(reading->item.entry);
+
+    seen->content = reading->item.stat.content;
+    overlay_set(call, kind, reading->path, duration, seen, (GDestroyNotify)db_entry_free);
+}
+
+static gboolean note_read(const struct tree_call *call, struct tree_reading *reading,
+                          GError **error G_GNUC_UNUSED)
+{
+    unsigned traits = call->caller->traits;
+
+    if (!call->caller->is_client)
+        remember_read(call, OVERLAY_GLANCE, EDIT_IN_SESSION, reading);
+    if (call->caller->kind == SESSION_SHELL && (traits & PROGRAM_EDITS))
+        remember_read(call, OVERLAY_EDITING, EDIT_IN_EDITOR, reading);
+    else if (call->caller->kind == SESSION_SHELL && !(traits & (PROGRAM_LOOKS | PROGRAM_SHOWS)))
+        remember_read(call, OVERLAY_EDITING, EDIT_IN_PROCESS, reading);
+    return TRUE;
+}
+
+static gboolean open_handoff(const struct tree_call *call, struct tree_reading *reading,
+                             GError **error)
+{
+    const struct db_entry *entry = reading->item.entry;
+
+    if (latest_is_name(reading->path))
+        return latest_open(call, reading, error);
+    if (entry && entry->role == ROLE_PENDING)
+        reading->started = note_read;
+    if (entry && handoffs_is_handoff(entry))
+        reading->finished = consume_by_name;
+    return TRUE;
+}
+
+static gboolean create(const struct tree_call *call, const char *path, guint32 mode,
+                       const char *target, GError **error)
+{
+    if (!latest_is_name(path))
+        return files_create(call, path, mode, target, error);
+    if (S_ISDIR(mode))
+        return failure(error, EPERM, "%s is a generated file", path);
+    return !S_ISLNK(mode) || latest_check_link(call, path, target, error);
+}
+
+gboolean handoffs_displace(const struct tree_call *call, struct db_entry *handoff, GError **error)
+{
+    g_autofree char *stem = handoffs_stem(handoff->path);
+    g_autofree char *name = files_free_name(call, stem, handoff->path + strlen(stem), error);
+
+    return name && files_move(call, handoff, name, error);
+}
+
+/* Clears `path` of a pending handoff that is not the caller's own. */
+static gboolean displace_foreign(const struct tree_call *call, const char *path, GError **error)
+{
+    g_autoptr(DbEntry) entry = NULL;
+
+    if (!files_find(call, path, &entry, error))
+        return FALSE;
+    if (!entry || entry->role != ROLE_PENDING)
+        return TRUE;
+
+    g_autoptr(DbOrigin) author = db_origin_get(call_db(call), entry->origin, error);
+    return author && (audience_is_own_here(call, author) || handoffs_displace(call, entry, error));
+}
+
+/*
+ * The handoff that a person is editing by this write, or NULL. An editor may have renamed the
+ * original to a backup, and then the name is empty by now.
+ */
+static struct db_entry *edited(const struct tree_call *call, const struct db_entry *entry)
+{
+    struct db_entry *seen = overlay_get(call, OVERLAY_EDITING, entry->path);
+    g_autoptr(DbEntry) original = NULL;
+
+    if (!seen)
+        seen = overlay_get(call, OVERLAY_GLANCE, entry->path);
+    if (!seen || call->caller->kind != SESSION_SHELL)
+        return NULL;
+    if (entry->size > 0)
+        return seen->content == entry->content ? seen : NULL;
+    return db_entry_get(call_db(call), seen->id, &original, NULL) &&
+                   !(original && handoffs_is_handoff(original))
+               ? seen
+               : NULL;
+}
+
+static gboolean write_in_place(const struct tree_call *call, struct db_entry *entry,
+                               const struct tree_change *change, GError **error)
+{
+    entry->written = call->now;
+    return files_commit(call, entry, change, VERSION_WRITE, error);
+}
+
+static gboolean write_edit(const struct tree_call *call, struct db_entry *entry,
+                           struct db_entry *seen, const struct tree_change *change, GError **error)
+{
+    entry->origin = seen->origin;
+    entry->claim = seen->claim;
+    g_free(entry->hint);
+    entry->hint = g_strdup(seen->hint);
+    if (!write_in_place(call, entry, change, error))
+        return FALSE;
+    /* The editor's next save is an edit of this one. */
+    seen->id = entry->id;
+    seen->content = entry->content;
+    return TRUE;
+}
+
+static gboolean write_file(const struct tree_call *call, const char *path,
+                           const struct tree_change *change, GError **error)
+{
+    if (latest_is_name(path))
+        return latest_write(call, path, change, error);
+
+    g_autoptr(DbEntry) entry = files_prepare(call, path, error);
+    if (!entry)
+        return FALSE;
+    if (entry->role == ROLE_CONSUMED || (entry->role == ROLE_PENDING && change->append))
+        return write_in_place(call, entry, change, error);
+
+    struct db_entry *seen = edited(call, entry);
+    if (seen)
+        return write_edit(call, entry, seen, change, error);
+
+    struct tree_change moved_in = *change;
+    if (!moved_in.attributes.mode && entry->role == ROLE_PENDING)
+        moved_in.attributes.mode = entry->mode;
+    return displace_foreign(call, path, error) && files_write(call, path, &moved_in, error);
+}
+
+static gboolean set_attributes(const struct tree_call *call, const char *path,
+                               struct tree_attributes attributes, GError **error)
+{
+    if (latest_is_name(path))
+        return TRUE;
+
+    g_autoptr(DbEntry) entry = resolve(call, path, error);
+    return entry && files_set_attributes(call, entry->path, attributes, error);
+}
+
+static gboolean remove_file(const struct tree_call *call, const char *path, GError **error)
+{
+    if (latest_is_name(path))
+        return TRUE;
+
+    g_autoptr(DbEntry) entry = resolve(call, path, error);
+    return entry && files_delete(call, entry, error);
+}
+
+static gboolean rename_file(const struct tree_call *call, const char *from, const char *to,
+                            GError **error)
+{
+    g_autoptr(DbEntry) source = resolve(call, from, error);
+
+    if (!source)
+        return FALSE;
+    if (latest_is_name(to))
+        return latest_rename_onto(call, source, to, error);
+    /* The template's mv, after a read that has done the same. */
+    if (g_str_equal(source->path, to)) {
+        g_clear_pointer(&source->former, g_free);
+        return files_save(call, source, error);
+    }
+    if (S_ISREG(source->mode) && !handoffs_is_handoff(source) && handoffs_role(to) != ROLE_OTHER)
+        return files_rename_as_write(call, source, to, error);
+    return (S_ISDIR(source->mode) || displace_foreign(call, to, error)) &&
+           files_move(call, source, to, error);
+}
+
+const struct rules handoff_rules = {
+    .look = look,
+    .list = list,
+    .open = open_handoff,
+    .create = create,
+    .write = write_file,
+    .set_attributes = set_attributes,
+    .remove = remove_file,
+    .rename = rename_file,
+    .import = handoffs_import,
+    .finish_import = handoffs_finish_import,
+    .is_generated = is_generated,
+    .is_reserved = latest_is_name,
+    .classify = classify,
+};

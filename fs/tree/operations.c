@@ -1,0 +1,204 @@
+/* The operations of tree.h that change things or look at them: checks, overlays, transactions. */
+#include <stdio.h>
+
+#include "fs/tree/actor.h"
+#include "fs/tree/files.h"
+#include "fs/tree/overlay.h"
+
+static const struct rules *rules_for(const struct tree_call *call, const char *path)
+{
+    return path_is_baton(path) ? &baton_rules : call->folder->rules;
+}
+
+gboolean tree_look(const struct tree_call *call, const char *path, struct item *item,
+                   GError **error)
+{
+    g_autoptr(GError) missing = NULL;
+
+    tree_meet(call->folder->tree, call->caller, call->now);
+    if (strlen(path_name(path)) > LIMIT_NAME_BYTES)
+        return failure_on(error, ENAMETOOLONG, path);
+    if (overlay_get(call, OVERLAY_ABSENT, path))
+        return failure_on(error, ENOENT, path);
+    if (rules_for(call, path)->look(call, path, item, &missing) ||
+        (missing->code == ENOENT && overlay_get(call, OVERLAY_ECHO, path)))
+        return overlay_apply_echo(call, path, item, error);
+    g_propagate_error(error, g_steal_pointer(&missing));
+    return FALSE;
+}
+
+gboolean tree_stat(const struct tree_call *call, const char *path, struct tree_stat *stat,
+                   GError **error)
+{
+    g_auto(Item) item = {0};
+
+    if (!tree_look(call, path, &item, error))
+        return FALSE;
+    *stat = item.stat;
+    return TRUE;
+}
+
+GBytes *tree_peek(const struct tree_call *call, const char *path, GError **error)
+{
+    g_auto(Item) item = {0};
+
+    return tree_look(call, path, &item, error) ? item_bytes(call, &item, error) : NULL;
+}
+
+GPtrArray *tree_list(const struct tree_call *call, const char *path, GError **error)
+{
+    tree_meet(call->folder->tree, call->caller, call->now);
+
+    GPtrArray *names = rules_for(call, path)->list(call, path, error);
+    for (guint i = names ? names->len : 0; i > 0; i--) {
+        g_autofree char *child = path_join(path, ((struct tree_name *)names->pdata[i - 1])->name);
+
+        if (overlay_get(call, OVERLAY_ABSENT, child))
+            g_ptr_array_remove_index(names, i - 1);
+    }
+    return names;
+}
+
+gboolean tree_may_write(const struct tree_call *call, const char *path, GError **error)
+{
+    if (!rules_for(call, path)->write)
+        return failure_on(error, EROFS, path);
+    return files_check_path(path, error) &&
+           actor_meet(call->folder->tree, call->caller, call->now, error);
+}
+
+static gboolean begin(const struct tree_call *call, const char *path, enum db_durability durability,
+                      GError **error)
+{
+    return tree_may_write(call, path, error) && db_begin(call_db(call), durability, error);
+}
+
+/* What a session has changed, it must see as it now is. */
+static void unveil(const struct tree_call *call, const char *path)
+{
+    overlay_clear(call, OVERLAY_ECHO, path);
+    overlay_clear(call, OVERLAY_ABSENT, path);
+}
+
+static gboolean end(const struct tree_call *call, const char *path, gboolean ok, GError **error)
+{
+    if (db_end(call_db(call), ok, error))
+        return TRUE;
+    unveil(call, path);
+    return FALSE;
+}
+
+gboolean tree_create(const struct tree_call *call, const char *path, guint32 mode,
+                     const char *target, GError **error)
+{
+    /* An empty file is no content yet: the commit that fills it makes both durable. */
+    if (!begin(call, path, S_ISREG(mode) ? DB_RELAXED : DB_DURABLE, error))
+        return FALSE;
+
+    gboolean ok = call->folder->rules->create(call, path, mode, target, error);
+    if (ok)
+        unveil(call, path);
+    return end(call, path, ok, error);
+}
+
+gboolean tree_write(const struct tree_call *call, const char *path,
+                    const struct tree_change *change, GError **error)
+{
+    if (!begin(call, path, DB_DURABLE, error))
+        return FALSE;
+    overlay_clear(call, OVERLAY_ABSENT, path);
+    if (!call->folder->rules->is_generated(call, path) || change->append)
+        overlay_clear(call, OVERLAY_ECHO, path);
+    return end(call, path, call->folder->rules->write(call, path, change, error), error);
+}
+
+static gboolean abandon(const struct tree_call *call, const char *path, GBytes *bytes,
+                        GError **error)
+{
+    struct db_entry draft = {.folder = call->folder->id,
+                             .path = (char *)path,
+                             .mode = S_IFREG | 0644,
+                             .mtime = call->now,
+                             .content = db_content_put(call_db(call), bytes, 0, error)};
+
+    return draft.content && files_record(call, &draft, VERSION_ABANDON, error);
+}
+
+void tree_abandon(const struct tree_call *call, const char *path, GBytes *bytes)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (g_bytes_get_size(bytes) > 0 &&
+        (!begin(call, path, DB_DURABLE, &error) ||
+         !db_end(call_db(call), abandon(call, path, bytes, &error), &error)))
+        g_warning("cannot keep an abandoned draft in %s: %s", call->folder->path, error->message);
+}
+
+gboolean tree_set_attributes(const struct tree_call *call, const char *path,
+                             struct tree_attributes attributes, GError **error)
+{
+    return begin(call, path, DB_RELAXED, error) &&
+           db_end(call_db(call), call->folder->rules->set_attributes(call, path, attributes, error),
+                  error);
+}
+
+gboolean tree_remove(const struct tree_call *call, const char *path, GError **error)
+{
+    if (!begin(call, path, DB_DURABLE, error))
+        return FALSE;
+
+    gboolean generated = call->folder->rules->is_generated(call, path);
+    gboolean ok = call->folder->rules->remove(call, path, error);
+    unveil(call, path);
+    if (generated)
+        overlay_hide(call, path);
+    return end(call, path, ok, error);
+}
+
+/* A generated file cannot leave. The new name gets a plain copy, and the old hides for a moment. */
+static gboolean copy_away(const struct tree_call *call, const char *from, const char *to,
+                          GError **error)
+{
+    g_auto(Item) item = {0};
+    g_autoptr(GBytes) bytes =
+        tree_look(call, from, &item, error) ? item_bytes(call, &item, error) : NULL;
+    struct tree_change change = {bytes, FALSE, {item.stat.mode, item.stat.mtime}};
+
+    if (!bytes || !call->folder->rules->write(call, to, &change, error))
+        return FALSE;
+    overlay_hide(call, from);
+    return TRUE;
+}
+
+static gboolean rename_within(const struct tree_call *call, const char *from, const char *to,
+                              unsigned flags, GError **error)
+{
+    const struct rules *rules = call->folder->rules;
+    gboolean generated = rules->is_generated(call, from);
+    struct tree_stat existing;
+
+    if (flags & ~(unsigned)(RENAME_NOREPLACE | RENAME_EXCHANGE))
+        return failure_on(error, EINVAL, to);
+    if ((flags & RENAME_NOREPLACE) && tree_stat(call, to, &existing, NULL))
+        return failure_on(error, EEXIST, to);
+    if ((flags & RENAME_EXCHANGE) && (generated || rules->is_generated(call, to)))
+        return failure(error, EINVAL, "a generated file cannot be exchanged");
+    overlay_clear(call, OVERLAY_ABSENT, to);
+    if (!rules->is_generated(call, to))
+        overlay_clear(call, OVERLAY_ECHO, to);
+
+    gboolean ok = flags & RENAME_EXCHANGE ? files_exchange(call, from, to, error)
+                  : generated             ? copy_away(call, from, to, error)
+                                          : rules->rename(call, from, to, error);
+    overlay_clear(call, OVERLAY_ECHO, from);
+    return ok;
+}
+
+gboolean tree_rename(const struct tree_call *call, const char *from, const char *to, unsigned flags,
+                     GError **error)
+{
+    if (g_str_equal(from, to))
+        return TRUE;
+    return tree_may_write(call, from, error) && begin(call, to, DB_DURABLE, error) &&
+           end(call, to, rename_within(call, from, to, flags, error), error);
+}

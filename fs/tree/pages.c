@@ -1,0 +1,299 @@
+#include "fs/tree/pages.h"
+
+#include "fs/tree/actor.h"
+#include "fs/tree/files.h"
+#include "fs/tree/report.h"
+#include "fs/tree/topics.h"
+
+/* An agent that has written a topic is about to add its own line for it. */
+#define HOLD_DURATION (10 * MINUTE)
+#define HOLD_POLL (2 * SECOND)
+
+/* An index_source, and what it points into. */
+struct gathered {
+    struct index_state state;
+    GPtrArray *topics, *gone;
+    struct index_source source;
+};
+
+gboolean index_state_load(const struct tree_call *call, struct index_state *state, GError **error)
+{
+    state->memory = db_memory_get(call_db(call), call->folder->id, error);
+
+    g_autoptr(GBytes) text =
+        state->memory ? db_content_get(call_db(call), state->memory->notes, error) : NULL;
+    if (text)
+        state->notes = notes_new(text, state->memory->times, state->memory->mtime);
+    return text != NULL;
+}
+
+void index_state_clear(struct index_state *state)
+{
+    g_clear_pointer(&state->memory, db_memory_free);
+    g_clear_pointer(&state->notes, notes_free);
+}
+
+gboolean pages_attach(const struct tree_call *call, GError **error)
+{
+    g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, error);
+
+    if (!memory)
+        return FALSE;
+    if (memory->mode)
+        return db_memory_set_stale(call_db(call), call->folder->id, TRUE, error);
+    memory->mode = S_IFREG | 0644;
+    memory->mark = g_strdup_printf("%0*x", INDEX_MARK_LENGTH, g_random_int());
+    return db_memory_save(call_db(call), call->folder->id, memory, error);
+}
+
+gboolean pages_save_notes(const struct tree_call *call, struct index_state *state,
+                          struct notes *notes, struct tree_attributes attributes,
+                          enum version_action action, GError **error)
+{
+    struct db_memory *memory = state->memory;
+    gboolean gone = action == VERSION_DELETE && bytes_are_blank(notes->text);
+    struct db_entry version = {.folder = call->folder->id, .path = INDEX_NAME};
+
+    notes_free(state->notes);
+    state->notes = notes;
+    if (g_bytes_get_size(notes->text) > LIMIT_FILE_BYTES)
+        return failure_on(error, EFBIG, INDEX_NAME);
+    version.content = gone ? 0 : db_content_put(call_db(call), notes->text, memory->notes, error);
+    if (!gone && !version.content)
+        return FALSE;
+    version.mode = memory->mode = attributes.mode ? attributes.mode : memory->mode;
+    memory->stale = TRUE;
+    if (version.content != memory->notes) {
+        gint64 mtime = attributes.mtime == TREE_KEEP_MTIME ? call->now : attributes.mtime;
+
+        /* A deletion's version describes what was deleted. */
+        version.mtime = action == VERSION_DELETE ? memory->mtime : mtime;
+        memory->mtime = mtime;
+        memory->notes = version.content;
+        g_array_set_size(memory->times, 0);
+        g_array_append_vals(memory->times, notes->times->data, notes->times->len);
+        if (!files_record(call, &version, action, error))
+            return FALSE;
+    }
+    tree_wake(call->folder->tree, call->now + SECOND / 50);
+    return db_memory_save(call_db(call), call->folder->id, memory, error);
+}
+
+GPtrArray *pages_load(const struct tree_call *call, GError **error)
+{
+    g_autoptr(GPtrArray) entries =
+        db_entry_newest_first(call_db(call), call->folder->id, ROLE_PAGE, error);
+    g_autoptr(GPtrArray) pages = entries ? index_pages_new() : NULL;
+
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const struct db_entry *entry = entries->pdata[i];
+        g_autoptr(GBytes) text = files_read(call, entry, error);
+
+        if (!text)
+            return NULL;
+        index_pages_add(pages, index_page_number(entry->path), text);
+    }
+    return g_steal_pointer(&pages);
+}
+
+static void gathered_clear(struct gathered *g)
+{
+    index_state_clear(&g->state);
+    g_clear_pointer(&g->topics, g_ptr_array_unref);
+    g_clear_pointer(&g->gone, g_ptr_array_unref);
+    g_clear_pointer(&g->source.topics, g_array_unref);
+    g_clear_pointer(&g->source.deleted, g_hash_table_unref);
+    g_clear_pointer(&g->source.taken, g_hash_table_unref);
+    g_clear_pointer(&g->source.notices, g_ptr_array_unref);
+}
+
+typedef struct gathered Gathered;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gathered, gathered_clear)
+
+static void add_topic(struct index_source *source, const struct db_topic *topic)
+{
+    char *conflict = topics_describe_conflict(topic->path);
+    struct index_topic listed = {
+        .path = topic->path,
+        .name = topic->name,
+        .description = topic->description,
+        .pinned = topic->pinned,
+        .personal = g_str_equal(topic->type, "user") || g_str_equal(topic->type, "feedback"),
+        .held = topic->held_by != 0,
+        .mtime = topic->mtime,
+    };
+
+    if (conflict)
+        g_ptr_array_add(source->notices, conflict);
+    else
+        g_array_append_val(source->topics, listed);
+}
+
+static gboolean find_taken_numbers(const struct tree_call *call, GHashTable *taken, GError **error)
+{
+    g_autoptr(GPtrArray) entries =
+        db_entry_starting(call_db(call), call->folder->id, "MEMORY-", error);
+
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const struct db_entry *entry = entries->pdata[i];
+
+        if (entry->role != ROLE_PAGE && index_page_number(entry->path))
+            g_hash_table_add(taken, GUINT_TO_POINTER(index_page_number(entry->path)));
+    }
+    return entries != NULL;
+}
+
+static gboolean gather(const struct tree_call *call, struct gathered *g, GError **error)
+{
+    const struct tree_settings *settings = call_settings(call);
+
+    if (!index_state_load(call, &g->state, error) ||
+        !(g->topics = db_topic_list(call_db(call), call->folder->id, error)) ||
+        !(g->gone = db_version_gone_paths(call_db(call), call->folder->id, error)))
+        return FALSE;
+
+    const struct db_memory *memory = g->state.memory;
+    g->source = (struct index_source){
+        .notes = g->state.notes,
+        .topics = g_array_new(FALSE, FALSE, sizeof(struct index_topic)),
+        .deleted = g_hash_table_new(g_str_hash, g_str_equal),
+        .taken = g_hash_table_new(NULL, NULL),
+        .notices = g_ptr_array_new_with_free_func(g_free),
+        .mark = memory->mark,
+        .max_lines = settings->index_lines,
+        .max_chars = settings->index_chars,
+    };
+    if (memory->notice && call->now - memory->notice_time < (gint64)settings->stale_days * DAY)
+        g_ptr_array_add(g->source.notices, g_strdup(memory->notice));
+    for (guint i = 0; i < g->topics->len; i++)
+        add_topic(&g->source, g->topics->pdata[i]);
+    for (guint i = 0; i < g->gone->len; i++)
+        if (topics_is_name(g->gone->pdata[i]) && !index_page_number(g->gone->pdata[i]))
+            g_hash_table_add(g->source.deleted, g->gone->pdata[i]);
+    return find_taken_numbers(call, g->source.taken, error);
+}
+
+static gboolean store_page(const struct tree_call *call, const struct index_page *page,
+                           const struct db_memory *memory, GError **error)
+{
+    g_autofree char *name = index_page_name(page->number);
+    g_autoptr(DbEntry) entry = files_prepare(call, name, error);
+    g_autoptr(GBytes) old = entry ? files_read(call, entry, error) : NULL;
+    struct tree_change change = {page->text, FALSE, {memory->mode, memory->mtime}};
+
+    if (!old)
+        return FALSE;
+    if (entry->id && entry->mode == memory->mode && entry->mtime == memory->mtime &&
+        g_bytes_equal(old, page->text))
+        return TRUE;
+    entry->role = ROLE_PAGE;
+    return files_commit(call, entry, &change, VERSION_WRITE, error);
+}
+
+static gboolean has_page(GPtrArray *pages, guint number)
+{
+    for (guint i = 0; i < pages->len; i++)
+        if (((struct index_page *)pages->pdata[i])->number == number)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean store_pages(const struct tree_call *call, GPtrArray *pages,
+                            const struct db_memory *memory, GError **error)
+{
+    g_autoptr(GPtrArray) old =
+        db_entry_newest_first(call_db(call), call->folder->id, ROLE_PAGE, error);
+
+    for (guint i = 0; old && i < old->len; i++) {
+        const struct db_entry *entry = old->pdata[i];
+
+        if (!has_page(pages, index_page_number(entry->path)) && !files_delete(call, entry, error))
+            return FALSE;
+    }
+    for (guint i = 0; old && i < pages->len; i++)
+        if (!store_page(call, pages->pdata[i], memory, error))
+            return FALSE;
+    return old != NULL;
+}
+
+static gboolean regenerate(const struct tree_call *call, GError **error)
+{
+    g_auto(Gathered) g = {0};
+
+    if (!gather(call, &g, error))
+        return FALSE;
+
+    struct db_memory *memory = g.state.memory;
+    g_autoptr(GPtrArray) pages = index_render(&g.source);
+    /* An index with nothing in it exists only if someone has written it so. */
+    if (bytes_are_blank(((struct index_page *)pages->pdata[0])->text) &&
+        !(memory->notes && bytes_are_blank(g.state.notes->text)))
+        g_ptr_array_set_size(pages, 0);
+    if (!memory->mtime && !memory->notes && pages->len > 0) {
+        memory->mtime = call->now;
+        if (!db_memory_save(call_db(call), call->folder->id, memory, error))
+            return FALSE;
+    }
+    return store_pages(call, pages, memory, error) &&
+           db_memory_set_stale(call_db(call), call->folder->id, FALSE, error);
+}
+
+static gboolean hold_is_over(const struct tree_call *call, const struct db_topic *topic)
+{
+    g_autoptr(DbSession) session = NULL;
+
+    return call->now - topic->held_since >= HOLD_DURATION ||
+           (db_session_get(call_db(call), topic->held_by, &session, NULL) &&
+            (!session || actor_session_ended(call->folder->tree, session)));
+}
+
+/* Returns the held topics that are due. */
+static GPtrArray *find_due(const struct tree_call *call, gboolean final, GError **error)
+{
+    GPtrArray *held = db_topic_list_held(call_db(call), call->folder->id, error);
+
+    for (guint i = held && !final ? held->len : 0; i > 0; i--) {
+        if (hold_is_over(call, held->pdata[i - 1]))
+            continue;
+        g_ptr_array_remove_index_fast(held, i - 1);
+        tree_wake(call->folder->tree, call->now + HOLD_POLL);
+    }
+    return held;
+}
+
+static gboolean release(const struct tree_call *call, GPtrArray *topics, GError **error)
+{
+    for (guint i = 0; i < topics->len; i++)
+        if (!db_topic_release(call_db(call), ((struct db_topic *)topics->pdata[i])->entry, error))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **error)
+{
+    struct tree_call own = tree_own_call(call->folder, call->now);
+    g_autoptr(GPtrArray) due = find_due(call, final, error);
+    struct db *db = call_db(call);
+    gboolean stale;
+
+    if (!due || !db_memory_is_stale(db, call->folder->id, &stale, error))
+        return FALSE;
+    if (!stale && due->len == 0)
+        return TRUE;
+    return db_begin(db, DB_RELAXED, error) &&
+           db_end(db, release(call, due, error) && regenerate(&own, error), error);
+}
+
+GBytes *tree_whole_index(struct tree_folder *folder, GError **error)
+{
+    struct tree_call call = tree_own_call(folder, time_now());
+    g_auto(Gathered) g = {0};
+
+    if (folder->kind != FOLDER_MEMORY)
+        return g_bytes_new(NULL, 0);
+    if (!pages_apply_drops(folder, TRUE, call.now, error) || !gather(&call, &g, error))
+        return NULL;
+    for (guint i = 0; i < g.source.topics->len; i++)
+        g_array_index(g.source.topics, struct index_topic, i).held = FALSE;
+    return index_render_whole(&g.source);
+}

@@ -1,0 +1,309 @@
+#include "fs/tree/restore.h"
+
+#include "fs/tree/actor.h"
+#include "fs/tree/files.h"
+#include "fs/tree/overlay.h"
+#include "fs/tree/pages.h"
+#include "store/text/encoding.h"
+#include "store/text/merge.h"
+
+/* A session's deletions with no longer a pause between them are one removal. */
+#define REMOVAL_PAUSE (10 * SECOND)
+
+/* What a path holds, or is to hold. */
+struct state {
+    gint64 content; /* 0 for nothing */
+    struct tree_attributes attributes;
+    gint64 origin;
+};
+
+static gboolean is_notes(const struct tree_call *call, const char *path)
+{
+    return call->folder->kind == FOLDER_MEMORY && g_str_equal(path, INDEX_NAME);
+}
+
+static void tell(const struct tree_call *call, GPtrArray *told, const char *verb, const char *path,
+                 const char *reason)
+{
+    g_autofree char *whole = path_join(call->folder->path, path);
+    g_autofree char *short_path = path_abbreviate(whole, call->folder->tree->host.home);
+    g_autofree char *shown = text_escape(short_path);
+
+    g_ptr_array_add(told, g_strdup_printf("%s %s%s", verb, shown, reason));
+}
+
+static gboolean current_content(const struct tree_call *call, const char *path, gint64 *content,
+                                GError **error)
+{
+    g_autoptr(DbMemory) memory = NULL;
+    g_autoptr(DbEntry) entry = NULL;
+    gboolean ok = is_notes(call, path)
+                      ? (memory = db_memory_get(call_db(call), call->folder->id, error)) != NULL
+                      : files_find(call, path, &entry, error);
+
+    *content = memory ? memory->notes : entry ? entry->content : 0;
+    return ok;
+}
+
+static gboolean put_notes(const struct tree_call *call, GBytes *text, const struct state *state,
+                          GError **error)
+{
+    g_auto(IndexState) index = {0};
+
+    return index_state_load(call, &index, error) &&
+           pages_save_notes(call, &index, notes_replace(index.notes, text, call->now),
+                            state->attributes, state->content ? VERSION_RESTORE : VERSION_DELETE,
+                            error);
+}
+
+/* A handoff comes back with its author, and so for its own project. */
+static gboolean put_file(const struct tree_call *call, const char *path, GBytes *text,
+                         const struct state *state, GError **error)
+{
+    struct tree_change change = {text, FALSE, state->attributes};
+
+    if (!state->content)
+        return files_remove(call, path, error);
+    if (call->folder->rules->is_generated(call, path))
+        return call->folder->rules->write(call, path, &change, error);
+
+    g_autoptr(DbEntry) entry = files_prepare(call, path, error);
+    if (!entry)
+        return FALSE;
+    entry->origin = state->origin;
+    entry->written = MIN(state->attributes.mtime, call->now);
+    return files_commit(call, entry, &change, VERSION_RESTORE, error);
+}
+
+static gboolean put(const struct tree_call *call, const char *path, const struct state *state,
+                    GPtrArray *told, GError **error)
+{
+    g_autoptr(GBytes) text = db_content_get(call_db(call), state->content, error);
+
+    if (!text || !(is_notes(call, path) ? put_notes(call, text, state, error)
+                                        : put_file(call, path, text, state, error)))
+        return FALSE;
+    overlay_clear(call, OVERLAY_ABSENT, path);
+    overlay_clear(call, OVERLAY_ECHO, path);
+    tell(call, told, state->content ? "Restored" : "Removed", path, "");
+    return TRUE;
+}
+
+static struct state state_of(const struct db_version *version)
+{
+    return (struct state){version->content, {version->mode, version->mtime}, version->origin};
+}
+
+static gboolean state_before(const struct tree_call *call, const struct db_version *version,
+                             struct state *state, GError **error)
+{
+    g_autoptr(DbVersion) before = NULL;
+
+    if (!db_version_before(call_db(call), version->folder, version->path, version->id, &before,
+                           error))
+        return FALSE;
+    *state = before ? state_of(before) : (struct state){0, FILES_KEEP, 0};
+    /* A chmod or a touch is no version, but the deletion that follows records it. */
+    if (!version->content || version->action == VERSION_DELETE)
+        state->attributes = state_of(version).attributes;
+    return TRUE;
+}
+
+/* Takes one version's change out of what came after it, unless they clash. */
+static gboolean merge_out(const struct tree_call *call, const struct db_version *version,
+                          const struct state *before, struct state *state, gboolean *clash,
+                          GError **error)
+{
+    struct db *db = call_db(call);
+    g_autoptr(GBytes) made = db_content_get(db, version->content, error);
+    g_autoptr(GBytes) now = made ? db_content_get(db, state->content, error) : NULL;
+    g_autoptr(GBytes) old = now ? db_content_get(db, before->content, error) : NULL;
+
+    if (!old)
+        return FALSE;
+    if (version->content && state->content && g_bytes_equal(made, now)) {
+        *state = *before;
+        return TRUE;
+    }
+    *clash =
+        !is_notes(call, version->path) && (!version->content || !state->content ||
+                                           !before->content || !path_is_document(version->path));
+    if (*clash)
+        return TRUE;
+
+    g_autoptr(GBytes) merged = merge_three_way(made, old, now, clash);
+    state->content = db_content_put(db, merged, state->content, error);
+    state->attributes = (struct tree_attributes){before->attributes.mode, call->now};
+    state->origin = before->origin;
+    return state->content != 0;
+}
+
+/* `versions` are of one path, oldest first. */
+static gboolean undo_path(const struct tree_call *call, const char *path, GPtrArray *versions,
+                          GPtrArray *told, GError **error)
+{
+    struct state state = {0, FILES_KEEP, 0};
+    gboolean clash = FALSE;
+    gint64 current;
+
+    if (!current_content(call, path, &current, error))
+        return FALSE;
+    state.content = current;
+    for (guint i = versions->len; i > 0 && !clash; i--) {
+        const struct db_version *version = versions->pdata[i - 1];
+        struct state before;
+
+        if (!state_before(call, version, &before, error))
+            return FALSE;
+        if (state.content == version->content)
+            state = before;
+        else if (!merge_out(call, version, &before, &state, &clash, error))
+            return FALSE;
+    }
+    if (clash)
+        tell(call, told, "Left", path, ", which others have changed since; see batonfs log");
+    return clash || state.content == current || put(call, path, &state, told, error);
+}
+
+static int by_path(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+static gboolean undo(const struct tree_call *call, GPtrArray *versions, GPtrArray *told,
+                     GError **error)
+{
+    g_autoptr(GTree) paths =
+        g_tree_new_full(by_path, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+
+    for (guint i = 0; i < versions->len; i++) {
+        struct db_version *version = versions->pdata[i];
+
+        if (version->action == VERSION_ABANDON)
+            continue;
+        if (!g_tree_lookup(paths, version->path))
+            g_tree_insert(paths, version->path, g_ptr_array_new());
+        g_ptr_array_add(g_tree_lookup(paths, version->path), version);
+    }
+    for (GTreeNode *node = g_tree_node_first(paths); node; node = g_tree_node_next(node))
+        if (!undo_path(call, g_tree_node_key(node), g_tree_node_value(node), told, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean undo_last_removal(const struct tree_call *call, const char *folder, GPtrArray *told,
+                                  GError **error)
+{
+    struct db_version_filter filter = {.folder = call->folder->id};
+    g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, error);
+    g_autoptr(GPtrArray) removal = g_ptr_array_new();
+    const struct db_version *later = NULL;
+
+    for (guint i = versions ? versions->len : 0; i > 0; i--) {
+        struct db_version *version = versions->pdata[i - 1];
+
+        if (later && later->time - version->time > REMOVAL_PAUSE)
+            break;
+        if (!path_below(version->path, folder) || (later && version->session != later->session))
+            continue;
+        if (later && version->action != VERSION_DELETE && version->session)
+            break;
+        if (version->action == VERSION_DELETE) {
+            g_ptr_array_insert(removal, 0, version);
+            later = version;
+        }
+    }
+    if (versions && removal->len == 0)
+        return failure(error, ENOENT, "nothing has been deleted in that folder");
+    return versions && undo(call, removal, told, error);
+}
+
+static gboolean restore_previous(const struct tree_call *call, const struct db_version *last,
+                                 GPtrArray *told, GError **error)
+{
+    g_autoptr(DbVersion) version = NULL;
+    struct state state;
+
+    if (!state_before(call, last, &state, error))
+        return FALSE;
+    /* The last change made the file anew, so look behind the time that it did not exist. */
+    for (gint64 id = last->id; !state.content; id = version->id) {
+        g_clear_pointer(&version, db_version_free);
+        if (!db_version_before(call_db(call), last->folder, last->path, id, &version, error))
+            return FALSE;
+        if (!version)
+            return failure(error, ENOENT, "%s has no earlier version", last->path);
+        state = state_of(version);
+    }
+    return put(call, last->path, &state, told, error);
+}
+
+static gboolean restore(const struct tree_call *call, const char *path, gint64 id, GPtrArray *told,
+                        GError **error)
+{
+    struct db *db = call_db(call);
+    g_autoptr(DbVersion) version = NULL;
+    gboolean has_history;
+
+    if (!(id ? db_version_get(db, id, &version, error)
+             : db_version_before(db, call->folder->id, path, G_MAXINT64, &version, error)) ||
+        !db_version_any(db, call->folder->id, path, &has_history, error))
+        return FALSE;
+    if (!has_history)
+        return failure(error, ENOENT, "%s has no history", *path ? path : call->folder->path);
+    if (!id)
+        return version ? restore_previous(call, version, told, error)
+                       : undo_last_removal(call, path, told, error);
+    if (!version || version->folder != call->folder->id || !g_str_equal(version->path, path))
+        return failure(error, ENOENT, "%s has no version %" G_GINT64_FORMAT "; see batonfs log",
+                       path, id);
+    if (!version->content)
+        return failure(error, EINVAL,
+                       "version %" G_GINT64_FORMAT " removed %s; choose the one before it", id,
+                       path);
+
+    struct state state = state_of(version);
+    return put(call, path, &state, told, error);
+}
+
+/* A removal of the index that is still waiting must be in the history before it can be undone. */
+static gboolean begin(const struct tree_call *call, GError **error)
+{
+    return actor_meet(call->folder->tree, call->caller, call->now, error) &&
+           pages_apply_drops(call->folder, TRUE, call->now, error) &&
+           db_begin(call_db(call), DB_DURABLE, error);
+}
+
+gboolean tree_restore(const struct tree_call *call, const char *path, gint64 version,
+                      GPtrArray *told, GError **error)
+{
+    return begin(call, error) &&
+           db_end(call_db(call), restore(call, path, version, told, error), error);
+}
+
+gboolean tree_restore_session(const struct tree_call *call, gint64 session, GPtrArray *told,
+                              GError **error)
+{
+    struct db_version_filter filter = {.folder = call->folder->id, .session = session};
+
+    if (!begin(call, error))
+        return FALSE;
+
+    g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, error);
+    return db_end(call_db(call), versions && undo(call, versions, told, error), error);
+}
+
+gint64 tree_find_session(struct tree *tree, const char *name, GError **error)
+{
+    g_autoptr(DbSession) session = NULL;
+    gint64 id;
+
+    if (g_ascii_string_to_signed(name, 10, 1, G_MAXINT64, &id, NULL) &&
+        !db_session_get(tree->db, id, &session, error))
+        return 0;
+    if (!session && !db_session_find_named(tree->db, name, &session, error))
+        return 0;
+    if (!session)
+        error_set(error, ENOENT, "there is no session %s; batonfs log shows their IDs", name);
+    return session ? session->id : 0;
+}

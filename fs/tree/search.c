@@ -1,0 +1,241 @@
+/* Finding and ranking passages. */
+#include "fs/tree/search.h"
+
+#include "fs/tree/audience.h"
+#include "fs/tree/baton.h"
+#include "fs/tree/files.h"
+#include "fs/tree/report.h"
+#include "fs/views/matches.h"
+#include "store/db/passage.h"
+#include "store/text/encoding.h"
+#include "store/text/passages.h"
+
+#define CATCH_UP_TIME G_TIME_SPAN_SECOND
+#define MAX_SHOWN 20
+#define MAX_SHOWN_OF_A_FILE 3
+#define MAX_WORDS 16
+
+/* BM25's saturation of repeats, and its allowance for length, around a usual passage. */
+#define SATURATION 1.2
+#define LENGTH_WEIGHT 0.5
+#define USUAL_LENGTH 400.0
+
+/* An entry that has a passage with the words. */
+struct source {
+    gint64 id;
+    struct db_entry *entry;
+    const struct tree_folder *folder; /* NULL if it is out of scope */
+    guint shown;
+};
+
+struct hit {
+    struct source *source;
+    gint64 line, start, size;
+    double score;
+};
+
+struct searching {
+    struct tree_call call; /* its folder is the one asked through, or NULL */
+    struct tree *tree;
+    gboolean all;
+    char *memory; /* the project's folder, or NULL */
+    GStrv words;
+    char *phrase;
+    gssize lone_word; /* while looking for any of the words: which; else -1 */
+    GHashTable *sources;
+    struct audience *audience;
+    GArray *hits;
+};
+
+static void source_free(gpointer data)
+{
+    struct source *source = data;
+
+    db_entry_free(source->entry);
+    g_free(source);
+}
+
+static gboolean is_in_scope(struct searching *s, struct tree_folder *folder,
+                            const struct db_entry *entry, gboolean *in_scope, GError **error)
+{
+    struct tree_call call = {folder, s->call.caller, s->call.now};
+    struct verdict verdict;
+
+    *in_scope = s->all || (folder->kind == FOLDER_MEMORY &&
+                           (folder == s->call.folder || g_strcmp0(folder->path, s->memory) == 0));
+    if (*in_scope || folder->kind == FOLDER_MEMORY)
+        return TRUE;
+    if (!s->audience)
+        s->audience = audience_new(&call);
+    if (!audience_judge(s->audience, entry, &verdict, error))
+        return FALSE;
+    *in_scope = verdict.standing != STANDING_OTHER_PROJECT;
+    return TRUE;
+}
+
+static struct source *find_source(struct searching *s, gint64 id, GError **error)
+{
+    struct source *source = g_hash_table_lookup(s->sources, &id);
+
+    if (source)
+        return source;
+    source = g_new0(struct source, 1);
+    source->id = id;
+    g_hash_table_insert(s->sources, &source->id, source);
+    if (!db_entry_get(s->tree->db, id, &source->entry, error))
+        return NULL;
+    for (guint i = 0; source->entry && i < s->tree->folders->len; i++) {
+        struct tree_folder *folder = s->tree->folders->pdata[i];
+        gboolean in_scope = FALSE;
+
+        if (folder->id == source->entry->folder &&
+            !is_in_scope(s, folder, source->entry, &in_scope, error))
+            return NULL;
+        if (in_scope)
+            source->folder = folder;
+    }
+    return source;
+}
+
+/* 0 if the passage is not one that this pass is after. */
+static double score(const struct searching *s, const char *folded)
+{
+    double length = 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * (double)strlen(folded) / USUAL_LENGTH;
+    double sum = 0;
+
+    for (gssize i = 0; s->words[i]; i++) {
+        double count = passages_count(folded, s->words[i]);
+
+        /* When looking for any word, a passage counts under the first that it has. */
+        if (count > 0 ? i < s->lone_word : s->lone_word < 0 || i == s->lone_word)
+            return 0;
+        if (count > 0)
+            sum += 1 + count / (count + SATURATION * length);
+    }
+    return s->words[1] && strstr(folded, s->phrase) ? 2 * sum : sum;
+}
+
+static gboolean visit(const struct db_passage *passage, gpointer data, GError **error)
+{
+    struct searching *s = data;
+    struct hit hit = {NULL, passage->line, passage->start, passage->size,
+                      score(s, passage->folded)};
+
+    if (hit.score <= 0)
+        return TRUE;
+    hit.source = find_source(s, passage->entry, error);
+    if (hit.source && hit.source->folder)
+        g_array_append_val(s->hits, hit);
+    return hit.source != NULL;
+}
+
+static gboolean find_hits(struct searching *s, GError **error)
+{
+    if (!db_passage_visit(s->tree->db, (const char *const *)s->words, visit, s, error))
+        return FALSE;
+    if (s->hits->len > 0 || !s->words[1])
+        return TRUE;
+    for (s->lone_word = 0; s->words[s->lone_word]; s->lone_word++)
+        if (!db_passage_visit(s->tree->db, (const char *[]){s->words[s->lone_word], NULL}, visit, s,
+                              error))
+            return FALSE;
+    return TRUE;
+}
+
+static int best_first(gconstpointer a, gconstpointer b)
+{
+    const struct hit *one = a, *other = b;
+    gint64 one_time = one->source->entry->mtime, other_time = other->source->entry->mtime;
+
+    if (one->score != other->score)
+        return one->score < other->score ? 1 : -1;
+    return (one_time < other_time) - (one_time > other_time);
+}
+
+static gboolean add_match(const struct searching *s, const struct hit *hit, struct matches *matches,
+                          GError **error)
+{
+    const struct db_entry *entry = hit->source->entry;
+    g_autoptr(GBytes) raw = db_content_get(s->tree->db, entry->content, error);
+    g_autoptr(GBytes) text = raw ? search_text(raw) : NULL;
+
+    /* While the index is behind, a passage may lie outside the file as it is now. */
+    if (!text || (gsize)(hit->start + hit->size) > g_bytes_get_size(text))
+        return text != NULL;
+
+    g_autoptr(GBytes) passage = g_bytes_new_from_bytes(text, (gsize)hit->start, (gsize)hit->size);
+    g_autofree char *snippet = passages_snippet(passage, (const char *const *)s->words);
+    g_autofree char *path = path_join(hit->source->folder->path, entry->path);
+    g_autofree char *shown = path_abbreviate(path, s->tree->host.home);
+    matches_add(matches, shown, (guint)hit->line, entry->mtime, snippet);
+    return TRUE;
+}
+
+static gboolean add_best(struct searching *s, struct matches *matches, GError **error)
+{
+    g_array_sort(s->hits, best_first);
+    for (guint i = 0; i < s->hits->len && matches->shown < MAX_SHOWN; i++) {
+        const struct hit *hit = &g_array_index(s->hits, struct hit, i);
+
+        if (hit->source->shown++ < MAX_SHOWN_OF_A_FILE && !add_match(s, hit, matches, error))
+            return FALSE;
+    }
+    matches->total = s->hits->len;
+    matches->partial = s->lone_word >= 0;
+    return TRUE;
+}
+
+/* If the store cannot be written, the index is searched as it is, and the result says so. */
+static gboolean bring_up_to_date(struct tree *tree, gint64 now)
+{
+    gboolean complete;
+
+    for (guint i = 0; i < tree->folders->len; i++)
+        tree_settle(tree->folders->pdata[i], FALSE, now, NULL);
+    return search_catch_up(tree, CATCH_UP_TIME, &complete, NULL) && complete;
+}
+
+static GBytes *search(struct tree *tree, struct tree_call call, const char *words, gboolean all,
+                      guint *found, GError **error)
+{
+    const struct place *place = call.caller->place;
+    g_auto(GStrv) parsed = passages_parse_query(words);
+    g_autofree char *phrase = g_strjoinv(" ", parsed);
+    g_autofree char *memory =
+        place ? tree->host.memory_folder(place->main_root, FALSE, tree->host.data) : NULL;
+    g_autoptr(GHashTable) sources =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, source_free);
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct searching s = {
+        call, tree, all || tree->settings.scope_all, memory, parsed, phrase, -1, sources,
+        NULL, hits};
+    g_auto(Matches) matches = {.query = words, .behind = !bring_up_to_date(tree, call.now)};
+
+    if (g_strv_length(parsed) > MAX_WORDS) {
+        error_set(error, E2BIG, "a search takes at most %d words", MAX_WORDS);
+        return NULL;
+    }
+
+    gboolean ok = !parsed[0] || (find_hits(&s, error) && add_best(&s, &matches, error));
+    g_clear_pointer(&s.audience, audience_free);
+    *found = matches.shown;
+    return ok ? matches_render(&matches) : NULL;
+}
+
+GBytes *tree_search(struct tree *tree, struct caller *caller, const char *words, gboolean all,
+                    gint64 now, guint *found, GError **error)
+{
+    tree_meet(tree, caller, now);
+    return search(tree, (struct tree_call){NULL, caller, now}, words, all, found, error);
+}
+
+gboolean search_look(const struct tree_call *call, const char *path, const char *rest,
+                     struct item *item, GError **error)
+{
+    guint found;
+    GBytes *text = search(call->folder->tree, *call, rest, FALSE, &found, error);
+
+    if (text)
+        item_generate(item, path, BATON_FILE_MODE, text, SECOND);
+    return text != NULL;
+}

@@ -1,0 +1,10 @@
+/* The search index. It follows the entries at a distance, so that no write waits for it. */
+#pragma once
+
+#include "fs/tree/state.h"
+
+/* Indexes changed entries for about so many microseconds. Says whether none is left. */
+gboolean search_catch_up(struct tree *tree, gint64 duration, gboolean *complete, GError **error);
+
+/* The text that a file's passages are cut from. */
+GBytes *search_text(GBytes *raw);

@@ -1,0 +1,156 @@
+/* The state that the files of this folder share, and the table through which they are called. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "fs/tree/import.h"
+#include "store/base/bytes.h"
+#include "store/base/limits.h"
+#include "store/base/path.h"
+#include "store/db/content.h"
+#include "store/db/entry.h"
+
+/* Upkeep waits until nothing has changed for so long. */
+#define UPKEEP_DELAY (2 * SECOND)
+
+struct tree {
+    struct db *db;
+    struct tree_settings settings;
+    struct tree_host host;
+    GPtrArray *folders;
+    struct caller *nobody; /* acts for the plain copy and for upkeep */
+    gint64 serial;         /* makes the generations of what has no stored one */
+
+    gint64 wake_time;   /* what the host was last asked for, or 0 */
+    gint64 change_time; /* the last change that upkeep has not followed, or 0 */
+    gint64 sweep_time;
+    gsize churn; /* bytes written since the last sweep */
+};
+
+struct tree_folder {
+    struct tree *tree;
+    gint64 id;
+    char *path;
+    enum folder_kind kind;
+    const struct rules *rules;
+    GHashTable *overlays; /* see overlay.h */
+    GHashTable *reserved; /* a handoff's entry id -> the struct tree_reading that will consume it */
+    GPtrArray *drops;     /* removals of index pages that are not yet applied */
+    gint64 greeted;       /* the checkout that last used this memory folder */
+    char *adopted_mark;   /* of the pages that the running import found in an empty folder */
+};
+
+/* What a path shows to one caller. */
+struct item {
+    struct tree_stat stat;
+    struct db_entry *entry; /* or NULL if the store has no such file */
+    GBytes *bytes;          /* or NULL if they are stat.content */
+};
+
+void item_clear(struct item *item);
+typedef struct item Item;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Item, item_clear)
+
+/* Takes the entry. */
+void item_from_entry(struct item *item, struct db_entry *entry);
+
+/* Something that only exists for this request. Takes the bytes, which a folder has none of. */
+void item_generate(struct item *item, const char *path, guint32 mode, GBytes *bytes, gint64 mtime);
+
+GBytes *item_bytes(const struct tree_call *call, const struct item *item, GError **error);
+
+/* An empty result for tree_list(), and the ways to add to one. */
+GPtrArray *names_new(void);
+void names_add_entry(GPtrArray *names, const struct db_entry *entry);
+void names_add_generated(GPtrArray *names, const char *parent, const char *name, guint32 mode);
+
+/* A handoff as one reading saw it. */
+struct offer {
+    gint64 entry, content;
+    gboolean again; /* it was consumed already */
+};
+
+typedef gboolean (*reading_func)(const struct tree_call *call, struct tree_reading *reading,
+                                 GError **error);
+
+struct tree_reading {
+    struct tree_folder *folder;
+    struct caller *opener;
+    char *path;
+    int flags;
+    struct item item; /* `bytes` is set once it is open */
+    gint64 version;   /* the newest in the store when it was opened */
+    GArray *offers;   /* struct offer: what serving all of it may consume */
+    gsize served;     /* so many bytes from the start, with no gap */
+
+    /* Set by the rules' open(), and each called at most once, with the reader as the caller. */
+    reading_func started;  /* some of it has been served */
+    reading_func finished; /* all of it has */
+};
+
+/*
+ * The meaning of one part of the name space: handoffs, memory or .baton. The members answer to the
+ * functions of tree.h and import.h, which check the path, apply the overlays and hold the
+ * transaction. Where a part has no rule of its own, the function from files.h stands.
+ */
+struct rules {
+    gboolean (*look)(const struct tree_call *call, const char *path, struct item *item,
+                     GError **error);
+    GPtrArray *(*list)(const struct tree_call *call, const char *path, GError **error);
+
+    /* A part that is read-only has none of the rest. */
+    reading_func open; /* the item is what look() gave, and may be replaced */
+    gboolean (*create)(const struct tree_call *call, const char *path, guint32 mode,
+                       const char *target, GError **error);
+    gboolean (*write)(const struct tree_call *call, const char *path,
+                      const struct tree_change *change, GError **error);
+    gboolean (*set_attributes)(const struct tree_call *call, const char *path,
+                               struct tree_attributes attributes, GError **error);
+    gboolean (*remove)(const struct tree_call *call, const char *path, GError **error);
+    /* Renames what is stored; a generated `from` has become a copy before this. */
+    gboolean (*rename)(const struct tree_call *call, const char *from, const char *to,
+                       GError **error);
+    gboolean (*import)(const struct tree_call *call, const struct tree_import *change,
+                       GError **error);
+    gboolean (*finish_import)(const struct tree_call *call, GError **error);
+
+    /* Whether the name is generated, and whether it always is, so that nothing is stored there. */
+    gboolean (*is_generated)(const struct tree_call *call, const char *path);
+    gboolean (*is_reserved)(const char *path);
+
+    /* Sets the role of an entry that files.h is about to save. */
+    gboolean (*classify)(const struct tree_call *call, struct db_entry *entry, GError **error);
+    /* Optional. Told when files.h has saved or deleted an entry that has or had a role. */
+    gboolean (*changed)(const struct tree_call *call, const struct db_entry *entry,
+                        gboolean deleted, GError **error);
+};
+
+extern const struct rules handoff_rules, memory_rules, baton_rules;
+
+/* What the path shows to the caller, overlays included. */
+gboolean tree_look(const struct tree_call *call, const char *path, struct item *item,
+                   GError **error);
+
+/* Asks for a tick no later than `time`. */
+void tree_wake(struct tree *tree, gint64 time);
+
+/* A call by nobody. */
+struct tree_call tree_own_call(struct tree_folder *folder, gint64 now);
+
+static inline struct db *call_db(const struct tree_call *call)
+{
+    return call->folder->tree->db;
+}
+
+static inline const struct tree_settings *call_settings(const struct tree_call *call)
+{
+    return &call->folder->tree->settings;
+}
+
+/* Whether the name ends in ".md", in any case, and neither it nor a folder above is hidden. */
+gboolean path_is_document(const char *path);
+
+gboolean path_is_hidden(const char *path);
+
+/* Whether it is .baton or below it. */
+gboolean path_is_baton(const char *path);

@@ -1,0 +1,192 @@
+#include "fs/tree/tenancy.h"
+
+#include "fs/tree/actor.h"
+#include "fs/tree/files.h"
+#include "fs/tree/pages.h"
+#include "store/text/encoding.h"
+
+static char *memory_of(const struct tree *tree, const char *root)
+{
+    return tree->host.memory_folder(root, FALSE, tree->host.data);
+}
+
+static gboolean serves(const struct tree_folder *folder, const char *root)
+{
+    g_autofree char *path = memory_of(folder->tree, root);
+
+    return g_strcmp0(path, folder->path) == 0;
+}
+
+static char *shown_path(const struct tree *tree, const char *path)
+{
+    g_autofree char *short_path = path_abbreviate(path, tree->host.home);
+
+    return text_escape(short_path);
+}
+
+/* Takes `notice`. */
+static void set_notice(const struct tree_call *call, struct db_memory *memory, char *notice)
+{
+    g_free(memory->notice);
+    memory->notice = notice;
+    memory->notice_time = call->now;
+    memory->stale = TRUE;
+}
+
+/* Passes over what a stranger at the old path has written there since. */
+static gboolean copy_entry(const struct tree_call *call, const struct db_entry *old,
+                           const struct db_checkout *tenant, GError **error)
+{
+    g_autoptr(DbOrigin) author = db_origin_get(call_db(call), old->origin, error);
+
+    if (!author)
+        return FALSE;
+
+    const struct db_checkout *from = author->checkout;
+    if (old->role == ROLE_PAGE ||
+        (from && from->is_git && !g_str_equal(from->project, tenant->project) &&
+         g_str_equal(from->main_root, tenant->former_root)))
+        return TRUE;
+
+    g_autoptr(DbEntry) place = files_prepare(call, old->path, error);
+    if (!place)
+        return FALSE;
+
+    g_autoptr(DbEntry) copy = db_entry_copy(old);
+    copy->id = place->id;
+    copy->folder = call->folder->id;
+    return files_save(call, copy, error) &&
+           (S_ISDIR(copy->mode) || files_record(call, copy, VERSION_ADOPT, error));
+}
+
+static gboolean copy_notes(const struct tree_call *call, gint64 source, struct index_state *state,
+                           GError **error)
+{
+    g_autoptr(DbMemory) old = db_memory_get(call_db(call), source, error);
+    g_autoptr(GBytes) text = old ? db_content_get(call_db(call), old->notes, error) : NULL;
+
+    return text &&
+           (!old->notes || pages_save_notes(call, state, notes_new(text, old->times, old->mtime),
+                                            (struct tree_attributes){old->mode, old->mtime},
+                                            VERSION_ADOPT, error));
+}
+
+static gboolean inherit(const struct tree_call *call, const struct db_checkout *tenant,
+                        struct index_state *state, GError **error)
+{
+    const struct tree *tree = call->folder->tree;
+    g_autofree char *old_path = memory_of(tree, tenant->former_root);
+    gint64 source = 0;
+
+    if (old_path && !db_folder_find(tree->db, old_path, &source, error))
+        return FALSE;
+    if (!source || source == call->folder->id)
+        return TRUE;
+
+    g_autoptr(GPtrArray) entries = db_entry_descendants(tree->db, source, "", error);
+    if (!entries || entries->len == 0)
+        return entries != NULL;
+    for (guint i = 0; i < entries->len; i++)
+        if (!copy_entry(call, entries->pdata[i], tenant, error))
+            return FALSE;
+
+    g_autofree char *from = shown_path(tree, tenant->former_root);
+    set_notice(call, state->memory,
+               g_strdup_printf("This repository has moved from %s, and its memory was copied here.",
+                               from));
+    return copy_notes(call, source, state, error);
+}
+
+static void warn_of_predecessor(const struct tree_call *call, const struct db_checkout *tenant,
+                                GPtrArray *checkouts, struct db_memory *memory)
+{
+    for (guint i = 0; i < checkouts->len; i++) {
+        const struct db_checkout *other = checkouts->pdata[i];
+
+        /* One that has used this folder: merely having been at the path is not enough. */
+        if (other->id != memory->checkout || !other->is_git ||
+            g_str_equal(other->project, tenant->project) ||
+            (!g_str_equal(other->main_root, tenant->main_root) &&
+             g_strcmp0(other->former_root, tenant->main_root) != 0))
+            continue;
+        set_notice(call, memory,
+                   g_strdup("Another repository was at this path before. Older notes here were "
+                            "written for it, and may not apply."));
+    }
+}
+
+static gboolean greet(const struct tree_call *call, gint64 checkout, GError **error)
+{
+    g_autoptr(GPtrArray) checkouts = db_checkout_list(call_db(call), error);
+    const struct db_checkout *tenant = NULL;
+    g_auto(IndexState) state = {0};
+    gboolean has_files, has_history;
+
+    if (!checkouts || !index_state_load(call, &state, error) ||
+        !db_entry_has_children(call_db(call), call->folder->id, "", &has_files, error) ||
+        !db_version_any(call_db(call), call->folder->id, "", &has_history, error))
+        return FALSE;
+    for (guint i = 0; i < checkouts->len; i++)
+        if (((struct db_checkout *)checkouts->pdata[i])->id == checkout)
+            tenant = checkouts->pdata[i];
+    if (!tenant || state.memory->checkout == checkout)
+        return TRUE;
+    if (has_files)
+        warn_of_predecessor(call, tenant, checkouts, state.memory);
+    else if (!has_history && tenant->former_root && !inherit(call, tenant, &state, error))
+        return FALSE;
+    state.memory->checkout = checkout;
+    return db_memory_save(call_db(call), call->folder->id, state.memory, error);
+}
+
+void tenancy_greet(const struct tree_call *call)
+{
+    const struct caller *caller = call->caller;
+    struct tree_call own = tree_own_call(call->folder, call->now);
+    g_autoptr(GError) error = NULL;
+
+    if (!caller->checkout_id || caller->checkout_id == call->folder->greeted ||
+        !serves(call->folder, caller->place->main_root))
+        return;
+    call->folder->greeted = caller->checkout_id;
+    if (!db_begin(call_db(call), DB_DURABLE, &error) ||
+        !db_end(call_db(call), greet(&own, caller->checkout_id, &error), &error))
+        g_warning("cannot tell whose memory %s is: %s", call->folder->path, error->message);
+}
+
+static gboolean collide(const struct db_checkout *one, const struct db_checkout *other)
+{
+    g_autofree char *slug = caller_project_slug(one->main_root);
+    g_autofree char *other_slug = caller_project_slug(other->main_root);
+
+    return g_str_equal(slug, other_slug) && !g_str_equal(one->main_root, other->main_root);
+}
+
+gboolean tenancy_report_collision(const struct tree_call *call, GPtrArray *sentences,
+                                  GError **error)
+{
+    struct tree *tree = call->folder->tree;
+    g_autoptr(GPtrArray) checkouts = db_checkout_list(tree->db, error);
+    const struct db_checkout *first = NULL;
+
+    for (guint i = 0; checkouts && i < checkouts->len; i++) {
+        const struct db_checkout *checkout = checkouts->pdata[i];
+
+        if (!serves(call->folder, checkout->main_root) || (first && !collide(first, checkout)) ||
+            !actor_checkout_exists(tree, checkout))
+            continue;
+        if (!first) {
+            first = checkout;
+            continue;
+        }
+
+        g_autofree char *one = shown_path(tree, first->main_root);
+        g_autofree char *other = shown_path(tree, checkout->main_root);
+        g_ptr_array_add(sentences,
+                        g_strdup_printf("%s and %s share one memory folder, because their "
+                                        "paths differ only in punctuation; rename one",
+                                        one, other));
+        break;
+    }
+    return checkouts != NULL;
+}

@@ -1,0 +1,191 @@
+#include "fs/tree/topics.h"
+
+#include "fs/tree/bases.h"
+#include "fs/tree/files.h"
+#include "fs/tree/overlay.h"
+#include "fs/tree/pages.h"
+#include "store/db/session.h"
+#include "store/text/encoding.h"
+#include "store/text/handoff.h"
+#include "store/text/merge.h"
+#include "store/text/topic.h"
+
+#define CONFLICT_INFIX ".conflict-"
+
+/* A larger text could hold up every other caller while it is compared. */
+#define MAX_MERGED_BYTES ((gsize)4 << 20)
+
+gboolean topics_is_name(const char *path)
+{
+    return path_is_document(path) && index_page_number(path) != 1;
+}
+
+char *topics_describe_conflict(const char *path)
+{
+    const char *infix = g_strrstr(path_name(path), CONFLICT_INFIX);
+
+    if (!infix)
+        return NULL;
+
+    g_autofree char *shown = text_escape(path);
+    g_autofree char *stem = g_strndup(path, (gsize)(infix - path));
+    g_autofree char *topic = text_escape(stem);
+    return g_strdup_printf(
+        "Conflict: two sessions changed the same lines of %s.md. The earlier text "
+        "is in %s; keep what matters and remove that file.",
+        topic, shown);
+}
+
+gboolean topics_changed(const struct tree_call *call, const struct db_entry *entry,
+                        gboolean deleted, GError **error)
+{
+    struct db *db = call_db(call);
+
+    if (entry->role == ROLE_PAGE)
+        return TRUE;
+    if (!db_memory_set_stale(db, entry->folder, TRUE, error))
+        return FALSE;
+    if (deleted || entry->role != ROLE_TOPIC || entry->size == 0)
+        return db_topic_delete(db, entry->id, error);
+
+    g_autoptr(GBytes) text = files_read(call, entry, error);
+    struct topic_summary summary = {0};
+    if (!text)
+        return FALSE;
+    topic_summarize(&summary, path_name(entry->path), text);
+
+    struct db_topic topic = {entry->id,
+                             summary.name,
+                             summary.description,
+                             summary.type,
+                             summary.pinned,
+                             .held_by = call->caller->is_client ? call->caller->session_id : 0,
+                             .held_since = call->now};
+    gboolean ok = db_topic_save(db, &topic, error);
+    topic_summary_clear(&summary);
+    return ok;
+}
+
+/* The text that lost stays beside the topic, under its author's name. */
+static gboolean keep_conflict(const struct tree_call *call, const struct db_entry *topic,
+                              GBytes *text, GError **error)
+{
+    g_autoptr(DbOrigin) author = db_origin_get(call_db(call), topic->origin, error);
+
+    if (!author)
+        return FALSE;
+
+    g_autofree char *label = handoff_slug(author->session ? author->session->label : "outside");
+    g_autofree char *stem = g_strdup_printf(
+        "%.*s" CONFLICT_INFIX "%s", (int)(strlen(topic->path) - strlen(".md")), topic->path, label);
+    g_autofree char *path = files_free_name(call, stem, ".md", error);
+    struct tree_change change = {text, FALSE, {topic->mode, topic->mtime}};
+    return path && files_write(call, path, &change, error);
+}
+
+static gboolean can_merge(GBytes *text)
+{
+    gsize size;
+    const char *data = text ? bytes_data(text, &size) : NULL;
+
+    return data && size <= MAX_MERGED_BYTES && (!memchr(data, '\0', size) || text_is_utf16(text));
+}
+
+/* What the topic becomes when `written`, made from `base` (or NULL), meets what it holds now. */
+static GBytes *reconcile(const struct tree_call *call, const struct db_entry *topic, GBytes *base,
+                         GBytes *written, GError **error)
+{
+    g_autoptr(GBytes) current = files_read(call, topic, error);
+    g_autoptr(GBytes) merged = g_bytes_ref(written);
+    gboolean conflict = TRUE;
+
+    if (!current)
+        return NULL;
+    if (topic->size == 0 || g_bytes_equal(current, written) ||
+        (base && g_bytes_equal(current, base)))
+        return g_steal_pointer(&merged);
+    if (can_merge(base) && can_merge(current) && can_merge(written)) {
+        conflict = FALSE;
+        bytes_replace(&merged, merge_three_way(base, current, written, &conflict));
+    }
+    return !conflict || keep_conflict(call, topic, current, error) ? g_steal_pointer(&merged)
+                                                                   : NULL;
+}
+
+static gboolean replace(const struct tree_call *call, const char *path,
+                        const struct tree_change *change, GError **error)
+{
+    g_autoptr(DbEntry) topic = files_prepare(call, path, error);
+    g_auto(Base) base = {0};
+
+    if (!topic || !bases_choose(call, path, path, change->bytes, &base, error))
+        return FALSE;
+
+    /* Two processes of one session can race like two sessions. */
+    g_autoptr(GBytes) result = base.others_wrote || base.by_process
+                                   ? reconcile(call, topic, base.bytes, change->bytes, error)
+                                   : g_bytes_ref(change->bytes);
+    struct tree_change merged = {result, FALSE, change->attributes};
+    if (!result || !files_sign(call, topic, error) ||
+        !files_commit(call, topic, &merged, VERSION_WRITE, error))
+        return FALSE;
+    base.others_wrote = !g_bytes_equal(result, change->bytes);
+    if (base.others_wrote)
+        overlay_echo(call, path, change->bytes);
+    return bases_note_write(call, path, &base, change->bytes, topic->content, error);
+}
+
+gboolean topics_write(const struct tree_call *call, const char *path,
+                      const struct tree_change *change, GError **error)
+{
+    if (!change->append)
+        return replace(call, path, change, error);
+    return files_write(call, path, change, error) &&
+           bases_note_append(call, path, change->bytes, error);
+}
+
+gboolean topics_import(const struct tree_call *call, const struct tree_import *change,
+                       GError **error)
+{
+    g_autoptr(DbEntry) topic = files_prepare(call, change->path, error);
+    g_autoptr(GBytes) result =
+        topic ? reconcile(call, topic, change->base, change->content, error) : NULL;
+    struct tree_change merged = {result, FALSE, {change->mode, change->mtime}};
+
+    return result && files_sign(call, topic, error) &&
+           files_commit(call, topic, &merged, VERSION_ADOPT, error);
+}
+
+static void follow(struct notes **notes, const struct db_entry *entry, const char *from,
+                   const char *to)
+{
+    g_autofree char *path = path_join(to, path_below(entry->path, from));
+
+    if (entry->role == ROLE_TOPIC && topics_is_name(path)) {
+        g_autoptr(Notes) old = *notes;
+
+        *notes = notes_follow_rename(old, entry->path, path);
+    }
+}
+
+gboolean topics_move(const struct tree_call *call, struct db_entry *entry, const char *to,
+                     GError **error)
+{
+    if (entry->role != ROLE_TOPIC && !S_ISDIR(entry->mode))
+        return files_move(call, entry, to, error);
+
+    g_autoptr(GPtrArray) below =
+        db_entry_descendants(call_db(call), entry->folder, entry->path, error);
+    g_auto(IndexState) state = {0};
+    if (!below || !index_state_load(call, &state, error))
+        return FALSE;
+
+    g_autoptr(Notes) notes = notes_new(state.notes->text, state.notes->times, call->now);
+    follow(&notes, entry, entry->path, to);
+    for (guint i = 0; i < below->len; i++)
+        follow(&notes, below->pdata[i], entry->path, to);
+    return files_move(call, entry, to, error) &&
+           (g_bytes_equal(notes->text, state.notes->text) ||
+            pages_save_notes(call, &state, g_steal_pointer(&notes), FILES_KEEP, VERSION_WRITE,
+                             error));
+}

@@ -1,0 +1,75 @@
+/*
+ * The text of latest.md, and the way back from it.
+ *
+ * Each handoff stands under a separator that ends in a checksum of the lines below it. So when
+ * the text is written back, even days later or by someone else, latest_strip() can tell what is
+ * unchanged without asking the store.
+ */
+#pragma once
+
+#include <glib.h>
+
+/* Why a handoff is shown. */
+enum latest_reason {
+    LATEST_DELIVER, /* pending, and this read consumes it */
+    LATEST_PEEK,    /* pending, and this read consumes nothing */
+    LATEST_LATE,    /* pending, but written after the reader began */
+    LATEST_OWN,
+    LATEST_AGAIN, /* consumed by an agent that did nothing with it */
+    LATEST_SEEN,  /* consumed by the reader, or written by it before /clear */
+};
+
+struct latest_item {
+    enum latest_reason reason;
+    char *name;
+    char *consumed_name; /* for LATEST_DELIVER: its name after this read */
+    char *provenance;
+    gint64 mtime;
+    GBytes *text; /* or NULL if too large even to take an excerpt from */
+    gint64 entry, content;
+
+    gboolean whole; /* set by latest_render() */
+};
+
+/* Why a handoff is only named or counted. */
+enum latest_aside {
+    LATEST_UNSHOWN,
+    LATEST_STALE,
+    LATEST_BUSY,
+    LATEST_TAKEN,
+    LATEST_OTHER_CHECKOUT,
+    LATEST_OTHER_PROJECT,
+    LATEST_UNASSIGNED,
+    LATEST_ASIDES,
+};
+
+struct latest_view {
+    char *project; /* "ledger (main)" */
+    char *folder;
+    GPtrArray *items; /* struct latest_item, in the order of their claim to the room */
+    struct {
+        GPtrArray *names; /* the first few */
+        guint count;
+    } asides[LATEST_ASIDES];
+};
+
+/* The strings may hold any bytes. */
+struct latest_view *latest_view_new(const char *project, const char *folder);
+void latest_view_free(struct latest_view *view);
+struct latest_item *latest_view_add(struct latest_view *view, enum latest_reason reason);
+void latest_view_mention(struct latest_view *view, enum latest_aside aside, const char *name);
+
+typedef struct latest_view LatestView;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LatestView, latest_view_free)
+
+/* Valid UTF-8 of at most `budget` bytes, unless that is too little for the header. */
+GBytes *latest_render(struct latest_view *view, gsize budget);
+
+/*
+ * What a writer of latest.md means: `written` without generated lines, and without other sessions'
+ * handoffs that came back unchanged. Empty if nothing in it is new.
+ */
+GBytes *latest_strip(GBytes *written);
+
+/* Whether this is a copy of latest.md with nothing added. */
+gboolean latest_is_copy(GBytes *text);

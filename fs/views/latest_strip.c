@@ -1,0 +1,170 @@
+/* Taking the generated text out of what is written to latest.md. */
+#include "fs/views/latest_format.h"
+#include "store/base/bytes.h"
+#include "store/text/encoding.h"
+#include "store/text/lines.h"
+
+struct stripping {
+    GArray *lines;
+    guint at;
+    GString *kept;
+    gboolean has_news;
+};
+
+/* Past the end, an empty line. */
+static struct line peek(const struct stripping *s, guint index)
+{
+    return index < s->lines->len ? line_chomp(*lines_at(s->lines, index)) : (struct line){"", 0};
+}
+
+static gboolean starts(struct line line, const char *prefix)
+{
+    return line.size >= strlen(prefix) && memcmp(line.text, prefix, strlen(prefix)) == 0;
+}
+
+static gboolean ends(struct line line, const char *suffix)
+{
+    gsize size = strlen(suffix);
+
+    return line.size >= size && memcmp(line.text + line.size - size, suffix, size) == 0;
+}
+
+static gboolean is_separator(struct line line, guint32 *tag)
+{
+    const gsize digits = 8;
+
+    if (!starts(line, LATEST_SEPARATOR) ||
+        line.size <= strlen(LATEST_SEPARATOR) + LATEST_TAG_LENGTH ||
+        !g_ascii_isdigit(line.text[strlen(LATEST_SEPARATOR)]) ||
+        !ends((struct line){line.text, line.size - digits}, " #"))
+        return FALSE;
+
+    g_autofree char *hex = g_strndup(line.text + line.size - digits, digits);
+    guint64 value;
+    if (!g_ascii_string_to_unsigned(hex, 16, 0, G_MAXUINT32, &value, NULL))
+        return FALSE;
+    *tag = (guint32)value;
+    return TRUE;
+}
+
+static gboolean is_aside(struct line line)
+{
+    for (int aside = 0; aside < LATEST_ASIDES; aside++)
+        if (starts(line, latest_aside_label(aside)))
+            return TRUE;
+    return FALSE;
+}
+
+/* How many lines of header or footer start here. */
+static guint frame_length(const struct stripping *s)
+{
+    struct line line = peek(s, s->at);
+    guint count = 0;
+
+    if (starts(line, LATEST_NOTHING) && ends(line, "."))
+        return 1;
+    if (starts(line, LATEST_FOOTER) && line.size == strlen(LATEST_FOOTER)) {
+        for (count = 1; is_aside(peek(s, s->at + count));)
+            count++;
+        return count;
+    }
+    if (starts(line, LATEST_TITLE))
+        count++;
+    if (!ends(peek(s, s->at + count), LATEST_CAVEAT))
+        return 0;
+    count++;
+    return count + (starts(peek(s, s->at + count), LATEST_FOLDER) ? 1 : 0);
+}
+
+/* How many lines from here have the checksum, or 0. */
+static guint unchanged_length(const struct stripping *s, guint32 tag)
+{
+    guint32 sum = TEXT_CHECKSUM_START;
+    guint32 next;
+
+    for (guint i = s->at; i < s->lines->len && !is_separator(peek(s, i), &next); i++) {
+        sum = latest_checksum_line(sum, lines_at(s->lines, i)->text, lines_at(s->lines, i)->size);
+        if (sum == tag)
+            return i - s->at + 1;
+    }
+    return 0;
+}
+
+static void keep_line(struct stripping *s, gboolean quoted)
+{
+    struct line line = *lines_at(s->lines, s->at++);
+
+    if (s->kept->len == 0 && line_is_blank(line))
+        return;
+    if (quoted && g_utf8_validate_len(line.text, line.size, NULL)) {
+        g_autofree char *text = g_strndup(line.text, line.size);
+        g_autofree char *plain = latest_unquote(text);
+
+        line_append(s->kept, (struct line){plain, strlen(plain)});
+    } else {
+        line_append(s->kept, line);
+    }
+}
+
+/* The writer's own handoff stays even if unchanged, since what is new may belong to it. */
+static void take_block(struct stripping *s, guint32 tag)
+{
+    struct line separator = peek(s, s->at++);
+    gboolean own =
+        ends((struct line){separator.text, separator.size - LATEST_TAG_LENGTH}, LATEST_OWN_MARK);
+    guint end = s->at + unchanged_length(s, tag);
+
+    while (own && s->at < end)
+        keep_line(s, TRUE);
+    s->at = end;
+}
+
+/* The blank line before a separator or a footer is generated too. */
+static void drop_spacing(GString *kept)
+{
+    if (kept->len >= 2 && memcmp(kept->str + kept->len - 2, "\n\n", 2) == 0)
+        g_string_truncate(kept, kept->len - 1);
+}
+
+GBytes *latest_strip(GBytes *written)
+{
+    g_autoptr(GArray) lines = lines_split(written);
+    g_autoptr(GString) kept = g_string_new(NULL);
+    struct stripping s = {.lines = lines, .kept = kept};
+    gboolean any_generated = FALSE;
+    gboolean in_block = FALSE;
+    guint32 tag;
+
+    while (s.at < lines->len) {
+        guint frame = frame_length(&s);
+
+        if (frame > 0) {
+            drop_spacing(kept);
+            s.at += frame;
+            any_generated = TRUE;
+            in_block = FALSE;
+        } else if (is_separator(peek(&s, s.at), &tag)) {
+            drop_spacing(kept);
+            take_block(&s, tag);
+            any_generated = in_block = TRUE;
+        } else {
+            s.has_news |= !line_is_blank(peek(&s, s.at));
+            keep_line(&s, in_block);
+        }
+    }
+    if (!any_generated)
+        return g_bytes_ref(written);
+    return s.has_news ? g_string_free_to_bytes(g_steal_pointer(&kept)) : g_bytes_new(NULL, 0);
+}
+
+gboolean latest_is_copy(GBytes *text)
+{
+    struct line all;
+
+    all.text = bytes_data(text, &all.size);
+    if (!starts(all, LATEST_TITLE) && !starts(all, LATEST_NOTHING))
+        return FALSE;
+
+    g_autoptr(GBytes) news = latest_strip(text);
+    return g_bytes_get_size(news) == 0;
+}
