@@ -210,7 +210,7 @@ static void request_locate(gpointer data)
 {
     struct request *request = data;
 
-    survey_run(request->survey);
+    survey_caller(request->survey);
 }
 
 static void request_located(gpointer data)
@@ -285,7 +285,7 @@ struct place *resolver_locate(struct resolver *resolver, const char *path, gbool
     }
 
     struct survey *survey = start_survey(resolver, path, g_get_monotonic_time());
-    if (!worker_wait(survey_run, survey_free, survey, LOCATE_MILLISECONDS)) {
+    if (!worker_wait(survey_caller, survey_free, survey, LOCATE_MILLISECONDS)) {
         *unknown = TRUE;
         return NULL;
     }

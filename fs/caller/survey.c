@@ -76,7 +76,7 @@ static struct place *find_place(const struct survey *survey, const char *real)
     return place_find(folder, home ? home : survey->home);
 }
 
-void survey_run(gpointer data)
+void survey_caller(gpointer data)
 {
     struct survey *survey = data;
     g_autofree char *real = resolve(survey->path, survey->mounts);

@@ -24,7 +24,7 @@ struct survey *survey_new(const char *path, const char *home, GPtrArray *mounts,
                           struct stall *stall);
 
 /* Both take a struct survey. Running it leaves the stall. */
-void survey_run(gpointer data);
+void survey_caller(gpointer data);
 void survey_free(gpointer data);
 
 /* Whether the path, as it is spelt, is at or below one of `mounts`. */
