@@ -283,15 +283,23 @@ gboolean folder_holds_files(const struct folder *folder)
            has;
 }
 
+/* A folder that was never adopted has a root in the store too, and that is nothing to copy. */
+static gboolean has_real_work(GPtrArray *dirty)
+{
+    const struct db_plain *first = dirty->len ? dirty->pdata[0] : NULL;
+
+    return dirty->len > 1 || (first && (*first->path || first->copied.mode));
+}
+
 static gboolean check_behind(struct folder *folder, GError **error)
 {
     struct db *db = folder->context->db;
     gint64 id = tree_folder_id(folder->tree);
-    g_autoptr(GPtrArray) to_put = db_plain_to_put(db, id, 1, error);
+    g_autoptr(GPtrArray) to_put = db_plain_to_put(db, id, 2, error);
     g_autoptr(GPtrArray) to_remove = to_put ? db_plain_to_remove(db, id, 1, error) : NULL;
 
     if (to_remove)
-        folder->behind = to_put->len > 0 || to_remove->len > 0;
+        folder->behind = has_real_work(to_put) || to_remove->len > 0;
     return to_remove != NULL;
 }
 
