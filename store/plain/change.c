@@ -1,6 +1,7 @@
 #include "store/plain/change.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
