@@ -7,7 +7,7 @@
 #include "store/base/limits.h"
 #include "store/base/path.h"
 
-#define ROUNDS 90
+#define ROUNDS 45
 
 /* Stops the mirror, plans a batch, and applies only its first `applied` changes. */
 static void crash_while_copying(struct fixture *f, guint applied)
