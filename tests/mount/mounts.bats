@@ -19,10 +19,9 @@ memory_at() {
     prints 'handoffs memory memory' status_of '[.folders[] | .kind] | sort | join(" ")'
 }
 
-@test "an empty memory folder stays plain until it holds a file" {
-    mkdir -p "$MEMORY"
+@test "a memory folder that appears later is mounted, with what was written meanwhile" {
     batonfs mount
-    refute is_mounted "$MEMORY"
+    mkdir -p "$MEMORY"
     write_topic "$MEMORY/first.md" 'the first fact'
     eventually is_mounted "$MEMORY"
     eventually has_text "$MEMORY/MEMORY.md" 'the first fact'

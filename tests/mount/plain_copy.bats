@@ -47,7 +47,7 @@ fill_with_oddities() (
     batonfs mount
     batonfs unmount
     echo '# Edited' >"$HANDOFFS/2026-03-14_093022_pending.md"
-    echo '# New' >"$HANDOFFS/private/new.md"
+    echo '# New' >"$HANDOFFS/new.md"
     mv "$HANDOFFS/app" "$HANDOFFS/renamed"
     rm "$HANDOFFS/near"
     chmod 600 "$HANDOFFS/._resource"
