@@ -75,6 +75,14 @@ batonfs_sources(batonfs tools)
 target_link_libraries(batonfs PRIVATE fs_server)
 install(TARGETS batonfs)
 
+find_program(SCDOC scdoc)
+if(SCDOC)
+  add_custom_command(OUTPUT batonfs.1 DEPENDS packaging/batonfs.1.scd
+    COMMAND ${SCDOC} < ${PROJECT_SOURCE_DIR}/packaging/batonfs.1.scd > batonfs.1)
+  add_custom_target(manual ALL DEPENDS batonfs.1)
+  install(FILES ${PROJECT_BINARY_DIR}/batonfs.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
 if(BATONFS_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -222,7 +222,7 @@ static struct latest_view *view_new(const struct tree_call *call, const char *fo
     const struct place *place = call->caller->place;
     g_autofree char *path = path_join(call->folder->path, folder);
     g_autofree char *shown = path_abbreviate(path, call->folder->tree->host.home);
-    g_autofree char *project = !place ? g_strdup("no project")
+    g_autofree char *project = !place ? g_strdup("this session (no project)")
                                : place->branch
                                    ? g_strdup_printf("%s (%s)", place->name, place->branch)
                                    : g_strdup(place->name);

@@ -124,7 +124,7 @@ static gboolean place_whole(struct layout *layout, const struct latest_item *ite
         [LATEST_LATE] = " | arrived after this session began, stays pending",
         [LATEST_OWN] = LATEST_OWN_MARK,
         [LATEST_AGAIN] = " | again: the session that took it ended with no handoff and no commit",
-        [LATEST_SEEN] = " | already done, seen before in this terminal",
+        [LATEST_SEEN] = " | already marked done; this terminal has had it before",
     };
     gboolean faithful;
 
