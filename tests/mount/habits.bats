@@ -179,9 +179,11 @@ each_hands_off() {
 }
 
 @test "sed -i.bak and vim edit the session's own handoff through latest.md" {
+    # They take turns, since both would use the same names for backup and swap files.
     in_both author 'printf "# Task\nstep one in $P\n" >"$LATEST"
-                    sed -i.bak s/one/two/ "$LATEST"; rm -f "$LATEST.bak"'
-    in_both author 'vim -N -u NONE -i NONE -es -c "%s/step two/step three/" -c wq "$LATEST"'
+                    exec 7>"$WORK/turn"; flock 7
+                    sed -i.bak s/one/two/ "$LATEST"; rm "$LATEST.bak"
+                    vim -N -u NONE -i NONE -es -c "%s/step two/step three/" -c wq "$LATEST"'
     each_hands_off $'# Task\nstep three in @'
 }
 

@@ -85,7 +85,10 @@ setup() {
 @test "the size of latest.md is the size of what is read" {
     hand_off a Task 'naïve 引き継ぎ'
     size=$(session b 'stat -c %s "$LATEST"')
-    equal "$(pick_up b | wc -c)" "$size"
+    equal "$(session b 'tail -n +1 "$LATEST"' | wc -c)" "$size"
+
+    # A program that consumes is shown other words, and so another size.
+    session b 'perl -e "$1" <"$LATEST"' 'exit((-s STDIN) != sysread STDIN, my $text, 65536)'
 }
 
 @test "consuming keeps the mtime and never overwrites an earlier done file" {

@@ -34,6 +34,11 @@ start_stalled_writer() {
     race_writers 32 "$HANDOFFS/HANDOFF.md"
 }
 
+@test "sessions that mv onto latest.md from another filesystem at once lose nothing" {
+    at_once 16 'echo "# Task $1" >"$WORK/$1"; mv "$WORK/$1" "$LATEST"'
+    prints 16 count pending
+}
+
 @test "of 8 sessions that race to read, exactly one is served each handoff" {
     for round in {1..10}; do
         for n in {1..5}; do hand_off "w$round-$n" "Task $round $n" "payload $round $n"; done
