@@ -66,6 +66,8 @@ static gboolean consume(const struct tree_call *call, struct db_entry *handoff, 
 
     if (!name || !files_move(call, handoff, name, error))
         return FALSE;
+    /* Whatever the session writes under the old name now is a new handoff, and no edit. */
+    overlay_clear(call, OVERLAY_GLANCE, former);
     handoff->former = g_steal_pointer(&former);
     return files_save(call, handoff, error);
 }

@@ -7,6 +7,7 @@
 #include "fs/tree/latest.h"
 #include "fs/tree/overlay.h"
 #include "fs/views/latest.h"
+#include "store/text/merge.h"
 
 /* A consumed handoff's old name has an inode of its own, or mv would refuse "the same file". */
 #define FORMER_INODES (G_GUINT64_CONSTANT(1) << 48)
@@ -15,6 +16,9 @@
 #define EDIT_IN_EDITOR DAY
 #define EDIT_IN_PROCESS MINUTE
 #define EDIT_IN_SESSION (10 * SECOND)
+
+/* A larger text is taken for neither a copy of latest.md nor an edit: looking would take long. */
+#define MAX_COMPARED_BYTES (1 << 20)
 
 gboolean handoffs_is_archive(const char *name, gsize length)
 {
@@ -48,7 +52,7 @@ char *handoffs_stem(const char *path)
 static gboolean classify(const struct tree_call *call, struct db_entry *entry, GError **error)
 {
     entry->role = S_ISREG(entry->mode) && entry->size > 0 ? handoffs_role(entry->path) : ROLE_OTHER;
-    if (entry->role != ROLE_OTHER) {
+    if (entry->role != ROLE_OTHER && entry->size <= MAX_COMPARED_BYTES) {
         g_autoptr(GBytes) text = files_read(call, entry, error);
 
         if (!text)
@@ -186,25 +190,41 @@ static gboolean displace_foreign(const struct tree_call *call, const char *path,
     return author && (audience_is_own_here(call, author) || handoffs_displace(call, entry, error));
 }
 
+/* A glance may have been a grep, so only a text that keeps some of the old one builds on it. */
+static gboolean builds_on(const struct tree_call *call, const struct db_entry *seen,
+                          GBytes *written)
+{
+    if (seen->size > MAX_COMPARED_BYTES || g_bytes_get_size(written) > MAX_COMPARED_BYTES)
+        return FALSE;
+
+    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
+    g_autoptr(GBytes) old = files_read(call, seen, NULL);
+    return old && merge_distance(old, written) <
+                      merge_distance(old, nothing) + merge_distance(nothing, written);
+}
+
 /*
  * The handoff that a person is editing by this write, or NULL. An editor may have renamed the
  * original to a backup, and then the name is empty by now.
  */
-static struct db_entry *edited(const struct tree_call *call, const struct db_entry *entry)
+static struct db_entry *edited(const struct tree_call *call, const struct db_entry *entry,
+                               GBytes *written)
 {
     struct db_entry *seen = overlay_get(call, OVERLAY_EDITING, entry->path);
+    struct db_entry *glanced = overlay_get(call, OVERLAY_GLANCE, entry->path);
     g_autoptr(DbEntry) original = NULL;
 
+    if (call->caller->kind != SESSION_SHELL)
+        return NULL;
+    if (!seen && glanced && builds_on(call, glanced, written))
+        seen = glanced;
     if (!seen)
-        seen = overlay_get(call, OVERLAY_GLANCE, entry->path);
-    if (!seen || call->caller->kind != SESSION_SHELL)
         return NULL;
     if (entry->size > 0)
         return seen->content == entry->content ? seen : NULL;
-    return db_entry_get(call_db(call), seen->id, &original, NULL) &&
-                   !(original && handoffs_is_handoff(original))
-               ? seen
-               : NULL;
+    if (!db_entry_get(call_db(call), seen->id, &original, NULL))
+        return NULL;
+    return original && handoffs_is_handoff(original) ? NULL : seen;
 }
 
 static gboolean write_in_place(const struct tree_call *call, struct db_entry *entry,
@@ -241,7 +261,7 @@ static gboolean write_file(const struct tree_call *call, const char *path,
     if (entry->role == ROLE_CONSUMED || (entry->role == ROLE_PENDING && change->append))
         return write_in_place(call, entry, change, error);
 
-    struct db_entry *seen = edited(call, entry);
+    struct db_entry *seen = edited(call, entry, change->bytes);
     if (seen)
         return write_edit(call, entry, seen, change, error);
 

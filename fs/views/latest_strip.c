@@ -4,6 +4,9 @@
 #include "store/text/encoding.h"
 #include "store/text/lines.h"
 
+/* A larger text is kept as it is, since going through it would hold up other callers. */
+#define MAX_STRIPPED_BYTES ((gsize)4 << 20)
+
 struct stripping {
     GArray *lines;
     guint at;
@@ -126,7 +129,7 @@ static void drop_spacing(GString *kept)
         g_string_truncate(kept, kept->len - 1);
 }
 
-GBytes *latest_strip(GBytes *written)
+static GBytes *strip(GBytes *written)
 {
     g_autoptr(GArray) lines = lines_split(written);
     g_autoptr(GString) kept = g_string_new(NULL);
@@ -155,6 +158,18 @@ GBytes *latest_strip(GBytes *written)
     if (!any_generated)
         return g_bytes_ref(written);
     return s.has_news ? g_string_free_to_bytes(g_steal_pointer(&kept)) : g_bytes_new(NULL, 0);
+}
+
+GBytes *latest_strip(GBytes *written)
+{
+    static const char *const signs[] = {LATEST_CAVEAT, LATEST_NOTHING, LATEST_SEPARATOR};
+    gsize size;
+    const char *data = bytes_data(written, &size);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(signs) && size <= MAX_STRIPPED_BYTES; i++)
+        if (memmem(data, size, signs[i], strlen(signs[i])))
+            return strip(written);
+    return g_bytes_ref(written);
 }
 
 gboolean latest_is_copy(GBytes *text)
