@@ -296,7 +296,7 @@ static struct draft *draft_new(struct node *node, struct caller *caller)
 {
     struct draft *draft = g_new(struct draft, 1);
     *draft = (struct draft){
-        .node = node->kind == NODE_PRIVATE ? node_ref(node) : node_copy_private(node),
+        .node = node->kind == NODE_PRIVATE ? node_ref(node) : node_copy_private(node, caller),
         .caller = caller_ref(caller),
         .appended = g_byte_array_new(),
         .staged = nothing_staged,

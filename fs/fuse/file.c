@@ -130,7 +130,8 @@ static struct handle *create_handle(fuse_req_t req, const char *path, mode_t mod
 
     struct tree_stat stat = names_stat_created(&call, path, mode);
     struct draft *own = draft_find(mount_of(req), call.caller, path);
-    g_autoptr(Node) node = own ? node_ref(own->node) : node_new_private(mount_of(req), path, &stat);
+    g_autoptr(Node) node =
+        own ? node_ref(own->node) : node_new_private(mount_of(req), call.caller, path, &stat);
     struct handle *handle = handle_new(node, call.caller, info);
     draft_join(handle);
 

@@ -22,7 +22,7 @@ static struct node *look_up(fuse_req_t req, const char *path, struct tree_stat *
     if (!tree_stat(&call, path, stat, error))
         return NULL;
     if (S_ISREG(stat->mode) && file_is_retrying(mount, fuse_req_ctx(req)->pid))
-        return node_new_private(mount, path, stat);
+        return node_new_private(mount, call.caller, path, stat);
     return node_get_shared(mount, path, stat);
 }
 

@@ -47,6 +47,7 @@ static struct node *node_new(struct mount *mount, enum node_kind kind, const cha
 static void node_free(gpointer data)
 {
     struct node *node = data;
+    g_clear_pointer(&node->owner, caller_unref);
     g_free(node->path);
     g_free(node);
 }
@@ -103,14 +104,17 @@ struct node *node_get_shared(struct mount *mount, const char *path, const struct
     return node_ref(node);
 }
 
-struct node *node_new_private(struct mount *mount, const char *path, const struct tree_stat *stat)
+struct node *node_new_private(struct mount *mount, struct caller *owner, const char *path,
+                              const struct tree_stat *stat)
 {
-    return node_new(mount, NODE_PRIVATE, path, stat);
+    struct node *node = node_new(mount, NODE_PRIVATE, path, stat);
+    node->owner = caller_ref(owner);
+    return node;
 }
 
-struct node *node_copy_private(const struct node *node)
+struct node *node_copy_private(const struct node *node, struct caller *owner)
 {
-    struct node *copy = node_new_private(node->mount, node->path, &node->stat);
+    struct node *copy = node_new_private(node->mount, owner, node->path, &node->stat);
     copy->inode = node->inode;
     if (node->gone)
         mark_gone(copy);
@@ -218,10 +222,21 @@ gboolean node_is_markdown(const struct node *node)
 }
 
 /*
- * The nodes that go where a path goes. A personal node stays behind, since its name goes on
- * existing for other callers, who may be between their lookup and their open.
+ * A generated name that one session unlinks or renames away goes on existing for the others, who
+ * may be writing it, or be between their lookup and their open.
  */
-static GPtrArray *collect(struct mount *mount, const char *path)
+static gboolean stays_behind(const struct node *node, gboolean vacated)
+{
+    if (node->kind != NODE_PRIVATE || !vacated)
+        return node->kind == NODE_PERSONAL;
+
+    struct tree_call call = mount_call(node->mount, node->owner);
+    struct tree_stat stat;
+    return tree_stat(&call, node->path, &stat, NULL);
+}
+
+/* The nodes that go where a path goes. It is `vacated` if nothing was put in its place. */
+static GPtrArray *collect(struct mount *mount, const char *path, gboolean vacated)
 {
     GPtrArray *found = g_ptr_array_new();
     GPtrArray *namesakes = g_hash_table_lookup(mount->named, path);
@@ -229,7 +244,7 @@ static GPtrArray *collect(struct mount *mount, const char *path)
     for (guint i = 0; namesakes && i < namesakes->len; i++) {
         struct node *node = namesakes->pdata[i];
         is_folder |= node->kind == NODE_FOLDER;
-        if (node->kind != NODE_PERSONAL)
+        if (!stays_behind(node, vacated))
             g_ptr_array_add(found, node);
     }
     if (!is_folder)
@@ -248,7 +263,7 @@ static GPtrArray *collect(struct mount *mount, const char *path)
 
 void nodes_remove(struct mount *mount, const char *path)
 {
-    g_autoptr(GPtrArray) removed = collect(mount, path);
+    g_autoptr(GPtrArray) removed = collect(mount, path, TRUE);
     for (guint i = 0; i < removed->len; i++)
         mark_gone(removed->pdata[i]);
 }
@@ -267,8 +282,8 @@ static void move_all(GPtrArray *nodes, const char *from, const char *to)
 
 void nodes_rename(struct mount *mount, const char *from, const char *to, gboolean exchange)
 {
-    g_autoptr(GPtrArray) moved = collect(mount, from);
-    g_autoptr(GPtrArray) displaced = collect(mount, to);
+    g_autoptr(GPtrArray) moved = collect(mount, from, !exchange);
+    g_autoptr(GPtrArray) displaced = collect(mount, to, FALSE);
 
     move_all(moved, from, to);
     if (exchange) {

@@ -23,6 +23,7 @@ struct node {
     char *path;
     gboolean gone;         /* unlinked or renamed over, so `path` is only where it was */
     struct tree_stat stat; /* as last seen */
+    struct caller *owner;  /* whom it was made private for, or NULL */
     struct draft *draft;   /* NODE_PRIVATE only; may be NULL */
     GSList *handles;       /* newest first */
 };
@@ -32,8 +33,9 @@ void nodes_finish(struct mount *mount);
 
 /* Each returns a new reference. A shared node is made only if there is none for `stat` yet. */
 struct node *node_get_shared(struct mount *mount, const char *path, const struct tree_stat *stat);
-struct node *node_new_private(struct mount *mount, const char *path, const struct tree_stat *stat);
-struct node *node_copy_private(const struct node *node);
+struct node *node_new_private(struct mount *mount, struct caller *owner, const char *path,
+                              const struct tree_stat *stat);
+struct node *node_copy_private(const struct node *node, struct caller *owner);
 struct node *node_ref(struct node *node);
 
 void node_unref(struct node *node);
