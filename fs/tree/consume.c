@@ -22,6 +22,12 @@ gboolean consume_is_allowed(const struct tree_call *call, int flags)
            !(caller->traits & PROGRAM_LOOKS) && !(caller->is_client && (flags & O_NONBLOCK));
 }
 
+gboolean consume_is_unasked(const struct tree_call *call, const struct tree_reading *reading)
+{
+    return call->caller->is_client && !(reading->flags & O_NOFOLLOW) &&
+           overlay_get(call, OVERLAY_GLANCE, reading->path);
+}
+
 gboolean consume_is_too_late(const struct tree_call *call, const struct db_entry *handoff)
 {
     return call->caller->kind == SESSION_AGENT && handoff->written > call->caller->began;
@@ -176,16 +182,6 @@ static gboolean give_back_all(const struct tree_call *call, struct cat *cat, GEr
     return TRUE;
 }
 
-/*
- * A client opens a file itself after its Bash has read it, and shows the model nothing of that.
- * Its Read tool differs by O_NOFOLLOW, in the versions that say.
- */
-static gboolean is_read_tool(const struct tree_call *call, const struct tree_reading *reading)
-{
-    return call->caller->is_client &&
-           ((reading->flags & O_NOFOLLOW) || !overlay_get(call, OVERLAY_GLANCE, reading->path));
-}
-
 static gboolean may_take(const struct tree_call *call, const struct db_entry *handoff,
                          gboolean *may, GError **error)
 {
@@ -207,7 +203,8 @@ gboolean consume_by_name(const struct tree_call *call, struct tree_reading *read
     g_autoptr(DbEntry) handoff = NULL;
     gboolean may = FALSE;
 
-    if (!consume_is_allowed(call, reading->flags) || !(shows || is_read_tool(call, reading)))
+    if (!consume_is_allowed(call, reading->flags) || !(shows || call->caller->is_client) ||
+        consume_is_unasked(call, reading))
         return TRUE;
 
     /* So much output reaches an agent only as a preview. */

@@ -6,6 +6,12 @@
 /* Whether this open may consume anything at all. */
 gboolean consume_is_allowed(const struct tree_call *call, int flags);
 
+/*
+ * After its Bash has read a file, even with head, a client opens that file itself and shows the
+ * model nothing of it. Its Read tool differs by O_NOFOLLOW, in the versions that say.
+ */
+gboolean consume_is_unasked(const struct tree_call *call, const struct tree_reading *reading);
+
 /* An agent takes only what was written before it began. */
 gboolean consume_is_too_late(const struct tree_call *call, const struct db_entry *handoff);
 

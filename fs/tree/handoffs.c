@@ -136,7 +136,9 @@ static gboolean note_read(const struct tree_call *call, struct tree_reading *rea
     unsigned traits = call->caller->traits;
 
     if (!call->caller->is_client)
-        remember_read(call, OVERLAY_GLANCE, EDIT_IN_SESSION, reading);
+        remember_read(call, OVERLAY_GLANCE,
+                      call->caller->kind == SESSION_AGENT ? OVERLAY_LIFETIME : EDIT_IN_SESSION,
+                      reading);
     if (call->caller->kind == SESSION_SHELL && (traits & PROGRAM_EDITS))
         remember_read(call, OVERLAY_EDITING, EDIT_IN_EDITOR, reading);
     else if (call->caller->kind == SESSION_SHELL && !(traits & (PROGRAM_LOOKS | PROGRAM_SHOWS)))

@@ -306,12 +306,16 @@ gboolean latest_look(const struct tree_call *call, const char *path, struct item
 
 gboolean latest_open(const struct tree_call *call, struct tree_reading *reading, GError **error)
 {
+    if (call->caller->kind == SESSION_AGENT && !call->caller->is_client)
+        overlay_set(call, OVERLAY_GLANCE, reading->path, OVERLAY_LIFETIME, GINT_TO_POINTER(TRUE),
+                    NULL);
     if (overlay_get(call, OVERLAY_OWN_LATEST, reading->path) ||
         overlay_get(call, OVERLAY_ECHO, reading->path))
         return TRUE;
 
     g_autofree char *folder = path_parent(reading->path);
-    gboolean consuming = consume_is_allowed(call, reading->flags);
+    gboolean consuming =
+        consume_is_allowed(call, reading->flags) && !consume_is_unasked(call, reading);
     g_autoptr(LatestView) view =
         gather(call, folder, reading->path, consuming, &reading->item, error);
 

@@ -123,6 +123,8 @@ gboolean latest_write(const struct tree_call *call, const char *path,
 
     if (!write_handoff(call, path, &meant, error))
         return FALSE;
+    /* A client that went on reading its own older text would write that back over this. */
+    overlay_clear(call, OVERLAY_OWN_LATEST, path);
     overlay_clear(call, OVERLAY_ECHO, path);
     if (change->append)
         return TRUE;
