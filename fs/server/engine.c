@@ -12,6 +12,8 @@
 /* So that hundreds of folders do not all take their step in one turn of the loop. */
 #define MAX_BUSY_FOLDERS 16
 
+#define MAKE_FOLDER_MS 250
+
 struct waiter {
     struct engine *engine;
     guint deadline;
@@ -256,7 +258,11 @@ static char *host_memory_folder(const char *main_root, gboolean create, gpointer
 
     struct folder *folder = engine_find_folder(engine, path, NULL, NULL);
     if (!folder) {
-        worker_start(make_folder, g_free, g_strdup(path));
+        /* The caller is about to follow a link to it. */
+        char *copy = g_strdup(path);
+
+        if (worker_wait(make_folder, g_free, copy, MAKE_FOLDER_MS))
+            g_free(copy);
     } else if (!folder->needed) {
         keep_a_while(engine, folder);
         discovery_scan_soon(engine->discovery);
