@@ -115,6 +115,31 @@ static gboolean check_room(const struct draft *draft, guint64 size, GError **err
     return TRUE;
 }
 
+/* A shell ignores an error from close(2), so a commit that is bound to fail is refused by now. */
+static gboolean check_disk(const struct draft *draft, guint64 bytes, GError **error)
+{
+    const struct mount_setup *setup = &draft->node->mount->setup;
+    return setup->has_room(bytes, setup->data) || failure_on(error, ENOSPC, draft->node->path);
+}
+
+/* Decides on a write that makes the file `size` long, and its next commit `to_commit`. */
+static gboolean admit_write(struct draft *draft, guint64 size, guint64 to_commit, GError **error)
+{
+    GError *reason = NULL;
+    gboolean ok = check_room(draft, size, &reason) && check_disk(draft, to_commit, &reason);
+
+    draft->refusal = ok ? 0 : reason->code;
+    if (!ok)
+        g_propagate_error(error, reason);
+    return ok;
+}
+
+/* Whether the content stops short of what its writer meant to replace the file with. */
+static gboolean is_cut_short(const struct draft *draft)
+{
+    return draft->refusal && draft->appended->len == 0;
+}
+
 static void set_length(GByteArray *array, gsize length)
 {
     gsize before = array->len;
@@ -134,10 +159,13 @@ gboolean draft_write(struct draft *draft, pid_t thread, const char *data, gsize 
 {
     if (size == 0)
         return TRUE;
-    if (!load(draft, error) || !check_room(draft, offset + size, error))
+    if (!load(draft, error))
         return FALSE;
 
-    set_length(draft->content, MAX(draft->content->len, offset + size));
+    guint64 length = MAX(draft->content->len, offset + size);
+    if (!admit_write(draft, length, length, error))
+        return FALSE;
+    set_length(draft->content, length);
     memcpy(draft->content->data + offset, data, size);
     draft->written = TRUE;
     note_change(draft);
@@ -154,6 +182,7 @@ gboolean draft_resize(struct draft *draft, guint64 size, GError **error)
 
     set_length(draft->content, size);
     draft->resized = TRUE;
+    draft->refusal = 0;
     note_change(draft);
     return TRUE;
 }
@@ -184,7 +213,7 @@ gboolean draft_append(struct draft *draft, pid_t thread, const char *data, gsize
 
     if (draft->content && !draft->resized)
         unload(draft);
-    if (!check_room(draft, known_size(draft) + size, error))
+    if (!admit_write(draft, known_size(draft) + size, draft->appended->len + size, error))
         return FALSE;
 
     g_byte_array_append(draft->appended, (const guint8 *)data, (guint)size);
@@ -229,6 +258,8 @@ gboolean draft_commit(struct draft *draft, GError **error)
 {
     if (!draft_is_dirty(draft) || draft->node->gone)
         return TRUE;
+    if (is_cut_short(draft))
+        return failure_on(error, draft->refusal, draft->node->path);
 
     struct tree_call call = draft_call(draft);
     g_autoptr(GBytes) bytes = uncommitted_bytes(draft);

@@ -24,6 +24,7 @@ struct draft {
     GByteArray *appended;      /* empty while `written` */
     gint64 changed;            /* when any of them last did */
     struct tree_attributes staged;
+    int refusal; /* why the last write was refused, or 0 */
 
     guint append_timer;
     gboolean mid_write; /* the last append may be only a part of its write(2) */
@@ -55,7 +56,7 @@ gboolean draft_resize(struct draft *draft, guint64 size, GError **error);
 /* Keeps attributes for the commit of a dirty draft. */
 void draft_stage(struct draft *draft, struct tree_attributes attributes);
 
-/* After a failure the draft is as it was. */
+/* After a failure the draft is as it was. One whose last write was refused cannot be committed. */
 gboolean draft_commit(struct draft *draft, GError **error);
 
 /* Commits what has been appended, if anything. */

@@ -17,6 +17,8 @@ struct mount_setup {
 
     /* Optional. Asked before each request; on TRUE, requests wait until mount_resume(). */
     gboolean (*must_wait)(gpointer data);
+    /* Whether the store's disk can take a commit of so many bytes. */
+    gboolean (*has_room)(guint64 bytes, gpointer data);
     /* Called on the event loop when the kernel has let go. It may call mount_free(). */
     void (*ended)(gpointer data);
     gpointer data;

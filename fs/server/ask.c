@@ -103,13 +103,13 @@ json_t *ask_change(struct paths *paths, json_t *request, enum ask_repeat repeat,
 {
     /* Nothing can be undone or left to copy, and a user who never mounted gets no store. */
     if (!g_file_test(paths->data_dir, G_FILE_TEST_IS_DIR))
-        return fusermount_clear(paths->source, error) ? ask_scratch(paths, request, error) : NULL;
+        return fusermount_reclaim(paths->source, error) ? ask_scratch(paths, request, error) : NULL;
 
     int lock;
     json_t *reply = ask_or_lock(paths, request, repeat, &lock, error);
     if (lock < 0)
         return reply;
-    if (fusermount_clear(paths->source, error) && datadir_prepare_store(paths, error)) {
+    if (fusermount_reclaim(paths->source, error) && datadir_prepare_store(paths, error)) {
         repeat_notices(paths);
         reply = ask_alone(paths, ENGINE_OFFLINE, request, error);
     }

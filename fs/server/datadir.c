@@ -3,9 +3,13 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "fs/server/mountinfo.h"
+
+/* For the rows and indexes that come with any commit, and for what readers record. */
+#define SPARE_BYTES ((guint64)1 << 20)
 
 /* WAL needs shared memory and working locks. fuseblk, a local disk, is not among these. */
 static gboolean is_unsafe_type(const char *type)
@@ -35,12 +39,11 @@ gboolean datadir_create(const struct paths *paths, GError **error)
 
 int datadir_lock(const struct paths *paths, GError **error)
 {
-    g_autofree char *path = g_build_filename(paths->data_dir, "lock", NULL);
-    int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+    int fd = open(paths->lock, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
 
     if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
         return fd;
-    error_set_errno(error, "cannot lock %s", path);
+    error_set_errno(error, "cannot lock %s", paths->lock);
     if (fd >= 0)
         close(fd);
     return -1;
@@ -74,6 +77,32 @@ gboolean datadir_prepare_store(const struct paths *paths, GError **error)
         shown);
     datadir_add_notice(paths, notice);
     return check_store(paths, error);
+}
+
+gboolean datadir_has_room(const struct paths *paths, guint64 bytes)
+{
+    struct statvfs disk;
+
+    if (statvfs(paths->data_dir, &disk) != 0 || disk.f_blocks == 0)
+        return TRUE;
+    /* Content is written to the log first, and then to the store. */
+    return (guint64)disk.f_bavail * disk.f_frsize >= 2 * bytes + SPARE_BYTES;
+}
+
+int datadir_pin(const char *path)
+{
+    return open(path, O_PATH | O_CLOEXEC);
+}
+
+gboolean datadir_still_has(const char *path, int pin)
+{
+    struct stat pinned, found;
+
+    if (fstat(pin, &pinned) != 0)
+        return TRUE;
+    if (stat(path, &found) != 0)
+        return errno != ENOENT;
+    return found.st_dev == pinned.st_dev && found.st_ino == pinned.st_ino;
 }
 
 static char *notices_path(const struct paths *paths)

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "fs/server/datadir.h"
 #include "fs/server/fusermount.h"
 #include "fs/server/mountinfo.h"
 #include "store/base/limits.h"
@@ -192,6 +193,13 @@ static gboolean must_wait(gpointer data)
     return TRUE;
 }
 
+static gboolean has_room(guint64 bytes, gpointer data)
+{
+    const struct folder *folder = data;
+
+    return datadir_has_room(folder->context->paths, bytes);
+}
+
 static gboolean make_mount(struct folder *folder)
 {
     g_autoptr(GError) error = NULL;
@@ -210,6 +218,7 @@ static gboolean make_mount(struct folder *folder)
         .folder = folder->tree,
         .resolver = folder->context->resolver,
         .must_wait = must_wait,
+        .has_room = has_room,
         .ended = on_mount_ended,
         .data = folder,
     };

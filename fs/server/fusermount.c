@@ -1,6 +1,7 @@
 #include "fs/server/fusermount.h"
 
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,6 +12,9 @@
 
 /* Each round takes one layer off mounts that are stacked on one folder. */
 #define CLEAR_ROUNDS 3
+
+#define RECLAIM_PATIENCE (10 * G_TIME_SPAN_SECOND)
+#define POLL_MICROSECONDS 20000
 
 /* libfuse finds the program without PATH too, so whatever can mount must be able to unmount. */
 static char *find_program(void)
@@ -92,4 +96,25 @@ gboolean fusermount_clear(const char *source, GError **error)
         if (!unmount_all(paths, error))
             return FALSE;
     }
+}
+
+static gboolean is_answered(const char *source)
+{
+    g_autoptr(GPtrArray) mounts = mountinfo_read();
+    g_auto(GStrv) paths = mountinfo_paths(mounts, source);
+    struct statvfs totals;
+
+    for (char **path = paths; *path; path++)
+        if (statvfs(*path, &totals) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean fusermount_reclaim(const char *source, GError **error)
+{
+    gint64 deadline = g_get_monotonic_time() + RECLAIM_PATIENCE;
+
+    while (is_answered(source) && g_get_monotonic_time() < deadline)
+        g_usleep(POLL_MICROSECONDS);
+    return fusermount_clear(source, error);
 }

@@ -37,7 +37,7 @@ int launch_claim(const struct settings *settings, GError **error)
     const struct paths *paths = settings->paths;
 
     datadir_clear_notices(paths);
-    if (!fusermount_clear(paths->source, error) || !datadir_prepare_store(paths, error))
+    if (!fusermount_reclaim(paths->source, error) || !datadir_prepare_store(paths, error))
         return -1;
     return control_listen(paths, error);
 }

@@ -87,6 +87,7 @@ struct paths *paths_new(char **environment, GError **error)
     paths->config = g_build_filename(config_dir, "config.ini", NULL);
     paths->data_dir = paths_resolve_partly(data_dir);
     paths->store = g_build_filename(paths->data_dir, "store.db", NULL);
+    paths->lock = g_build_filename(paths->data_dir, "lock", NULL);
     paths->log = g_build_filename(paths->data_dir, "log", NULL);
 
     /* A hash, since a mount option cannot hold every path. */
@@ -109,6 +110,7 @@ static void paths_clear(gpointer data)
     g_free(paths->config);
     g_free(paths->data_dir);
     g_free(paths->store);
+    g_free(paths->lock);
     g_free(paths->log);
     g_free(paths->source);
 }

@@ -9,7 +9,7 @@ struct paths {
     char *client_dir; /* real: CLAUDE_CONFIG_DIR or ~/.claude */
     char *config;
     char *data_dir; /* real */
-    char *store, *log;
+    char *store, *lock, *log;
     char *source; /* what mountinfo shows for this store's mounts */
 };
 

@@ -5,9 +5,28 @@
 #include <unistd.h>
 
 #include "fs/server/control.h"
+#include "fs/server/datadir.h"
 #include "fs/server/request.h"
 
 static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
+
+/* SQLite goes on writing to a store that has been deleted, where no successor would find it. */
+struct store_watch {
+    const char *path;
+    int pin;
+    gboolean lost;
+};
+
+static gboolean check_store(gpointer data)
+{
+    struct store_watch *watch = data;
+
+    if (!watch->lost && !datadir_still_has(watch->path, watch->pin)) {
+        g_warning("%s has been deleted or replaced", watch->path);
+        watch->lost = TRUE;
+    }
+    return G_SOURCE_CONTINUE;
+}
 
 static gboolean beat(gpointer heartbeat)
 {
@@ -60,12 +79,24 @@ static enum server_status status_at_end(const struct engine *engine)
     return SERVER_STOPPED;
 }
 
+static void serve_while_store_lasts(struct engine *engine)
+{
+    const char *path = engine->context.paths->store;
+    struct store_watch watch = {.path = path, .pin = datadir_pin(path)};
+    guint timer = g_timeout_add_seconds(SERVER_HEARTBEAT_SECONDS, check_store, &watch);
+
+    while (!engine->stopping && !watch.lost && !db_is_damaged(engine->context.db))
+        g_main_context_iteration(NULL, TRUE);
+    g_source_remove(timer);
+    if (watch.pin >= 0)
+        close(watch.pin);
+}
+
 static enum server_status serve(struct engine *engine, int listener)
 {
     struct control *control = control_new(listener, on_request, engine);
 
-    while (!engine->stopping && !db_is_damaged(engine->context.db))
-        g_main_context_iteration(NULL, TRUE);
+    serve_while_store_lasts(engine);
 
     gboolean was_asked = engine->stopping;
     control_stop(control);

@@ -8,7 +8,7 @@ enum server_status {
     SERVER_STOPPED = 0,
     SERVER_INCOMPLETE = 70, /* stopped, and some plain copy could not be completed */
     SERVER_FAILED = 71,     /* could not open the store */
-    SERVER_DAMAGED = 72,    /* met damage in the store */
+    SERVER_DAMAGED = 72,    /* met damage in the store, or found it deleted */
 };
 
 #define SERVER_HEARTBEAT_SECONDS 1

@@ -35,16 +35,23 @@ struct supervisor {
     struct settings *settings;
     int listener;
     int signals;
+    int lock; /* a pin */
     gboolean stopping;
     gint64 failures[MAX_FAILURES]; /* monotonic times, as a ring */
     guint failure_count;
 };
 
+/* Once the data folder has been deleted, the store and the mounts may be another supervisor's. */
+static gboolean is_in_charge(const struct supervisor *supervisor)
+{
+    return datadir_still_has(supervisor->settings->paths->lock, supervisor->lock);
+}
+
 static void clear_mounts(const struct supervisor *supervisor)
 {
     g_autoptr(GError) error = NULL;
 
-    if (!fusermount_clear(supervisor->settings->paths->source, &error))
+    if (is_in_charge(supervisor) && !fusermount_clear(supervisor->settings->paths->source, &error))
         g_warning("%s", error->message);
 }
 
@@ -169,6 +176,8 @@ static gboolean supervise(struct supervisor *supervisor)
 
         if (status == SERVER_STOPPED || status == SERVER_INCOMPLETE)
             return status == SERVER_STOPPED;
+        if (!is_in_charge(supervisor))
+            return FALSE;
         if (status == SERVER_DAMAGED && !datadir_prepare_store(supervisor->settings->paths, &error))
             g_warning("%s", error->message);
         if (note_failure(supervisor)) {
@@ -198,7 +207,10 @@ gboolean supervisor_run(struct settings *settings, int listener)
         return FALSE;
     }
 
+    supervisor.lock = datadir_pin(settings->paths->lock);
     gboolean ok = supervise(&supervisor);
+    if (supervisor.lock >= 0)
+        close(supervisor.lock);
     close(supervisor.signals);
     return ok;
 }
