@@ -1,6 +1,7 @@
 #include "store/db/db.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "store/db/connection.h"
@@ -11,15 +12,16 @@
 
 gboolean connection_fail(struct db *db, GError **error)
 {
+    /* sqlite3_system_errno() is not set by a failed commit, and then gives an earlier failure's. */
+    int cause = errno;
     int result = sqlite3_errcode(db->handle);
-    int cause = sqlite3_system_errno(db->handle);
+    gboolean by_system = result == SQLITE_IOERR || result == SQLITE_CANTOPEN;
     int code = EIO;
 
     if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB) {
         db->damaged = TRUE;
         code = EUCLEAN;
-    } else if (result == SQLITE_FULL ||
-               (result == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT))) {
+    } else if (result == SQLITE_FULL || (by_system && (cause == ENOSPC || cause == EDQUOT))) {
         code = ENOSPC;
     }
     return failure(error, code, "the store: %s", sqlite3_errmsg(db->handle));
@@ -72,13 +74,26 @@ static gboolean prepare_to_write(struct db *db, GError **error)
            (current || schema_migrate(db, error));
 }
 
+/* Closing a connection would write what the log holds into the store. */
+static void spare_log(struct db *db, const char *path)
+{
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    struct stat info;
+
+    if (stat(log, &info) == 0 && info.st_size > 0)
+        sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+}
+
 static struct db *open_to_write(const char *path, GError **error)
 {
     g_autoptr(Db) db = NULL;
 
     if (create_private(path, error))
         db = connect_to(path, SQLITE_OPEN_READWRITE, error);
-    return db && prepare_to_write(db, error) ? g_steal_pointer(&db) : NULL;
+    if (!db || prepare_to_write(db, error))
+        return g_steal_pointer(&db);
+    spare_log(db, path);
+    return NULL;
 }
 
 static gboolean copy_from(struct db *db, const char *path, GError **error)
