@@ -94,10 +94,14 @@ static gboolean record_all(const struct tree_call *call, GPtrArray *before, GPtr
 static gboolean make_way(const struct tree_call *call, const struct db_entry *entry, const char *to,
                          GError **error)
 {
+    g_autofree char *above = path_parent(to);
+    g_autoptr(DbEntry) parent = files_require(call, above, error);
     g_autoptr(DbEntry) target = NULL;
 
-    if (!files_find(call, to, &target, error))
+    if (!parent || !files_find(call, to, &target, error))
         return FALSE;
+    if (!S_ISDIR(parent->mode))
+        return failure_on(error, ENOTDIR, above);
     if (!target)
         return TRUE;
     if (S_ISDIR(target->mode) != S_ISDIR(entry->mode))

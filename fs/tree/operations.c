@@ -80,11 +80,13 @@ static void unveil(const struct tree_call *call, const char *path)
     overlay_clear(call, OVERLAY_ABSENT, path);
 }
 
+/* Overlays are no part of the transaction, and must not show a change that failed. */
 static gboolean end(const struct tree_call *call, const char *path, gboolean ok, GError **error)
 {
     if (db_end(call_db(call), ok, error))
         return TRUE;
     unveil(call, path);
+    overlay_clear(call, OVERLAY_OWN_LATEST, path);
     return FALSE;
 }
 
@@ -199,6 +201,12 @@ gboolean tree_rename(const struct tree_call *call, const char *from, const char 
 {
     if (g_str_equal(from, to))
         return TRUE;
-    return tree_may_write(call, from, error) && begin(call, to, DB_DURABLE, error) &&
-           end(call, to, rename_within(call, from, to, flags, error), error);
+    if (!tree_may_write(call, from, error) || !begin(call, to, DB_DURABLE, error))
+        return FALSE;
+
+    gboolean was_absent = overlay_get(call, OVERLAY_ABSENT, from) != NULL;
+    gboolean ok = end(call, to, rename_within(call, from, to, flags, error), error);
+    if (!ok && !was_absent)
+        unveil(call, from);
+    return ok;
 }
