@@ -153,9 +153,18 @@ static gboolean meet(struct tree *tree, struct caller *caller, gint64 now, GErro
     return !caller->place || caller->checkout_id;
 }
 
+/* A job can outlast the provisional session that it was met in. */
+static gboolean was_absorbed(struct tree *tree, const struct caller *caller)
+{
+    g_autoptr(DbSession) session = NULL;
+
+    return caller->provisional && db_session_get(tree->db, caller->session_id, &session, NULL) &&
+           !session;
+}
+
 gboolean actor_meet(struct tree *tree, struct caller *caller, gint64 now, GError **error)
 {
-    if (caller->met)
+    if (caller->met && !was_absorbed(tree, caller))
         return TRUE;
     caller->met = db_begin(tree->db, DB_RELAXED, error) &&
                   db_end(tree->db, meet(tree, caller, now, error), error);

@@ -115,6 +115,7 @@ gboolean db_session_merge(struct db *db, gint64 from, gint64 to, GError **error)
 {
     return query_run(db, error, "UPDATE origin SET session = ? WHERE session = ?", "ii", to,
                      from) &&
+           query_run(db, error, "UPDATE topic SET held_by = ? WHERE held_by = ?", "ii", to, from) &&
            query_run(db, error, "DELETE FROM session WHERE id = ?", "i", from);
 }
 
