@@ -9,11 +9,15 @@
 #include <fcntl.h>
 
 #include "fs/tree/overlay.h"
+#include "fs/views/index.h"
 #include "store/db/version.h"
 #include "store/text/merge.h"
 
 #define PROCESS_PREFIX "process "
 #define GLANCE_DURATION (10 * SECOND)
+/* An agent can take minutes between the two halves, and the index is where others write meanwhile.
+ */
+#define PAGE_GLANCE_DURATION (10 * MINUTE)
 #define BASE_AGE (30 * DAY)
 
 void base_clear(struct base *base)
@@ -57,7 +61,8 @@ gboolean bases_note_read(const struct tree_call *call, struct tree_reading *read
     /* A client's tools look with O_NONBLOCK, and the model sees nothing of that. */
     if (caller->is_client ? !(reading->flags & O_NONBLOCK) : caller->traits & PROGRAM_SHOWS)
         return put(call, reading->path, session_holder(caller), &record, error);
-    overlay_set(call, OVERLAY_GLANCED_BASE, reading->path, GLANCE_DURATION,
+    overlay_set(call, OVERLAY_GLANCED_BASE, reading->path,
+                index_page_number(reading->path) ? PAGE_GLANCE_DURATION : GLANCE_DURATION,
                 g_memdup2(&record, sizeof record), g_free);
     if (caller->is_client || (caller->traits & (PROGRAM_LOOKS | PROGRAM_EDITS)) == PROGRAM_LOOKS)
         return TRUE;

@@ -106,6 +106,7 @@ gboolean pages_apply_drops(struct tree_folder *folder, gboolean all, gint64 now,
         }
         if (!db_begin(db, DB_DURABLE, error) || !db_end(db, apply_drop(&call, drop, error), error))
             return FALSE;
+        overlay_clear(&call, OVERLAY_ABSENT, drop->path);
         g_ptr_array_remove_index(folder->drops, 0);
     }
     return TRUE;
@@ -200,6 +201,29 @@ static gboolean replaces_shown(const struct base *base, GBytes *shown, GBytes *w
                             merge_distance(shown, written) < merge_distance(base->bytes, written));
 }
 
+/* The index of the caller's first waiting removal of a page other than `path`, or -1. */
+static gint find_other_drop(const struct tree_call *call, const char *path)
+{
+    for (guint i = 0; i < call->folder->drops->len; i++) {
+        const struct drop *drop = call->folder->drops->pdata[i];
+
+        if (drop->caller->session_id == call->caller->session_id && !g_str_equal(drop->path, path))
+            return (gint)i;
+    }
+    return -1;
+}
+
+/* An unpaged index that follows the removal of pages takes their place, notes and all. */
+static gboolean apply_other_drops(const struct tree_call *call, const char *path, GError **error)
+{
+    for (gint i; (i = find_other_drop(call, path)) >= 0;) {
+        if (!apply_drop(call, call->folder->drops->pdata[i], error))
+            return FALSE;
+        g_ptr_array_remove_index(call->folder->drops, (guint)i);
+    }
+    return TRUE;
+}
+
 static gboolean write_own(const struct tree_call *call, const char *path,
                           const struct tree_change *change, GError **error)
 {
@@ -210,8 +234,13 @@ static gboolean write_own(const struct tree_call *call, const char *path,
         !bases_choose(call, path, INDEX_NAME, change->bytes, &base, error))
         return FALSE;
 
+    if (index_page_number(path) == 1 && !pages_is_page_text(path, change->bytes) &&
+        !apply_other_drops(call, path, error))
+        return FALSE;
+
     gboolean blind = replaces_shown(&base, shown, change->bytes);
-    struct notes_edit edit = {blind ? shown : base.bytes, base.bytes != NULL, change->bytes,
+    gboolean seen = base.bytes || find_other_drop(call, path) >= 0;
+    struct notes_edit edit = {blind ? shown : base.bytes, seen, change->bytes,
                               .page = index_page_number(path)};
     return apply(call, edit, change->attributes, VERSION_WRITE, error) &&
            bases_note_write(call, path, &base, change->bytes, base.record.content, error);

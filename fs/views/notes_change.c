@@ -2,6 +2,14 @@
 
 #include "fs/views/index_lines.h"
 
+/* So few lines from other pages were picked to be moved, even if they are most of a short page. */
+#define MAX_PICKED_LINES 10
+
+/* Of the notes on some pages, how many a write has brought along. */
+struct share {
+    guint found, all;
+};
+
 static void learn(struct index_sieve *sieve, GArray *generated, gboolean seen, gboolean worded)
 {
     for (guint i = 0; i < generated->len; i++) {
@@ -91,38 +99,72 @@ static GHashTable *find_brought(const struct notes_change *change)
     return brought;
 }
 
-static gboolean is_mostly_brought(const struct index_sifted *page, GHashTable *brought)
+static struct share measure_brought(const struct index_sifted *page, GHashTable *brought)
 {
-    guint all = 0, found = 0;
+    struct share share = {0};
 
     for (guint i = 0; i < page->notes->len; i++) {
         const struct line *line = lines_at(page->notes, i);
 
         if (!line_is_blank(*line)) {
-            all++;
-            found += (guint)index_lines_take(brought, line);
+            share.all++;
+            share.found += (guint)index_lines_take(brought, line);
         }
     }
-    return found > all / 2;
+    return share;
 }
 
-/* For each line of the notes, whether it is on another page that the write covers as well. */
-static gboolean *find_rewritten(const struct notes_change *change, guint number,
-                                const struct index_gathered *served, GArray *served_places)
+static gboolean is_most(struct share share)
+{
+    return share.found > share.all / 2;
+}
+
+/* For each served page, whether it is another one that the write covers as well. */
+static gboolean *find_covered(const struct notes_change *change, guint number,
+                              const struct index_gathered *served)
 {
     g_autoptr(GHashTable) brought = find_brought(change);
-    g_autofree gboolean *pages = g_new0(gboolean, served->pages->len + 1);
-    gboolean *rewritten = g_new0(gboolean, change->lines->len + 1);
+    gboolean *covered = g_new0(gboolean, served->pages->len + 1);
+    struct share total = {0};
 
     for (guint i = 0; i < served->pages->len; i++) {
         const struct index_sifted *page = served->pages->pdata[i];
 
-        pages[i] = page->page.page != number && is_mostly_brought(page, brought);
+        if (page->page.page == number)
+            continue;
+
+        struct share share = measure_brought(page, brought);
+        covered[i] = is_most(share);
+        total.found += share.found;
+        total.all += share.all;
     }
-    for (guint i = 0; i < served->notes->len; i++)
-        if (index_lines_place(served_places, i) != NO_LINE)
-            rewritten[index_lines_place(served_places, i)] =
-                pages[g_array_index(served->origins, guint, i)];
+    /* What is marked as one page is not the whole, and the other pages may be written next. */
+    if (number > 1 || (number == 1 && change->written->page.page) ||
+        (number == 1 && total.found <= MAX_PICKED_LINES && !is_most(total)))
+        memset(covered, 0, served->pages->len * sizeof *covered);
+    return covered;
+}
+
+/* Sets `elsewhere`, and returns for each line of the notes whether it is on a covered page. */
+static gboolean *find_rewritten(struct notes_change *change, const struct notes_edit *edit,
+                                const struct index_gathered *served, GArray *served_places)
+{
+    /* Whoever has not read the index is putting back an old one, rather than moving lines. */
+    gboolean may_be_moving = edit->page > 1 || (edit->page == 1 && edit->base_was_seen);
+    g_autofree gboolean *covered = find_covered(change, edit->page, served);
+    gboolean *rewritten = g_new0(gboolean, change->lines->len + 1);
+
+    change->elsewhere = g_new0(gboolean, change->lines->len + 1);
+    for (guint i = 0; i < served->notes->len; i++) {
+        guint place = index_lines_place(served_places, i);
+        guint origin = g_array_index(served->origins, guint, i);
+        const struct index_sifted *page = served->pages->pdata[origin];
+
+        if (place == NO_LINE)
+            continue;
+        rewritten[place] = covered[origin];
+        change->elsewhere[place] = may_be_moving && page->page.page != edit->page;
+    }
     return rewritten;
 }
 
@@ -164,7 +206,7 @@ struct notes_change *notes_change_new(const struct notes *notes, const struct no
 
     served_places = index_lines_align(served->notes, change->lines);
     change->places = place_base(change, edit->page, served, served_places);
-    rewritten = find_rewritten(change, edit->page, served, served_places);
+    rewritten = find_rewritten(change, edit, served, served_places);
     widen_base(change, rewritten);
     return change;
 }
@@ -173,6 +215,7 @@ void notes_change_free(struct notes_change *change)
 {
     index_sifted_free(change->sifted_base);
     index_sifted_free(change->written);
+    g_free(change->elsewhere);
     g_array_unref(change->places);
     g_array_unref(change->base);
     g_array_unref(change->lines);

@@ -12,6 +12,8 @@ struct notes_change {
     GArray *base;   /* struct line: the notes that the write replaces */
     GArray *places; /* guint for each line of `base`: where it is in `lines`, or NO_LINE */
     struct index_sifted *written;
+    gboolean
+        *elsewhere; /* for each of `lines`: it is on another page, which the writer may edit next */
 
     /* What `base` points into, besides the notes. */
     struct index_sifted *sifted_base;

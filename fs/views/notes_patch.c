@@ -139,6 +139,13 @@ static struct line slice(const struct markdown *text, struct range range)
     return (struct line){first->text, (gsize)(last->text - first->text) + last->size};
 }
 
+/* A line on another page does not: its copy may be half of a move, and it the next to be deleted.
+ */
+static gboolean stays(const struct patcher *patcher, guint at)
+{
+    return !patcher->deleted[at] && !patcher->change->elsewhere[at];
+}
+
 /* Whether all of `added` stands in one piece among the lines of `range` that stay. */
 static gboolean stands_in(const struct patcher *patcher, struct range range, struct range added)
 {
@@ -148,7 +155,7 @@ static gboolean stands_in(const struct patcher *patcher, struct range range, str
     for (guint at = range.start; at < range.end; at++) {
         struct line found;
 
-        staying = patcher->deleted[at] ? 0 : staying + 1;
+        staying = stays(patcher, at) ? staying + 1 : 0;
         if (staying < count)
             continue;
         found = slice(patcher->notes, (struct range){at + 1 - count, at + 1});
@@ -161,7 +168,7 @@ static gboolean stands_in(const struct patcher *patcher, struct range range, str
 static void gather_items(const struct patcher *patcher, struct range range, GHashTable *bag)
 {
     for (guint at = range.start; at < range.end; at++)
-        if (!patcher->deleted[at] && is_one_line_item(patcher->notes, at))
+        if (stays(patcher, at) && is_one_line_item(patcher->notes, at))
             index_lines_put(bag, lines_at(patcher->notes->lines, at));
 }
 

@@ -176,6 +176,28 @@ static void a_writers_own_continued_heading_on_a_page_is_a_note(void **state)
     assert_bytes_equal(folder->notes->text, expected);
 }
 
+static void a_line_copied_to_the_index_survives_its_deletion_from_a_page(void **state)
+{
+    /* The last page has many lines, and then only one. */
+    for (guint facts = 330; facts < 560; facts++) {
+        g_autofree char *notes = folder_sample_notes(1, facts);
+        g_autoptr(Folder) folder = folder_new(notes);
+        g_autofree char *index = folder_read(folder, 1);
+        guint last = folder->pages->len;
+        g_autofree char *page = folder_read(folder, last);
+        g_autofree char *line = g_strdup_printf("- fact 0.%u\n", facts - 1);
+        g_autofree char *more = g_strconcat(line, "<!--", NULL);
+        g_autofree char *added = folder_text_replace(index, "<!--", more);
+        g_autofree char *removed = folder_text_replace(page, line, "");
+        g_autofree char *result = NULL;
+
+        folder_write(folder, 1, index, added);
+        folder_write(folder, last, page, removed);
+        result = bytes_to_text(folder->notes->text);
+        assert_int_equal(folder_text_count(result, line), 1);
+    }
+}
+
 static void emptying_the_index_drops_only_what_it_showed(void **state)
 {
     g_autofree char *notes = folder_sample_notes(17, 10);
@@ -276,6 +298,7 @@ int main(void)
         cmocka_unit_test(a_new_pin_stays_with_the_note_below_it),
         cmocka_unit_test(a_line_under_a_continued_heading_goes_before_the_next_note),
         cmocka_unit_test(a_writers_own_continued_heading_on_a_page_is_a_note),
+        cmocka_unit_test(a_line_copied_to_the_index_survives_its_deletion_from_a_page),
         cmocka_unit_test(emptying_the_index_drops_only_what_it_showed),
         cmocka_unit_test(writing_all_notes_over_a_paged_index_doubles_nothing),
         cmocka_unit_test(eight_writers_with_stale_bases_lose_and_revive_nothing),
