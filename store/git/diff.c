@@ -5,6 +5,8 @@
 #include "store/base/bytes.h"
 #include "store/git/library.h"
 
+#define CONTEXT_LINES 3U
+
 /* The lines of a text that have not been dealt with. */
 struct cursor {
     const char *at, *end;
@@ -149,21 +151,47 @@ static void append_lines(GString *out, char sign, struct cursor *text, guint sta
     }
 }
 
+static guint old_end(const struct diff_hunk *hunk)
+{
+    return hunk->old_start + hunk->old_count;
+}
+
+/* The hunks from `first` to `last` under one header, with the common lines around and between. */
+static void append_group(GString *out, const struct diff_hunk *first, const struct diff_hunk *last,
+                         guint old_lines, struct cursor *old, struct cursor *new)
+{
+    guint before = MIN(CONTEXT_LINES, first->old_start);
+    guint after = MIN(CONTEXT_LINES, old_lines - old_end(last));
+    guint at = first->old_start - before, new_start = first->new_start - before;
+
+    g_string_append(out, "@@");
+    append_range(out, '-', at, old_end(last) + after - at);
+    append_range(out, '+', new_start, last->new_start + last->new_count + after - new_start);
+    g_string_append(out, " @@\n");
+    for (const struct diff_hunk *hunk = first; hunk <= last; hunk++) {
+        append_lines(out, ' ', old, at, hunk->old_start - at);
+        append_lines(out, '-', old, hunk->old_start, hunk->old_count);
+        append_lines(out, '+', new, hunk->new_start, hunk->new_count);
+        at = old_end(hunk);
+    }
+    append_lines(out, ' ', old, at, after);
+}
+
 GBytes *diff_unified(GBytes *old, GBytes *new)
 {
     g_autoptr(GArray) hunks = diff_hunks(old, new);
     struct cursor removed = cursor_over(old), added = cursor_over(new);
+    guint old_lines = cursor_count_lines(removed);
     GString *out = g_string_new(NULL);
 
-    for (guint i = 0; i < hunks->len; i++) {
-        struct diff_hunk hunk = g_array_index(hunks, struct diff_hunk, i);
+    for (guint first = 0, i = 0; i < hunks->len; i++) {
+        const struct diff_hunk *hunk = &g_array_index(hunks, struct diff_hunk, i);
 
-        g_string_append(out, "@@");
-        append_range(out, '-', hunk.old_start, hunk.old_count);
-        append_range(out, '+', hunk.new_start, hunk.new_count);
-        g_string_append(out, " @@\n");
-        append_lines(out, '-', &removed, hunk.old_start, hunk.old_count);
-        append_lines(out, '+', &added, hunk.new_start, hunk.new_count);
+        if (i + 1 < hunks->len && hunk[1].old_start - old_end(hunk) <= 2 * CONTEXT_LINES)
+            continue;
+        append_group(out, &g_array_index(hunks, struct diff_hunk, first), hunk, old_lines, &removed,
+                     &added);
+        first = i + 1;
     }
     return g_string_free_to_bytes(out);
 }

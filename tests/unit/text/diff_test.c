@@ -17,9 +17,11 @@ static void equal_texts_have_no_difference(void **state G_GNUC_UNUSED)
     assert_unified("a\n", "a\n", "");
 }
 
-static void hunks_have_no_context(void **state G_GNUC_UNUSED)
+static void hunks_have_three_lines_of_context_and_join_when_near(void **state G_GNUC_UNUSED)
 {
-    assert_unified("a\nb\nc\nd\n", "a\nB\nc\n", "@@ -2 +2 @@\n-b\n+B\n@@ -4 +3,0 @@\n-d\n");
+    assert_unified("a\nb\nc\nd\n", "a\nB\nc\n", "@@ -1,4 +1,3 @@\n a\n-b\n+B\n c\n-d\n");
+    assert_unified("1\n2\n3\n4\n5\n6\n7\n8\n", "0\n1\n2\n3\n4\n5\n6\n7\n",
+                   "@@ -1,3 +1,4 @@\n+0\n 1\n 2\n 3\n@@ -5,4 +6,3 @@\n 5\n 6\n 7\n-8\n");
 }
 
 static void an_empty_text_differs_by_all_lines(void **state G_GNUC_UNUSED)
@@ -48,7 +50,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_texts_have_no_difference),
-        cmocka_unit_test(hunks_have_no_context),
+        cmocka_unit_test(hunks_have_three_lines_of_context_and_join_when_near),
         cmocka_unit_test(an_empty_text_differs_by_all_lines),
         cmocka_unit_test(a_missing_final_newline_is_shown),
         cmocka_unit_test(binary_content_is_compared_by_line),
