@@ -62,14 +62,6 @@ static void print_heading(const struct history *history, const struct db_version
     command_print("%s", line->str);
 }
 
-static gboolean is_binary(GBytes *bytes)
-{
-    gsize size;
-    const char *data = g_bytes_get_data(bytes, &size);
-
-    return size && memchr(data, '\0', size) && !text_is_utf16(bytes);
-}
-
 static GBytes *as_text(GBytes *bytes)
 {
     return text_is_utf16(bytes) ? text_decode(bytes, NULL) : g_bytes_ref(bytes);
@@ -77,7 +69,7 @@ static GBytes *as_text(GBytes *bytes)
 
 static void print_difference(GBytes *old, GBytes *new)
 {
-    if (is_binary(old) || is_binary(new)) {
+    if (text_is_binary(old) || text_is_binary(new)) {
         printf("Binary: %zu bytes, then %zu\n\n", g_bytes_get_size(old), g_bytes_get_size(new));
         return;
     }

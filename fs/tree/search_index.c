@@ -1,10 +1,11 @@
 #include "fs/tree/search.h"
+#include "fs/views/index_sift.h"
 #include "store/db/passage.h"
 #include "store/text/encoding.h"
 #include "store/text/passages.h"
 
 /* So much of a file can be searched. Indexing more would hold up the callers. */
-#define INDEXED_BYTES ((gsize)1 << 20)
+#define INDEXED_BYTES ((gsize)512 << 10)
 
 static gboolean index_entry(struct db *db, const struct db_entry *entry, GError **error)
 {
@@ -13,7 +14,7 @@ static gboolean index_entry(struct db *db, const struct db_entry *entry, GError 
     if (!raw)
         return FALSE;
 
-    g_autoptr(GBytes) text = search_text(raw);
+    g_autoptr(GBytes) text = search_text(entry, raw);
     g_autoptr(GArray) passages = passages_split(text);
     g_autofree char *name = text_fold(path_name(entry->path), -1);
 
@@ -30,12 +31,33 @@ static gboolean index_entry(struct db *db, const struct db_entry *entry, GError 
     return TRUE;
 }
 
-GBytes *search_text(GBytes *raw)
+/* A generated line only repeats its topic. Spaces take its place, so that lines keep their numbers.
+ */
+static GBytes *blank_generated(GBytes *page)
+{
+    g_autoptr(IndexSifted) sifted = index_sift(page, NULL);
+    gsize size;
+    const char *text = bytes_data(sifted->text, &size);
+    GString *out = g_string_new_len(text, (gssize)size);
+
+    for (guint i = 0; i < sifted->generated->len; i++) {
+        const struct line *line = lines_at(sifted->generated, i);
+
+        for (gsize at = 0; at < line->size && line->text[at] != '\n'; at++)
+            out->str[line->text - text + (gssize)at] = ' ';
+    }
+    return g_string_free_to_bytes(out);
+}
+
+GBytes *search_text(const struct db_entry *entry, GBytes *raw)
 {
     g_autoptr(GBytes) start =
         g_bytes_new_from_bytes(raw, 0, MIN(g_bytes_get_size(raw), INDEXED_BYTES));
+    g_autoptr(GBytes) notes = entry->role == ROLE_PAGE ? blank_generated(start) : NULL;
 
-    return text_decode(start, NULL);
+    if (text_is_binary(start))
+        return g_bytes_new(NULL, 0);
+    return text_decode(notes ? notes : start, NULL);
 }
 
 static gboolean index_until(struct db *db, gint64 deadline, gboolean *complete, GError **error)

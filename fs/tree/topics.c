@@ -85,10 +85,7 @@ static gboolean keep_conflict(const struct tree_call *call, const struct db_entr
 
 static gboolean can_merge(GBytes *text)
 {
-    gsize size;
-    const char *data = text ? bytes_data(text, &size) : NULL;
-
-    return data && size <= MAX_MERGED_BYTES && (!memchr(data, '\0', size) || text_is_utf16(text));
+    return text && g_bytes_get_size(text) <= MAX_MERGED_BYTES && !text_is_binary(text);
 }
 
 /* What the topic becomes when `written`, made from `base` (or NULL), meets what it holds now. */

@@ -170,6 +170,14 @@ gboolean text_is_utf16(GBytes *raw)
     return guess_encoding(text, size) != UTF8;
 }
 
+gboolean text_is_binary(GBytes *bytes)
+{
+    gsize size;
+    const char *data = bytes_data(bytes, &size);
+
+    return memchr(data, '\0', size) && !text_is_utf16(bytes);
+}
+
 gsize text_utf16_length(const char *text, gsize size)
 {
     gsize length = 0;

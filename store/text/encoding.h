@@ -22,6 +22,9 @@ gsize text_cut(const char *text, gsize size, gsize limit);
 /* Whether text_decode() would convert `raw` from UTF-16. */
 gboolean text_is_utf16(GBytes *raw);
 
+/* Whether it has a NUL, and is not UTF-16. */
+gboolean text_is_binary(GBytes *bytes);
+
 /* The length in UTF-16 code units, as JavaScript counts it. An invalid byte counts as one. */
 gsize text_utf16_length(const char *text, gsize size);
 
