@@ -1,7 +1,7 @@
 /* batonfs restore: brings back a file, or undoes a session. */
 #include "command.h"
 
-static int report(const struct invocation *invocation, const json_t *reply)
+static int report(const json_t *reply)
 {
     int status = EXIT_SUCCESS;
     gboolean silent = TRUE;
@@ -10,21 +10,25 @@ static int report(const struct invocation *invocation, const json_t *reply)
 
     json_array_foreach (json_object_get(reply, "folders"), i, folder) {
         g_autoptr(GError) error = NULL;
-        g_autofree char *shown = command_show_folder(invocation, folder);
         const json_t *told = json_object_get(folder, "told");
 
         if (!wire_check(folder, &error))
             status = command_failed(error);
-        if (json_array_size(told)) {
-            command_print("In %s:", shown);
-            silent = FALSE;
-        }
+        silent &= json_array_size(told) == 0;
         json_array_foreach (told, j, line)
-            command_print("  %s", json_string_value(line));
+            command_print("%s", json_string_value(line));
     }
     if (silent && status == EXIT_SUCCESS)
         puts("Nothing to restore.");
     return status;
+}
+
+/* A number, or a name from .baton/history, which starts with one. */
+static gboolean parse_version(const char *text, gint64 *version)
+{
+    g_autofree char *number = g_strndup(text, strcspn(text, "_"));
+
+    return g_ascii_string_to_signed(number, 10, 1, G_MAXINT64, version, NULL);
 }
 
 static int run(struct invocation *invocation)
@@ -41,8 +45,8 @@ static int run(struct invocation *invocation)
     if (!command_parse(invocation, options, 1))
         return EXIT_USAGE;
     if (session ? invocation->count || version_text : !invocation->count)
-        return command_misused(invocation, "give either a file or --session");
-    if (version_text && !g_ascii_string_to_signed(version_text, 10, 1, G_MAXINT64, &version, NULL))
+        return command_misused(invocation, "give a file, a folder or --session");
+    if (version_text && !parse_version(version_text, &version))
         return command_misused(invocation, "a version is a number that `batonfs log` shows");
 
     g_autoptr(GError) error = NULL;
@@ -58,12 +62,12 @@ static int run(struct invocation *invocation)
     json_object_set_new(request, "version", json_integer(version));
     json_object_set_new(request, "session", wire_from_string(session));
     g_autoptr(json_t) reply = ask_change(invocation->paths, request, ASK_ONCE, &error);
-    return reply ? report(invocation, reply) : command_failed(error);
+    return reply ? report(reply) : command_failed(error);
 }
 
 const struct command restore_command = {
     .name = "restore",
-    .synopsis = "FILE [--version V] | --session ID",
-    .summary = "Bring back a file as it was before its last change, or undo a session.",
+    .synopsis = "FILE [--version V] | FOLDER | --session ID",
+    .summary = "Undo a file's last change, a folder's last removal, or a session.",
     .run = run,
 };

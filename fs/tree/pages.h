@@ -39,6 +39,9 @@ gboolean pages_save_notes(const struct tree_call *call, struct index_state *stat
                           struct notes *notes, struct tree_attributes attributes,
                           enum version_action action, GError **error);
 
+/* The notes as a version left them, with the times of their lines worked out from the history. */
+struct notes *pages_recall_notes(const struct tree_call *call, gint64 version, GError **error);
+
 /* Whether `bytes`, written to `path`, are a write to the index although no page has that name. */
 gboolean pages_is_page_text(const char *path, GBytes *bytes);
 

@@ -10,11 +10,14 @@
 /* A session's deletions with no longer a pause between them are one removal. */
 #define REMOVAL_PAUSE (10 * SECOND)
 
+#define ID_PREFIX "id:"
+
 /* What a path holds, or is to hold. */
 struct state {
     gint64 content; /* 0 for nothing */
     struct tree_attributes attributes;
     gint64 origin;
+    gint64 version; /* that held just this, or 0 */
 };
 
 static gboolean is_notes(const struct tree_call *call, const char *path)
@@ -50,8 +53,13 @@ static gboolean put_notes(const struct tree_call *call, GBytes *text, const stru
 {
     g_auto(IndexState) index = {0};
 
-    return index_state_load(call, &index, error) &&
-           pages_save_notes(call, &index, notes_replace(index.notes, text, call->now),
+    if (!index_state_load(call, &index, error))
+        return FALSE;
+
+    g_autoptr(Notes) old = state->version ? pages_recall_notes(call, state->version, error) : NULL;
+    if (state->version && !old)
+        return FALSE;
+    return pages_save_notes(call, &index, notes_replace(old ? old : index.notes, text, call->now),
                             state->attributes, state->content ? VERSION_RESTORE : VERSION_DELETE,
                             error);
 }
@@ -91,7 +99,8 @@ static gboolean put(const struct tree_call *call, const char *path, const struct
 
 static struct state state_of(const struct db_version *version)
 {
-    return (struct state){version->content, {version->mode, version->mtime}, version->origin};
+    return (struct state){
+        version->content, {version->mode, version->mtime}, version->origin, version->id};
 }
 
 static gboolean state_before(const struct tree_call *call, const struct db_version *version,
@@ -102,7 +111,7 @@ static gboolean state_before(const struct tree_call *call, const struct db_versi
     if (!db_version_before(call_db(call), version->folder, version->path, version->id, &before,
                            error))
         return FALSE;
-    *state = before ? state_of(before) : (struct state){0, FILES_KEEP, 0};
+    *state = before ? state_of(before) : (struct state){.attributes = FILES_KEEP};
     /* A chmod or a touch is no version, but the deletion that follows records it. */
     if (!version->content || version->action == VERSION_DELETE)
         state->attributes = state_of(version).attributes;
@@ -135,6 +144,7 @@ static gboolean merge_out(const struct tree_call *call, const struct db_version 
     state->content = db_content_put(db, merged, state->content, error);
     state->attributes = (struct tree_attributes){before->attributes.mode, call->now};
     state->origin = before->origin;
+    state->version = 0;
     return state->content != 0;
 }
 
@@ -142,7 +152,7 @@ static gboolean merge_out(const struct tree_call *call, const struct db_version 
 static gboolean undo_path(const struct tree_call *call, const char *path, GPtrArray *versions,
                           GPtrArray *told, GError **error)
 {
-    struct state state = {0, FILES_KEEP, 0};
+    struct state state = {.attributes = FILES_KEEP};
     gboolean clash = FALSE;
     gint64 current;
 
@@ -205,6 +215,9 @@ static gboolean undo_last_removal(const struct tree_call *call, const char *fold
         if (later && later->time - version->time > REMOVAL_PAUSE)
             break;
         if (!path_below(version->path, folder) || (later && version->session != later->session))
+            continue;
+        /* Editors and git remove hidden files all the time, and nobody wants those back. */
+        if (!later && path_is_hidden(path_below(version->path, folder)))
             continue;
         if (later && version->action != VERSION_DELETE && version->session)
             break;
@@ -295,13 +308,14 @@ gboolean tree_restore_session(const struct tree_call *call, gint64 session, GPtr
 
 gint64 tree_find_session(struct tree *tree, const char *name, GError **error)
 {
+    const char *number = g_str_has_prefix(name, ID_PREFIX) ? name + strlen(ID_PREFIX) : name;
     g_autoptr(DbSession) session = NULL;
     gint64 id;
 
-    if (g_ascii_string_to_signed(name, 10, 1, G_MAXINT64, &id, NULL) &&
-        !db_session_get(tree->db, id, &session, error))
+    if (!db_session_find_named(tree->db, name, &session, error))
         return 0;
-    if (!session && !db_session_find_named(tree->db, name, &session, error))
+    if (!session && g_ascii_string_to_signed(number, 10, 1, G_MAXINT64, &id, NULL) &&
+        !db_session_get(tree->db, id, &session, error))
         return 0;
     if (!session)
         error_set(error, ENOENT, "there is no session %s; batonfs log shows their IDs", name);

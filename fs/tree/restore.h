@@ -19,5 +19,8 @@ gboolean tree_restore(const struct tree_call *call, const char *path, gint64 ver
 gboolean tree_restore_session(const struct tree_call *call, gint64 session, GPtrArray *told,
                               GError **error);
 
-/* The session with this ID (as the log shows it), BATONFS_SESSION name or client's id; or 0. */
+/*
+ * The session with this BATONFS_SESSION name or client's id, else with this ID as the log shows it;
+ * or 0. Where a session is named "3", the one with that ID is "id:3".
+ */
 gint64 tree_find_session(struct tree *tree, const char *name, GError **error);
