@@ -5,7 +5,8 @@
 #include "fs/tree/report.h"
 #include "fs/tree/topics.h"
 
-/* An agent that has written a topic is about to add its own line for it. */
+/* An agent that has written a topic is about to add its own line for it; one that has removed a
+ * topic, to delete that line. */
 #define HOLD_DURATION (10 * MINUTE)
 #define HOLD_POLL (2 * SECOND)
 
@@ -143,7 +144,38 @@ static gboolean find_taken_numbers(const struct tree_call *call, GHashTable *tak
     return entries != NULL;
 }
 
-static gboolean gather(const struct tree_call *call, struct gathered *g, GError **error)
+static gboolean hold_is_over(const struct tree_call *call, struct hold hold)
+{
+    g_autoptr(DbSession) session = NULL;
+
+    return call->now - hold.since >= HOLD_DURATION ||
+           (db_session_get(call_db(call), hold.session, &session, NULL) &&
+            (!session || session->kind != SESSION_AGENT ||
+             actor_session_ended(call->folder->tree, session)));
+}
+
+/* Whether the notes name the topic, and an agent that has just removed it is still at work. */
+static gboolean lingers(const struct tree_call *call, const struct notes *notes, const char *path)
+{
+    g_autoptr(DbVersion) last = NULL;
+    gsize size;
+    const char *text = bytes_data(notes->text, &size);
+
+    if (!memmem(text, size, path, strlen(path)) ||
+        !db_version_before(call_db(call), call->folder->id, path, G_MAXINT64, &last, NULL) ||
+        !last || last->action != VERSION_DELETE)
+        return FALSE;
+
+    struct hold hold = {last->session, last->time};
+    if (hold_is_over(call, hold))
+        return FALSE;
+    call->folder->lingering = hold;
+    tree_wake(call->folder->tree, call->now + HOLD_POLL);
+    return TRUE;
+}
+
+static gboolean gather(const struct tree_call *call, gboolean final, struct gathered *g,
+                       GError **error)
 {
     const struct tree_settings *settings = call_settings(call);
 
@@ -168,7 +200,8 @@ static gboolean gather(const struct tree_call *call, struct gathered *g, GError 
     for (guint i = 0; i < g->topics->len; i++)
         add_topic(&g->source, g->topics->pdata[i]);
     for (guint i = 0; i < g->gone->len; i++)
-        if (topics_is_name(g->gone->pdata[i]) && !index_page_number(g->gone->pdata[i]))
+        if (topics_is_name(g->gone->pdata[i]) && !index_page_number(g->gone->pdata[i]) &&
+            (final || !lingers(call, g->state.notes, g->gone->pdata[i])))
             g_hash_table_add(g->source.deleted, g->gone->pdata[i]);
     return find_taken_numbers(call, g->source.taken, error);
 }
@@ -216,11 +249,12 @@ static gboolean store_pages(const struct tree_call *call, GPtrArray *pages,
     return old != NULL;
 }
 
-static gboolean regenerate(const struct tree_call *call, GError **error)
+static gboolean regenerate(const struct tree_call *call, gboolean final, GError **error)
 {
     g_auto(Gathered) g = {0};
 
-    if (!gather(call, &g, error))
+    call->folder->lingering = (struct hold){0};
+    if (!gather(call, final, &g, error))
         return FALSE;
 
     struct db_memory *memory = g.state.memory;
@@ -238,22 +272,15 @@ static gboolean regenerate(const struct tree_call *call, GError **error)
            db_memory_set_stale(call_db(call), call->folder->id, FALSE, error);
 }
 
-static gboolean hold_is_over(const struct tree_call *call, const struct db_topic *topic)
-{
-    g_autoptr(DbSession) session = NULL;
-
-    return call->now - topic->held_since >= HOLD_DURATION ||
-           (db_session_get(call_db(call), topic->held_by, &session, NULL) &&
-            (!session || actor_session_ended(call->folder->tree, session)));
-}
-
 /* Returns the held topics that are due. */
 static GPtrArray *find_due(const struct tree_call *call, gboolean final, GError **error)
 {
     GPtrArray *held = db_topic_list_held(call_db(call), call->folder->id, error);
 
     for (guint i = held && !final ? held->len : 0; i > 0; i--) {
-        if (hold_is_over(call, held->pdata[i - 1]))
+        const struct db_topic *topic = held->pdata[i - 1];
+
+        if (hold_is_over(call, (struct hold){topic->held_by, topic->held_since}))
             continue;
         g_ptr_array_remove_index_fast(held, i - 1);
         tree_wake(call->folder->tree, call->now + HOLD_POLL);
@@ -269,6 +296,14 @@ static gboolean release(const struct tree_call *call, GPtrArray *topics, GError 
     return TRUE;
 }
 
+static gboolean lingering_is_over(const struct tree_call *call, gboolean final)
+{
+    if (!call->folder->lingering.session)
+        return FALSE;
+    tree_wake(call->folder->tree, call->now + HOLD_POLL);
+    return final || hold_is_over(call, call->folder->lingering);
+}
+
 gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **error)
 {
     struct tree_call own = tree_own_call(call->folder, call->now);
@@ -278,10 +313,10 @@ gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **er
 
     if (!due || !db_memory_is_stale(db, call->folder->id, &stale, error))
         return FALSE;
-    if (!stale && due->len == 0)
+    if (!stale && due->len == 0 && !lingering_is_over(call, final))
         return TRUE;
     return db_begin(db, DB_RELAXED, error) &&
-           db_end(db, release(call, due, error) && regenerate(&own, error), error);
+           db_end(db, release(call, due, error) && regenerate(&own, final, error), error);
 }
 
 GBytes *tree_whole_index(struct tree_folder *folder, GError **error)
@@ -291,7 +326,7 @@ GBytes *tree_whole_index(struct tree_folder *folder, GError **error)
 
     if (folder->kind != FOLDER_MEMORY)
         return g_bytes_new(NULL, 0);
-    if (!pages_apply_drops(folder, TRUE, call.now, error) || !gather(&call, &g, error))
+    if (!pages_apply_drops(folder, TRUE, call.now, error) || !gather(&call, TRUE, &g, error))
         return NULL;
     for (guint i = 0; i < g.source.topics->len; i++)
         g_array_index(g.source.topics, struct index_topic, i).held = FALSE;

@@ -27,6 +27,12 @@ struct tree {
     gsize churn; /* bytes written since the last sweep */
 };
 
+/* The index waits for an agent session to edit it itself. */
+struct hold {
+    gint64 session; /* or 0 for none */
+    gint64 since;
+};
+
 struct tree_folder {
     struct tree *tree;
     gint64 id;
@@ -36,8 +42,9 @@ struct tree_folder {
     GHashTable *overlays; /* see overlay.h */
     GHashTable *reserved; /* a handoff's entry id -> the struct tree_reading that will consume it */
     GPtrArray *drops;     /* removals of index pages that are not yet applied */
-    gint64 greeted;       /* the checkout that last used this memory folder */
-    char *adopted_mark;   /* of the pages that the running import found in an empty folder */
+    struct hold lingering; /* keeps the line of a removed topic on the index */
+    gint64 greeted;        /* the checkout that last used this memory folder */
+    char *adopted_mark;    /* of the pages that the running import found in an empty folder */
 };
 
 /* What a path shows to one caller. */
