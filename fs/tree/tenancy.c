@@ -33,42 +33,79 @@ static void set_notice(const struct tree_call *call, struct db_memory *memory, c
     memory->stale = TRUE;
 }
 
-/* Passes over what a stranger at the old path has written there since. */
+static gboolean is_stranger(const struct db_checkout *from, const struct db_checkout *tenant)
+{
+    return from && from->is_git && !g_str_equal(from->project, tenant->project) &&
+           g_str_equal(from->main_root, tenant->former_root);
+}
+
+/*
+ * Takes `old` back to what it was before a stranger at the old path first changed it. Its content
+ * is then 0 if the stranger made it.
+ */
+static gboolean rewind_stranger(struct db *db, const struct db_checkout *tenant,
+                                struct db_entry *old, GError **error)
+{
+    struct db_version_filter filter = {.folder = old->folder, .path = old->path};
+    g_autoptr(GPtrArray) versions = db_version_list(db, filter, error);
+    const struct db_version none = {0}, *own = &none;
+
+    for (guint i = 0; versions && i < versions->len; i++) {
+        const struct db_version *version = versions->pdata[i];
+        g_autoptr(DbOrigin) author = db_origin_get(db, version->origin, error);
+
+        if (!author)
+            return FALSE;
+        if (is_stranger(author->checkout, tenant)) {
+            old->content = old->generation = own->content;
+            old->size = own->size;
+            old->mtime = own->mtime;
+            old->origin = own->origin;
+            break;
+        }
+        if (version->action != VERSION_ABANDON)
+            own = version;
+    }
+    return versions != NULL;
+}
+
 static gboolean copy_entry(const struct tree_call *call, const struct db_entry *old,
                            const struct db_checkout *tenant, GError **error)
 {
-    g_autoptr(DbOrigin) author = db_origin_get(call_db(call), old->origin, error);
+    g_autoptr(DbEntry) copy = db_entry_copy(old);
 
-    if (!author)
+    if (!rewind_stranger(call_db(call), tenant, copy, error))
         return FALSE;
-
-    const struct db_checkout *from = author->checkout;
-    if (old->role == ROLE_PAGE ||
-        (from && from->is_git && !g_str_equal(from->project, tenant->project) &&
-         g_str_equal(from->main_root, tenant->former_root)))
+    if (old->role == ROLE_PAGE || (!S_ISDIR(old->mode) && !copy->content))
         return TRUE;
 
     g_autoptr(DbEntry) place = files_prepare(call, old->path, error);
-    if (!place)
-        return FALSE;
-
-    g_autoptr(DbEntry) copy = db_entry_copy(old);
-    copy->id = place->id;
+    if (!place || place->id)
+        return place != NULL;
+    copy->id = 0;
     copy->folder = call->folder->id;
     return files_save(call, copy, error) &&
            (S_ISDIR(copy->mode) || files_record(call, copy, VERSION_ADOPT, error));
 }
 
-static gboolean copy_notes(const struct tree_call *call, gint64 source, struct index_state *state,
+static gboolean copy_notes(const struct tree_call *call, gint64 source,
+                           const struct db_checkout *tenant, struct index_state *state,
                            GError **error)
 {
     g_autoptr(DbMemory) old = db_memory_get(call_db(call), source, error);
-    g_autoptr(GBytes) text = old ? db_content_get(call_db(call), old->notes, error) : NULL;
 
-    return text &&
-           (!old->notes || pages_save_notes(call, state, notes_new(text, old->times, old->mtime),
-                                            (struct tree_attributes){old->mode, old->mtime},
-                                            VERSION_ADOPT, error));
+    if (!old)
+        return FALSE;
+
+    struct db_entry index = {
+        .folder = source, .path = INDEX_NAME, .content = old->notes, .mtime = old->mtime};
+    g_autoptr(GBytes) text = rewind_stranger(call_db(call), tenant, &index, error)
+                                 ? db_content_get(call_db(call), index.content, error)
+                                 : NULL;
+    return text && (!index.content ||
+                    pages_save_notes(call, state, notes_new(text, old->times, index.mtime),
+                                     (struct tree_attributes){old->mode, index.mtime},
+                                     VERSION_ADOPT, error));
 }
 
 static gboolean inherit(const struct tree_call *call, const struct db_checkout *tenant,
@@ -94,7 +131,7 @@ static gboolean inherit(const struct tree_call *call, const struct db_checkout *
     set_notice(call, state->memory,
                g_strdup_printf("This repository has moved from %s, and its memory was copied here.",
                                from));
-    return copy_notes(call, source, state, error);
+    return copy_notes(call, source, tenant, state, error);
 }
 
 static void warn_of_predecessor(const struct tree_call *call, const struct db_checkout *tenant,
@@ -120,20 +157,22 @@ static gboolean greet(const struct tree_call *call, gint64 checkout, GError **er
     g_autoptr(GPtrArray) checkouts = db_checkout_list(call_db(call), error);
     const struct db_checkout *tenant = NULL;
     g_auto(IndexState) state = {0};
-    gboolean has_files, has_history;
 
-    if (!checkouts || !index_state_load(call, &state, error) ||
-        !db_entry_has_children(call_db(call), call->folder->id, "", &has_files, error) ||
-        !db_version_any(call_db(call), call->folder->id, "", &has_history, error))
+    if (!checkouts || !index_state_load(call, &state, error))
+        return FALSE;
+
+    g_autoptr(GPtrArray) topics = db_topic_list(call_db(call), call->folder->id, error);
+    if (!topics)
         return FALSE;
     for (guint i = 0; i < checkouts->len; i++)
         if (((struct db_checkout *)checkouts->pdata[i])->id == checkout)
             tenant = checkouts->pdata[i];
     if (!tenant || state.memory->checkout == checkout)
         return TRUE;
-    if (has_files)
+    if (topics->len > 0 || !bytes_are_blank(state.notes->text))
         warn_of_predecessor(call, tenant, checkouts, state.memory);
-    else if (!has_history && tenant->former_root && !inherit(call, tenant, &state, error))
+    else if (!state.memory->checkout && tenant->former_root &&
+             !inherit(call, tenant, &state, error))
         return FALSE;
     state.memory->checkout = checkout;
     return db_memory_save(call_db(call), call->folder->id, state.memory, error);
