@@ -1,6 +1,6 @@
 /*
  * Fails the Nth write or sync of each operation, for N = 1, 2, ... until the operation makes no
- * Nth call: once with EIO, and from then on with ENOSPC. Each test prints how many it failed.
+ * Nth call. EIO strikes once; ENOSPC lasts. Each test prints how many calls it failed.
  */
 #include "faults.h"
 #include "rig.h"
