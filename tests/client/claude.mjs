@@ -14,7 +14,7 @@ const PROGRAM =
     `${process.env.BUILD_DIR}/node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`;
 const ARGUMENTS = [
     '--print', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json',
-    '--permission-mode', 'bypassPermissions', '--tools', 'Agent,Bash,Edit,Glob,Grep,Read,Write',
+    '--permission-mode', 'bypassPermissions',
 ];
 const ENVIRONMENT = {
     ANTHROPIC_API_KEY: 'dummy',
@@ -22,6 +22,9 @@ const ENVIRONMENT = {
     DISABLE_AUTOUPDATER: '1',
     DISABLE_TELEMETRY: '1',
 };
+
+// By default there is no Glob or Grep, and the client stands in for grep and find in its Bash.
+export const WITH_SEARCH = '--tools=Bash,Edit,Glob,Grep,Read,Write';
 
 export const CHANGE_NOTICE = 'changed on disk since you last read it';
 

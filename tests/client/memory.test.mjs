@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 
 import { contains, eventually, lacks, occurrences } from './checks.mjs';
+import { WITH_SEARCH } from './claude.mjs';
 import { isMounted, put, scenario } from './home.mjs';
 
 const TRUNCATION_WARNING = 'Only part of it was loaded';
@@ -26,7 +27,7 @@ scenario('every tool works on topics and MEMORY.md', async (home) => {
     const [index, deploy] = [`${memory}/MEMORY.md`, `${memory}/deploy.md`];
     const link = '- [Deploy](deploy.md) — when to ship\n';
 
-    const claude = await home.start('app');
+    const claude = await home.start('app', WITH_SEARCH);
     contains(await claude.prompt(), 'Tabs, not spaces.');
     await claude.read(index);
     await claude.write(deploy, topic('deploy', 'Ship on Mondays.'));
@@ -100,7 +101,7 @@ scenario('an over-budget memory is cut short in a plain folder', async (home) =>
     lacks(claude.sent, 'Fact 300:');
 });
 
-scenario('too many lines in a project that starts after the mount give no warning', async (home) => {
+scenario('too many lines in a project begun after the mount give no warning', async (home) => {
     const memory = home.memoryOf('app');
 
     await home.mount();
@@ -111,7 +112,7 @@ scenario('too many lines in a project that starts after the mount give no warnin
     await first.write(`${memory}/MEMORY.md`, notes(300, 'short'));
     await first.quit();
 
-    const next = await home.start('app');
+    const next = await home.start('app', WITH_SEARCH);
     lacks(await next.prompt(), TRUNCATION_WARNING);
     contains(next.sent, '(MEMORY-2.md)');
     const loaded = occurrences(next.sent, '- Fact ');

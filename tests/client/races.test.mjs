@@ -1,8 +1,10 @@
 // Several clients at once. Each waits for its model, so their steps can be released together.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 
-import { occurrences } from './checks.mjs';
 import { scenario } from './home.mjs';
+
+const RACES = 10;
 
 const handoff = (number) => `# Task ${number}\nOnly task ${number} says this.\n`;
 const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
@@ -32,13 +34,22 @@ scenario('four clients that Read and then Write latest.md leave four handoffs', 
 });
 
 scenario('eight clients that race to Read latest.md are given each handoff once', async (home) => {
+    // Every folder has a latest.md, so each is a race of its own.
+    const folders = upTo(RACES).map((number) => `${home.handoffs}/race-${number}`);
+
     await home.mount();
-    for (const number of upTo(5))
-        await home.handOff('app', handoff(number));
+    for (const folder of folders) {
+        fs.mkdirSync(folder);
+        for (const number of upTo(2))
+            await home.handOff('app', handoff(number), `${folder}/task-${number}.md`);
+    }
     const clients = await startTogether(home, 8);
 
-    const shown = await Promise.all(clients.map((claude) => claude.read(home.latest)));
-    for (const number of upTo(5))
-        assert.equal(occurrences(shown.join(), `Only task ${number} says this.`), 1, shown.join());
-    assert.deepEqual(home.consumed, upTo(5).map(handoff));
+    for (const folder of folders) {
+        const shown = await Promise.all(clients.map((each) => each.read(`${folder}/latest.md`)));
+
+        assert.deepEqual(shown.join().match(/Only task \d/g)?.sort(),
+            ['Only task 1', 'Only task 2']);
+        assert.deepEqual(fs.readdirSync(folder).sort(), ['task-1_done.md', 'task-2_done.md']);
+    }
 });

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 
 import { contains, lacks } from './checks.mjs';
-import { CHANGE_NOTICE } from './claude.mjs';
+import { CHANGE_NOTICE, WITH_SEARCH } from './claude.mjs';
 import { scenario } from './home.mjs';
 
 const LOGIN = '# Fix login\nThe cookie expires early.\n';
@@ -25,7 +25,7 @@ scenario('every tool works on a handoff that the agent writes by name', async (h
     const path = `${home.handoffs}/HANDOFF.md`;
 
     await home.mount();
-    const claude = await home.start('app');
+    const claude = await home.start('app', WITH_SEARCH);
     await claude.prompt();
     await claude.write(path, '# Draft\n');
     await claude.write(path, LOGIN);
@@ -47,15 +47,13 @@ scenario('Glob and Grep leave a handoff pending, and Read takes it', async (home
     await home.mount();
     await home.handOff('app', LOGIN, path);
     await home.handOff('shop', EXPORT, `${home.handoffs}/export.md`);
-    const claude = await home.start('app');
+    const claude = await home.start('app', WITH_SEARCH);
     await claude.prompt();
     const listed = await claude.glob(home.handoffs, '*.md');
     contains(listed, 'login.md');
     lacks(listed, 'export.md');
     contains(await claude.grep(home.handoffs, 'cookie'), 'The cookie expires early.');
     contains(await claude.grep(home.latest, 'cookie'), 'The cookie expires early.');
-    contains(await claude.bash(`grep -r cookie ${home.handoffs}`), 'The cookie expires early.');
-    contains(await claude.bash(`head ${path}`), 'The cookie expires early.');
     assert.deepEqual(home.pending, [EXPORT, LOGIN]);
 
     contains(await claude.read(path), 'The cookie expires early.');
@@ -63,6 +61,26 @@ scenario('Glob and Grep leave a handoff pending, and Read takes it', async (home
     await claude.read(path);
     await claude.quit();
     assert.deepEqual(home.pending, [EXPORT]);
+});
+
+scenario('in Bash, find, grep and head leave a handoff pending, and cat takes it', async (home) => {
+    const path = `${home.handoffs}/login.md`;
+
+    await home.mount();
+    await home.handOff('app', LOGIN, path);
+    await home.handOff('shop', EXPORT, `${home.handoffs}/export.md`);
+    const claude = await home.start('app');
+    await claude.prompt();
+    assert.equal(await claude.bash(`find ${home.handoffs} -name '*.md'`), path);
+    contains(await claude.bash(`grep -r cookie ${home.handoffs}`), 'The cookie expires early.');
+    await claude.bash(`grep Fix ${path}`);
+    await claude.bash(`head -n 1 ${path}`);
+    assert.deepEqual(home.pending, [EXPORT, LOGIN]);
+
+    contains(await claude.bash(`cat ${path}`), 'The cookie expires early.');
+    await claude.bash(`mv ${path} ${home.handoffs}/login_done.md`);
+    await claude.quit();
+    assert.deepEqual(home.consumed, [LOGIN]);
 });
 
 scenario('a handoff that was read by name can be edited and written again', async (home) => {
@@ -89,6 +107,7 @@ scenario('Read, Write and Edit work on latest.md while others hand off', async (
     contains(await claude.read(home.latest), 'The cookie expires early.');
     await home.handOff('app', EXPORT);
     await claude.bash('true');
+    contains(await claude.read(home.latest), 'Stream the rows.');
     await claude.write(home.latest, '# Refunds\nRound half up.\n');
     await home.handOff('app', '# Webhooks\nRetry twice.\n');
     await claude.edit(home.latest, 'half up', 'half even');
