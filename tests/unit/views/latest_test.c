@@ -63,7 +63,7 @@ static guint count_separators(const char *text)
 static char *random_handoff(GRand *rand, guint number)
 {
     static const char *const lines[] = {
-        "## Next steps\n", "- 日本語のメモ\n", "plain words\n", "\n", FORGED "\n", "```\n"};
+        "## Next steps\n", "- 日本語のメモ\n", "plain words\n", "\n", (FORGED "\n"), "```\n"};
     GString *text = g_string_new(NULL);
 
     g_string_printf(text, "# Handoff %u\n", number);
