@@ -239,9 +239,9 @@ static gboolean write_own(const struct tree_call *call, const char *path,
         return FALSE;
 
     gboolean blind = replaces_shown(&base, shown, change->bytes);
-    gboolean seen = base.bytes || find_other_drop(call, path) >= 0;
-    struct notes_edit edit = {blind ? shown : base.bytes, seen, change->bytes,
-                              .page = index_page_number(path)};
+    struct notes_edit edit = {blind ? shown : base.bytes, base.bytes != NULL, change->bytes,
+                              .page = index_page_number(path),
+                              .removes_others = find_other_drop(call, path) >= 0};
     return apply(call, edit, change->attributes, VERSION_WRITE, error) &&
            bases_note_write(call, path, &base, change->bytes, base.record.content, error);
 }
@@ -256,18 +256,35 @@ static gboolean append_to_page(const struct tree_call *call, const char *path, G
     return written && apply(call, edit, FILES_KEEP, VERSION_APPEND, error);
 }
 
+/* A session may append a line in pieces. Anyone else's text starts a line of its own. */
+static gboolean append_to_notes(const struct tree_call *call, GBytes *text, GError **error)
+{
+    g_autoptr(DbVersion) last = NULL;
+    g_auto(IndexState) state = {0};
+    gsize size;
+
+    if (!index_state_load(call, &state, error) ||
+        !db_version_before(call_db(call), call->folder->id, INDEX_NAME, G_MAXINT64, &last, error))
+        return FALSE;
+
+    const char *old = bytes_data(state.notes->text, &size);
+    gboolean goes_on = size > 0 && old[size - 1] != '\n' && last &&
+                       last->action == VERSION_APPEND && last->session == call->caller->session_id;
+    g_autoptr(GBytes) joined = goes_on ? bytes_join(state.notes->text, text) : NULL;
+    struct notes *notes = joined ? notes_replace(state.notes, joined, call->now)
+                                 : notes_append(state.notes, text, call->now);
+    return pages_save_notes(call, &state, notes, FILES_KEEP, VERSION_APPEND, error);
+}
+
 static gboolean append(const struct tree_call *call, const char *path, GBytes *text, GError **error)
 {
     const struct drop *drop = find_drop(call, path);
-    g_auto(IndexState) state = {0};
 
     if ((drop && !apply_drop(call, drop, error)) || !bases_note_append(call, path, text, error))
         return FALSE;
     if (!drop && index_page_number(path) > 1)
         return append_to_page(call, path, text, error);
-    return index_state_load(call, &state, error) &&
-           pages_save_notes(call, &state, notes_append(state.notes, text, call->now), FILES_KEEP,
-                            VERSION_APPEND, error);
+    return append_to_notes(call, text, error);
 }
 
 gboolean pages_is_page_text(const char *path, GBytes *bytes)

@@ -287,11 +287,22 @@ static gboolean begin(const struct tree_call *call, GError **error)
            db_begin(call_db(call), DB_DURABLE, error);
 }
 
+/* A page has no history of its own, unless its name has been that of a user's file. */
+static const char *history_of(const struct tree_call *call, const char *path)
+{
+    gboolean has_own = TRUE;
+
+    if (call->folder->kind == FOLDER_MEMORY && index_page_number(path))
+        db_version_any(call_db(call), call->folder->id, path, &has_own, NULL);
+    return has_own ? path : INDEX_NAME;
+}
+
 gboolean tree_restore(const struct tree_call *call, const char *path, gint64 version,
                       GPtrArray *told, GError **error)
 {
     return begin(call, error) &&
-           db_end(call_db(call), restore(call, path, version, told, error), error);
+           db_end(call_db(call), restore(call, history_of(call, path), version, told, error),
+                  error);
 }
 
 gboolean tree_restore_session(const struct tree_call *call, gint64 session, GPtrArray *told,

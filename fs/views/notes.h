@@ -28,6 +28,7 @@ struct notes_edit {
     GPtrArray *pages; /* struct index_page: the index and its pages as they are served now */
     guint page;       /* the number of the page that was written, or 0 for none of them */
     gint64 now;
+    gboolean removes_others; /* the writer's removal of other pages is yet to be applied */
 };
 
 /*

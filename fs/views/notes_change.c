@@ -145,16 +145,25 @@ static gboolean *find_covered(const struct notes_change *change, guint number,
     return covered;
 }
 
-/* Sets `elsewhere`, and returns for each line of the notes whether it is on a covered page. */
+/* Whether the writer may go on to delete a line that is now served on the page `number`. */
+static gboolean may_be_deleted_next(const struct notes_change *change,
+                                    const struct notes_edit *edit, guint number)
+{
+    /* With each page that is written, lines shift between all of them. */
+    if (edit->page > 1 || edit->removes_others)
+        return TRUE;
+    /* An unmarked text from one who has not read the index is meant as all the notes. */
+    return edit->page == 1 && number > 1 && (edit->base_was_seen || change->written->page.page);
+}
+
+/* Sets `at_risk`, and returns for each line of the notes whether it is on a covered page. */
 static gboolean *find_rewritten(struct notes_change *change, const struct notes_edit *edit,
                                 const struct index_gathered *served, GArray *served_places)
 {
-    /* Whoever has not read the index is putting back an old one, rather than moving lines. */
-    gboolean may_be_moving = edit->page > 1 || (edit->page == 1 && edit->base_was_seen);
     g_autofree gboolean *covered = find_covered(change, edit->page, served);
     gboolean *rewritten = g_new0(gboolean, change->lines->len + 1);
 
-    change->elsewhere = g_new0(gboolean, change->lines->len + 1);
+    change->at_risk = g_new0(gboolean, change->lines->len + 1);
     for (guint i = 0; i < served->notes->len; i++) {
         guint place = index_lines_place(served_places, i);
         guint origin = g_array_index(served->origins, guint, i);
@@ -163,7 +172,7 @@ static gboolean *find_rewritten(struct notes_change *change, const struct notes_
         if (place == NO_LINE)
             continue;
         rewritten[place] = covered[origin];
-        change->elsewhere[place] = may_be_moving && page->page.page != edit->page;
+        change->at_risk[place] = may_be_deleted_next(change, edit, page->page.page);
     }
     return rewritten;
 }
@@ -215,7 +224,7 @@ void notes_change_free(struct notes_change *change)
 {
     index_sifted_free(change->sifted_base);
     index_sifted_free(change->written);
-    g_free(change->elsewhere);
+    g_free(change->at_risk);
     g_array_unref(change->places);
     g_array_unref(change->base);
     g_array_unref(change->lines);

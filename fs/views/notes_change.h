@@ -12,8 +12,7 @@ struct notes_change {
     GArray *base;   /* struct line: the notes that the write replaces */
     GArray *places; /* guint for each line of `base`: where it is in `lines`, or NO_LINE */
     struct index_sifted *written;
-    gboolean
-        *elsewhere; /* for each of `lines`: it is on another page, which the writer may edit next */
+    gboolean *at_risk; /* for each of `lines`: the writer may delete it next, from another page */
 
     /* What `base` points into, besides the notes. */
     struct index_sifted *sifted_base;

@@ -139,11 +139,10 @@ static struct line slice(const struct markdown *text, struct range range)
     return (struct line){first->text, (gsize)(last->text - first->text) + last->size};
 }
 
-/* A line on another page does not: its copy may be half of a move, and it the next to be deleted.
- */
+/* Adding a line that is on another page can be the first half of moving it. */
 static gboolean stays(const struct patcher *patcher, guint at)
 {
-    return !patcher->deleted[at] && !patcher->change->elsewhere[at];
+    return !patcher->deleted[at] && !patcher->change->at_risk[at];
 }
 
 /* Whether all of `added` stands in one piece among the lines of `range` that stay. */

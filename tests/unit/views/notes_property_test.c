@@ -143,7 +143,8 @@ static void assert_pages_written_back_change_nothing(struct folder *folder)
 {
     for (guint i = 0; i < folder->pages->len; i++) {
         const struct index_page *page = folder->pages->pdata[i];
-        struct notes_edit edit = {page->text, i % 2, page->text, folder->pages, page->number, -1};
+        struct notes_edit edit = {page->text,    i % 2,        page->text,
+                                  folder->pages, page->number, .now = -1};
         g_autoptr(Notes) notes = notes_apply(folder->notes, &edit);
 
         assert_true(g_bytes_equal(notes->text, folder->notes->text));
