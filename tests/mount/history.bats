@@ -1,0 +1,157 @@
+#!/usr/bin/env bats
+# .baton/history, batonfs log and batonfs restore.
+
+load helpers
+load memory
+
+# Three versions of deploy.md, by the sessions a, b and c.
+three_versions() {
+    mount_with_memory
+    cd "$MEMORY" || return
+    session a 'printf "one\ntwo\nthree\n" >deploy.md'
+    session b 'sed -i s/two/2/ deploy.md'
+    session c 'echo four >>deploy.md'
+}
+
+@test "history lists a deleted file's versions by time and session, and cp restores one" {
+    three_versions
+    rm deploy.md
+    prints deploy.md ls .baton/history
+    versions=(.baton/history/deploy.md/*)
+    matches "${versions[*]##*/}" "*_$(date +%Y)-*_a.md *_b.md *_c.md"
+    cp "${versions[1]}" deploy.md
+    holds deploy.md $'one\n2\nthree'
+    refute rm "${versions[0]}"
+}
+
+@test "the index's history holds all its notes, and cp restores them" {
+    sections 40 10 >"$INDEX"
+    mount_with_memory
+    cd "$MEMORY"
+    session a 'sed -i "/^- fact [0-9]*\.3\./d" MEMORY*.md'
+    versions=(.baton/history/MEMORY.md/*)
+    session b 'cp "$1" MEMORY.md' "${versions[0]}"
+    prints "$(sections 40 10)" whole_index
+}
+
+@test "log shows who wrote and deleted what, and -p the differences in context" {
+    three_versions
+    session d 'rm deploy.md'
+    matches "$(batonfs log deploy.md)" '*(a)*wrote*(b)*wrote*(c)*appended to*(d)*deleted*'
+    contains "$(batonfs log -p deploy.md)" $'@@ -1,3 +1,3 @@\n one\n-two\n+2\n three'
+    lacks "$(batonfs log)" /sed
+    prints 1 count batonfs log --session b
+}
+
+@test "log says whom a pending handoff is for, and then who consumed it" {
+    make_repo "$HOME/app"
+    batonfs mount
+    cd "$HOME/app"
+    session a 'echo "# Plan" >"$HANDOFFS/plan.md"'
+    contains "$(batonfs log "$HANDOFFS/plan.md")" 'next session in ~/app, because'
+    pick_up b
+    matches "$(batonfs log "$HANDOFFS/plan_done.md")" '*a in app, main@*wrote*b in app*consumed*'
+}
+
+@test "restore brings back a file as it was before its last change or deletion" {
+    three_versions
+    batonfs restore deploy.md
+    holds deploy.md $'one\n2\nthree'
+    chmod 600 deploy.md
+    before=$(describe_tree .)
+    rm deploy.md
+    batonfs restore deploy.md
+    prints "$before" describe_tree .
+}
+
+@test "restore --version takes what log or history shows, mounted or not" {
+    three_versions
+    versions=(.baton/history/deploy.md/*)
+    batonfs restore deploy.md --version "${versions[1]##*/}"
+    holds deploy.md $'one\n2\nthree'
+    first=$(batonfs log deploy.md | grep -m1 -oP 'version \K\d+')
+    cd "$HOME"
+    batonfs unmount
+    batonfs restore "$MEMORY/deploy.md" --version "$first"
+    holds "$MEMORY/deploy.md" $'one\ntwo\nthree'
+    refute batonfs restore "$MEMORY/deploy.md" --version 999
+    refute batonfs restore "$MEMORY/never.md"
+}
+
+@test "rm *.md is undone by one command, byte for byte" {
+    { sections 40 10 && echo '- [Mine](topic-1.md) — my hook'; } >"$INDEX"
+    for n in {1..20}; do write_topic "$MEMORY/topic-$n.md" "subject $n"; done
+    printf 'caf\xe9\r\n\0no newline' >"$MEMORY/odd.md"
+    mount_with_memory
+    cd "$MEMORY"
+    before=$(sha256sum ./*.md)
+    session tidy 'rm *.md'
+    batonfs restore --session tidy
+    prints "$before" sha256sum ./*.md
+
+    terminal 'rm *.md'
+    eventually prints '' ls
+    touch .lock && rm .lock
+    batonfs restore .
+    prints "$before" sha256sum ./*.md
+}
+
+@test "restore --session undoes one session's changes and keeps what others did since" {
+    printf -- '- one\n- two\n' >"$INDEX"
+    printf 'one\ntwo\nthree\n' | tee "$MEMORY/kept.md" "$MEMORY/moved.md" >"$MEMORY/gone.md"
+    mount_with_memory
+    cd "$MEMORY"
+    session bad 'sed -i /one/d MEMORY.md kept.md; echo "- bad" >>MEMORY.md
+                 rm gone.md; mv moved.md away.md; echo new >new.md; echo "# Bad" >"$LATEST"'
+    session good 'echo "- good" >>MEMORY.md; echo four >>kept.md'
+    batonfs restore --session bad
+    prints $'MEMORY.md\ngone.md\nkept.md\nmoved.md' ls
+    holds kept.md $'one\ntwo\nthree\nfour'
+    prints $'- one\n- two\n- good' grep '^- [a-z]' MEMORY.md
+    prints '' pending
+}
+
+@test "restore --session makes what a session consumed pending again" {
+    batonfs mount
+    hand_off a Plan
+    pick_up b
+    batonfs restore --session b
+    prints '' consumed
+    contains "$(pick_up c)" '# Plan'
+}
+
+@test "a session whose name is a number is found by that name, and the other by id:" {
+    mount_with_memory
+    cd "$MEMORY"
+    session first 'echo x >first.md'
+    id=$(batonfs log first.md | grep -oP 'session \K\d+')
+    session "$id" 'echo x >second.md'
+    batonfs restore --session "$id"
+    prints $'MEMORY.md\nfirst.md' ls
+    batonfs restore --session "id:$id"
+    prints '' ls
+}
+
+@test "versions older than history_days are thinned, and a deleted file's last one is kept" {
+    three_versions
+    session a 'for n in 1 2 3; do echo $n >gone.md; done; rm gone.md'
+    cd "$HOME"
+    batonfs unmount
+    sqlite3 "$HOME/.local/share/batonfs/store.db" 'UPDATE version SET time = 1e18 + id'
+    batonfs mount
+    cd "$MEMORY"
+    session a 'echo five >>deploy.md; echo six >>deploy.md'
+    eventually prints 3 count ls .baton/history/deploy.md
+    prints 3 cat .baton/history/gone.md/*
+    holds deploy.md $'one\n2\nthree\nfour\nfive\nsix'
+}
+
+@test "restore brings back a removed page" {
+    sections 40 10 >"$INDEX"
+    mount_with_memory
+    cd "$MEMORY"
+    cp MEMORY-2.md "$WORK/page"
+    rm MEMORY-2.md
+    batonfs restore MEMORY-2.md
+    cmp MEMORY-2.md "$WORK/page"
+}

@@ -1,0 +1,204 @@
+#!/usr/bin/env bats
+# Edits of the index and of topics that meet each other.
+
+load helpers
+load memory
+
+# eight_editors SCRIPT: each applies the sed program "$edit" to the index thirty times by SCRIPT.
+eight_editors() {
+    printf '# Memory\n- doomed\n' >"$INDEX"
+    write_topic "$MEMORY/deploy.md" releases
+    mount_with_memory
+    at_once 8 'for n in {1..30}; do
+                   edit="\$a- fact $1.$n."
+                   if (($1 % 2)); then edit="1a- fact $1.$n."; fi
+                   if [[ $1.$n == 3.2 ]]; then edit=/doomed/d$'\''\n'\''$edit; fi
+                   '"$1"'
+               done'
+    has_facts "$(printf -- '- fact %s.\n' {1..8}.{1..30})"
+    lacks "$(index_and_pages)" doomed
+    prints 1 grep -c deploy.md <(index_and_pages)
+    index_fits "$INDEX"
+}
+
+@test "eight sessions that rewrite the index in place keep all 240 lines, and a deletion" {
+    eight_editors 'text=$(cat "$INDEX"); sed "$edit" <<<"$text" >"$INDEX"'
+}
+
+@test "eight sessions that use sed -i on the index keep all 240 lines, and a deletion" {
+    eight_editors 'sed -i "$edit" "$INDEX"'
+}
+
+@test "eight sessions that go through /tmp keep all 240 lines, and a deletion" {
+    eight_editors 'sed "$edit" "$INDEX" >"$WORK/new.$1"; mv "$WORK/new.$1" "$INDEX"'
+}
+
+@test "a base outlasts a remount" {
+    printf -- '- one\n- two\n' >"$INDEX"
+    mount_with_memory
+    session a 'cat "$INDEX"'
+    session b 'sed -i /one/d "$INDEX"; echo "- from b" >>"$INDEX"'
+    remount
+    session a 'printf -- "- one\n- two\n- from a\n" >"$INDEX"'
+    holds "$INDEX" $'- two\n- from b\n- from a'
+}
+
+@test "a write with no base replaces what the index showed, and leaves the pages" {
+    sections 30 10 >"$INDEX"
+    mount_with_memory
+    paged=$(cat "$MEMORY"/MEMORY-*.md | grep '^- fact')
+    session a 'echo "- fact new" >"$INDEX"'
+    has_facts "$(LC_ALL=C sort <<<"$paged"$'\n- fact new')"
+}
+
+@test "a line that is added to the index and then deleted from its page is kept" {
+    seq -f '- fact %g.' 400 >"$INDEX"
+    mount_with_memory
+    before=$(facts)
+    start_agent one
+    shown=$(agent one read "$INDEX")
+    page=$(agent one read "$MEMORY/MEMORY-2.md")
+    line=$(grep -m5 '^- fact' <<<"$page" | tail -n 1)
+    agent one write "$INDEX" "${shown/<!--/$line$'\n'<!--}"$'\n'
+    agent one write "$MEMORY/MEMORY-2.md" "${page/$line$'\n'/}"$'\n'
+    has_facts "$before"
+    has_text "$INDEX" "$line"
+}
+
+@test "one sed -i over the index and all its pages changes every line once" {
+    sections 60 10 >"$INDEX"
+    mount_with_memory
+    session a 'sed -i "s/^- fact .*/& checked/" "$MEMORY"/MEMORY*.md'
+    equal "$(whole_index)" "$(sections 60 10 | sed 's/^- fact .*/& checked/')"
+}
+
+@test "rm MEMORY.md drops the notes that it showed, and no others" {
+    sections 30 10 >"$INDEX"
+    mount_with_memory
+    paged=$(cat "$MEMORY"/MEMORY-*.md | grep '^- fact' | LC_ALL=C sort)
+    session a 'rm "$INDEX"; test ! -e "$INDEX"'
+    eventually has_facts "$paged"
+}
+
+@test "removing the index and making it again is one write, and nobody sees the gap" {
+    printf -- '- one\n- two\n' >"$INDEX"
+    mount_with_memory
+    session a 'cat "$INDEX"; rm "$INDEX"'
+    session b 'grep -q two "$INDEX"; echo "- from b" >>"$INDEX"'
+    session a 'printf -- "- one\n- from a\n" >"$INDEX"'
+    remount
+    equal "$(sort "$INDEX")" $'- from a\n- from b\n- one'
+}
+
+@test "sed -i.bak on the index leaves a plain copy and doubles nothing" {
+    printf -- '- one\n- two\n' >"$INDEX"
+    mount_with_memory
+    session a 'sed -i.bak s/two/2/ "$INDEX"'
+    holds "$INDEX" $'- one\n- 2'
+    holds "$INDEX.bak" $'- one\n- two'
+}
+
+@test "two sessions that add a line at the same place in a topic both keep it" {
+    printf '# Deploy\n- one\n' >"$MEMORY/deploy.md"
+    mount_with_memory
+    cd "$MEMORY"
+    session a 'cat deploy.md'
+    session b 'cat deploy.md'
+    session a 'printf "# Deploy\n- one\n- from a\n" >deploy.md'
+    session b 'printf "# Deploy\n- one\n- from b\n" >deploy.md'
+    holds deploy.md $'# Deploy\n- one\n- from a\n- from b'
+    prints $'MEMORY.md\ndeploy.md' ls
+}
+
+@test "eight sessions that edit one topic at once lose nothing and make no conflict" {
+    echo '# Log' >"$MEMORY/log.md"
+    mount_with_memory
+    at_once 8 'for n in {1..5}; do sed -i "\$a- fact $1.$n" "$MEMORY/log.md"; done'
+    equal "$(grep fact "$MEMORY/log.md" | sort)" "$(printf -- '- fact %s\n' {1..8}.{1..5})"
+    prints $'MEMORY.md\nlog.md' ls "$MEMORY"
+}
+
+@test "an agent whose topic was merged sees what it wrote, and others see the merge" {
+    printf 'one\ntwo\nthree\n' >"$MEMORY/deploy.md"
+    mount_with_memory
+    start_agent one
+    agent one read "$MEMORY/deploy.md"
+    session b 'sed -i s/one/first/ "$MEMORY/deploy.md"'
+    agent one write "$MEMORY/deploy.md" $'one\ntwo\nlast\n'
+    holds "$MEMORY/deploy.md" $'first\ntwo\nlast'
+    agent one write "$MEMORY/deploy.md" $'one\ntwo\nlast\nmore\n'
+    holds "$MEMORY/deploy.md" $'first\ntwo\nlast\nmore'
+}
+
+@test "where both changed a line the later stands, and the index names the other until it goes" {
+    printf '# Deploy\nport 80\n' >"$MEMORY/deploy.md"
+    mount_with_memory
+    cd "$MEMORY"
+    session b 'cat deploy.md'
+    session a 'sed -i s/80/8080/ deploy.md'
+    session b 'printf "# Deploy\nport 443\n" >deploy.md'
+    holds deploy.md $'# Deploy\nport 443'
+    holds deploy.conflict-a.md $'# Deploy\nport 8080'
+    has_text MEMORY.md deploy.conflict-a.md
+    contains "$(status_of '.needs_you[]')" deploy.conflict-a.md
+    session c 'sed -i "\$a- a note" MEMORY.md; rm deploy.conflict-a.md'
+    lacks "$(<MEMORY.md)" onflict
+}
+
+@test "a session that alone has written a topic replaces it, whatever it once read" {
+    echo one >"$MEMORY/deploy.md"
+    mount_with_memory
+    session a 'cd "$MEMORY"; cat deploy.md; echo two >deploy.md; echo three >deploy.md'
+    holds "$MEMORY/deploy.md" three
+    prints $'MEMORY.md\ndeploy.md' ls "$MEMORY"
+}
+
+@test "files that are no topics are never merged or indexed" {
+    mount_with_memory
+    cd "$MEMORY"
+    mkdir .drafts
+    for file in data.json .drafts/idea.md; do
+        session a 'echo one >"$1"; cat "$1"' "$file"
+        session b 'echo two >>"$1"' "$file"
+        session a 'echo three >"$1"' "$file"
+        holds "$file" three
+    done
+    prints data.json ls
+}
+
+@test "a session may append a line to the index in pieces, but never onto another's line" {
+    printf -- '- one' >"$INDEX"
+    mount_with_memory
+    session a 'printf -- "- tw" >>"$INDEX"; printf o >>"$INDEX"'
+    session b 'echo "- three" >>"$INDEX"'
+    holds "$INDEX" $'- one\n- two\n- three'
+}
+
+@test "putting back an index from before paging doubles no line that has moved to a page" {
+    sections 15 10 | tee "$WORK/old" >"$INDEX"
+    mount_with_memory
+    before=$(facts)
+    session b '{ echo "## New"; seq -f "- fact new %g" 50; } >>"$INDEX"'
+    session c 'cp "$WORK/old" "$INDEX"'
+    has_facts "$before"
+}
+
+@test "putting back a copy of the index and all its pages, in any order, gives its notes" {
+    seq -f '- fact %g.' 500 >"$INDEX"
+    mount_with_memory
+    before=$(facts)
+    cp -a "$MEMORY" "$WORK/copy"
+    for way in 'rsync -a --delete "$WORK/copy/" .' \
+        'rm MEMORY-4.md; cp "$WORK"/copy/MEMORY{,-3,-2}.md .'; do
+        session adder 'seq -f "- fact new %g" 70 >>"$INDEX"'
+        session "${way%% *}" 'cd "$MEMORY"; '"$way"
+        eventually has_facts "$before"
+    done
+}
+
+@test "removing the index and its pages, then writing all notes as one, keeps each once" {
+    sections 40 10 | tee "$WORK/whole" >"$INDEX"
+    mount_with_memory
+    session a 'rm "$MEMORY"/MEMORY*.md; cp "$WORK/whole" "$INDEX"'
+    prints "$(<"$WORK/whole")" whole_index
+}

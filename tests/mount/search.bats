@@ -1,0 +1,100 @@
+#!/usr/bin/env bats
+# .baton/search and batonfs search.
+
+load helpers
+load memory
+
+# Mounts, and goes to the project ~/app, whose memory folder is $MEMORY.
+enter_project() {
+    make_repo "$HOME/app"
+    cd "$HOME/app" || return
+    MEMORY=$(memory_of "$PWD")
+    mount_with_memory
+}
+
+# found WORDS: the names of the files that match, best first.
+found() {
+    cat "$HANDOFFS/.baton/search/$1" | sed -n 's|^~.*/\(.*\):[0-9]* (.*|\1|p'
+}
+
+@test "a search gives passages with path and date from handoffs and memory, and consumes nothing" {
+    enter_project
+    session a 'echo "The token refresh is flaky." >"$HANDOFFS/old.md"'
+    pick_up b
+    session a 'echo "Fix the token refresh." >"$HANDOFFS/new.md"
+               echo "- Token refresh needs the clock." >"$MEMORY/MEMORY.md"
+               printf "# Auth\n\nA token refresh takes 2 s.\n" >"$MEMORY/auth.md"'
+    touch -d '2024-05-06 12:00' "$MEMORY/auth.md"
+    text=$(session c 'cat "$HANDOFFS/.baton/search/token refresh"')
+    matches "$text" '*/memory/auth.md:? (2024-05-06)*A token refresh takes 2 s.*'
+    prints $'MEMORY.md\nauth.md\nnew.md\nold_done.md' sort <(found 'token refresh')
+    prints "$text" batonfs search token refresh
+    prints "$text" cat "$MEMORY/.baton/search/token refresh"
+    prints new.md pending
+}
+
+@test "the phrase ranks above its words, and some of the words will do if no passage has all" {
+    enter_project
+    echo 'The token refresh failed.' >"$MEMORY/phrase.md"
+    echo 'Refresh the page to get a token.' >"$MEMORY/words.md"
+    echo 'Only a token.' >"$MEMORY/one.md"
+    prints $'phrase.md\nwords.md' found 'token refresh'
+    prints 3 count found 'token unheard'
+}
+
+@test "a search keeps to its project unless it is given --all" {
+    enter_project
+    echo 'needle here' >"$MEMORY/here.md"
+    session a 'echo "needle there" >"$HANDOFFS/there.md"'
+    make_repo "$HOME/other"
+    cd "$HOME/other"
+    refute batonfs search needle
+    matches "$(batonfs search needle --all)" '2 of 2 matches*'
+}
+
+@test "Chinese, Japanese, two-letter terms and identifiers are found" {
+    enter_project
+    echo '部署之前先刷新令牌。' >"$MEMORY/zh.md"
+    echo '認証トークンを更新する。' >"$MEMORY/ja.md"
+    echo 'The service is written in Go.' >"$MEMORY/lang.md"
+    echo 'A good algorithm, long ago: foo bar c.' >"$MEMORY/decoy.md"
+    echo 'The leak is in src/foo_bar.c, line 4.' >"$MEMORY/leak.md"
+    prints zh.md found 令牌
+    prints ja.md found トークン
+    prints ja.md found 更新
+    prints lang.md found Go
+    prints leak.md found foo_bar.c
+}
+
+@test "the words are text, never query syntax" {
+    enter_project
+    printf '%s\n' 'Say "hi" NEAR(a* OR -b) col:^x 100%' >"$MEMORY/odd.md"
+    echo 'Nothing of the kind.' >"$MEMORY/plain.md"
+    for words in '"hi"' '"hi' 'NEAR(a*' 'OR -b)' 'col:^x' '100%'; do
+        prints odd.md found "$words"
+    done
+    for words in "'; DROP TABLE entry; --" 'kin*d' $'\xff\xfe' '(((' AND; do
+        contains "$(cat "$HANDOFFS/.baton/search/$words")" 'No matches'
+    done
+}
+
+@test "a search follows edits, renames and deletions, and reaches the pages" {
+    enter_project
+    { sections 40 10 && echo '- quokka'; } >"$MEMORY/MEMORY.md"
+    matches "$(found quokka)" 'MEMORY-?.md'
+    echo wombat >"$MEMORY/a.md"
+    prints a.md found wombat
+    mv "$MEMORY/a.md" "$MEMORY/b.md"
+    prints b.md found wombat
+    echo numbat >"$MEMORY/b.md"
+    prints '' found wombat
+    rm "$MEMORY/b.md"
+    prints '' found numbat
+}
+
+@test "batonfs search works while nothing is mounted" {
+    enter_project
+    echo wombat >"$MEMORY/a.md"
+    batonfs unmount
+    contains "$(batonfs search wombat)" /a.md:1
+}
