@@ -1,0 +1,28 @@
+# tests/fuzz/run configures and builds these. NAME_fuzz.c becomes the program NAME_fuzz.
+if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  message(FATAL_ERROR "The fuzz targets need clang; tests/fuzz/run sets that up.")
+endif()
+
+# The few parsers in fs/server and fs/caller are taken singly: their libraries would bring in all
+# the rest of the program.
+set(parsers server/mountinfo server/paths server/settings server/wire caller/process
+            caller/session_file)
+list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/fs/\\0.c")
+add_library(fuzz_support STATIC fuzz.c ${parsers})
+target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(fuzz_support PUBLIC fs_views PkgConfig::JANSSON)
+
+foreach(library store_base store_git store_text fs_views fuzz_support)
+  target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+
+add_custom_target(fuzzers)
+file(GLOB sources CONFIGURE_DEPENDS *_fuzz.c)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_compile_options(${name} PRIVATE -Wall -Wextra -Wshadow)
+  target_link_libraries(${name} PRIVATE fuzz_support)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name})
+endforeach()
