@@ -22,3 +22,11 @@ batonfs_unit_tests(db store_db)
 batonfs_unit_tests(tree fs_tree)
 batonfs_unit_tests(reconcile fs_reconcile)
 batonfs_unit_tests(server fs_server)
+add_subdirectory(faults)
+
+# These borrow the tree tests' world, and take the place of the plain copy's system calls.
+batonfs_unit_tests(model fs_reconcile PkgConfig::SQLITE
+                   -Wl,--wrap=write,--wrap=fsync,--wrap=mkdirat,--wrap=renameat,--wrap=renameat2)
+foreach(test model_random_test model_failure_test)
+  target_sources(${test} PRIVATE unit/tree/world.c unit/tree/requests.c)
+endforeach()
