@@ -98,10 +98,10 @@ static gboolean announce_parents(struct copy *copy, GError **error)
     return TRUE;
 }
 
-static gboolean waits_for_room(gpointer path G_GNUC_UNUSED, gpointer error,
+static gboolean waits_for_disk(gpointer path G_GNUC_UNUSED, gpointer error,
                                gpointer data G_GNUC_UNUSED)
 {
-    return plain_lacks_room(error);
+    return plain_is_disk_trouble(error);
 }
 
 /* Removals wait for everything else, so that a renamed file is never missing. */
@@ -109,7 +109,7 @@ static gboolean plan(struct copy *copy, GHashTable *held, GError **error)
 {
     if (!plan_rows(copy, held, FALSE, error))
         return FALSE;
-    if (!is_full(copy) && !g_hash_table_find(held, waits_for_room, NULL) &&
+    if (!is_full(copy) && !g_hash_table_find(held, waits_for_disk, NULL) &&
         !plan_rows(copy, held, TRUE, error))
         return FALSE;
     return announce_parents(copy, error);

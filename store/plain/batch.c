@@ -18,9 +18,9 @@ struct run {
     GTree *visits; /* by path, descending, so a folder comes before those above it */
 };
 
-gboolean plain_lacks_room(const GError *error)
+gboolean plain_is_disk_trouble(const GError *error)
 {
-    return error && (error->code == ENOSPC || error->code == EDQUOT);
+    return error && (error->code == ENOSPC || error->code == EDQUOT || error->code == EIO);
 }
 
 static int compare_descending(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
@@ -179,15 +179,16 @@ static void apply_all(const struct plain_batch *batch, gboolean removals)
 
 void plain_batch_apply(const struct plain_batch *batch)
 {
-    gboolean full = FALSE;
+    int trouble = 0;
 
     apply_all(batch, FALSE);
     for (guint i = 0; i < batch->changes->len; i++) {
         struct plain_change *change = batch->changes->pdata[i];
 
-        full |= plain_lacks_room(change->error);
-        if (full && !change->mode)
-            error_set(&change->error, ENOSPC, "is kept until there is room for newer files");
+        if (plain_is_disk_trouble(change->error))
+            trouble = change->error->code;
+        if (trouble && !change->mode && !change->error)
+            error_set(&change->error, trouble, "is kept until newer files can be written");
     }
     apply_all(batch, TRUE);
 }

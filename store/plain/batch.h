@@ -15,8 +15,8 @@ struct plain_batch {
 
 /*
  * Sets each change's result or error. Nothing is removed until what precedes it is on the disk,
- * nor after something found no room: it may be the same file under its old name.
+ * nor after the disk was full or failed: it may be the same file under its old name.
  */
 void plain_batch_apply(const struct plain_batch *batch);
 
-gboolean plain_lacks_room(const GError *error);
+gboolean plain_is_disk_trouble(const GError *error);

@@ -303,7 +303,8 @@ static int fail_each_call_of_a_copy(struct fault fault)
 
 static void plain_copy_stays_usable_and_catches_up_when_its_disk_fails(void **state G_GNUC_UNUSED)
 {
-    int failed = fail_each_call_of_a_copy((struct fault){FAULT_COPY, ENOSPC, TRUE});
+    int failed = fail_each_call_of_a_copy((struct fault){FAULT_COPY, EIO, FALSE}) +
+                 fail_each_call_of_a_copy((struct fault){FAULT_COPY, ENOSPC, TRUE});
 
     print_message("failed %d calls of the plain copy\n", failed);
 }
