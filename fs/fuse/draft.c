@@ -5,6 +5,7 @@
 #include "fs/fuse/reply.h"
 
 #define APPEND_DELAY_MS 500
+#define APPEND_BATCH_BYTES (2 * TREE_PIECE_BYTES) /* more at once would hold up other callers */
 #define MID_WRITE_DELAY_MS 100
 
 static const struct tree_attributes nothing_staged = {.mtime = TREE_KEEP_MTIME};
@@ -51,6 +52,7 @@ struct tree_stat draft_stat(struct draft *draft)
 static void unload(struct draft *draft)
 {
     g_clear_pointer(&draft->content, g_byte_array_unref);
+    draft->ahead = (struct tree_head_start){0};
     for (GSList *link = draft->handles; link; link = link->next) {
         struct handle *handle = link->data;
         g_clear_pointer(&handle->reading, tree_close);
@@ -154,6 +156,16 @@ static void note_change(struct draft *draft)
     draft->staged.mtime = TREE_KEEP_MTIME;
 }
 
+/* Only for a writer that goes straight on: one that jumps about would void piece after piece. */
+static void store_ahead(struct draft *draft, guint64 offset, gsize size)
+{
+    if (offset < draft->ahead.size)
+        draft->ahead = (struct tree_head_start){0};
+    else if (offset + size == draft->content->len)
+        tree_store_ahead(draft->node->mount->setup.folder, &draft->ahead,
+                         (const char *)draft->content->data, draft->content->len);
+}
+
 gboolean draft_write(struct draft *draft, pid_t thread, const char *data, gsize size,
                      guint64 offset, GError **error)
 {
@@ -167,6 +179,7 @@ gboolean draft_write(struct draft *draft, pid_t thread, const char *data, gsize 
         return FALSE;
     set_length(draft->content, length);
     memcpy(draft->content->data + offset, data, size);
+    store_ahead(draft, offset, size);
     draft->written = TRUE;
     note_change(draft);
     writers_note_write(&draft->writers, thread);
@@ -181,10 +194,19 @@ gboolean draft_resize(struct draft *draft, guint64 size, GError **error)
         return FALSE;
 
     set_length(draft->content, size);
+    store_ahead(draft, size, 0);
     draft->resized = TRUE;
     draft->refusal = 0;
     note_change(draft);
     return TRUE;
+}
+
+/* After a failure the bytes stay, for the next append or the close to try again. */
+static void commit_appends_or_log(struct draft *draft)
+{
+    g_autoptr(GError) error = NULL;
+    if (!draft_commit_appends(draft, &error))
+        (void)reply_code(error);
 }
 
 static gboolean on_append_timer(gpointer data)
@@ -196,11 +218,8 @@ static gboolean on_append_timer(gpointer data)
         return G_SOURCE_REMOVE;
     }
 
-    /* After a failure the bytes stay, for the next append or the close to try again. */
-    g_autoptr(GError) error = NULL;
     draft->append_timer = 0;
-    if (!draft_commit_appends(draft, &error))
-        (void)reply_code(error);
+    commit_appends_or_log(draft);
     return G_SOURCE_REMOVE;
 }
 
@@ -223,6 +242,8 @@ gboolean draft_append(struct draft *draft, pid_t thread, const char *data, gsize
     draft->mid_write = size + (gsize)getpagesize() > MOUNT_MAX_WRITE;
     if (!draft->append_timer)
         draft->append_timer = g_timeout_add(APPEND_DELAY_MS, on_append_timer, draft);
+    if (draft->appended->len >= APPEND_BATCH_BYTES)
+        commit_appends_or_log(draft);
     return TRUE;
 }
 
@@ -234,13 +255,18 @@ void draft_stage(struct draft *draft, struct tree_attributes attributes)
         draft->staged.mtime = attributes.mtime;
 }
 
-static GBytes *uncommitted_bytes(const struct draft *draft)
+/* For the tree, which is told what it has of them already. */
+static GBytes *uncommitted_bytes(struct draft *draft)
 {
     GByteArray *bytes = g_byte_array_new();
     if (draft->content)
         g_byte_array_append(bytes, draft->content->data, draft->content->len);
     g_byte_array_append(bytes, draft->appended->data, draft->appended->len);
-    return g_byte_array_free_to_bytes(bytes);
+
+    GBytes *all = g_byte_array_free_to_bytes(bytes);
+    tree_store_rest(draft->node->mount->setup.folder, &draft->ahead, all);
+    draft->ahead = (struct tree_head_start){0};
+    return all;
 }
 
 static void mark_clean(struct draft *draft)

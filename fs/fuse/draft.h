@@ -19,10 +19,11 @@ struct draft {
     guint writing; /* how many of them can write */
     struct writers writers;
 
-    GByteArray *content;       /* or NULL */
-    gboolean written, resized; /* what has happened to `content` since the last commit */
-    GByteArray *appended;      /* empty while `written` */
-    gint64 changed;            /* when any of them last did */
+    GByteArray *content;          /* or NULL */
+    gboolean written, resized;    /* what has happened to `content` since the last commit */
+    struct tree_head_start ahead; /* how much of `content` the store has already */
+    GByteArray *appended;         /* empty while `written` */
+    gint64 changed;               /* when any of them last did */
     struct tree_attributes staged;
     int refusal; /* why the last write was refused, or 0 */
 

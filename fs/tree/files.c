@@ -154,20 +154,33 @@ gboolean files_record(const struct tree_call *call, const struct db_entry *entry
     return files_add_version(call, entry, version, error);
 }
 
+/* A small addition is put with the whole text, which lets the store end a long chain. */
+static gint64 store_appended(const struct tree_call *call, const struct db_entry *entry,
+                             GBytes *more, GError **error)
+{
+    if (g_bytes_get_size(more) >= DB_CONTENT_LARGE)
+        return db_content_extend(call_db(call), entry->content, more, error);
+
+    g_autoptr(GBytes) old = files_read(call, entry, error);
+    g_autoptr(GBytes) joined = old ? bytes_join(old, more) : NULL;
+    return joined ? db_content_put(call_db(call), joined, entry->content, error) : 0;
+}
+
 static gboolean set_content(const struct tree_call *call, struct db_entry *entry, GBytes *bytes,
                             gboolean appended, GError **error)
 {
-    gsize size = g_bytes_get_size(bytes);
+    gsize size = g_bytes_get_size(bytes) + (appended ? (gsize)entry->size : 0);
 
     if (size > LIMIT_FILE_BYTES)
         return failure_on(error, EFBIG, entry->path);
 
-    gint64 content = db_content_put(call_db(call), bytes, entry->content, error);
+    gint64 content = appended ? store_appended(call, entry, bytes, error)
+                              : db_content_put(call_db(call), bytes, entry->content, error);
     if (!content)
         return FALSE;
     if (content != entry->content && (!appended || !entry->generation))
         entry->generation = content;
-    call->folder->tree->churn += appended ? 0 : size;
+    call->folder->tree->churn += g_bytes_get_size(bytes);
     entry->content = content;
     entry->size = (gint64)size;
     return TRUE;
@@ -184,18 +197,13 @@ static void set_attributes(struct db_entry *entry, struct tree_attributes attrib
 gboolean files_commit(const struct tree_call *call, struct db_entry *entry,
                       const struct tree_change *change, enum version_action action, GError **error)
 {
-    g_autoptr(GBytes) old = change->append ? files_read(call, entry, error) : NULL;
-    g_autoptr(GBytes) joined = old ? bytes_join(old, change->bytes) : NULL;
-
-    if (change->append && !old)
-        return FALSE;
     if (S_ISDIR(entry->mode))
         return failure_on(error, EISDIR, entry->path);
     if (!change->attributes.mode && !S_ISREG(entry->mode))
         entry->mode = S_IFREG | 0644;
     entry->mtime = call->now;
     set_attributes(entry, change->attributes);
-    return set_content(call, entry, joined ? joined : change->bytes, change->append, error) &&
+    return set_content(call, entry, change->bytes, change->append, error) &&
            files_save(call, entry, error) &&
            (entry->role == ROLE_PAGE ||
             files_record(call, entry, change->append ? VERSION_APPEND : action, error));

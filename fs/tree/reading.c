@@ -67,10 +67,14 @@ struct tree_reading *tree_open(const struct tree_call *call, const char *path,
     reading->path = g_strdup(path);
     reading->flags = flags;
     reading->offers = g_array_new(FALSE, FALSE, sizeof(struct offer));
-    if (prepare(call, reading, seen, error))
-        return reading;
-    tree_close(reading);
-    return NULL;
+    if (!prepare(call, reading, seen, error)) {
+        tree_close(reading);
+        return NULL;
+    }
+    /* The tick has the store let go of it. */
+    if (g_bytes_get_size(reading->item.bytes) >= DB_CONTENT_LARGE)
+        tree_wake(call->folder->tree, call->now + UPKEEP_DELAY);
+    return reading;
 }
 
 static void take_appended(struct tree_reading *reading)

@@ -163,6 +163,7 @@ void tree_tick(struct tree *tree, gint64 now)
     g_autoptr(GError) error = NULL;
 
     tree->wake_time = 0;
+    db_content_release(tree->db);
     for (guint i = 0; i < tree->folders->len; i++) {
         struct tree_folder *folder = tree->folders->pdata[i];
 

@@ -149,6 +149,25 @@ struct tree_change {
 gboolean tree_write(const struct tree_call *call, const char *path,
                     const struct tree_change *change, GError **error);
 
+/*
+ * Storing a large draft at its commit would hold up every other caller, so it is stored ahead, a
+ * piece at a time. Zero this whenever bytes within `size` change. Nothing here can fail: what was
+ * not stored ahead is stored by tree_write().
+ */
+struct tree_head_start {
+    gint64 content;
+    gsize size;
+};
+
+#define TREE_PIECE_BYTES ((gsize)2 << 20)
+
+/* Call as the draft grows, with all of it. */
+void tree_store_ahead(struct tree_folder *folder, struct tree_head_start *start, const char *data,
+                      gsize size);
+
+/* Call with the very bytes that go to tree_write() or tree_abandon(), just before. */
+void tree_store_rest(struct tree_folder *folder, struct tree_head_start *start, GBytes *bytes);
+
 /* A draft that must not become the file. The history keeps it. Logs its failure. */
 void tree_abandon(const struct tree_call *call, const char *path, GBytes *bytes);
 

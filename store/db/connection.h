@@ -14,6 +14,8 @@ struct db {
 
     GHashTable *contents; /* id -> GBytes: recent ones, so that chains are seldom walked */
     gsize content_bytes;
+    GBytes *large; /* the last one that was too large for that table, or NULL */
+    gint64 large_id;
 
     void (*changed)(gint64 folder, gpointer data);
     gpointer changed_data;

@@ -20,33 +20,29 @@ struct splice {
     GBytes *data;
 };
 
-static void splice_free(gpointer data)
+void db_content_hold(struct db *db, gint64 id, GBytes *bytes)
 {
-    struct splice *splice = data;
-
-    g_bytes_unref(splice->data);
-    g_free(splice);
+    bytes_replace(&db->large, g_bytes_ref(bytes));
+    db->large_id = id;
 }
 
-static gpointer read_splice(Query *query)
+void db_content_release(struct db *db)
 {
-    struct splice *splice = g_new(struct splice, 1);
-
-    splice->size = query_int(query);
-    splice->base = query_int(query);
-    splice->head = query_int(query);
-    splice->data = query_bytes(query);
-    return splice;
+    bytes_replace(&db->large, NULL);
 }
 
 static void remember(struct db *db, gint64 id, GBytes *bytes)
 {
     gsize size = g_bytes_get_size(bytes) + CACHE_OVERHEAD;
 
-    if (size > CACHE_BYTES)
+    if (g_bytes_get_size(bytes) >= DB_CONTENT_LARGE) {
+        db_content_hold(db, id, bytes);
         return;
-    if (db->content_bytes + size > CACHE_BYTES)
-        connection_forget_contents(db);
+    }
+    if (db->content_bytes + size > CACHE_BYTES) {
+        g_hash_table_remove_all(db->contents);
+        db->content_bytes = 0;
+    }
     db->content_bytes += size;
     g_hash_table_insert(db->contents, g_memdup2(&id, sizeof id), g_bytes_ref(bytes));
 }
@@ -64,52 +60,62 @@ static gboolean apply(GString *text, const struct splice *splice)
     return TRUE;
 }
 
-/* `chain` runs from the wanted content back to a whole one. NULL if it does not add up. */
-static GBytes *replay(GPtrArray *chain)
+/* Applies the row's splice, which must be into the content `*last`, and makes it the last. */
+static gboolean apply_row(GString *text, Query *query, gint64 *last)
 {
-    const struct splice *last = chain->pdata[chain->len - 1];
-    g_autoptr(GString) text = NULL;
+    gint64 id = query_int(query);
+    struct splice splice;
 
-    if (last->base)
+    splice.size = query_int(query);
+    splice.base = query_int(query);
+    splice.head = query_int(query);
+
+    g_autoptr(GBytes) data = query_bytes(query);
+    splice.data = data;
+    if (!data || splice.base != *last || !apply(text, &splice))
+        return FALSE;
+    *last = id;
+    return TRUE;
+}
+
+static GBytes *replay(struct db *db, gint64 id, GError **error)
+{
+    static const char sql[] =
+        "WITH RECURSIVE chain (id) AS (SELECT ?"
+        "  UNION SELECT base FROM content JOIN chain USING (id) WHERE base NOT NULL)"
+        "SELECT id, size, base, head, data FROM content WHERE id IN chain ORDER BY id";
+    g_auto(Query) query = query_start(db, sql, "i", id);
+    g_autoptr(GString) text = g_string_new(NULL);
+    gboolean sound = TRUE;
+    gint64 last = 0;
+
+    while (sound && query_step(&query))
+        sound = apply_row(text, &query, &last);
+    if (!query_finish(&query, error))
         return NULL;
-    if (chain->len == 1)
-        return g_bytes_ref(last->data);
-    text = g_string_new(NULL);
-    for (guint i = chain->len; i > 0; i--)
-        if (!apply(text, chain->pdata[i - 1]))
-            return NULL;
-    return g_string_free_to_bytes(g_steal_pointer(&text));
+    if (sound && last == id)
+        return g_string_free_to_bytes(g_steal_pointer(&text));
+    if (sound) {
+        error_set(error, ENOENT, "the store no longer has content %" G_GINT64_FORMAT, id);
+        return NULL;
+    }
+    db->damaged = TRUE;
+    error_set(error, EUCLEAN, "the store is damaged at content %" G_GINT64_FORMAT, id);
+    return NULL;
 }
 
 GBytes *db_content_get(struct db *db, gint64 id, GError **error)
 {
-    static const char sql[] =
-        "WITH RECURSIVE chain AS (SELECT id, size, base, head, data FROM content WHERE id = ?"
-        "  UNION ALL SELECT c.id, c.size, c.base, c.head, c.data FROM content c"
-        "  JOIN chain ON c.id = chain.base AND c.id < chain.id)"
-        "SELECT size, base, head, data FROM chain";
-    GBytes *bytes = g_hash_table_lookup(db->contents, &id);
+    GBytes *bytes =
+        db->large && db->large_id == id ? db->large : g_hash_table_lookup(db->contents, &id);
 
     if (id == 0)
         return g_bytes_new(NULL, 0);
     if (bytes)
         return g_bytes_ref(bytes);
-
-    g_autoptr(GPtrArray) chain =
-        query_collect(query_start(db, sql, "i", id), read_splice, splice_free, error);
-    if (!chain)
-        return NULL;
-    if (chain->len == 0) {
-        error_set(error, ENOENT, "the store no longer has content %" G_GINT64_FORMAT, id);
-        return NULL;
-    }
-    bytes = replay(chain);
-    if (!bytes) {
-        db->damaged = TRUE;
-        error_set(error, EUCLEAN, "the store is damaged at content %" G_GINT64_FORMAT, id);
-        return NULL;
-    }
-    remember(db, id, bytes);
+    bytes = replay(db, id, error);
+    if (bytes)
+        remember(db, id, bytes);
     return bytes;
 }
 
@@ -174,6 +180,9 @@ static gint64 insert_after(struct db *db, GBytes *bytes, gint64 base, GBytes *ol
 
 gint64 db_content_put(struct db *db, GBytes *bytes, gint64 like, GError **error)
 {
+    if (bytes == db->large)
+        return db->large_id;
+
     g_autoptr(GBytes) old = db_content_get(db, like, error);
 
     if (!old)
@@ -184,6 +193,22 @@ gint64 db_content_put(struct db *db, GBytes *bytes, gint64 like, GError **error)
     gint64 id = like ? insert_after(db, bytes, like, old, error) : insert_whole(db, bytes, error);
     if (id)
         remember(db, id, bytes);
+    return id;
+}
+
+gint64 db_content_extend(struct db *db, gint64 base, GBytes *more, GError **error)
+{
+    gint64 id;
+
+    if (!base)
+        return insert_whole(db, more, error);
+    if (query_value(db, &id, error,
+                    "INSERT INTO content (size, base, head, cost, depth, data)"
+                    " SELECT size + length(?2), id, size, cost + ?3 + length(?2), depth + 1, ?2"
+                    " FROM content WHERE id = ?1 RETURNING id",
+                    "ibn", base, more, ROW_COST) &&
+        !id)
+        error_set(error, ENOENT, "the store no longer has content %" G_GINT64_FORMAT, base);
     return id;
 }
 
@@ -198,5 +223,6 @@ gboolean db_content_collect(struct db *db, GError **error)
                      "  UNION SELECT sending_content FROM plain"
                      "  UNION SELECT base FROM content JOIN live USING (id))"
                      "DELETE FROM content WHERE id NOT IN (SELECT id FROM live WHERE id NOT NULL)",
-                     "");
+                     "") &&
+           query_script(db, "PRAGMA incremental_vacuum", error);
 }

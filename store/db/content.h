@@ -9,6 +9,20 @@
  */
 gint64 db_content_put(struct db *db, GBytes *bytes, gint64 like, GError **error);
 
+/*
+ * Stores the content `base` (or 0) followed by `more`, at the cost of `more` alone. So a large
+ * text can be stored a piece at a time. ENOENT if `base` has been collected.
+ */
+gint64 db_content_extend(struct db *db, gint64 base, GBytes *more, GError **error);
+
+/*
+ * One content of DB_CONTENT_LARGE bytes or more is kept in memory: the last that was used, or named
+ * here. Getting it, and putting that very GBytes, costs nothing until db_content_release().
+ */
+#define DB_CONTENT_LARGE ((gsize)2 << 20)
+void db_content_hold(struct db *db, gint64 id, GBytes *bytes);
+void db_content_release(struct db *db);
+
 /* Content 0 is empty. ENOENT if it has been collected. */
 GBytes *db_content_get(struct db *db, gint64 id, GError **error);
 

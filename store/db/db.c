@@ -31,6 +31,7 @@ void connection_forget_contents(struct db *db)
 {
     g_hash_table_remove_all(db->contents);
     db->content_bytes = 0;
+    g_clear_pointer(&db->large, g_bytes_unref);
 }
 
 static void finalize(gpointer statement)
@@ -66,7 +67,8 @@ static gboolean create_private(const char *path, GError **error)
 
 static gboolean prepare_to_write(struct db *db, GError **error)
 {
-    static const char settings[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+    static const char settings[] = "PRAGMA auto_vacuum = INCREMENTAL;"
+                                   "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                                    "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8388608";
     gboolean current;
 
@@ -151,6 +153,7 @@ void db_close(struct db *db)
     if (!db)
         return;
     g_hash_table_unref(db->statements);
+    connection_forget_contents(db);
     g_hash_table_unref(db->contents);
     sqlite3_close(db->handle);
     g_free(db);
