@@ -149,7 +149,7 @@ contains_match() {
     for form in "${FORMS[@]}"; do
         printf '%s\n' '[handoffs]' '# Café' "folder = ~/$form" |
             saved_as "$form" >.config/batonfs/config.ini
-        matches "$(batonfs mount --dry-run)" "*~/$form[!-]*"
+        matches "$(batonfs mount --dry-run)" "*~/${form}[!-]*"
     done
 }
 
