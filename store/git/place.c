@@ -234,7 +234,7 @@ static void name_project(struct place *place, const struct layout *layout, const
     /* Forges ignore letter case, so people clone under several. */
     place->project =
         g_str_has_prefix(remote, "file://") ? g_strdup(remote) : g_ascii_strdown(remote, -1);
-    place->name = g_strdup(path_name(remote));
+    place->name = g_strdup(path_name(*path_name(remote) ? remote : place->main_root));
 }
 
 /* What follows `prefix` in the target of a symbolic reference, or NULL. */

@@ -22,6 +22,9 @@ static void add_path(GArray *links, guint line, const char *path)
 {
     while (g_str_has_prefix(path, "./"))
         path += strlen("./");
+    /* cmark gives no line for some text, such as that after an unmatched backtick. */
+    if (links->len > 0)
+        line = MAX(line, g_array_index(links, struct markdown_link, links->len - 1).line);
     if (is_relative(path)) {
         struct markdown_link link = {line, g_strdup(path)};
 
