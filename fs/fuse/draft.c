@@ -125,10 +125,13 @@ static gboolean check_disk(const struct draft *draft, guint64 bytes, GError **er
 }
 
 /* Decides on a write that makes the file `size` long, and its next commit `to_commit`. */
-static gboolean admit_write(struct draft *draft, guint64 size, guint64 to_commit, GError **error)
+static gboolean admit_write(struct draft *draft, const char *data, gsize count, guint64 size,
+                            guint64 to_commit, GError **error)
 {
     GError *reason = NULL;
-    gboolean ok = check_room(draft, size, &reason) && check_disk(draft, to_commit, &reason);
+    gboolean ok = check_room(draft, size, &reason) && check_disk(draft, to_commit, &reason) &&
+                  tree_may_add(draft->node->mount->setup.folder, draft->node->path, data, count,
+                               &draft->lines, &reason);
 
     draft->refusal = ok ? 0 : reason->code;
     if (!ok)
@@ -175,7 +178,7 @@ gboolean draft_write(struct draft *draft, pid_t thread, const char *data, gsize 
         return FALSE;
 
     guint64 length = MAX(draft->content->len, offset + size);
-    if (!admit_write(draft, length, length, error))
+    if (!admit_write(draft, data, size, length, length, error))
         return FALSE;
     set_length(draft->content, length);
     memcpy(draft->content->data + offset, data, size);
@@ -196,6 +199,7 @@ gboolean draft_resize(struct draft *draft, guint64 size, GError **error)
     set_length(draft->content, size);
     store_ahead(draft, size, 0);
     draft->resized = TRUE;
+    draft->lines = 0;
     draft->refusal = 0;
     note_change(draft);
     return TRUE;
@@ -232,7 +236,8 @@ gboolean draft_append(struct draft *draft, pid_t thread, const char *data, gsize
 
     if (draft->content && !draft->resized)
         unload(draft);
-    if (!admit_write(draft, known_size(draft) + size, draft->appended->len + size, error))
+    if (!admit_write(draft, data, size, known_size(draft) + size, draft->appended->len + size,
+                     error))
         return FALSE;
 
     g_byte_array_append(draft->appended, (const guint8 *)data, (guint)size);

@@ -25,6 +25,7 @@ struct draft {
     GByteArray *appended;         /* empty while `written` */
     gint64 changed;               /* when any of them last did */
     struct tree_attributes staged;
+    guint lines; /* for tree_may_add() */
     int refusal; /* why the last write was refused, or 0 */
 
     guint append_timer;

@@ -98,9 +98,28 @@ static gboolean create(const struct tree_call *call, const char *path, guint32 m
                             (struct tree_attributes){mode, TREE_KEEP_MTIME}, VERSION_WRITE, error);
 }
 
+/* Comparing and laying out more lines than that would hold up every caller for seconds. */
+gboolean tree_may_add(const struct tree_folder *folder, const char *path, const char *data,
+                      gsize size, guint *lines, GError **error)
+{
+    if (folder->kind != FOLDER_MEMORY || !index_page_number(path))
+        return TRUE;
+    for (const char *end = data + size; (data = memchr(data, '\n', (gsize)(end - data))); data++)
+        if (++*lines > LIMIT_INDEX_LINES)
+            return failure(error, EFBIG, "%s: more than %d lines in one write", path,
+                           LIMIT_INDEX_LINES);
+    return TRUE;
+}
+
 static gboolean write_file(const struct tree_call *call, const char *path,
                            const struct tree_change *change, GError **error)
 {
+    gsize size;
+    const char *data = bytes_data(change->bytes, &size);
+    guint lines = 0;
+
+    if (!tree_may_add(call->folder, path, data, size, &lines, error))
+        return FALSE;
     if (is_generated(call, path) || (!change->append && pages_is_page_text(path, change->bytes)))
         return pages_write(call, path, change, error);
     return (topics_is_name(path) ? topics_write : files_write)(call, path, change, error);

@@ -128,6 +128,10 @@ void tree_close(struct tree_reading *reading);
 /* Refuses now what tree_write() would refuse at close, when few programs look at the result. */
 gboolean tree_may_write(const struct tree_call *call, const char *path, GError **error);
 
+/* The same for each piece of a draft. `*lines` is the draft's own tally, which starts at 0. */
+gboolean tree_may_add(const struct tree_folder *folder, const char *path, const char *data,
+                      gsize size, guint *lines, GError **error);
+
 /* Makes an empty file, a folder, or a link to `target`, as `mode` says. */
 gboolean tree_create(const struct tree_call *call, const char *path, guint32 mode,
                      const char *target, GError **error);

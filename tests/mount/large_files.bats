@@ -49,3 +49,13 @@ is_everywhere() {
     refute bash -c 'exec >"$HANDOFFS/large.md"; cat "$WORK/large"; kill -KILL $$'
     holds "$HANDOFFS/large.md" old
 }
+
+@test "more lines than an index takes at once are refused at the write, and the notes stay" {
+    mount_with_memory
+    echo '- kept' >"$MEMORY/MEMORY.md"
+    run bash -c 'cat "$WORK/large" >"$MEMORY/MEMORY.md"'
+    contains "$output" 'write error: File too large'
+    cp "$WORK/large" "$MEMORY/tmp"
+    refute mv "$MEMORY/tmp" "$MEMORY/MEMORY.md"
+    holds "$MEMORY/MEMORY.md" '- kept'
+}
