@@ -17,12 +17,24 @@ async function startTogether(home, count) {
     return clients;
 }
 
+// The client refuses a file that another's Write is renamed over just after it opened it, in a
+// plain folder too. A model tries again, and with three writers the third try has no rival left.
+async function despiteRenames(step, tries = 3) {
+    try {
+        await step();
+    } catch (error) {
+        if (tries === 1 || !error.message.includes('symlink resolution changed'))
+            throw error;
+        await despiteRenames(step, tries - 1);
+    }
+}
+
 scenario('four clients that Read and then Write latest.md leave four handoffs', async (home) => {
     await home.mount();
     const [early, ...others] = await startTogether(home, 4);
     const readAndWrite = async (claude, number) => {
-        await claude.read(home.latest);
-        await claude.write(home.latest, handoff(number));
+        await despiteRenames(() => claude.read(home.latest));
+        await despiteRenames(() => claude.write(home.latest, handoff(number)));
     };
 
     // One goes ahead, so that the others are sure to read a handoff that they must not take.
