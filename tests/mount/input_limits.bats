@@ -124,3 +124,10 @@ nest() {
     cmp "$WORK/line" "$MEMORY/topic.md"
     grep -h '^word' "$MEMORY"/MEMORY-*.md | cmp - "$WORK/line"
 }
+
+@test "an index of over 100,000 lines is refused at the write, and the notes stay" {
+    echo '- kept' >"$MEMORY/MEMORY.md"
+    prints 'File too large' perl -e 'open my $file, ">>", $ARGV[0] or die $!;
+                                     syswrite $file, "\n" x 100001 or print $!' "$MEMORY/MEMORY.md"
+    holds "$MEMORY/MEMORY.md" '- kept'
+}
