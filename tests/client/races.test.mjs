@@ -17,9 +17,10 @@ async function startTogether(home, count) {
     return clients;
 }
 
-// The client refuses a file that another's Write is renamed over just after it opened it, in a
-// plain folder too. A model tries again, and with three writers the third try has no rival left.
-async function despiteRenames(step, tries = 3) {
+// The client opens a file and then reads /proc/self/fd/N. If another's Write is renamed over it in
+// between, the kernel says "(deleted)", as it does on any filesystem, and the client refuses the
+// step. A model then tries again.
+async function despiteRenames(step, tries = 5) {
     try {
         await step();
     } catch (error) {
