@@ -183,9 +183,9 @@ gsize text_utf16_length(const char *text, gsize size)
     gsize length = 0;
 
     for (gsize at = 0; at < size;) {
-        gunichar c;
+        gunichar c = (guchar)text[at];
 
-        at += read_utf8(text + at, size - at, &c);
+        at += c < 0x80 ? 1 : read_utf8(text + at, size - at, &c);
         length += c > 0xffff ? 2 : 1;
     }
     return length;
