@@ -8,11 +8,14 @@
 /* How long the pages of one copy from another folder may take to arrive. */
 #define ARRIVAL_DURATION (10 * MINUTE)
 
+/* How long mv may take to fill the page that it has removed and made again. */
+#define REFILL_DURATION (20 * SECOND)
+
 struct drop {
     struct caller *caller;
     char *path;
     GBytes *shown;
-    gint64 time;
+    gint64 due;
 };
 
 /* The pages of another folder's index that have been copied in so far. */
@@ -59,7 +62,7 @@ static GBytes *shown_at(const struct tree_call *call, const char *path, GError *
     g_autoptr(GError) problem = NULL;
     GBytes *shown = drop ? g_bytes_ref(drop->shown) : tree_peek(call, path, &problem);
 
-    if (!shown && problem->code == ENOENT)
+    if (g_error_matches(problem, BATON_ERROR, ENOENT))
         return g_bytes_new(NULL, 0);
     if (!shown)
         g_propagate_error(error, g_steal_pointer(&problem));
@@ -96,25 +99,28 @@ gboolean pages_apply_drops(struct tree_folder *folder, gboolean all, gint64 now,
 {
     struct db *db = folder->tree->db;
 
-    while (folder->drops->len > 0) {
-        const struct drop *drop = folder->drops->pdata[0];
+    for (guint i = 0; i < folder->drops->len;) {
+        const struct drop *drop = folder->drops->pdata[i];
         struct tree_call call = {folder, drop->caller, now};
 
-        if (!all && now < drop->time + OVERLAY_MOMENT) {
-            tree_wake(folder->tree, drop->time + OVERLAY_MOMENT);
-            break;
+        if (!all && now < drop->due) {
+            tree_wake(folder->tree, drop->due);
+            i++;
+            continue;
         }
         if (!db_begin(db, DB_DURABLE, error) || !db_end(db, apply_drop(&call, drop, error), error))
             return FALSE;
         overlay_clear(&call, OVERLAY_ABSENT, drop->path);
-        g_ptr_array_remove_index(folder->drops, 0);
+        g_ptr_array_remove_index(folder->drops, i);
     }
     return TRUE;
 }
 
 gboolean pages_remove(const struct tree_call *call, const char *path, GError **error)
 {
-    struct drop drop = {.shown = shown_at(call, path, error), .time = call->now};
+    gboolean refilling = find_drop(call, path) && g_str_equal(call->caller->program, "mv");
+    struct drop drop = {.shown = shown_at(call, path, error),
+                        .due = call->now + (refilling ? REFILL_DURATION : OVERLAY_MOMENT)};
 
     if (!drop.shown)
         return FALSE;
@@ -122,7 +128,7 @@ gboolean pages_remove(const struct tree_call *call, const char *path, GError **e
     drop.caller = caller_ref(call->caller);
     drop.path = g_strdup(path);
     g_ptr_array_add(call->folder->drops, g_memdup2(&drop, sizeof drop));
-    tree_wake(call->folder->tree, call->now + OVERLAY_MOMENT);
+    tree_wake(call->folder->tree, drop.due);
     return TRUE;
 }
 

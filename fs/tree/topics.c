@@ -109,13 +109,42 @@ static GBytes *reconcile(const struct tree_call *call, const struct db_entry *to
                                                                    : NULL;
 }
 
+/*
+ * An editor, and mv from another filesystem, replace a file by taking it away and making a new one.
+ * Gives such a new, empty `topic` the text that it is to replace. Saves nothing.
+ */
+static gboolean recall_replaced(const struct tree_call *call, struct db_entry *topic,
+                                GError **error)
+{
+    const struct caller *caller = call->caller;
+    g_autoptr(DbVersion) last = NULL;
+    g_autoptr(DbVersion) before = NULL;
+
+    if (topic->size > 0 || !(caller->traits & PROGRAM_EDITS || g_str_equal(caller->program, "mv")))
+        return TRUE;
+    if (!db_version_before(call_db(call), topic->folder, topic->path, G_MAXINT64, &last, error))
+        return FALSE;
+    if (!last || last->content || last->session != caller->session_id ||
+        call->now - last->time > OVERLAY_MOMENT)
+        return TRUE;
+    if (!db_version_before(call_db(call), topic->folder, topic->path, last->id, &before, error))
+        return FALSE;
+    if (before && S_ISREG(before->mode)) {
+        topic->content = topic->generation = before->content;
+        topic->size = before->size;
+        topic->origin = before->origin;
+    }
+    return TRUE;
+}
+
 static gboolean replace(const struct tree_call *call, const char *path,
                         const struct tree_change *change, GError **error)
 {
     g_autoptr(DbEntry) topic = files_prepare(call, path, error);
     g_auto(Base) base = {0};
 
-    if (!topic || !bases_choose(call, path, path, change->bytes, &base, error))
+    if (!topic || !recall_replaced(call, topic, error) ||
+        !bases_choose(call, path, path, change->bytes, &base, error))
         return FALSE;
 
     /* Two processes of one session can race like two sessions. */

@@ -202,3 +202,23 @@ eight_editors() {
     session a 'rm "$MEMORY"/MEMORY*.md; cp "$WORK/whole" "$INDEX"'
     prints "$(<"$WORK/whole")" whole_index
 }
+
+@test "a topic that is replaced by mv from another filesystem is merged too" {
+    printf 'one\ntwo\nthree\n' >"$MEMORY/deploy.md"
+    mount_with_memory
+    cd "$MEMORY"
+    session a 'sed s/three/last/ deploy.md >"$WORK/new"'
+    session b 'sed -i s/one/first/ deploy.md'
+    session a 'mv "$WORK/new" deploy.md'
+    holds deploy.md $'first\ntwo\nlast'
+}
+
+@test "an mv onto the index that is held up halfway still keeps what others wrote" {
+    echo '- one' >"$INDEX"
+    mount_with_memory
+    session a 'cat "$INDEX"'
+    session b 'echo "- from b" >>"$INDEX"'
+    session a 'exec -a mv perl -e "$1" "$INDEX"' \
+        'unlink $ARGV[0]; open F, ">", $ARGV[0]; sleep 3; print F "- one\n- from a\n"; close F'
+    holds "$INDEX" $'- one\n- from b\n- from a'
+}
