@@ -1,6 +1,9 @@
 /*
  * The mirror's schedule. It runs one job at a time, a scan or a batch of the copy, taking turns
  * when there is work for both. So neither ever meets the other half done.
+ *
+ * While someone waits for the copy, it keeps the turn until it has caught up or failed. Otherwise
+ * an outside writer that never pauses would give it new work for ever.
  */
 #include "fs/reconcile/mirror.h"
 
@@ -150,6 +153,11 @@ static gboolean is_awaited(const struct mirror *mirror, enum mirror_goal goal)
     return FALSE;
 }
 
+static gboolean is_copy_awaited(const struct mirror *mirror)
+{
+    return is_awaited(mirror, MIRROR_ADOPTED) || is_awaited(mirror, MIRROR_COMPLETE);
+}
+
 /* The error of the first path, so that the report is steady. */
 static const GError *first_error(GHashTable *errors)
 {
@@ -277,6 +285,7 @@ static void note_outcome(struct mirror *mirror, const struct plain_change *chang
         g_hash_table_remove(mirror->stale, path);
         return;
     }
+    mirror->copy_is_next = FALSE;
     /* What was changed outside may be a folder above the path. */
     gboolean stale = change->error->code == ESTALE;
     enqueue(mirror, stale ? "" : path, TRUE);
@@ -308,6 +317,7 @@ static void after_copy_work(gpointer data)
     if (!end_job(mirror))
         return;
     plain_watch_poll(); /* while the echo can still be told from news */
+    mirror->copy_is_next = is_copy_awaited(mirror);
     if (copy_finish(mirror->copy, &error))
         for (guint i = 0; i < mirror->copy->batch.changes->len; i++)
             note_outcome(mirror, mirror->copy->batch.changes->pdata[i]);
@@ -321,8 +331,6 @@ static void caught_up(struct mirror *mirror)
 {
     mirror->dirty = FALSE;
     answer(mirror, MIRROR_ADOPTED, mirror->scans_done, NULL);
-    if (g_hash_table_size(mirror->queue) > 0)
-        return;
     answer(mirror, MIRROR_COMPLETE, mirror->scans_done, first_error(mirror->held));
     g_clear_pointer(&mirror->retried, g_free);
     if (mirror_problem(mirror))
@@ -344,6 +352,7 @@ static void begin_copy(struct mirror *mirror)
         mirror->copy = copy;
         start_job(mirror, work_on_copy, after_copy_work);
     } else {
+        mirror->copy_is_next = copy->cleaned > 0;
         if (!copy->cleaned)
             caught_up(mirror);
         copy_free(copy);

@@ -184,6 +184,26 @@ keep_doing() {
     figure "$(count cat "$WORK"/{written,noted,deleted}) changes acknowledged"
 }
 
+@test "mount and unmount return while writers that never pause use the plain copy" {
+    mkdir -p "$HANDOFFS" "$MEMORY"
+    WORKERS=()
+    keep_doing handed 'cat >"$HANDOFFS/$n.md" <<<"# Task $n"'
+    keep_doing topics 'cat >"$MEMORY/$n.md" <<<"# Topic $n"'
+    eventually test -s "$WORK/topics"
+    for round in 1 2; do
+        timeout 40 batonfs mount
+        timeout 40 batonfs unmount
+    done
+    touch "$WORK/stop"
+    await_workers
+    remount
+
+    grep -rh '^# Task' "$HANDOFFS" | tr -dc '0-9\n' >"$WORK/kept"
+    all_among "$WORK/handed" "$WORK/kept" 'handoffs lost'
+    grep -rh '^# Topic [0-9]' "$MEMORY" | tr -dc '0-9\n' >"$WORK/kept"
+    all_among "$WORK/topics" "$WORK/kept" 'topics lost'
+}
+
 # ---- While starting
 
 make_old_folders() {
