@@ -223,13 +223,13 @@ static char *find_main_root(const struct layout *layout, git_config *config)
 
 static void name_project(struct place *place, const struct layout *layout, const char *url)
 {
-    if (!url) {
+    g_autofree char *remote = url ? normalise_remote(url, place->main_root) : NULL;
+
+    if (!remote || !*remote) {
         place->project = folder_key(layout->common_dir);
         place->name = g_strdup(path_name(place->main_root));
         return;
     }
-
-    g_autofree char *remote = normalise_remote(url, place->main_root);
 
     /* Forges ignore letter case, so people clone under several. */
     place->project =

@@ -90,6 +90,15 @@ static void every_spelling_of_a_remote_is_one_key(void **state)
     }
 }
 
+static void a_remote_that_names_nothing_counts_as_none(void **state)
+{
+    g_autoptr(Place) before = find(*state, "app");
+    scene_run(*state, "git -C app config remote.origin.url x://");
+    g_autoptr(Place) after = find(*state, "app");
+
+    assert_string_equal(after->project, before->project);
+}
+
 static void a_fork_is_known_by_origin_and_not_by_upstream(void **state)
 {
     scene_run(*state, "git -C app remote add upstream example.org:team/app");
@@ -200,6 +209,7 @@ int main(void)
         place_test(worktrees_are_checkouts_of_one_project),
         place_test(clones_of_one_remote_are_one_project),
         place_test(every_spelling_of_a_remote_is_one_key),
+        place_test(a_remote_that_names_nothing_counts_as_none),
         place_test(a_fork_is_known_by_origin_and_not_by_upstream),
         place_test(a_copy_with_the_same_name_and_history_is_another_project),
         place_test(a_moved_repository_is_the_same_checkout),
