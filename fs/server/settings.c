@@ -190,6 +190,8 @@ static gboolean read_line(struct reader *reader, char *line, GError **error)
     char *equals = strchr(line, '=');
     if (!equals)
         return failure(error, EINVAL, "expected [section] or name = value, not \"%s\"", line);
+    if (strstr(equals, " #") || strstr(equals, "\t#"))
+        return failure(error, EINVAL, "a comment needs a line of its own");
     *equals = '\0';
     return read_value(reader, g_strstrip(line), g_strstrip(equals + 1), error);
 }

@@ -171,6 +171,7 @@ refused_with() {
     refused_with '2: *index_lines belongs under ?memory?' '[handoffs]' 'index_lines = 50'
     refused_with '1: *?handof?*?handoffs?' '[handof]'
     refused_with '3: *set twice' '[memory]' 'add = /a' 'add = /b'
+    refused_with '2: *comment needs a line' '[handoffs]' 'folder = ~/x # mine'
     refused_with '2: *name = value' '[handoffs]' 'scope: all'
 }
 

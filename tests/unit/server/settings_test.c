@@ -53,6 +53,7 @@ static void a_mistake_names_its_line_and_what_is_allowed(void **state)
     assert_refused(*state, "scope=all", "belongs under [handoffs]");
     assert_refused(*state, "[memory]\nadd=/a;notes", "not \"notes\"");
     assert_refused(*state, "[memory]\nadd=/a\nadd=/b", ":3: add is set twice");
+    assert_refused(*state, "[handoffs]\nfolder=~/x  # mine", ":2: a comment needs a line");
     assert_refused(*state, "[mounts]\nmax_mounts", "expected [section] or name = value");
 }
 
