@@ -30,7 +30,8 @@ new_home() {
     MEMORY=$HOME/.claude/projects/-work-app/memory
     ASAN_OPTIONS+=:log_path=$WORK/sanitizer
     UBSAN_OPTIONS+=:log_path=$WORK/sanitizer
-    export WORK HOME HANDOFFS LATEST MEMORY ASAN_OPTIONS UBSAN_OPTIONS
+    TSAN_OPTIONS+=:log_path=$WORK/sanitizer
+    export WORK HOME HANDOFFS LATEST MEMORY ASAN_OPTIONS UBSAN_OPTIONS TSAN_OPTIONS
     printf '[user]\nname = Tester\nemail = tester@example.org\n[init]\ndefaultBranch = main\n' \
         >"$HOME/.gitconfig"
     cd "$HOME" || return
