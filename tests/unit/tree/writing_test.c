@@ -201,6 +201,22 @@ static void persons_edit_does_not_overwrite_what_came_since_the_read(void **stat
     assert_string_equal(stored_text(w, "login-2.md"), LOGIN_AGAIN);
 }
 
+static void after_a_grep_only_a_text_that_keeps_a_line_is_an_edit(void **state)
+{
+    struct world *w = *state;
+    struct caller *terminal = world_terminal(w, w->ledger);
+
+    put(w, world_named(w, "a", w->ledger), "login.md", LOGIN);
+    get(w, world_run(w, terminal, "grep"), "login.md");
+    put(w, terminal, "login.md", LOGIN "Edited.\n");
+    assert_stored(w, "login.md");
+
+    put(w, world_named(w, "b", w->ledger), "taxes.md", "# Taxes\n");
+    get(w, world_run(w, terminal, "grep"), "taxes.md");
+    put(w, terminal, "taxes.md", "# Something else\n");
+    assert_string_equal(stored_text(w, "taxes-2.md"), "# Taxes\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +236,7 @@ int main(void)
         handoffs_test(append_and_write_to_a_consumed_name_change_the_file_in_place),
         handoffs_test(persons_edit_stays_in_place_and_in_its_project),
         handoffs_test(persons_edit_does_not_overwrite_what_came_since_the_read),
+        handoffs_test(after_a_grep_only_a_text_that_keeps_a_line_is_an_edit),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
