@@ -5,16 +5,16 @@
 
 struct place {
     gboolean is_git;
-    char *project;     /* a key: the remote in one spelling and without credentials, else the
-                          identity of the main git folder, else (outside git) the path */
-    char *name;        /* for people: the remote's last part, else the main root's */
-    char *checkout;    /* a key that outlasts a move and a reboot: the inode and birth time of
-                          this worktree's git folder; outside git, the path */
-    char *birthmark;   /* a hash of the reflog's first line, which outlasts a copy too; or NULL */
-    char *root;        /* this worktree's real path; outside git, the folder itself */
-    char *main_root;   /* the main worktree's; equal to `root` unless this is a linked one */
-    char *branch;      /* NULL if detached or unknown */
-    char *commit;      /* in full; NULL if unborn or unknown */
+    char *project;   /* a key: the remote in one spelling and without credentials, else the
+                        identity of the main git folder, else (outside git) the path */
+    char *name;      /* for people: the remote's last part, else the main root's */
+    char *checkout;  /* a key that outlasts a move and a reboot: the inode and birth time of
+                        this worktree's git folder; outside git, the path */
+    char *birthmark; /* a hash of the reflog's first line, which outlasts a copy too; or NULL */
+    char *root;      /* this worktree's real path; outside git, the folder itself */
+    char *main_root; /* the main worktree's; equal to `root` unless this is a linked one */
+    char *branch;    /* NULL if detached or unknown */
+    char *commit;    /* in full; NULL if unborn or unknown */
     gboolean on_default_branch; /* the remote's HEAD, else main or master */
 };
 
