@@ -190,8 +190,7 @@ struct tree_reading *node_open(const struct node *node, const struct tree_call *
         (void)failure_on(error, ENOENT, node->path);
         return NULL;
     }
-    return tree_open(call, node->gone ? NULL : node->path, stored ? &node->stat : NULL, flags,
-                     error);
+    return tree_open(call, node->path, stored ? &node->stat : NULL, flags, error);
 }
 
 GBytes *node_peek(struct node *node, const struct tree_call *call, GError **error)

@@ -32,8 +32,7 @@ static gboolean find(const struct tree_call *call, struct tree_reading *reading,
                      const struct tree_stat *seen, GError **error)
 {
     g_autoptr(GError) missing = NULL;
-    gboolean found = reading->path ? tree_look(call, reading->path, &reading->item, &missing)
-                                   : failure(&missing, ENOENT, "the file was removed");
+    gboolean found = tree_look(call, reading->path, &reading->item, &missing);
 
     if (seen && seen->nature == TREE_STORED &&
         !(found && is_same_file(seen, &reading->item.stat)) && open_replaced(call, reading, seen))
@@ -51,7 +50,7 @@ static gboolean prepare(const struct tree_call *call, struct tree_reading *readi
     if (!db_version_newest(call_db(call), &reading->version, error) ||
         !find(call, reading, seen, error))
         return FALSE;
-    if (reading->path && !path_is_baton(reading->path) && !rules->open(call, reading, error))
+    if (!path_is_baton(reading->path) && !rules->open(call, reading, error))
         return FALSE;
     bytes_replace(&reading->item.bytes, item_bytes(call, &reading->item, error));
     return reading->item.bytes != NULL;

@@ -106,7 +106,7 @@ struct tree_reading;
 
 /*
  * `flags` are those of open(2). `seen` (optional) is the stored file that the caller looked up: if
- * that has been replaced or removed since, it is still what gets read, and `path` may be NULL.
+ * that has been replaced or removed since, it is still what gets read, as a version of `path`.
  */
 struct tree_reading *tree_open(const struct tree_call *call, const char *path,
                                const struct tree_stat *seen, int flags, GError **error);

@@ -33,6 +33,36 @@ eight_editors() {
     eight_editors 'sed "$edit" "$INDEX" >"$WORK/new.$1"; mv "$WORK/new.$1" "$INDEX"'
 }
 
+@test "a version that is renamed over between its lookup and its open is still the base" {
+    echo '- one' | tee "$INDEX" >"$MEMORY/log.md"
+    mount_with_memory
+    for file in "$INDEX" "$MEMORY/log.md"; do
+        # O_PATH looks a name up and opens nothing.
+        BATONFS_SESSION=a perl -e '
+            sysopen(my $found, $ARGV[0], 010000000) or die $!;
+            system("env", "BATONFS_SESSION=b", "sed", "-i", "1i- from b", $ARGV[0]) == 0 or die;
+            open(my $old, "<", "/proc/self/fd/" . fileno $found) or die $!;
+            my @lines = <$old>;
+            open(my $new, ">", $ARGV[0]) or die $!;
+            print $new @lines, "- from a\n";
+            close $new or die $!' "$file"
+        prints $'- from b\n- one\n- from a' grep -x -e '- one' -e '- from .' "$file"
+    done
+}
+
+@test "two sessions that both read an empty file keep each other's lines" {
+    mount_with_memory
+    touch "$INDEX" "$MEMORY/log.md"
+    session a 'cat "$MEMORY/log.md" "$INDEX"'
+    session b 'cat "$MEMORY/log.md" "$INDEX"'
+    session a 'echo "- from a" >"$INDEX"'
+    session b 'echo "- from b" >"$INDEX"'
+    session a 'echo "- from a" >"$MEMORY/log.md"'
+    session b 'echo "- from b" >"$MEMORY/log.md"'
+    prints $'- from a\n- from b' grep -x -e '- from .' "$INDEX"
+    holds "$MEMORY/log.md" $'- from a\n- from b'
+}
+
 @test "a base outlasts a remount" {
     printf -- '- one\n- two\n' >"$INDEX"
     mount_with_memory
