@@ -21,6 +21,7 @@ batonfs_unit_tests(caller fs_caller)
 batonfs_unit_tests(db store_db)
 batonfs_unit_tests(tree fs_tree)
 batonfs_unit_tests(reconcile fs_reconcile)
+target_link_options(reconcile_swap_test PRIVATE -Wl,--wrap=renameat,--wrap=renameat2)
 batonfs_unit_tests(server fs_server)
 add_subdirectory(faults)
 

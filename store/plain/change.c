@@ -9,6 +9,9 @@
 #include "store/base/limits.h"
 #include "store/base/path.h"
 
+/* For a writer to close a file that has to be replaced. */
+#define PATIENCE_MICROSECONDS (G_USEC_PER_SEC / 2)
+
 void plain_change_free(struct plain_change *change)
 {
     g_free(change->path);
@@ -34,6 +37,26 @@ void plain_times(gint64 mtime, struct timespec times[2])
 static char *random_name(const char *prefix)
 {
     return g_strdup_printf("%s%08x%08x", prefix, g_random_int(), g_random_int());
+}
+
+/* What a write changes and a rename does not. */
+static char *fingerprint(const struct plain_stat *stat)
+{
+    return g_strdup_printf("+%" G_GINT64_FORMAT ".%" G_GINT64_FORMAT ".%" G_GINT64_FORMAT ",",
+                           stat->inode, stat->size, stat->mtime);
+}
+
+/*
+ * A temporary name that someone else's file can end up under. It lists the files that may be
+ * deleted there, so that they can be told from any other even after a crash.
+ */
+static char *parking_name(const struct plain_change *change)
+{
+    g_autofree char *start = random_name(TEMPORARY_PREFIX);
+    g_autofree char *old = fingerprint(&change->expected);
+    g_autofree char *new = fingerprint(&change->result);
+
+    return g_strconcat(start, old, new, NULL);
 }
 
 static gboolean write_bytes(int fd, GBytes *bytes)
@@ -91,22 +114,47 @@ static gboolean make(const struct plain_change *change, int folder, const char *
     return failure_errno(error, "cannot be written");
 }
 
+/* Asks about writers first: one that finishes in between then shows in the signature. */
+static gboolean examine(int folder, const char *name, struct plain_stat *stat, gboolean *is_open,
+                        GError **error)
+{
+    if (!plain_stat(folder, name, stat, error))
+        return FALSE;
+    *is_open = S_ISREG(stat->mode) && plain_is_being_written(folder, name);
+    return plain_stat(folder, name, stat, error);
+}
+
 /* Whether `name` is the expected file, and left alone. A rename changes a file's ctime. */
 static gboolean check(const struct plain_change *change, int folder, const char *name,
                       gboolean force, GError **error)
 {
     gboolean renamed = !g_str_equal(name, path_name(change->path));
     struct plain_stat now;
+    gboolean is_open;
 
-    if (!plain_stat(folder, name, &now, error))
+    if (!examine(folder, name, &now, &is_open, error))
         return FALSE;
     if (renamed)
         now.ctime = change->expected.ctime;
     if (!plain_stat_matches(&change->expected, &now))
         return plain_change_stale(error);
-    if (!force && S_ISREG(now.mode) && plain_is_being_written(folder, name))
+    if (is_open && !force)
         return failure(error, ETXTBSY, "is open for writing outside the mount");
     return TRUE;
+}
+
+/* Most writers close at once, and are better waited for than overruled. */
+static gboolean stays_open(const struct plain_change *change, int folder)
+{
+    gint64 deadline = g_get_monotonic_time() + PATIENCE_MICROSECONDS;
+
+    while (S_ISREG(change->expected.mode) &&
+           plain_is_being_written(folder, path_name(change->path))) {
+        if (g_get_monotonic_time() > deadline)
+            return TRUE;
+        g_usleep(2000);
+    }
+    return FALSE;
 }
 
 static gboolean flag_is_unsupported(void)
@@ -127,15 +175,44 @@ static gboolean rename_to_free_name(int folder, const char *from, const char *to
            (flag_is_unsupported() && renameat(folder, from, folder, to) == 0);
 }
 
-/* For someone's file that cannot go back to its name: any name that no scan sweeps away. */
-static void rescue(int folder, const char *temporary)
+static gboolean is_disposable(int folder, const char *temporary)
 {
-    g_autofree char *name = random_name("recovered-");
+    struct plain_stat now;
+    gboolean is_open;
 
-    rename_to_free_name(folder, temporary, name);
+    if (!strchr(temporary, '+'))
+        return TRUE;
+    if (!examine(folder, temporary, &now, &is_open, NULL) || is_open)
+        return FALSE;
+
+    g_autofree char *print = fingerprint(&now);
+    return strstr(temporary, print) != NULL;
+}
+
+gboolean plain_temporary_clear(int folder, const char *temporary)
+{
+    if (is_disposable(folder, temporary))
+        return unlinkat(folder, temporary, 0) == 0;
+
+    g_autofree char *name = random_name("recovered-");
+    return rename_to_free_name(folder, temporary, name);
 }
 
 /* A write can land between the check and the rename, so what was displaced is checked again. */
+static gboolean exchange(const struct plain_change *change, int folder, const char *parking,
+                         gboolean force, GError **error)
+{
+    const char *name = path_name(change->path);
+
+    if (renameat2(folder, parking, folder, name, RENAME_EXCHANGE) != 0)
+        return (flag_is_unsupported() && renameat(folder, parking, folder, name) == 0) ||
+               rename_failed(error);
+    if (check(change, folder, parking, force, error))
+        return TRUE;
+    renameat2(folder, parking, folder, name, RENAME_EXCHANGE);
+    return FALSE;
+}
+
 static gboolean swap_in(const struct plain_change *change, int folder, const char *temporary,
                         gboolean force, GError **error)
 {
@@ -143,14 +220,15 @@ static gboolean swap_in(const struct plain_change *change, int folder, const cha
 
     if (!change->expected.mode)
         return rename_to_free_name(folder, temporary, name) || rename_failed(error);
-    if (renameat2(folder, temporary, folder, name, RENAME_EXCHANGE) != 0)
-        return (flag_is_unsupported() && renameat(folder, temporary, folder, name) == 0) ||
-               rename_failed(error);
-    if (check(change, folder, temporary, force, error))
-        return TRUE;
-    if (renameat2(folder, temporary, folder, name, RENAME_EXCHANGE) != 0)
-        rescue(folder, temporary);
-    return FALSE;
+
+    g_autofree char *parking = parking_name(change);
+    if (renameat(folder, temporary, folder, parking) != 0)
+        return rename_failed(error);
+    force = force && stays_open(change, folder);
+    gboolean ok = check(change, folder, name, force, error) &&
+                  exchange(change, folder, parking, force, error);
+    plain_temporary_clear(folder, parking);
+    return ok;
 }
 
 /*
@@ -170,7 +248,6 @@ gboolean plain_change_put(struct plain_change *change, int folder, gboolean forc
     g_autofree char *temporary = random_name(TEMPORARY_PREFIX);
     gboolean ok = make(change, folder, temporary, error) &&
                   plain_stat(folder, temporary, &change->result, error) &&
-                  check(change, folder, path_name(change->path), force, error) &&
                   swap_in(change, folder, temporary, force, error);
 
     if (ok)
@@ -182,21 +259,22 @@ gboolean plain_change_put(struct plain_change *change, int folder, gboolean forc
 gboolean plain_change_remove(const struct plain_change *change, int folder, gboolean force,
                              GError **error)
 {
-    g_autofree char *temporary = random_name(TEMPORARY_PREFIX);
+    g_autofree char *parking = parking_name(change);
     const char *name = path_name(change->path);
 
     if (S_ISDIR(change->expected.mode))
         return unlinkat(folder, name, AT_REMOVEDIR) == 0 ||
                (errno == ENOTDIR ? plain_change_stale(error) : rename_failed(error));
+    force = force && stays_open(change, folder);
     if (!check(change, folder, name, force, error))
         return FALSE;
     /* A new name may need room, and removing is how room is made. */
-    if (renameat(folder, name, folder, temporary) != 0)
+    if (renameat(folder, name, folder, parking) != 0)
         return ((errno == ENOSPC || errno == EDQUOT) && unlinkat(folder, name, 0) == 0) ||
                rename_failed(error);
-    if (check(change, folder, temporary, force, error))
-        return unlinkat(folder, temporary, 0) == 0 || rename_failed(error);
-    if (!rename_to_free_name(folder, temporary, name))
-        rescue(folder, temporary);
+    if (check(change, folder, parking, force, error))
+        return plain_temporary_clear(folder, parking) || rename_failed(error);
+    if (!rename_to_free_name(folder, parking, name))
+        plain_temporary_clear(folder, parking);
     return FALSE;
 }

@@ -23,10 +23,16 @@ struct plain_change {
 
 void plain_change_free(struct plain_change *change);
 
-/* In these, `folder` holds the path, and `force` disregards those who have the file open. */
+/*
+ * In these, `folder` holds the path. With `force`, a file that stays open for writing gives way,
+ * and its writer carries on under a name that starts with "recovered-".
+ */
 gboolean plain_change_put(struct plain_change *change, int folder, gboolean force, GError **error);
 gboolean plain_change_remove(const struct plain_change *change, int folder, gboolean force,
                              GError **error);
+
+/* Deletes a temporary file, or renames it likewise if it has someone else's writing in it. */
+gboolean plain_temporary_clear(int folder, const char *temporary);
 
 /* Sets an ESTALE error, and is FALSE. */
 gboolean plain_change_stale(GError **error);

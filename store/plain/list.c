@@ -6,6 +6,7 @@
 
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/plain/change.h"
 
 static void visit(struct plain_listing *listing, int parent, const char *path, gboolean deep);
 
@@ -52,7 +53,7 @@ static void sweep(int folder, const char *name)
 {
     struct stat before;
 
-    if (fstat(folder, &before) == 0 && unlinkat(folder, name, 0) == 0)
+    if (fstat(folder, &before) == 0 && plain_temporary_clear(folder, name))
         futimens(folder, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, before.st_mtim});
 }
 

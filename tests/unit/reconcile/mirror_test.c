@@ -211,8 +211,10 @@ static void a_file_open_for_writing_is_not_replaced_under_its_writer(void **stat
 
     fd = scratch_open(f->disk, "a", O_WRONLY);
     fixture_write(f, "a", "last");
-    assert_settles_on(f, "a=last ");
+    fixture_reach(f, MIRROR_COMPLETE);
+    assert_int_equal(write(fd, "late", 4), 4);
     close(fd);
+    assert_prints(f->disk, "cat a recovered-*", "lastlate");
 }
 
 static void files_closed_to_their_owner_are_no_obstacle_to_the_next_mount(void **state)
