@@ -4,6 +4,7 @@
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/db/content.h"
+#include "store/text/merge.h"
 
 gboolean intake_keep_parents(struct site *site, const char *path, GError **error)
 {
@@ -28,16 +29,38 @@ static gboolean has_content(guint32 mode)
     return S_ISREG(mode) || S_ISLNK(mode);
 }
 
+/*
+ * What an outside write started from, or NULL. After a crash it is unknown whether the copy in
+ * progress had landed, and the write is nearer to the one that it found.
+ */
+static gboolean find_base(struct site *site, const struct db_plain *row, GBytes *written,
+                          GBytes **base, GError **error)
+{
+    const struct db_plain_state *state = &row->copied;
+
+    if (row->is_sending && written) {
+        g_autoptr(GBytes) copied = db_content_get(site->db, row->copied.content, error);
+        g_autoptr(GBytes) sent =
+            copied ? db_content_get(site->db, row->sending.content, error) : NULL;
+
+        if (!sent)
+            return FALSE;
+        if (merge_distance(sent, written) < merge_distance(copied, written))
+            state = &row->sending;
+    }
+    if (!has_content(state->mode))
+        return TRUE;
+    *base = db_content_get(site->db, state->content, error);
+    return *base != NULL;
+}
+
 static gboolean import(struct site *site, const struct db_plain *row, const struct plain_file *file,
                        GError **error)
 {
     g_autoptr(GBytes) base = NULL;
 
-    if (has_content(row->copied.mode)) {
-        base = db_content_get(site->db, row->copied.content, error);
-        if (!base)
-            return FALSE;
-    }
+    if (!find_base(site, row, file->content, &base, error))
+        return FALSE;
     struct tree_import change = {.path = row->path,
                                  .mode = file->stat.mode,
                                  .content = file->content,

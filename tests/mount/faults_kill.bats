@@ -176,8 +176,10 @@ keep_doing() {
     grep -rh '^# Task' "$HANDOFFS/new" | tr -dc '0-9\n' >"$WORK/kept"
     all_among "$WORK/written" "$WORK/kept" 'handoffs lost'
     grep -h '^- Note' "$MEMORY"/MEMORY*.md | tr -dc '0-9\n' >"$WORK/kept"
-    all_among "$WORK/noted" "$WORK/kept" 'notes lost'
     equal "$(sort "$WORK/kept" | uniq -d)" ''
+    # A write that lands in the midst of a replacement is kept in a file of its own.
+    grep -sh '^- Note' "$MEMORY"/recovered-* | tr -dc '0-9\n' >>"$WORK/kept"
+    all_among "$WORK/noted" "$WORK/kept" 'notes lost'
     ls "$HANDOFFS/old" | tr -dc '0-9\n' >"$WORK/kept"
     refute grep -xFf "$WORK/deleted" "$WORK/kept"
     store_is_sound

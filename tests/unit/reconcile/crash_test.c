@@ -62,6 +62,28 @@ static void what_a_crash_left_in_a_read_only_folder_is_put_right(void **state)
     assert_prints(f->disk, "stat -c '%a %Y' d", "500 5\n");
 }
 
+static void an_outside_edit_of_an_index_that_was_just_paged_loses_no_note(void **state)
+{
+    struct fixture *f = *state;
+    g_autofree char *notes = scratch_output(f->disk, "seq -f '- Note %g' 300");
+    g_autofree char *expected = scratch_output(f->disk, "seq -f '- Note %g' 301 | sort");
+
+    for (guint applied = 0; applied <= 3; applied++) {
+        g_autofree char *name = g_strdup_printf("/memory-%u", applied);
+
+        tree_detach(f->folder);
+        f->folder = tree_attach(f->tree, name, FOLDER_MEMORY, NULL);
+        scratch_run(f->disk, "rm -f ./*; seq -f '- Note %g' 190 > MEMORY.md");
+        fixture_adopt(f);
+        fixture_write(f, "MEMORY.md", notes);
+        crash_while_copying(f, applied);
+        scratch_run(f->disk, "echo '- Note 301' >> MEMORY.md");
+        fixture_adopt(f);
+        assert_prints(f->disk, "grep -h '^- Note' MEMORY*.md | sort", expected);
+        fixture_stop(f);
+    }
+}
+
 static void an_outside_write_after_a_crash_is_taken_in(void **state)
 {
     struct fixture *f = *state;
@@ -164,6 +186,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         fixture_test(a_copy_that_was_cut_short_never_undoes_a_later_write),
         fixture_test(what_a_crash_left_in_a_read_only_folder_is_put_right),
+        fixture_test(an_outside_edit_of_an_index_that_was_just_paged_loses_no_note),
         fixture_test(an_outside_write_after_a_crash_is_taken_in),
         fixture_test(both_ends_agree_after_any_changes_and_crashes),
     };
