@@ -1,5 +1,6 @@
 #include "fs/reconcile/survey.h"
 
+#include "fs/tree/import.h"
 #include "store/plain/list.h"
 
 struct survey {
@@ -97,8 +98,14 @@ static void list_paths(struct survey *survey, const struct site *site, GHashTabl
         g_propagate_error(unwatched, listing.unwatched);
 }
 
-/* What has gone: either what made way for something of another type, or the rest. */
-static GPtrArray *find_gone(const struct survey *survey, gboolean retyped)
+static gboolean made_way(const struct survey *survey, const char *path)
+{
+    return g_hash_table_contains(survey->retyped, path) ||
+           path_table_above(survey->retyped, path) || tree_deletion_comes_first(path);
+}
+
+/* What has gone: either what made way for something else, or the rest. */
+static GPtrArray *find_gone(const struct survey *survey, gboolean first)
 {
     GPtrArray *gone = g_ptr_array_new_with_free_func(finding_free);
     GHashTableIter iter;
@@ -112,8 +119,7 @@ static GPtrArray *find_gone(const struct survey *survey, gboolean retyped)
             g_hash_table_contains(survey->accounted, path) ||
             path_table_above(survey->closed, path))
             continue;
-        if (retyped == (g_hash_table_contains(survey->retyped, path) ||
-                        path_table_above(survey->retyped, path)))
+        if (first == made_way(survey, path))
             add_finding(gone, path);
     }
     g_ptr_array_sort(gone, deepest_first);

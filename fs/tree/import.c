@@ -1,6 +1,7 @@
 /* What every change from the plain copy goes through, before the rules of its folder. */
 #include "fs/tree/files.h"
 #include "fs/tree/latest.h"
+#include "fs/views/index.h"
 
 enum tree_admission tree_admit(const struct tree_folder *folder, const char *path, guint32 mode,
                                GError **error)
@@ -16,6 +17,11 @@ enum tree_admission tree_admit(const struct tree_folder *folder, const char *pat
     error_set(error, EEXIST, "%s: batonfs generates this name; make it a regular file or rename it",
               path);
     return TREE_REFUSE;
+}
+
+gboolean tree_deletion_comes_first(const char *path)
+{
+    return index_page_number(path) > 0;
 }
 
 /* A document stays one under its new name. */

@@ -19,6 +19,9 @@ enum tree_admission {
 enum tree_admission tree_admit(const struct tree_folder *folder, const char *path, guint32 mode,
                                GError **error);
 
+/* A page's deletion drops its notes, so it must precede a write that has taken them over. */
+gboolean tree_deletion_comes_first(const char *path);
+
 struct tree_import {
     const char *path;
     guint32 mode;    /* with the S_IF* bits; 0 if deleted. A folder with files in it stays. */

@@ -160,3 +160,23 @@ load memory
     end_agent one
     eventually holds "$INDEX" '# Memory'
 }
+
+@test "pages that are joined, renamed or rearranged while unmounted lose no note" {
+    sections 20 20 >"$INDEX"
+    all=$(facts)
+    for edit in 'cat MEMORY*.md | grep -E "^(## |- fact)" >whole; rm MEMORY*.md; mv whole MEMORY.md' \
+        'cat MEMORY-2.md >>MEMORY.md; rm MEMORY-2.md' \
+        'cat MEMORY-2.md >>MEMORY-3.md; rm MEMORY-2.md' \
+        'grep "^- fact" MEMORY-3.md >>MEMORY-2.md; sed -i "/^- fact/d" MEMORY-3.md' \
+        'grep "^- fact" MEMORY-2.md >>MEMORY-3.md; sed -i "/^- fact/d" MEMORY-2.md' \
+        'grep "^- fact" MEMORY.md >>MEMORY-2.md; sed -i "/^- fact/d" MEMORY.md' \
+        'grep "^- fact" MEMORY-2.md >>MEMORY.md; sed -i "/^- fact/d" MEMORY-2.md' \
+        'mv MEMORY-2.md MEMORY-9.md'; do
+        echo "$edit"
+        mount_with_memory
+        batonfs unmount
+        env -C "$MEMORY" bash -ec "$edit"
+        batonfs mount
+        has_facts "$all"
+    done
+}
