@@ -1,6 +1,10 @@
 #include "store/base/error.h"
 
-G_DEFINE_QUARK(baton_error, baton_error)
+/* Not G_DEFINE_QUARK, whose cache is a data race between workers. */
+GQuark baton_error_quark(void)
+{
+    return g_quark_from_static_string("baton_error");
+}
 
 void error_set(GError **error, int code, const char *format, ...)
 {
