@@ -35,6 +35,8 @@ everything_is_served() {
 damage_table() {
     local page size
 
+    # A newer copy of the page in the log would hide the damage.
+    prints '0|0|0' sqlite3 -cmd '.timeout 10000' "$STORE" 'PRAGMA wal_checkpoint(TRUNCATE)'
     page=$(sqlite3 "$STORE" "SELECT rootpage FROM sqlite_master WHERE name = '$1'")
     size=$(sqlite3 "$STORE" 'PRAGMA page_size')
     yes | dd of="$STORE" bs="$size" seek=$((page - 1)) count=1 iflag=fullblock conv=notrunc
