@@ -162,7 +162,8 @@ keep_doing() {
     keep_doing written 'cat >"$HANDOFFS/new/$n.md" <<<"# Task $n"'
     keep_doing noted 'cat >>"$MEMORY/MEMORY.md" <<<"- Note $n."'
     keep_doing deleted 'sleep 0.01 && rm "$HANDOFFS/old/$n.txt"'
-    for ((round = 1; round <= KILLS; round++)); do
+    # The writers never pause, so each round is slower than the last.
+    for ((round = 1; round <= KILLS && round <= 20; round++)); do
         find_server
         pause_up_to 200000
         kill -KILL "$SERVER"
