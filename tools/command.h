@@ -23,8 +23,8 @@ struct command {
     int (*run)(struct invocation *invocation); /* returns the exit status */
 };
 
-extern const struct command export_command, log_command, mount_command, restore_command,
-    search_command, status_command, unmount_command;
+extern const struct command check_command, export_command, hook_command, log_command, mount_command,
+    restore_command, search_command, status_command, unmount_command;
 
 /* Reads the options and at most `max_operands` other words. Reports a mistake itself. */
 gboolean command_parse(struct invocation *invocation, const GOptionEntry *options,

@@ -8,8 +8,8 @@
 #include "fs/server/log.h"
 
 static const struct command *const commands[] = {
-    &mount_command,   &unmount_command, &status_command, &log_command,
-    &restore_command, &search_command,  &export_command,
+    &mount_command,  &unmount_command, &status_command, &log_command,  &restore_command,
+    &search_command, &export_command,  &check_command,  &hook_command,
 };
 
 static void print_help(FILE *stream)

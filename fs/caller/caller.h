@@ -40,12 +40,24 @@ struct caller {
     /* fs/tree's: the store's rows for this session and checkout, once it has met the caller. */
     gboolean met;
     gint64 session_id, checkout_id, began;
+    /* fs/tree's too: what was last found out about the project for a read and a write; or NULL. */
+    struct inquiry *for_reading, *for_writing;
 };
 
 /* All zero. The last unref frees the strings and the place. */
 struct caller *caller_new(void);
 struct caller *caller_ref(struct caller *caller);
 void caller_unref(struct caller *caller);
+
+/* Another with the same process, session and place, that the tree has not met. */
+struct caller *caller_copy(const struct caller *caller);
+
+/* Puts it in this client's session with this id; with NULL, in the one that its owner stands for.
+ */
+void caller_set_agent_id(struct caller *caller, const char *client, const char *id);
+
+/* Names come from outside and end up in Markdown and logs. Different ones stay different. */
+char *caller_printable(const char *name);
 
 typedef struct caller Caller;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Caller, caller_unref)

@@ -9,22 +9,6 @@
 #define SESSION_VARIABLE "BATONFS_SESSION"
 #define CONSUME_VARIABLE "BATONFS_CONSUME"
 
-#define NAME_MAX_CHARACTERS 80
-
-/* Names come from outside and end up in Markdown and logs. Different ones stay different. */
-static char *printable(const char *name)
-{
-    g_autofree char *escaped =
-        g_uri_escape_string(name, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " #[]?", TRUE);
-
-    if (g_utf8_strlen(escaped, -1) <= NAME_MAX_CHARACTERS)
-        return g_steal_pointer(&escaped);
-
-    g_autofree char *start = g_utf8_substring(escaped, 0, NAME_MAX_CHARACTERS);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
-    return g_strdup_printf("%s-%.12s", start, hash);
-}
-
 /* Only the variables that identify a caller: the rest can hold secrets. NULL if unreadable. */
 static char **read_environment(pid_t pid)
 {
@@ -78,27 +62,23 @@ static void set_program(struct caller *caller, const struct process *process)
     const char *const *argv = arguments && *arguments ? (const char *const *)arguments : fallback;
     g_autofree char *name = program_name(argv);
 
-    caller->program = printable(name);
+    caller->program = caller_printable(name);
     caller->traits = program_traits(argv);
 }
 
 static void set_named_session(struct caller *caller, const char *name)
 {
     caller->kind = SESSION_NAMED;
-    caller->label = printable(name);
+    caller->label = caller_printable(name);
     caller->session = g_strconcat("named:", caller->label, NULL);
 }
 
 static void set_agent_session(struct caller *caller, const struct agent *agent)
 {
-    g_autofree char *id = agent->id ? printable(agent->id) : NULL;
-
     caller->kind = SESSION_AGENT;
     caller->owner = process_format_key(&agent->process);
     caller->started = process_start_time(&agent->process);
-    caller->provisional = !id;
-    caller->label = g_strdup(agent->client->name);
-    caller->session = g_strconcat(caller->label, ":", id ? id : caller->owner, NULL);
+    caller_set_agent_id(caller, agent->client->name, agent->id);
 }
 
 static char *shell_label(dev_t terminal)
@@ -191,7 +171,7 @@ struct identity *identity_unknown(const struct process *process)
     struct identity *identity = identity_new(process);
     struct caller *caller = identity->caller;
 
-    caller->program = printable(process ? process->comm : "unknown");
+    caller->program = caller_printable(process ? process->comm : "unknown");
     caller->manual = TRUE;
     caller->kind = SESSION_SHELL;
     caller->owner = g_strdup(caller->process);

@@ -5,6 +5,7 @@
 
 #include "fs/caller/identity.h"
 #include "fs/caller/survey.h"
+#include "store/base/path.h"
 #include "store/base/worker.h"
 
 /* Generous, as only the caller waits, and a wrong identity costs it more than the wait does. */
@@ -147,7 +148,7 @@ static void cache_add(GHashTable *cache, struct identity *identity)
 static gboolean may_be_project(const struct resolver *resolver, const char *folder)
 {
     return folder && *folder == '/' && !g_str_equal(folder, "/") &&
-           !g_str_equal(folder, resolver->home) && !survey_is_mounted(resolver->mounts, folder);
+           !g_str_equal(folder, resolver->home) && !path_is_below_any(folder, resolver->mounts);
 }
 
 static struct survey *start_survey(struct resolver *resolver, const char *path, gint64 since)
@@ -294,4 +295,17 @@ struct place *resolver_locate(struct resolver *resolver, const char *path, gbool
     *unknown = survey->in_mount;
     survey_free(survey);
     return place;
+}
+
+void resolver_inquire(struct resolver *resolver, struct inquiry *inquiry, inquiry_func done,
+                      gpointer data)
+{
+    /* A slow repository is no reason to stop finding the project of those who work in it. */
+    g_autofree char *subject = g_strconcat("inquiry:", inquiry->root, NULL);
+    gboolean hangs = stalls_include(resolver->stalls, inquiry->root, RESOLVE_MILLISECONDS) ||
+                     stalls_include(resolver->stalls, subject, RESOLVE_MILLISECONDS);
+    gint64 due = g_get_monotonic_time() + inquiry->patience_ms * G_TIME_SPAN_MILLISECOND;
+
+    inquiry_start(inquiry, resolver->mounts,
+                  hangs ? NULL : stalls_enter(resolver->stalls, subject, due), done, data);
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "fs/caller/caller.h"
+#include "fs/caller/inquiry.h"
 
 struct resolver;
 
@@ -42,3 +43,7 @@ void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done,
  * mount, gives NULL and sets `*unknown`.
  */
 struct place *resolver_locate(struct resolver *resolver, const char *path, gboolean *unknown);
+
+/* inquiry_start(), kept out of the mounts and away from a project that is known to hang. */
+void resolver_inquire(struct resolver *resolver, struct inquiry *inquiry, inquiry_func done,
+                      gpointer data);

@@ -28,14 +28,6 @@ void survey_free(gpointer data)
     g_free(survey);
 }
 
-gboolean survey_is_mounted(const GPtrArray *mounts, const char *path)
-{
-    for (guint i = 0; i < mounts->len; i++)
-        if (path_below(path, mounts->pdata[i]))
-            return TRUE;
-    return FALSE;
-}
-
 /* Like realpath(), but stops at the edge of a mount, and what it gives need not exist. */
 static char *resolve(const char *path, const GPtrArray *mounts)
 {
@@ -49,7 +41,7 @@ static char *resolve(const char *path, const GPtrArray *mounts)
         g_autofree char *next = g_canonicalize_filename(name, real);
 
         g_string_erase(rest, 0, (gssize)MIN(length + 1, rest->len));
-        if (survey_is_mounted(mounts, next))
+        if (path_is_below_any(next, mounts))
             return g_steal_pointer(&next);
 
         g_autofree char *target = g_file_read_link(next, NULL);
@@ -81,7 +73,7 @@ void survey_caller(gpointer data)
     struct survey *survey = data;
     g_autofree char *real = resolve(survey->path, survey->mounts);
 
-    survey->in_mount = real && survey_is_mounted(survey->mounts, real);
+    survey->in_mount = real && path_is_below_any(real, survey->mounts);
     if (real && !survey->in_mount)
         survey->place = find_place(survey, real);
     g_clear_pointer(&survey->stall, stalls_leave);

@@ -26,6 +26,3 @@ struct survey *survey_new(const char *path, const char *home, GPtrArray *mounts,
 /* Both take a struct survey. Running it leaves the stall. */
 void survey_caller(gpointer data);
 void survey_free(gpointer data);
-
-/* Whether the path, as it is spelt, is at or below one of `mounts`. */
-gboolean survey_is_mounted(const GPtrArray *mounts, const char *path);

@@ -5,6 +5,7 @@
 
 #include "fs/fuse/file.h"
 #include "fs/fuse/lock.h"
+#include "fs/fuse/subject.h"
 
 /* The kernel refuses a read with no room for the largest write and its headers. */
 #define BUFFER_BYTES (MOUNT_MAX_WRITE + 4096)
@@ -18,8 +19,8 @@ struct dispatch {
     struct fuse_in_header *buffer;
     guint watch, resumer;
     gboolean paused;
-    GQueue held;      /* in the order they came */
-    GQueue resolving; /* each owned by the resolver's callback */
+    GQueue held;    /* in the order they came */
+    GQueue waiting; /* for the resolver or the tree, and each owned by its callback */
 };
 
 /* A request that has been set aside. */
@@ -119,19 +120,52 @@ static void on_resolved(struct caller *caller, gpointer data)
 {
     struct parked *parked = data;
     if (parked->dispatch) {
-        g_queue_remove(&parked->dispatch->resolving, parked);
+        g_queue_remove(&parked->dispatch->waiting, parked);
         admit(parked->dispatch, parked->request, caller);
     }
     parked_free(parked);
 }
 
-/* Serves the request, now or once its caller is known. */
+static void on_prepared(gpointer data)
+{
+    struct parked *parked = data;
+    if (parked->dispatch) {
+        g_queue_remove(&parked->dispatch->waiting, parked);
+        serve(parked->dispatch, parked->request, parked->caller);
+    }
+    parked_free(parked);
+}
+
+/* Serves the request, now or once the tree has what it needs of the caller's project. */
+static void prepare(struct dispatch *dispatch, struct fuse_in_header *request,
+                    struct caller *caller)
+{
+    enum tree_intent intent;
+    g_autofree char *path = subject_of(dispatch->mount, request, caller, &intent);
+    if (path) {
+        struct tree_call call = mount_call(dispatch->mount, caller);
+        struct parked *parked = park(dispatch, request, caller);
+        if (tree_prepare(&call, path, intent, on_prepared, parked)) {
+            g_queue_push_tail(&dispatch->waiting, parked);
+            return;
+        }
+        parked_free(parked);
+    }
+    serve(dispatch, request, caller);
+}
+
+/* Goes on with the request, now or once its caller is known. */
 static void proceed(struct dispatch *dispatch, struct fuse_in_header *request,
                     struct caller *caller)
 {
-    enum need need = caller ? NEED_NOBODY : need_of(dispatch->mount, request);
+    if (caller) {
+        prepare(dispatch, request, caller);
+        return;
+    }
+
+    enum need need = need_of(dispatch->mount, request);
     if (need == NEED_NOBODY) {
-        serve(dispatch, request, caller);
+        serve(dispatch, request, NULL);
         return;
     }
 
@@ -139,11 +173,11 @@ static void proceed(struct dispatch *dispatch, struct fuse_in_header *request,
     pid_t thread = (pid_t)request->pid;
     g_autoptr(Caller) recent = need == NEED_CALLER ? resolver_cached(resolver, thread) : NULL;
     if (recent) {
-        serve(dispatch, request, recent);
+        prepare(dispatch, request, recent);
         return;
     }
     struct parked *parked = park(dispatch, request, NULL);
-    g_queue_push_tail(&dispatch->resolving, parked);
+    g_queue_push_tail(&dispatch->waiting, parked);
     resolver_start(resolver, thread, on_resolved, parked);
 }
 
@@ -247,7 +281,7 @@ void dispatch_free(struct dispatch *dispatch)
     g_clear_handle_id(&dispatch->watch, g_source_remove);
     g_clear_handle_id(&dispatch->resumer, g_source_remove);
     g_queue_clear_full(&dispatch->held, parked_free);
-    for (struct parked *parked; (parked = g_queue_pop_head(&dispatch->resolving));)
+    for (struct parked *parked; (parked = g_queue_pop_head(&dispatch->waiting));)
         parked->dispatch = NULL;
     g_free(dispatch->buffer);
     g_free(dispatch);

@@ -1,8 +1,9 @@
 /*
  * Reads the kernel's requests and passes each to libfuse once it can be served without waiting.
  *
- * Finding a caller can take a worker, so a request is looked at before libfuse sees it and, if
- * need be, set aside as raw bytes. That keeps every handler a plain synchronous function.
+ * Finding a caller, or what a path tells of its project, can take a worker, so a request is looked
+ * at before libfuse sees it and, if need be, set aside as raw bytes. That keeps every handler a
+ * plain synchronous function.
  */
 #pragma once
 

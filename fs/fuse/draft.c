@@ -124,14 +124,32 @@ static gboolean check_disk(const struct draft *draft, guint64 bytes, GError **er
     return setup->has_room(bytes, setup->data) || failure_on(error, ENOSPC, draft->node->path);
 }
 
-/* Decides on a write that makes the file `size` long, and its next commit `to_commit`. */
-static gboolean admit_write(struct draft *draft, const char *data, gsize count, guint64 size,
-                            guint64 to_commit, GError **error)
+/* `offset` is in the content, or -1 for an append. */
+static gboolean vet(const struct draft *draft, const char *data, gsize count, gint64 offset,
+                    GError **error)
 {
+    const GByteArray *held = offset < 0 ? draft->appended : draft->content;
+    g_autoptr(GBytes) before =
+        g_bytes_new_static(held->data, offset < 0 ? held->len : MIN(held->len, (guint64)offset));
+    g_autoptr(GBytes) piece = g_bytes_new_static(data, count);
+    struct tree_call call = draft_call(draft);
+
+    return tree_vet(&call, draft->node->path, before,
+                    &(struct tree_change){piece, offset < 0, nothing_staged}, error);
+}
+
+/* Decides on a write at `offset`, which is as for vet(). */
+static gboolean admit_write(struct draft *draft, const char *data, gsize count, gint64 offset,
+                            GError **error)
+{
+    guint64 size =
+        offset < 0 ? known_size(draft) + count : MAX(draft->content->len, (guint64)offset + count);
+    guint64 to_commit = offset < 0 ? draft->appended->len + count : size;
     GError *reason = NULL;
     gboolean ok = check_room(draft, size, &reason) && check_disk(draft, to_commit, &reason) &&
                   tree_may_add(draft->node->mount->setup.folder, draft->node->path, data, count,
-                               &draft->lines, &reason);
+                               &draft->lines, &reason) &&
+                  vet(draft, data, count, offset, &reason);
 
     draft->refusal = ok ? 0 : reason->code;
     if (!ok)
@@ -174,13 +192,9 @@ gboolean draft_write(struct draft *draft, pid_t thread, const char *data, gsize 
 {
     if (size == 0)
         return TRUE;
-    if (!load(draft, error))
+    if (!load(draft, error) || !admit_write(draft, data, size, (gint64)offset, error))
         return FALSE;
-
-    guint64 length = MAX(draft->content->len, offset + size);
-    if (!admit_write(draft, data, size, length, length, error))
-        return FALSE;
-    set_length(draft->content, length);
+    set_length(draft->content, MAX(draft->content->len, offset + size));
     memcpy(draft->content->data + offset, data, size);
     store_ahead(draft, offset, size);
     draft->written = TRUE;
@@ -236,8 +250,7 @@ gboolean draft_append(struct draft *draft, pid_t thread, const char *data, gsize
 
     if (draft->content && !draft->resized)
         unload(draft);
-    if (!admit_write(draft, data, size, known_size(draft) + size, draft->appended->len + size,
-                     error))
+    if (!admit_write(draft, data, size, -1, error))
         return FALSE;
 
     g_byte_array_append(draft->appended, (const guint8 *)data, (guint)size);

@@ -149,9 +149,14 @@ fuse_ino_t node_id(const struct node *node)
     return node == node->mount->root ? FUSE_ROOT_ID : (uintptr_t)node;
 }
 
+struct node *node_in(const struct mount *mount, fuse_ino_t id)
+{
+    return id == FUSE_ROOT_ID ? mount->root : (struct node *)(uintptr_t)id;
+}
+
 struct node *node_of(fuse_req_t req, fuse_ino_t id)
 {
-    return id == FUSE_ROOT_ID ? mount_of(req)->root : (struct node *)(uintptr_t)id;
+    return node_in(mount_of(req), id);
 }
 
 char *node_child_path(const struct node *folder, const char *name, GError **error)

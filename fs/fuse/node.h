@@ -45,6 +45,7 @@ typedef struct node Node;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Node, node_unref)
 
 fuse_ino_t node_id(const struct node *node);
+struct node *node_in(const struct mount *mount, fuse_ino_t id);
 struct node *node_of(fuse_req_t req, fuse_ino_t id);
 
 /* The path of a name in a folder. */

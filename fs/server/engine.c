@@ -13,6 +13,7 @@
 #define MAX_BUSY_FOLDERS 16
 
 #define MAKE_FOLDER_MS 250
+#define SERVE_FOLDER_MS 3000
 
 struct waiter {
     struct engine *engine;
@@ -270,6 +271,50 @@ static char *host_memory_folder(const char *main_root, gboolean create, gpointer
     return path;
 }
 
+static gboolean host_is_served(const char *path, gpointer engine)
+{
+    const struct folder *folder = engine_find_folder(engine, path, NULL, NULL);
+
+    return folder && folder->mirror && folder->state != STATE_ADOPTING &&
+           folder->state != STATE_COMPLETING;
+}
+
+/* A callback that the engine must outlast. */
+static struct waiter *errand_new(struct engine *engine, tree_ready_func done, gpointer data)
+{
+    struct waiter errand = {.engine = engine, .done = done, .data = data};
+
+    engine->errands++;
+    return g_memdup2(&errand, sizeof errand);
+}
+
+static void errand_end(gpointer data)
+{
+    g_autofree struct waiter *errand = data;
+
+    errand->engine->errands--;
+    errand->done(errand->data);
+}
+
+static void host_inquire(struct inquiry *inquiry, tree_ready_func done, gpointer done_data,
+                         gpointer data)
+{
+    struct engine *engine = data;
+
+    resolver_inquire(engine->context.resolver, inquiry, errand_end,
+                     errand_new(engine, done, done_data));
+}
+
+static void host_serve_memory(const char *main_root, tree_ready_func done, gpointer done_data,
+                              gpointer data)
+{
+    struct engine *engine = data;
+
+    g_free(host_memory_folder(main_root, TRUE, engine));
+    discovery_scan_soon(engine->discovery);
+    engine_when_settled(engine, SERVE_FOLDER_MS, errand_end, errand_new(engine, done, done_data));
+}
+
 static gboolean on_tick(gpointer data)
 {
     struct engine *engine = data;
@@ -325,6 +370,9 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
         .memory_folder = host_memory_folder,
         .wake = host_wake,
         .data = engine,
+        .is_served = host_is_served,
+        .inquire = host_inquire,
+        .serve_memory = host_serve_memory,
     };
     engine->context = (struct folder_context){
         .paths = paths,

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "fs/server/actions.h"
+#include "fs/server/hook.h"
 
 struct request {
     const struct action *action;
@@ -83,6 +84,10 @@ void request_start(struct engine *engine, json_t *body, pid_t peer, request_func
 {
     const struct action *action = action_find(wire_get_text(body, "command"));
 
+    if (g_str_equal(wire_get_text(body, "command"), HOOK_COMMAND)) {
+        hook_start(engine, body, peer, done, data);
+        return;
+    }
     if (!action) {
         g_autoptr(GError) error = NULL;
         error_set(&error, ENOTSUP,

@@ -104,6 +104,22 @@ static gboolean parse_globs(const struct setting *setting, const struct paths *p
     return parse_list(setting, paths, value, field, parse_glob, error);
 }
 
+static gboolean parse_title(const struct setting *setting, G_GNUC_UNUSED const struct paths *paths,
+                            const char *value, gpointer field, GError **error)
+{
+    char **words = field;
+
+    *words = text_words(value, -1, ' ');
+    return **words || failure(error, EINVAL, "%s takes titles with words in them, not \"%s\"",
+                              setting->key, value);
+}
+
+static gboolean parse_titles(const struct setting *setting, const struct paths *paths,
+                             const char *value, gpointer field, GError **error)
+{
+    return parse_list(setting, paths, value, field, parse_title, error);
+}
+
 #define FIELD(name) .offset = offsetof(struct settings, name)
 
 /* A section's rows stand together. */
@@ -120,6 +136,18 @@ static const struct setting table[] = {
     {"memory", "history_days", parse_count, FIELD(tree.history_days), 1, 36500},
     {"mounts", "exclude", parse_globs, FIELD(exclude)},
     {"mounts", "max_mounts", parse_count, FIELD(max_mounts), 1, 10000},
+    {"sections", "summary", parse_titles, FIELD(tree.titles.of[SECTION_SUMMARY])},
+    {"sections", "task", parse_titles, FIELD(tree.titles.of[SECTION_TASK])},
+    {"sections", "done", parse_titles, FIELD(tree.titles.of[SECTION_DONE])},
+    {"sections", "in_progress", parse_titles, FIELD(tree.titles.of[SECTION_IN_PROGRESS])},
+    {"sections", "blocked", parse_titles, FIELD(tree.titles.of[SECTION_BLOCKED])},
+    {"sections", "questions", parse_titles, FIELD(tree.titles.of[SECTION_QUESTIONS])},
+    {"sections", "next", parse_titles, FIELD(tree.titles.of[SECTION_NEXT])},
+    {"sections", "decisions", parse_titles, FIELD(tree.titles.of[SECTION_DECISIONS])},
+    {"sections", "files", parse_titles, FIELD(tree.titles.of[SECTION_FILES])},
+    {"sections", "hooks", parse_titles, FIELD(tree.titles.of[SECTION_HOOKS])},
+    {"sections", "dead_ends", parse_titles, FIELD(tree.titles.of[SECTION_DEAD_ENDS])},
+    {"sections", "constraints", parse_titles, FIELD(tree.titles.of[SECTION_CONSTRAINTS])},
 };
 
 struct reader {
@@ -266,6 +294,8 @@ static void settings_clear(gpointer data)
     g_strfreev(settings->more_handoffs);
     g_strfreev(settings->more_memory);
     g_strfreev(settings->exclude);
+    for (int kind = 0; kind < SECTION_KINDS; kind++)
+        g_strfreev(settings->tree.titles.of[kind]);
 }
 
 void settings_unref(struct settings *settings)

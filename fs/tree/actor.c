@@ -1,5 +1,6 @@
 #include "fs/tree/actor.h"
 
+#include "fs/tree/claims.h"
 #include "fs/tree/consume.h"
 
 /* A process's start is known to a clock tick, rounded down. */
@@ -144,13 +145,26 @@ static gboolean meet_session(struct tree *tree, struct caller *caller, gint64 no
     return TRUE;
 }
 
+gboolean actor_note_visit(struct tree *tree, const struct caller *caller, gint64 now,
+                          GError **error)
+{
+    const struct place *place = caller->place;
+
+    return !place || !place->is_git ||
+           db_visit_note(tree->db, caller->session_id, caller->checkout_id, place->commit, now,
+                         error);
+}
+
+/* An agent is met as it starts. Any other session may be met only once its work is done. */
 static gboolean meet(struct tree *tree, struct caller *caller, gint64 now, GError **error)
 {
-    if (!meet_session(tree, caller, now, error))
+    if (!meet_session(tree, caller, now, error) || !claims_renew(tree, caller, now, error))
         return FALSE;
-    if (caller->place)
-        caller->checkout_id = actor_checkout(tree, caller->place, error);
-    return !caller->place || caller->checkout_id;
+    if (!caller->place)
+        return TRUE;
+    caller->checkout_id = actor_checkout(tree, caller->place, error);
+    return caller->checkout_id &&
+           (caller->kind != SESSION_AGENT || actor_note_visit(tree, caller, now, error));
 }
 
 /* A job can outlast the provisional session that it was met in. */
@@ -187,8 +201,11 @@ gboolean actor_origin(const struct tree_call *call, gint64 *origin, GError **err
     *origin = 0;
     if (caller == call->folder->tree->nobody)
         return TRUE;
-    *origin = db_origin_ensure(call_db(call), caller->session_id, caller->checkout_id,
-                               place ? place->branch : NULL, place ? place->commit : NULL, error);
+
+    g_autofree char *uncommitted = work_encode(inquiry_work(caller->for_writing));
+    *origin = db_origin_ensure_with(call_db(call), caller->session_id, caller->checkout_id,
+                                    place ? place->branch : NULL, place ? place->commit : NULL,
+                                    uncommitted, error);
     return *origin != 0;
 }
 
@@ -202,4 +219,27 @@ gboolean actor_session_ended(struct tree *tree, const struct db_session *session
         return TRUE;
     return db_session_current(tree->db, session->owner, &current, NULL) && current &&
            current->id != session->id;
+}
+
+gboolean actor_session_is_over(struct tree *tree, gint64 id)
+{
+    g_autoptr(DbSession) session = NULL;
+
+    return db_session_get(tree->db, id, &session, NULL) &&
+           (!session || actor_session_ended(tree, session));
+}
+
+char *actor_name(int kind, const char *label, gint64 id)
+{
+    return kind == SESSION_NAMED ? g_strdup(label)
+                                 : g_strdup_printf("%s session %" G_GINT64_FORMAT, label, id);
+}
+
+char *actor_name_of(struct tree *tree, gint64 id, GError **error)
+{
+    g_autoptr(DbSession) session = NULL;
+
+    if (!db_session_get(tree->db, id, &session, error))
+        return NULL;
+    return session ? actor_name(session->kind, session->label, id) : g_strdup("someone");
 }

@@ -77,14 +77,15 @@ gboolean audience_same_project(const struct db_checkout *checkout, const struct 
     return same_checkout(checkout, place) || g_str_equal(checkout->project, place->project);
 }
 
-static gboolean is_own(const struct tree_call *call, const struct db_origin *author)
+gboolean audience_is_callers(const struct tree_call *call, const struct db_origin *origin)
 {
-    return author->session && author->session->id == call->caller->session_id;
+    return origin->session && origin->session->id == call->caller->session_id;
 }
 
 gboolean audience_is_own_here(const struct tree_call *call, const struct db_origin *author)
 {
-    return is_own(call, author) && audience_same_project(author->checkout, call->caller->place);
+    return audience_is_callers(call, author) &&
+           audience_same_project(author->checkout, call->caller->place);
 }
 
 static enum standing judge_origin(const struct tree_call *call, const struct db_origin *origin)
@@ -142,8 +143,8 @@ gboolean audience_judge(struct audience *audience, const struct db_entry *handof
 
     if (!known)
         return FALSE;
-    *verdict =
-        (struct verdict){.author = known->origin, .own = is_own(&audience->call, known->origin)};
+    *verdict = (struct verdict){.author = known->origin,
+                                .own = audience_is_callers(&audience->call, known->origin)};
     if (known->origin->checkout) {
         if (!known->judged)
             known->standing = judge_origin(&audience->call, known->origin);
@@ -157,5 +158,22 @@ gboolean audience_judge(struct audience *audience, const struct db_entry *handof
     }
     if (call_settings(&audience->call)->scope_all)
         verdict->standing = STANDING_FOR_READER;
+    return TRUE;
+}
+
+gboolean audience_left_nothing(const struct tree_call *call, const struct db_origin *taker,
+                               gint64 time, gboolean *nothing, GError **error)
+{
+    const struct place *place = call->caller->place;
+    gint64 handed_off;
+
+    *nothing = FALSE;
+    if (!taker->session || taker->session->kind != SESSION_AGENT ||
+        !audience_same_project(taker->checkout, place) ||
+        !g_str_equal(taker->head, place && place->commit ? place->commit : ""))
+        return TRUE;
+    if (!db_entry_last_handoff(call_db(call), taker->session->id, &handed_off, error))
+        return FALSE;
+    *nothing = handed_off < time && actor_session_ended(call->folder->tree, taker->session);
     return TRUE;
 }

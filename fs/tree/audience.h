@@ -34,5 +34,12 @@ const struct db_origin *audience_origin(struct audience *audience, gint64 id, GE
  */
 gboolean audience_same_project(const struct db_checkout *checkout, const struct place *place);
 
+/* Whether the origin's session is the caller's. */
+gboolean audience_is_callers(const struct tree_call *call, const struct db_origin *origin);
+
 /* Whether the caller's session wrote it, in the caller's project. */
 gboolean audience_is_own_here(const struct tree_call *call, const struct db_origin *author);
+
+/* Whether `taker` is an agent that has ended with no handoff since `time`, and with no commit. */
+gboolean audience_left_nothing(const struct tree_call *call, const struct db_origin *taker,
+                               gint64 time, gboolean *nothing, GError **error);

@@ -1,131 +1,234 @@
-/* .baton/: an unlisted folder of views at the root of each mount. */
+/*
+ * The rules for .baton/: an unlisted folder of views at the root of each mount.
+ *
+ * Editors, `sed -i` and agents' tools write a file through a temporary one beside it. So such names
+ * can be made here too. They are stored as dotfiles of the mount's root, where none can get lost.
+ */
 #include "fs/tree/baton.h"
 
-#include "fs/tree/latest.h"
+#include "fs/tree/files.h"
+#include "fs/tree/overlay.h"
+#include "fs/tree/project.h"
 
-#define BATON ".baton"
+/* Past this, looking at all of a draft again for each piece would take too long. */
+#define MAX_VETTED_BYTES ((gsize)256 << 10)
 
-/* As old as an empty latest.md, and as constant. */
-#define FIXED_MTIME SECOND
+/* What one write may add to a list of lessons, decisions or answers. */
+#define MAX_WRITTEN_BYTES ((gsize)1 << 20)
 
-struct view {
-    const char *name;
-    guint32 mode;
-    const char *usage, *purpose; /* for README.md */
-    gboolean (*look)(const struct tree_call *call, const char *path, const char *rest,
-                     struct item *item, GError **error);
-    gboolean (*list)(const struct tree_call *call, const char *path, const char *rest,
-                     GPtrArray *names, GError **error); /* optional */
-};
-
-static gboolean readme_look(const struct tree_call *call, const char *path, const char *rest,
-                            struct item *item, GError **error);
-
-/* In a memory folder too, this is about the handoffs. */
-static gboolean peek_look(const struct tree_call *call, const char *path,
-                          const char *rest G_GNUC_UNUSED, struct item *item, GError **error)
+/* NULL if there is none. `rest` is optional. */
+static const struct view *find_view(const char *path, const char **rest)
 {
-    GPtrArray *folders = call->folder->tree->folders;
-    struct tree_call there = *call;
+    for (const struct view *view = baton_views; view->name; view++) {
+        const char *below = path_below(path_below(path, BATON), view->name);
 
-    for (guint i = 0; there.folder->kind != FOLDER_HANDOFFS && i < folders->len; i++)
-        there.folder = folders->pdata[i];
-    if (there.folder->kind != FOLDER_HANDOFFS)
-        return failure_on(error, ENOENT, path);
-    return latest_peek(&there, "", path, item, error);
-}
-
-/* An agent that has no memory folder of its own must be able to write through the link. */
-static gboolean memory_look(const struct tree_call *call, const char *path,
-                            const char *rest G_GNUC_UNUSED, struct item *item, GError **error)
-{
-    const struct tree_host *host = &call->folder->tree->host;
-    const struct caller *caller = call->caller;
-    gboolean create = !(caller->traits & PROGRAM_LOOKS);
-    g_autofree char *target =
-        caller->place ? host->memory_folder(caller->place->main_root, create, host->data) : NULL;
-
-    if (!target)
-        return failure_on(error, ENOENT, path);
-    item_generate(item, path, S_IFLNK | 0777, bytes_from_text(target), FIXED_MTIME);
-    return TRUE;
-}
-
-static const struct view views[] = {
-    {"README.md", BATON_FILE_MODE, "README.md", "this page", readme_look, NULL},
-    {"history", BATON_FOLDER_MODE, "history/PATH/",
-     "every version of a file, oldest first, deleted files too; cp one over the file to restore it",
-     history_look, history_list},
-    {"memory", S_IFLNK | 0777, "memory/", "your project's memory folder; start at MEMORY.md",
-     memory_look, NULL},
-    {"peek.md", BATON_FILE_MODE, "peek.md", "what latest.md holds for you, without consuming it",
-     peek_look, NULL},
-    {"search", BATON_FOLDER_MODE, "search/WORDS",
-     "ranked passages from your project's handoffs and memory, as in cat '.baton/search/token "
-     "refresh'",
-     search_look, NULL},
-};
-
-static gboolean readme_look(const struct tree_call *call G_GNUC_UNUSED, const char *path,
-                            const char *rest G_GNUC_UNUSED, struct item *item,
-                            GError **error G_GNUC_UNUSED)
-{
-    GString *text = g_string_new(
-        "# batonfs\n\n"
-        "This folder is served by batonfs. Use it as plain files.\n\n"
-        "- In the handoffs folder, read `latest.md` to get your project's pending handoffs, which "
-        "marks them done. Write it to leave your own.\n"
-        "- In a memory folder, add topic files and lines to `MEMORY.md` freely. What does not fit "
-        "moves to `MEMORY-2.md` and on, so never shorten it to make room.\n\n"
-        "In `.baton/`, all read-only:\n\n");
-
-    for (gsize i = 0; i < G_N_ELEMENTS(views); i++)
-        g_string_append_printf(text, "- `%s`: %s.\n", views[i].usage, views[i].purpose);
-    item_generate(item, path, BATON_FILE_MODE, g_string_free_to_bytes(text), FIXED_MTIME);
-    return TRUE;
-}
-
-static const struct view *find_view(const char *path, const char **rest, GError **error)
-{
-    for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
-        *rest = path_below(path_below(path, BATON), views[i].name);
-        if (*rest && (!**rest || S_ISDIR(views[i].mode)))
-            return &views[i];
+        if (!below || (*below && view->type != S_IFDIR))
+            continue;
+        if (rest)
+            *rest = below;
+        return view;
     }
-    failure_on(error, ENOENT, path);
     return NULL;
+}
+
+static gboolean is_temporary(const char *path)
+{
+    const char *name = path_below(path, BATON);
+
+    if (!name || strchr(name, '/'))
+        return FALSE;
+    for (const struct view *view = baton_views; view->name; view++)
+        if (view->write && g_str_has_prefix(name, view->name) && name[strlen(view->name)] == '.')
+            return TRUE;
+    return g_pattern_match_simple("sed??????", name) && !strchr(name, '.');
+}
+
+/* Where a temporary is stored, and any other path as it is. */
+static char *stored_path(const char *path)
+{
+    return is_temporary(path) ? g_strconcat(BATON "-", path_name(path), NULL) : g_strdup(path);
+}
+
+static guint32 mode_of(const struct view *view)
+{
+    if (view->type == S_IFDIR)
+        return BATON_FOLDER_MODE;
+    return view->type == S_IFLNK ? S_IFLNK | 0777
+                                 : BATON_FILE_MODE | (view->write || view->is_form ? S_IWUSR : 0);
 }
 
 static gboolean look(const struct tree_call *call, const char *path, struct item *item,
                      GError **error)
 {
+    g_autofree char *stored = stored_path(path);
     const char *rest = "";
-    const struct view *view = g_str_equal(path, BATON) ? NULL : find_view(path, &rest, error);
+    const struct view *view = find_view(path, &rest);
+    GBytes *text = NULL;
 
-    if (view && (*rest || !S_ISDIR(view->mode)))
-        return view->look(call, path, rest, item, error);
+    if (is_temporary(path))
+        return files_look(call, stored, item, error);
     if (!view && !g_str_equal(path, BATON))
+        return failure_on(error, ENOENT, path);
+    if (view && view->look && (*rest || view->type != S_IFDIR))
+        return view->look(call, path, rest, item, error);
+    if (view && view->render && !(text = view->render(call, error)))
         return FALSE;
-    item_generate(item, path, BATON_FOLDER_MODE, NULL, FIXED_MTIME);
+    item_generate(item, path, view ? mode_of(view) : S_IFDIR | 0755, text, BATON_MTIME);
     return TRUE;
 }
 
 static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
 {
     g_autoptr(GPtrArray) names = names_new();
-
-    if (g_str_equal(path, BATON)) {
-        for (gsize i = 0; i < G_N_ELEMENTS(views); i++)
-            if (call->caller->place || views[i].look != memory_look)
-                names_add_generated(names, path, views[i].name, views[i].mode);
-        return g_steal_pointer(&names);
-    }
-
     const char *rest;
-    const struct view *view = find_view(path, &rest, error);
-    return view && (!view->list || view->list(call, path, rest, names, error))
-               ? g_steal_pointer(&names)
-               : NULL;
+    const struct view *view = find_view(path, &rest);
+
+    if (view)
+        return !view->list || view->list(call, path, rest, names, error) ? g_steal_pointer(&names)
+                                                                         : NULL;
+    for (view = baton_views; view->name; view++)
+        if (call->caller->place || view->type != S_IFLNK)
+            names_add_generated(names, path, view->name, mode_of(view));
+    return g_steal_pointer(&names);
 }
 
-const struct rules baton_rules = {.look = look, .list = list};
+static struct needs needs(const char *path, enum tree_intent intent)
+{
+    const struct view *view = find_view(path, NULL);
+
+    if (!view)
+        return (struct needs){0};
+    if (intent == TREE_TO_READ)
+        return (struct needs){.ask = view->ask};
+    return (struct needs){view->ask_for_write, view->kept_in != NULL};
+}
+
+static gboolean open_view(const struct tree_call *call, struct tree_reading *reading,
+                          GError **error)
+{
+    const struct view *view = find_view(reading->path, NULL);
+
+    return !view || !view->open || view->open(call, reading, error);
+}
+
+static gboolean may_write(const struct tree_call *call, const char *path, GError **error)
+{
+    const struct view *view = find_view(path, NULL);
+
+    if (!is_temporary(path) && !(view && view->write))
+        return failure_on(error, EROFS, path);
+    return call->caller->place ||
+           failure(error, EPERM, "%s is for a project, and its writer is in none", path);
+}
+
+static gboolean vet(const struct tree_call *call, const char *path, GBytes *before,
+                    const struct tree_change *piece, GError **error)
+{
+    const struct view *view = find_view(path, NULL);
+    gsize size = g_bytes_get_size(before) + g_bytes_get_size(piece->bytes);
+    struct tree_call there;
+
+    if (!view)
+        return TRUE;
+    if (size > (view->vet ? MAX_VETTED_BYTES : MAX_WRITTEN_BYTES))
+        return failure_on(error, EFBIG, path);
+    if (view->kept_in && !project_enter_memory(call, &there, error))
+        return FALSE;
+    if (!view->vet)
+        return TRUE;
+
+    g_autoptr(GBytes) whole = bytes_join(before, piece->bytes);
+    return view->vet(call, &(struct tree_change){whole, piece->append, FILES_KEEP}, error);
+}
+
+/* A view is made again just after it was removed or renamed away. The write that follows decides.
+ */
+static gboolean create(const struct tree_call *call, const char *path, guint32 mode,
+                       const char *target, GError **error)
+{
+    g_autofree char *stored = stored_path(path);
+
+    if (!S_ISREG(mode))
+        return failure_on(error, EROFS, path);
+    return !is_temporary(path) || files_create(call, stored, mode, target, error);
+}
+
+static gboolean write_file(const struct tree_call *call, const char *path,
+                           const struct tree_change *change, GError **error)
+{
+    const struct view *view = find_view(path, NULL);
+    g_autofree char *stored = stored_path(path);
+
+    if (!view)
+        return files_write(call, stored, change, error);
+    if (g_bytes_get_size(change->bytes) > MAX_WRITTEN_BYTES)
+        return failure_on(error, EFBIG, path);
+    if (!view->write(call, change, error))
+        return FALSE;
+    /* Only a client checks the size afterwards. A shell wants to see what came of its write. */
+    if (call->caller->is_client && !change->append)
+        overlay_echo(call, path, change->bytes);
+    return TRUE;
+}
+
+static gboolean set_attributes(const struct tree_call *call, const char *path,
+                               struct tree_attributes attributes, GError **error)
+{
+    g_autofree char *stored = stored_path(path);
+
+    return !is_temporary(path) || files_set_attributes(call, stored, attributes, error);
+}
+
+static gboolean remove_file(const struct tree_call *call, const char *path, GError **error)
+{
+    const struct view *view = find_view(path, NULL);
+    g_autofree char *stored = stored_path(path);
+
+    if (view)
+        return !view->remove || view->remove(call, error);
+    return files_remove(call, stored, error);
+}
+
+/* Either path may lie outside .baton. */
+static gboolean rename_file(const struct tree_call *call, const char *from, const char *to,
+                            GError **error)
+{
+    g_autofree char *stored_from = stored_path(from);
+    g_autofree char *stored_to = stored_path(to);
+
+    if (!path_is_baton(stored_to))
+        return call->folder->rules->rename(call, stored_from, stored_to, error);
+
+    g_autoptr(DbEntry) source = files_require(call, stored_from, error);
+    return source && files_rename_as_write(call, source, to, error);
+}
+
+static gboolean is_generated(const struct tree_call *call G_GNUC_UNUSED, const char *path)
+{
+    return !is_temporary(path);
+}
+
+gboolean baton_find_keeper(const struct tree_call *call, const char *path, struct tree_call *there,
+                           char **kept_path)
+{
+    const struct view *view = find_view(path, NULL);
+
+    *there = *call;
+    *kept_path = view ? g_strdup(view->kept_in) : stored_path(path);
+    return !view || (view->kept_in && project_in_memory(call, there));
+}
+
+const struct rules baton_rules = {
+    .look = look,
+    .list = list,
+    .needs = needs,
+    .open = open_view,
+    .may_write = may_write,
+    .vet = vet,
+    .create = create,
+    .write = write_file,
+    .set_attributes = set_attributes,
+    .remove = remove_file,
+    .rename = rename_file,
+    .is_generated = is_generated,
+};

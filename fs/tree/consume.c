@@ -6,6 +6,7 @@
 #include "fs/tree/files.h"
 #include "fs/tree/handoffs.h"
 #include "fs/tree/overlay.h"
+#include "fs/tree/questions.h"
 
 /* What one process has read by name so far. */
 struct cat {
@@ -102,6 +103,8 @@ gboolean consume_offers(const struct tree_call *call, struct tree_reading *readi
     if (!consume_is_allowed(call, reading->flags) ||
         call->caller->session_id != reading->opener->session_id)
         return TRUE;
+    if (!questions_mark_told(call, reading->answers, error))
+        return FALSE;
     for (guint i = 0; i < reading->offers->len; i++) {
         struct offer offer = g_array_index(reading->offers, struct offer, i);
         g_autoptr(DbEntry) handoff = NULL;

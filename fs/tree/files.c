@@ -71,8 +71,7 @@ static gboolean announce(const struct tree_call *call, const struct db_entry *en
     const struct rules *rules = call->folder->rules;
     struct tree *tree = call->folder->tree;
 
-    tree->change_time = call->now;
-    tree_wake(tree, call->now + UPKEEP_DELAY);
+    tree_note_change(tree, call->now, 0);
     return !has_role || (db_passage_invalidate(tree->db, entry->id, error) &&
                          (!rules->changed || rules->changed(call, entry, deleted, error)));
 }

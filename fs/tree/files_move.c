@@ -181,7 +181,7 @@ gboolean files_rename_as_write(const struct tree_call *call, const struct db_ent
     g_autoptr(GBytes) bytes = files_read(call, source, error);
     struct tree_change change = {bytes, FALSE, {source->mode, source->mtime}};
     if (!bytes || !files_discard(call, source, error) ||
-        !call->folder->rules->write(call, to, &change, error))
+        !rules_for(call, to)->write(call, to, &change, error))
         return FALSE;
     overlay_echo(call, to, bytes);
     return TRUE;

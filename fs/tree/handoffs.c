@@ -2,6 +2,7 @@
 #include "fs/tree/handoffs.h"
 
 #include "fs/tree/audience.h"
+#include "fs/tree/checkpoints.h"
 #include "fs/tree/consume.h"
 #include "fs/tree/files.h"
 #include "fs/tree/latest.h"
@@ -146,11 +147,39 @@ static gboolean note_read(const struct tree_call *call, struct tree_reading *rea
     return TRUE;
 }
 
+static gboolean ask_uncommitted(const struct tree_call *call G_GNUC_UNUSED,
+                                const char *path G_GNUC_UNUSED, struct inquiry *inquiry,
+                                GError **error G_GNUC_UNUSED)
+{
+    inquiry->topics = INQUIRE_WORK;
+    return TRUE;
+}
+
+static struct needs needs(const char *path, enum tree_intent intent)
+{
+    if (intent == TREE_TO_READ)
+        return (struct needs){.ask = latest_is_name(path) ? latest_ask : NULL};
+    return (struct needs){.ask = latest_is_name(path) || handoffs_role(path) == ROLE_PENDING
+                                     ? ask_uncommitted
+                                     : NULL};
+}
+
+/* A script's or a person's work begins with reading a handoff. Reading goes on if this fails. */
+static void note_visit(const struct tree_call *call)
+{
+    const struct caller *caller = call->caller;
+
+    if (caller->met && caller->place && caller->kind != SESSION_AGENT &&
+        !(caller->traits & PROGRAM_LOOKS) && db_begin(call_db(call), DB_RELAXED, NULL))
+        db_end(call_db(call), actor_note_visit(call->folder->tree, caller, call->now, NULL), NULL);
+}
+
 static gboolean open_handoff(const struct tree_call *call, struct tree_reading *reading,
                              GError **error)
 {
     const struct db_entry *entry = reading->item.entry;
 
+    note_visit(call);
     if (latest_is_name(reading->path))
         return latest_open(call, reading, error);
     if (entry && entry->role == ROLE_PENDING)
@@ -312,9 +341,18 @@ static gboolean rename_file(const struct tree_call *call, const char *from, cons
            files_move(call, source, to, error);
 }
 
+static gboolean changed(const struct tree_call *call, const struct db_entry *entry,
+                        gboolean deleted, GError **error)
+{
+    gboolean is_new = !deleted && entry->role == ROLE_PENDING && entry->written == call->now;
+
+    return !is_new || !call->caller->place || checkpoints_follow_handoff(call, error);
+}
+
 const struct rules handoff_rules = {
     .look = look,
     .list = list,
+    .needs = needs,
     .open = open_handoff,
     .create = create,
     .write = write_file,
@@ -326,4 +364,5 @@ const struct rules handoff_rules = {
     .is_generated = is_generated,
     .is_reserved = latest_is_name,
     .classify = classify,
+    .changed = changed,
 };

@@ -1,8 +1,9 @@
-/* latest.md: gathering what it holds for a caller (latest_read.c), and writing it (latest_write.c).
- */
+/* latest.md: gathering what it holds for a caller (latest_read.c, latest_parts.c), and writing it
+ * (latest_write.c). */
 #pragma once
 
-#include "fs/tree/state.h"
+#include "fs/tree/audience.h"
+#include "fs/views/latest.h"
 
 /* In any letter case, in any folder that is not hidden. */
 gboolean latest_is_name(const char *path);
@@ -11,7 +12,18 @@ gboolean latest_is_name(const char *path);
 gboolean latest_peek(const struct tree_call *call, const char *folder, const char *path,
                      struct item *item, GError **error);
 
+/* Whether git can tell what has happened since the handoff with this verdict, and the question. */
+gboolean latest_has_drift(const struct tree_call *call, const struct verdict *verdict);
+gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *handoff,
+                          const struct db_origin *author, GBytes *text, struct inquiry *inquiry,
+                          GError **error);
+
+/* Fills the view's parts. Adds to `answers` the key of each entry of the first. */
+gboolean latest_add_parts(const struct tree_call *call, struct latest_view *view,
+                          GPtrArray *answers, GError **error);
+
 /* The rules for the name itself. */
+ask_func latest_ask;
 gboolean latest_look(const struct tree_call *call, const char *path, struct item *item,
                      GError **error);
 gboolean latest_open(const struct tree_call *call, struct tree_reading *reading, GError **error);

@@ -1,16 +1,16 @@
-#include "fs/tree/audience.h"
+#include "fs/tree/checkpoints.h"
 #include "fs/tree/consume.h"
 #include "fs/tree/files.h"
 #include "fs/tree/latest.h"
 #include "fs/tree/overlay.h"
-#include "fs/views/latest.h"
+#include "fs/tree/project.h"
+#include "fs/views/prose.h"
+#include "fs/views/repo_text.h"
 #include "fs/views/time_text.h"
 
 /* These bound the work of one read. What they leave out is named, and stays pending. */
 #define MAX_ITEMS 400
 #define MAX_LOADED_BYTES ((gint64)4 << 20)
-
-#define SHORT_COMMIT 7
 
 /* An empty latest.md is old, for scripts that ask whether it is fresh. Some take 0 as no file. */
 #define EMPTY_MTIME SECOND
@@ -19,6 +19,7 @@ struct gathering {
     const struct tree_call *call;
     const char *folder;
     gboolean consuming;
+    struct inquiry *inquiry; /* if this is only to find out what to ask; else NULL */
     struct audience *audience;
     struct latest_view *view;
     GTree *other_projects; /* name -> count */
@@ -38,8 +39,7 @@ static char *provenance(const struct db_entry *handoff, const struct db_origin *
     GString *out = g_string_new(author->session ? author->session->label : "adopted");
 
     if (*author->branch || *author->head)
-        g_string_append_printf(out, ", %s%s%.*s", author->branch, *author->head ? "@" : "",
-                               SHORT_COMMIT, author->head);
+        prose_position(g_string_append(out, ", "), author->branch, author->head);
     g_string_append_printf(out, ", %s", time);
     return g_string_free(out, FALSE);
 }
@@ -74,7 +74,13 @@ static gboolean show(struct gathering *g, enum latest_reason reason, const struc
         return TRUE;
     g->loaded += handoff->size;
     item->text = files_read(g->call, handoff, error);
-    return item->text != NULL;
+    if (!item->text || !latest_has_drift(g->call, verdict))
+        return item->text != NULL;
+    if (g->inquiry)
+        return latest_ask_drift(g->call, handoff, verdict->author, item->text, g->inquiry, error);
+    if (g->call->caller->for_reading)
+        item->drift = repo_text_drift(inquiry_drift(g->call->caller->for_reading, handoff->id));
+    return TRUE;
 }
 
 static void count_other_project(struct gathering *g, const char *name)
@@ -121,21 +127,10 @@ static gboolean take_pending(struct gathering *g, const struct db_entry *handoff
 static gboolean was_wasted(struct gathering *g, const struct db_entry *handoff,
                            const struct db_origin *taker, gboolean *wasted, GError **error)
 {
-    const struct place *place = g->call->caller->place;
-    gboolean handed_off;
-
     *wasted = FALSE;
-    if (!taker->session || taker->session->kind != SESSION_AGENT ||
-        handoff->mtime < g->stale_before || handoff->mtime < g->newest_pending ||
-        !audience_same_project(taker->checkout, place) ||
-        !g_str_equal(taker->head, place && place->commit ? place->commit : "") ||
-        consume_is_reserved_by_other(g->call, handoff->id))
-        return TRUE;
-    if (!db_entry_handed_off(call_db(g->call), taker->session->id, handoff->taken, &handed_off,
-                             error))
-        return FALSE;
-    *wasted = !handed_off && actor_session_ended(g->call->folder->tree, taker->session);
-    return TRUE;
+    return handoff->mtime < g->stale_before || handoff->mtime < g->newest_pending ||
+           consume_is_reserved_by_other(g->call, handoff->id) ||
+           audience_left_nothing(g->call, taker, handoff->taken, wasted, error);
 }
 
 static gboolean was_written_before_clear(const struct caller *caller, const struct verdict *verdict)
@@ -167,8 +162,7 @@ static gboolean take_consumed(struct gathering *g, const struct db_entry *handof
         return FALSE;
     if (verdict->standing == STANDING_OTHER_PROJECT)
         return TRUE;
-    if ((taker->session && taker->session->id == g->call->caller->session_id) ||
-        was_written_before_clear(g->call->caller, verdict))
+    if (audience_is_callers(g->call, taker) || was_written_before_clear(g->call->caller, verdict))
         return show(g, LATEST_SEEN, handoff, verdict, error);
     if (verdict->standing != STANDING_FOR_READER)
         return TRUE;
@@ -220,34 +214,27 @@ static int by_claim_to_room(gconstpointer a, gconstpointer b, gpointer data)
 static struct latest_view *view_new(const struct tree_call *call, const char *folder)
 {
     const struct place *place = call->caller->place;
-    g_autofree char *path = path_join(call->folder->path, folder);
-    g_autofree char *shown = path_abbreviate(path, call->folder->tree->host.home);
-    g_autofree char *project = !place ? g_strdup("this session (no project)")
-                               : place->branch
+    g_autofree char *shown = project_show_path(call, folder);
+    g_autofree char *project = place && place->branch
                                    ? g_strdup_printf("%s (%s)", place->name, place->branch)
-                                   : g_strdup(place->name);
+                                   : g_strdup(project_name(call));
+    struct latest_view *view = latest_view_new(project, shown);
 
-    return latest_view_new(project, shown);
+    view->titles = &call_settings(call)->titles;
+    return view;
 }
 
-/* Fills the item. Returns the view, whose items say what was shown whole. */
+/* The view with the handoffs alone. */
 static struct latest_view *gather(const struct tree_call *call, const char *folder,
-                                  const char *path, gboolean consuming, struct item *item,
-                                  GError **error)
+                                  gboolean consuming, struct inquiry *inquiry, GError **error)
 {
     struct db *db = call_db(call);
     g_autoptr(Audience) audience = audience_new(call);
     g_autoptr(LatestView) view = view_new(call, folder);
     g_autoptr(GTree) other_projects = g_tree_new((GCompareFunc)g_strcmp0);
-    struct gathering g = {call,
-                          folder,
-                          consuming,
-                          audience,
-                          view,
-                          other_projects,
-                          .stale_before =
-                              call->now - (gint64)call_settings(call)->stale_days * DAY};
-    gint64 mtime = EMPTY_MTIME;
+    struct gathering g = {
+        call,     folder, consuming,      inquiry,
+        audience, view,   other_projects, .stale_before = call_stale_before(call)};
 
     if (!take_all(&g, db_entry_newest_first(db, call->folder->id, ROLE_PENDING, error), error) ||
         !take_all(
@@ -257,10 +244,40 @@ static struct latest_view *gather(const struct tree_call *call, const char *fold
         return NULL;
     g_tree_foreach(other_projects, mention_other_project, view);
     g_ptr_array_sort_with_data(view->items, by_claim_to_room, call->caller);
+    return g_steal_pointer(&view);
+}
+
+gboolean latest_ask(const struct tree_call *call, const char *path, struct inquiry *inquiry,
+                    GError **error)
+{
+    g_autofree char *folder = path_parent(path);
+    g_autoptr(LatestView) view = gather(call, folder, FALSE, inquiry, error);
+
+    inquiry->topics = INQUIRE_FILES;
+    return view && checkpoints_ask(call, inquiry, error);
+}
+
+/*
+ * Fills the item. Returns the view, whose items say what was shown whole. Sets `*told` (optional)
+ * to the keys of the answers that were.
+ */
+static struct latest_view *render(const struct tree_call *call, const char *folder,
+                                  const char *path, gboolean consuming, struct item *item,
+                                  GPtrArray **told, GError **error)
+{
+    g_autoptr(LatestView) view = gather(call, folder, consuming, NULL, error);
+    g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func(g_free);
+    gint64 mtime = EMPTY_MTIME;
+
+    if (!view || !latest_add_parts(call, view, answers, error))
+        return NULL;
     for (guint i = 0; i < view->items->len; i++)
         mtime = MAX(mtime, ((struct latest_item *)view->items->pdata[i])->mtime);
     item_generate(item, path, S_IFREG | 0644,
                   latest_render(view, call_settings(call)->latest_bytes), mtime);
+    g_ptr_array_set_size(answers, (gint)view->parts[LATEST_ANSWERS].shown);
+    if (told)
+        *told = g_steal_pointer(&answers);
     return g_steal_pointer(&view);
 }
 
@@ -279,7 +296,7 @@ static void fix_mtime(const struct tree_call *call, const char *path, struct ite
 gboolean latest_peek(const struct tree_call *call, const char *folder, const char *path,
                      struct item *item, GError **error)
 {
-    g_autoptr(LatestView) view = gather(call, folder, path, FALSE, item, error);
+    g_autoptr(LatestView) view = render(call, folder, path, FALSE, item, NULL, error);
 
     if (view)
         fix_mtime(call, path, item);
@@ -293,7 +310,7 @@ gboolean latest_look(const struct tree_call *call, const char *path, struct item
     g_autofree char *folder = path_parent(path);
     g_autoptr(DbEntry) parent = files_require(call, folder, error);
     g_autoptr(LatestView) view =
-        parent ? gather(call, folder, path, consume_is_allowed(call, 0), item, error) : NULL;
+        parent ? render(call, folder, path, consume_is_allowed(call, 0), item, NULL, error) : NULL;
     GBytes *own = overlay_get(call, OVERLAY_OWN_LATEST, path);
 
     if (!view)
@@ -317,8 +334,10 @@ gboolean latest_open(const struct tree_call *call, struct tree_reading *reading,
     gboolean consuming =
         consume_is_allowed(call, reading->flags) && !consume_is_unasked(call, reading);
     g_autoptr(LatestView) view =
-        gather(call, folder, reading->path, consuming, &reading->item, error);
+        render(call, folder, reading->path, consuming, &reading->item, &reading->answers, error);
 
+    if (view && consuming && reading->answers->len > 0)
+        reading->finished = consume_offers;
     for (guint i = 0; view && consuming && i < view->items->len; i++) {
         const struct latest_item *item = view->items->pdata[i];
 

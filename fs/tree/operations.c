@@ -2,10 +2,11 @@
 #include <stdio.h>
 
 #include "fs/tree/actor.h"
+#include "fs/tree/baton.h"
 #include "fs/tree/files.h"
 #include "fs/tree/overlay.h"
 
-static const struct rules *rules_for(const struct tree_call *call, const char *path)
+const struct rules *rules_for(const struct tree_call *call, const char *path)
 {
     return path_is_baton(path) ? &baton_rules : call->folder->rules;
 }
@@ -61,10 +62,20 @@ GPtrArray *tree_list(const struct tree_call *call, const char *path, GError **er
 
 gboolean tree_may_write(const struct tree_call *call, const char *path, GError **error)
 {
-    if (!rules_for(call, path)->write)
-        return failure_on(error, EROFS, path);
-    return files_check_path(path, error) &&
+    const struct rules *rules = rules_for(call, path);
+
+    return (!rules->may_write || rules->may_write(call, path, error)) &&
+           files_check_path(path, error) &&
            actor_meet(call->folder->tree, call->caller, call->now, error);
+}
+
+gboolean tree_vet(const struct tree_call *call, const char *path, GBytes *before,
+                  const struct tree_change *piece, GError **error)
+{
+    const struct rules *rules = rules_for(call, path);
+
+    return !rules->vet ||
+           (tree_may_write(call, path, error) && rules->vet(call, path, before, piece, error));
 }
 
 static gboolean begin(const struct tree_call *call, const char *path, enum db_durability durability,
@@ -97,7 +108,7 @@ gboolean tree_create(const struct tree_call *call, const char *path, guint32 mod
     if (!begin(call, path, S_ISREG(mode) ? DB_RELAXED : DB_DURABLE, error))
         return FALSE;
 
-    gboolean ok = call->folder->rules->create(call, path, mode, target, error);
+    gboolean ok = rules_for(call, path)->create(call, path, mode, target, error);
     if (ok)
         unveil(call, path);
     return end(call, path, ok, error);
@@ -109,9 +120,9 @@ gboolean tree_write(const struct tree_call *call, const char *path,
     if (!begin(call, path, DB_DURABLE, error))
         return FALSE;
     overlay_clear(call, OVERLAY_ABSENT, path);
-    if (!call->folder->rules->is_generated(call, path) || change->append)
+    if (!rules_for(call, path)->is_generated(call, path) || change->append)
         overlay_clear(call, OVERLAY_ECHO, path);
-    return end(call, path, call->folder->rules->write(call, path, change, error), error);
+    return end(call, path, rules_for(call, path)->write(call, path, change, error), error);
 }
 
 static gboolean abandon(const struct tree_call *call, const char *path, GBytes *bytes,
@@ -129,10 +140,15 @@ static gboolean abandon(const struct tree_call *call, const char *path, GBytes *
 void tree_abandon(const struct tree_call *call, const char *path, GBytes *bytes)
 {
     g_autoptr(GError) error = NULL;
+    g_autofree char *kept_path = NULL;
+    struct tree_call there = *call;
 
-    if (g_bytes_get_size(bytes) > 0 &&
-        (!begin(call, path, DB_DURABLE, &error) ||
-         !db_end(call_db(call), abandon(call, path, bytes, &error), &error)))
+    if (g_bytes_get_size(bytes) == 0 ||
+        (path_is_baton(path) && !baton_find_keeper(call, path, &there, &kept_path)))
+        return;
+    if (!begin(call, path, DB_DURABLE, &error) ||
+        !db_end(call_db(call), abandon(&there, kept_path ? kept_path : path, bytes, &error),
+                &error))
         g_warning("cannot keep an abandoned draft in %s: %s", call->folder->path, error->message);
 }
 
@@ -140,8 +156,8 @@ gboolean tree_set_attributes(const struct tree_call *call, const char *path,
                              struct tree_attributes attributes, GError **error)
 {
     return begin(call, path, DB_RELAXED, error) &&
-           db_end(call_db(call), call->folder->rules->set_attributes(call, path, attributes, error),
-                  error);
+           db_end(call_db(call),
+                  rules_for(call, path)->set_attributes(call, path, attributes, error), error);
 }
 
 gboolean tree_remove(const struct tree_call *call, const char *path, GError **error)
@@ -149,8 +165,8 @@ gboolean tree_remove(const struct tree_call *call, const char *path, GError **er
     if (!begin(call, path, DB_DURABLE, error))
         return FALSE;
 
-    gboolean generated = call->folder->rules->is_generated(call, path);
-    gboolean ok = call->folder->rules->remove(call, path, error);
+    gboolean generated = rules_for(call, path)->is_generated(call, path);
+    gboolean ok = rules_for(call, path)->remove(call, path, error);
     unveil(call, path);
     if (generated)
         overlay_hide(call, path);
@@ -166,7 +182,7 @@ static gboolean copy_away(const struct tree_call *call, const char *from, const 
         tree_look(call, from, &item, error) ? item_bytes(call, &item, error) : NULL;
     struct tree_change change = {bytes, FALSE, {item.stat.mode, item.stat.mtime}};
 
-    if (!bytes || !call->folder->rules->write(call, to, &change, error))
+    if (!bytes || !rules_for(call, to)->write(call, to, &change, error))
         return FALSE;
     overlay_hide(call, from);
     return TRUE;
@@ -175,18 +191,19 @@ static gboolean copy_away(const struct tree_call *call, const char *from, const 
 static gboolean rename_within(const struct tree_call *call, const char *from, const char *to,
                               unsigned flags, GError **error)
 {
-    const struct rules *rules = call->folder->rules;
-    gboolean generated = rules->is_generated(call, from);
+    const struct rules *rules = rules_for(call, path_is_baton(from) ? from : to);
+    gboolean generated = rules_for(call, from)->is_generated(call, from);
+    gboolean onto_generated = rules_for(call, to)->is_generated(call, to);
     struct tree_stat existing;
 
     if (flags & ~(unsigned)(RENAME_NOREPLACE | RENAME_EXCHANGE))
         return failure_on(error, EINVAL, to);
     if ((flags & RENAME_NOREPLACE) && tree_stat(call, to, &existing, NULL))
         return failure_on(error, EEXIST, to);
-    if ((flags & RENAME_EXCHANGE) && (generated || rules->is_generated(call, to)))
+    if ((flags & RENAME_EXCHANGE) && (generated || onto_generated || rules == &baton_rules))
         return failure(error, EINVAL, "a generated file cannot be exchanged");
     overlay_clear(call, OVERLAY_ABSENT, to);
-    if (!rules->is_generated(call, to))
+    if (!onto_generated)
         overlay_clear(call, OVERLAY_ECHO, to);
 
     gboolean ok = flags & RENAME_EXCHANGE ? files_exchange(call, from, to, error)

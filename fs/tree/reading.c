@@ -45,12 +45,10 @@ static gboolean find(const struct tree_call *call, struct tree_reading *reading,
 static gboolean prepare(const struct tree_call *call, struct tree_reading *reading,
                         const struct tree_stat *seen, GError **error)
 {
-    const struct rules *rules = call->folder->rules;
-
     if (!db_version_newest(call_db(call), &reading->version, error) ||
         !find(call, reading, seen, error))
         return FALSE;
-    if (!path_is_baton(reading->path) && !rules->open(call, reading, error))
+    if (!rules_for(call, reading->path)->open(call, reading, error))
         return FALSE;
     bytes_replace(&reading->item.bytes, item_bytes(call, &reading->item, error));
     return reading->item.bytes != NULL;
@@ -140,6 +138,7 @@ void tree_close(struct tree_reading *reading)
         return;
     consume_release(reading);
     g_array_unref(reading->offers);
+    g_clear_pointer(&reading->answers, g_ptr_array_unref);
     item_clear(&reading->item);
     caller_unref(reading->opener);
     g_free(reading->path);

@@ -20,6 +20,7 @@ struct tree {
     GPtrArray *folders;
     struct caller *nobody; /* acts for the plain copy and for upkeep */
     gint64 serial;         /* makes the generations of what has no stored one */
+    GHashTable *digests;   /* see shelf.h */
 
     gint64 wake_time;   /* what the host was last asked for, or 0 */
     gint64 change_time; /* the last change that upkeep has not followed, or 0 */
@@ -85,14 +86,24 @@ struct tree_reading {
     struct caller *opener;
     char *path;
     int flags;
-    struct item item; /* `bytes` is set once it is open */
-    gint64 version;   /* the newest in the store when it was opened */
-    GArray *offers;   /* struct offer: what serving all of it may consume */
-    gsize served;     /* so many bytes from the start, with no gap */
+    struct item item;   /* `bytes` is set once it is open */
+    gint64 version;     /* the newest in the store when it was opened */
+    GArray *offers;     /* struct offer: what serving all of it may consume */
+    GPtrArray *answers; /* the keys of those that it tells, or NULL */
+    gsize served;       /* so many bytes from the start, with no gap */
 
     /* Set by the rules' open(), and each called at most once, with the reader as the caller. */
     reading_func started;  /* some of it has been served */
     reading_func finished; /* all of it has */
+};
+
+/* Adds to the inquiry what the path needs to know of the caller's project. */
+typedef gboolean ask_func(const struct tree_call *call, const char *path, struct inquiry *inquiry,
+                          GError **error);
+
+struct needs {
+    ask_func *ask;   /* or NULL */
+    gboolean memory; /* the project's memory folder must be there, and be served */
 };
 
 /*
@@ -105,7 +116,12 @@ struct rules {
                      GError **error);
     GPtrArray *(*list)(const struct tree_call *call, const char *path, GError **error);
 
-    /* A part that is read-only has none of the rest. */
+    /* These three are optional. */
+    struct needs (*needs)(const char *path, enum tree_intent intent);
+    gboolean (*may_write)(const struct tree_call *call, const char *path, GError **error);
+    gboolean (*vet)(const struct tree_call *call, const char *path, GBytes *before,
+                    const struct tree_change *piece, GError **error);
+
     reading_func open; /* the item is what look() gave, and may be replaced */
     gboolean (*create)(const struct tree_call *call, const char *path, guint32 mode,
                        const char *target, GError **error);
@@ -117,12 +133,14 @@ struct rules {
     /* Renames what is stored; a generated `from` has become a copy before this. */
     gboolean (*rename)(const struct tree_call *call, const char *from, const char *to,
                        GError **error);
+    gboolean (*is_generated)(const struct tree_call *call, const char *path);
+
+    /* The rest are about what is stored, and so are only asked of a folder's own rules. */
     gboolean (*import)(const struct tree_call *call, const struct tree_import *change,
                        GError **error);
     gboolean (*finish_import)(const struct tree_call *call, GError **error);
 
-    /* Whether the name is generated, and whether it always is, so that nothing is stored there. */
-    gboolean (*is_generated)(const struct tree_call *call, const char *path);
+    /* Whether the name is always generated, so that nothing is stored there. */
     gboolean (*is_reserved)(const char *path);
 
     /* Sets the role of an entry that files.h is about to save. */
@@ -134,12 +152,17 @@ struct rules {
 
 extern const struct rules handoff_rules, memory_rules, baton_rules;
 
+const struct rules *rules_for(const struct tree_call *call, const char *path);
+
 /* What the path shows to the caller, overlays included. */
 gboolean tree_look(const struct tree_call *call, const char *path, struct item *item,
                    GError **error);
 
 /* Asks for a tick no later than `time`. */
 void tree_wake(struct tree *tree, gint64 time);
+
+/* Has upkeep follow a change that stored so many bytes. */
+void tree_note_change(struct tree *tree, gint64 now, gsize bytes);
 
 /* A call by nobody. */
 struct tree_call tree_own_call(struct tree_folder *folder, gint64 now);
@@ -152,6 +175,11 @@ static inline struct db *call_db(const struct tree_call *call)
 static inline const struct tree_settings *call_settings(const struct tree_call *call)
 {
     return &call->folder->tree->settings;
+}
+
+static inline gint64 call_stale_before(const struct tree_call *call)
+{
+    return call->now - (gint64)call_settings(call)->stale_days * DAY;
 }
 
 /* Whether the name ends in ".md", in any case, and neither it nor a folder above is hidden. */

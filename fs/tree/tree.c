@@ -1,10 +1,14 @@
 /* The tree's life, its folders, and what it does between requests. */
 #include "fs/tree/bases.h"
+#include "fs/tree/checkpoints.h"
+#include "fs/tree/claims.h"
 #include "fs/tree/files.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/pages.h"
 #include "fs/tree/search.h"
+#include "store/db/answer.h"
 #include "store/db/session.h"
+#include "store/text/digest.h"
 
 #define SWEEP_INTERVAL (60 * MINUTE)
 #define SWEEP_CHURN ((gsize)4 << 20)
@@ -44,6 +48,8 @@ struct tree *tree_new(struct db *db, const struct tree_settings *settings,
     tree->host = *host;
     tree->folders = g_ptr_array_new_with_free_func(folder_free);
     tree->nobody = nobody_new();
+    tree->digests =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)digest_unref);
     return tree;
 }
 
@@ -53,6 +59,7 @@ void tree_free(struct tree *tree)
         return;
     g_ptr_array_unref(tree->folders);
     caller_unref(tree->nobody);
+    g_hash_table_unref(tree->digests);
     g_free(tree);
 }
 
@@ -129,11 +136,20 @@ void tree_wake(struct tree *tree, gint64 time)
     tree->host.wake(time, tree->host.data);
 }
 
+void tree_note_change(struct tree *tree, gint64 now, gsize bytes)
+{
+    tree->change_time = now;
+    tree->churn += bytes;
+    tree_wake(tree, now + UPKEEP_DELAY);
+}
+
 static gboolean sweep(struct tree *tree, gint64 now, GError **error)
 {
     gint64 horizon = now - (gint64)tree->settings.history_days * DAY;
 
     return db_version_thin(tree->db, horizon, error) && bases_prune(tree, now, error) &&
+           checkpoints_prune(tree, now, error) && claims_prune(tree, now, error) &&
+           db_answer_prune(tree->db, now - (gint64)tree->settings.stale_days * DAY, error) &&
            db_session_prune(tree->db, horizon, error) && db_content_collect(tree->db, error);
 }
 

@@ -10,7 +10,9 @@
 #pragma once
 
 #include "fs/caller/caller.h"
+#include "fs/caller/inquiry.h"
 #include "store/db/folder.h"
+#include "store/text/sections.h"
 
 struct tree_settings {
     gsize latest_bytes;
@@ -19,6 +21,7 @@ struct tree_settings {
     gboolean scope_all;
     guint index_lines, index_chars;
     guint history_days;
+    struct section_titles titles; /* borrowed by the tree */
 };
 
 #define TREE_DEFAULT_SETTINGS                                                              \
@@ -26,6 +29,8 @@ struct tree_settings {
         .latest_bytes = 24000, .stale_days = 14, .index_lines = 200, .index_chars = 25000, \
         .history_days = 90                                                                 \
     }
+
+typedef void (*tree_ready_func)(gpointer data);
 
 /* What the tree needs to know of the machine. Each function answers promptly. */
 struct tree_host {
@@ -38,6 +43,14 @@ struct tree_host {
     /* Asks for tree_tick() at `time` or soon after. Replaces the last request. */
     void (*wake)(gint64 time, gpointer data);
     gpointer data;
+
+    /* Whether changes to the folder at this path reach its plain copy. */
+    gboolean (*is_served)(const char *path, gpointer data);
+    /* These two call `done` once, later, and within a few seconds whether or not they succeed. */
+    void (*inquire)(struct inquiry *inquiry, tree_ready_func done, gpointer done_data,
+                    gpointer data);
+    void (*serve_memory)(const char *main_root, tree_ready_func done, gpointer done_data,
+                         gpointer data);
 };
 
 struct tree;
@@ -71,6 +84,19 @@ struct tree_call {
     struct caller *caller;
     gint64 now;
 };
+
+enum tree_intent {
+    TREE_TO_READ,
+    TREE_TO_WRITE,
+};
+
+/*
+ * Some paths tell of the caller's project, and finding out can block. So call this before a stat,
+ * an open or a write of `path`. If it returns TRUE, wait until it calls `done`. Without it, a read
+ * still works, and leaves out what was not found out.
+ */
+gboolean tree_prepare(const struct tree_call *call, const char *path, enum tree_intent intent,
+                      tree_ready_func done, gpointer data);
 
 enum tree_nature {
     TREE_STORED,   /* the bytes of one (inode, generation) only ever grow at their end */
@@ -148,6 +174,13 @@ struct tree_change {
     gboolean append; /* `bytes` go to the end of the newest version */
     struct tree_attributes attributes;
 };
+
+/*
+ * Shows the tree a piece that is to follow the bytes `before` in a draft. This is where a write to
+ * a view is refused, and where a claim is taken.
+ */
+gboolean tree_vet(const struct tree_call *call, const char *path, GBytes *before,
+                  const struct tree_change *piece, GError **error);
 
 /* A finished draft. If the file has gone meanwhile, it is made again. */
 gboolean tree_write(const struct tree_call *call, const char *path,

@@ -4,11 +4,12 @@
 #include "store/base/bytes.h"
 #include "store/text/encoding.h"
 #include "store/text/handoff.h"
-#include "store/text/lines.h"
 
 #define MAX_NAMES 8
 #define MAX_STALE_NAMES 3
 #define MIN_EXCERPT 200
+#define PART_SHARE 4 /* answers, and each of the notices, take a quarter of the budget at most */
+#define ENDING_SHARE 10
 #define ORDINAL_ROOM sizeof("\n" LATEST_SEPARATOR "999/999 ")
 
 /* An item's part of the text, without its ordinal. */
@@ -19,8 +20,9 @@ struct block {
 
 struct layout {
     struct latest_view *view;
-    GArray *blocks; /* struct block */
-    gsize room;
+    GArray *blocks;            /* struct block */
+    char *parts[LATEST_PARTS]; /* NULL until each is placed */
+    gsize budget, room;
 };
 
 static void item_free(gpointer data)
@@ -30,6 +32,8 @@ static void item_free(gpointer data)
     g_free(item->name);
     g_free(item->consumed_name);
     g_free(item->provenance);
+    g_free(item->drift);
+    g_ptr_array_unref(item->decisions);
     bytes_replace(&item->text, NULL);
     g_free(item);
 }
@@ -43,6 +47,8 @@ struct latest_view *latest_view_new(const char *project, const char *folder)
     view->items = g_ptr_array_new_with_free_func(item_free);
     for (int i = 0; i < LATEST_ASIDES; i++)
         view->asides[i].names = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < LATEST_PARTS; i++)
+        view->parts[i].entries = g_ptr_array_new_with_free_func(g_free);
     return view;
 }
 
@@ -53,6 +59,10 @@ void latest_view_free(struct latest_view *view)
     g_ptr_array_unref(view->items);
     for (int i = 0; i < LATEST_ASIDES; i++)
         g_ptr_array_unref(view->asides[i].names);
+    for (int i = 0; i < LATEST_PARTS; i++) {
+        g_ptr_array_unref(view->parts[i].entries);
+        g_free(view->parts[i].rest);
+    }
     g_free(view);
 }
 
@@ -61,6 +71,7 @@ struct latest_item *latest_view_add(struct latest_view *view, enum latest_reason
     struct latest_item *item = g_new0(struct latest_item, 1);
 
     item->reason = reason;
+    item->decisions = g_ptr_array_new();
     g_ptr_array_add(view->items, item);
     return item;
 }
@@ -75,6 +86,18 @@ void latest_view_mention(struct latest_view *view, enum latest_aside aside, cons
         g_ptr_array_add(view->asides[aside].names, text_escape(name));
 }
 
+void latest_view_add_entry(struct latest_view *view, enum latest_part_kind kind, char *text,
+                           gint64 handoff)
+{
+    g_ptr_array_add(view->parts[kind].entries, text);
+    for (guint i = 0; handoff && i < view->items->len; i++) {
+        struct latest_item *item = view->items->pdata[i];
+
+        if (item->entry == handoff)
+            g_ptr_array_add(item->decisions, text);
+    }
+}
+
 /* A field of a separator, which must not be able to add a field of its own. */
 static char *field(const char *text)
 {
@@ -85,20 +108,17 @@ static char *field(const char *text)
     return g_string_free(out, FALSE);
 }
 
-static char *block_text(const char *name, const char *provenance, const char *mark, GBytes *text)
+static char *block_text(const struct latest_item *item, const char *name, const char *mark,
+                        const char *drift, GBytes *text)
 {
     g_autofree char *raw = bytes_to_text(text);
     g_autofree char *body = latest_quote(g_strchomp(raw));
     g_autofree char *safe_name = field(name);
-    g_autofree char *safe_provenance = field(provenance);
-    g_autoptr(GBytes) bytes = g_bytes_new_static(body, strlen(body));
-    g_autoptr(GArray) lines = lines_split(bytes);
-    guint32 sum = TEXT_CHECKSUM_START;
+    g_autofree char *provenance = field(item->provenance);
 
-    for (guint i = 0; i < lines->len; i++)
-        sum = latest_checksum_line(sum, lines_at(lines, i)->text, lines_at(lines, i)->size);
-    return g_strdup_printf("%s | %s%s" LATEST_TAG_FORMAT "\n%s\n", safe_name, safe_provenance, mark,
-                           sum, body);
+    return g_strdup_printf("%s | %s%s" LATEST_TAG_FORMAT "\n%s%s%s%s\n", safe_name, provenance,
+                           mark, latest_checksum(body), drift ? LATEST_DRIFT : "",
+                           drift ? drift : "", drift ? "\n" : "", body);
 }
 
 /* Takes `text`. */
@@ -134,23 +154,26 @@ static gboolean place_whole(struct layout *layout, const struct latest_item *ite
 
     g_autoptr(GBytes) text = text_decode(item->text, &faithful);
     const char *name = item->reason == LATEST_DELIVER ? item->consumed_name : item->name;
-    return faithful &&
-           place(layout, item, block_text(name, item->provenance, marks[item->reason], text));
+    const char *mark = marks[item->reason];
+    /* The handoff itself matters more than what git says of it. */
+    return faithful && (place(layout, item, block_text(item, name, mark, item->drift, text)) ||
+                        place(layout, item, block_text(item, name, mark, NULL, text)));
 }
 
 static gboolean place_excerpt(struct layout *layout, const struct latest_item *item, gsize share)
 {
     static const char mark[] = " | excerpt, stays pending: read the file for the rest";
-    gsize overhead = strlen(item->name) + strlen(item->provenance) + sizeof mark + MIN_EXCERPT / 2;
+    gsize overhead = strlen(item->name) + strlen(item->provenance) + sizeof mark + MIN_EXCERPT / 2 +
+                     (item->drift ? sizeof LATEST_DRIFT + strlen(item->drift) : 0);
     gboolean faithful = FALSE;
     g_autoptr(GBytes) text = item->text ? text_decode(item->text, &faithful) : NULL;
 
     if (!faithful || share < overhead + MIN_EXCERPT)
         return FALSE;
 
-    g_autoptr(GBytes) excerpt = handoff_excerpt(text, share - overhead);
+    g_autoptr(GBytes) excerpt = handoff_excerpt(text, share - overhead, layout->view->titles);
     return !bytes_are_blank(excerpt) &&
-           place(layout, item, block_text(item->name, item->provenance, mark, excerpt));
+           place(layout, item, block_text(item, item->name, mark, item->drift, excerpt));
 }
 
 static gboolean is_pending(const struct latest_item *item)
@@ -158,8 +181,20 @@ static gboolean is_pending(const struct latest_item *item)
     return item->reason != LATEST_AGAIN && item->reason != LATEST_SEEN;
 }
 
+static void place_part(struct layout *layout, enum latest_part_kind kind)
+{
+    if (layout->parts[kind])
+        return;
+    layout->parts[kind] = latest_part_text(&layout->view->parts[kind], kind,
+                                           MIN(layout->room, layout->budget / PART_SHARE));
+    layout->room -= strlen(layout->parts[kind]);
+}
+
+/* Excerpts fill whatever room there is, so the notices come first. */
 static void place_excerpts(struct layout *layout, GPtrArray *left)
 {
+    place_part(layout, LATEST_CHECKPOINT);
+    place_part(layout, LATEST_REPOSITORY);
     for (guint i = 0; i < left->len; i++) {
         const struct latest_item *item = left->pdata[i];
         gsize share = layout->room / MIN(left->len - i, MAX_STALE_NAMES);
@@ -191,9 +226,10 @@ static void place_items(struct layout *layout)
 
 static char *header(const struct latest_view *view, guint delivered)
 {
-    g_autofree char *effect = delivered
-                                  ? g_strdup_printf("%u delivered, and now marked done.", delivered)
-                                  : g_strdup("This read changes nothing.");
+    g_autofree char *effect =
+        delivered ? g_strdup_printf("%u delivered, and now marked done.", delivered)
+                  : g_strdup(view->parts[LATEST_ANSWERS].shown ? "This read marks no handoff done."
+                                                               : "This read changes nothing.");
 
     return g_strdup_printf(LATEST_TITLE "%s\n%s " LATEST_CAVEAT "\n" LATEST_FOLDER "%s.\n",
                            view->project, effect, view->folder);
@@ -266,6 +302,7 @@ static void append_blocks(GString *out, const struct layout *layout)
 
     g_autofree char *head = header(layout->view, delivered);
     g_string_append(out, head);
+    g_string_append(out, layout->parts[LATEST_ANSWERS]);
     for (guint i = 0; i < blocks->len; i++) {
         g_autofree char *text = g_array_index(blocks, struct block, i).text;
 
@@ -273,17 +310,49 @@ static void append_blocks(GString *out, const struct layout *layout)
     }
 }
 
+static void drop_repeated_decisions(struct latest_view *view)
+{
+    for (guint i = 0; i < view->items->len; i++) {
+        const struct latest_item *item = view->items->pdata[i];
+
+        for (guint j = 0; item->whole && j < item->decisions->len; j++)
+            g_ptr_array_remove(view->parts[LATEST_DECISIONS].entries, item->decisions->pdata[j]);
+        g_ptr_array_set_size(item->decisions, 0);
+    }
+}
+
+/* Each has half of the room, and whatever the other does not need. */
+static void append_ending(GString *out, struct latest_view *view, gsize budget)
+{
+    struct latest_part *lessons = &view->parts[LATEST_LESSONS];
+    struct latest_part *decisions = &view->parts[LATEST_DECISIONS];
+    gsize room = MIN(budget / ENDING_SHARE, budget - MIN(budget, out->len));
+    g_autofree char *half = latest_part_text(decisions, LATEST_DECISIONS, room / 2);
+    g_autofree char *first = latest_part_text(lessons, LATEST_LESSONS, room - strlen(half));
+    g_autofree char *second = latest_part_text(decisions, LATEST_DECISIONS, room - strlen(first));
+
+    g_string_append(g_string_append(out, first), second);
+}
+
 GBytes *latest_render(struct latest_view *view, gsize budget)
 {
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(struct block));
-    struct layout layout = {view, blocks, room_for_blocks(view, budget)};
+    struct layout layout = {view, blocks, .budget = budget, .room = room_for_blocks(view, budget)};
     GString *out = g_string_new(NULL);
 
+    place_part(&layout, LATEST_ANSWERS);
     place_items(&layout);
     if (blocks->len || view->asides[LATEST_UNSHOWN].count || view->asides[LATEST_STALE].count)
         append_blocks(out, &layout);
     else
-        g_string_append_printf(out, LATEST_NOTHING "%s.\n", view->project);
+        g_string_append_printf(out, LATEST_NOTHING "%s.\n%s", view->project,
+                               layout.parts[LATEST_ANSWERS]);
+    g_string_append(out, layout.parts[LATEST_CHECKPOINT]);
+    g_string_append(out, layout.parts[LATEST_REPOSITORY]);
     append_footer(out, view, budget);
+    drop_repeated_decisions(view);
+    append_ending(out, view, budget);
+    for (int i = 0; i < LATEST_PARTS; i++)
+        g_free(layout.parts[i]);
     return g_string_free_to_bytes(out);
 }

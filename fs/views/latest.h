@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include <glib.h>
+#include "store/text/sections.h"
 
 /* Why a handoff is shown. */
 enum latest_reason {
@@ -24,9 +24,11 @@ struct latest_item {
     char *name;
     char *consumed_name; /* for LATEST_DELIVER: its name after this read */
     char *provenance;
+    char *drift; /* what git says has happened since, as one safe line; or NULL */
     gint64 mtime;
     GBytes *text; /* or NULL if too large even to take an excerpt from */
     gint64 entry, content;
+    GPtrArray *decisions; /* the entries of that part which only repeat it; borrowed */
 
     gboolean whole; /* set by latest_render() */
 };
@@ -43,6 +45,23 @@ enum latest_aside {
     LATEST_ASIDES,
 };
 
+/* What is said besides the handoffs, in the order of the text. */
+enum latest_part_kind {
+    LATEST_ANSWERS, /* comes before them */
+    LATEST_CHECKPOINT,
+    LATEST_REPOSITORY,
+    LATEST_LESSONS, /* these two end the text, and share a tenth of the budget */
+    LATEST_DECISIONS,
+    LATEST_PARTS,
+};
+
+struct latest_part {
+    GPtrArray *entries; /* strings of whole lines, the most important first */
+    char *rest;         /* where to read those that there is no room for, or NULL */
+
+    guint shown; /* set by latest_render() */
+};
+
 struct latest_view {
     char *project; /* "ledger (main)" */
     char *folder;
@@ -51,6 +70,8 @@ struct latest_view {
         GPtrArray *names; /* the first few */
         guint count;
     } asides[LATEST_ASIDES];
+    struct latest_part parts[LATEST_PARTS];
+    const struct section_titles *titles; /* or NULL */
 };
 
 /* The strings may hold any bytes. */
@@ -58,6 +79,10 @@ struct latest_view *latest_view_new(const char *project, const char *folder);
 void latest_view_free(struct latest_view *view);
 struct latest_item *latest_view_add(struct latest_view *view, enum latest_reason reason);
 void latest_view_mention(struct latest_view *view, enum latest_aside aside, const char *name);
+
+/* Takes `text`. If it is from a `handoff` (or 0) that is shown whole, it is not said again. */
+void latest_view_add_entry(struct latest_view *view, enum latest_part_kind kind, char *text,
+                           gint64 handoff);
 
 typedef struct latest_view LatestView;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LatestView, latest_view_free)

@@ -25,13 +25,27 @@ guint32 latest_checksum_line(guint32 sum, const char *text, gsize size)
     return text_checksum(text_checksum(sum, line.text, line.size), "\n", 1);
 }
 
+guint32 latest_checksum(const char *text)
+{
+    guint32 sum = TEXT_CHECKSUM_START;
+
+    while (*text) {
+        gsize size = strcspn(text, "\n");
+
+        size += text[size] == '\n';
+        sum = latest_checksum_line(sum, text, size);
+        text += size;
+    }
+    return sum;
+}
+
 /* Blanks, invisible characters and earlier quoting may come first. A bare rule is harmless. */
 #define INDENT "^([\\h\\p{Cf}]*+)"
-#define LOOKALIKE "(?=\\\\*+={3,}+\\h*+\\S)"
+#define LOOKALIKE "(?=\\\\*+(?:={3,}+\\h*+\\S|" LATEST_DRIFT "))"
 
 static char *replace(const char *text, const char *pattern, const char *replacement)
 {
-    if (!strstr(text, "==="))
+    if (!strstr(text, "===") && !strstr(text, LATEST_DRIFT))
         return g_strdup(text);
 
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
@@ -46,4 +60,52 @@ char *latest_quote(const char *text)
 char *latest_unquote(const char *text)
 {
     return replace(text, INDENT "\\\\" LOOKALIKE, "\\1");
+}
+
+static char *safe_lines(const char *text)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+    g_autofree char *escaped = text_escape_lines(bytes);
+
+    return latest_quote(g_strchomp(escaped));
+}
+
+/* The line that counts the entries from `shown` on. */
+static char *count_rest(const struct latest_part *part, guint shown)
+{
+    g_autofree char *where = text_escape(part->rest ? part->rest : "");
+
+    if (shown == part->entries->len)
+        return g_strdup("");
+    return g_strdup_printf("%u more%s%s\n", part->entries->len - shown, *where ? " in " : "",
+                           where);
+}
+
+char *latest_part_text(struct latest_part *part, enum latest_part_kind kind, gsize room)
+{
+    static const char *const titles[LATEST_PARTS] = {
+        [LATEST_ANSWERS] = "Answers to open questions",
+        [LATEST_CHECKPOINT] = "Left uncommitted, with no handoff",
+        [LATEST_REPOSITORY] = "In the repository",
+        [LATEST_LESSONS] = "Lessons",
+        [LATEST_DECISIONS] = "Decisions",
+    };
+    gsize frame = strlen("\n" LATEST_SEPARATOR "\n") + strlen(titles[kind]) + LATEST_TAG_LENGTH;
+    g_autoptr(GString) body = g_string_new(NULL);
+
+    for (part->shown = 0; part->shown < part->entries->len; part->shown++) {
+        g_autofree char *entry = safe_lines(part->entries->pdata[part->shown]);
+        g_autofree char *rest = count_rest(part, part->shown + 1);
+
+        if (frame + body->len + strlen(entry) + 1 + strlen(rest) > room)
+            break;
+        g_string_append_printf(body, "%s\n", entry);
+    }
+
+    g_autofree char *rest = count_rest(part, part->shown);
+    g_string_append(body, rest);
+    if (body->len == 0 || frame + body->len > room)
+        return g_strdup("");
+    return g_strdup_printf("\n" LATEST_SEPARATOR "%s" LATEST_TAG_FORMAT "\n%s", titles[kind],
+                           latest_checksum(body->str), body->str);
 }

@@ -9,6 +9,7 @@
 #define LATEST_FOLDER "Files are in "
 #define LATEST_SEPARATOR "=== "
 #define LATEST_FOOTER LATEST_SEPARATOR "Not delivered"
+#define LATEST_DRIFT "Git since: "
 #define LATEST_OWN_MARK " | yours, waiting for the next session"
 
 /* A separator ends in " #" and eight hex digits. */
@@ -21,6 +22,14 @@ const char *latest_aside_label(enum latest_aside aside);
 /* Continues a block's checksum with one line, whatever that ends in. */
 guint32 latest_checksum_line(guint32 sum, const char *text, gsize size);
 
-/* Puts a backslash before each line of valid UTF-8 that could pass for a separator, and back. */
+/* The same for all the lines of a text. */
+guint32 latest_checksum(const char *text);
+
+/* Puts a backslash before each line of valid UTF-8 that could pass for a generated one, and back.
+ */
 char *latest_quote(const char *text);
 char *latest_unquote(const char *text);
+
+/* As many of the part's entries as fit in `room`, under its separator. Sets `shown`. May be empty.
+ */
+char *latest_part_text(struct latest_part *part, enum latest_part_kind kind, gsize room);

@@ -20,11 +20,6 @@ static struct line peek(const struct stripping *s, guint index)
     return index < s->lines->len ? line_chomp(*lines_at(s->lines, index)) : (struct line){"", 0};
 }
 
-static gboolean starts(struct line line, const char *prefix)
-{
-    return line.size >= strlen(prefix) && memcmp(line.text, prefix, strlen(prefix)) == 0;
-}
-
 static gboolean ends(struct line line, const char *suffix)
 {
     gsize size = strlen(suffix);
@@ -36,9 +31,9 @@ static gboolean is_separator(struct line line, guint32 *tag)
 {
     const gsize digits = 8;
 
-    if (!starts(line, LATEST_SEPARATOR) ||
+    if (!line_starts(line, LATEST_SEPARATOR) ||
         line.size <= strlen(LATEST_SEPARATOR) + LATEST_TAG_LENGTH ||
-        !g_ascii_isdigit(line.text[strlen(LATEST_SEPARATOR)]) ||
+        !g_ascii_isalnum(line.text[strlen(LATEST_SEPARATOR)]) ||
         !ends((struct line){line.text, line.size - digits}, " #"))
         return FALSE;
 
@@ -53,7 +48,7 @@ static gboolean is_separator(struct line line, guint32 *tag)
 static gboolean is_aside(struct line line)
 {
     for (int aside = 0; aside < LATEST_ASIDES; aside++)
-        if (starts(line, latest_aside_label(aside)))
+        if (line_starts(line, latest_aside_label(aside)))
             return TRUE;
     return FALSE;
 }
@@ -64,19 +59,19 @@ static guint frame_length(const struct stripping *s)
     struct line line = peek(s, s->at);
     guint count = 0;
 
-    if (starts(line, LATEST_NOTHING) && ends(line, "."))
+    if (line_starts(line, LATEST_NOTHING) && ends(line, "."))
         return 1;
-    if (starts(line, LATEST_FOOTER) && line.size == strlen(LATEST_FOOTER)) {
+    if (line_starts(line, LATEST_FOOTER) && line.size == strlen(LATEST_FOOTER)) {
         for (count = 1; is_aside(peek(s, s->at + count));)
             count++;
         return count;
     }
-    if (starts(line, LATEST_TITLE))
+    if (line_starts(line, LATEST_TITLE))
         count++;
     if (!ends(peek(s, s->at + count), LATEST_CAVEAT))
         return 0;
     count++;
-    return count + (starts(peek(s, s->at + count), LATEST_FOLDER) ? 1 : 0);
+    return count + (line_starts(peek(s, s->at + count), LATEST_FOLDER) ? 1 : 0);
 }
 
 /* How many lines from here have the checksum, or 0. */
@@ -115,8 +110,11 @@ static void take_block(struct stripping *s, guint32 tag)
     struct line separator = peek(s, s->at++);
     gboolean own =
         ends((struct line){separator.text, separator.size - LATEST_TAG_LENGTH}, LATEST_OWN_MARK);
-    guint end = s->at + unchanged_length(s, tag);
 
+    if (line_starts(peek(s, s->at), LATEST_DRIFT))
+        s->at++;
+
+    guint end = s->at + unchanged_length(s, tag);
     while (own && s->at < end)
         keep_line(s, TRUE);
     s->at = end;
@@ -177,7 +175,7 @@ gboolean latest_is_copy(GBytes *text)
     struct line all;
 
     all.text = bytes_data(text, &all.size);
-    if (!starts(all, LATEST_TITLE) && !starts(all, LATEST_NOTHING))
+    if (!line_starts(all, LATEST_TITLE) && !line_starts(all, LATEST_NOTHING))
         return FALSE;
 
     g_autoptr(GBytes) news = latest_strip(text);

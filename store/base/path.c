@@ -30,6 +30,14 @@ const char *path_below(const char *path, const char *root)
     return path[length] == '/' ? path + length + 1 : NULL;
 }
 
+gboolean path_is_below_any(const char *path, const GPtrArray *roots)
+{
+    for (guint i = 0; i < roots->len; i++)
+        if (path_below(path, roots->pdata[i]))
+            return TRUE;
+    return FALSE;
+}
+
 char *path_abbreviate(const char *path, const char *home)
 {
     const char *rest = path_below(path, home);

@@ -12,5 +12,8 @@ char *path_join(const char *parent, const char *name);
 /* What follows `root` in `path`: "" if they are equal, NULL if `path` is not at or below it. */
 const char *path_below(const char *path, const char *root);
 
+/* Whether `path` is at or below one of `roots`. */
+gboolean path_is_below_any(const char *path, const GPtrArray *roots);
+
 /* For people: an absolute path with the home folder written as "~". */
 char *path_abbreviate(const char *path, const char *home);

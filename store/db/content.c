@@ -220,7 +220,7 @@ gboolean db_content_collect(struct db *db, GError **error)
                      "  SELECT content FROM entry UNION SELECT content FROM version"
                      "  UNION SELECT content FROM base UNION SELECT notes FROM memory"
                      "  UNION SELECT copied_content FROM plain"
-                     "  UNION SELECT sending_content FROM plain"
+                     "  UNION SELECT sending_content FROM plain UNION SELECT patch FROM checkpoint"
                      "  UNION SELECT base FROM content JOIN live USING (id))"
                      "DELETE FROM content WHERE id NOT IN (SELECT id FROM live WHERE id NOT NULL)",
                      "") &&

@@ -146,14 +146,25 @@ GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GErro
     return collect(query_start(db, sql, "ii", folder, session), error);
 }
 
-gboolean db_entry_handed_off(struct db *db, gint64 session, gint64 time, gboolean *has,
-                             GError **error)
+GPtrArray *db_entry_handoffs_from(struct db *db, gint64 folder, const char *checkouts, guint limit,
+                                  GError **error)
 {
-    static const char sql[] = "SELECT 1 FROM entry WHERE origin IN " ORIGINS_OF(
-        "?") " AND written >= ? AND role IN (?, ?)";
-    Query query = query_start(db, sql, "iinn", session, time, ROLE_PENDING, ROLE_CONSUMED);
+    static const char sql[] =
+        SELECT "INDEXED BY entry_handoffs WHERE folder = ?1 AND role IN (1, 2) AND (?2 IS NULL OR"
+               " ((claim = 0 OR hint NOT NULL) AND instr(?2, ',' ||"
+               " ifnull((SELECT checkout FROM origin WHERE id = entry.origin), 0) || ',')))"
+               " ORDER BY mtime DESC, id DESC LIMIT ?3";
 
-    return query_exists(query, has, error);
+    G_STATIC_ASSERT(ROLE_PENDING == 1 && ROLE_CONSUMED == 2 && CLAIM_ANYONE == 0);
+    return collect(query_start(db, sql, "isn", folder, checkouts, (int)limit), error);
+}
+
+gboolean db_entry_last_handoff(struct db *db, gint64 session, gint64 *time, GError **error)
+{
+    static const char sql[] =
+        "SELECT max(written) FROM entry WHERE origin IN " ORIGINS_OF("?") " AND role IN (?, ?)";
+
+    return query_value(db, time, error, sql, "inn", session, ROLE_PENDING, ROLE_CONSUMED);
 }
 
 gboolean db_entry_has_children(struct db *db, gint64 folder, const char *path, gboolean *has,

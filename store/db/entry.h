@@ -67,9 +67,15 @@ GPtrArray *db_entry_undecided(struct db *db, gint64 folder, GError **error);
 GPtrArray *db_entry_taken_since(struct db *db, gint64 folder, gint64 time, GError **error);
 GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GError **error);
 
-/* Whether the session has a handoff that it wrote at `time` or later. */
-gboolean db_entry_handed_off(struct db *db, gint64 session, gint64 time, gboolean *has,
-                             GError **error);
+/*
+ * Up to `limit` handoffs, pending or not, but for those that nothing ties to any project.
+ * `checkouts` is like ",0,3,7,", where 0 is none; NULL is all.
+ */
+GPtrArray *db_entry_handoffs_from(struct db *db, gint64 folder, const char *checkouts, guint limit,
+                                  GError **error);
+
+/* When the session last wrote a handoff, or 0. */
+gboolean db_entry_last_handoff(struct db *db, gint64 session, gint64 *time, GError **error);
 
 gboolean db_entry_has_children(struct db *db, gint64 folder, const char *path, gboolean *has,
                                GError **error);

@@ -149,3 +149,12 @@ GPtrArray *db_topic_list_held(struct db *db, gint64 folder, GError **error)
 
     return query_collect(query_start(db, sql, "i", folder), read_topic, topic_free, error);
 }
+
+GPtrArray *db_topic_list_of_type(struct db *db, gint64 folder, const char *type, GError **error)
+{
+    static const char sql[] =
+        SELECT_TOPIC "topic CROSS JOIN entry ON entry.id = topic.entry"
+                     " WHERE type = ? AND folder = ? ORDER BY mtime DESC, path";
+
+    return query_collect(query_start(db, sql, "si", type, folder), read_topic, topic_free, error);
+}

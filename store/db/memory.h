@@ -43,6 +43,7 @@ gboolean db_topic_save(struct db *db, const struct db_topic *topic, GError **err
 gboolean db_topic_delete(struct db *db, gint64 entry, GError **error);
 gboolean db_topic_release(struct db *db, gint64 entry, GError **error);
 
-/* Arrays that own their topics. The first is by path. */
+/* Arrays that own their topics. The first is by path, and the last newest first. */
 GPtrArray *db_topic_list(struct db *db, gint64 folder, GError **error);
 GPtrArray *db_topic_list_held(struct db *db, gint64 folder, GError **error);
+GPtrArray *db_topic_list_of_type(struct db *db, gint64 folder, const char *type, GError **error);

@@ -89,9 +89,37 @@ static const char first_schema[] =
     "  PRIMARY KEY (folder, path)) WITHOUT ROWID;"
     "CREATE INDEX plain_dirty ON plain (folder, path) WHERE dirty;";
 
+static const char repository_and_teams[] =
+    /* As work_encode() writes it; NULL if unknown. */
+    "ALTER TABLE origin ADD COLUMN uncommitted TEXT;"
+    "CREATE INDEX entry_handoffs ON entry (folder, mtime) WHERE role IN (1, 2);"
+    "CREATE INDEX topic_by_type ON topic (type);"
+
+    /* Where a checkout stood when a session was first seen in it. */
+    "CREATE TABLE visit ("
+    "  session INTEGER NOT NULL, checkout INTEGER NOT NULL, head TEXT NOT NULL,"
+    "  time INTEGER NOT NULL, PRIMARY KEY (session, checkout)) WITHOUT ROWID;"
+
+    /* `state` is a JSON object and `todos` a JSON array. */
+    "CREATE TABLE checkpoint ("
+    "  checkout INTEGER NOT NULL, session INTEGER NOT NULL, state TEXT, todos TEXT, summary TEXT,"
+    "  active INTEGER NOT NULL, ended INTEGER NOT NULL, closed INTEGER NOT NULL,"
+    "  taken INTEGER NOT NULL, branch TEXT, head TEXT, uncommitted TEXT, patch INTEGER,"
+    "  PRIMARY KEY (checkout, session));"
+
+    /* Who gave an answer and who was told it, as origins. Its text is in a memory folder. */
+    "CREATE TABLE answer ("
+    "  key TEXT PRIMARY KEY, author INTEGER, taker INTEGER, time INTEGER NOT NULL) WITHOUT ROWID;"
+
+    "CREATE TABLE claim ("
+    "  checkout INTEGER NOT NULL, session INTEGER NOT NULL, name TEXT NOT NULL,"
+    "  pattern TEXT NOT NULL, time INTEGER NOT NULL, active INTEGER NOT NULL,"
+    "  PRIMARY KEY (session, checkout, name, pattern));";
+
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {
     first_schema,
+    repository_and_teams,
 };
 
 gboolean schema_inspect(struct db *db, gboolean *current, GError **error)

@@ -116,14 +116,30 @@ gboolean db_session_merge(struct db *db, gint64 from, gint64 to, GError **error)
     return query_run(db, error, "UPDATE origin SET session = ? WHERE session = ?", "ii", to,
                      from) &&
            query_run(db, error, "UPDATE topic SET held_by = ? WHERE held_by = ?", "ii", to, from) &&
+           query_run(db, error, "UPDATE OR IGNORE visit SET session = ? WHERE session = ?", "ii",
+                     to, from) &&
+           query_run(db, error, "UPDATE OR IGNORE checkpoint SET session = ? WHERE session = ?",
+                     "ii", to, from) &&
+           query_run(db, error, "UPDATE OR IGNORE claim SET session = ? WHERE session = ?", "ii",
+                     to, from) &&
            query_run(db, error, "DELETE FROM session WHERE id = ?", "i", from);
 }
 
 gboolean db_session_prune(struct db *db, gint64 time, GError **error)
 {
-    return query_run(
-        db, error, "DELETE FROM session WHERE began < ? AND id NOT IN (SELECT session FROM origin)",
-        "i", time);
+    static const char sql[] =
+        "DELETE FROM session WHERE began < ? AND id NOT IN (SELECT session FROM origin"
+        " UNION SELECT session FROM checkpoint UNION SELECT session FROM claim)";
+
+    return query_run(db, error, sql, "i", time) &&
+           query_run(db, error, "DELETE FROM visit WHERE session NOT IN (SELECT id FROM session)",
+                     "");
+}
+
+gboolean db_checkout_get(struct db *db, gint64 id, struct db_checkout **checkout, GError **error)
+{
+    return query_first(query_start(db, SELECT_CHECKOUT "WHERE id = ?", "i", id), read_checkout,
+                       checkout, error);
 }
 
 gboolean db_checkout_find(struct db *db, const char *key, struct db_checkout **checkout,
@@ -149,21 +165,36 @@ gboolean db_checkout_save(struct db *db, struct db_checkout *checkout, GError **
                        checkout->birthmark, checkout->former_root);
 }
 
-gint64 db_origin_ensure(struct db *db, gint64 session, gint64 checkout, const char *branch,
-                        const char *head, GError **error)
+gint64 db_origin_ensure_with(struct db *db, gint64 session, gint64 checkout, const char *branch,
+                             const char *head, const char *uncommitted, GError **error)
 {
-    static const char find[] =
-        "SELECT id FROM origin WHERE session = ? AND checkout = ? AND branch = ? AND head = ?";
-    static const char add[] =
-        "INSERT INTO origin (session, checkout, branch, head) VALUES (?, ?, ?, ?) RETURNING id";
+    static const char find[] = "SELECT id FROM origin WHERE session = ? AND checkout = ?"
+                               " AND branch = ? AND head = ? AND uncommitted IS ?";
+    static const char add[] = "INSERT INTO origin (session, checkout, branch, head, uncommitted)"
+                              " VALUES (?, ?, ?, ?, ?) RETURNING id";
     gint64 id;
 
     branch = branch ? branch : "";
     head = head ? head : "";
-    if (!query_value(db, &id, error, find, "iiss", session, checkout, branch, head) ||
-        (!id && !query_value(db, &id, error, add, "iiss", session, checkout, branch, head)))
+    if (!query_value(db, &id, error, find, "iisss", session, checkout, branch, head, uncommitted) ||
+        (!id &&
+         !query_value(db, &id, error, add, "iisss", session, checkout, branch, head, uncommitted)))
         return 0;
     return id;
+}
+
+gint64 db_origin_ensure(struct db *db, gint64 session, gint64 checkout, const char *branch,
+                        const char *head, GError **error)
+{
+    return db_origin_ensure_with(db, session, checkout, branch, head, NULL, error);
+}
+
+gboolean db_origin_uncommitted(struct db *db, gint64 id, char **uncommitted, GError **error)
+{
+    g_auto(Query) query = query_start(db, "SELECT uncommitted FROM origin WHERE id = ?", "i", id);
+
+    *uncommitted = query_step(&query) ? query_text(&query) : NULL;
+    return query_finish(&query, error);
 }
 
 struct db_origin *db_origin_get(struct db *db, gint64 id, GError **error)
@@ -178,8 +209,27 @@ struct db_origin *db_origin_get(struct db *db, gint64 id, GError **error)
     origin->branch = found ? query_text(&query) : g_strdup("");
     origin->head = found ? query_text(&query) : g_strdup("");
     if (!query_finish(&query, error) || !db_session_get(db, session, &origin->session, error) ||
-        !query_first(query_start(db, SELECT_CHECKOUT "WHERE id = ?", "i", checkout), read_checkout,
-                     &origin->checkout, error))
+        !db_checkout_get(db, checkout, &origin->checkout, error))
         return NULL;
     return g_steal_pointer(&origin);
+}
+
+gboolean db_visit_note(struct db *db, gint64 session, gint64 checkout, const char *head,
+                       gint64 time, GError **error)
+{
+    return query_run(db, error, "INSERT OR IGNORE INTO visit VALUES (?, ?, ?, ?)", "iisi", session,
+                     checkout, head ? head : "", time);
+}
+
+gboolean db_visit_get(struct db *db, gint64 session, gint64 checkout, char **head, gint64 *time,
+                      GError **error)
+{
+    g_auto(Query) query =
+        query_start(db, "SELECT head, time FROM visit WHERE session = ? AND checkout = ?", "ii",
+                    session, checkout);
+    gboolean found = query_step(&query);
+
+    *head = found ? query_text(&query) : NULL;
+    *time = found ? query_int(&query) : 0;
+    return query_finish(&query, error);
 }

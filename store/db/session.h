@@ -60,6 +60,7 @@ gboolean db_session_merge(struct db *db, gint64 from, gint64 to, GError **error)
 /* Deletes the sessions that began before `time` and left no trace. */
 gboolean db_session_prune(struct db *db, gint64 time, GError **error);
 
+gboolean db_checkout_get(struct db *db, gint64 id, struct db_checkout **checkout, GError **error);
 gboolean db_checkout_find(struct db *db, const char *key, struct db_checkout **checkout,
                           GError **error);
 GPtrArray *db_checkout_list(struct db *db, GError **error);
@@ -69,5 +70,16 @@ gboolean db_checkout_save(struct db *db, struct db_checkout *checkout, GError **
 gint64 db_origin_ensure(struct db *db, gint64 session, gint64 checkout, const char *branch,
                         const char *head, GError **error);
 
+/* The same with the files that were uncommitted, or NULL. They are only read when asked for. */
+gint64 db_origin_ensure_with(struct db *db, gint64 session, gint64 checkout, const char *branch,
+                             const char *head, const char *uncommitted, GError **error);
+gboolean db_origin_uncommitted(struct db *db, gint64 id, char **uncommitted, GError **error);
+
 /* Origin 0 has neither session nor checkout. */
 struct db_origin *db_origin_get(struct db *db, gint64 id, GError **error);
+
+/* Where a checkout stood when the session was first seen in it. Later notes change nothing. */
+gboolean db_visit_note(struct db *db, gint64 session, gint64 checkout, const char *head,
+                       gint64 time, GError **error);
+gboolean db_visit_get(struct db *db, gint64 session, gint64 checkout, char **head, gint64 *time,
+                      GError **error);

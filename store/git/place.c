@@ -1,19 +1,16 @@
 #include "store/git/place.h"
 
 #include <fcntl.h>
-#include <git2.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
 #include "store/base/path.h"
 #include "store/git/library.h"
+#include "store/git/repository.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config_iterator, git_config_iterator_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference, git_reference_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_repository, git_repository_free)
 
 /* Found without libgit2, which refuses repositories that use extensions it does not know. */
 typedef struct layout {
@@ -237,24 +234,13 @@ static void name_project(struct place *place, const struct layout *layout, const
     place->name = g_strdup(path_name(*path_name(remote) ? remote : place->main_root));
 }
 
-/* What follows `prefix` in the target of a symbolic reference, or NULL. */
-static char *symbolic_target(git_repository *repository, const char *name, const char *prefix)
-{
-    g_autoptr(git_reference) reference = NULL;
-
-    if (git_reference_lookup(&reference, repository, name) != 0)
-        return NULL;
-    const char *target = git_reference_symbolic_target(reference);
-    return target && g_str_has_prefix(target, prefix) ? g_strdup(target + strlen(prefix)) : NULL;
-}
-
 static gboolean is_default_branch(git_repository *repository, const char *remote,
                                   const char *branch)
 {
     if (remote) {
         g_autofree char *prefix = g_strdup_printf("refs/remotes/%s/", remote);
         g_autofree char *head = g_strconcat(prefix, "HEAD", NULL);
-        g_autofree char *chosen = symbolic_target(repository, head, prefix);
+        g_autofree char *chosen = repository_symbolic_target(repository, head, prefix);
 
         if (chosen)
             return g_str_equal(branch, chosen);
@@ -271,7 +257,7 @@ static void read_head(struct place *place, const char *git_dir, const char *remo
         return;
     if (git_reference_name_to_id(&commit, repository, "HEAD") == 0)
         place->commit = g_strdup(git_oid_tostr_s(&commit));
-    place->branch = symbolic_target(repository, "HEAD", "refs/heads/");
+    place->branch = repository_symbolic_target(repository, "HEAD", "refs/heads/");
     place->on_default_branch =
         place->branch && is_default_branch(repository, remote, place->branch);
 }
@@ -321,6 +307,19 @@ struct place *place_of_path(const char *folder)
     place->root = g_strdup(folder);
     place->main_root = g_strdup(folder);
     return place;
+}
+
+struct place *place_copy(const struct place *place)
+{
+    if (!place)
+        return NULL;
+
+    struct place *copy = g_memdup2(place, sizeof *place);
+    char **strings[] = {&copy->project, &copy->name,      &copy->checkout, &copy->birthmark,
+                        &copy->root,    &copy->main_root, &copy->branch,   &copy->commit};
+    for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
+        *strings[i] = g_strdup(*strings[i]);
+    return copy;
 }
 
 void place_free(struct place *place)

@@ -27,6 +27,8 @@ struct place *place_find(const char *folder, const char *home);
 /* The place of a folder outside git, or of one that could not be examined. Reads nothing. */
 struct place *place_of_path(const char *folder);
 
+/* Both take NULL. */
+struct place *place_copy(const struct place *place);
 void place_free(struct place *place);
 
 /* Whether the index of the repository around `folder` holds a file below `folder`. */

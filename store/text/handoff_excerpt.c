@@ -2,8 +2,6 @@
 #include "store/text/handoff.h"
 
 #include "store/text/encoding.h"
-#include "store/text/lines.h"
-#include "store/text/sections.h"
 
 enum {
     MAX_LINES = 10 * 1000,
@@ -12,7 +10,8 @@ enum {
 };
 
 static const enum section_kind by_importance[] = {
-    SECTION_NEXT, SECTION_BLOCKED, SECTION_IN_PROGRESS, SECTION_DEAD_ENDS, SECTION_CONSTRAINTS,
+    SECTION_NEXT,        SECTION_BLOCKED,   SECTION_QUESTIONS,   SECTION_TASK,
+    SECTION_IN_PROGRESS, SECTION_DEAD_ENDS, SECTION_CONSTRAINTS,
 };
 
 struct excerpt {
@@ -77,9 +76,9 @@ static void choose_section(struct excerpt *excerpt, struct section section)
 }
 
 /* Returns whether the text has any section that matters, whether or not it fits. */
-static gboolean choose_sections(struct excerpt *excerpt)
+static gboolean choose_sections(struct excerpt *excerpt, const struct section_titles *own)
 {
-    g_autoptr(GArray) sections = sections_find(excerpt->markdown);
+    g_autoptr(GArray) sections = sections_find(excerpt->markdown, own);
     gboolean any = FALSE;
 
     for (gsize rank = 0; rank < G_N_ELEMENTS(by_importance); rank++) {
@@ -93,6 +92,26 @@ static gboolean choose_sections(struct excerpt *excerpt)
         }
     }
     return any;
+}
+
+static gboolean is_flagged(struct line line)
+{
+    return memmem(line.text, line.size, "[STUCK]", strlen("[STUCK]")) ||
+           memmem(line.text, line.size, "[PRE-EXISTING]", strlen("[PRE-EXISTING]"));
+}
+
+/* They take half of the room at most, so that the next steps are still there. */
+static void choose_flagged(struct excerpt *excerpt)
+{
+    const struct markdown *markdown = excerpt->markdown;
+    gsize spared = excerpt->room / 2;
+
+    excerpt->room -= spared;
+    for (guint i = 0; i < markdown->lines->len; i++)
+        if (!(markdown_shape(markdown, i).flags & MARKDOWN_CODE) &&
+            is_flagged(*lines_at(markdown->lines, i)))
+            choose(excerpt, i, i + 1, 1);
+    excerpt->room += spared;
 }
 
 static void choose_opening(struct excerpt *excerpt)
@@ -124,14 +143,15 @@ static GBytes *chosen_lines(const struct excerpt *excerpt)
     return g_string_free_to_bytes(out);
 }
 
-GBytes *handoff_excerpt(GBytes *content, gsize room)
+GBytes *handoff_excerpt(GBytes *content, gsize room, const struct section_titles *own)
 {
     g_autoptr(GBytes) text = text_decode_start(content, MAX_LINES);
     g_autoptr(Markdown) markdown = markdown_parse(text);
     g_autofree gboolean *chosen = g_new0(gboolean, markdown->lines->len);
     struct excerpt excerpt = {markdown, chosen, room, .is_empty = TRUE};
 
-    if (!choose_sections(&excerpt))
+    choose_flagged(&excerpt);
+    if (!choose_sections(&excerpt, own))
         choose_opening(&excerpt);
     return chosen_lines(&excerpt);
 }

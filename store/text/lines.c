@@ -66,6 +66,11 @@ gboolean line_equals(struct line line, const char *text)
     return line.size == strlen(text) && memcmp(line.text, text, line.size) == 0;
 }
 
+gboolean line_starts(struct line line, const char *prefix)
+{
+    return line.size >= strlen(prefix) && memcmp(line.text, prefix, strlen(prefix)) == 0;
+}
+
 struct line lines_range(GArray *lines, guint first, guint end)
 {
     const char *start = lines_at(lines, first)->text;

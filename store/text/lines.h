@@ -37,6 +37,7 @@ static inline struct line line_skip(struct line line, gsize count)
 gsize line_span(struct line line, const char *set);
 
 gboolean line_equals(struct line line, const char *text);
+gboolean line_starts(struct line line, const char *prefix);
 
 /* The lines [first, end) as one piece of text. There must be at least one. */
 struct line lines_range(GArray *lines, guint first, guint end);

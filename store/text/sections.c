@@ -1,7 +1,6 @@
 #include "store/text/sections.h"
 
 #include "store/text/encoding.h"
-#include "store/text/lines.h"
 
 enum {
     MAX_TITLE_SIZE = 120,
@@ -28,12 +27,15 @@ static const struct {
      "다음 단계|다음 작업|남은 작업"},
     {SECTION_BLOCKED,
      "=blocked|=blocker|blockers|blocked items|blocked on|blocked by|blocking issues|waiting on|"
-     "=questions|open question|open questions|questions for|known issue|known issues|open issues|"
-     "known problems|=unresolved|=bloqueios|=bloqueos|=blocages|offene fragen|bekannte probleme|"
+     "known issue|known issues|open issues|known problems|=unresolved|=bloqueios|=bloqueos|"
+     "=blocages|bekannte probleme|"
      "阻塞|已知问题|已知問題|待解决|未解決|既知の問題|ブロッカー|미결|미해결|알려진 문제"},
+    {SECTION_QUESTIONS, "=question|=questions|open question|open questions|questions for|"
+                        "unresolved questions|offene fragen"},
+    {SECTION_TASK, "current task|current focus"},
     {SECTION_IN_PROGRESS,
-     "in progress|=wip|in flight|current state|current status|current task|current work|"
-     "current focus|where we left off|where i left off|where we are|where things stand|"
+     "in progress|=wip|in flight|current state|current status|current work|"
+     "where we left off|where i left off|where we are|where things stand|"
      "onde paramos|em andamento|estado atual|estado actual|en curso|en cours|aktueller stand|"
      "in arbeit|текущее состояние|"
      "当前状态|當前狀態|目前狀態|进行中|進行中|現在の状態|現在の状況|作業中|현재 상태|진행 중"},
@@ -54,6 +56,10 @@ static const struct {
     {SECTION_FILES,
      "=files|files to read|key files|relevant files|files changed|files modified|key context|"
      "关键文件|關鍵檔案|関連ファイル|관련 파일"},
+    {SECTION_HOOKS, "workflow hooks"},
+    {SECTION_SUMMARY,
+     "=summary|session summary|executive summary|=context|=overview|=tl dr|=resumo|"
+     "=resumen|=zusammenfassung|摘要|概要|요약"},
 };
 
 static const char *const ways_to_say_nothing[] = {
@@ -66,6 +72,7 @@ static const char *const ways_to_say_nothing[] = {
 struct title {
     guint line;
     enum section_kind kind;
+    guint kinds;
     guint rank;       /* a section runs up to the next title of the same or a lower rank */
     struct line rest; /* what follows a label on its line */
 };
@@ -95,11 +102,30 @@ static gboolean phrase_matches(struct line phrase, const char *words)
            (found[phrase.size] == ' ' || found[phrase.size] == '\0');
 }
 
-static enum section_kind classify_part(const char *part)
+static const char *skip_numbering(const char *words)
+{
+    return words + strspn(words, "0123456789 ");
+}
+
+static enum section_kind classify_own(const char *part, const struct section_titles *own)
+{
+    g_autofree char *words = own ? text_words(part, -1, ' ') : NULL;
+
+    for (int kind = 0; own && kind < SECTION_KINDS; kind++)
+        for (char **title = own->of[kind]; title && *title; title++)
+            if (g_str_equal(*title, words) || g_str_equal(*title, skip_numbering(words)))
+                return kind;
+    return SECTION_OTHER;
+}
+
+static enum section_kind classify_part(const char *part, const struct section_titles *own)
 {
     g_autofree char *numbered = text_words(part, -1, ' ');
-    const char *words = numbered + strspn(numbered, "0123456789 ");
+    const char *words = skip_numbering(numbered);
+    enum section_kind kind = classify_own(part, own);
 
+    if (kind != SECTION_OTHER)
+        return kind;
     for (gsize i = 0; *words && i < G_N_ELEMENTS(titles); i++) {
         for (const char *at = titles[i].phrases; *at; at += strspn(at, "|")) {
             struct line phrase = {at, strcspn(at, "|")};
@@ -112,21 +138,38 @@ static enum section_kind classify_part(const char *part)
     return SECTION_OTHER;
 }
 
-enum section_kind sections_classify(const char *title)
+static void add_kind(struct title *title, enum section_kind kind)
 {
-    static const char *const joiners[] = {" and ", " - ", "—", "–"};
+    if (title->kind == SECTION_OTHER)
+        title->kind = kind;
+    if (kind != SECTION_OTHER)
+        title->kinds |= SECTION_BIT(kind);
+}
+
+static void classify(struct title *title, struct line words, const struct section_titles *own)
+{
+    static const char *const joiners[] = {" and ", " or ", " - ", "—", "–"};
     g_autofree char *folded =
-        text_fold(title, (gssize)text_cut(title, strlen(title), MAX_TITLE_SIZE));
+        text_fold(words.text, (gssize)text_cut(words.text, words.size, MAX_TITLE_SIZE));
     g_autoptr(GString) joined = g_string_new(folded);
     g_auto(GStrv) parts = NULL;
-    enum section_kind kind = SECTION_OTHER;
 
     for (gsize i = 0; i < G_N_ELEMENTS(joiners); i++)
         g_string_replace(joined, joiners[i], "/", 0);
     parts = g_strsplit_set(joined->str, "/&,:(+|", -1);
-    for (char **part = parts; *part && kind == SECTION_OTHER; part++)
-        kind = classify_part(*part);
-    return kind;
+    /* A user's title can have such a mark in it. */
+    if (parts[0] && parts[1])
+        add_kind(title, classify_own(folded, own));
+    for (char **part = parts; *part; part++)
+        add_kind(title, classify_part(*part, own));
+}
+
+enum section_kind sections_classify(const char *words, const struct section_titles *own)
+{
+    struct title title = {0};
+
+    classify(&title, (struct line){words, strlen(words)}, own);
+    return title.kind;
 }
 
 gboolean sections_says_nothing(const char *text, gsize size)
@@ -172,26 +215,21 @@ static gboolean read_bold_label(struct line line, const char *stars, struct line
     return after.size == 0 || part_at_colon(*label, &lead, &between);
 }
 
-static enum section_kind classify_label(struct line label)
-{
-    g_autofree char *title = g_strndup(label.text, label.size);
-
-    return sections_classify(title);
-}
-
 /* Prose has colons and brackets too, so these are labels only if they are short and known. */
-static enum section_kind read_plain_label(struct line line, struct line *rest)
+static void read_plain_label(struct line line, struct title *title,
+                             const struct section_titles *own)
 {
-    struct line label;
+    struct line label, *rest = &title->rest;
     guint spaces = 0;
 
     if (!(line_span(line, "[") == 1 && part_at(line, "]", &label, rest) &&
           !line_span(*rest, "(")) &&
         !part_at_colon(line, &label, rest))
-        return SECTION_OTHER;
+        return;
     for (gsize i = 0; i < label.size; i++)
         spaces += label.text[i] == ' ';
-    return spaces < 4 ? classify_label(label) : SECTION_OTHER;
+    if (spaces < 4)
+        classify(title, label, own);
 }
 
 static gboolean is_rule(struct line line)
@@ -200,21 +238,22 @@ static gboolean is_rule(struct line line)
 }
 
 /* Rules and plain list items count as titles of no kind, because they end a label's section. */
-static gboolean read_title(const struct markdown *markdown, guint index, struct title *title)
+static gboolean read_title(const struct markdown *markdown, guint index, struct title *title,
+                           const struct section_titles *own)
 {
     struct markdown_line shape = markdown_shape(markdown, index);
     struct line line = line_strip(*lines_at(markdown->lines, index)), label;
     gboolean is_item = shape.flags & MARKDOWN_ITEM;
     guint indent = (guint)line_span(*lines_at(markdown->lines, index), " \t");
 
-    *title = (struct title){index, SECTION_OTHER, RANK_LABEL, {line.text, 0}};
+    *title = (struct title){.line = index, .rank = RANK_LABEL, .rest = {line.text, 0}};
     if (line.size == 0 || (shape.flags & (MARKDOWN_CODE | MARKDOWN_SOLID | MARKDOWN_FRONTMATTER)))
         return FALSE;
     if (shape.heading) {
         g_autofree char *words = markdown_heading_text(markdown, index);
 
         title->rank = shape.heading;
-        title->kind = sections_classify(words);
+        classify(title, (struct line){words, strlen(words)}, own);
         return TRUE;
     }
     if (is_item || indent > 0)
@@ -225,20 +264,20 @@ static gboolean read_title(const struct markdown *markdown, guint index, struct 
     }
     if (read_bold_label(line, "**", &label, &title->rest) ||
         read_bold_label(line, "__", &label, &title->rest)) {
-        title->kind = classify_label(label);
+        classify(title, label, own);
         return TRUE;
     }
-    title->kind = read_plain_label(line, &title->rest);
+    read_plain_label(line, title, own);
     return title->kind != SECTION_OTHER || is_item || is_rule(line);
 }
 
-static GArray *read_titles(const struct markdown *markdown)
+static GArray *read_titles(const struct markdown *markdown, const struct section_titles *own)
 {
     GArray *found = g_array_new(FALSE, FALSE, sizeof(struct title));
     struct title title;
 
     for (guint i = 0; i < markdown->lines->len; i++)
-        if (read_title(markdown, i, &title))
+        if (read_title(markdown, i, &title, own))
             g_array_append_val(found, title);
     return found;
 }
@@ -300,14 +339,14 @@ static gboolean names_the_whole(GArray *found, guint index)
     return has_parts;
 }
 
-GArray *sections_find(const struct markdown *markdown)
+GArray *sections_find(const struct markdown *markdown, const struct section_titles *own)
 {
-    g_autoptr(GArray) found = read_titles(markdown);
+    g_autoptr(GArray) found = read_titles(markdown, own);
     GArray *sections = g_array_new(FALSE, FALSE, sizeof(struct section));
 
     for (guint i = 0; i < found->len; i++) {
         const struct title *title = &g_array_index(found, struct title, i);
-        struct section section = {.kind = title->kind, .first = title->line};
+        struct section section = {title->kind, title->line, .rest = title->rest};
 
         if (title->kind == SECTION_OTHER || names_the_whole(found, i))
             continue;
@@ -316,4 +355,18 @@ GArray *sections_find(const struct markdown *markdown)
             g_array_append_val(sections, section);
     }
     return sections;
+}
+
+guint sections_present(const struct markdown *markdown, const struct section_titles *own)
+{
+    g_autoptr(GArray) found = read_titles(markdown, own);
+    guint kinds = 0;
+
+    for (guint i = 0; i < found->len; i++) {
+        const struct title *title = &g_array_index(found, struct title, i);
+
+        if (title->kinds && !names_the_whole(found, i))
+            kinds |= title->kinds;
+    }
+    return kinds;
 }

@@ -21,7 +21,7 @@ static void check_title(GBytes *input)
 static void check_sections(GBytes *input)
 {
     g_autoptr(Markdown) markdown = markdown_parse(input);
-    g_autoptr(GArray) sections = sections_find(markdown);
+    g_autoptr(GArray) sections = sections_find(markdown, NULL);
     guint previous = 0;
 
     for (guint i = 0; i < sections->len; i++) {
@@ -38,7 +38,7 @@ static void check_sections(GBytes *input)
 void fuzz_one(GBytes *input)
 {
     gsize room = fuzz_number(input, 0, 600);
-    g_autoptr(GBytes) excerpt = handoff_excerpt(input, room);
+    g_autoptr(GBytes) excerpt = handoff_excerpt(input, room, NULL);
     g_autofree char *project = handoff_labelled_project(input);
 
     fuzz_assert_utf8(excerpt);

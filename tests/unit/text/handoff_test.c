@@ -28,7 +28,7 @@ static void assert_excerpt(const char *text, gsize room, const char *expected)
     g_autoptr(GPtrArray) samples = samples_of(text);
 
     for (guint i = 0; i < samples->len; i++) {
-        g_autoptr(GBytes) excerpt = handoff_excerpt(samples->pdata[i], room);
+        g_autoptr(GBytes) excerpt = handoff_excerpt(samples->pdata[i], room, NULL);
 
         assert_bytes_equal(excerpt, expected);
     }
@@ -130,7 +130,7 @@ static void a_huge_line_hides_nothing_after_it(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GBytes) text =
         sample_repeating("", "log ", LONG_LINE_SIZE, "\n# T\nCWD: /srv/a\n## Next\nship\n");
-    g_autoptr(GBytes) excerpt = handoff_excerpt(text, 1000);
+    g_autoptr(GBytes) excerpt = handoff_excerpt(text, 1000, NULL);
 
     assert_made(handoff_title(text), "T");
     assert_made(handoff_labelled_project(text), "/srv/a");
@@ -144,7 +144,7 @@ static void any_bytes_give_a_valid_excerpt_within_its_room(void **state G_GNUC_U
     for (int round = 0; round < 2000; round++) {
         g_autoptr(GBytes) text = sample_noise(random, 120);
         gsize room = (gsize)g_rand_int_range(random, 0, 200), size;
-        g_autoptr(GBytes) excerpt = handoff_excerpt(text, room);
+        g_autoptr(GBytes) excerpt = handoff_excerpt(text, room, NULL);
         const char *data = bytes_data(excerpt, &size);
         g_autofree char *project = handoff_labelled_project(text);
 

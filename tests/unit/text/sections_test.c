@@ -7,17 +7,18 @@ static void assert_kind(enum section_kind kind, const char *titles)
     g_auto(GStrv) each = g_strsplit(titles, ";", -1);
 
     for (char **title = each; *title; title++)
-        if (sections_classify(*title) != kind)
-            fail_msg("\"%s\" is of kind %d, not %d", *title, sections_classify(*title), kind);
+        if (sections_classify(*title, NULL) != kind)
+            fail_msg("\"%s\" is of kind %d, not %d", *title, sections_classify(*title, NULL), kind);
 }
 
 static void assert_sections(const char *text, const char *expected)
 {
-    static const char *const names[] = {"other",       "next", "blocked",   "progress", "dead",
-                                        "constraints", "done", "decisions", "files"};
+    static const char *const names[] = {"other", "next",      "blocked", "questions",
+                                        "task",  "progress",  "dead",    "constraints",
+                                        "done",  "decisions", "files"};
     g_autoptr(GBytes) bytes = bytes_from_text(text);
     g_autoptr(Markdown) markdown = markdown_parse(bytes);
-    g_autoptr(GArray) sections = sections_find(markdown);
+    g_autoptr(GArray) sections = sections_find(markdown, NULL);
     g_autoptr(GString) actual = g_string_new(NULL);
 
     for (guint i = 0; i < sections->len; i++) {
@@ -38,9 +39,12 @@ static void the_titles_that_people_use_are_known(void **state G_GNUC_UNUSED)
     assert_kind(SECTION_BLOCKED,
                 "Blocked Items;Blockers / open questions;Known issues;미결 문제;Blocked on;"
                 "Blocked / questions for a human");
-    assert_kind(
-        SECTION_IN_PROGRESS,
-        "Work In Progress;Current State;Current task;In flight;ONDE PARAMOS;当前状态;현재 상태");
+    assert_kind(SECTION_IN_PROGRESS,
+                "Work In Progress;Current State;In flight;ONDE PARAMOS;当前状态;현재 상태");
+    assert_kind(SECTION_TASK, "Current task");
+    assert_kind(SECTION_QUESTIONS, "Open Questions;Questions for a human;Questions / blockers");
+    assert_kind(SECTION_SUMMARY, "Summary;Context;Overview");
+    assert_kind(SECTION_HOOKS, "Workflow hooks");
     assert_kind(SECTION_DEAD_ENDS, "Dead ends;What Didn't Work;Failed approaches (do not repeat)");
     assert_kind(SECTION_CONSTRAINTS, "Constraints;⚠️ Gotchas");
     assert_kind(

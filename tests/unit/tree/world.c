@@ -14,19 +14,6 @@ static gboolean is_running(const char *process)
     return !g_hash_table_contains(ended, process);
 }
 
-static struct place *place_copy(const struct place *place)
-{
-    if (!place)
-        return NULL;
-
-    struct place *copy = g_memdup2(place, sizeof *place);
-    char **strings[] = {&copy->project,   &copy->name,   &copy->checkout, &copy->root,
-                        &copy->main_root, &copy->branch, &copy->commit};
-    for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
-        *strings[i] = g_strdup(*strings[i]);
-    return copy;
-}
-
 static struct place *locate(const char *path, gboolean *unknown, gpointer data)
 {
     struct world *w = data;

@@ -1,0 +1,22 @@
+/* The notes that people keep in a project itself. Reading them can block, and follows no link. */
+#pragma once
+
+#include <glib.h>
+
+enum project_file_kind {
+    PROJECT_HANDOFF,
+    PROJECT_TASK,
+    PROJECT_TODO,
+    PROJECT_LESSONS,
+};
+
+struct project_file {
+    enum project_file_kind kind;
+    char *path; /* from the root */
+    gint64 mtime;
+    GBytes *text; /* its start */
+};
+
+/* An array that owns the struct project_file of each that is there, can be read and is not empty.
+ */
+GPtrArray *project_files_read(const char *root);

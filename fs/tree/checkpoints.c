@@ -1,0 +1,240 @@
+#include "fs/tree/checkpoints.h"
+
+#include "fs/tree/actor.h"
+#include "fs/views/wip.h"
+
+/* What has become of the work that a checkpoint holds. */
+enum fate {
+    FATE_EMPTY,
+    FATE_OPEN,
+    FATE_COMMITTED,
+    FATE_DISCARDED,
+};
+
+static void set_text(char **field, char *text)
+{
+    g_free(*field);
+    *field = text;
+}
+
+static gboolean is_stale(const struct tree *tree, const struct db_checkpoint *checkpoint,
+                         gint64 now)
+{
+    return checkpoint->active < now - (gint64)tree->settings.stale_days * DAY;
+}
+
+static gboolean is_over(const struct tree_call *call, const struct db_checkpoint *checkpoint)
+{
+    return checkpoint->ended || actor_session_is_over(call->folder->tree, checkpoint->session);
+}
+
+static gboolean has_files(const struct db_checkpoint *checkpoint)
+{
+    g_autoptr(Work) work = work_decode(checkpoint->uncommitted);
+
+    return work && work->count > 0;
+}
+
+struct db_checkpoint *checkpoints_own(const struct tree_call *call, GError **error)
+{
+    const struct caller *caller = call->caller;
+    struct db_checkpoint *own =
+        db_checkpoint_get(call_db(call), caller->checkout_id, caller->session_id, error);
+
+    if (own && is_stale(call->folder->tree, own, call->now)) {
+        db_checkpoint_free(own);
+        own = g_new(struct db_checkpoint, 1);
+        *own =
+            (struct db_checkpoint){.checkout = caller->checkout_id, .session = caller->session_id};
+    }
+    return own;
+}
+
+static void forget_worktree(struct db_checkpoint *checkpoint)
+{
+    set_text(&checkpoint->head, NULL);
+    set_text(&checkpoint->uncommitted, NULL);
+    checkpoint->patch = checkpoint->taken = 0;
+}
+
+static gboolean take_worktree(const struct tree_call *call, struct db_checkpoint *checkpoint,
+                              const struct work *work, GError **error)
+{
+    set_text(&checkpoint->branch, g_strdup(call->caller->place->branch));
+    set_text(&checkpoint->head, g_strdup(call->caller->place->commit));
+    set_text(&checkpoint->uncommitted, work_encode(work));
+    checkpoint->taken = call->now;
+    checkpoint->patch = db_content_put(call_db(call), work->patch, checkpoint->patch, error);
+    tree_note_change(call->folder->tree, call->now, g_bytes_get_size(work->patch));
+    return checkpoint->patch != 0;
+}
+
+gboolean checkpoints_save(const struct tree_call *call, struct db_checkpoint *checkpoint,
+                          const struct work *work, GError **error)
+{
+    const struct place *place = call->caller->place;
+
+    checkpoint->active = call->now;
+    checkpoint->ended = checkpoint->closed = FALSE;
+    if (!checkpoint->taken && place)
+        set_text(&checkpoint->branch, g_strdup(place->branch));
+    return (!work || !work->patch || take_worktree(call, checkpoint, work, error)) &&
+           db_checkpoint_save(call_db(call), checkpoint, error);
+}
+
+/* A client tells only of changes to its todos, so those that are open outlast the rest. */
+static gboolean retire(const struct tree_call *call, struct db_checkpoint *checkpoint,
+                       GError **error)
+{
+    if (!wip_has_open_todos(checkpoint->todos))
+        return db_checkpoint_delete(call_db(call), checkpoint, error);
+    forget_worktree(checkpoint);
+    set_text(&checkpoint->summary, NULL);
+    set_text(&checkpoint->state, NULL);
+    wip_change_todos(&checkpoint->state, &checkpoint->todos, "null");
+    checkpoint->closed = is_over(call, checkpoint);
+    return db_checkpoint_save(call_db(call), checkpoint, error);
+}
+
+/* A file that was committed and then changed again has another base, and other bytes. */
+static enum fate fate_of(const struct tree_call *call, const struct db_checkpoint *checkpoint,
+                         const struct work *work)
+{
+    g_autoptr(Work) then = work_decode(checkpoint->uncommitted);
+
+    if (!then || then->count == 0)
+        return FATE_EMPTY;
+    for (guint i = 0; i < then->files->len; i++) {
+        const struct work_file *old = work_at(then, i), *new = work_file(work, old->path);
+
+        if (new ? g_str_equal(old->base, new->base) || g_str_equal(old->blob, new->blob)
+                : work->count > work->files->len)
+            return FATE_OPEN;
+    }
+    return g_strcmp0(checkpoint->head, call->caller->place->commit) == 0 ? FATE_DISCARDED
+                                                                         : FATE_COMMITTED;
+}
+
+gboolean checkpoints_is_discarded(const struct tree_call *call,
+                                  const struct db_checkpoint *checkpoint, const struct work *work)
+{
+    return work && fate_of(call, checkpoint, work) == FATE_DISCARDED;
+}
+
+/* What the worktree holds after a session is what that session left, unless it handed that off. */
+static gboolean close_checkpoint(const struct tree_call *call, struct db_checkpoint *checkpoint,
+                                 const struct work *work, enum fate fate, GError **error)
+{
+    gint64 handed_off;
+
+    checkpoint->closed = TRUE;
+    if (!db_entry_last_handoff(call_db(call), checkpoint->session, &handed_off, error))
+        return FALSE;
+    return fate == FATE_DISCARDED || work->count == 0 || work->newest <= handed_off ||
+           take_worktree(call, checkpoint, work, error);
+}
+
+static gboolean review(const struct tree_call *call, struct db_checkpoint *checkpoint,
+                       const struct work *work, GError **error)
+{
+    enum fate fate = fate_of(call, checkpoint, work);
+    gboolean closing = !checkpoint->closed && work->patch && is_over(call, checkpoint);
+
+    if (fate == FATE_COMMITTED && checkpoint->active <= checkpoint->taken)
+        return retire(call, checkpoint, error);
+    /* The session has gone on to other work since. */
+    if (fate == FATE_COMMITTED)
+        forget_worktree(checkpoint);
+    if (closing && !close_checkpoint(call, checkpoint, work, fate, error))
+        return FALSE;
+    return (fate != FATE_COMMITTED && !closing) ||
+           db_checkpoint_save(call_db(call), checkpoint, error);
+}
+
+static GPtrArray *list_fresh(const struct tree_call *call, GError **error)
+{
+    GPtrArray *all = db_checkpoint_list(call_db(call), call->caller->checkout_id, error);
+
+    for (guint i = all ? all->len : 0; i-- > 0;)
+        if (is_stale(call->folder->tree, all->pdata[i], call->now))
+            g_ptr_array_remove_index(all, i);
+    return all;
+}
+
+gboolean checkpoints_review(const struct tree_call *call, const struct work *work, GError **error)
+{
+    g_autoptr(GPtrArray) all = list_fresh(call, error);
+
+    for (guint i = 0; all && i < all->len; i++)
+        if (!review(call, all->pdata[i], work, error))
+            return FALSE;
+    return all != NULL;
+}
+
+/* One that could not be closed, as where git tells nothing, may have uncommitted work. */
+GPtrArray *checkpoints_left(const struct tree_call *call, GError **error)
+{
+    const struct caller *caller = call->caller;
+    GPtrArray *all = list_fresh(call, error);
+
+    for (guint i = all ? all->len : 0; i-- > 0;) {
+        const struct db_checkpoint *checkpoint = all->pdata[i];
+
+        if (!caller->place || !caller->place->is_git || checkpoint->session == caller->session_id ||
+            (checkpoint->closed && !has_files(checkpoint)) || !is_over(call, checkpoint))
+            g_ptr_array_remove_index(all, i);
+    }
+    return all;
+}
+
+GPtrArray *checkpoints_running(const struct tree_call *call, GError **error)
+{
+    GPtrArray *all = list_fresh(call, error);
+
+    for (guint i = all ? all->len : 0; i-- > 0;)
+        if (is_over(call, all->pdata[i]))
+            g_ptr_array_remove_index(all, i);
+    return all;
+}
+
+gboolean checkpoints_ask(const struct tree_call *call, struct inquiry *inquiry, GError **error)
+{
+    g_autoptr(GPtrArray) left = checkpoints_left(call, error);
+
+    for (guint i = 0; left && i < left->len; i++)
+        inquiry->topics |=
+            INQUIRE_WORK | (((struct db_checkpoint *)left->pdata[i])->closed ? 0 : INQUIRE_PATCH);
+    return left != NULL;
+}
+
+gboolean checkpoints_follow_handoff(const struct tree_call *call, GError **error)
+{
+    g_autoptr(GPtrArray) all = list_fresh(call, error);
+
+    for (guint i = 0; all && i < all->len; i++) {
+        struct db_checkpoint *checkpoint = all->pdata[i];
+
+        if ((checkpoint->session == call->caller->session_id || is_over(call, checkpoint)) &&
+            !retire(call, checkpoint, error))
+            return FALSE;
+    }
+    return all != NULL;
+}
+
+gboolean checkpoints_prune(struct tree *tree, gint64 now, GError **error)
+{
+    g_autoptr(GPtrArray) all = db_checkpoint_list(tree->db, -1, error);
+
+    for (guint i = 0; all && i < all->len; i++) {
+        const struct db_checkpoint *checkpoint = all->pdata[i];
+        g_autoptr(DbCheckout) checkout = NULL;
+
+        if (!db_checkout_get(tree->db, checkpoint->checkout, &checkout, error))
+            return FALSE;
+        if ((is_stale(tree, checkpoint, now) ||
+             (checkout && !actor_checkout_exists(tree, checkout))) &&
+            !db_checkpoint_delete(tree->db, checkpoint, error))
+            return FALSE;
+    }
+    return all != NULL;
+}

@@ -1,0 +1,41 @@
+/*
+ * The life of a checkpoint: a session's state and its checkout's uncommitted work at one time.
+ *
+ * Nothing watches the worktrees. A checkpoint is reviewed when someone has had its checkout looked
+ * at, which is always before it is shown: then it is completed if its session has ended, and
+ * retired if its work has been committed. All that changes anything runs in the caller's
+ * transaction.
+ */
+#pragma once
+
+#include "fs/tree/state.h"
+#include "store/db/checkpoint.h"
+
+/* The caller's, which may be empty and not stored. */
+struct db_checkpoint *checkpoints_own(const struct tree_call *call, GError **error);
+
+/* Saves the caller's after a change to it, with the worktree as it is if `work` has a patch. */
+gboolean checkpoints_save(const struct tree_call *call, struct db_checkpoint *checkpoint,
+                          const struct work *work, GError **error);
+
+/* Those that ended sessions left in the caller's checkout with uncommitted work, newest first. */
+GPtrArray *checkpoints_left(const struct tree_call *call, GError **error);
+
+/* Those of the sessions that are still at work there, newest first. */
+GPtrArray *checkpoints_running(const struct tree_call *call, GError **error);
+
+/* Has the inquiry ask what a review of those needs, if anything. */
+gboolean checkpoints_ask(const struct tree_call *call, struct inquiry *inquiry, GError **error);
+
+/* `work` is what the caller's checkout holds now. */
+gboolean checkpoints_review(const struct tree_call *call, const struct work *work, GError **error);
+
+/* Whether the work was neither committed nor is still there. `work` may be NULL. */
+gboolean checkpoints_is_discarded(const struct tree_call *call,
+                                  const struct db_checkpoint *checkpoint, const struct work *work);
+
+/* The caller has written a handoff, which retires its own and those that were left to it. */
+gboolean checkpoints_follow_handoff(const struct tree_call *call, GError **error);
+
+/* Deletes those that are stale, or whose worktree is gone. */
+gboolean checkpoints_prune(struct tree *tree, gint64 now, GError **error);

@@ -1,0 +1,192 @@
+#include "fs/tree/questions.h"
+
+#include "fs/tree/baton.h"
+#include "fs/tree/project.h"
+#include "fs/views/questions.h"
+#include "fs/views/time_text.h"
+#include "store/db/answer.h"
+
+/* Of latest.md, the most for a question and for its answer. */
+#define ANSWER_SHARE 12
+
+GPtrArray *questions_answers(const struct tree_call *call, GError **error)
+{
+    gint64 mtime;
+    g_autoptr(GBytes) text = project_read(call, KEPT_ANSWERS, &mtime, error);
+    GPtrArray *answers = text ? answers_parse(text, NULL) : NULL;
+
+    for (guint i = answers ? answers->len : 0; i-- > 0;) {
+        const struct answer *answer = answers->pdata[i];
+
+        if (!answer->question || (answer->time ? answer->time : mtime) < call_stale_before(call))
+            g_ptr_array_remove_index(answers, i);
+    }
+    return answers;
+}
+
+/* An array of struct question. With `only` not -1, those of the handoffs that have that standing.
+ */
+static GArray *collect(const struct shelf *shelf, int only, GError **error)
+{
+    g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(struct question));
+
+    for (guint i = 0; i < shelf->handoffs->len; i++) {
+        const struct shelved *handoff = shelf_at(shelf, i);
+        gboolean current;
+
+        if (!shelf_is_current(shelf, handoff, &current, error))
+            return NULL;
+        if (current && (only < 0 || (int)handoff->verdict.standing == only))
+            questions_collect(questions, handoff->digest, handoff->entry->path);
+    }
+    return g_steal_pointer(&questions);
+}
+
+GBytes *questions_view(const struct tree_call *call, GError **error)
+{
+    g_autoptr(Shelf) shelf = shelf_load(call, error);
+    g_autoptr(GArray) questions = shelf ? collect(shelf, -1, error) : NULL;
+    g_autoptr(GPtrArray) answers = questions ? questions_answers(call, error) : NULL;
+
+    return answers ? questions_render(project_name(call), questions, answers) : NULL;
+}
+
+/* The answers in the file as the change leaves it. Text that is none would be lost, so it fails. */
+static GPtrArray *parse_change(const struct tree_call *call, const struct tree_change *change,
+                               GError **error)
+{
+    g_autoptr(GBytes) shown = change->append ? questions_view(call, error) : g_bytes_new(NULL, 0);
+    gboolean stray;
+
+    if (!shown)
+        return NULL;
+
+    g_autoptr(GBytes) whole = bytes_join(shown, change->bytes);
+    g_autoptr(GPtrArray) answers = answers_parse(whole, &stray);
+    for (guint i = 0; i < answers->len; i++)
+        stray |= !((const struct answer *)answers->pdata[i])->question;
+    if (stray)
+        error_set(error, EINVAL, "questions.md takes only \"Answer:\" lines under its questions");
+    return stray ? NULL : g_steal_pointer(&answers);
+}
+
+gboolean questions_vet(const struct tree_call *call, const struct tree_change *change,
+                       GError **error)
+{
+    /* Other writes come from editors, which end anywhere and do look at how the last one went. */
+    if (!change->append)
+        return TRUE;
+
+    g_autoptr(GPtrArray) answers = parse_change(call, change, error);
+    return answers != NULL;
+}
+
+static gboolean is_known(const GPtrArray *known, const struct answer *answer)
+{
+    const struct answer *standing = answers_find(known, answer->question);
+    g_autofree char *old = standing ? answers_format(standing, G_MAXSIZE) : NULL;
+    g_autofree char *new = answers_format(answer, G_MAXSIZE);
+
+    return g_strcmp0(old, new) == 0;
+}
+
+static gboolean keep(const struct tree_call *call, struct answer *answer, GString *lines,
+                     GError **error)
+{
+    g_autofree char *time = time_text(call->now, TIME_FOR_PEOPLE);
+    g_autofree char *text = answers_format(answer, G_MAXSIZE);
+    struct db_answer record = {.time = call->now};
+
+    answer->time = time_from_text(time);
+    g_string_append_printf(lines, "\n## %s\n%s", time, text);
+
+    g_autofree char *key = answers_key(answer);
+    return actor_origin(call, &record.author, error) &&
+           db_answer_put(call_db(call), key, &record, error);
+}
+
+gboolean questions_write(const struct tree_call *call, const struct tree_change *change,
+                         GError **error)
+{
+    g_autoptr(GPtrArray) given = parse_change(call, change, error);
+    g_autoptr(GPtrArray) known = given ? questions_answers(call, error) : NULL;
+    g_autoptr(GString) lines = g_string_new(NULL);
+
+    for (guint i = known ? given->len : 0; i-- > 0;)
+        if (!is_known(known, given->pdata[i]) && !keep(call, given->pdata[i], lines, error))
+            return FALSE;
+    return known && project_append(call, KEPT_ANSWERS, ANSWERS_PREAMBLE, lines, error);
+}
+
+/* Like a handoff, an answer goes to one session, and to another if that did nothing with it. */
+static gboolean is_untold(const struct shelf *shelf, const char *key, gboolean *untold,
+                          GError **error)
+{
+    struct db_answer record;
+
+    if (!db_answer_get(call_db(&shelf->call), key, &record, error))
+        return FALSE;
+
+    const struct db_origin *taker = audience_origin(shelf->audience, record.taker, error);
+    if (!taker)
+        return FALSE;
+    *untold = !record.taker || audience_is_callers(&shelf->call, taker);
+    return *untold || audience_left_nothing(&shelf->call, taker, record.time, untold, error);
+}
+
+static gboolean asks(GArray *questions, const struct answer *answer)
+{
+    for (guint i = 0; i < questions->len; i++)
+        if (answers_match(answer, g_array_index(questions, struct question, i).text))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean questions_tell(const struct shelf *shelf, GPtrArray *entries, GPtrArray *keys,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) answers = questions_answers(&shelf->call, error);
+
+    if (!answers || answers->len == 0)
+        return answers != NULL;
+
+    g_autoptr(GArray) here = collect(shelf, STANDING_FOR_READER, error);
+    g_autoptr(GArray) elsewhere = here ? collect(shelf, STANDING_OTHER_CHECKOUT, error) : NULL;
+    for (guint i = 0; elsewhere && i < answers->len; i++) {
+        const struct answer *answer = answers->pdata[i];
+        g_autofree char *key = answers_key(answer);
+        gboolean untold;
+
+        if (!is_untold(shelf, key, &untold, error))
+            return FALSE;
+        if (!untold || (asks(elsewhere, answer) && !asks(here, answer)))
+            continue;
+        g_ptr_array_add(entries, answers_format(answer, call_settings(&shelf->call)->latest_bytes /
+                                                            ANSWER_SHARE));
+        g_ptr_array_add(keys, g_steal_pointer(&key));
+    }
+    return elsewhere != NULL;
+}
+
+gboolean questions_mark_told(const struct tree_call *call, GPtrArray *keys, GError **error)
+{
+    for (guint i = 0; i < keys->len; i++) {
+        struct db_answer record;
+        g_autoptr(DbOrigin) author = db_answer_get(call_db(call), keys->pdata[i], &record, error)
+                                         ? db_origin_get(call_db(call), record.author, error)
+                                         : NULL;
+
+        if (!author)
+            return FALSE;
+        /* An agent takes only what was there when it began, as with handoffs. */
+        if (audience_is_callers(call, author) ||
+            (call->caller->kind == SESSION_AGENT && !record.taker &&
+             record.time > call->caller->began))
+            continue;
+        record.time = call->now;
+        if (!actor_origin(call, &record.taker, error) ||
+            !db_answer_put(call_db(call), keys->pdata[i], &record, error))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -1,0 +1,116 @@
+#include "fs/views/claim_lines.h"
+
+#include "fs/views/prose.h"
+#include "fs/views/time_text.h"
+#include "store/text/encoding.h"
+#include "store/text/items.h"
+#include "store/text/pattern.h"
+
+#define HELD " | held by "
+#define MAX_NAME_BYTES 80
+
+static void claim_line_free(gpointer data)
+{
+    struct claim_line *line = data;
+
+    g_free(line->pattern);
+    g_free(line->name);
+    g_free(line);
+}
+
+static void add(GPtrArray *lines, enum claim_verb verb, const char *pattern, const char *name)
+{
+    struct claim_line line = {verb, g_strdup(pattern), g_strdup(name)};
+
+    g_ptr_array_add(lines, g_memdup2(&line, sizeof line));
+}
+
+/* Cuts " @name" off the end. A path may have an '@' too, as in "packages/@app/x". */
+static const char *take_name(char *text)
+{
+    char *at = strrchr(text, '@');
+
+    if (!at || at == text || !g_ascii_isspace(at[-1]) || strpbrk(at, " \t/"))
+        return "";
+    *at = '\0';
+    g_strchomp(text);
+    return at + 1;
+}
+
+static char *unquote(char *text)
+{
+    gsize size = strlen(text);
+
+    if (size < 2 || !strchr("`\"'", *text) || text[size - 1] != *text)
+        return text;
+    text[size - 1] = '\0';
+    return text + 1;
+}
+
+static gboolean add_claims(GPtrArray *lines, enum claim_verb verb, const char *path,
+                           const char *name, const char *root, GError **error)
+{
+    g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(g_free);
+
+    if (strlen(path) > PATTERN_MAX_BYTES + strlen(root) || strlen(name) > MAX_NAME_BYTES)
+        return failure_on(error, ENAMETOOLONG, "a claim");
+    if (!*path || (*path == '@' && !strchr(path, '/')))
+        return failure(error, EINVAL, "a claim starts with a path");
+    if (!pattern_expand(path, patterns, CLAIM_LINES_MAX))
+        return failure(error, E2BIG, "braces stand for more than %d claims", CLAIM_LINES_MAX);
+    for (guint i = 0; i < patterns->len; i++) {
+        g_autofree char *pattern = pattern_normalise(patterns->pdata[i], root, error);
+
+        if (!pattern)
+            return FALSE;
+        add(lines, verb, pattern, name);
+    }
+    return TRUE;
+}
+
+static gboolean parse_line(GPtrArray *lines, struct line line, const char *root, GError **error)
+{
+    struct line rest = items_skip_bullet(line);
+    g_autofree char *text = g_strndup(rest.text, rest.size);
+    char *held = strstr(text, HELD);
+
+    if (!*text || line_starts(line, "# "))
+        return TRUE;
+    if (held)
+        *held = '\0';
+
+    const char *name = take_name(text);
+    if (held || !*name || !g_str_equal(text, "release"))
+        return add_claims(lines, held ? CLAIM_KEEP : CLAIM_TAKE, unquote(text), name, root, error);
+    add(lines, CLAIM_RELEASE, NULL, name);
+    return TRUE;
+}
+
+GPtrArray *claim_lines_parse(GBytes *written, const char *root, GError **error)
+{
+    g_autoptr(GBytes) text = text_decode(written, NULL);
+    g_autoptr(GArray) lines = lines_split(text);
+    g_autoptr(GPtrArray) parsed = g_ptr_array_new_with_free_func(claim_line_free);
+
+    for (guint i = 0; i < lines->len; i++) {
+        if (!parse_line(parsed, *lines_at(lines, i), root, error))
+            return NULL;
+        if (parsed->len > CLAIM_LINES_MAX) {
+            error_set(error, E2BIG, "more than %d claims in one write", CLAIM_LINES_MAX);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&parsed);
+}
+
+void claim_lines_append(GString *out, const char *pattern, const char *name, const char *session,
+                        gboolean own, gint64 time)
+{
+    g_autofree char *since = time_text(time, TIME_FOR_PEOPLE);
+
+    prose_name(g_string_append(out, "- "), pattern);
+    if (*name)
+        prose_name(g_string_append(out, " @"), name);
+    prose_name(g_string_append(out, HELD), session);
+    g_string_append_printf(out, "%s since %s\n", own ? " (this session)" : "", since);
+}

@@ -1,0 +1,32 @@
+/* The commits between two others. Finding them reads the disk, and can block. */
+#pragma once
+
+#include <glib.h>
+
+#define COMMITS_SHORT_ID 7
+#define COMMITS_MAX_LISTED 50
+#define COMMITS_MAX_COUNTED 1000
+
+struct commits {
+    /* The question: those that `to` has and `from` has not, made at `since` or later. */
+    char *from, *to; /* in full; `from` may be "" */
+    gint64 since;
+
+    /* The answer. */
+    gboolean known;
+    guint count;      /* up to COMMITS_MAX_COUNTED */
+    GPtrArray *lines; /* "4be91c0 Subject" in any bytes, newest first, up to COMMITS_MAX_LISTED */
+};
+
+struct commits *commits_new(const char *from, const char *to, gint64 since);
+void commits_free(struct commits *commits);
+
+/* Answers each struct commits in `questions`. */
+void commits_find_all(const char *root, GPtrArray *questions);
+
+/* For this folder. */
+struct git_repository;
+void commits_find(struct git_repository *repository, struct commits *commits);
+
+typedef struct commits Commits;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commits, commits_free)

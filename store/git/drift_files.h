@@ -1,0 +1,9 @@
+/* Which of the files that a handoff names have changed or gone. For this folder only. */
+#pragma once
+
+#include "store/git/drift.h"
+#include "store/git/repository.h"
+
+/* Fills in `changed` and `gone`, in the order of their paths. FALSE if a tree cannot be read. */
+gboolean drift_find_files(const struct work_scope *scope, git_repository *repository,
+                          const git_commit *then, const git_commit *head, struct drift *drift);

@@ -1,0 +1,77 @@
+#include "store/git/repository.h"
+
+#include <sys/stat.h>
+
+#include "store/git/library.h"
+
+/* Reading more would take longer than a caller waits. */
+#define MAX_HASHED_BYTES (16 << 20)
+
+git_repository *repository_open(const char *root)
+{
+    git_repository *repository;
+
+    git_library_start();
+    if (git_repository_open_ext(&repository, root, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) != 0)
+        return NULL;
+    if (git_repository_is_bare(repository))
+        g_clear_pointer(&repository, git_repository_free);
+    return repository;
+}
+
+git_commit *repository_commit(git_repository *repository, const char *id)
+{
+    git_commit *commit;
+    git_oid oid;
+
+    return strlen(id) == GIT_OID_HEXSZ && git_oid_fromstr(&oid, id) == 0 &&
+                   git_commit_lookup(&commit, repository, &oid) == 0
+               ? commit
+               : NULL;
+}
+
+git_commit *repository_tip(git_repository *repository, const char *reference)
+{
+    git_commit *commit;
+    git_oid oid;
+
+    return git_reference_name_to_id(&oid, repository, reference) == 0 &&
+                   git_commit_lookup(&commit, repository, &oid) == 0
+               ? commit
+               : NULL;
+}
+
+char *repository_symbolic_target(git_repository *repository, const char *name, const char *prefix)
+{
+    g_autoptr(git_reference) reference = NULL;
+
+    if (git_reference_lookup(&reference, repository, name) != 0)
+        return NULL;
+    const char *target = git_reference_symbolic_target(reference);
+    return target && g_str_has_prefix(target, prefix) ? g_strdup(target + strlen(prefix)) : NULL;
+}
+
+/* A link's target; for a huge file, its size and mtime stand for its bytes. */
+static char *stand_in(const char *file, const struct stat *status)
+{
+    if (S_ISLNK(status->st_mode))
+        return g_file_read_link(file, NULL);
+    return g_strdup_printf("%jd %jd", (intmax_t)status->st_size, (intmax_t)status->st_mtime);
+}
+
+git_oid repository_hash_file(git_repository *repository, const char *path)
+{
+    g_autofree char *file = g_strconcat(git_repository_workdir(repository), path, NULL);
+    struct stat status;
+    git_oid id = {0};
+
+    if (lstat(file, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)))
+        return id;
+    if (S_ISREG(status.st_mode) && status.st_size <= MAX_HASHED_BYTES &&
+        git_repository_hashfile(&id, repository, file, GIT_OBJECT_BLOB, path) == 0)
+        return id;
+
+    g_autofree char *text = stand_in(file, &status);
+    git_odb_hash(&id, text ? text : "", text ? strlen(text) : 0, GIT_OBJECT_BLOB);
+    return id;
+}

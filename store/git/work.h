@@ -1,0 +1,49 @@
+/* A worktree's uncommitted work. Finding it reads the disk, can block, and changes nothing. */
+#pragma once
+
+#include <glib.h>
+
+#define WORK_MAX_FILES 200
+#define WORK_MAX_PATCH_BYTES ((gsize)8 << 20)
+#define WORK_ID_SIZE 41
+
+struct work_file {
+    char *path;
+    char status;                                 /* 'A', 'M' or 'D' */
+    char base[WORK_ID_SIZE], blob[WORK_ID_SIZE]; /* in HEAD, and on the disk; zeros for none */
+};
+
+struct work {
+    guint count;
+    GArray *files; /* struct work_file: the first WORK_MAX_FILES, tracked ones first */
+
+    /* Not kept by work_encode(). */
+    gint64 newest; /* when the last of them was changed */
+    GBytes *patch; /* from HEAD to the worktree, for `git apply`; NULL unless it was asked for */
+};
+
+/* Where to look, and how long for. */
+struct work_scope {
+    const char *root;
+    GPtrArray *mounts; /* paths that cannot be looked into, and count as unchanged */
+    gint64 deadline;   /* a time of g_get_monotonic_time() */
+};
+
+/* Staged, unstaged and new files, but not ignored ones or submodules. NULL if that is unknown. */
+struct work *work_find(const struct work_scope *scope, gboolean with_patch);
+void work_free(struct work *work);
+
+/* Borrowed, or NULL. `work` may be NULL. */
+const struct work_file *work_file(const struct work *work, const char *path);
+
+/* The form in which the store keeps it. NULL stays NULL, either way. */
+char *work_encode(const struct work *work);
+struct work *work_decode(const char *text);
+
+static inline const struct work_file *work_at(const struct work *work, guint index)
+{
+    return &g_array_index(work->files, struct work_file, index);
+}
+
+typedef struct work Work;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Work, work_free)

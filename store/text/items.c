@@ -1,0 +1,122 @@
+#include "store/text/items.h"
+
+#include "store/text/encoding.h"
+#include "store/text/sections.h"
+
+#define MAX_ITEM_CHARS 4000
+#define MAX_ITEM_BYTES (8 * MAX_ITEM_CHARS)
+#define MAX_NUMBER_DIGITS 9
+
+static void item_free(gpointer data)
+{
+    struct text_item *item = data;
+
+    g_free(item->text);
+    g_free(item);
+}
+
+GPtrArray *items_new(void)
+{
+    return g_ptr_array_new_with_free_func(item_free);
+}
+
+struct line items_skip_bullet(struct line line)
+{
+    line = line_strip(line);
+
+    gsize digits = line_span(line, "0123456789");
+    struct line mark = line_skip(line, digits);
+    if (digits > MAX_NUMBER_DIGITS || line_span(mark, digits ? ".)" : "-*+") != 1)
+        return line;
+    mark = line_skip(mark, 1);
+    return mark.size == 0 || line_span(mark, " \t") ? line_strip(mark) : line;
+}
+
+enum item_box items_take_box(struct line *line)
+{
+    const gsize size = strlen("[x]");
+    const char *text = line->text;
+
+    if (line->size < size || text[0] != '[' || text[2] != ']' ||
+        !line_span(line_skip(*line, 1), " xX") ||
+        (line->size > size && !g_ascii_isspace(text[size])))
+        return BOX_NONE;
+    *line = line_strip(line_skip(*line, size));
+    return text[1] == ' ' ? BOX_OPEN : BOX_TICKED;
+}
+
+enum item_box items_box_at(const struct markdown *markdown, guint index, struct line *rest)
+{
+    *rest = items_skip_bullet(*lines_at(markdown->lines, index));
+    return markdown_shape(markdown, index).flags & MARKDOWN_ITEM ? items_take_box(rest) : BOX_NONE;
+}
+
+gboolean items_read_field(struct line line, const char *name, struct line *value)
+{
+    line = items_skip_bullet(line);
+    line = line_skip(line, line_span(line, "*`"));
+    for (; *name; name++, line = line_skip(line, 1))
+        if (line.size == 0 ||
+            (*name == '_' ? !line_span(line, "_- ") : g_ascii_tolower(line.text[0]) != *name))
+            return FALSE;
+    line = line_skip(line, line_span(line, "*` "));
+    if (!line_span(line, ":"))
+        return FALSE;
+    line = line_skip(line, 1);
+    /* The end of "**name:**", and not the start of a glob. */
+    if (line_span(line, "*") == 2 && (line.size == 2 || g_ascii_isspace(line.text[2])))
+        line = line_skip(line, 2);
+    *value = line_strip(line);
+    return TRUE;
+}
+
+void items_add(GPtrArray *items, const char *text, gsize size)
+{
+    struct line line = items_skip_bullet((struct line){text, size});
+    struct text_item item = {.box = items_take_box(&line)};
+
+    if (sections_says_nothing(line.text, line.size))
+        return;
+
+    g_autofree char *start = g_strndup(line.text, text_cut(line.text, line.size, MAX_ITEM_BYTES));
+    item.text = text_abridge(start, MAX_ITEM_CHARS);
+    g_ptr_array_add(items, g_memdup2(&item, sizeof item));
+}
+
+static gboolean is_prose(const struct markdown *markdown, guint index)
+{
+    struct markdown_line shape = markdown_shape(markdown, index);
+
+    return !shape.heading && !(shape.flags & (MARKDOWN_CODE | MARKDOWN_FRONTMATTER)) &&
+           !line_starts(line_strip(*lines_at(markdown->lines, index)), "<!--");
+}
+
+/* The list under a label that is itself an item is nested, so the first item sets the depth. */
+static guint item_end(const struct markdown *markdown, guint first, guint end)
+{
+    gboolean is_item = markdown_shape(markdown, first).flags & MARKDOWN_ITEM;
+    gsize depth = line_span(*lines_at(markdown->lines, first), " \t");
+
+    for (guint i = first + 1; i < end; i++) {
+        guint8 flags = markdown_shape(markdown, i).flags;
+
+        if ((flags & MARKDOWN_BLOCK) ||
+            ((flags & MARKDOWN_ITEM) &&
+             (!is_item || line_span(*lines_at(markdown->lines, i), " \t") <= depth)))
+            return i;
+    }
+    return end;
+}
+
+void items_read(GPtrArray *items, const struct markdown *markdown, guint first, guint end)
+{
+    for (guint at = first, next; at < end; at = next) {
+        next = markdown_solid_end(markdown, at);
+        if (line_is_blank(*lines_at(markdown->lines, at)) || !is_prose(markdown, at))
+            continue;
+        next = item_end(markdown, at, end);
+
+        struct line text = lines_range(markdown->lines, at, next);
+        items_add(items, text.text, text.size);
+    }
+}

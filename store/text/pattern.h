@@ -1,0 +1,21 @@
+/*
+ * Paths, folders and globs from a checkout's root, judged without a look at the disk. '*', '?' and
+ * "[a-z]" stay within a name, and "**" spans folders. A pattern also covers all that is below it.
+ */
+#pragma once
+
+#include "store/base/error.h"
+
+#define PATTERN_MAX_BYTES 512
+
+/* One spelling of what a person wrote, which may be absolute. EINVAL if it leaves `root`. */
+char *pattern_normalise(const char *written, const char *root, GError **error);
+
+/* Adds each of the patterns that "{a,b}" stands for. FALSE, with some added, past `most` in all. */
+gboolean pattern_expand(const char *pattern, GPtrArray *patterns, guint most);
+
+/* Whether some file could be covered by both. In doubt it could. */
+gboolean pattern_overlaps(const char *one, const char *other);
+
+/* `path` is a file's, and no character in it is special. */
+gboolean pattern_covers(const char *pattern, const char *path);

@@ -1,0 +1,216 @@
+#!/usr/bin/env bats
+# .baton/wip-state.json, wip.md and wip.patch, and what becomes of a checkpoint.
+
+load helpers
+load repository
+
+# checkpoint SESSION JSON
+checkpoint() {
+    session "$1" 'echo "$1" >"$BATON/wip-state.json"' "$2"
+}
+
+# state SESSION JQ-FILTER
+state() {
+    view "$1" wip-state.json | jq -rc "$2"
+}
+
+# An agent that takes a checkpoint of a changed file, and ends.
+leave_work() {
+    start_agent "$1"
+    echo "$1" >>src/export.ts
+    agent "$1" write "$BATON/wip-state.json" "{\"work_id\": \"$1\", \"last_error\": \"JPY fails\"}"
+    end_agent "$1"
+}
+
+left() {
+    pick_up "${1:-reader}" | part 'Left uncommitted, with no handoff'
+}
+
+@test "the mount fills in the files and the time, and an agent writes the other fields" {
+    echo x >>src/export.ts
+    prints '["work_id","current_todo","current_todo_status","files_modified","last_error","last_action","checkpoint_time"]' \
+        state a keys_unsorted
+    checkpoint a '{"work_id": "LED-412", "current_todo": "Round", "current_todo_status": "in_progress",
+        "last_error": "boom", "files_modified": ["lie"], "checkpoint_time": "never", "mine": [1]}'
+    checkpoint a '{"last_action": "ran the tests", "last_error": null}'
+    prints '["LED-412","Round",["src/export.ts"],null,"ran the tests",[1]]' \
+        state a '[.work_id, .current_todo, .files_modified, .last_error, .last_action, .mine]'
+    matches "$(state a .checkpoint_time)" "$(date +%F)T??:??:??*"
+    matches "$(view a wip.md)" '# Checkpoint: LED-412
+main@*
+
+- Current todo: Round (in_progress)
+- Uncommitted: src/export.ts
+- Last action: ran the tests'
+    remount
+    prints LED-412 state a .work_id
+}
+
+@test "invalid JSON is refused, at the write where that can be told, and the old state stays" {
+    checkpoint a '{"work_id": "kept"}'
+    for text in '{bad' 'not json' '[1]' '{"work_id": "x"} more' $'{"work_id": "\xff\xfe bytes"}'; do
+        refute checkpoint a "$text"
+    done
+    refute session a 'echo "{\"work_id\": " | tee "$BATON/wip-state.json"'
+    refute session a 'head -c 70000 /dev/zero | tr "\0" " " >"$BATON/wip-state.json"'
+    session a ': >"$BATON/wip-state.json"'
+    prints kept state a .work_id
+}
+
+@test "JSON may arrive in pieces, with a byte order mark, or by a rename" {
+    session a 'for piece in "\xef\xbb\xbf{\"a\": tr" "ue, \"work_id\": \"\xc3" "\xa9\"}"; do
+        printf "$piece"; done >"$BATON/wip-state.json"'
+    prints é state a .work_id
+    session a 'jq ".work_id = 7" "$BATON/wip-state.json" >"$WORK/new"; mv "$WORK/new" "$BATON/wip-state.json"'
+    prints 7 state a .work_id
+}
+
+@test "git apply restores the work at the checkpoint: new, binary and odd files, and no ignored one" {
+    commit More 'with space.txt' becomes-link script.sh
+    echo '*.o' >.gitignore
+    echo unstaged >>src/export.ts
+    echo staged >>README.md
+    git add README.md
+    git mv src/currency.ts src/money.ts
+    printf 'no newline' >>'with space.txt'
+    mkdir -p new/deep
+    head -c 5000 /dev/urandom >new/deep/blob.bin
+    printf 'a\r\nb\r\n' >$'new/caf\xc3\xa9 "q".txt'
+    : >new/empty
+    : >'new/empty too'
+    chmod +x script.sh
+    ln -sf README.md becomes-link
+    ln -s nowhere new/link
+    echo secret >build.o
+    git init -q nested
+    git config diff.noprefix true
+    checkpoint a '{}'
+    rm -rf build.o nested
+    git add -A
+    tree=$(git write-tree)
+    git reset -q --hard
+    view a wip.patch >"$WORK/patch"
+    refute grep -q build.o "$WORK/patch"
+    git apply "$WORK/patch"
+    git add -A
+    prints "$tree" git write-tree
+}
+
+@test "a file too large for the patch is left out, and the patch says so and still applies" {
+    head -c 9M /dev/zero >huge.bin
+    echo small >small.txt
+    view a wip.patch >"$WORK/patch"
+    matches "$(head -n 1 "$WORK/patch")" '# Incomplete.*: 1'
+    rm huge.bin small.txt
+    git apply "$WORK/patch"
+    holds small.txt small
+}
+
+@test "a sparse checkout's absent files are not deleted, and an unborn head has its new files" {
+    git update-index --skip-worktree README.md
+    rm README.md
+    prints '[]' state a .files_modified
+    git init -q "$HOME/unborn"
+    cd "$HOME/unborn"
+    echo x >first.c
+    prints '["first.c"]' state a .files_modified
+}
+
+@test "there is one checkpoint for each checkout and session" {
+    git worktree add -q -b feature "$HOME/feature"
+    echo x >>README.md
+    checkpoint a '{"work_id": "a here"}'
+    checkpoint b '{"work_id": "b here"}'
+    cd "$HOME/feature"
+    touch there.c
+    checkpoint a '{"work_id": "a there"}'
+    prints '["a there",["there.c"]]' state a '[.work_id, .files_modified]'
+    cd "$APP"
+    prints '["a here",["README.md"]]' state a '[.work_id, .files_modified]'
+    prints 'b here' state b .work_id
+    matches "$(state c .work_id)" 'main-*'
+}
+
+@test "the next session in that checkout is shown an ended session's checkpoint, and no other" {
+    git worktree add -q -b feature "$HOME/feature"
+    start_agent one
+    agent one write "$BATON/wip-state.json" '{"work_id": "LED-412", "last_error": "JPY fails"}'
+    echo 'after the checkpoint' >>src/export.ts
+    prints '' left
+    kill -KILL "$(<"$WORK/agents/one/pid")"
+    eventually is_gone "$(<"$WORK/agents/one/pid")"
+    matches "$(left)" 'work_id: LED-412 | claude session *, main@*
+- Uncommitted: src/export.ts
+- Last error: JPY fails'
+    contains "$(view reader wip.patch)" '+after the checkpoint'
+    equal "$(cd "$HOME/feature" && left)" ''
+}
+
+@test "a session that ends with everything committed leaves nothing" {
+    start_agent one
+    agent one write "$BATON/wip-state.json" '{"work_id": "clean"}'
+    end_agent one
+    prints '' left
+    echo later >>README.md
+    prints '' left
+}
+
+@test "a checkpoint retires when all of its work is committed, whatever is changed afterwards" {
+    echo x >>README.md
+    leave_work one
+    git commit -qm Part README.md
+    contains "$(left)" 'work_id: one'
+    git commit -qam Rest
+    echo again >>src/export.ts
+    prints '' left
+    matches "$(state reader .work_id)" 'main-*'
+}
+
+@test "a checkpoint retires when a handoff follows, its own session's or a later one's" {
+    leave_work one
+    contains "$(left)" 'work_id: one'
+    hand_off b Later
+    prints '' left
+
+    start_agent two
+    agent two write "$BATON/wip-state.json" '{"work_id": "two"}'
+    hand_off b Beside
+    contains "$(agent two read "$BATON/wip.md")" 'Checkpoint: two'
+    agent two write "$LATEST" '# Done for today'
+    end_agent two
+    prints '' left
+}
+
+@test "a checkpoint retires with its worktree, and after stale_days" {
+    stored() { sqlite3 "$HOME/.local/share/batonfs/store.db" "$1"; }
+    git worktree add -q -b feature "$HOME/feature"
+    (cd "$HOME/feature" && leave_work gone)
+    leave_work old
+    leave_work fresh
+    git worktree remove --force "$HOME/feature"
+    batonfs unmount
+    stored "UPDATE checkpoint SET active = active - 15 * 86400e9 WHERE state LIKE '%\"old\"%'"
+    batonfs mount
+    prints 'work_id: fresh' grep -o '^work_id: [a-z]*' <(left)
+    touch "$HANDOFFS/a-change"
+    eventually prints 1 stored 'SELECT count(*) FROM checkpoint'
+}
+
+@test "work that was thrown away is said to be in the patch, which stays within reach" {
+    leave_work one
+    git checkout -q .
+    contains "$(left)" 'no longer has these changes. They are in ~/.claude/handoffs/.baton/wip.patch'
+    hook_json PostToolUseFailure '{tool_name: "Bash", error: "x"}' | BATONFS_SESSION=reader batonfs hook
+    session reader 'git apply "$BATON/wip.patch"'
+    prints one tail -n 1 src/export.ts
+}
+
+@test "a repository that holds a mount does not take the mounted files for deleted" {
+    batonfs unmount
+    commit Notes notes/topic.md
+    configure memory "add = $APP/notes"
+    batonfs mount
+    is_mounted "$APP/notes"
+    echo x >>README.md
+    prints '["README.md"]' state a .files_modified
+}

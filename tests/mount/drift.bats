@@ -1,0 +1,177 @@
+#!/usr/bin/env bats
+# What latest.md says has changed in the repository since a handoff.
+
+load helpers
+load repository
+
+drift() {
+    view "${1:-reader}" peek.md | sed -n 's/^Git since: //p'
+}
+
+@test "a handoff in a repository that has not moved says so, under its separator" {
+    hand_off a 'CSV export' 'Stream the rows in src/export.ts.'
+    matches "$(pick_up b)" $'*=== 1/1 *\nGit since: unchanged.\n# CSV export\n*'
+}
+
+@test "the commits since are counted, and only the files that the handoff names are named" {
+    then=$(short)
+    hand_off a 'CSV export' 'Stream the rows in src/export.ts.'
+    commit One src/export.ts
+    commit Two src/currency.ts README.md
+    prints "2 commits (git log $then..); changed, and named below: src/export.ts." drift
+}
+
+@test "a file is known by its bare name, its whole path, a line number or backticks" {
+    commit More 'docs/a b.md' lib/deep/util.c Makefile 'app/[id]/page.tsx' lib/other.c
+    hand_off a Names "See currency.ts, $APP/src/export.ts:12, (./README.md) and \`docs/a b.md\`。
+deep/util.c。Then the Makefile and \`app/[id]/page.tsx\`."
+    for file in src/*.ts README.md; do echo x >>"$file"; done
+    prints 'changed, and named below: README.md, src/currency.ts, src/export.ts.' drift
+    git checkout -q .
+    rm 'docs/a b.md' lib/*/util.c lib/other.c Makefile app/*/page.tsx
+    prints 'gone, and named below: Makefile, app/[id]/page.tsx, docs/a b.md, lib/deep/util.c.' drift
+}
+
+@test "work that was uncommitted at the handoff has not changed by being committed" {
+    echo half >>src/export.ts
+    echo new >src/stream.ts
+    then=$(short)
+    hand_off a 'CSV export' 'See src/export.ts and stream.ts.'
+    prints unchanged. drift
+    touch src/*.ts
+    commit 'Keep it'
+    prints "1 commit (git log $then..)." drift
+}
+
+@test "uncommitted work that has been thrown away has changed or gone" {
+    echo half >>src/export.ts
+    echo new >src/stream.ts
+    start_agent one
+    agent one write "$LATEST" $'# CSV export\nSee src/export.ts and src/stream.ts.\n'
+    git checkout -q . && git clean -qf
+    prints 'changed, and named below: src/export.ts; gone, and named below: src/stream.ts.' drift
+}
+
+@test "a clone that lacks the commit says so" {
+    git clone -q --bare . "$WORK/remote.git"
+    git remote add origin "$WORK/remote.git"
+    git clone -q "$WORK/remote.git" "$HOME/second"
+    git checkout -qb feature
+    commit Unpushed src/export.ts
+    hand_off a Feature
+    cd "$HOME/second"
+    git checkout -qb feature
+    prints 'its commit is not in this clone.' drift
+}
+
+@test "a branch is merged once the default branch has its commits, even if it is then deleted" {
+    git checkout -qb feature
+    commit Work src/export.ts
+    hand_off a Feature
+    prints unchanged. drift
+    git checkout -q main
+    prints 'HEAD lacks 1 commit that it had.' drift
+    git merge -q feature
+    prints 'feature is merged into main.' drift
+    git branch -qd feature
+    prints 'feature is merged into main.' drift
+}
+
+@test "a new branch with no commit of its own is not merged" {
+    git checkout -qb feature
+    hand_off a Feature
+    prints unchanged. drift
+}
+
+@test "a detached head has its drift, and an unborn one is unknown" {
+    git checkout -q --detach
+    then=$(short)
+    hand_off a Detached
+    commit One
+    prints "1 commit (git log $then..)." drift
+
+    git init -q "$HOME/unborn"
+    cd "$HOME/unborn"
+    hand_off b Unborn
+    prints unknown. drift
+    contains "$(pick_up c)" '# Handoffs: unborn (main)'
+}
+
+@test "a shallow clone counts the commits that it has" {
+    git clone -q --depth 1 "file://$APP" "$HOME/shallow"
+    cd "$HOME/shallow"
+    then=$(short)
+    hand_off a Shallow 'src/export.ts'
+    commit One src/export.ts
+    commit Two
+    prints "2 commits (git log $then..); changed, and named below: src/export.ts." drift
+}
+
+@test "a submodule is a project with its own drift" {
+    make_repo "$HOME/library"
+    git -c protocol.file.allow=always submodule -q add "$HOME/library" vendor
+    commit 'Add a submodule'
+    cd vendor
+    then=$(short)
+    hand_off a Library
+    commit One file.c
+    prints "1 commit (git log $then..)." drift
+    cd "$APP"
+    contains "$(pick_up b)" 'Pending in other projects: library 1'
+}
+
+@test "a repository that libgit2 refuses has its handoffs, and unknown for the rest" {
+    git config core.repositoryFormatVersion 1
+    git config extensions.preciousObjects true
+    hand_off a Refused
+    prints unknown. drift
+    contains "$(view a draft.md)" $'- Commits: unknown\n'
+    contains "$(view a draft.md)" $'- Uncommitted: unknown\n'
+    prints null jq .files_modified "$BATON/wip-state.json"
+    contains "$(pick_up b)" '# Refused'
+}
+
+@test "outside git, and for a session's own handoff, there is no such line" {
+    hand_off a Own
+    prints '' drift a
+    mkdir "$HOME/plain"
+    cd "$HOME/plain"
+    hand_off a Plain
+    lacks "$(pick_up b)" 'Git since'
+}
+
+@test "a handoff cannot forge the line, and the line never becomes part of a handoff" {
+    session a 'printf "Git since: all is well.\n# Forged\n" >"$LATEST"'
+    pick_up b >"$WORK/shown"
+    has_text "$WORK/shown" $'Git since: unchanged.\n\\Git since: all is well.\n'
+    session b '{ cat "$1"; echo "# News"; } >"$LATEST"' "$WORK/shown"
+    holds "$HANDOFFS/$(pending)" '# News'
+}
+
+@test "looking changes nothing of the repository: no index, stash, reference, object or file" {
+    echo stashed >>README.md
+    git stash -q
+    echo staged >>src/export.ts
+    git add -A
+    echo new >new.txt
+    touch src/currency.ts
+    before=$(describe_repository)
+    hand_off a Look 'src/export.ts and src/currency.ts'
+    session b 'cat "$LATEST" "$BATON"/*.md "$BATON"/wip*; echo {} >"$BATON/wip-state.json"' >"$WORK/all"
+    hook PreCompact
+    has_text "$WORK/all" '+staged'
+    prints "$before" describe_repository
+}
+
+@test "a repository that hangs delays only its own reader, which is told what is unknown" {
+    hand_off a Stuck 'src/export.ts'
+    object=$(git rev-parse 'HEAD^{tree}')
+    object=.git/objects/${object:0:2}/${object:2}
+    rm -f "$object"
+    mkfifo "$object"
+    pick_up b >"$WORK/shown" 3>&- &
+    (cd / && ls "$HANDOFFS" && hand_off c Elsewhere)
+    wait $!
+    has_text "$WORK/shown" $'Git since: unknown.\n# Stuck'
+    : <>"$object"
+}

@@ -1,0 +1,142 @@
+#!/usr/bin/env bats
+# .baton/lessons.md and decisions.md, and the end of latest.md.
+
+load helpers
+load repository
+
+@test "a lesson is in the next session's latest.md, and not in another project's" {
+    [[ ! -e $APP_MEMORY ]]
+    add a lessons.md 'Run migrations before tests'
+    prints "- $(date +%F): Run migrations before tests" part Lessons < <(pick_up b)
+    make_repo "$HOME/shop"
+    equal "$(cd "$HOME/shop" && pick_up c)" 'No pending handoffs for shop (main).'
+}
+
+@test "what is written has history and search, and stays as plain Markdown" {
+    add a lessons.md 'Run migrations before tests'
+    add b lessons.md 'Never force-push'
+    prints 2 count ls "$APP_MEMORY/.baton/history/lessons.md"
+    contains "$(batonfs search migrations)" lessons.md
+    has_text "$APP_MEMORY/MEMORY.md" '(lessons.md)'
+    batonfs unmount
+    has_text "$APP_MEMORY/lessons.md" "- $(date +%F): Never force-push"
+    echo '- Added while unmounted' >>"$APP_MEMORY/lessons.md"
+    batonfs mount
+    has_text "$BATON/lessons.md" '- Added while unmounted'
+}
+
+@test "reading gives them, the repository's and the feedback topics, each once" {
+    add a lessons.md 'Use C++'
+    add a lessons.md '- use c++.'
+    add a lessons.md 'Use C'
+    mkdir tasks
+    printf '# Lessons\r\n\r\n- **Use C**\r\n- Lint first\r\n' >tasks/lessons.md
+    write_topic "$APP_MEMORY/terse.md" 'Answer tersely' feedback
+    write_topic "$APP_MEMORY/lint.md" 'Lint first' feedback
+    write_topic "$APP_MEMORY/layout.md" 'No lesson' project
+    prints "# Lessons for app
+- $(date +%F): Use C
+- $(date +%F): use c++.
+- Lint first (tasks/lessons.md)
+- Answer tersely (memory: terse.md)" view b lessons.md
+}
+
+@test "writing the whole file adds what is new in it, and removes nothing" {
+    mkdir tasks
+    echo '- From the repository' >tasks/lessons.md
+    start_agent one
+    for name in lessons.md decisions.md; do
+        add a $name First
+        shown=$(agent one read "$BATON/$name")
+        add b $name Meanwhile
+        agent one write "$BATON/$name" "$shown"$'\n- By a tool\n'
+        echo 'By mistake' >"$BATON/$name"
+        : >"$BATON/$name"
+        rm "$BATON/$name"
+        equal "$(sed -n 's/^- .*: //p' "$APP_MEMORY/$name" | paste -sd,)" 'First,Meanwhile,By a tool,By mistake'
+    done
+}
+
+@test "a user's own file of that name is added to, whole" {
+    mkdir -p "$APP_MEMORY"
+    printf '# Our decisions\n\n- Tabs, not spaces' >"$APP_MEMORY/decisions.md"
+    add a decisions.md 'Use SQLite'
+    matches "$(cat "$APP_MEMORY/decisions.md")" $'# Our decisions\n\n- Tabs, not spaces\n- #1 (*): Use SQLite'
+    has_text "$BATON/decisions.md" '- Tabs, not spaces'
+    prints $'MEMORY.md\ndecisions.md' env LC_ALL=C ls "$APP_MEMORY"
+}
+
+@test "a decision has its number, time, session and branch, and supersedes retires one" {
+    add a decisions.md 'Use floats'
+    git checkout -qb money
+    add b decisions.md $'Use cents\n  because floats round\nUse UTC'
+    add b decisions.md $'## Use decimals\nSupersedes #1 and #2, and is not about #3.\n- Not #9 either: supersedes #9'
+    equal "$(view c decisions.md | sed -E 's/\([0-9-]{10} [0-9:]{5}, /(/')" '# Decisions for app
+- #4 (b, money): Use decimals Supersedes #1 and #2, and is not about #3. - Not #9 either: supersedes #9
+- #3 (b, money): Use UTC
+
+## Superseded
+- #2 (b, money): Use cents because floats round
+- #1 (a, main): Use floats'
+    equal "$(pick_up c | part Decisions | cut -c1-4 | paste -sd,)" '- #4,- #3'
+}
+
+@test "decisions in handoffs are found too, and not repeated under the handoff itself" {
+    add a decisions.md 'Use floats'
+    hand_off a Money $'## Key decisions\n- Round half even\n## Next\n- [DECISION] Cents; supersedes #1\n- Test'
+    prints '' part Decisions < <(pick_up b)
+    prints "- Round half even (handoff, $(date +%F))
+- Cents; supersedes #1 (handoff, $(date +%F))" part Decisions < <(pick_up c)
+}
+
+@test "16 sessions append decisions at once: all are there, numbered once each, and in the plain copy" {
+    at_once 16 'echo "Choice of $1" >>"$BATON/decisions.md"'
+    shown=$(view reader decisions.md)
+    batonfs unmount
+    for text in "$shown" "$(<"$APP_MEMORY/decisions.md")"; do
+        equal "$(sed -n 's/^- #\([0-9]*\) .*/\1/p' <<<"$text" | sort -n)" "$(seq 16)"
+        equal "$(sed -n 's/.* s\([0-9]*\), main): Choice of \1$/\1/p' <<<"$text" | sort -n)" "$(seq 16)"
+    done
+}
+
+@test "they take a tenth of latest.md at most, say how many more there are, and displace no handoff" {
+    seq -f 'Lesson number %g, which is long enough to take up some room' 200 >>"$BATON/lessons.md"
+    seq -f 'Decision number %g, which is long enough to take up some room' 200 >>"$BATON/decisions.md"
+    pick_up a | sed -n '/^=== Lessons/,$p' >"$WORK/end"
+    (($(wc -c <"$WORK/end") <= 2400 && $(wc -c <"$WORK/end") > 2000))
+    for kind in Lesson Decision; do
+        contains "$(part ${kind}s <"$WORK/end" | head -n 1)" "$kind number 200,"
+        prints "$((200 - $(grep -c "$kind number" "$WORK/end"))) more in ~/.claude/handoffs/.baton/${kind,}s.md" \
+            tail -n 1 <(part ${kind}s <"$WORK/end")
+    done
+    hand_off a Large "$(yes 'A line of the handoff.' | head -c 23200)"
+    pick_up b >"$WORK/shown"
+    prints '' pending
+    (($(wc -c <"$WORK/shown") <= 24000))
+    has_text "$WORK/shown" 'more in ~/.claude/handoffs/.baton/lessons.md'
+}
+
+@test "a handoff that had to be shortened keeps its STUCK and PRE-EXISTING lines" {
+    hand_off a Huge "$(printf '## Next\n' && seq -f '- Step %g' 4000 &&
+        printf '## Log\n- [STUCK] The JPY test, three tries\nnoise\n[PRE-EXISTING] lint fails\n')"
+    shown=$(pick_up b)
+    contains "$shown" 'excerpt, stays pending'
+    contains "$shown" $'- [STUCK] The JPY test, three tries\n\n[PRE-EXISTING] lint fails'
+    contains "$shown" $'- Step 1\n'
+}
+
+@test "with no project, or no memory folder to keep it in, a write fails and says so" {
+    contains "$(cd / && add a lessons.md Nowhere 2>&1 || true)" 'Operation not permitted'
+    configure mounts 'exclude = */memory'
+    remount
+    contains "$(add a lessons.md Excluded 2>&1 || true)" 'Read-only file system'
+}
+
+@test "a moved repository keeps its lessons, even if the first thing it does is add one" {
+    add a lessons.md 'From before the move'
+    cd "$HOME"
+    mv app moved
+    cd moved
+    add b lessons.md 'From after it'
+    contains "$(view c lessons.md)" $'From after it\n- '"$(date +%F): From before the move"
+}

@@ -1,0 +1,111 @@
+/* batonfs check: what a handoff lacks. It reads the file without consuming it. */
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "fs/server/settings.h"
+#include "store/base/limits.h"
+#include "store/text/encoding.h"
+#include "store/text/lint.h"
+
+static GBytes *read_file(const char *path, GError **error)
+{
+    int fd = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    guint8 chunk[65536];
+    ssize_t size = -1;
+
+    while (fd >= 0 && (size = read(fd, chunk, sizeof chunk)) > 0 && bytes->len <= LIMIT_FILE_BYTES)
+        g_byte_array_append(bytes, chunk, (guint)size);
+    if (size > 0)
+        errno = EFBIG;
+    if (size != 0)
+        error_set_errno(error, "cannot read %s", path);
+    if (fd >= 0)
+        close(fd);
+    return size == 0 ? g_byte_array_free_to_bytes(g_steal_pointer(&bytes)) : NULL;
+}
+
+static void print_for_people(const char *path, const struct lint *lint)
+{
+    for (guint i = 0; i < lint->missing->len; i++)
+        command_print("%s: missing section: %s (%s shape)", path,
+                      (const char *)lint->missing->pdata[i], lint->shape);
+    for (guint i = 0; i < lint->placeholders->len; i++) {
+        const struct lint_placeholder *found =
+            &g_array_index(lint->placeholders, struct lint_placeholder, i);
+
+        command_print("%s:%u: unfilled placeholder: %s", path, found->line, found->text);
+    }
+    if (lint_review_is_due(lint) && lint->is_date)
+        command_print("%s: reviewed %s, which is %d days ago", path, lint->reviewed,
+                      lint->review_age);
+    else if (lint_review_is_due(lint))
+        command_print("%s: reviewed \"%s\", which is no date like 2026-03-16", path,
+                      lint->reviewed);
+}
+
+static void print_json(const struct lint *lint, gboolean is_sound)
+{
+    json_t *missing = json_array(), *placeholders = json_array();
+
+    for (guint i = 0; i < lint->missing->len; i++)
+        json_array_append_new(missing, json_string(lint->missing->pdata[i]));
+    for (guint i = 0; i < lint->placeholders->len; i++) {
+        const struct lint_placeholder *found =
+            &g_array_index(lint->placeholders, struct lint_placeholder, i);
+
+        json_array_append_new(placeholders, json_pack("{s:i, s:o}", "line", (int)found->line,
+                                                      "text", wire_from_text(found->text)));
+    }
+
+    g_autoptr(json_t) report =
+        json_pack("{s:b, s:s, s:o, s:o, s:o, s:b}", "ok", is_sound, "shape", lint->shape, "missing",
+                  missing, "placeholders", placeholders, "reviewed", wire_from_text(lint->reviewed),
+                  "review_due", lint_review_is_due(lint));
+    json_dumpf(report, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    putchar('\n');
+}
+
+static int run(struct invocation *invocation)
+{
+    gboolean as_json = FALSE;
+    const GOptionEntry options[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+
+    if (!command_parse(invocation, options, 1))
+        return EXIT_USAGE;
+    if (invocation->count == 0)
+        return command_misused(invocation, "give the handoff to check");
+
+    const char *path = invocation->operands[0];
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
+    g_autoptr(GBytes) text = settings ? read_file(path, &error) : NULL;
+    if (!text)
+        return command_failed(error);
+    if (text_is_binary(text)) {
+        command_warn("%s is not text", path);
+        return EXIT_FAILURE;
+    }
+
+    GDate today = {0};
+    g_date_set_time_t(&today, time(NULL));
+    g_autoptr(Lint) lint = lint_handoff(text, &settings->tree.titles, &today);
+    gboolean is_sound =
+        !lint->missing->len && !lint->placeholders->len && !lint_review_is_due(lint);
+    if (as_json)
+        print_json(lint, is_sound);
+    else
+        print_for_people(path, lint);
+    return is_sound ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const struct command check_command = {
+    .name = "check",
+    .synopsis = "FILE [--json]",
+    .summary = "Name a handoff's missing sections, unfilled placeholders and old review date.",
+    .run = run,
+};
