@@ -128,6 +128,11 @@ struct caller *resolver_cached(struct resolver *resolver, pid_t thread)
     return caller_ref(answer->identity->caller);
 }
 
+void resolver_forget(struct resolver *resolver, pid_t process)
+{
+    g_hash_table_remove(resolver->cache, GINT_TO_POINTER(process));
+}
+
 static gboolean has_expired(G_GNUC_UNUSED gpointer pid, gpointer answer, gpointer now)
 {
     return ((struct answer *)answer)->expires < *(gint64 *)now;

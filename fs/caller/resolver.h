@@ -28,6 +28,9 @@ gboolean resolver_is_own(struct resolver *resolver, pid_t thread);
  */
 struct caller *resolver_cached(struct resolver *resolver, pid_t thread);
 
+/* Has the process resolved afresh next time. */
+void resolver_forget(struct resolver *resolver, pid_t process);
+
 /* Called on the event loop. `caller` is borrowed and never NULL. */
 typedef void (*resolver_func)(struct caller *caller, gpointer data);
 

@@ -265,6 +265,10 @@ void file_fsync(fuse_req_t req, G_GNUC_UNUSED fuse_ino_t id, G_GNUC_UNUSED int d
 
 void file_release(fuse_req_t req, G_GNUC_UNUSED fuse_ino_t id, struct fuse_file_info *info)
 {
-    close_handle(handle_of(info->fh));
+    struct handle *handle = handle_of(info->fh);
+    /* What it was told of its project was for that read. It may commit, and read again at once. */
+    if (handle->opener->for_reading)
+        resolver_forget(mount_of(req)->setup.resolver, handle->opener->pid);
+    close_handle(handle);
     fuse_reply_err(req, 0);
 }

@@ -97,7 +97,7 @@ static char *todo_change(const json_t *payload)
     return change ? json_dumps(change, JSON_COMPACT) : NULL;
 }
 
-/* What failed, and both ends of its output: a test run says most in its last lines. */
+/* What failed, and both ends of its output. */
 static char *error_text(const json_t *payload)
 {
     const json_t *input = json_object_get(payload, "tool_input");

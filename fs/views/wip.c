@@ -218,6 +218,20 @@ GBytes *wip_json(const struct wip *wip)
     return g_bytes_new_take(lines, strlen(lines));
 }
 
+/* A long text keeps both of its ends: a test run says most in its last lines. */
+static void append_ends(GString *out, const char *text, gsize most)
+{
+    g_autoptr(GString) all = g_string_new(NULL);
+
+    prose_block(all, text, G_MAXSIZE, "    ");
+    if (all->len <= most)
+        g_string_append(out, all->str);
+    else
+        g_string_append_printf(out, "%.*s … %s", (int)text_cut(all->str, all->len, most / 3),
+                               all->str,
+                               all->str + text_cut(all->str, all->len, all->len - most * 2 / 3));
+}
+
 /* Returns whether the field has anything to say. */
 static gboolean append_field(GString *out, const char *before, const json_t *fields,
                              const char *key, gsize most)
@@ -228,7 +242,7 @@ static gboolean append_field(GString *out, const char *before, const json_t *fie
 
     if (json_is_null(value) || !*text)
         return FALSE;
-    prose_block(g_string_append(out, before), text, most, "    ");
+    append_ends(g_string_append(out, before), text, most);
     return TRUE;
 }
 

@@ -4,3 +4,5 @@ import './sessions.test.mjs';
 import './overflow.test.mjs';
 import './races.test.mjs';
 import './memory.test.mjs';
+import './hooks.test.mjs';
+import './views.test.mjs';

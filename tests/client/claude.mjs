@@ -160,6 +160,18 @@ export class Claude {
         return this.#resultOf(callId, `${tool} ${JSON.stringify(input).slice(0, 200)}`);
     }
 
+    // Resolves to the error, as the model is sent it. Success fails the test.
+    async fail(tool, input) {
+        const callId = this.#request.call(tool, input);
+
+        await this.#awaitRequest();
+
+        const result = this.#request.resultOf(callId);
+
+        assert.ok(result?.failed, `${tool} did not fail: ${result?.text}`);
+        return result.text;
+    }
+
     // While `work` runs, the tool methods are a subagent's.
     async delegate(work) {
         const callId = this.#request.call('Agent', {

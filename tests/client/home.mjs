@@ -66,6 +66,14 @@ class Home {
         put(`${this.path}/.claude/CLAUDE.md`, '@~/.claude/handoffs/latest.md\n');
     }
 
+    // The hooks that batonfs ships, and variables for the client.
+    useHooks(env = {}) {
+        const template = `${process.env.SOURCE_DIR}/packaging/templates/hooks.json`;
+
+        put(`${this.path}/.claude/settings.json`,
+            JSON.stringify({ ...JSON.parse(fs.readFileSync(template, 'utf8')), env }));
+    }
+
     async mount() {
         await this.#run('batonfs', ['mount']);
         this.#mounted = true;

@@ -79,6 +79,7 @@ is_whole() {
 - [STUCK] on a TODO in a.c
 [DECISION]
 <details>
+
 ```
 {{code}}
 ```

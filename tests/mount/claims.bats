@@ -48,7 +48,7 @@ guard() {
 
 @test "a write of several lines takes all or none, with or without a last line end" {
     claim a b.c
-    busy b $'a.c\nb.c'
+    refute session b 'cat >>"$BATON/claims.md"' <<<$'a.c\nb.c'
     refute session b 'printf b.c >>"$BATON/claims.md"'
     prints 'b.c | held by a' held
 }

@@ -1,0 +1,61 @@
+#!/usr/bin/env bats
+# A store that a released batonfs wrote opens whole. tests/stores has one home for each schema.
+
+load helpers
+
+# The store has this path in it.
+setup() {
+    new_home
+    mv "$HOME" /home/tester/released
+    HOME=/home/tester/released
+    HANDOFFS=$HOME/.claude/handoffs
+    LATEST=$HANDOFFS/latest.md
+    MEMORY=$HOME/.claude/projects/-home-tester-released-app/memory
+    configure handoffs 'stale_days = 36500'
+    configure memory 'history_days = 36500'
+    tar -C "$HOME" -xzf "$SOURCE_DIR/tests/stores/schema-1.tar.gz"
+    make_repo "$HOME/app"
+    cd "$HOME/app" || return
+    git remote add origin https://example.org/team/app.git
+    git checkout -qb export
+}
+
+schema() {
+    sqlite3 "$HOME/.local/share/batonfs/store.db" 'PRAGMA user_version'
+}
+
+@test "the first schema keeps its files, authors, history and search, and gains the views" {
+    prints 1 schema
+    before=$(describe_tree "$HOME/.claude")
+    batonfs mount
+    prints "$before" describe_tree "$HOME/.claude"
+    prints 2 count ls "$MEMORY/.baton/history/terse.md"
+    contains "$(batonfs search tersely)" terse.md
+    has_text "$HANDOFFS/.baton/questions.md" 'Which delimiter?'
+    matches "$(pick_up c)" '*waiting_done.md | b, export@*
+Git since: its commit is not in this clone.
+# Waiting*- Answer tersely (memory: terse.md)*- No BOM (handoff, *'
+    session c 'echo a.c >>"$HANDOFFS/.baton/claims.md"; echo {} >"$HANDOFFS/.baton/wip-state.json"'
+    batonfs restore "$MEMORY/gone.md"
+    holds "$MEMORY/gone.md" gone
+    batonfs unmount
+    prints ok sqlite3 "$HOME/.local/share/batonfs/store.db" 'PRAGMA integrity_check'
+}
+
+@test "commands that only read work on it before any mount, and leave it as it is" {
+    contains "$(batonfs log)" 'consumed ~/.claude/handoffs/taken.md'
+    contains "$(batonfs search tersely)" terse.md
+    prints 1 status_of '.projects[0].pending'
+    prints 1 schema
+}
+
+@test "a kill at any moment of the upgrade leaves a store that opens" {
+    for delay in 0.001 0.002 0.004 0.006 0.008 0.012 0.016 0.024; do
+        rm -r "$HOME/.claude" "$HOME/.local"
+        tar -C "$HOME" -xzf "$SOURCE_DIR/tests/stores/schema-1.tar.gz"
+        timeout -s KILL "$delay" batonfs unmount || true
+        batonfs mount
+        prints 2 count ls "$MEMORY/.baton/history/terse.md"
+        batonfs unmount
+    done
+}
