@@ -5,7 +5,7 @@ endif()
 
 # The few parsers in fs/server and fs/caller are taken singly: their libraries would bring in all
 # the rest of the program.
-set(parsers server/mountinfo server/paths server/settings server/wire caller/process
+set(parsers server/hook_payload server/mountinfo server/paths server/settings server/wire caller/process
             caller/session_file)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/fs/\\0.c")
 add_library(fuzz_support STATIC fuzz.c ${parsers})

@@ -1,0 +1,54 @@
+/* Whatever a handoff or a repository's note holds, what the views say of it is safe to print. */
+#include "fs/views/handoff_draft.h"
+#include "fs/views/overview.h"
+#include "fs/views/questions.h"
+#include "fs/views/repo_text.h"
+#include "fuzz.h"
+#include "store/text/lint.h"
+
+/* Takes `text`. */
+static void check(GBytes *text)
+{
+    g_autoptr(GBytes) owned = text;
+    g_autofree char *string = bytes_to_text(owned);
+
+    fuzz_assert_printable(string, "\n\t");
+}
+
+/* The questions as they are shown hold no answer and nothing stray. */
+static void check_questions(const struct digest *digest, GPtrArray *none)
+{
+    g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(struct question));
+    gboolean stray;
+
+    questions_collect(questions, digest, "a.md");
+
+    g_autoptr(GBytes) shown = questions_render("app", questions, none);
+    g_autoptr(GPtrArray) answers = answers_parse(shown, &stray);
+    g_assert_false(stray);
+    g_assert_cmpuint(answers->len, ==, 0);
+}
+
+void fuzz_one(GBytes *input)
+{
+    g_autoptr(Digest) digest = digest_new(input, NULL);
+    g_autoptr(GPtrArray) names = digest_file_names(input);
+    g_autoptr(GPtrArray) consumed = g_ptr_array_new();
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct overview_row));
+    struct overview_row row = {"a.md", "a", "pending", .digest = digest};
+    struct overview overview = {"app", "~", rows, FALSE};
+    struct repo_note note = {"TASK.md", input, 0, 0};
+    g_autofree char *task = repo_text_task(&note);
+    GDate today = {0};
+
+    g_ptr_array_add(consumed, digest);
+    g_array_append_val(rows, row);
+    check(overview_list(&overview));
+    check(overview_changelog(&overview));
+    check(handoff_draft_render(&(struct handoff_draft){.consumed = consumed, .answers = none}));
+    fuzz_assert_printable(task, "\n\t");
+    check_questions(digest, none);
+    g_date_set_dmy(&today, 1, G_DATE_MARCH, 2026);
+    lint_free(lint_handoff(input, NULL, &today));
+}

@@ -1,0 +1,24 @@
+/* Any payload gives no request or a known one, and its todos are safe to print. */
+#include "fs/server/hook_payload.h"
+#include "fs/views/wip.h"
+#include "fuzz.h"
+
+void fuzz_one(GBytes *input)
+{
+    gsize size;
+    const char *data = bytes_data(input, &size);
+    g_autoptr(json_t) payload = hook_payload_parse(data, size);
+    g_autoptr(json_t) request = payload ? hook_payload_request(payload) : NULL;
+    g_autofree char *state = NULL;
+    g_autofree char *todos = NULL;
+
+    if (!request)
+        return;
+    g_assert_cmpint(wire_get_number(request, "kind"), >=, HOOK_BEFORE_EDIT);
+    g_assert_cmpint(wire_get_number(request, "kind"), <=, HOOK_END);
+    wip_change_todos(&state, &todos, wire_get_text(request, "text"));
+
+    g_autofree char *text = wip_markdown(&(struct wip){"id", state, todos, .folder = ""}, FALSE);
+    fuzz_assert_printable(text, "\n\t");
+    g_assert_cmpuint(strlen(text), <, 10000);
+}

@@ -1,0 +1,83 @@
+/* What is written to lessons, decisions, questions, claims or a checkpoint reads back as it meant.
+ */
+#include "fs/views/claim_lines.h"
+#include "fs/views/journal.h"
+#include "fs/views/questions.h"
+#include "fs/views/wip.h"
+#include "fuzz.h"
+#include "store/text/pattern.h"
+
+/* No text hides a decision or forges another's number, and the view written back adds nothing. */
+static void check_decisions(GBytes *input)
+{
+    g_autoptr(GPtrArray) entries = journal_split(input, NULL);
+    g_autoptr(Journal) journal = journal_new();
+    GString *lines = g_string_new(DECISIONS_PREAMBLE);
+
+    for (guint i = 0; i < entries->len; i++)
+        journal_append_decision(lines, entries->pdata[i], i + 1, 0, "a", "main");
+
+    g_autoptr(GBytes) file = g_string_free_to_bytes(lines);
+    journal_add_file(journal, file, NULL, 0);
+    journal_settle_decisions(journal);
+    g_assert_cmpuint(journal->entries->len, ==, entries->len);
+    g_assert_cmpuint(journal_last_number(journal), ==, entries->len);
+
+    g_autoptr(GBytes) shown = journal_render(journal, "Decisions", "app");
+    g_autoptr(GPtrArray) again = journal_split(shown, shown);
+    g_assert_cmpuint(again->len, ==, 0);
+}
+
+static void check_answers(GBytes *input)
+{
+    g_autoptr(GPtrArray) answers = answers_parse(input, NULL);
+
+    for (guint i = 0; i < answers->len; i++) {
+        const struct answer *answer = answers->pdata[i];
+        g_autofree char *lines = answer->question ? answers_format(answer, G_MAXSIZE) : NULL;
+
+        if (lines)
+            fuzz_assert_printable(lines, "\n\t");
+    }
+}
+
+static void check_claims(GBytes *input)
+{
+    g_autoptr(GPtrArray) lines = claim_lines_parse(input, "/root", NULL);
+    const char *last = "a/*.c";
+
+    for (guint i = 0; lines && i < lines->len; i++) {
+        const char *pattern = ((const struct claim_line *)lines->pdata[i])->pattern;
+
+        if (!pattern)
+            continue;
+        g_assert_false(*pattern == '/' || g_str_has_prefix(pattern, "../"));
+        g_assert_true(pattern_overlaps(pattern, "**"));
+        g_assert_cmpint(pattern_overlaps(pattern, last), ==, pattern_overlaps(last, pattern));
+        pattern_covers(pattern, last);
+        last = pattern;
+    }
+}
+
+/* No start of a text that is taken whole is refused. */
+static void check_checkpoint(GBytes *input)
+{
+    g_autofree char *state = NULL;
+    gsize size = g_bytes_get_size(input);
+    g_autoptr(GBytes) start = g_bytes_new_from_bytes(input, 0, fuzz_number(input, 0, (guint)size));
+
+    if (!wip_write(&state, input, NULL))
+        return;
+
+    g_autofree char *text = wip_markdown(&(struct wip){"id", state, .folder = ""}, FALSE);
+    fuzz_assert_printable(text, "\n\t");
+    g_assert_true(wip_check_start(start, NULL));
+}
+
+void fuzz_one(GBytes *input)
+{
+    check_decisions(input);
+    check_answers(input);
+    check_claims(input);
+    check_checkpoint(input);
+}
