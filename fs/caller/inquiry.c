@@ -128,12 +128,12 @@ const struct work *inquiry_work(const struct inquiry *inquiry)
     return inquiry && inquiry->answered ? inquiry->work : NULL;
 }
 
-const struct drift *inquiry_drift(const struct inquiry *inquiry, gint64 handoff)
+const struct drift *inquiry_drift(const struct inquiry *inquiry, gint64 key)
 {
     for (guint i = 0; inquiry && inquiry->answered && i < inquiry->drifts->len; i++) {
         const struct drift *drift = inquiry->drifts->pdata[i];
 
-        if (drift->handoff == handoff)
+        if (drift->key == key)
             return drift;
     }
     return NULL;

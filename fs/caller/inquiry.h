@@ -56,7 +56,7 @@ void inquiry_start(struct inquiry *inquiry, GPtrArray *mounts, struct stall *sta
 /* Each is borrowed, or NULL if it is not known. `inquiry` may be NULL. */
 const GPtrArray *inquiry_files(const struct inquiry *inquiry);
 const struct work *inquiry_work(const struct inquiry *inquiry);
-const struct drift *inquiry_drift(const struct inquiry *inquiry, gint64 handoff);
+const struct drift *inquiry_drift(const struct inquiry *inquiry, gint64 key);
 const struct commits *inquiry_commits(const struct inquiry *inquiry,
                                       const struct commits *question);
 

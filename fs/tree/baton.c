@@ -10,10 +10,13 @@
 #include "fs/tree/overlay.h"
 #include "fs/tree/project.h"
 
-/* Past this, looking at all of a draft again for each piece would take too long. */
+/*
+ * Past this, looking at all of a draft again for each piece would take too long, and one addition
+ * would push all else out of the part of a list that is read.
+ */
 #define MAX_VETTED_BYTES ((gsize)256 << 10)
 
-/* What one write may add to a list of lessons, decisions or answers. */
+/* Of a whole view. */
 #define MAX_WRITTEN_BYTES ((gsize)1 << 20)
 
 /* NULL if there is none. `rest` is optional. */
@@ -130,7 +133,7 @@ static gboolean vet(const struct tree_call *call, const char *path, GBytes *befo
 
     if (!view)
         return TRUE;
-    if (size > (view->vet ? MAX_VETTED_BYTES : MAX_WRITTEN_BYTES))
+    if (size > (view->vet || piece->append ? MAX_VETTED_BYTES : MAX_WRITTEN_BYTES))
         return failure_on(error, EFBIG, path);
     if (view->kept_in && !project_enter_memory(call, &there, error))
         return FALSE;

@@ -96,10 +96,17 @@ static gboolean retire(const struct tree_call *call, struct db_checkpoint *check
     return db_checkpoint_save(call_db(call), checkpoint, error);
 }
 
-/* A file that was committed and then changed again has another base, and other bytes. */
-static enum fate fate_of(const struct tree_call *call, const struct db_checkpoint *checkpoint,
-                         const struct work *work)
+/* Handoffs have the positive ones. */
+static gint64 drift_key(const struct db_checkpoint *checkpoint)
 {
+    return -checkpoint->session;
+}
+
+/* A file that was committed and then changed again has another base, and other bytes. */
+static enum fate fate_of(const struct db_checkpoint *checkpoint, const struct inquiry *inquiry)
+{
+    const struct work *work = inquiry_work(inquiry);
+    const struct drift *drift = inquiry_drift(inquiry, drift_key(checkpoint));
     g_autoptr(Work) then = work_decode(checkpoint->uncommitted);
 
     if (!then || then->count == 0)
@@ -111,14 +118,16 @@ static enum fate fate_of(const struct tree_call *call, const struct db_checkpoin
                 : work->count > work->files->len)
             return FATE_OPEN;
     }
-    return g_strcmp0(checkpoint->head, call->caller->place->commit) == 0 ? FATE_DISCARDED
-                                                                         : FATE_COMMITTED;
+    /* It may have been taken while the inquiry ran. */
+    if (!drift || !g_str_equal(drift->commit, checkpoint->head ? checkpoint->head : ""))
+        return FATE_OPEN;
+    return drift->landed ? FATE_COMMITTED : FATE_DISCARDED;
 }
 
-gboolean checkpoints_is_discarded(const struct tree_call *call,
-                                  const struct db_checkpoint *checkpoint, const struct work *work)
+gboolean checkpoints_is_discarded(const struct db_checkpoint *checkpoint,
+                                  const struct inquiry *inquiry)
 {
-    return work && fate_of(call, checkpoint, work) == FATE_DISCARDED;
+    return inquiry_work(inquiry) && fate_of(checkpoint, inquiry) == FATE_DISCARDED;
 }
 
 /* What the worktree holds after a session is what that session left, unless it handed that off. */
@@ -135,9 +144,10 @@ static gboolean close_checkpoint(const struct tree_call *call, struct db_checkpo
 }
 
 static gboolean review(const struct tree_call *call, struct db_checkpoint *checkpoint,
-                       const struct work *work, GError **error)
+                       const struct inquiry *inquiry, GError **error)
 {
-    enum fate fate = fate_of(call, checkpoint, work);
+    const struct work *work = inquiry_work(inquiry);
+    enum fate fate = fate_of(checkpoint, inquiry);
     gboolean closing = !checkpoint->closed && work->patch && is_over(call, checkpoint);
 
     if (fate == FATE_COMMITTED && checkpoint->active <= checkpoint->taken)
@@ -161,14 +171,53 @@ static GPtrArray *list_fresh(const struct tree_call *call, GError **error)
     return all;
 }
 
-gboolean checkpoints_review(const struct tree_call *call, const struct work *work, GError **error)
+gboolean checkpoints_ask_fates(const struct tree_call *call, struct inquiry *inquiry,
+                               GError **error)
 {
-    g_autoptr(GPtrArray) all = list_fresh(call, error);
+    if (!(inquiry->topics & INQUIRE_WORK))
+        return TRUE;
 
+    g_autoptr(GPtrArray) all = list_fresh(call, error);
+    for (guint i = 0; all && i < all->len; i++) {
+        const struct db_checkpoint *checkpoint = all->pdata[i];
+
+        if (!has_files(checkpoint))
+            continue;
+
+        struct drift *drift = drift_new(checkpoint->branch ? checkpoint->branch : "",
+                                        checkpoint->head ? checkpoint->head : "",
+                                        work_decode(checkpoint->uncommitted), g_ptr_array_new());
+        drift->key = drift_key(checkpoint);
+        g_ptr_array_add(inquiry->drifts, drift);
+    }
+    return all != NULL;
+}
+
+gboolean checkpoints_review(const struct tree_call *call, const struct inquiry *inquiry,
+                            GError **error)
+{
+    if (!inquiry_work(inquiry))
+        return TRUE;
+
+    g_autoptr(GPtrArray) all = list_fresh(call, error);
     for (guint i = 0; all && i < all->len; i++)
-        if (!review(call, all->pdata[i], work, error))
+        if (!review(call, all->pdata[i], inquiry, error))
             return FALSE;
     return all != NULL;
+}
+
+/* Sessions that end in turn on one dirty worktree each leave the same. */
+static gboolean repeats_newer(const GPtrArray *left, guint index)
+{
+    const struct db_checkpoint *checkpoint = left->pdata[index];
+
+    for (guint i = 0; i < index && !checkpoint->state && !checkpoint->todos && !checkpoint->summary;
+         i++)
+        if (checkpoint->closed &&
+            g_strcmp0(((const struct db_checkpoint *)left->pdata[i])->uncommitted,
+                      checkpoint->uncommitted) == 0)
+            return TRUE;
+    return FALSE;
 }
 
 /* One that could not be closed, as where git tells nothing, may have uncommitted work. */
@@ -184,6 +233,9 @@ GPtrArray *checkpoints_left(const struct tree_call *call, GError **error)
             (checkpoint->closed && !has_files(checkpoint)) || !is_over(call, checkpoint))
             g_ptr_array_remove_index(all, i);
     }
+    for (guint i = all ? all->len : 0; i-- > 0;)
+        if (repeats_newer(all, i))
+            g_ptr_array_remove_index(all, i);
     return all;
 }
 

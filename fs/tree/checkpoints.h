@@ -27,12 +27,15 @@ GPtrArray *checkpoints_running(const struct tree_call *call, GError **error);
 /* Has the inquiry ask what a review of those needs, if anything. */
 gboolean checkpoints_ask(const struct tree_call *call, struct inquiry *inquiry, GError **error);
 
-/* `work` is what the caller's checkout holds now. */
-gboolean checkpoints_review(const struct tree_call *call, const struct work *work, GError **error);
+/* If it asks for the uncommitted work, has it also ask which checkpoints have been committed. */
+gboolean checkpoints_ask_fates(const struct tree_call *call, struct inquiry *inquiry,
+                               GError **error);
 
-/* Whether the work was neither committed nor is still there. `work` may be NULL. */
-gboolean checkpoints_is_discarded(const struct tree_call *call,
-                                  const struct db_checkpoint *checkpoint, const struct work *work);
+/* Both go by the answers to that, and do nothing without them. `inquiry` may be NULL. */
+gboolean checkpoints_review(const struct tree_call *call, const struct inquiry *inquiry,
+                            GError **error);
+gboolean checkpoints_is_discarded(const struct db_checkpoint *checkpoint,
+                                  const struct inquiry *inquiry);
 
 /* The caller has written a handoff, which retires its own and those that were left to it. */
 gboolean checkpoints_follow_handoff(const struct tree_call *call, GError **error);

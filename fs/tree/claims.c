@@ -133,14 +133,21 @@ static gboolean is_among(const GPtrArray *lines, const struct db_claim *claim)
     return FALSE;
 }
 
-/* Of the session's claims, those under `name`; or with NULL, all that are not in `kept`. */
-static gboolean release(const struct tree_call *call, GPtrArray *claims, const char *name,
-                        const GPtrArray *kept, GError **error)
+static gboolean is_released_by(const struct claim_line *line, const struct db_claim *claim)
+{
+    return (!line->pattern || g_str_equal(line->pattern, claim->pattern)) &&
+           (!*line->name || g_str_equal(line->name, claim->name));
+}
+
+/* Of the session's claims, those that `line` releases; or with NULL, all that are not in `kept`. */
+static gboolean release(const struct tree_call *call, GPtrArray *claims,
+                        const struct claim_line *line, const GPtrArray *kept, GError **error)
 {
     for (guint i = claims->len; i-- > 0;) {
         const struct db_claim *claim = claims->pdata[i];
 
-        if (!is_owned(call, claim, name ? name : claim->name) || (!name && is_among(kept, claim)))
+        if (claim->session != call->caller->session_id ||
+            (line ? !is_released_by(line, claim) : is_among(kept, claim)))
             continue;
         if (!db_claim_delete(call_db(call), claim, error))
             return FALSE;
@@ -162,7 +169,7 @@ static gboolean apply(const struct tree_call *call, GBytes *text, gboolean repla
         const struct claim_line *line = lines->pdata[i];
 
         if ((line->verb == CLAIM_TAKE && !take(call, claims, line, error)) ||
-            (line->verb == CLAIM_RELEASE && !release(call, claims, line->name, NULL, error)))
+            (line->verb == CLAIM_RELEASE && !release(call, claims, line, NULL, error)))
             return FALSE;
     }
     return TRUE;

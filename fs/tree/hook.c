@@ -103,7 +103,7 @@ static gboolean end(const struct tree_call *call, struct db_checkpoint *own,
         return FALSE;
     own->ended = TRUE;
     return db_checkpoint_save(call_db(call), own, error) &&
-           (!work || checkpoints_review(call, work, error));
+           checkpoints_review(call, caller->for_reading, error);
 }
 
 static gboolean hear(const struct tree_call *call, const struct hook_event *event, char **reply,
@@ -113,7 +113,7 @@ static gboolean hear(const struct tree_call *call, const struct hook_event *even
 
     if (event->kind == HOOK_BEFORE_EDIT)
         return claims_guard(call, event->path, reply, error);
-    if (work && !checkpoints_review(call, work, error))
+    if (!checkpoints_review(call, call->caller->for_reading, error))
         return FALSE;
 
     g_autoptr(DbCheckpoint) own = checkpoints_own(call, error);
@@ -178,5 +178,11 @@ void tree_hook(struct tree *tree, const struct caller *caller, const struct hook
     inquiry->topics = INQUIRE_WORK | (takes_worktree(event->kind) ? INQUIRE_PATCH : 0);
     inquiry->patience_ms = takes_worktree(event->kind) ? INQUIRY_WANTED_MS : INQUIRY_ASIDE_MS;
     hearing->caller->for_reading = inquiry;
+
+    struct tree_call call = {project_first_handoffs(tree), hearing->caller, now};
+    tree_meet(tree, call.caller, now);
+    /* Without the answers none retires, which is the safe side. */
+    if (call.folder)
+        checkpoints_ask_fates(&call, inquiry, NULL);
     tree->host.inquire(inquiry, conclude, hearing, tree->host.data);
 }

@@ -121,18 +121,23 @@ gboolean decisions_write(const struct tree_call *call, const struct tree_change 
 {
     const struct caller *caller = call->caller;
     g_autoptr(GBytes) shown = change->append ? NULL : decisions_view(call, error);
-    g_autoptr(Journal) kept =
-        change->append || shown ? load_kept(call, KEPT_DECISIONS, error) : NULL;
+    gint64 mtime;
+    g_autoptr(GBytes) text =
+        change->append || shown ? project_read(call, KEPT_DECISIONS, &mtime, error) : NULL;
 
-    if (!kept)
+    if (!text)
         return FALSE;
 
+    g_autoptr(Journal) kept = journal_new();
     g_autoptr(GPtrArray) entries = journal_split(change->bytes, shown);
     g_autoptr(GString) lines = g_string_new(NULL);
     g_autofree char *session = actor_name((int)caller->kind, caller->label, caller->session_id);
-    guint last = journal_last_number(kept);
-    for (guint i = 0; i < entries->len; i++)
-        journal_append_decision(lines, entries->pdata[i], ++last, call->now, session,
-                                caller->place->branch);
+    guint last = journal_last_number(text);
+    journal_add_file(kept, text, NULL, mtime);
+    for (guint i = 0; i < entries->len; i++) {
+        g_autofree char *entry = journal_restate_decision(kept, entries->pdata[i]);
+
+        journal_append_decision(lines, entry, ++last, call->now, session, caller->place->branch);
+    }
     return project_append(call, KEPT_DECISIONS, DECISIONS_PREAMBLE, lines, error);
 }

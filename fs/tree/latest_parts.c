@@ -45,7 +45,7 @@ gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *h
 
     struct drift *drift = drift_new(author->branch, author->head, work_decode(uncommitted),
                                     named_files(text, author->checkout));
-    drift->handoff = handoff->id;
+    drift->key = handoff->id;
     if (author->checkout->id == call->caller->checkout_id)
         drift->written = MIN(handoff->written, handoff->mtime);
     g_ptr_array_add(inquiry->drifts, drift);

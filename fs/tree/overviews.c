@@ -119,7 +119,7 @@ GBytes *draft_view(const struct tree_call *call, GError **error)
     const struct inquiry *inquiry = call->caller->for_reading;
     g_autoptr(Shelf) shelf = shelf_load(call, error);
     g_autoptr(GPtrArray) consumed = shelf ? consumed_by_caller(shelf, error) : NULL;
-    g_autoptr(GPtrArray) answers = consumed ? questions_answers(call, error) : NULL;
+    g_autoptr(GPtrArray) answers = consumed ? questions_answers(shelf, error) : NULL;
     g_autoptr(Commits) question = NULL;
 
     if (!answers || !shelf_commits_of_caller(shelf, &question, error))

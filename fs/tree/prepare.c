@@ -21,12 +21,12 @@ static struct inquiry **slot_of(struct caller *caller, enum tree_intent intent)
 }
 
 /* If this fails, a checkpoint is shown that should have retired, which is the safe side. */
-static void review_checkpoints(const struct preparation *p, const struct work *work)
+static void review_checkpoints(const struct preparation *p)
 {
     struct tree_call call = {project_first_handoffs(p->tree), p->caller, p->now};
 
     if (call.folder && p->caller->met && db_begin(p->tree->db, DB_RELAXED, NULL))
-        db_end(p->tree->db, checkpoints_review(&call, work, NULL), NULL);
+        db_end(p->tree->db, checkpoints_review(&call, p->inquiry, NULL), NULL);
 }
 
 static void end_wait(gpointer data)
@@ -40,7 +40,7 @@ static void end_wait(gpointer data)
         *slot_of(p->caller, p->intent) = p->inquiry;
     }
     if (inquiry_work(p->inquiry))
-        review_checkpoints(p, inquiry_work(p->inquiry));
+        review_checkpoints(p);
     p->done(p->data);
     caller_unref(p->caller);
     g_free(p);
@@ -65,8 +65,10 @@ static struct inquiry *compose(const struct tree_call *call, const char *path,
 
     g_autoptr(Inquiry) inquiry = inquiry_new(call->caller->place, subject);
     /* The request itself will meet the same failure, and report it. */
-    return ask(call, path, inquiry, NULL) && !inquiry_is_empty(inquiry) ? g_steal_pointer(&inquiry)
-                                                                        : NULL;
+    return ask(call, path, inquiry, NULL) && checkpoints_ask_fates(call, inquiry, NULL) &&
+                   !inquiry_is_empty(inquiry)
+               ? g_steal_pointer(&inquiry)
+               : NULL;
 }
 
 gboolean tree_prepare(const struct tree_call *call, const char *path, enum tree_intent intent,

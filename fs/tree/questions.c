@@ -5,23 +5,69 @@
 #include "fs/views/questions.h"
 #include "fs/views/time_text.h"
 #include "store/db/answer.h"
+#include "store/text/encoding.h"
 
 /* Of latest.md, the most for a question and for its answer. */
 #define ANSWER_SHARE 12
 
-GPtrArray *questions_answers(const struct tree_call *call, GError **error)
+/* Question as it is shown -> the newest struct db_entry that asks it. */
+static GHashTable *find_askers(const struct shelf *shelf)
 {
+    GHashTable *askers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = shelf->handoffs->len; i-- > 0;) {
+        const struct shelved *handoff = shelf_at(shelf, i);
+        g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(struct question));
+
+        questions_collect(questions, handoff->digest, handoff->entry->path);
+        for (guint j = 0; j < questions->len; j++)
+            g_hash_table_insert(askers,
+                                text_escape(g_array_index(questions, struct question, j).text),
+                                handoff->entry);
+    }
+    return askers;
+}
+
+/* Whoever asks again after the answer was told means a new question, such as "OK to deploy?". */
+static gboolean is_spent(const struct tree_call *call, const struct answer *answer,
+                         const struct db_entry *asker, gboolean *spent, GError **error)
+{
+    g_autofree char *key = answers_key(answer);
+    struct db_answer record = {0};
+
+    if (asker && !db_answer_get(call_db(call), key, &record, error))
+        return FALSE;
+    *spent = asker && record.taker && record.time < asker->mtime;
+    return TRUE;
+}
+
+GPtrArray *questions_answers(const struct shelf *shelf, GError **error)
+{
+    const struct tree_call *call = &shelf->call;
     gint64 mtime;
     g_autoptr(GBytes) text = project_read(call, KEPT_ANSWERS, &mtime, error);
-    GPtrArray *answers = text ? answers_parse(text, NULL) : NULL;
+    g_autoptr(GPtrArray) answers = text ? answers_parse(text, NULL) : NULL;
 
-    for (guint i = answers ? answers->len : 0; i-- > 0;) {
+    if (!answers || answers->len == 0)
+        return g_steal_pointer(&answers);
+
+    g_autoptr(GHashTable) askers = find_askers(shelf);
+    g_autoptr(GHashTable) answered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < answers->len;) {
         const struct answer *answer = answers->pdata[i];
+        gboolean is_over = !answer->question ||
+                           !g_hash_table_add(answered, g_strdup(answer->question)) ||
+                           (answer->time ? answer->time : mtime) < call_stale_before(call);
 
-        if (!answer->question || (answer->time ? answer->time : mtime) < call_stale_before(call))
+        if (!is_over &&
+            !is_spent(call, answer, g_hash_table_lookup(askers, answer->question), &is_over, error))
+            return NULL;
+        if (is_over)
             g_ptr_array_remove_index(answers, i);
+        else
+            i++;
     }
-    return answers;
+    return g_steal_pointer(&answers);
 }
 
 /* An array of struct question. With `only` not -1, those of the handoffs that have that standing.
@@ -46,7 +92,7 @@ GBytes *questions_view(const struct tree_call *call, GError **error)
 {
     g_autoptr(Shelf) shelf = shelf_load(call, error);
     g_autoptr(GArray) questions = shelf ? collect(shelf, -1, error) : NULL;
-    g_autoptr(GPtrArray) answers = questions ? questions_answers(call, error) : NULL;
+    g_autoptr(GPtrArray) answers = questions ? questions_answers(shelf, error) : NULL;
 
     return answers ? questions_render(project_name(call), questions, answers) : NULL;
 }
@@ -73,7 +119,7 @@ static GPtrArray *parse_change(const struct tree_call *call, const struct tree_c
 gboolean questions_vet(const struct tree_call *call, const struct tree_change *change,
                        GError **error)
 {
-    /* Other writes come from editors, which end anywhere and do look at how the last one went. */
+    /* An editor's write ends anywhere. It is refused at its close, and then kept in the history. */
     if (!change->append)
         return TRUE;
 
@@ -109,7 +155,8 @@ gboolean questions_write(const struct tree_call *call, const struct tree_change 
                          GError **error)
 {
     g_autoptr(GPtrArray) given = parse_change(call, change, error);
-    g_autoptr(GPtrArray) known = given ? questions_answers(call, error) : NULL;
+    g_autoptr(Shelf) shelf = given ? shelf_load(call, error) : NULL;
+    g_autoptr(GPtrArray) known = shelf ? questions_answers(shelf, error) : NULL;
     g_autoptr(GString) lines = g_string_new(NULL);
 
     for (guint i = known ? given->len : 0; i-- > 0;)
@@ -145,7 +192,7 @@ static gboolean asks(GArray *questions, const struct answer *answer)
 gboolean questions_tell(const struct shelf *shelf, GPtrArray *entries, GPtrArray *keys,
                         GError **error)
 {
-    g_autoptr(GPtrArray) answers = questions_answers(&shelf->call, error);
+    g_autoptr(GPtrArray) answers = questions_answers(shelf, error);
 
     if (!answers || answers->len == 0)
         return answers != NULL;

@@ -3,8 +3,8 @@
 
 #include "fs/tree/shelf.h"
 
-/* The project's struct answer, newest first, but for those older than `stale_days`. */
-GPtrArray *questions_answers(const struct tree_call *call, GError **error);
+/* The project's struct answer that stand: not replaced, asked for again or stale. Newest first. */
+GPtrArray *questions_answers(const struct shelf *shelf, GError **error);
 
 /* Adds the text of each answer that the caller is to be told to `entries`, and its key to `keys`.
  */

@@ -31,7 +31,7 @@ GBytes *wip_show(const struct tree_call *call, const struct db_checkpoint *check
                         : NULL,
         .in_git = place && place->is_git,
         .work = kept ? kept : live,
-        .discarded = checkpoints_is_discarded(call, checkpoint, live),
+        .discarded = checkpoints_is_discarded(checkpoint, call->caller->for_reading),
         .folder = folder,
     };
 
@@ -63,12 +63,11 @@ static struct db_checkpoint *choose(const struct tree_call *call, gboolean for_p
 {
     g_autoptr(DbCheckpoint) own = checkpoints_own(call, error);
     g_autoptr(GPtrArray) theirs = own ? others(call, error) : NULL;
-    const struct work *live = inquiry_work(call->caller->for_reading);
 
     if (!theirs)
         return NULL;
     for (guint i = 0; for_patch && !own->taken && i < theirs->len; i++)
-        if (checkpoints_is_discarded(call, theirs->pdata[i], live))
+        if (checkpoints_is_discarded(theirs->pdata[i], call->caller->for_reading))
             return g_ptr_array_steal_index(theirs, i);
     return own->active || theirs->len == 0 ? g_steal_pointer(&own)
                                            : g_ptr_array_steal_index(theirs, 0);

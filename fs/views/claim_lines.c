@@ -7,6 +7,7 @@
 #include "store/text/pattern.h"
 
 #define HELD " | held by "
+#define RELEASE "release"
 #define MAX_NAME_BYTES 80
 
 static void claim_line_free(gpointer data)
@@ -37,13 +38,16 @@ static const char *take_name(char *text)
     return at + 1;
 }
 
+static gboolean is_quoted(const char *text)
+{
+    return *text && strchr("`\"'", *text) && strchr(text + 1, *text) == text + strlen(text) - 1;
+}
+
 static char *unquote(char *text)
 {
-    gsize size = strlen(text);
-
-    if (size < 2 || !strchr("`\"'", *text) || text[size - 1] != *text)
+    if (!is_quoted(text))
         return text;
-    text[size - 1] = '\0';
+    text[strlen(text) - 1] = '\0';
     return text + 1;
 }
 
@@ -68,20 +72,47 @@ static gboolean add_claims(GPtrArray *lines, enum claim_verb verb, const char *p
     return TRUE;
 }
 
+/* One path, which may hold spaces, or several. What could be either would protect nothing. */
+static gboolean add_paths(GPtrArray *lines, enum claim_verb verb, char *text, const char *name,
+                          const char *root, GError **error)
+{
+    g_auto(GStrv) words = g_regex_split_simple(",?\\s+", text, 0, 0);
+
+    if (is_quoted(text) || g_strv_length(words) < 2)
+        return add_claims(lines, verb, unquote(text), name, root, error);
+    if (!pattern_looks_whole(words[0]) && !strpbrk(text, "@,`"))
+        return add_claims(lines, verb, text, name, root, error);
+    for (char **word = words; *word; word++) {
+        if (!is_quoted(*word) && !pattern_looks_whole(*word))
+            return failure(error, EINVAL,
+                           "a claim is a path and an @name; quote a path that has spaces");
+        if (!add_claims(lines, verb, unquote(*word), name, root, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean parse_line(GPtrArray *lines, struct line line, const char *root, GError **error)
 {
     struct line rest = items_skip_bullet(line);
     g_autofree char *text = g_strndup(rest.text, rest.size);
-    char *held = strstr(text, HELD);
+    char *held = strstr(text, HELD), *end = held ? held : strstr(text, " # ");
 
     if (!*text || line_starts(line, "# "))
         return TRUE;
-    if (held)
-        *held = '\0';
+    if (end)
+        *end = '\0';
 
-    const char *name = take_name(text);
-    if (held || !*name || !g_str_equal(text, "release"))
-        return add_claims(lines, held ? CLAIM_KEEP : CLAIM_TAKE, unquote(text), name, root, error);
+    const char *name = take_name(g_strchomp(text));
+    if (held)
+        return add_claims(lines, CLAIM_KEEP, text, name, root, error);
+    if (g_str_has_prefix(text, RELEASE " "))
+        return add_paths(lines, CLAIM_RELEASE, g_strchug(text + strlen(RELEASE)), name, root,
+                         error);
+    if (!g_str_equal(text, RELEASE))
+        return add_paths(lines, CLAIM_TAKE, text, name, root, error);
+    if (!*name)
+        return failure(error, EINVAL, "release takes a path or an @name");
     add(lines, CLAIM_RELEASE, NULL, name);
     return TRUE;
 }

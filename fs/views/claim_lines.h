@@ -8,12 +8,12 @@
 enum claim_verb {
     CLAIM_TAKE,    /* "src/auth.c @name" */
     CLAIM_KEEP,    /* a line that was shown, and has come back */
-    CLAIM_RELEASE, /* "release @name" */
+    CLAIM_RELEASE, /* "release @name" or "release src/auth.c" */
 };
 
 struct claim_line {
     enum claim_verb verb;
-    char *pattern; /* as store/text/pattern.h has them; NULL for a release */
+    char *pattern; /* as store/text/pattern.h has them; NULL to release by name */
     char *name;    /* without its '@'; "" if none is given */
 };
 

@@ -7,6 +7,7 @@
 #include "store/text/items.h"
 
 #define MAX_SHORT_CHARS 300
+#define MIN_WRAPPED_BYTES 60
 #define NONE_YET "None yet."
 #define DATE_SIZE (sizeof "2026-03-16" - 1)
 
@@ -23,52 +24,111 @@ static GHashTable *set_of_lines(GBytes *text)
     return set;
 }
 
-static void extend_last(GPtrArray *entries, struct line line)
+/* Reads "#3 (2026-03-16 08:41, claude, main): " or "2026-03-16: ", and returns what follows. */
+static const char *read_stamp(const char *text, struct journal_entry *entry)
 {
-    char **last = (char **)&entries->pdata[entries->len - 1];
-    g_autofree char *start = *last;
+    char *end = NULL;
+    guint64 number =
+        *text == '#' && g_ascii_isdigit(text[1]) ? g_ascii_strtoull(text + 1, &end, 10) : 0;
+    gboolean numbered =
+        number && number < G_MAXINT && g_str_has_prefix(end, " (") && strstr(end, "):");
+    gint64 time = time_from_text(numbered ? end + strlen(" (") : text);
 
-    line = line_skip(line, MIN(line_span(line, " "), 2));
-    *last = g_strdup_printf("%s\n  %.*s", start, (int)line.size, line.text);
+    if (time)
+        entry->time = time;
+    if (!numbered)
+        return time && text[DATE_SIZE] == ':' ? text + DATE_SIZE + 1 : text;
+    entry->number = (guint)number;
+    return strstr(end, "):") + strlen("):");
+}
+
+struct splitter {
+    GPtrArray *entries;
+    GHashTable *known;
+    GString *entry; /* the one that lines may be added to, or NULL */
+    gboolean under_heading, in_code;
+    struct line last;
+};
+
+static void end_entry(struct splitter *s)
+{
+    if (s->entry)
+        g_ptr_array_add(s->entries, g_string_free(g_steal_pointer(&s->entry), FALSE));
+}
+
+/* Prose that was wrapped: a long line without an end, and then a small letter. */
+static gboolean continues_sentence(struct line last, struct line line)
+{
+    return last.size >= MIN_WRAPPED_BYTES && !strchr(".!?", last.text[last.size - 1]) &&
+           g_ascii_islower(line.text[0]);
+}
+
+static void split_line(struct splitter *s, struct line line)
+{
+    struct line words = line_strip(line);
+    g_autofree char *stripped = g_strndup(words.text, words.size);
+    gsize hashes = line_span(line, "#");
+    gboolean is_heading = hashes && line_span(line_skip(line, hashes), " ");
+    gboolean is_fence = line_starts(words, "```"), is_code = s->in_code || is_fence;
+
+    s->in_code ^= is_fence;
+    if (!is_code && g_hash_table_contains(s->known, stripped)) {
+        end_entry(s);
+    } else if (s->entry &&
+               (is_code || (!is_heading && (s->under_heading || line_span(line, " \t") ||
+                                            continues_sentence(s->last, line))))) {
+        line = line_skip(line, is_code ? 0 : MIN(line_span(line, " "), 2));
+        g_string_append_len(g_string_append(s->entry, "\n  "), line.text, (gssize)line.size);
+    } else {
+        end_entry(s);
+        words = is_heading ? line_strip(line_skip(line, hashes)) : items_skip_bullet(line);
+        s->entry = g_string_new_len(words.text, (gssize)words.size);
+        s->under_heading = is_heading;
+    }
+    s->last = line;
 }
 
 GPtrArray *journal_split(GBytes *written, GBytes *shown)
 {
+    /* A view may have said "None yet." before someone else's entry came. */
+    static const char *const no_entries[] = {NONE_YET, "# Lessons", "# Decisions"};
     g_autoptr(GBytes) text = text_decode(written, NULL);
     g_autoptr(GArray) lines = lines_split(text);
     g_autoptr(GHashTable) known = set_of_lines(shown);
-    GPtrArray *entries = g_ptr_array_new_with_free_func(g_free);
-    gboolean under_heading = FALSE, can_extend = FALSE;
+    struct splitter splitter = {g_ptr_array_new_with_free_func(g_free), .known = known};
 
-    /* It may have been shown before someone else's entry came. */
-    g_hash_table_add(known, g_strdup(NONE_YET));
-    for (guint i = 0; i < lines->len; i++) {
-        struct line line = line_chomp(*lines_at(lines, i)), words = line_strip(line);
-        g_autofree char *stripped = g_strndup(words.text, words.size);
-        gsize hashes = line_span(line, "#");
-        gboolean is_heading = hashes && line_span(line_skip(line, hashes), " ");
-
-        if (!*stripped)
-            continue;
-        if (g_hash_table_contains(known, stripped)) {
-            under_heading = can_extend = FALSE;
-        } else if (can_extend && !is_heading && (under_heading || line_span(line, " \t"))) {
-            extend_last(entries, line);
-        } else {
-            words = is_heading ? line_strip(line_skip(line, hashes)) : items_skip_bullet(line);
-            g_ptr_array_add(entries, g_strndup(words.text, words.size));
-            under_heading = is_heading;
-            can_extend = TRUE;
-        }
-    }
-    return entries;
+    for (gsize i = 0; i < G_N_ELEMENTS(no_entries); i++)
+        g_hash_table_add(known, g_strdup(no_entries[i]));
+    for (guint i = 0; i < lines->len; i++)
+        if (!line_is_blank(*lines_at(lines, i)))
+            split_line(&splitter, line_chomp(*lines_at(lines, i)));
+    end_entry(&splitter);
+    return splitter.entries;
 }
 
 void journal_append_lesson(GString *out, const char *entry, gint64 now)
 {
     g_autofree char *date = time_text(now, TIME_FOR_DATES);
+    struct journal_entry stamp = {0};
 
-    g_string_append_printf(out, "- %s: %s\n", date, entry);
+    if (read_stamp(entry, &stamp) != entry)
+        g_string_append_printf(out, "- %s\n", entry);
+    else
+        g_string_append_printf(out, "- %s: %s\n", date, entry);
+}
+
+char *journal_restate_decision(const struct journal *kept, const char *entry)
+{
+    struct journal_entry stamp = {0};
+    const char *words = read_stamp(entry, &stamp);
+
+    if (!stamp.number)
+        return g_strdup(entry);
+    for (guint i = 0; i < kept->entries->len; i++)
+        if (strncmp(((const struct journal_entry *)kept->entries->pdata[i])->line, entry,
+                    (gsize)(words - entry)) == 0)
+            return g_strdup_printf("%s (supersedes #%u)", words + strspn(words, " "), stamp.number);
+    return g_strdup(words + strspn(words, " "));
 }
 
 void journal_append_decision(GString *out, const char *entry, guint number, gint64 now,
@@ -103,24 +163,6 @@ void journal_free(struct journal *journal)
     g_ptr_array_unref(journal->entries);
     g_hash_table_unref(journal->seen);
     g_free(journal);
-}
-
-/* Reads "#3 (2026-03-16 08:41, claude, main): " or "2026-03-16: ", and returns what follows. */
-static const char *read_stamp(const char *text, struct journal_entry *entry)
-{
-    char *end = NULL;
-    guint64 number =
-        *text == '#' && g_ascii_isdigit(text[1]) ? g_ascii_strtoull(text + 1, &end, 10) : 0;
-    gboolean numbered =
-        number && number < G_MAXINT && g_str_has_prefix(end, " (") && strstr(end, "):");
-    gint64 time = time_from_text(numbered ? end + strlen(" (") : text);
-
-    if (time)
-        entry->time = time;
-    if (!numbered)
-        return time && text[DATE_SIZE] == ':' ? text + DATE_SIZE + 1 : text;
-    entry->number = (guint)number;
-    return strstr(end, "):") + strlen("):");
 }
 
 /* Letter case, emphasis and a full stop do not tell two apart. Other marks do, as in "C++". */
@@ -161,13 +203,28 @@ void journal_add(struct journal *journal, const char *text, const char *source, 
         (struct journal_entry){.time = time, .handoff = handoff});
 }
 
+/* Prose between the title and the first item or subheading tells what the file is for. */
+static guint skip_introduction(const struct markdown *markdown)
+{
+    gboolean has_title = FALSE;
+
+    for (guint i = 0; i < markdown->lines->len; i++) {
+        struct markdown_line shape = markdown_shape(markdown, i);
+
+        if (shape.heading > 1 || shape.flags & MARKDOWN_ITEM)
+            return has_title ? i : 0;
+        has_title |= shape.heading == 1;
+    }
+    return 0;
+}
+
 void journal_add_file(struct journal *journal, GBytes *content, const char *source, gint64 time)
 {
     g_autoptr(GBytes) text = text_decode(content, NULL);
     g_autoptr(Markdown) markdown = markdown_parse(text);
     g_autoptr(GPtrArray) items = items_new();
 
-    items_read(items, markdown, 0, markdown->lines->len);
+    items_read(items, markdown, skip_introduction(markdown), markdown->lines->len);
     for (guint i = items->len; i-- > 0;) {
         struct journal_entry entry = {.time = time};
         const char *words = read_stamp(items_at(items, i)->text, &entry);
@@ -205,9 +262,10 @@ void journal_settle_decisions(struct journal *journal)
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     /* Also "supersedes #1, #2 and #4". */
     g_autoptr(GRegex) regex =
-        entries->len == 0 ? NULL
-                          : g_regex_new("(?:\\bsupersedes:?|\\G(?!^),?(?: and)?) ?#(\\d{1,9})\\b",
-                                        G_REGEX_CASELESS, 0, NULL);
+        entries->len == 0
+            ? NULL
+            : g_regex_new("(?:\\bsupersedes(?: decisions?)?:?|\\G(?!^),?(?: and)?) ?#(\\d{1,9})\\b",
+                          G_REGEX_CASELESS, 0, NULL);
 
     g_ptr_array_sort(entries, newest_first);
     for (guint i = 0; i < entries->len; i++)
@@ -220,12 +278,22 @@ void journal_settle_decisions(struct journal *journal)
     }
 }
 
-guint journal_last_number(const struct journal *journal)
+/* By lines, since a file that was edited by hand may hide its items from a parser. */
+guint journal_last_number(GBytes *kept)
 {
+    g_autoptr(GBytes) text = text_decode(kept, NULL);
+    g_autoptr(GArray) lines = lines_split(text);
     guint last = 0;
 
-    for (guint i = 0; i < journal->entries->len; i++)
-        last = MAX(last, ((const struct journal_entry *)journal->entries->pdata[i])->number);
+    for (guint i = 0; i < lines->len; i++) {
+        struct line line = items_skip_bullet(*lines_at(lines, i));
+        g_autofree char *words = g_strndup(line.text, line.size);
+        struct journal_entry stamp = {0};
+
+        if (!line_span(*lines_at(lines, i), " \t"))
+            read_stamp(words, &stamp);
+        last = MAX(last, stamp.number);
+    }
     return last;
 }
 

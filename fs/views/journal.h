@@ -46,7 +46,11 @@ void journal_add_file(struct journal *journal, GBytes *content, const char *sour
 /* Puts the newest first, and marks those that another says it supersedes. */
 void journal_settle_decisions(struct journal *journal);
 
-guint journal_last_number(const struct journal *journal);
+/* The highest number of a decision in the file. */
+guint journal_last_number(GBytes *kept);
+
+/* A written entry without a stamp of its own. One with a kept decision's stamp supersedes that. */
+char *journal_restate_decision(const struct journal *kept, const char *entry);
 
 /* `noun` is "Lessons" or "Decisions". */
 GBytes *journal_render(const struct journal *journal, const char *noun, const char *project);

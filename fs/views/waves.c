@@ -36,6 +36,8 @@ static void append_task(const struct waves *w, guint index, gboolean wave_is_ope
         g_string_append_printf(w->out, " (%u of %u ticked", task->ticked, task->boxes);
     else
         g_string_append(w->out, " (add a box to tick");
+    if (task->reads->len + task->writes->len == 0)
+        g_string_append(w->out, "; names no files, so its order is unknown");
     for (guint other = 0; other < w->schedule->count; other++)
         if (schedule_needs(w->schedule, index, other))
             g_ptr_array_add(before, task_at(w, other)->title);

@@ -73,11 +73,14 @@ gboolean wip_check_start(GBytes *written, GError **error)
         return FALSE;
 
     g_autoptr(json_t) value = parse(written, &fault, &size);
+    g_autoptr(GBytes) decoded = text_decode(written, NULL);
+    g_autofree char *text = g_strchug(bytes_to_text(decoded));
     /* A write can end within a word or a character, which is then invalid at the very end. */
     if (value ? json_is_object(value)
-              : (gsize)fault.position +
-                        (json_error_code(&fault) == json_error_invalid_utf8 ? 3 : 0) >=
-                    size)
+              : (!*text || *text == '{') &&
+                    (gsize)fault.position +
+                            (json_error_code(&fault) == json_error_invalid_utf8 ? 3 : 0) >=
+                        size)
         return TRUE;
     return refuse(value, &fault, error);
 }

@@ -45,7 +45,7 @@ static gboolean contains(git_repository *repository, const git_commit *tip, cons
     return count_between(repository, tip, old) == 0;
 }
 
-static gboolean was_committed_to(git_repository *repository, const char *reference)
+static gboolean has_logged(git_repository *repository, const char *reference, const char *action)
 {
     g_autoptr(git_reflog) log = NULL;
 
@@ -54,7 +54,7 @@ static gboolean was_committed_to(git_repository *repository, const char *referen
     for (gsize i = 0; i < git_reflog_entrycount(log); i++) {
         const char *message = git_reflog_entry_message(git_reflog_entry_byindex(log, i));
 
-        if (message && g_str_has_prefix(message, "commit"))
+        if (message && g_str_has_prefix(message, action))
             return TRUE;
     }
     return FALSE;
@@ -85,9 +85,12 @@ static gboolean is_merged_into(git_repository *repository, const char *target, c
     g_autofree char *reference = g_strconcat("refs/heads/", branch, NULL);
     g_autoptr(git_commit) tip = repository_tip(repository, reference);
     g_autoptr(git_commit) main = repository_tip(repository, target);
+    g_autofree char *merge = g_strconcat("merge ", branch, ":", NULL);
 
     return main && contains(repository, main, tip ? tip : then) &&
-           (!tip || was_committed_to(repository, reference) || came_by_merge(main, tip));
+           (came_by_merge(main, tip ? tip : then) ||
+            (tip ? has_logged(repository, reference, "commit")
+                 : has_logged(repository, target, merge)));
 }
 
 static char *find_merge(git_repository *repository, const char *branch, const git_commit *then)
@@ -110,13 +113,36 @@ static char *find_merge(git_repository *repository, const char *branch, const gi
     return NULL;
 }
 
+/* A file also differs after a reset or on another branch, so other bytes count only in new commits.
+ */
+static gboolean has_landed(const struct work *work, const git_commit *head, gboolean has_grown)
+{
+    g_autoptr(git_tree) tree = NULL;
+
+    if (!work || git_commit_tree(&tree, head) != 0)
+        return FALSE;
+    for (guint i = 0; i < work->files->len; i++) {
+        const struct work_file *file = work_at(work, i);
+        git_oid blob = repository_blob_in(tree, file->path);
+        gboolean is_as_left = git_oid_streq(&blob, file->blob) == 0;
+        gboolean is_new = git_oid_streq(&blob, file->base) != 0;
+
+        if (has_grown ? is_as_left || is_new : is_as_left && is_new)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void find(const struct work_scope *scope, git_repository *repository, const git_commit *head,
                  struct drift *drift)
 {
     g_autoptr(git_commit) then = repository_commit(repository, drift->commit);
+    g_autofree char *branch = repository_symbolic_target(repository, "HEAD", "refs/heads/");
+    gboolean is_same_branch = g_strcmp0(branch ? branch : "", drift->branch) == 0;
 
     if (!then) {
         drift->state = *drift->commit ? DRIFT_NO_COMMIT : DRIFT_UNKNOWN;
+        drift->landed = has_landed(drift->work, head, !*drift->commit);
         return;
     }
     if (!drift_find_files(scope, repository, then, head, drift))
@@ -124,6 +150,7 @@ static void find(const struct work_scope *scope, git_repository *repository, con
     drift->state = DRIFT_KNOWN;
     drift->ahead = count_between(repository, then, head);
     drift->behind = count_between(repository, head, then);
+    drift->landed = has_landed(drift->work, head, drift->ahead > 0 && is_same_branch);
     drift->merged_into = find_merge(repository, drift->branch, then);
 }
 

@@ -1,4 +1,4 @@
-/* What has happened in a worktree since a handoff. Finding out reads the disk, and can block. */
+/* What has happened in a worktree since a handoff or a checkpoint. Finding out can block. */
 #pragma once
 
 #include "store/git/work.h"
@@ -11,7 +11,7 @@ enum drift_state {
 
 struct drift {
     /* The question. */
-    gint64 handoff;        /* the asker's key */
+    gint64 key;            /* the asker's */
     char *branch, *commit; /* "" if unknown */
     struct work *work;     /* what was uncommitted then, or NULL */
     gint64 written;        /* when, if that was in this worktree; else 0 */
@@ -21,6 +21,7 @@ struct drift {
     enum drift_state state;
     gint ahead, behind;        /* commits that HEAD has gained, and lacks; -1 if unknown */
     char *merged_into;         /* the default branch, if the handoff's has been merged; or NULL */
+    gboolean landed;           /* some of `work` has been committed */
     GPtrArray *changed, *gone; /* the paths of named files */
 };
 

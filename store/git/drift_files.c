@@ -38,30 +38,19 @@ static void add_if_named(struct search *s, const char *path)
             add_candidate(s, path);
 }
 
-/* Zero unless it is a file or a link there. */
-static git_oid blob_in(const git_tree *tree, const char *path)
-{
-    g_autoptr(git_tree_entry) entry = NULL;
-
-    if (git_tree_entry_bypath(&entry, tree, path) != 0 ||
-        git_tree_entry_type(entry) != GIT_OBJECT_BLOB)
-        return (git_oid){0};
-    return *git_tree_entry_id(entry);
-}
-
 static git_oid blob_then(const struct search *s, const git_tree *then, const char *path)
 {
     const struct work_file *file = work_file(s->drift->work, path);
     git_oid blob;
 
-    return file && git_oid_fromstr(&blob, file->blob) == 0 ? blob : blob_in(then, path);
+    return file && git_oid_fromstr(&blob, file->blob) == 0 ? blob : repository_blob_in(then, path);
 }
 
 static void sort_names(struct search *s, const git_tree *then, const git_tree *now)
 {
     for (guint i = 0; i < s->drift->names->len; i++) {
         const char *name = s->drift->names->pdata[i];
-        git_oid old = blob_then(s, then, name), new = blob_in(now, name);
+        git_oid old = blob_then(s, then, name), new = repository_blob_in(now, name);
 
         if (!git_oid_is_zero(&old) || !git_oid_is_zero(&new))
             add_candidate(s, name);

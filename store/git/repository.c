@@ -75,3 +75,16 @@ git_oid repository_hash_file(git_repository *repository, const char *path)
     git_odb_hash(&id, text ? text : "", text ? strlen(text) : 0, GIT_OBJECT_BLOB);
     return id;
 }
+
+git_oid repository_blob_in(const git_tree *tree, const char *path)
+{
+    git_oid blob = {0};
+    git_tree_entry *entry;
+
+    if (!tree || git_tree_entry_bypath(&entry, tree, path) != 0)
+        return blob;
+    if (git_tree_entry_type(entry) == GIT_OBJECT_BLOB)
+        blob = *git_tree_entry_id(entry);
+    git_tree_entry_free(entry);
+    return blob;
+}

@@ -22,3 +22,6 @@ char *repository_symbolic_target(git_repository *repository, const char *name, c
 
 /* The id that git would give what is at `path` in the worktree; zero if that is no file or link. */
 git_oid repository_hash_file(git_repository *repository, const char *path);
+
+/* Zero unless it is a file or a link there. `tree` may be NULL. */
+git_oid repository_blob_in(const git_tree *tree, const char *path);

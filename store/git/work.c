@@ -12,8 +12,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_patch, git_patch_free)
 struct finding {
     const struct work_scope *scope;
     git_repository *repository;
+    git_tree *head; /* NULL before the first commit */
     git_index *index;
-    git_diff *diff;
     struct work *work;
     GString *patch; /* or NULL */
     guint left_out; /* of the patch */
@@ -56,26 +56,28 @@ static int give_up_when_late(const git_diff *diff G_GNUC_UNUSED, const char *old
     return g_get_monotonic_time() > *(const gint64 *)deadline ? GIT_EUSER : 0;
 }
 
-static git_diff *compare(git_repository *repository, gint64 deadline)
+/* Of all files, by way of the index; or of the one at `path`, whatever the index says of it. */
+static git_diff *compare(const struct finding *f, const char *path)
 {
-    g_autoptr(git_commit) head = repository_tip(repository, "HEAD");
-    g_autoptr(git_tree) tree = NULL;
+    gint64 deadline = f->scope->deadline;
     git_diff_options options;
     git_diff *diff;
 
-    if (head ? git_commit_tree(&tree, head) != 0 : git_repository_head_unborn(repository) != 1)
-        return NULL;
     git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
     options.flags = GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_RECURSE_UNTRACKED_DIRS |
                     GIT_DIFF_SHOW_UNTRACKED_CONTENT | GIT_DIFF_SHOW_BINARY |
-                    GIT_DIFF_IGNORE_SUBMODULES;
+                    GIT_DIFF_IGNORE_SUBMODULES | GIT_DIFF_DISABLE_PATHSPEC_MATCH;
+    options.pathspec = (git_strarray){(char **)&path, path != NULL};
     /* Whatever the user's settings say. */
     options.old_prefix = "a/";
     options.new_prefix = "b/";
     options.progress_cb = give_up_when_late;
     options.payload = &deadline;
-    return git_diff_tree_to_workdir_with_index(&diff, repository, tree, &options) == 0 ? diff
-                                                                                       : NULL;
+
+    int status = path
+                     ? git_diff_tree_to_workdir(&diff, f->repository, f->head, &options)
+                     : git_diff_tree_to_workdir_with_index(&diff, f->repository, f->head, &options);
+    return status == 0 ? diff : NULL;
 }
 
 /* libgit2 takes what a sparse checkout leaves out, and what it cannot look at, for deleted. */
@@ -124,13 +126,13 @@ static gboolean list_file(struct finding *f, const git_diff_delta *delta)
     return TRUE;
 }
 
-static gboolean add_to_patch(struct finding *f, gsize index, gint64 size)
+static gboolean add_to_patch(struct finding *f, git_diff *diff, gsize index, gint64 size)
 {
     gsize room = WORK_MAX_PATCH_BYTES - f->patch->len;
     g_autoptr(git_patch) patch = NULL;
     git_buf text = {0};
     gboolean fits = (gsize)size <= room && g_get_monotonic_time() < f->scope->deadline &&
-                    git_patch_from_diff(&patch, f->diff, index) == 0 && patch &&
+                    git_patch_from_diff(&patch, diff, index) == 0 && patch &&
                     git_patch_to_buf(&text, patch) == 0 && text.size <= room;
 
     if (fits)
@@ -139,9 +141,9 @@ static gboolean add_to_patch(struct finding *f, gsize index, gint64 size)
     return fits;
 }
 
-static void take_delta(struct finding *f, gsize index)
+static void take_delta(struct finding *f, git_diff *diff, gsize index)
 {
-    const git_diff_delta *delta = git_diff_get_delta(f->diff, index);
+    const git_diff_delta *delta = git_diff_get_delta(diff, index);
     g_autofree char *file = g_build_filename(f->scope->root, delta->new_file.path, NULL);
     /* A file that became a link is a deletion and an addition. */
     gboolean listed = work_file(f->work, delta->new_file.path) != NULL;
@@ -154,8 +156,30 @@ static void take_delta(struct finding *f, gsize index)
     gint64 time = change_time(file, &size);
     f->work->count += !listed;
     f->work->newest = MAX(f->work->newest, time);
-    if (f->patch && !add_to_patch(f, index, size))
+    if (f->patch && !add_to_patch(f, diff, index, size))
         f->left_out++;
+}
+
+/* The index has no blob of a file that is in conflict, or that `git rm --cached` has left. */
+static void take_file(struct finding *f, git_diff *diff, gsize index)
+{
+    const git_diff_delta *delta = git_diff_get_delta(diff, index);
+    const char *path = delta->new_file.path;
+    g_autofree char *file = g_build_filename(f->scope->root, path, NULL);
+    gboolean is_unindexed =
+        delta->status == GIT_DELTA_CONFLICTED ||
+        (delta->status == GIT_DELTA_DELETED && !git_index_get_bypath(f->index, path, 0) &&
+         !path_is_below_any(file, f->scope->mounts) && g_file_test(file, G_FILE_TEST_IS_REGULAR));
+
+    if (!is_unindexed) {
+        take_delta(f, diff, index);
+        return;
+    }
+
+    g_autoptr(git_diff) direct = compare(f, path);
+    f->left_out += !direct;
+    for (gsize i = 0; direct && i < git_diff_num_deltas(direct); i++)
+        take_delta(f, direct, i);
 }
 
 /* git apply passes over what precedes the first file. */
@@ -170,19 +194,25 @@ static GBytes *finish_patch(GString *patch, guint left_out)
 struct work *work_find(const struct work_scope *scope, gboolean with_patch)
 {
     g_autoptr(git_repository) repository = repository_open(scope->root);
-    g_autoptr(git_diff) diff = repository ? compare(repository, scope->deadline) : NULL;
+    g_autoptr(git_commit) head = repository ? repository_tip(repository, "HEAD") : NULL;
+    g_autoptr(git_tree) tree = NULL;
     g_autoptr(git_index) index = NULL;
 
-    if (!diff || git_repository_index(&index, repository) != 0)
+    if (!repository || git_repository_index(&index, repository) != 0 ||
+        (head ? git_commit_tree(&tree, head) != 0 : git_repository_head_unborn(repository) != 1))
         return NULL;
 
-    struct finding f = {scope, repository, index,
-                        diff,  work_new(), .patch = with_patch ? g_string_new(NULL) : NULL};
+    struct finding f = {scope, repository, tree, .index = index};
+    g_autoptr(git_diff) diff = compare(&f, NULL);
+    if (!diff)
+        return NULL;
+    f.work = work_new();
+    f.patch = with_patch ? g_string_new(NULL) : NULL;
     /* A heap of new files, such as a build's, must not crowd out the edits. */
     for (int untracked = 0; untracked <= 1; untracked++)
         for (gsize i = 0; i < git_diff_num_deltas(diff); i++)
             if ((git_diff_get_delta(diff, i)->status == GIT_DELTA_UNTRACKED) == untracked)
-                take_delta(&f, i);
+                take_file(&f, diff, i);
     if (f.patch)
         f.work->patch = finish_patch(f.patch, f.left_out);
     return f.work;

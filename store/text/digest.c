@@ -95,6 +95,12 @@ static guint read_section(struct digest *digest, const struct markdown *markdown
 
         if (inner->first >= section->end)
             break;
+        /* "- Files: move to src/" is a step like its neighbours. */
+        if ((inner->kind == SECTION_FILES || inner->kind == SECTION_SUMMARY) &&
+            markdown_shape(markdown, inner->first).flags & MARKDOWN_ITEM) {
+            index++;
+            continue;
+        }
         items_read(items, markdown, at, inner->first);
         at = inner->end;
         index = read_section(digest, markdown, sections, index);

@@ -108,15 +108,80 @@ static guint item_end(const struct markdown *markdown, guint first, guint end)
     return end;
 }
 
+static gboolean is_listed(const struct markdown *markdown, guint index, guint end)
+{
+    while (index < end && line_is_blank(*lines_at(markdown->lines, index)))
+        index++;
+    return index < end && markdown_shape(markdown, index).flags & MARKDOWN_ITEM;
+}
+
+/* "### 1. Deploy" is an item, with the prose under it. "### Urgent", over a list, only groups. */
+static guint read_subheading(GPtrArray *items, const struct markdown *markdown, guint at, guint end)
+{
+    g_autofree char *title = markdown_heading_text(markdown, at);
+    guint next = markdown_solid_end(markdown, at);
+
+    if (markdown_shape(markdown, at).heading == 1 ||
+        sections_classify(title, NULL) != SECTION_OTHER ||
+        (is_listed(markdown, next, end) && !strpbrk(title, "0123456789")))
+        return next;
+
+    g_autoptr(GString) text = g_string_new(title);
+    const char *joint = g_str_has_suffix(title, ":") || g_str_has_suffix(title, ".") ? " " : ": ";
+    for (; next < end && !markdown_shape(markdown, next).heading; next++) {
+        struct line line = *lines_at(markdown->lines, next), rest;
+
+        /* A box is a step of its own. */
+        if (items_box_at(markdown, next, &rest) != BOX_NONE)
+            break;
+        if (!is_prose(markdown, next) ||
+            line_span(line_strip(line), "-_*") == line_strip(line).size)
+            continue;
+        g_string_append_len(g_string_append(text, joint), line.text, (gssize)line.size);
+        joint = "";
+    }
+    items_add(items, text->str, text->len);
+    return next;
+}
+
+/* Each row under the head is an item. */
+static void read_table(GPtrArray *items, const struct markdown *markdown, guint head, guint end)
+{
+    for (guint i = head + 2; i < end; i++) {
+        struct line row = line_strip(*lines_at(markdown->lines, i));
+        g_autofree char *text = g_strndup(row.text, row.size);
+        g_auto(GStrv) cells = g_regex_split_simple("(?<!\\\\)\\|", text, G_REGEX_RAW, 0);
+        g_autoptr(GString) joined = g_string_new(NULL);
+
+        for (char **cell = cells; *cell; cell++)
+            if (*g_strstrip(*cell) && (joined->len || (*cell)[strspn(*cell, "0123456789")]))
+                g_string_append_printf(joined, "%s%s", joined->len ? "; " : "", *cell);
+        items_add(items, joined->str, joined->len);
+    }
+}
+
+static guint read_block(GPtrArray *items, const struct markdown *markdown, guint at, guint end)
+{
+    guint next = item_end(markdown, at, end);
+    struct line text = line_strip(lines_range(markdown->lines, at, next));
+    gboolean is_item = markdown_shape(markdown, at).flags & MARKDOWN_ITEM;
+
+    if (!is_item && at + 1 < next && markdown_is_delimiter_row(markdown, at + 1))
+        read_table(items, markdown, at, next);
+    /* "In this order:" only leads into the list. */
+    else if (is_item || text.text[text.size - 1] != ':' || !is_listed(markdown, next, end))
+        items_add(items, text.text, text.size);
+    return next;
+}
+
 void items_read(GPtrArray *items, const struct markdown *markdown, guint first, guint end)
 {
-    for (guint at = first, next; at < end; at = next) {
-        next = markdown_solid_end(markdown, at);
-        if (line_is_blank(*lines_at(markdown->lines, at)) || !is_prose(markdown, at))
-            continue;
-        next = item_end(markdown, at, end);
-
-        struct line text = lines_range(markdown->lines, at, next);
-        items_add(items, text.text, text.size);
+    for (guint at = first; at < end;) {
+        if (markdown_shape(markdown, at).heading)
+            at = read_subheading(items, markdown, at, end);
+        else if (is_prose(markdown, at) && !line_is_blank(*lines_at(markdown->lines, at)))
+            at = read_block(items, markdown, at, end);
+        else
+            at = markdown_solid_end(markdown, at);
     }
 }

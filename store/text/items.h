@@ -1,4 +1,4 @@
-/* A piece of Markdown as the separate things that it says: its list items and paragraphs. */
+/* The separate things that some Markdown says: list items, paragraphs, table rows, subheadings. */
 #pragma once
 
 #include "store/text/lines.h"
@@ -21,7 +21,7 @@ GPtrArray *items_new(void);
 /* Adds `text` as an item, cut to about a page, unless it says nothing. */
 void items_add(GPtrArray *items, const char *text, gsize size);
 
-/* Adds those of the lines [first, end). Headings, code, comments and rules are none. */
+/* Adds those of the lines [first, end). Code, comments and rules are none. */
 void items_read(GPtrArray *items, const struct markdown *markdown, guint first, guint end);
 
 /* The line without white space around it and without its bullet or number, if it has one. */

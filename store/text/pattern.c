@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "store/base/path.h"
+#include "store/text/lines.h"
 
 #define ANY_FOLDERS "**"
 #define SPECIAL "*?["
@@ -49,88 +50,156 @@ gboolean pattern_expand(const char *pattern, GPtrArray *patterns, guint most)
  * stand for any run of others, so one search serves to tell whether two can spell the same.
  */
 struct level {
-    const char *run; /* the part that stands for any number of them */
-    gboolean (*meet)(const char *one, const char *other);
+    struct line (*take)(struct line *text); /* its first part, which it must have */
+    const char *run;                        /* the part that stands for any number of them */
+    gboolean (*meet)(struct line one, struct line other);
 };
 
-static gboolean is_run(const struct level *level, const char *part)
+/* What follows the last run of a text, or all of it. */
+struct tail {
+    struct line text;
+    guint parts;
+    gboolean follows_run;
+};
+
+static struct tail find_tail(const struct level *level, struct line text)
 {
-    return part && g_str_equal(part, level->run);
+    struct tail tail = {.text = text};
+
+    while (text.size > 0) {
+        tail.parts++;
+        if (line_equals(level->take(&text), level->run))
+            tail = (struct tail){text, 0, TRUE};
+    }
+    return tail;
 }
 
-/* reached[i * (m + 2) + j]: the first i parts of `a` and j of `b` can have spelt the same. */
-static gboolean can_agree(const struct level *level, char **a, char **b)
+/* Up to the first run or the end of either. */
+static gboolean starts_agree(const struct level *level, struct line a, struct line b)
 {
-    guint n = g_strv_length(a), m = g_strv_length(b);
-    g_autofree guint8 *reached = g_new0(guint8, (gsize)(n + 2) * (m + 2));
+    while (a.size > 0 && b.size > 0) {
+        struct line one = level->take(&a), other = level->take(&b);
 
-    reached[0] = TRUE;
-    for (guint i = 0; i <= n; i++) {
-        for (guint j = 0; j <= m; j++) {
-            guint8 *here = &reached[i * (m + 2) + j], *below = here + m + 2;
+        if (line_equals(one, level->run) || line_equals(other, level->run))
+            break;
+        if (!level->meet(one, other))
+            return FALSE;
+    }
+    return TRUE;
+}
 
-            if (*here && (is_run(level, a[i]) || is_run(level, b[j])))
-                here[1] = below[0] = TRUE;
-            else if (*here && a[i] && b[j] && level->meet(a[i], b[j]))
-                below[1] = TRUE;
+/* Nothing in `plain` is a run. After a mismatch, only the latest run of `glob` need take more. */
+static gboolean matches(const struct level *level, struct line glob, struct line plain)
+{
+    struct line after_run = {0}, taken = {0};
+
+    while (glob.size > 0 || plain.size > 0) {
+        struct line part = glob.size > 0 ? level->take(&glob) : (struct line){0};
+
+        if (part.text && line_equals(part, level->run)) {
+            after_run = glob;
+            taken = plain;
+        } else if (!part.text || plain.size == 0 || !level->meet(part, level->take(&plain))) {
+            if (taken.size == 0)
+                return FALSE;
+            level->take(&taken);
+            glob = after_run;
+            plain = taken;
         }
     }
-    return reached[n * (m + 2) + m];
+    return TRUE;
 }
 
-/* Characters, and classes in brackets. */
-static char **split_name(const char *name)
+/* If both have a run, each can take up the other's middle, and only their ends must agree. */
+static gboolean can_agree(const struct level *level, struct line a, struct line b)
 {
-    g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+    if (!starts_agree(level, a, b))
+        return FALSE;
 
-    while (*name) {
-        const char *close = *name == '[' && name[1] ? strchr(name + 2, ']') : NULL;
-        gsize size = close ? (gsize)(close - name) + 1 : 1;
-
-        while (((guchar)name[size] & 0xc0) == 0x80)
-            size++;
-
-        g_autofree char *part = g_strndup(name, size);
-        g_strv_builder_add(parts, part);
-        name += size;
-    }
-    return g_strv_builder_end(parts);
+    struct tail one = find_tail(level, a), other = find_tail(level, b);
+    if (!one.follows_run || !other.follows_run)
+        return other.follows_run ? matches(level, b, a) : matches(level, a, b);
+    for (; one.parts > other.parts; one.parts--)
+        level->take(&one.text);
+    for (; other.parts > one.parts; other.parts--)
+        level->take(&other.text);
+    return starts_agree(level, one.text, other.text);
 }
 
-static gboolean is_class(const char *part)
+/* A character, or a class in brackets. */
+static struct line take_character(struct line *name)
 {
-    return part[0] == '[' && part[1];
+    const char *close =
+        name->text[0] == '[' && name->size > 2 ? memchr(name->text + 2, ']', name->size - 2) : NULL;
+    struct line part = {name->text, close ? (gsize)(close - name->text) + 1 : 1};
+
+    while (part.size < name->size && ((guchar)part.text[part.size] & 0xc0) == 0x80)
+        part.size++;
+    *name = line_skip(*name, part.size);
+    return part;
 }
 
-static gboolean characters_meet(const char *one, const char *other)
+static struct line take_name(struct line *path)
 {
-    if (*one == '?' || *other == '?' || (is_class(one) && is_class(other)))
+    const char *slash = memchr(path->text, '/', path->size);
+    struct line name = {path->text, slash ? (gsize)(slash - path->text) : path->size};
+
+    *path = line_skip(*path, name.size + (slash != NULL));
+    return name;
+}
+
+static gboolean are_equal(struct line one, struct line other)
+{
+    return one.size == other.size && memcmp(one.text, other.text, one.size) == 0;
+}
+
+/* Brackets are also found in real names, as in "app/[id]/page.tsx". */
+static gboolean name_matches(struct line glob, struct line name)
+{
+    g_autofree char *pattern = g_strndup(glob.text, glob.size);
+    g_autofree char *text = g_strndup(name.text, name.size);
+
+    return are_equal(glob, name) || fnmatch(pattern, text, FNM_NOESCAPE) == 0;
+}
+
+static gboolean is_class(struct line part)
+{
+    return part.size > 1 && part.text[0] == '[';
+}
+
+static gboolean characters_meet(struct line one, struct line other)
+{
+    if (one.text[0] == '?' || other.text[0] == '?' || (is_class(one) && is_class(other)))
         return TRUE;
     if (is_class(one) || is_class(other))
-        return (is_class(one) ? fnmatch(one, other, 0) : fnmatch(other, one, 0)) == 0;
-    return g_str_equal(one, other);
+        return is_class(one) ? name_matches(one, other) : name_matches(other, one);
+    return are_equal(one, other);
 }
 
-static gboolean names_meet(const char *one, const char *other)
+/* Like "[id]", which is likelier to be a folder of that name than one of a single letter. */
+static gboolean is_bracketed_word(struct line name)
 {
-    static const struct level characters = {"*", characters_meet};
+    return is_class(name) && memchr(name.text, ']', name.size) == name.text + name.size - 1 &&
+           name.size >= strlen("[id]") && !memchr(name.text, '-', name.size);
+}
 
-    if (!strpbrk(one, SPECIAL) && !strpbrk(other, SPECIAL))
-        return g_str_equal(one, other);
+static gboolean names_meet(struct line one, struct line other)
+{
+    static const struct level characters = {take_character, "*", characters_meet};
 
-    g_auto(GStrv) a = split_name(one);
-    g_auto(GStrv) b = split_name(other);
-    return can_agree(&characters, a, b);
+    if (are_equal(one, other))
+        return TRUE;
+    return !(is_bracketed_word(one) && is_bracketed_word(other)) &&
+           can_agree(&characters, one, other);
 }
 
 /* Against "**", which could reach below anything, a name like "a.c" is taken for a file's. */
-static char **split_pattern(const char *pattern, const char *other)
+static char *with_all_below(const char *pattern, const char *other)
 {
     const char *name = path_name(pattern);
     gboolean is_file = *name && strchr(name + 1, '.') && strstr(other, ANY_FOLDERS);
-    g_autofree char *whole = g_strconcat(pattern, is_file ? "" : *name ? "/**" : "**", NULL);
 
-    return g_strsplit(whole, "/", -1);
+    return g_strconcat(pattern, is_file ? "" : *name ? "/**" : "**", NULL);
 }
 
 /* "src/" and "src" alike. */
@@ -143,35 +212,28 @@ static gboolean is_within(const char *path, const char *folder)
 
 gboolean pattern_overlaps(const char *one, const char *other)
 {
-    static const struct level names = {ANY_FOLDERS, names_meet};
+    static const struct level names = {take_name, ANY_FOLDERS, names_meet};
 
-    /* Brackets are also found in real names, as in "app/[id]/page.tsx". */
     if (is_within(one, other) || is_within(other, one))
         return TRUE;
     if (!strpbrk(one, SPECIAL) && !strpbrk(other, SPECIAL))
         return FALSE;
 
-    g_auto(GStrv) a = split_pattern(one, other);
-    g_auto(GStrv) b = split_pattern(other, one);
-    return can_agree(&names, a, b);
-}
-
-/* The file's names are marked with a '/', which none can hold, so that none is taken for "**". */
-static gboolean name_matches(const char *glob, const char *marked)
-{
-    return g_str_equal(glob, marked + 1) || fnmatch(glob, marked + 1, FNM_NOESCAPE) == 0;
+    g_autofree char *a = with_all_below(one, other), *b = with_all_below(other, one);
+    return can_agree(&names, (struct line){a, strlen(a)}, (struct line){b, strlen(b)});
 }
 
 gboolean pattern_covers(const char *pattern, const char *path)
 {
-    static const struct level names = {ANY_FOLDERS, name_matches};
-    g_auto(GStrv) globs = split_pattern(pattern, "");
-    g_auto(GStrv) marked = g_strsplit(path, "/", -1);
+    static const struct level names = {take_name, ANY_FOLDERS, name_matches};
+    g_autofree char *glob = with_all_below(pattern, "");
 
-    for (char **name = marked; *name; name++) {
-        g_autofree char *plain = *name;
+    return matches(&names, (struct line){glob, strlen(glob)}, (struct line){path, strlen(path)});
+}
 
-        *name = g_strconcat("/", plain, NULL);
-    }
-    return can_agree(&names, globs, marked);
+gboolean pattern_looks_whole(const char *word)
+{
+    const char *name = path_name(word), *dot = strrchr(name, '.');
+
+    return *word && (!*name || strchr(name, '*') || (dot && g_ascii_isalpha(dot[1])));
 }

@@ -19,3 +19,6 @@ gboolean pattern_overlaps(const char *one, const char *other);
 
 /* `path` is a file's, and no character in it is special. */
 gboolean pattern_covers(const char *pattern, const char *path);
+
+/* Whether it ends as a path does, so that what follows after a space is no part of it. */
+gboolean pattern_looks_whole(const char *word);

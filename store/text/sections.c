@@ -63,9 +63,16 @@ static const struct {
 };
 
 static const char *const ways_to_say_nothing[] = {
-    "",     "none",     "none yet", "none so far", "none known", "nothing", "nothing yet",
-    "n a",  "nada",     "nenhum",   "keine",       "无",         "暂无",    "無",
-    "なし", "特になし", "없음",     NULL,
+    "", "n a", "nada", "nenhum", "keine", "无", "暂无", "無", "なし", "特になし", "없음", NULL,
+};
+
+/* So does any text that starts with a denial and has only such words. */
+static const char *const denials[] = {"none", "nothing", "no", NULL};
+static const char *const empty_words[] = {
+    "at",   "blocker",     "blockers", "blocking",  "currently", "far",
+    "for",  "identified",  "issues",   "known",     "moment",    "now",
+    "open", "outstanding", "present",  "questions", "remaining", "right",
+    "so",   "the",         "this",     "time",      "yet",       NULL,
 };
 
 /* What starts a line as a title would, whether or not it is a known one. */
@@ -180,7 +187,14 @@ gboolean sections_says_nothing(const char *text, gsize size)
     if (stripped.size > MAX_NOTHING_SIZE)
         return FALSE;
     words = text_words(stripped.text, (gssize)stripped.size, ' ');
-    return g_strv_contains(ways_to_say_nothing, words);
+    if (g_strv_contains(ways_to_say_nothing, words))
+        return TRUE;
+
+    g_auto(GStrv) each = g_strsplit(words, " ", -1);
+    for (char **word = each; *word; word++)
+        if (!g_strv_contains(word == each ? denials : empty_words, *word))
+            return FALSE;
+    return !g_str_equal(words, "no");
 }
 
 /* Parts `line` at the first `mark` that is near its start. */

@@ -30,14 +30,19 @@ static void task_free(gpointer data)
     g_free(task);
 }
 
-/* What follows "Task:" or "Task 3:", or NULL. */
+/* What follows "Task:", "Task 3:" or "Task 3 -", or NULL. */
 static const char *task_title(const char *heading)
 {
+    static const char *const marks[] = {":", "- ", "—", "–", ")"};
+
     if (g_ascii_strncasecmp(heading, "task", strlen("task")) != 0)
         return NULL;
-    heading += strlen("task");
-    heading += strspn(heading, " #0123456789.");
-    return *heading == ':' ? heading + 1 : NULL;
+
+    const char *number = heading + strlen("task"), *end = number + strspn(number, " #0123456789.");
+    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (g_str_has_prefix(end, marks[i]))
+            return end + strlen(marks[i]);
+    return strcspn(number, "0123456789") < (gsize)(end - number) ? heading : NULL;
 }
 
 static void start_task(struct reader *r, const char *title, guint level)
@@ -51,18 +56,8 @@ static void start_task(struct reader *r, const char *title, guint level)
     g_ptr_array_add(r->plan->tasks, r->task);
 }
 
-/* From "`src/a.c` (new)" or "src/a.c - what for". */
-static void add_file(struct reader *r, GPtrArray *list, char *text)
+static void add_path(struct reader *r, GPtrArray *list, char *text)
 {
-    static const char *const remarks[] = {" (", " - ", " — ", " – ", " # ", ": "};
-    gboolean quoted = *g_strstrip(text) && strchr("`\"'", *text);
-
-    if (quoted)
-        *strchrnul(text + 1, *text) = '\0';
-    for (gsize i = 0; !quoted && i < G_N_ELEMENTS(remarks); i++)
-        if (strstr(text, remarks[i]))
-            *strstr(text, remarks[i]) = '\0';
-    text += quoted;
     if (!*text || (!strpbrk(text, "*.") && sections_says_nothing(text, strlen(text))) ||
         g_ascii_strcasecmp(text, "none.") == 0)
         return;
@@ -75,6 +70,54 @@ static void add_file(struct reader *r, GPtrArray *list, char *text)
         !pattern_expand(pattern ? pattern : text, list, before + TASKS_MAX_FILES - r->files))
         r->plan->is_cut = TRUE;
     r->files += list->len - before;
+}
+
+/* From "Create `a.c` and `b.c`". */
+static void add_quoted(struct reader *r, GPtrArray *list, const char *text, const char *quote)
+{
+    g_auto(GStrv) pieces = g_strsplit(text, quote, -1);
+
+    for (guint i = 1; pieces[i - 1] && pieces[i]; i += 2) {
+        if (i == 1 || strpbrk(pieces[i], "./"))
+            add_path(r, list, pieces[i]);
+        if (!pieces[i + 1] || pieces[i + 1][strspn(pieces[i + 1], " ,&+and")])
+            return;
+    }
+}
+
+/* From "a.c and b.c". "Create my notes.md" may be one name or hold one, so both are taken. */
+static void add_words(struct reader *r, GPtrArray *list, char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    gboolean has_many = words[0] && words[1];
+
+    if (!has_many || !pattern_looks_whole(words[0]))
+        add_path(r, list, text);
+    for (char **word = words; has_many && *word; word++)
+        if (pattern_looks_whole(*word) && (pattern_looks_whole(words[0]) || strchr(*word, '/')))
+            add_path(r, list, *word);
+}
+
+/* From "`src/a.c` (new)" or "src/a.c - what for". */
+static void add_file(struct reader *r, GPtrArray *list, char *text)
+{
+    static const char *const remarks[] = {" (", " - ", " — ", " – ", " # ", ": "};
+    char quote[] = {*g_strstrip(text), '\0'};
+
+    if (*quote && strchr("`\"'", *quote)) {
+        add_quoted(r, list, text, quote);
+        return;
+    }
+
+    gsize verb = strspn(text, G_CSET_A_2_Z G_CSET_a_2_z ": ");
+    if (text[verb] == '`') {
+        add_quoted(r, list, text, "`");
+        return;
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(remarks); i++)
+        if (strstr(text, remarks[i]))
+            *strstr(text, remarks[i]) = '\0';
+    add_words(r, list, text);
 }
 
 static gboolean starts_remark(const char *at)
@@ -167,7 +210,9 @@ static void read_line(struct reader *r, guint index)
 
     if (line_is_blank(line) || (r->task && read_list_field(r, line, indent)))
         return;
-    if (read_vote_field(r, line) || box != BOX_NONE || indent <= r->list_indent)
+    /* The lists may stand in a block of YAML. A "style:" in code is no vote. */
+    if ((!(markdown_shape(r->markdown, index).flags & MARKDOWN_CODE) && read_vote_field(r, line)) ||
+        box != BOX_NONE || indent <= r->list_indent)
         r->list = NULL;
     if (r->list)
         add_files(r, r->list, rest);
@@ -193,7 +238,7 @@ struct task_plan *tasks_parse(GBytes *content, const char *root)
 
         if (shape.heading)
             read_heading(&reader, i, shape.heading);
-        else if (!(shape.flags & MARKDOWN_CODE))
+        else if (reader.task || !(shape.flags & MARKDOWN_CODE))
             read_line(&reader, i);
     }
     return plan;

@@ -21,7 +21,7 @@ static void check_decisions(GBytes *input)
     journal_add_file(journal, file, NULL, 0);
     journal_settle_decisions(journal);
     g_assert_cmpuint(journal->entries->len, ==, entries->len);
-    g_assert_cmpuint(journal_last_number(journal), ==, entries->len);
+    g_assert_cmpuint(journal_last_number(file), ==, entries->len);
 
     g_autoptr(GBytes) shown = journal_render(journal, "Decisions", "app");
     g_autoptr(GPtrArray) again = journal_split(shown, shown);

@@ -214,3 +214,47 @@ main@*
     echo x >>README.md
     prints '["README.md"]' state a .files_modified
 }
+
+@test "work that a reset, another branch or an unrelated commit passes over keeps its patch" {
+    commit Second src/export.ts
+    leave_work one
+    left
+    git stash -q
+    git checkout -qb other
+    commit Other src/export.ts
+    contains "$(left)" 'no longer has these changes'
+    git checkout -q main
+    commit Unrelated README.md
+    contains "$(left)" 'no longer has these changes'
+    git reset -q --hard HEAD~2
+    contains "$(left)" 'no longer has these changes'
+    contains "$(view reader wip.patch)" '+one'
+}
+
+@test "a file that is in conflict, or is no longer in the index, is in the patch as it is on disk" {
+    git checkout -qb other
+    commit Theirs src/export.ts
+    git checkout -q main
+    commit Ours src/export.ts
+    refute git merge -q other
+    echo resolved >src/export.ts
+    git rm -q --cached README.md
+    echo more >>README.md
+    view a wip.patch >"$WORK/patch"
+    git reset -q --hard
+    git apply "$WORK/patch"
+    holds src/export.ts resolved
+    holds README.md $'Add the first files\nmore'
+}
+
+@test "sessions that end in turn on the same work leave one note" {
+    for name in a b c; do
+        echo x >src/export.ts
+        hook_json SessionEnd | BATONFS_SESSION=$name batonfs hook
+    done
+    prints 1 grep -c 'Uncommitted' < <(left)
+}
+
+@test "a word that no JSON object starts with is refused at the write" {
+    refute session a 'printf hello >"$BATON/wip-state.json"'
+}

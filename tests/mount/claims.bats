@@ -156,3 +156,17 @@ guard() {
     contains "$(claim a "$(printf '{a,b}%.0s' {1..30})" 2>&1 || true)" 'Argument list too long'
     prints '' held
 }
+
+@test "a line may have several paths or a remark, and one that is unclear is refused" {
+    claim a 'src/a.c src/b.c @x'
+    claim a 'src/c.c, src/d.c'
+    claim a 'src/e.c  # fixing'
+    claim a 'docs/My Notes.md'
+    for path in src/{a,b,c,d,e}.c 'docs/My Notes.md'; do busy b "$path"; done
+    for unclear in 'src/f.c @auth refactoring' '@bob src/f.c' 'src/f.c for now' release; do
+        contains "$(claim a "$unclear" 2>&1)" 'Invalid argument'
+    done
+    claim a 'release src/a.c'
+    claim b src/a.c
+    busy b src/b.c
+}

@@ -77,9 +77,12 @@ deep/util.c。Then the Makefile and \`app/[id]/page.tsx\`."
     prints 'feature is merged into main.' drift
 }
 
-@test "a new branch with no commit of its own is not merged" {
+@test "a new branch with no commit of its own is not merged, nor once it is abandoned" {
     git checkout -qb feature
     hand_off a Feature
+    prints unchanged. drift
+    git checkout -q main
+    git branch -qD feature
     prints unchanged. drift
 }
 

@@ -140,3 +140,34 @@ load repository
     add b lessons.md 'From after it'
     contains "$(view c lessons.md)" $'From after it\n- '"$(date +%F): From before the move"
 }
+
+@test "an edited decision supersedes the old one, and no entry gets two stamps" {
+    add a decisions.md 'Use Postgress'
+    sed -i s/Postgress/Postgres/ "$BATON/decisions.md"
+    add a decisions.md '- #2 (2026-01-01 10:00, a, main): Use UTC'
+    matches "$(<"$BATON/decisions.md")" '*#3 (*): Use UTC*#2 (*): Use Postgres (supersedes #1)*Superseded*#1 (*'
+    refute grep '): #' "$BATON/decisions.md"
+    printf '# Lessons\n\n- 2026-03-01: Dated\n- Plain\n' >"$BATON/lessons.md"
+    prints "- $(date +%F): Plain"$'\n- 2026-03-01: Dated' grep '^- ' "$BATON/lessons.md"
+}
+
+@test "a wrapped sentence and a block of code stay in their entry" {
+    add a decisions.md $'Use SQLite rather than Postgres for the store, because the tool must run\nwithout a server.'
+    add a decisions.md $'## Token format\n```sh\n# generate\nopenssl rand\n```'
+    prints 2 grep -c '^- #' "$BATON/decisions.md"
+}
+
+@test "numbers go on after a hand's edit has left a fence open" {
+    add a decisions.md One
+    echo '```' >>"$APP_MEMORY/decisions.md"
+    add a decisions.md Two
+    add a decisions.md Three
+    matches "$(tail -n 1 "$APP_MEMORY/decisions.md")" '- #3 *Three'
+}
+
+@test "a repository's lessons may be subheadings, and its introduction is none" {
+    mkdir tasks
+    printf '# Lessons\n\nWhat we learnt.\n\n## 2026-03-01: Never mock it\n- It hid a bug.\n\n### Run the linter\n' >tasks/lessons.md
+    prints $'- Run the linter (tasks/lessons.md)\n- 2026-03-01: Never mock it: - It hid a bug. (tasks/lessons.md)' \
+        grep '^- ' "$BATON/lessons.md"
+}

@@ -143,3 +143,28 @@ Files are in ~/.claude/handoffs. This list consumes nothing.
         equal "$(stat -c %s "$file") $file" "$(head -c 1M "$file" | wc -c) $file"
     done
 }
+
+@test "steps and decisions may be subheadings or the rows of a table" {
+    write_handoff a <<'HANDOFF'
+# Billing
+## Next Steps
+In priority order:
+- Files: move to src/
+### 2. Write the migration
+Needs care.
+### 3. Deploy
+```sh
+make deploy
+```
+### Later
+- Tidy up
+## Decisions
+| Decision | Why |
+|---|---|
+| Use cents | No rounding |
+HANDOFF
+    pick_up b
+    prints $'- Files: move to src/\n- Write the migration: Needs care.\n- Deploy\n- Tidy up' \
+        section 'Next steps' < <(view b draft.md)
+    has_text "$BATON/decisions.md" '- Use cents; No rounding (handoff'
+}

@@ -95,3 +95,25 @@ Files are in ~/.claude/handoffs.
     eventually grep -r '^a semicolon' "$APP_MEMORY/.baton/history/answers.md"
     prints '' answers b
 }
+
+@test "a question that is asked again after its answer was told is open again" {
+    hand_off a First $'## Questions\n- OK to deploy?'
+    add person questions.md 'Answer: yes'
+    contains "$(answers b)" 'Answer: yes'
+    hand_off b Risky $'## Questions\n- OK to deploy?'
+    lacks "$(<"$BATON/questions.md")" Answered
+    add person questions.md 'Answer: yes'
+    prints $'- Question: OK to deploy?\n  Answer: yes' answers c
+}
+
+@test "only the answer that stands is told" {
+    ask
+    sed -i '/delimiter/a Answer: comma' "$BATON/questions.md"
+    sed -i s/comma/semicolon/ "$BATON/questions.md"
+    prints $'- Question: Which delimiter?\n  Answer: semicolon' answers b
+}
+
+@test "other ways to say none are no questions, and a denial that says something is one" {
+    hand_off a Quiet $'## Blockers\nNone currently.\n## Questions\n- No open questions.\n- None at this time\n- None of the tests pass: why?'
+    prints '- Question: None of the tests pass: why?' grep '^- ' "$BATON/questions.md"
+}

@@ -165,3 +165,24 @@ END
     for i in $(seq 300); do task "T$i" "**/f$((i - 1))*.c" "src/*/f$i-{a,b}.c"; done >"$BATON/plan.md"
     has_text "$BATON/waves.md" 'The plan is too long.'
 }
+
+@test "files are found in the ways that plans list them, and a task with none says so" {
+    cat >"$BATON/plan.md" <<'PLAN'
+## Task 1: One
+files_to_write: db/schema.sql src/models.ts
+## Task 2 - Two
+**Files to read:** `README.md` and `src/models.ts`
+files_to_write:
+- Create `src/api.ts`
+## Task: Three
+```yaml
+files_to_read:
+  - src/api.ts
+files_to_write: [src/ui.ts]
+```
+## Task: Four
+PLAN
+    prints 'One ready,Four ready,Two waiting,Three waiting' states
+    has_text "$BATON/waves.md" 'Three (add a box to tick; after Two)'
+    has_text "$BATON/waves.md" 'Four (add a box to tick; names no files'
+}

@@ -24,6 +24,9 @@ static void patterns_overlap_where_one_file_could_match_both(void **state G_GNUC
     assert_overlap("src/*.c", "src/deep/a.c", FALSE);
     assert_overlap("**/*.c", "README.md", FALSE);
     assert_overlap("**/*.c", "**/*.h", FALSE);
+    assert_overlap("app/[id]/a.c", "app/[slug]/a.c", FALSE);
+    assert_overlap("a*b*c", "abxbc", TRUE);
+    assert_overlap("a*b*c", "a*d", FALSE);
     assert_overlap("src", "src2", FALSE);
     assert_overlap("[a-c].md", "d.md", FALSE);
 }
