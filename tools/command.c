@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/db/folder.h"
 #include "store/text/encoding.h"
@@ -32,6 +33,62 @@ void command_warn(const char *format, ...)
     va_start(args, format);
     print_escaped(stderr, "batonfs: ", format, args);
     va_end(args);
+}
+
+void command_say(const struct invocation *invocation, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    if (!invocation->json)
+        print_escaped(stdout, "", format, args);
+    va_end(args);
+}
+
+void command_print_json(json_t *value)
+{
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    putchar('\n');
+    json_decref(value);
+}
+
+json_t *command_json_path(const json_t *object, const char *key)
+{
+    g_autofree char *path = wire_get_string(object, key);
+
+    return wire_from_text(path);
+}
+
+json_t *command_json_time(gint64 time)
+{
+    g_autoptr(GDateTime) date = time ? g_date_time_new_from_unix_utc(time / SECOND) : NULL;
+    g_autofree char *text = date ? g_date_time_format_iso8601(date) : NULL;
+
+    return wire_from_text(text);
+}
+
+gboolean command_is_plain_word(const char *word)
+{
+    return !word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._-+=")];
+}
+
+char *command_shell_path(const struct paths *paths, const char *path)
+{
+    const char *in_home = path_below(path, paths->home);
+    const char *rest = in_home ? in_home : path;
+    g_autofree char *word = command_is_plain_word(rest) ? g_strdup(rest) : g_shell_quote(rest);
+
+    return path_join(in_home ? "~" : "", word);
+}
+
+char *command_number(gint64 number)
+{
+    GString *text = g_string_new(NULL);
+
+    g_string_printf(text, "%" G_GINT64_FORMAT, number);
+    for (gssize at = (gssize)text->len - 3; at > (number < 0); at -= 3)
+        g_string_insert_c(text, at, ',');
+    return g_string_free(text, FALSE);
 }
 
 int command_failed(const GError *error)

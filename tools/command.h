@@ -14,6 +14,7 @@ struct invocation {
     struct paths *paths;
     char **operands; /* set by command_parse() */
     guint count;
+    gboolean json; /* set by COMMAND_JSON_OPTION */
 };
 
 struct command {
@@ -23,8 +24,14 @@ struct command {
     int (*run)(struct invocation *invocation); /* returns the exit status */
 };
 
-extern const struct command check_command, export_command, hook_command, log_command, mount_command,
-    restore_command, search_command, status_command, unmount_command;
+extern const struct command assign_command, check_command, doctor_command, export_command,
+    hook_command, import_command, log_command, mount_command, restore_command, search_command,
+    setup_command, status_command, unmount_command;
+
+#define COMMAND_JSON_OPTION(invocation)                                          \
+    {                                                                            \
+        "json", 0, 0, G_OPTION_ARG_NONE, &(invocation)->json, "Print JSON", NULL \
+    }
 
 /* Reads the options and at most `max_operands` other words. Reports a mistake itself. */
 gboolean command_parse(struct invocation *invocation, const GOptionEntry *options,
@@ -39,6 +46,27 @@ void command_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* The same on standard error, after the program's name. */
 void command_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* command_print(), unless the output is JSON. */
+void command_say(const struct invocation *invocation, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Takes the value. */
+void command_print_json(json_t *value);
+
+/* A path in a reply, as `--json` shows it: text, or null if there is none. */
+json_t *command_json_path(const json_t *object, const char *key);
+
+/* The same for a time: ISO 8601 in UTC, or null for 0. */
+json_t *command_json_time(gint64 time);
+
+/* Whether no shell or unit file would read anything into it. */
+gboolean command_is_plain_word(const char *word);
+
+/* An absolute path as one word for a shell, with "~" for the home folder. */
+char *command_shell_path(const struct paths *paths, const char *path);
+
+/* "1,162". */
+char *command_number(gint64 number);
 
 /* "1 file", "2 files". */
 char *command_count(gint64 count, const char *noun);
