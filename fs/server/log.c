@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <syslog.h>
 #include <unistd.h>
 
 #include "store/text/encoding.h"
@@ -28,6 +29,16 @@ static void print_dated(G_GNUC_UNUSED const char *domain, GLogLevelFlags level, 
     fprintf(stderr, "%s batonfs[%d]: %s\n", time, getpid(), safe);
 }
 
+static void print_for_journal(G_GNUC_UNUSED const char *domain, GLogLevelFlags level,
+                              const char *message, G_GNUC_UNUSED gpointer data)
+{
+    if (level & G_LOG_LEVEL_DEBUG)
+        return;
+    g_autofree char *safe = text_escape(message);
+    fprintf(stderr, "<%d>%s\n",
+            level & (G_LOG_LEVEL_MESSAGE | G_LOG_LEVEL_INFO) ? LOG_INFO : LOG_WARNING, safe);
+}
+
 void log_warnings_only(void)
 {
     g_log_set_default_handler(print_warning, NULL);
@@ -35,7 +46,15 @@ void log_warnings_only(void)
 
 void log_everything(void)
 {
-    g_log_set_default_handler(print_dated, NULL);
+    g_log_set_default_handler(
+        g_log_writer_is_journald(STDERR_FILENO) ? print_for_journal : print_dated, NULL);
+}
+
+char *log_describe(const struct paths *paths)
+{
+    g_autofree char *file = paths_show(paths, paths->log);
+
+    return g_strconcat(file, ", or under systemd `journalctl --user -u batonfs`", NULL);
 }
 
 int log_open(const struct paths *paths, GError **error)

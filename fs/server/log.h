@@ -6,8 +6,11 @@
 /* For a subcommand: only warnings. */
 void log_warnings_only(void);
 
-/* For a server: everything, with the time. */
+/* For a server: everything, with the time, or with its priority if it goes to the journal. */
 void log_everything(void);
+
+/* Where a user should look for what the server logged. */
+char *log_describe(const struct paths *paths);
 
 /* Opens the log file for appending, or returns -1. */
 int log_open(const struct paths *paths, GError **error);

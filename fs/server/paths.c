@@ -60,6 +60,14 @@ static char *xdg_folder(char **environment, const char *variable, const char *ho
     return g_build_filename(home, fallback, "batonfs", NULL);
 }
 
+char *paths_xdg_home(const struct paths *paths, const char *variable, const char *fallback)
+{
+    const char *value = g_getenv(variable);
+
+    return g_canonicalize_filename(value && g_path_is_absolute(value) ? value : fallback,
+                                   paths->home);
+}
+
 static char *find_client_dir(const struct paths *paths, char **environment)
 {
     const char *value = g_environ_getenv(environment, "CLAUDE_CONFIG_DIR");

@@ -21,6 +21,9 @@ void paths_unref(struct paths *paths);
 /* With a leading "~" spelt out and no "." or trailing slash. NULL if that is not absolute. */
 char *paths_expand(const struct paths *paths, const char *path);
 
+/* The folder that a variable of this process names if that is absolute, else `fallback` at home. */
+char *paths_xdg_home(const struct paths *paths, const char *variable, const char *fallback);
+
 /* For people: abbreviated, and safe for a terminal. */
 char *paths_show(const struct paths *paths, const char *path);
 

@@ -6,6 +6,7 @@
 
 #include "fs/server/control.h"
 #include "fs/server/datadir.h"
+#include "fs/server/notify.h"
 #include "fs/server/request.h"
 
 static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
@@ -92,10 +93,16 @@ static void serve_while_store_lasts(struct engine *engine)
         close(watch.pin);
 }
 
+static void on_first_settled(G_GNUC_UNUSED gpointer data)
+{
+    notify_ready();
+}
+
 static enum server_status serve(struct engine *engine, int listener)
 {
     struct control *control = control_new(listener, on_request, engine);
 
+    engine_when_settled(engine, 0, on_first_settled, NULL);
     serve_while_store_lasts(engine);
 
     gboolean was_asked = engine->stopping;

@@ -159,7 +159,7 @@ static gboolean note_failure(struct supervisor *supervisor)
 static void give_up(const struct supervisor *supervisor)
 {
     const struct paths *paths = supervisor->settings->paths;
-    g_autofree char *log = paths_show(paths, paths->log);
+    g_autofree char *log = log_describe(paths);
     g_autofree char *notice =
         g_strdup_printf("The server failed %d times in a minute, so the folders stay plain until "
                         "the next `batonfs mount`. See %s",
