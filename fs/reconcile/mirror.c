@@ -449,6 +449,12 @@ gboolean mirror_is_up_to_date(const struct mirror *mirror)
            g_hash_table_size(mirror->queue) == 0 && g_hash_table_size(mirror->held) == 0;
 }
 
+void mirror_add_progress(const struct mirror *mirror, guint *taken, guint *found)
+{
+    if (mirror->scan)
+        rescan_add_progress(mirror->scan, taken, found);
+}
+
 const char *mirror_problem(const struct mirror *mirror)
 {
     const GError *error = mirror->trouble;
@@ -458,6 +464,33 @@ const char *mirror_problem(const struct mirror *mirror)
     if (!error)
         error = first_error(mirror->refused);
     return error ? error->message : mirror->retried;
+}
+
+/* A copy is skipped only if it has the entry's mtime. Scans go by the disk's signature instead. */
+static void mark_unlabelled(struct db_plain_state *state)
+{
+    state->mtime--;
+}
+
+gboolean mirror_relabel(struct mirror *mirror, const char *path, GError **error)
+{
+    struct site *site = &mirror->site;
+    struct db_plain *under_way =
+        mirror->copy ? g_hash_table_lookup(mirror->copy->rows, path) : NULL;
+    g_autoptr(DbPlain) row = db_plain_get(site->db, site->id, path, error);
+
+    if (!row)
+        return FALSE;
+    if (under_way)
+        mark_unlabelled(&under_way->sending);
+    mark_unlabelled(&row->copied);
+    mirror_notify(mirror);
+    return db_plain_save(site->db, site->id, row, error);
+}
+
+int mirror_descriptor(const struct mirror *mirror)
+{
+    return mirror->site.fd;
 }
 
 char *mirror_current_path(const struct mirror *mirror)

@@ -44,8 +44,17 @@ gboolean mirror_has_news(struct mirror *mirror);
 
 gboolean mirror_is_up_to_date(const struct mirror *mirror);
 
+/* Adds how many outside changes the scan under way has taken in, and how many it has found. */
+void mirror_add_progress(const struct mirror *mirror, guint *taken, guint *found);
+
 /* Why the last attempt to copy or take in failed, or NULL. It is tried again by itself. */
 const char *mirror_problem(const struct mirror *mirror);
+
+/* Has a file copied again whose provenance has changed, though its bytes have not. */
+gboolean mirror_relabel(struct mirror *mirror, const char *path, GError **error);
+
+/* The plain folder, through which another process can look beneath the mount. Borrowed. */
+int mirror_descriptor(const struct mirror *mirror);
 
 /* Where the folder is now, since one above it can be renamed. NULL if it was deleted. */
 char *mirror_current_path(const struct mirror *mirror);

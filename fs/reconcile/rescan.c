@@ -70,6 +70,14 @@ gboolean rescan_is_done(const struct rescan *scan)
     return scan->stage == DONE;
 }
 
+void rescan_add_progress(const struct rescan *scan, guint *taken, guint *found)
+{
+    if (scan->stage != TAKING)
+        return;
+    *taken += scan->taken;
+    *found += scan->findings->len;
+}
+
 static void know(struct rescan *scan, struct db_plain *row)
 {
     g_hash_table_insert(scan->known, g_strdup(row->path), row);

@@ -20,3 +20,6 @@ void rescan_free(struct rescan *scan);
 gboolean rescan_step(struct rescan *scan, GError **error);
 void rescan_work(struct rescan *scan);
 gboolean rescan_is_done(const struct rescan *scan);
+
+/* Adds how many changes it has taken in, and how many it has found, once it knows. */
+void rescan_add_progress(const struct rescan *scan, guint *taken, guint *found);

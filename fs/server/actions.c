@@ -1,5 +1,6 @@
 #include "fs/server/actions.h"
 
+#include "fs/server/filing.h"
 #include "fs/server/survey.h"
 #include "fs/tree/report.h"
 #include "fs/tree/restore.h"
@@ -9,7 +10,7 @@
 /* A question is answered even while some folder is stuck. */
 #define QUESTION_PATIENCE_MS 3000
 
-static void hold(struct action_call *call, struct folder *folder)
+void action_hold(struct action_call *call, struct folder *folder)
 {
     if (folder->state == STATE_PLAIN && folder->failure) {
         folder->wanted = FALSE;
@@ -17,6 +18,12 @@ static void hold(struct action_call *call, struct folder *folder)
     }
     engine_hold(call->engine, folder);
     g_ptr_array_add(call->held, folder_ref(folder));
+}
+
+gboolean action_check_open(const struct folder *folder, GError **error)
+{
+    return folder->mirror || failure(error, EIO, "%s: %s", folder->path,
+                                     folder->failure ? folder->failure : "cannot open it");
 }
 
 /* The folder of the request's "path". `*inside` is the rest of it, for the caller to free. */
@@ -82,6 +89,25 @@ static gboolean mount_run(struct action_call *call, GError **error)
     return TRUE;
 }
 
+static gboolean progress_run(struct action_call *call, G_GNUC_UNUSED GError **error)
+{
+    guint wanted = 0, mounted = 0, taken = 0, found = 0;
+
+    for (guint i = 0; i < call->engine->folders->len; i++) {
+        const struct folder *folder = call->engine->folders->pdata[i];
+
+        wanted += folder->wanted ? 1 : 0;
+        mounted += folder->state == STATE_MOUNTED;
+        if (folder->state == STATE_ADOPTING)
+            mirror_add_progress(folder->mirror, &taken, &found);
+    }
+    json_object_set_new(call->reply, "folders", json_integer(wanted));
+    json_object_set_new(call->reply, "mounted", json_integer(mounted));
+    json_object_set_new(call->reply, "taken", json_integer(taken));
+    json_object_set_new(call->reply, "found", json_integer(found));
+    return TRUE;
+}
+
 static gboolean status_run(struct action_call *call, G_GNUC_UNUSED GError **error)
 {
     const struct caller *caller = call->caller;
@@ -103,7 +129,7 @@ static gboolean hold_if_behind(struct action_call *call, struct folder *folder, 
     if (!tree_settle(folder->tree, TRUE, time_now(), error))
         return FALSE;
     if (folder->behind)
-        hold(call, folder);
+        action_hold(call, folder);
     return TRUE;
 }
 
@@ -132,7 +158,7 @@ static gboolean unmount_prepare(struct action_call *call, GError **error)
     /* The store may be failing, and the folders must be let go all the same. */
     for (guint i = 0; i < folders->len; i++)
         if (!hold_if_behind(call, folders->pdata[i], NULL))
-            hold(call, folders->pdata[i]);
+            action_hold(call, folders->pdata[i]);
     engine_stop(call->engine);
     return TRUE;
 }
@@ -168,7 +194,7 @@ static gboolean hold_touched_folders(struct action_call *call, gint64 session, G
         if (!versions)
             return FALSE;
         if (versions->len)
-            hold(call, folder);
+            action_hold(call, folder);
     }
     return TRUE;
 }
@@ -184,7 +210,7 @@ static gboolean restore_prepare(struct action_call *call, GError **error)
     g_autofree char *inside = NULL;
     struct folder *folder = find_path(call, &inside, error);
     if (folder)
-        hold(call, folder);
+        action_hold(call, folder);
     return folder != NULL;
 }
 
@@ -193,9 +219,8 @@ static gboolean restore_in(struct action_call *call, struct folder *folder, GPtr
 {
     struct tree_call tree_call = {folder->tree, call->caller, time_now()};
 
-    if (!folder->mirror)
-        return failure(error, EIO, "%s: %s", folder->path,
-                       folder->failure ? folder->failure : "cannot open it");
+    if (!action_check_open(folder, error))
+        return FALSE;
     if (has_member(call, "session")) {
         gint64 session = find_session(call, error);
 
@@ -230,7 +255,7 @@ static gboolean restore_run(struct action_call *call, G_GNUC_UNUSED GError **err
     return TRUE;
 }
 
-static gboolean restore_conclude(struct action_call *call, GError **error)
+static gboolean check_held(struct action_call *call, GError **error)
 {
     return check_plain(call->held, error);
 }
@@ -271,38 +296,17 @@ static gboolean session_run(struct action_call *call, GError **error)
     return session != 0;
 }
 
-static gboolean export_run(struct action_call *call, GError **error)
-{
-    json_t *entries = json_array();
-
-    json_object_set_new(call->reply, "folders", entries);
-    for (guint i = 0; i < call->engine->folders->len; i++) {
-        const struct folder *folder = call->engine->folders->pdata[i];
-
-        if (folder->kind != FOLDER_MEMORY || !folder->needed)
-            continue;
-        json_t *entry = survey_folder(call->engine, folder);
-        json_array_append_new(entries, entry);
-        if (folder->failure)
-            continue;
-
-        g_autoptr(GBytes) index = tree_whole_index(folder->tree, error);
-        if (!index)
-            return FALSE;
-        json_object_set_new(entry, "index", wire_from_bytes(index));
-    }
-    return TRUE;
-}
-
 static const struct action actions[] = {
     {"mount", .prepare = mount_prepare, .run = mount_run},
     {"unmount", .prepare = unmount_prepare, .run = unmount_run, .conclude = unmount_conclude},
-    {"restore", .prepare = restore_prepare, .run = restore_run, .conclude = restore_conclude},
+    {"restore", .prepare = restore_prepare, .run = restore_run, .conclude = check_held},
+    {"import", .prepare = filing_prepare, .run = filing_import, .conclude = check_held},
+    {"assign", .prepare = filing_prepare, .run = filing_assign, .conclude = check_held},
+    {"progress", .patience_ms = 1, .run = progress_run},
     {"status", QUESTION_PATIENCE_MS, .run = status_run},
     {"search", QUESTION_PATIENCE_MS, .run = search_run},
     {"explain", QUESTION_PATIENCE_MS, .run = explain_run},
     {"session", QUESTION_PATIENCE_MS, .run = session_run},
-    {"export", .run = export_run},
 };
 
 const struct action *action_find(const char *command)

@@ -23,3 +23,9 @@ struct action {
 
 /* NULL if there is no such command. */
 const struct action *action_find(const char *command);
+
+/* For `prepare`: keeps the folder open until `run` is over, even if it has failed before. */
+void action_hold(struct action_call *call, struct folder *folder);
+
+/* For `run`: fails, saying why, if a folder that was held could not be opened. */
+gboolean action_check_open(const struct folder *folder, GError **error);

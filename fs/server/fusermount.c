@@ -27,32 +27,42 @@ static char *find_program(void)
     return program;
 }
 
-static gboolean refuse_missing_program(GError **error)
+static const char *install_command(void)
 {
-    return failure(error, ENOENT,
-                   PROGRAM " is missing. Install the fuse3 package: sudo apt install fuse3");
+    g_autofree char *dnf = g_find_program_in_path("dnf");
+    g_autofree char *pacman = g_find_program_in_path("pacman");
+
+    return dnf      ? "sudo dnf install fuse3"
+           : pacman ? "sudo pacman -S fuse3"
+                    : "sudo apt install fuse3";
 }
 
-gboolean fusermount_check(GError **error)
+static gboolean refuse_missing_program(GError **error)
+{
+    return failure(error, ENOENT, PROGRAM " is missing. Install the fuse3 package: %s",
+                   install_command());
+}
+
+gboolean fusermount_check(const char **mend, GError **error)
 {
     g_autofree char *program = find_program();
-
-    if (!program)
-        return refuse_missing_program(error);
-
     int fd = open(DEVICE, O_RDWR | O_CLOEXEC);
     int code = errno;
-    if (fd >= 0) {
+    const char *command = !program         ? install_command()
+                          : code == EACCES ? "sudo chmod 666 " DEVICE
+                                           : "sudo modprobe fuse";
+
+    if (mend)
+        *mend = command;
+    if (fd >= 0)
         close(fd);
-        return TRUE;
-    }
-    if (code == EACCES)
-        return failure(error, code, "cannot open " DEVICE ": %s. Run: sudo chmod 666 " DEVICE,
-                       g_strerror(code));
-    return failure(error, code,
-                   "cannot open " DEVICE ": %s. Run \"sudo modprobe fuse\", or start the "
-                   "container with --device " DEVICE " --cap-add SYS_ADMIN",
-                   g_strerror(code));
+    if (!program)
+        return refuse_missing_program(error);
+    return fd >= 0 || failure(error, code, "cannot open " DEVICE ": %s. Run \"%s\"%s",
+                              g_strerror(code), command,
+                              code == EACCES ? ""
+                                             : ", or start the container with --device " DEVICE
+                                               " --cap-add SYS_ADMIN");
 }
 
 GPid fusermount_start_unmount(const char *path, GError **error)

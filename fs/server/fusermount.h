@@ -3,8 +3,8 @@
 
 #include "store/base/error.h"
 
-/* Whether this machine lets the user mount. If not, the message says what to do. */
-gboolean fusermount_check(GError **error);
+/* Whether this machine lets the user mount. If not, the message and `*mend` (optional) say how. */
+gboolean fusermount_check(const char **mend, GError **error);
 
 /* Starts a lazy unmount. Returns the child, which the caller must reap, or 0. */
 GPid fusermount_start_unmount(const char *path, GError **error);

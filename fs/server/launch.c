@@ -9,6 +9,7 @@
 #include "fs/server/datadir.h"
 #include "fs/server/fusermount.h"
 #include "fs/server/log.h"
+#include "fs/server/notify.h"
 #include "fs/server/supervisor.h"
 
 static gboolean make_handoffs_folder(const struct settings *settings, const char *path,
@@ -21,15 +22,20 @@ static gboolean make_handoffs_folder(const struct settings *settings, const char
     return failure_errno(error, "cannot make %s", path);
 }
 
-gboolean launch_prepare(const struct settings *settings, GError **error)
+gboolean launch_make_folders(const struct settings *settings, GError **error)
 {
-    if (!fusermount_check(error) || !datadir_create(settings->paths, error) ||
+    if (!datadir_create(settings->paths, error) ||
         !make_handoffs_folder(settings, settings->handoffs_folder, error))
         return FALSE;
     for (char **path = settings->more_handoffs; *path; path++)
         if (!make_handoffs_folder(settings, *path, error))
             return FALSE;
     return TRUE;
+}
+
+gboolean launch_prepare(const struct settings *settings, GError **error)
+{
+    return fusermount_check(NULL, error) && launch_make_folders(settings, error);
 }
 
 int launch_claim(const struct settings *settings, GError **error)
@@ -87,6 +93,7 @@ static G_NORETURN void become_daemon(struct settings *settings, int lock, int li
         !freopen("/dev/null", "w", stdout) || chdir("/") != 0)
         _exit(EXIT_FAILURE);
     close_inherited(lock, listener);
+    notify_forget();
     log_everything();
     exit(supervisor_run(settings, listener) ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -3,7 +3,10 @@
 
 #include "fs/server/settings.h"
 
-/* Checks what can be checked without the lock, and makes the data and handoffs folders. */
+/* Makes the data and handoffs folders. */
+gboolean launch_make_folders(const struct settings *settings, GError **error);
+
+/* The same, after checking what can be checked without the lock. */
 gboolean launch_prepare(const struct settings *settings, GError **error);
 
 /* Under the lock: clears dead mounts and checks the store. Returns the control socket, or -1. */

@@ -91,3 +91,14 @@ gboolean mountinfo_has(const char *path, const char *source)
 
     return g_strv_contains((const char *const *)paths, path);
 }
+
+gboolean mountinfo_is_inside(const char *path)
+{
+    g_autoptr(GPtrArray) mounts = mountinfo_read();
+    g_auto(GStrv) paths = mountinfo_paths(mounts, NULL);
+
+    for (char **mounted = paths; *mounted; mounted++)
+        if (path_below(path, *mounted))
+            return TRUE;
+    return FALSE;
+}

@@ -19,3 +19,6 @@ char **mountinfo_paths(GPtrArray *mounts, const char *source);
 
 /* Whether a batonfs mount with this source, or with any if it is NULL, is at `path` now. */
 gboolean mountinfo_has(const char *path, const char *source);
+
+/* Whether a real path is at or below any batonfs mount now. */
+gboolean mountinfo_is_inside(const char *path);

@@ -1,17 +1,17 @@
-/* The state of an engine as JSON, from which `status`, `mount` and `mount --dry-run` all print. */
+/* The state of an engine as JSON, from which `status`, `doctor` and `mount` all print. */
 #pragma once
 
 #include "fs/server/engine.h"
 #include "fs/server/wire.h"
 
 /*
- * Adds to `reply`: version, settings (their checksum), running, server_pid, supervisor_pid,
- * started, copy_up_to_date, needs_you (sentences), projects (name, pending, oldest) and folders.
+ * Adds to `reply`: version, settings (their checksum), client_dir (bytes), running, server_pid,
+ * supervisor_pid, started, copy_up_to_date, needs_you (sentences), advice (those of them that are
+ * no folder's problem or conflict), projects (each struct tree_project_report, with the lines of
+ * the folder that it is from) and folders.
  *
  * A folder has: path (bytes), kind, mounted, covered (by another process's mount), wanted, failed,
- * problem (or null), and the counts of a struct tree_report.
+ * problem (or null), the server's descriptor for its plain copy if it has one, the counts of a
+ * struct tree_report, unassigned (path) and conflicts (path, topic, text).
  */
 void survey_engine(struct engine *engine, json_t *reply);
-
-/* A folder's path, kind, failed and problem. */
-json_t *survey_folder(const struct engine *engine, const struct folder *folder);

@@ -5,6 +5,7 @@
 #include "fs/tree/pages.h"
 #include "fs/tree/tenancy.h"
 #include "fs/tree/topics.h"
+#include "fs/views/index_marks.h"
 #include "store/text/encoding.h"
 
 static void project_free(gpointer data)
@@ -12,6 +13,9 @@ static void project_free(gpointer data)
     struct tree_project_report *project = data;
 
     g_free(project->name);
+    g_free(project->key);
+    g_free(project->root);
+    g_free(project->main_root);
     g_free(project);
 }
 
@@ -20,12 +24,58 @@ void tree_report_free(struct tree_report *report)
     if (!report)
         return;
     g_ptr_array_unref(report->projects);
+    g_ptr_array_unref(report->unassigned);
+    g_ptr_array_unref(report->conflicts);
     g_ptr_array_unref(report->needs_you);
     g_free(report);
 }
 
-/* Two projects can have one name, so they are told apart by key. */
-static gboolean count_pending(struct tree_report *report, GHashTable *projects,
+/* `checkout` is NULL for what is in no project. */
+static struct tree_project_report *ensure_row(struct tree_report *report, const char *name,
+                                              const struct db_checkout *checkout, const char *root)
+{
+    g_autofree char *shown = text_escape(name);
+
+    for (guint i = 0; i < report->projects->len; i++) {
+        struct tree_project_report *row = report->projects->pdata[i];
+
+        if (g_strcmp0(row->root, root) == 0 && g_str_equal(row->name, shown) &&
+            g_strcmp0(row->key, checkout ? checkout->project : NULL) == 0)
+            return row;
+    }
+
+    struct tree_project_report *row = g_new0(struct tree_project_report, 1);
+    row->name = g_steal_pointer(&shown);
+    if (checkout) {
+        row->key = g_strdup(checkout->project);
+        row->root = g_strdup(root);
+        row->main_root = g_strdup(checkout->main_root);
+    }
+    g_ptr_array_add(report->projects, row);
+    return row;
+}
+
+static struct tree_project_report *row_for(struct tree_report *report, GPtrArray *checkouts,
+                                           const struct db_entry *handoff,
+                                           const struct verdict *verdict)
+{
+    const struct db_checkout *checkout = verdict->author->checkout;
+
+    if (checkout)
+        return ensure_row(report, checkout->name, checkout, checkout->root);
+    /* One that only has a project's name counts under the first that goes by it. */
+    for (guint i = 0; verdict->project && i < checkouts->len; i++) {
+        checkout = checkouts->pdata[i];
+        if (g_str_equal(checkout->name, verdict->project))
+            return ensure_row(report, checkout->name, checkout, checkout->main_root);
+    }
+    if (handoff->claim == CLAIM_ANYONE)
+        return ensure_row(report, "(no project)", NULL, NULL);
+    g_ptr_array_add(report->unassigned, g_strdup(handoff->path));
+    return ensure_row(report, "(unassigned)", NULL, NULL);
+}
+
+static gboolean count_pending(struct tree_report *report, GPtrArray *checkouts,
                               struct audience *audience, const struct db_entry *handoff,
                               GError **error)
 {
@@ -34,59 +84,82 @@ static gboolean count_pending(struct tree_report *report, GHashTable *projects,
     if (!audience_judge(audience, handoff, &verdict, error))
         return FALSE;
 
-    const char *name = verdict.project                  ? verdict.project
-                       : handoff->claim == CLAIM_ANYONE ? "(no project)"
-                                                        : "(unassigned)";
-    const char *key = verdict.author->checkout ? verdict.author->checkout->project : name;
-    struct tree_project_report *project = g_hash_table_lookup(projects, key);
-    if (!project) {
-        project = g_new0(struct tree_project_report, 1);
-        project->name = text_escape(name);
-        project->oldest = handoff->mtime;
-        g_hash_table_insert(projects, (gpointer)key, project);
-        g_ptr_array_add(report->projects, project);
-    }
-    project->pending++;
-    project->oldest = MIN(project->oldest, handoff->mtime);
+    struct tree_project_report *row = row_for(report, checkouts, handoff, &verdict);
+    row->oldest = row->pending++ ? MIN(row->oldest, handoff->mtime) : handoff->mtime;
     return TRUE;
 }
 
-static void note_conflict(const struct tree_folder *folder, struct tree_report *report,
-                          const char *path)
-{
-    g_autofree char *conflict = topics_describe_conflict(path);
-    g_autofree char *short_path = path_abbreviate(folder->path, folder->tree->host.home);
-    g_autofree char *shown = conflict ? text_escape(short_path) : NULL;
-
-    if (conflict)
-        g_ptr_array_add(report->needs_you, g_strdup_printf("%s: %s", shown, conflict));
-}
-
-static gboolean count_entries(const struct tree_call *call, struct tree_report *report,
-                              GError **error)
+static gboolean count_entries(const struct tree_call *call, GPtrArray *checkouts,
+                              struct tree_report *report, GError **error)
 {
     g_autoptr(GPtrArray) entries = db_entry_descendants(call_db(call), call->folder->id, "", error);
-    g_autoptr(GHashTable) projects = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Audience) audience = audience_new(call);
 
     for (guint i = 0; entries && i < entries->len; i++) {
         const struct db_entry *entry = entries->pdata[i];
+        g_autofree char *conflict =
+            entry->role == ROLE_TOPIC ? topics_describe_conflict(entry->path) : NULL;
 
         report->files += !S_ISDIR(entry->mode) && entry->role != ROLE_PAGE;
         report->pending += entry->role == ROLE_PENDING;
         report->consumed += entry->role == ROLE_CONSUMED;
         report->topics += entry->role == ROLE_TOPIC;
         report->pages += entry->role == ROLE_PAGE && index_page_number(entry->path) > 1;
-        if (entry->role == ROLE_TOPIC)
-            note_conflict(call->folder, report, entry->path);
-        if (entry->role == ROLE_PENDING && !count_pending(report, projects, audience, entry, error))
+        if (conflict)
+            g_ptr_array_add(report->conflicts, g_strdup(entry->path));
+        if (entry->role == ROLE_PENDING &&
+            !count_pending(report, checkouts, audience, entry, error))
             return FALSE;
     }
     return entries != NULL;
 }
 
-static gboolean count_memory(const struct tree_call *call, struct tree_report *report,
-                             GError **error)
+/* Leaves out what is only there to join the pages. */
+static guint count_lines(GBytes *page)
+{
+    g_autoptr(GArray) lines = lines_split(page);
+    guint count = 0;
+
+    for (guint i = 0; i < lines->len; i++) {
+        struct line line = *lines_at(lines, i);
+
+        count += !index_marker_parse(line, &(struct index_marker){0}) &&
+                 index_marks_wording(line) == INDEX_WORDING_NONE;
+    }
+    return count;
+}
+
+static gboolean count_pages(const struct tree_call *call, struct tree_report *report,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) pages = pages_load(call, error);
+
+    for (guint i = 0; pages && i < pages->len; i++) {
+        const struct index_page *page = pages->pdata[i];
+        guint lines = count_lines(page->text);
+
+        report->lines += lines;
+        report->lines_loaded += page->number == 1 ? lines : 0;
+    }
+    return pages != NULL;
+}
+
+static void list_users(const struct tree_folder *folder, GPtrArray *checkouts,
+                       struct tree_report *report)
+{
+    const struct tree_host *host = &folder->tree->host;
+
+    for (guint i = 0; i < checkouts->len; i++) {
+        const struct db_checkout *checkout = checkouts->pdata[i];
+        g_autofree char *memory = host->memory_folder(checkout->main_root, FALSE, host->data);
+
+        if (g_strcmp0(memory, folder->path) == 0)
+            ensure_row(report, checkout->name, checkout, checkout->main_root);
+    }
+}
+
+static gboolean count_memory(const struct tree_call *call, GPtrArray *checkouts,
+                             struct tree_report *report, GError **error)
 {
     g_auto(IndexState) state = {0};
 
@@ -95,21 +168,34 @@ static gboolean count_memory(const struct tree_call *call, struct tree_report *r
     if (!index_state_load(call, &state, error))
         return FALSE;
     report->note_lines = state.notes->times->len;
-    return tenancy_report_collision(call, report->needs_you, error);
+    list_users(call->folder, checkouts, report);
+    return count_pages(call, report, error) &&
+           tenancy_report_collision(call, report->needs_you, error);
 }
 
 struct tree_report *tree_report(struct tree_folder *folder, gint64 now, GError **error)
 {
     struct tree_call call = tree_own_call(folder, now);
+    g_autoptr(GPtrArray) checkouts = db_checkout_list(call_db(&call), error);
     struct tree_report *report = g_new0(struct tree_report, 1);
 
     report->projects = g_ptr_array_new_with_free_func(project_free);
+    report->unassigned = g_ptr_array_new_with_free_func(g_free);
+    report->conflicts = g_ptr_array_new_with_free_func(g_free);
     report->needs_you = g_ptr_array_new_with_free_func(g_free);
-    if ((folder->kind != FOLDER_MEMORY || count_memory(&call, report, error)) &&
-        count_entries(&call, report, error))
+    if (checkouts &&
+        (folder->kind != FOLDER_MEMORY || count_memory(&call, checkouts, report, error)) &&
+        count_entries(&call, checkouts, report, error))
         return report;
     tree_report_free(report);
     return NULL;
+}
+
+char *tree_conflict_topic(const char *path)
+{
+    const char *infix = g_strrstr(path_name(path), ".conflict-");
+
+    return g_strdup_printf("%.*s.md", (int)(infix - path), path);
 }
 
 static void explain_audience(GString *out, const struct tree *tree, const struct db_entry *handoff,

@@ -159,9 +159,9 @@ void db_close(struct db *db)
     g_free(db);
 }
 
-gboolean db_verify(struct db *db, GError **error)
+static gboolean verify(struct db *db, const char *pragma, GError **error)
 {
-    g_auto(Query) query = query_start(db, "PRAGMA quick_check(1)", "");
+    g_auto(Query) query = query_start(db, pragma, "");
     g_autofree char *verdict = query_step(&query) ? query_text(&query) : NULL;
 
     if (!query_finish(&query, error))
@@ -170,6 +170,16 @@ gboolean db_verify(struct db *db, GError **error)
         return TRUE;
     db->damaged = TRUE;
     return failure(error, EUCLEAN, "the store is damaged: %s", verdict ? verdict : "no verdict");
+}
+
+gboolean db_verify(struct db *db, GError **error)
+{
+    return verify(db, "PRAGMA quick_check(1)", error);
+}
+
+gboolean db_verify_indexes(struct db *db, GError **error)
+{
+    return verify(db, "PRAGMA integrity_check(1)", error);
 }
 
 gboolean db_is_damaged(const struct db *db)

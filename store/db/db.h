@@ -24,6 +24,9 @@ void db_close(struct db *db);
 /* Reads every page. */
 gboolean db_verify(struct db *db, GError **error);
 
+/* The same, and compares each index with its table, which takes longer. */
+gboolean db_verify_indexes(struct db *db, GError **error);
+
 /* Whether any call on this connection has met damage. */
 gboolean db_is_damaged(const struct db *db);
 

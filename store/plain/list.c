@@ -83,7 +83,8 @@ static gboolean descend(struct plain_listing *listing, int parent, const char *p
         plain_fd_close(fd);
         return failure_errno(error, "cannot be listed");
     }
-    plain_watch_add(listing->watch, fd, path, listing->unwatched ? NULL : &listing->unwatched);
+    if (listing->watch)
+        plain_watch_add(listing->watch, fd, path, listing->unwatched ? NULL : &listing->unwatched);
     gboolean ok = visit_names(listing, stream, path, error);
     closedir(stream);
     return ok;

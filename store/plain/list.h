@@ -11,7 +11,7 @@ typedef void (*plain_list_func)(const char *path, const struct plain_stat *stat,
 
 struct plain_listing {
     int root;
-    struct plain_watch *watch; /* gains every folder that is looked into */
+    struct plain_watch *watch; /* optional; gains every folder that is looked into */
     gboolean sweep;            /* remove the temporary files that a crash left */
     plain_list_func found;
     gpointer data;

@@ -1,0 +1,27 @@
+#include "fs/server/snapshot.h"
+
+static void raise_flag(gpointer flag)
+{
+    *(gboolean *)flag = TRUE;
+}
+
+struct engine *snapshot_open(struct settings *settings, GError **error)
+{
+    struct engine *engine = engine_new(settings, ENGINE_SCRATCH, error);
+    gboolean settled = FALSE;
+
+    if (!engine)
+        return NULL;
+    engine_when_settled(engine, 0, raise_flag, &settled);
+    while (!settled)
+        g_main_context_iteration(NULL, TRUE);
+    return engine;
+}
+
+void snapshot_close(struct engine *engine)
+{
+    engine_stop(engine);
+    while (!engine_is_done(engine))
+        g_main_context_iteration(NULL, TRUE);
+    engine_free(engine);
+}

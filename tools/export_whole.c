@@ -1,0 +1,81 @@
+/* batonfs export --whole: each memory folder's index, unpaged, as one file. */
+#include "export.h"
+#include "fs/tree/report.h"
+#include "store/base/bytes.h"
+#include "store/base/path.h"
+
+#define STEM_BYTES 230 /* leaves room in a name for a number, ".md" and a temporary's suffix */
+
+/* "projects/-work-app/memory" gives "work-app", and "agent-memory/reviewer" "agent-reviewer". */
+static char *stem_for(const char *folder)
+{
+    g_autofree char *parent = path_parent(folder);
+    const char *name = path_name(strcmp(path_name(folder), "memory") == 0 ? parent : folder);
+
+    name += strspn(name, "-.");
+    return g_strdup_printf("%s%.*s", strcmp(path_name(parent), "agent-memory") == 0 ? "agent-" : "",
+                           STEM_BYTES, *name ? name : "memory");
+}
+
+/* The name is added to `taken`, which owns it. */
+static const char *choose_name(const char *folder, GHashTable *taken)
+{
+    g_autofree char *stem = stem_for(folder);
+    char *name = g_strconcat(stem, ".md", NULL);
+
+    for (guint number = 2; g_hash_table_contains(taken, name); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s-%u.md", stem, number);
+    }
+    g_hash_table_add(taken, name);
+    return name;
+}
+
+static gboolean export_folder(const struct invocation *invocation, const struct folder *folder,
+                              const char *target, GHashTable *taken, json_t *told, GError **error)
+{
+    g_autofree char *shown = paths_show(invocation->paths, folder->path);
+
+    if (folder->failure)
+        return failure(error, EIO, "%s: %s", shown, folder->failure);
+
+    g_autoptr(GBytes) index = tree_whole_index(folder->tree, error);
+    if (!index || g_bytes_get_size(index) == 0)
+        return index != NULL;
+
+    gsize size;
+    const char *text = bytes_data(index, &size);
+    g_autofree char *path = g_build_filename(target, choose_name(folder->path, taken), NULL);
+    if (!g_file_set_contents_full(path, text, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
+                                  error))
+        return FALSE;
+    g_autofree char *shown_path = paths_show(invocation->paths, path);
+    command_say(invocation, "%s: the index of %s", shown_path, shown);
+    json_array_append_new(told, json_pack("{s:o, s:o, s:i}", "source", wire_from_text(folder->path),
+                                          "path", wire_from_text(path), "files", 1));
+    return TRUE;
+}
+
+int export_whole(const struct invocation *invocation, struct engine *snapshot, const char *target,
+                 json_t *told)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    int status = EXIT_SUCCESS;
+
+    if (g_mkdir_with_parents(target, 0700) != 0) {
+        error_set_errno(&error, "cannot make %s", target);
+        return command_failed(error);
+    }
+    for (guint i = 0; i < snapshot->folders->len; i++) {
+        const struct folder *folder = snapshot->folders->pdata[i];
+
+        if (folder->kind == FOLDER_MEMORY && folder->needed &&
+            !export_folder(invocation, folder, target, taken, told, &error))
+            status = command_failed(error);
+        g_clear_error(&error);
+    }
+    if (status == EXIT_SUCCESS && g_hash_table_size(taken) == 0)
+        command_say(invocation, "No memory folder has an index.");
+    return status;
+}
