@@ -3,6 +3,7 @@ project(batonfs VERSION 0.1.0 LANGUAGES C)
 
 option(BATONFS_TESTS "Build the tests (needs cmocka)" OFF)
 option(BATONFS_FUZZ "Build the fuzz targets (needs clang)" OFF)
+option(BATONFS_DEB "Install as Debian policy asks, and let CPack make a package" OFF)
 option(BATONFS_STRICT "Treat warnings in the source as errors" OFF)
 set(BATONFS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -13,6 +14,9 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+if(BATONFS_DEB)
+  set(CMAKE_INSTALL_PREFIX /usr)
+endif()
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -74,14 +78,26 @@ batonfs_library(fs/server USES fs_fuse fs_reconcile PkgConfig::JANSSON)
 add_executable(batonfs)
 batonfs_sources(batonfs tools)
 target_link_libraries(batonfs PRIVATE fs_server)
-install(TARGETS batonfs)
 
-find_program(SCDOC scdoc)
-if(SCDOC)
-  add_custom_command(OUTPUT batonfs.1 DEPENDS packaging/batonfs.1.scd
-    COMMAND ${SCDOC} < ${PROJECT_SOURCE_DIR}/packaging/batonfs.1.scd > batonfs.1)
-  add_custom_target(manual ALL DEPENDS batonfs.1)
-  install(FILES ${PROJECT_BINARY_DIR}/batonfs.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+# Makes rows of a C table from the files of packaging/ that `batonfs setup` writes from.
+function(batonfs_embed output)
+  foreach(name ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS packaging/${name})
+    file(READ packaging/${name} hex HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
+    string(APPEND rows "{\"${name}\", \"${bytes}\"},\n")
+  endforeach()
+  file(GENERATE OUTPUT ${output} CONTENT "${rows}")
+endfunction()
+
+batonfs_embed(${PROJECT_BINARY_DIR}/generated/embedded.inc
+  batonfs.service.in templates/hooks.json templates/AGENTS.paragraph.md
+  templates/commands/handoff.md templates/commands/handoff-resume.md)
+target_include_directories(batonfs PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
+include(packaging/install.cmake)
+if(BATONFS_DEB)
+  include(packaging/debian/package.cmake)
 endif()
 
 if(BATONFS_TESTS)

@@ -14,23 +14,63 @@ batonfs mounts over _~/.claude/handoffs_ and the memory folders. Reading
 _latest.md_ gathers the pending handoffs of your project and marks them done.
 Writing it leaves a handoff of your session's own. _MEMORY.md_ is generated
 within its budget, and what does not fit moves to pages that it links to. The
-folders under the mounts are kept as plain Markdown.
+folders under the mounts are kept as plain Markdown. *batonfs*(7) has the rules.
+
+Every command that reports takes *--json*, and all but *mount* and *setup* work
+unmounted too. Errors go to standard error.
 
 # COMMANDS
 
+*setup* [_offer_...] [*--no-input*] [*--login* *systemd*|*profile*|*none*|*auto*]
+	Mount now and at every login: through the systemd user unit
+	_batonfs.service_, or else a marked block in the login profile. A choice of
+	*--login* holds until the next. Then ask
+	about each offer below, if there is a terminal and no offer is named. It
+	keeps everything else in those files, follows symbolic links, refuses a
+	settings file that it cannot parse, and changes no permission rule. Running
+	it again applies new settings and brings its edits up to date.
+
+	*--claude-md*
+		Import _latest.md_ in _~/.claude/CLAUDE.md_.
+
+	*--hooks*
+		Add the hooks to _~/.claude/settings.json_.
+
+	*--commands*
+		Add _/handoff_ and _/handoff-resume_ to _~/.claude/commands_.
+
+	*--codex*
+		Add a paragraph to _~/.codex/AGENTS.md_.
+
+	*--all*
+		All four.
+
+*setup --undo*
+	Unmount, leave plain Markdown, take back exactly the edits of *setup*, and
+	say where the store is. Text that you have changed since stays.
+
+*status*
+	Show what is mounted; what is pending, running and loaded in each project;
+	and what needs you.
+
+*doctor*
+	Check FUSE, the settings, the login, dead mounts, the store, the plain copy
+	against the store, dead links, conflicts, unassigned handoffs and
+	over-budget memory, and give the command that mends each. It changes
+	nothing.
+
 *mount* [*--foreground*] [*--dry-run*]
-	Adopt and mount every folder, and return once each is served. Mounting
-	twice is harmless. *--dry-run* only says what adoption would do.
+	Adopt and mount every folder, and return once each is served. It starts the
+	user unit if *setup* has enabled it. Mounting twice is harmless. *--dry-run*
+	only says what adoption would do.
 
 *unmount* [_folder_]
 	Unmount every folder, or one until the next *mount*, and return once the
 	plain copy is complete.
 
-*status* [*--json*]
-	Show what is mounted, what is pending and what needs you.
-
-*log* [_file_] [*-p*] [*--session* _id_]
-	Show who wrote, consumed and deleted what; with *-p*, the differences.
+*log* [_file_] [*--patch*] [*--session* _id_]
+	Show who wrote, consumed and deleted what; with *-p* or *--patch*, the
+	differences.
 
 *restore* _file_ [*--version* _v_] | _folder_ | *--session* _id_
 	Bring back a file as it was before its last change, or all that the last
@@ -39,8 +79,21 @@ folders under the mounts are kept as plain Markdown.
 *search* _words_... [*--all*]
 	Find passages in this project's handoffs and memory, or in all.
 
-*export --whole* _dir_
-	Write each memory index with all its notes as one file.
+*export* [*--whole*] _dir_
+	Write all handoffs and memory, as they are at one moment, to a new or empty
+	folder. With *--whole*, write only each memory index, with all its notes, as
+	one file.
+
+*import* _file_... [*--project* _project_]
+	Copy in handoffs from elsewhere. Without *--project*, each is for the
+	project that its text names by path, else for the repository that it lies
+	in, else for that of the working directory.
+
+*assign* _project_ _file_...
+	Give handoffs a project, by its folder or its name.
+
+*help* [_command_]
+	List the commands, or explain one.
 
 # ENVIRONMENT
 
@@ -50,30 +103,55 @@ folders under the mounts are kept as plain Markdown.
 *BATONFS_CONSUME*
 	With the value _manual_, a program's reads consume nothing.
 
-*CLAUDE_CONFIG_DIR*
-	Stands for _~/.claude_.
+*CLAUDE_CONFIG_DIR*, *CODEX_HOME*
+	Stand for _~/.claude_ and _~/.codex_.
+
+*NO_COLOR*
+	Turns off colour, which is only ever used on a terminal.
 
 # FILES
 
 _$XDG_CONFIG_HOME/batonfs/config.ini_
-	The settings. None is required.
+	The settings; see *batonfs.conf*(5). None is required.
 
 _$XDG_DATA_HOME/batonfs/_
-	The store, _store.db_, and the _log_.
+	The store, _store.db_; the record of the edits of *setup*, _setup.json_; and
+	the _log_, of at most 1 MiB and one older. Under the user unit the log is in
+	the journal: *journalctl --user -u batonfs*. It holds no file's content.
+
+_PREFIX/share/batonfs/templates/_
+	Instructions, commands and hooks for agents.
 
 # EXIT STATUS
 
-0 for success, 1 for a failure, 2 for wrong usage, and 3 from *status* when
-batonfs is not running.
+*0*
+	Success.
+
+*1*
+	A failure, also in part: a folder or file that was refused, a *search* with
+	no match, a problem that *doctor* found.
+
+*2*
+	Wrong usage.
+
+*3*
+	From *status* without *--json*: batonfs is not running.
 
 # EXAMPLES
 
 ```
+batonfs setup --claude-md
 BATONFS_SESSION=a sh -c 'echo "# Fix login" > ~/.claude/handoffs/latest.md'
 BATONFS_SESSION=b cat ~/.claude/handoffs/latest.md
+batonfs export ~/backup/agents-$(date +%F)
 ```
 
 # LIMITS
 
-Files are at most 64 MiB. There are no hard links, FIFOs or extended attributes.
-Backups that keep to one filesystem skip the mounts.
+Claude Code asks before each write under _~/.claude_; *batonfs.conf*(5) shows how
+to mount elsewhere. Backups that keep to one filesystem skip the mounts. A
+sandbox may not see a mount that is made after it has started.
+
+# SEE ALSO
+
+*batonfs.conf*(5), *batonfs*(7), *fusermount3*(1), *systemctl*(1)

@@ -1,26 +1,31 @@
 /* batonfs mount: starts the server unless it runs, and says what became of each folder. */
+#include "mount.h"
+
 #include <unistd.h>
 
-#include "command.h"
+#include "fs/server/control.h"
 #include "fs/server/launch.h"
 #include "fs/server/log.h"
+#include "fs/server/notify.h"
 #include "fs/server/supervisor.h"
-#include "store/git/place.h"
 #include "summary.h"
+#include "terminal.h"
+#include "unit.h"
 
-static void announce_tracked_pages(const struct invocation *invocation, const json_t *folder,
-                                   const char *verb)
+static gboolean differs(const struct settings *settings, const json_t *survey)
 {
-    g_autofree char *path = wire_get_string(folder, "path");
-    gint64 count = wire_get_number(folder, "pages");
+    return strcmp(wire_get_text(survey, "settings"), settings->checksum) != 0 ||
+           strcmp(wire_get_text(survey, "version"), BATONFS_VERSION) != 0;
+}
 
-    if (count == 0 || !path || !place_is_tracked(path))
-        return;
-    g_autofree char *shown = command_show_folder(invocation, folder);
-    g_autofree char *pages = command_count(count, "page");
-    command_print("%s: git tracks this folder, and its MEMORY.md %s onto %s (MEMORY-2.md and on), "
-                  "which git sees as new files. `batonfs export --whole DIR` joins them.",
-                  shown, verb, pages);
+gboolean mount_is_outdated(const struct settings *settings)
+{
+    g_autoptr(json_t) request = ask_new_request("status");
+    g_autoptr(json_t) survey = control_ask(settings->paths, request, NULL);
+    g_autofree char *client_dir = wire_get_string(survey, "client_dir");
+
+    return survey &&
+           (differs(settings, survey) || g_strcmp0(client_dir, settings->paths->client_dir) != 0);
 }
 
 static int report(const struct invocation *invocation, const struct settings *settings,
@@ -31,10 +36,10 @@ static int report(const struct invocation *invocation, const struct settings *se
     const json_t *item;
     size_t i;
 
-    command_print("Mounted %s", mounted);
+    command_say(invocation, "Mounted %s", mounted);
     json_array_foreach (json_object_get(survey, "folders"), i, item) {
         if (wire_get_flag(item, "mounted"))
-            announce_tracked_pages(invocation, item, "overflows");
+            summary_tell_tracked_pages(invocation, item, "overflows");
         if (wire_get_flag(item, "failed"))
             status = EXIT_FAILURE;
     }
@@ -43,154 +48,163 @@ static int report(const struct invocation *invocation, const struct settings *se
     if (status != EXIT_SUCCESS)
         command_warn(
             "a folder that cannot be served stays plain; run `batonfs mount` to try again");
-    if (strcmp(wire_get_text(survey, "settings"), settings->checksum) != 0 ||
-        strcmp(wire_get_text(survey, "version"), BATONFS_VERSION) != 0)
+    if (differs(settings, survey))
         command_warn("the running server has other settings or is another version; to restart it, "
                      "run `batonfs unmount`, then `batonfs mount`");
     return status;
 }
 
-/* Reports on a server that this command has just started. */
-static int await_server(const struct invocation *invocation, const struct settings *settings)
+static char *describe_adoption(gpointer paths)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("mount");
-    int lock;
-    g_autoptr(json_t) survey = ask_or_lock(invocation->paths, request, ASK_AGAIN, &lock, &error);
+    g_autoptr(json_t) request = ask_new_request("progress");
+    g_autoptr(json_t) reply = control_ask(paths, request, NULL);
+    g_autofree char *taken = command_number(wire_get_number(reply, "taken"));
+    g_autofree char *found = command_number(wire_get_number(reply, "found"));
+    GString *text = g_string_new(NULL);
 
-    if (survey)
-        return report(invocation, settings, survey);
-    if (lock >= 0) {
-        close(lock);
-        error_set(&error, EIO, "the server did not stay up; see %s", invocation->paths->log);
-    }
-    return command_failed(error);
+    if (wire_get_number(reply, "folders"))
+        g_string_printf(text, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " folders",
+                        wire_get_number(reply, "mounted"), wire_get_number(reply, "folders"));
+    if (wire_get_number(reply, "found"))
+        g_string_append_printf(text, "; adopting, %s of %s files", taken, found);
+    return g_string_free(text, text->len == 0);
 }
 
-static int start_in_background(const struct invocation *invocation, struct settings *settings,
-                               int lock, int listener)
+gboolean mount_by_unit(const struct invocation *invocation, const char *verb, GError **error)
+{
+    g_autoptr(Progress) progress = progress_start("Mounting", describe_adoption, invocation->paths);
+
+    return unit_start(verb, error);
+}
+
+/* The survey of a running server, once it has mounted all. Else as ask_or_lock(). */
+static json_t *ask_to_mount(const struct paths *paths, int *lock, GError **error)
+{
+    g_autoptr(json_t) request = ask_new_request("mount");
+
+    return ask_or_lock(paths, request, ASK_AGAIN, lock, error);
+}
+
+/* The same for a server that this command has just started. */
+static json_t *await_server(const struct paths *paths, GError **error)
+{
+    int lock;
+    json_t *survey = ask_to_mount(paths, &lock, error);
+
+    if (lock >= 0) {
+        g_autofree char *log = log_describe(paths);
+
+        close(lock);
+        error_set(error, EIO, "the server did not stay up; see %s", log);
+    }
+    return survey;
+}
+
+/* Takes the lock. */
+static gboolean start_in_background(struct settings *settings, int lock, GError **error)
+{
+    int listener = launch_claim(settings, error);
+    gboolean started = listener >= 0 && launch_daemon(settings, lock, listener, error);
+
+    if (listener >= 0)
+        close(listener);
+    close(lock);
+    return started;
+}
+
+/*
+ * So that it is restarted, and unmounted at logout. Just after `batonfs unmount` the manager may
+ * not have seen the end of the last server, and then a start does nothing.
+ */
+static gboolean start_by_unit(const struct invocation *invocation, GError **error)
+{
+    g_autoptr(json_t) request = ask_new_request("progress");
+
+    if (!mount_by_unit(invocation, "start", error))
+        return FALSE;
+
+    g_autoptr(json_t) reply = control_ask(invocation->paths, request, NULL);
+    return reply || mount_by_unit(invocation, "restart", error);
+}
+
+static json_t *start_server(const struct invocation *invocation, struct settings *settings,
+                            int lock, GError **error)
+{
+    gboolean started;
+
+    if (unit_serves_us(invocation->paths)) {
+        close(lock);
+        started = start_by_unit(invocation, error);
+    } else {
+        started = start_in_background(settings, lock, error);
+    }
+    if (!started)
+        return NULL;
+
+    g_autoptr(Progress) progress = progress_start("Mounting", describe_adoption, invocation->paths);
+    return await_server(invocation->paths, error);
+}
+
+int mount_now(const struct invocation *invocation, struct settings *settings, json_t **survey)
 {
     g_autoptr(GError) error = NULL;
-    gboolean started = launch_daemon(settings, lock, listener, &error);
+    int lock;
 
-    close(listener);
-    close(lock);
-    return started ? await_server(invocation, settings) : command_failed(error);
+    if (!launch_prepare(settings, &error))
+        return command_failed(error);
+    *survey = ask_to_mount(invocation->paths, &lock, &error);
+    if (lock >= 0)
+        *survey = start_server(invocation, settings, lock, &error);
+    return *survey ? report(invocation, settings, *survey) : command_failed(error);
 }
 
 /* This process becomes the supervisor, which must not touch a mount, so another reports. */
-static int start_in_foreground(const struct invocation *invocation, struct settings *settings,
-                               int lock, int listener)
+static int supervise(const struct invocation *invocation, struct settings *settings, int lock,
+                     json_t **survey)
 {
     g_autoptr(GError) error = NULL;
-    int forked = launch_fork_orphan(&error);
+    int listener = launch_claim(settings, &error);
+    int forked = listener >= 0 ? launch_fork_orphan(&error) : -1;
     gboolean ok = FALSE;
 
     if (forked > 0) {
         log_everything();
         ok = chdir("/") == 0 && supervisor_run(settings, listener);
     }
-    close(listener);
+    if (listener >= 0)
+        close(listener);
     close(lock);
+    if (forked > 0)
+        return ok ? EXIT_SUCCESS : EXIT_FAILURE;
     if (forked == 0)
-        return await_server(invocation, settings);
-    if (forked < 0)
-        return command_failed(error);
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+        *survey = await_server(invocation->paths, &error);
+    return *survey ? report(invocation, settings, *survey) : command_failed(error);
 }
 
-static int mount_all(const struct invocation *invocation, struct settings *settings,
-                     gboolean foreground)
+/* A service manager can only watch a server that it has started. */
+static void displace_server(const struct paths *paths)
+{
+    g_autoptr(json_t) request = ask_new_request("unmount");
+    g_autoptr(json_t) reply = control_ask(paths, request, NULL);
+
+    if (reply)
+        ask_await_exit(paths);
+}
+
+static int mount_in_foreground(const struct invocation *invocation, struct settings *settings,
+                               json_t **survey)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("mount");
     int lock;
 
     if (!launch_prepare(settings, &error))
         return command_failed(error);
-    g_autoptr(json_t) survey = ask_or_lock(invocation->paths, request, ASK_AGAIN, &lock, &error);
-    if (survey)
-        return report(invocation, settings, survey);
-    if (lock < 0)
-        return command_failed(error);
-
-    int listener = launch_claim(settings, &error);
-    if (listener < 0) {
-        close(lock);
-        return command_failed(error);
-    }
-    return foreground ? start_in_foreground(invocation, settings, lock, listener)
-                      : start_in_background(invocation, settings, lock, listener);
-}
-
-static char *describe_content(const json_t *folder)
-{
-    g_autofree char *files = command_count(wire_get_number(folder, "files"), "file");
-
-    if (summary_is_handoffs(folder)) {
-        g_autofree char *pending =
-            command_count(wire_get_number(folder, "pending"), "pending handoff");
-
-        return g_strdup_printf("%s: %s, %" G_GINT64_FORMAT " consumed", files, pending,
-                               wire_get_number(folder, "consumed"));
-    }
-
-    gint64 page_count = wire_get_number(folder, "pages");
-    g_autofree char *topics = command_count(wire_get_number(folder, "topics"), "topic");
-    g_autofree char *lines = command_count(wire_get_number(folder, "note_lines"), "line");
-    g_autofree char *pages = command_count(page_count, "page");
-    return g_strdup_printf("%s: %s, %s of notes%s%s", files, topics, lines,
-                           page_count ? "; MEMORY.md would overflow onto " : "",
-                           page_count ? pages : "");
-}
-
-static void preview_folder(const struct invocation *invocation, const json_t *folder)
-{
-    g_autofree char *shown = command_show_folder(invocation, folder);
-    const char *problem = wire_get_text(folder, "problem");
-
-    if (*problem) {
-        command_print("Would leave %s plain: %s", shown, problem);
-    } else if (wire_get_flag(folder, "covered")) {
-        command_print("Already mounted: %s", shown);
-    } else if (wire_get_flag(folder, "wanted")) {
-        g_autofree char *content = describe_content(folder);
-
-        command_print("Would mount %s, with %s", shown, content);
-        announce_tracked_pages(invocation, folder, "would overflow");
-    }
-}
-
-static void preview_creation(const struct settings *settings, const char *path)
-{
-    g_autofree char *real = paths_resolve(path);
-    g_autofree char *shown = paths_show(settings->paths, path);
-
-    if (!real && !settings_exclude(settings, path))
-        command_print("Would make and mount %s", shown);
-}
-
-static int preview(const struct invocation *invocation, const struct settings *settings)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("mount");
-    g_autoptr(json_t) survey = ask_scratch(invocation->paths, request, &error);
-    int status = EXIT_SUCCESS;
-    const json_t *folder;
-    size_t i;
-
-    if (!survey)
-        return command_failed(error);
-    preview_creation(settings, settings->handoffs_folder);
-    for (char **path = settings->more_handoffs; *path; path++)
-        preview_creation(settings, *path);
-    json_array_foreach (json_object_get(survey, "folders"), i, folder) {
-        preview_folder(invocation, folder);
-        if (wire_get_flag(folder, "failed"))
-            status = EXIT_FAILURE;
-    }
-    puts("Nothing was changed.");
-    return status;
+    if (notify_is_expected())
+        displace_server(invocation->paths);
+    *survey = ask_to_mount(invocation->paths, &lock, &error);
+    if (lock >= 0)
+        return supervise(invocation, settings, lock, survey);
+    return *survey ? report(invocation, settings, *survey) : command_failed(error);
 }
 
 static int run(struct invocation *invocation)
@@ -201,6 +215,7 @@ static int run(struct invocation *invocation)
          "Stay until unmounted, and log to standard error", NULL},
         {"dry-run", 'n', 0, G_OPTION_ARG_NONE, &dry_run,
          "Say what would be adopted, and change nothing", NULL},
+        COMMAND_JSON_OPTION(invocation),
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GError) error = NULL;
@@ -210,7 +225,14 @@ static int run(struct invocation *invocation)
     g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
     if (!settings)
         return command_failed(error);
-    return dry_run ? preview(invocation, settings) : mount_all(invocation, settings, foreground);
+    if (dry_run)
+        return mount_preview(invocation, settings);
+
+    g_autoptr(json_t) survey = NULL;
+    int status = (foreground ? mount_in_foreground : mount_now)(invocation, settings, &survey);
+    if (survey && invocation->json)
+        command_print_json(summary_as_json(survey));
+    return status;
 }
 
 const struct command mount_command = {

@@ -1,0 +1,113 @@
+batonfs(7)
+
+# NAME
+
+batonfs - the files in a batonfs mount, and their rules
+
+# DESCRIPTION
+
+One server for each user mounts over _~/.claude/handoffs_, each
+_~/.claude/projects/\*/memory_ and each _~/.claude/agent-memory/\*_. Files that
+have no rule below are stored and served as they are.
+
+A *session* is one conversation of an agent, one terminal, or the programs that
+were started with one value of *BATONFS_SESSION*. A *project* is a git
+repository with its worktrees and its clones of one remote, each a *checkout*;
+outside git, the working directory. The home folder and _/_ are no project.
+
+# HANDOFFS
+
+A handoff is a non-empty _\*.md_ file, other than _README.md_, _INDEX.md_,
+dotfiles and what is in dot-folders. It is *consumed* if it is named
+_X\_done.md_ or _X.used.md_, or lies under _done/_, _archive/_ or _consumed/_,
+and otherwise *pending*. Renaming changes that, either way.
+
+## Reading latest.md
+
+_latest.md_ opens by name in every folder, and is never listed. It holds, newest
+first, the pending handoffs from the reader's checkout, from the reader's branch
+or from no project. Those that are too large, stale or another project's are
+excerpted, named or counted, and stay pending.
+
+A handoff is consumed, and renamed _X\_done.md_, once all of it has been served
+to a session other than its author's. Of sessions that race, one gets it.
+
+- Through _latest.md_ any program consumes, but for those that only look, such
+  as head, grep, cp, git, pagers and editors.
+- By name, only cat, bat and an agent's Read tool consume, and never another
+  project's handoff.
+- An agent consumes only what was written before its session began.
+
+In an agent's listings, other projects' pending handoffs are left out.
+
+## Writing
+
+Writing _latest.md_ replaces the session's own pending handoff of the same
+title, or starts _YYYY-MM-DD\_HHMMSS\_title.md_. Appending extends its newest.
+Writing any other pending name makes that the session's handoff, and another
+session's text there moves to _X-2.md_.
+
+## Adoption
+
+Handoffs that were there before the mount get their project from a labelled path
+in their text, or from their folder. Of the others, the newest five are for any
+reader. The rest are *unassigned* until *batonfs assign* gives them a project.
+
+# MEMORY
+
+A *topic* is an ordinary _\*.md_ file. _MEMORY.md_ is generated from the *notes*,
+which are all the lines that anyone has written into it, and a line for each
+topic that no note links to.
+
+It stays within 200 lines and 25,000 characters. The rest moves to _MEMORY-2.md_
+and on, which it links to. In front stay what is pinned (_pinned: true_ in a
+topic, _<!-- pin -->_ on a note), topics of type _user_ and _feedback_, and then
+the newest.
+
+Writing the index or a page applies the writer's difference, so concurrent edits
+all survive. A topic that two sessions changed is merged. Where both changed the
+same lines the later text stands, and the earlier is kept beside it as
+_NAME.conflict-WHO.md_.
+
+# THE .baton FOLDER
+
+An unlisted folder at the root of each mount, which answers for the caller's
+project.
+
+_README.md_
+	What each of these is, for an agent.
+
+_peek.md_
+	_latest.md_, without consuming.
+
+_history/PATH/_
+	Every version of a file, deleted files too. *cp*(1) restores one.
+
+_search/WORDS_
+	Ranked matches in handoffs and memory.
+
+_memory_
+	A link to the project's memory folder.
+
+# WRITES AND THE PLAIN COPY
+
+A write becomes a version, on the disk, at the last close or at fsync. Readers
+see the old version or the new, whole, and a writer that is killed leaves the
+old one.
+
+Each version is copied to the folder under the mount, which is therefore plain
+Markdown whenever batonfs is not mounted. What is changed there is taken in. A
+damaged store is set aside and rebuilt from that copy.
+
+A server that has not answered for five seconds is killed and started again, and
+meanwhile the plain copy shows.
+
+# LIMITS
+
+Files are at most 64 MiB. There are no hard links, FIFOs, devices, extended
+attributes or shared mappings. Only their owner can enter the mounts, and *df*(1)
+leaves them out. Backups that keep to one filesystem skip them.
+
+# SEE ALSO
+
+*batonfs*(1), *batonfs.conf*(5)

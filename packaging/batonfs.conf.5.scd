@@ -1,0 +1,80 @@
+batonfs.conf(5)
+
+# NAME
+
+batonfs.conf - the settings of batonfs, in config.ini
+
+# SYNOPSIS
+
+_$XDG_CONFIG_HOME/batonfs/config.ini_, by default _~/.config/batonfs/config.ini_
+
+# DESCRIPTION
+
+The file has *[section]* lines, *key = value* lines, and comment lines that
+start with *#* or *;*. No setting is required. A wrong one is reported with its
+line and the values allowed.
+
+Lists are parted by *;*. Paths start with */* or *~/*. A symlinked folder is
+mounted once, at its target, and a folder inside another is refused.
+
+To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*.
+
+# [handoffs]
+
+*folder* = _path_
+	The handoffs folder, which is made if absent. The default is
+	_~/.claude/handoffs_.
+
+*add* = _path_; ...
+	More handoffs folders.
+
+*latest_bytes* = _number_
+	The most that _latest.md_ holds, from 1000. The default is 24000.
+
+*stale_days* = _number_
+	Older pending handoffs are only named. The default is 14.
+
+*consume* = *auto* | *manual*
+	With *manual*, only renames consume.
+
+*scope* = *project* | *all*
+	With *all*, every handoff is for every reader.
+
+# [memory]
+
+*add* = _path_; ...
+	More memory folders.
+
+*index_lines* = _number_
+	The most lines in _MEMORY.md_, from 20. The default is 200.
+
+*index_chars* = _number_
+	The most UTF-16 code units in it, from 2000. The default is 25000.
+
+*history_days* = _number_
+	Older versions, of handoffs too, are thinned. The default is 90.
+
+# [mounts]
+
+*exclude* = _glob_; ...
+	Folders to leave plain.
+
+*max_mounts* = _number_
+	Further folders stay plain, with a message. The default is 256.
+
+# EXAMPLES
+
+Claude Code asks before each write under _~/.claude_. To keep the handoffs
+elsewhere, write this, run *batonfs setup*, and allow _Edit(~/.handoffs/\*\*)_ in
+Claude Code's settings:
+
+```
+[handoffs]
+folder = ~/.handoffs
+```
+
+The handoffs in the old folder stay there. *batonfs import* copies them over.
+
+# SEE ALSO
+
+*batonfs*(1), *batonfs*(7)

@@ -1,0 +1,42 @@
+# bash completion for batonfs(1)
+# shellcheck shell=bash
+
+_batonfs() {
+    local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words
+    local commands='setup status doctor mount unmount log restore search export import assign
+        check hook'
+
+    # bash makes "=" a word of its own.
+    [[ $word == = ]] && word=
+    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
+    COMPREPLY=()
+
+    if ((COMP_CWORD == 1)); then
+        words="$commands help --help --version"
+    elif [[ $previous == --login ]]; then
+        words='systemd profile none auto'
+    elif [[ $previous == --session || $previous == --version ]]; then
+        return
+    elif [[ $word == -* ]]; then
+        case ${COMP_WORDS[1]} in
+        setup) words='--all --claude-md --hooks --commands --codex --no-input --login --undo' ;;
+        mount) words='--foreground --dry-run' ;;
+        log) words='--patch --session' ;;
+        restore) words='--version --session' ;;
+        search) words=--all ;;
+        export) words=--whole ;;
+        import) words=--project ;;
+        esac
+        [[ ${COMP_WORDS[1]} == hook ]] || words+=' --json'
+        words+=' --help'
+    else
+        case ${COMP_WORDS[1]}:$previous in
+        help:help) words=$commands ;;
+        unmount:* | export:* | assign:assign | import:--project) compopt -o dirnames ;;
+        log:* | restore:* | import:* | assign:* | check:*) compopt -o default ;;
+        esac
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "${words-}" -- "$word")
+}
+
+complete -F _batonfs batonfs

@@ -1,0 +1,54 @@
+# fish completion for batonfs(1)
+
+function __batonfs_is
+    set -l words (commandline -opc)
+    contains -- "$words[2]" $argv
+end
+
+function __batonfs_command -a name description
+    complete -c batonfs -n '__fish_use_subcommand; or __batonfs_is help' -a $name -d $description
+end
+
+function __batonfs_option -a names
+    complete -c batonfs -n "__batonfs_is $names" $argv[2..-1]
+end
+
+complete -c batonfs -f
+complete -c batonfs -l help -d 'Explain the commands or options'
+complete -c batonfs -n __fish_use_subcommand -l version -d 'Show the version'
+
+__batonfs_command setup 'Mount now and at every login, and offer to tell your agents'
+__batonfs_command status 'Show what is mounted, what is pending and what needs you'
+__batonfs_command doctor 'Check the installation, the store and the files'
+__batonfs_command mount 'Mount the handoffs and memory folders'
+__batonfs_command unmount 'Unmount every folder or one'
+__batonfs_command log 'Show who wrote, consumed and deleted what'
+__batonfs_command restore 'Undo a change, a removal or a session'
+__batonfs_command search 'Find passages in handoffs and memory'
+__batonfs_command export 'Write a consistent plain copy'
+__batonfs_command import 'Copy in handoffs from elsewhere'
+__batonfs_command assign 'Give handoffs a project'
+__batonfs_command check 'Name what a handoff lacks'
+__batonfs_command hook 'Handle a Claude Code hook'
+__batonfs_command help 'Explain a command'
+
+__batonfs_option 'setup status doctor mount unmount log restore search export import assign check' \
+    -l json -d 'Print JSON'
+__batonfs_option 'log restore import assign check' -F
+__batonfs_option 'unmount export' -a '(__fish_complete_directories)'
+__batonfs_option setup -l all -d 'Add all four of the offers'
+__batonfs_option setup -l claude-md -d 'Start each Claude Code session with its handoffs'
+__batonfs_option setup -l hooks -d 'Add the hooks to settings.json'
+__batonfs_option setup -l commands -d 'Add /handoff and /handoff-resume'
+__batonfs_option setup -l codex -d 'Tell Codex about handoffs and memory'
+__batonfs_option setup -l no-input -d 'Ask nothing'
+__batonfs_option setup -l login -x -a 'systemd profile none auto' -d 'How to mount at login'
+__batonfs_option setup -l undo -d 'Unmount, and take back all that setup did'
+__batonfs_option mount -s f -l foreground -d 'Stay until unmounted'
+__batonfs_option mount -s n -l dry-run -d 'Say what would be adopted'
+__batonfs_option log -s p -l patch -d 'Show what each version changed'
+__batonfs_option 'log restore' -l session -x -d 'What this session did'
+__batonfs_option restore -l version -x -d 'The version to bring back'
+__batonfs_option search -s a -l all -d 'Search every project'
+__batonfs_option export -l whole -d 'Only the indexes, each in one piece'
+__batonfs_option import -l project -x -a '(__fish_complete_directories)' -d 'Their project'

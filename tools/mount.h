@@ -1,0 +1,16 @@
+/* The parts of `batonfs mount`, which setup uses too. */
+#pragma once
+
+#include "command.h"
+#include "fs/server/settings.h"
+
+/* Mounts, and reports unless the output is JSON. Sets `*survey` if a server has answered. */
+int mount_now(const struct invocation *invocation, struct settings *settings, json_t **survey);
+
+/* unit_start(), showing the adoption's progress. */
+gboolean mount_by_unit(const struct invocation *invocation, const char *verb, GError **error);
+
+/* Whether a server runs that is another version, or has other settings or folders. */
+gboolean mount_is_outdated(const struct settings *settings);
+
+int mount_preview(const struct invocation *invocation, const struct settings *settings);
