@@ -1,0 +1,11 @@
+/* From what a user calls a project to its place. */
+#pragma once
+
+#include "fs/server/paths.h"
+#include "store/git/place.h"
+
+/* The project that a folder is in. NULL for none: the home folder, "/", the inside of a mount. */
+struct place *project_of_folder(const struct paths *paths, const char *folder);
+
+/* `word` is a folder, or else the name of a project that the store knows. */
+struct place *project_find(const struct paths *paths, const char *word, GError **error);
