@@ -1,0 +1,150 @@
+/* batonfs import: copies handoffs in from elsewhere, and leaves the originals. */
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "filing.h"
+#include "fs/server/launch.h"
+#include "fs/server/mountinfo.h"
+#include "project.h"
+#include "store/base/bytes.h"
+#include "store/base/limits.h"
+#include "store/base/path.h"
+#include "store/text/handoff.h"
+
+struct importer {
+    struct filer filer;
+    const struct paths *paths;
+    char *folder;              /* the real handoffs folder */
+    const struct place *place; /* from --project, or NULL */
+};
+
+/* The project that its text names by path, else the repository that it lies in, else the user's. */
+static struct place *guess_place(const struct paths *paths, const char *path, GBytes *text)
+{
+    g_autofree char *label = handoff_labelled_project(text);
+    g_autofree char *labelled = label ? paths_expand(paths, label) : NULL;
+    g_autofree char *parent = g_path_get_dirname(path);
+    struct place *named = labelled ? project_of_folder(paths, labelled) : NULL;
+
+    if (named)
+        return named;
+
+    g_autoptr(Place) around = project_of_folder(paths, parent);
+    return around && around->is_git ? g_steal_pointer(&around) : project_of_folder(paths, ".");
+}
+
+static gboolean check_source(const struct importer *importer, const char *path, struct stat *info,
+                             GError **error)
+{
+    if (path_below(path, importer->folder))
+        return failure(error, EINVAL,
+                       "it is among the handoffs already; `batonfs assign` gives it a project");
+    /* Reading it would consume what it shows. */
+    if (g_ascii_strcasecmp(path_name(path), "latest.md") == 0 && mountinfo_is_inside(path))
+        return failure(error, EINVAL, "it is generated; import the handoffs beside it");
+    if (stat(path, info) != 0 || access(path, R_OK) != 0)
+        return failure(error, errno, "%s", g_strerror(errno));
+    if (S_ISDIR(info->st_mode))
+        return failure(error, EISDIR, "it is a folder; name the files in it, as in FOLDER/*.md");
+    if (!S_ISREG(info->st_mode))
+        return failure(error, EINVAL, "it is not a regular file");
+    return (gsize)info->st_size <= LIMIT_FILE_BYTES ||
+           failure(error, EFBIG, "it is larger than %zu MiB", LIMIT_FILE_BYTES >> 20);
+}
+
+static GBytes *read_source(const char *path, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    char *data;
+    gsize size;
+
+    if (g_file_get_contents(path, &data, &size, &cause))
+        return g_bytes_new_take(data, size);
+    error_set(error, EIO, "%s", cause->message);
+    return NULL;
+}
+
+/* Returns the name of a copy in the data folder. */
+static char *stage(const struct paths *paths, GBytes *text, GError **error)
+{
+    g_autofree char *id = g_uuid_string_random();
+    g_autofree char *name = g_strconcat("import-", id, NULL);
+    g_autofree char *path = path_join(paths->data_dir, name);
+    g_autoptr(GError) cause = NULL;
+    gsize size;
+    const char *data = bytes_data(text, &size);
+
+    if (g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, &cause))
+        return g_steal_pointer(&name);
+    unlink(path);
+    error_set(error, EIO, "%s", cause->message);
+    return NULL;
+}
+
+static gboolean import_file(struct importer *importer, const char *file, GError **error)
+{
+    g_autofree char *path = command_resolve_file(importer->filer.invocation, file);
+    struct stat info;
+    g_autoptr(GBytes) text =
+        check_source(importer, path, &info, error) ? read_source(path, error) : NULL;
+    g_autofree char *staged = text ? stage(importer->paths, text, error) : NULL;
+
+    if (!staged)
+        return FALSE;
+
+    g_autoptr(Place) guess = importer->place ? NULL : guess_place(importer->paths, path, text);
+    gint64 mtime = CLAMP(info.st_mtim.tv_sec, 0, time_now() / SECOND) * SECOND;
+    filer_add(&importer->filer,
+              json_pack("{s:o, s:o, s:o, s:I}", "path", wire_from_string(importer->folder),
+                        "source", wire_from_string(path), "staged", wire_from_string(staged),
+                        "mtime", (json_int_t)(mtime + info.st_mtim.tv_nsec)),
+              importer->place ? importer->place : guess, g_bytes_get_size(text));
+    return TRUE;
+}
+
+static int import_all(const struct invocation *invocation, const struct settings *settings,
+                      const struct place *place)
+{
+    g_autofree char *folder = paths_resolve_partly(settings->handoffs_folder);
+    struct importer importer = {.paths = invocation->paths, .folder = folder, .place = place};
+
+    filer_init(&importer.filer, invocation, "Imported");
+    for (char **file = invocation->operands; *file; file++) {
+        g_autoptr(GError) error = NULL;
+
+        if (!import_file(&importer, *file, &error))
+            filer_refuse(&importer.filer, *file, error);
+    }
+    return filer_finish(&importer.filer);
+}
+
+static int run(struct invocation *invocation)
+{
+    g_autofree char *project = NULL;
+    const GOptionEntry options[] = {
+        {"project", 0, 0, G_OPTION_ARG_FILENAME, &project,
+         "The project that they are for, by its folder or its name", "PROJECT"},
+        COMMAND_JSON_OPTION(invocation),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GError) error = NULL;
+
+    if (!command_parse(invocation, options, G_MAXUINT))
+        return EXIT_USAGE;
+    if (invocation->count == 0)
+        return command_misused(invocation, "give the files to import");
+
+    g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
+    g_autoptr(Place) place =
+        settings && project ? project_find(invocation->paths, project, &error) : NULL;
+    if (error || !launch_make_folders(settings, &error))
+        return command_failed(error);
+    return import_all(invocation, settings, place);
+}
+
+const struct command import_command = {
+    .name = "import",
+    .synopsis = "FILE... [--project PROJECT]",
+    .summary = "Copy in handoffs from elsewhere, such as a context-handoff.md.",
+    .run = run,
+};
