@@ -16,6 +16,7 @@ struct history {
     gint64 session; /* or 0 for all */
     struct db *db;
     GPtrArray *folders; /* struct db_folder */
+    json_t *told;       /* for --json, or NULL */
 };
 
 static const char *folder_path(const struct history *history, gint64 id)
@@ -67,37 +68,85 @@ static GBytes *as_text(GBytes *bytes)
     return text_is_utf16(bytes) ? text_decode(bytes, NULL) : g_bytes_ref(bytes);
 }
 
-static void print_difference(GBytes *old, GBytes *new)
+static char *describe_difference(GBytes *old, GBytes *new)
 {
-    if (text_is_binary(old) || text_is_binary(new)) {
-        printf("Binary: %zu bytes, then %zu\n\n", g_bytes_get_size(old), g_bytes_get_size(new));
-        return;
-    }
+    if (text_is_binary(old) || text_is_binary(new))
+        return g_strdup_printf("Binary: %zu bytes, then %zu\n", g_bytes_get_size(old),
+                               g_bytes_get_size(new));
 
     g_autoptr(GBytes) old_text = as_text(old);
     g_autoptr(GBytes) new_text = as_text(new);
     g_autoptr(GBytes) difference = diff_unified(old_text, new_text);
-    g_autofree char *safe = text_escape_lines(difference);
-    if (*safe)
-        puts(safe);
+    return text_escape_lines(difference);
 }
 
-static gboolean print_patch(const struct history *history, const struct db_version *version,
-                            GError **error)
+static char *make_patch(const struct history *history, const struct db_version *version,
+                        GError **error)
 {
     gint64 previous;
 
     if (version->action == VERSION_MOVE_IN || version->action == VERSION_MOVE_OUT ||
         version->action == VERSION_CONSUME)
-        return TRUE;
+        return g_strdup("");
     if (!db_version_previous_content(history->db, version, &previous, error))
-        return FALSE;
+        return NULL;
 
     g_autoptr(GBytes) old = db_content_get(history->db, previous, error);
     g_autoptr(GBytes) new = old ? db_content_get(history->db, version->content, error) : NULL;
-    if (new)
-        print_difference(old, new);
-    return new != NULL;
+    return new ? describe_difference(old, new) : NULL;
+}
+
+/* Unlike the wording of db_version_verb(), these are a promise. */
+static const char *action_name(enum version_action action)
+{
+    static const char *const names[] = {
+        [VERSION_WRITE] = "write",       [VERSION_APPEND] = "append",
+        [VERSION_DELETE] = "delete",     [VERSION_MOVE_IN] = "move-in",
+        [VERSION_MOVE_OUT] = "move-out", [VERSION_CONSUME] = "consume",
+        [VERSION_ADOPT] = "adopt",       [VERSION_RESTORE] = "restore",
+        [VERSION_ABANDON] = "abandon",
+    };
+
+    return (gsize)action < G_N_ELEMENTS(names) ? names[action] : "other";
+}
+
+static json_t *text_or_null(const char *text)
+{
+    return wire_from_text(text && *text ? text : NULL);
+}
+
+static void add_json(const struct history *history, const struct db_version *version,
+                     const char *patch)
+{
+    g_autofree char *path = path_join(folder_path(history, version->folder), version->path);
+
+    json_array_append_new(
+        json_object_get(history->told, "versions"),
+        json_pack("{s:I, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version",
+                  (json_int_t)version->id, "time", command_json_time(version->time), "action",
+                  action_name(version->action), "path", wire_from_text(path), "other",
+                  text_or_null(version->other), "session",
+                  version->session ? json_integer(version->session) : json_null(), "label",
+                  text_or_null(version->label), "project", text_or_null(version->project), "branch",
+                  text_or_null(version->branch), "commit", text_or_null(version->commit), "patch",
+                  wire_from_text(patch)));
+}
+
+static gboolean print_version(const struct history *history, const struct db_version *version,
+                              GError **error)
+{
+    g_autofree char *patch = history->patch ? make_patch(history, version, error) : NULL;
+
+    if (history->patch && !patch)
+        return FALSE;
+    if (history->told) {
+        add_json(history, version, patch);
+        return TRUE;
+    }
+    print_heading(history, version);
+    if (patch && *patch)
+        puts(patch);
+    return TRUE;
 }
 
 static gboolean print_versions(const struct history *history, GPtrArray *versions, GError **error)
@@ -105,10 +154,8 @@ static gboolean print_versions(const struct history *history, GPtrArray *version
     for (guint i = 0; i < versions->len; i++) {
         const struct db_version *version = versions->pdata[i];
 
-        if (history->session && version->session != history->session)
-            continue;
-        print_heading(history, version);
-        if (history->patch && !print_patch(history, version, error))
+        if ((!history->session || version->session == history->session) &&
+            !print_version(history, version, error))
             return FALSE;
     }
     return TRUE;
@@ -174,7 +221,9 @@ static gboolean explain(const struct history *history, const struct db_folder *f
     g_autoptr(json_t) request = ask_new_request("explain");
     json_object_set_new(request, "path", wire_from_string(path));
     g_autoptr(json_t) reply = ask_question(history->invocation->paths, request, error);
-    if (*wire_get_text(reply, "text"))
+    if (history->told)
+        json_object_set(history->told, "explanation", json_object_get(reply, "text"));
+    else if (*wire_get_text(reply, "text"))
         command_print("%s", wire_get_text(reply, "text"));
     return reply != NULL;
 }
@@ -228,6 +277,7 @@ static int run(struct invocation *invocation)
         {"patch", 'p', 0, G_OPTION_ARG_NONE, &history.patch, "Show what each version changed",
          NULL},
         {"session", 0, 0, G_OPTION_ARG_FILENAME, &session, "Only what this session did", "ID"},
+        COMMAND_JSON_OPTION(invocation),
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GError) error = NULL;
@@ -246,8 +296,13 @@ static int run(struct invocation *invocation)
     if (!folders || (session && !find_session(&history, session, &error)))
         return command_failed(error);
 
+    g_autoptr(json_t) told = invocation->json ? json_pack("{s:[]}", "versions") : NULL;
+    history.told = told;
+
     gboolean ok = invocation->count ? print_file(&history, invocation->operands[0], &error)
                                     : print_all(&history, &error);
+    if (ok && told)
+        command_print_json(json_incref(told));
     return ok ? EXIT_SUCCESS : command_failed(error);
 }
 

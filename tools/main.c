@@ -8,8 +8,9 @@
 #include "fs/server/log.h"
 
 static const struct command *const commands[] = {
-    &mount_command,  &unmount_command, &status_command, &log_command,  &restore_command,
-    &search_command, &export_command,  &check_command,  &hook_command,
+    &setup_command,  &status_command,  &doctor_command, &mount_command,  &unmount_command,
+    &log_command,    &restore_command, &search_command, &export_command, &import_command,
+    &assign_command, &check_command,   &hook_command,
 };
 
 static void print_help(FILE *stream)
@@ -21,6 +22,7 @@ static void print_help(FILE *stream)
         fprintf(stream, "  %s %s\n      %s\n", commands[i]->name, commands[i]->synopsis,
                 commands[i]->summary);
     fputs("\n  --help, --version\n\n"
+          "Every command that reports takes --json.\n"
           "`batonfs COMMAND --help` explains a command's options; `man batonfs` has the rest.\n",
           stream);
 }
@@ -31,6 +33,61 @@ static const struct command *find_command(const char *name)
         if (strcmp(commands[i]->name, name) == 0)
             return commands[i];
     return NULL;
+}
+
+/* The insertions, deletions, replacements and swaps of neighbours between two words. */
+static guint distance(const char *a, const char *b)
+{
+    gsize rows = strlen(a) + 1, columns = strlen(b) + 1;
+    g_autofree guint *table = g_new0(guint, rows * columns);
+
+    for (gsize i = 0; i < rows; i++) {
+        for (gsize j = 0; j < columns; j++) {
+            guint *cell = &table[i * columns + j];
+
+            *cell = (guint)(i + j);
+            if (i == 0 || j == 0)
+                continue;
+            *cell = MIN(*(cell - 1), *(cell - columns)) + 1;
+            *cell = MIN(*cell, *(cell - columns - 1) + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                *cell = MIN(*cell, *(cell - 2 * columns - 2) + 1);
+        }
+    }
+    return table[rows * columns - 1];
+}
+
+/* The command that the word is the start of or a slip away from, or NULL. */
+static const char *suggest(const char *typed)
+{
+    g_autofree char *word = g_ascii_strdown(typed + strspn(typed, "-"), -1);
+    guint least = strlen(word) > 4 ? 3 : 2;
+    const char *best = NULL;
+
+    /* The nearest in spelling would be its opposite. */
+    if (g_str_equal(word, "umount"))
+        return unmount_command.name;
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        const char *name = commands[i]->name;
+        guint far = strlen(word) > 2 && g_str_has_prefix(name, word) ? 0 : distance(word, name);
+
+        if (far < least) {
+            least = far;
+            best = name;
+        }
+    }
+    return best;
+}
+
+static int refuse(const char *word)
+{
+    const char *kind = *word == '-' ? "option" : "command", *meant = suggest(word);
+
+    if (meant)
+        command_warn("unknown %s \"%s\"; did you mean `batonfs %s`?", kind, word, meant);
+    else
+        command_warn("unknown %s \"%s\"; try `batonfs --help`", kind, word);
+    return EXIT_USAGE;
 }
 
 static int run_command(const struct command *command, char **argv)
@@ -55,6 +112,8 @@ static int dispatch(char **argv)
         print_help(stderr);
         return EXIT_USAGE;
     }
+    if (strcmp(word, "help") == 0 && argv[1] && find_command(argv[1]))
+        return run_command(find_command(argv[1]), (char *[]){argv[1], "--help", NULL});
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
         print_help(stdout);
         return EXIT_SUCCESS;
@@ -65,11 +124,7 @@ static int dispatch(char **argv)
     }
 
     const struct command *command = find_command(word);
-    if (command)
-        return run_command(command, argv);
-    command_warn("unknown %s \"%s\"; try `batonfs --help`", *word == '-' ? "option" : "command",
-                 word);
-    return EXIT_USAGE;
+    return command ? run_command(command, argv) : refuse(word);
 }
 
 /* Otherwise the store or its lock could be opened as one of them, and be printed to. */

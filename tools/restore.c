@@ -1,8 +1,15 @@
 /* batonfs restore: brings back a file, or undoes a session. */
 #include "command.h"
 
-static int report(const json_t *reply)
+static json_t *describe(const json_t *folder)
 {
+    return json_pack("{s:o, s:O, s:O?}", "path", command_json_path(folder, "path"), "told",
+                     json_object_get(folder, "told"), "error", json_object_get(folder, "error"));
+}
+
+static int report(const struct invocation *invocation, const json_t *reply)
+{
+    g_autoptr(json_t) folders = json_array();
     int status = EXIT_SUCCESS;
     gboolean silent = TRUE;
     const json_t *folder, *line;
@@ -16,10 +23,13 @@ static int report(const json_t *reply)
             status = command_failed(error);
         silent &= json_array_size(told) == 0;
         json_array_foreach (told, j, line)
-            command_print("%s", json_string_value(line));
+            command_say(invocation, "%s", json_string_value(line));
+        json_array_append_new(folders, describe(folder));
     }
+    if (invocation->json)
+        command_print_json(json_pack("{s:O}", "folders", folders));
     if (silent && status == EXIT_SUCCESS)
-        puts("Nothing to restore.");
+        command_say(invocation, "Nothing to restore.");
     return status;
 }
 
@@ -38,6 +48,7 @@ static int run(struct invocation *invocation)
         {"version", 0, 0, G_OPTION_ARG_FILENAME, &version_text,
          "The version to bring back, as `batonfs log` shows it", "V"},
         {"session", 0, 0, G_OPTION_ARG_FILENAME, &session, "Undo all that this session did", "ID"},
+        COMMAND_JSON_OPTION(invocation),
         G_OPTION_ENTRY_NULL,
     };
     gint64 version = 0;
@@ -62,7 +73,7 @@ static int run(struct invocation *invocation)
     json_object_set_new(request, "version", json_integer(version));
     json_object_set_new(request, "session", wire_from_string(session));
     g_autoptr(json_t) reply = ask_change(invocation->paths, request, ASK_ONCE, &error);
-    return reply ? report(reply) : command_failed(error);
+    return reply ? report(invocation, reply) : command_failed(error);
 }
 
 const struct command restore_command = {

@@ -3,7 +3,9 @@
 
 static int run(struct invocation *invocation)
 {
-    if (!command_parse(invocation, NULL, 1))
+    const GOptionEntry options[] = {COMMAND_JSON_OPTION(invocation), G_OPTION_ENTRY_NULL};
+
+    if (!command_parse(invocation, options, 1))
         return EXIT_USAGE;
 
     g_autoptr(GError) error = NULL;
@@ -17,15 +19,19 @@ static int run(struct invocation *invocation)
         return command_failed(error);
 
     if (!wire_get_flag(reply, "running")) {
-        puts("batonfs is not running. The plain copy is complete.");
+        command_say(invocation, "batonfs is not running. The plain copy is complete.");
     } else if (folder) {
         g_autofree char *shown = paths_show(invocation->paths, folder);
-        command_print("Unmounted %s until the next `batonfs mount`. Its plain copy is complete.",
-                      shown);
+        command_say(invocation,
+                    "Unmounted %s until the next `batonfs mount`. Its plain copy is complete.",
+                    shown);
     } else {
         ask_await_exit(invocation->paths);
-        puts("Unmounted. The plain copy is complete.");
+        command_say(invocation, "Unmounted. The plain copy is complete.");
     }
+    if (invocation->json)
+        command_print_json(json_pack("{s:b, s:o}", "was_running", wire_get_flag(reply, "running"),
+                                     "folder", wire_from_text(folder)));
     return EXIT_SUCCESS;
 }
 

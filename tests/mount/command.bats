@@ -1,13 +1,8 @@
 #!/usr/bin/env bats
-# The batonfs command: mount, unmount and status.
+# The batonfs command: mount, unmount, status, and what all subcommands have in common.
 
 load helpers
-
-# exits STATUS COMMAND...: leaves what it printed in $output.
-exits() {
-    run "${@:2}"
-    equal "$status" "$1" || fail "$output"
-}
+load command
 
 @test "--help names the subcommands, --version a version, and neither touches the home" {
     exits 0 batonfs --help
@@ -124,4 +119,113 @@ exits() {
     prints 2 status_of '.projects[] | select(.name == "ledger") | .pending'
     prints 0 status_of '.needs_you | length'
     prints 2 count pending
+}
+
+@test "status has a row for each project and worktree, with its agents and its memory" {
+    make_repo ledger
+    git -C ledger worktree add -q ../LED-412
+    make_repo storefront
+    for project in ledger storefront; do
+        mkdir -p "$HOME/.claude/projects/${HOME//[^A-Za-z0-9]/-}-$project/memory"
+    done
+    cd "$HOME"/.claude/projects/*-ledger/memory
+    seq -f '- Fact %g.' 1162 >MEMORY.md
+    echo '- One fact.' >"${PWD%ledger/memory}storefront/memory/MEMORY.md"
+    echo text | tee deploy.md >deploy.conflict-laptop.md
+    ledger_memory=$PWD
+    cd "$HOME"
+    batonfs setup
+    (cd LED-412 && hand_off a Branch)
+    (cd storefront && hand_off b One && hand_off c Two)
+    cd ledger
+    hand_off d Main
+    touch -d '5 days ago' "$HANDOFFS"/*_main.md
+    start_agent first
+    start_agent second
+
+    exits 0 batonfs status
+    loaded=$(grep -c '^- Fact\|deploy.md)' "$ledger_memory/MEMORY.md")
+    matches "${lines[0]}" 'batonfs *: running *, starts at login'
+    equal "${lines[3]}" 'PROJECT         PENDING  OLDEST  LIVE  MEMORY LOADED'
+    matches "${lines[4]}" "ledger          1        5d      2     1?? of 1,16? lines"
+    matches "${lines[5]}" '  LED-412       1        *s *0'
+    matches "${lines[6]}" 'storefront      2        *s *0     all'
+    equal "${lines[8]}" '  ledger memory has a conflict: deploy.md and deploy.conflict-laptop.md'
+    prints 2 status_of '.projects[0].pending'
+    # The notice of the conflict, and a blank line or two, load as well.
+    shown=$(status_of '.projects[0].checkouts[0].memory_lines_loaded')
+    ((shown >= loaded && shown <= loaded + 3))
+
+    end_agent first
+    prints 1 status_of '.projects[0].live'
+}
+
+@test "a mistyped command gets a suggestion, and nonsense gets none" {
+    for pair in staus:status sttaus:status umount:unmount docter:doctor stat:status \
+        SETUP:setup --export:export; do
+        exits 2 batonfs "${pair%:*}"
+        contains "$output" "did you mean \`batonfs ${pair#*:}\`"
+    done
+    exits 2 batonfs frobnicate
+    lacks "$output" 'did you mean'
+    contains "$(batonfs help import)" --project
+}
+
+@test "every command that reports prints one JSON object and nothing else with --json" {
+    json() {
+        batonfs "${@:2}" --json | jq -rs "if length == 1 then .[0] | $1 else error end"
+    }
+    make_repo ledger
+    cd ledger
+    printf '# Old notes\n\n/etc/fake:7 (2020-01-01)\nThe "token" expires.\n' >old.md
+
+    prints false json .running mount --dry-run
+    prints "$HANDOFFS" json '.folders[0].path' mount
+    prints profile json .login setup
+    prints "$HANDOFFS/old.md" json '.files[0].path' import old.md
+    prints "$PWD" json '.files[0].project' assign . "$HANDOFFS/old.md"
+    prints true json .healthy doctor
+    prints ledger json '.projects[0].name' status
+    prints 1 json '.folders[0].files' export "$WORK/copy"
+    prints "$HANDOFFS/old.md" json '.matches[].path' search token
+    contains "$(json '.matches[0].text' search token)" 'The "token" expires.'
+    echo more >>"$HANDOFFS/old.md"
+    prints 'adopt append' json '[.versions[].action] | join(" ")' log
+    contains "$(json '.versions[1].patch' log -p "$HANDOFFS/old.md")" +more
+    contains "$(json '.folders[0].told[0]' restore "$HANDOFFS/old.md")" old.md
+    prints true json .was_running unmount
+    prints none json .login setup --undo
+}
+
+@test "colour is for a terminal, and never with NO_COLOR" {
+    contains "$(on_terminal 'batonfs doctor' </dev/null)" $'\e[32mok'
+    lacks "$(on_terminal 'NO_COLOR=1 batonfs doctor' </dev/null)" $'\e'
+    lacks "$(on_terminal 'batonfs doctor | cat' </dev/null)" $'\e'
+    lacks "$(on_terminal 'batonfs doctor --json' </dev/null)" $'\e'
+}
+
+@test "progress is for a terminal, and is erased" {
+    contains "$(on_terminal 'batonfs mount' </dev/null)" $'\r\e[KMounted'
+    matches "$(on_terminal "batonfs export $WORK/one" </dev/null)" $'*Exporting*\r\e?KExported*'
+    batonfs unmount
+    lacks "$(TERM=xterm batonfs mount 2>&1)" $'\r'
+    lacks "$(TERM=xterm batonfs export "$WORK/two" 2>&1)" $'\r'
+}
+
+@test "under a service manager, mount takes over from a running server and says when it is ready" {
+    batonfs mount
+    old=$(status_of .server_pid)
+    perl -MSocket -e '
+        socket(my $socket, AF_UNIX, SOCK_DGRAM, 0) or die;
+        bind($socket, pack_sockaddr_un("$ENV{WORK}/notify")) or die;
+        recv($socket, my $message, 100, 0);
+        print "$message ", `findmnt -no TARGET -t fuse.batonfs`' >"$WORK/heard" 3>&- &
+    listener=$!
+    eventually test -S "$WORK/notify"
+    NOTIFY_SOCKET=$WORK/notify batonfs mount --foreground 3>&- &
+    supervisor=$!
+    wait "$listener"
+    holds "$WORK/heard" "READY=1 $HANDOFFS"
+    prints "$supervisor" status_of .supervisor_pid
+    eventually is_gone "$old"
 }
