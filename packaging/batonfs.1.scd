@@ -16,7 +16,7 @@ Writing it leaves a handoff of your session's own. _MEMORY.md_ is generated
 within its budget, and what does not fit moves to pages that it links to. The
 folders under the mounts are kept as plain Markdown. *batonfs*(7) has the rules.
 
-Every command that reports takes *--json*, and all but *mount* and *setup* work
+Every command that reports takes *--json*, and works
 unmounted too. Errors go to standard error.
 
 # COMMANDS
@@ -86,8 +86,8 @@ unmounted too. Errors go to standard error.
 
 *import* _file_... [*--project* _project_]
 	Copy in handoffs from elsewhere. Without *--project*, each is for the
-	project that its text names by path, else for the repository that it lies
-	in, else for that of the working directory.
+	project that an export recorded or its text names by path, else for the
+	repository that it lies in, else for that of the working directory.
 
 *assign* _project_ _file_...
 	Give handoffs a project, by its folder or its name.

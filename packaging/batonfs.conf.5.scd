@@ -65,15 +65,13 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 # EXAMPLES
 
 Claude Code asks before each write under _~/.claude_. To keep the handoffs
-elsewhere, write this, run *batonfs setup*, and allow _Edit(~/.handoffs/\*\*)_ in
-Claude Code's settings:
+elsewhere, run *batonfs unmount*, move the folder, write this, run
+*batonfs setup*, and allow _Edit(~/.handoffs/\*\*)_ in Claude Code's settings:
 
 ```
 [handoffs]
 folder = ~/.handoffs
 ```
-
-The handoffs in the old folder stay there. *batonfs import* copies them over.
 
 # SEE ALSO
 

@@ -1,5 +1,6 @@
 /* batonfs import: copies handoffs in from elsewhere, and leaves the originals. */
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "filing.h"
@@ -9,6 +10,7 @@
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/plain/file.h"
 #include "store/text/handoff.h"
 
 struct importer {
@@ -18,19 +20,42 @@ struct importer {
     const struct place *place; /* from --project, or NULL */
 };
 
-/* The project that its text names by path, else the repository that it lies in, else the user's. */
-static struct place *guess_place(const struct paths *paths, const char *path, GBytes *text)
+/* A file from a plain copy or an export says which checkout it was written in. */
+static struct place *recorded_place(const struct paths *paths, const char *path)
+{
+    char root[PATH_MAX] = "";
+
+    if (getxattr(path, PLAIN_LABEL_PREFIX "root", root, sizeof root - 1) <= 0 || *root != '/')
+        return NULL;
+    return project_of_folder(paths, root);
+}
+
+static struct place *labelled_place(const struct paths *paths, GBytes *text)
 {
     g_autofree char *label = handoff_labelled_project(text);
-    g_autofree char *labelled = label ? paths_expand(paths, label) : NULL;
+    g_autofree char *folder = label ? paths_expand(paths, label) : NULL;
+
+    return folder ? project_of_folder(paths, folder) : NULL;
+}
+
+/* Any folder counts as a project, but Downloads is not what the handoff is about. */
+static struct place *repository_around(const struct paths *paths, const char *path)
+{
     g_autofree char *parent = g_path_get_dirname(path);
-    struct place *named = labelled ? project_of_folder(paths, labelled) : NULL;
+    g_autoptr(Place) place = project_of_folder(paths, parent);
 
-    if (named)
-        return named;
+    return place && place->is_git ? g_steal_pointer(&place) : NULL;
+}
 
-    g_autoptr(Place) around = project_of_folder(paths, parent);
-    return around && around->is_git ? g_steal_pointer(&around) : project_of_folder(paths, ".");
+static struct place *guess_place(const struct paths *paths, const char *path, GBytes *text)
+{
+    struct place *place = recorded_place(paths, path);
+
+    if (!place)
+        place = labelled_place(paths, text);
+    if (!place)
+        place = repository_around(paths, path);
+    return place ? place : project_of_folder(paths, ".");
 }
 
 static gboolean check_source(const struct importer *importer, const char *path, struct stat *info,
@@ -93,11 +118,12 @@ static gboolean import_file(struct importer *importer, const char *file, GError 
         return FALSE;
 
     g_autoptr(Place) guess = importer->place ? NULL : guess_place(importer->paths, path, text);
-    gint64 mtime = CLAMP(info.st_mtim.tv_sec, 0, time_now() / SECOND) * SECOND;
+    json_int_t mtime =
+        CLAMP(info.st_mtim.tv_sec, 0, time_now() / SECOND) * SECOND + info.st_mtim.tv_nsec;
     filer_add(&importer->filer,
               json_pack("{s:o, s:o, s:o, s:I}", "path", wire_from_string(importer->folder),
                         "source", wire_from_string(path), "staged", wire_from_string(staged),
-                        "mtime", (json_int_t)(mtime + info.st_mtim.tv_nsec)),
+                        "mtime", mtime),
               importer->place ? importer->place : guess, g_bytes_get_size(text));
     return TRUE;
 }
@@ -137,7 +163,7 @@ static int run(struct invocation *invocation)
     g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
     g_autoptr(Place) place =
         settings && project ? project_find(invocation->paths, project, &error) : NULL;
-    if (error || !launch_make_folders(settings, &error))
+    if (!settings || error || !launch_make_folders(settings, &error))
         return command_failed(error);
     return import_all(invocation, settings, place);
 }

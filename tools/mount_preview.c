@@ -1,6 +1,7 @@
 /* batonfs mount --dry-run: adopts into a copy of the store, and says what came of it. */
 #include "mount.h"
 #include "summary.h"
+#include "terminal.h"
 
 static char *describe_content(const json_t *folder)
 {
@@ -50,11 +51,18 @@ static void preview_creation(const struct invocation *invocation, const struct s
         command_say(invocation, "Would make and mount %s", shown);
 }
 
+static json_t *adopt_in_scratch(struct paths *paths, GError **error)
+{
+    g_autoptr(Progress) progress = progress_start("Reading the folders", NULL, NULL);
+    g_autoptr(json_t) request = ask_new_request("mount");
+
+    return ask_scratch(paths, request, error);
+}
+
 int mount_preview(const struct invocation *invocation, const struct settings *settings)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("mount");
-    g_autoptr(json_t) survey = ask_scratch(invocation->paths, request, &error);
+    g_autoptr(json_t) survey = adopt_in_scratch(invocation->paths, &error);
     int status = EXIT_SUCCESS;
     const json_t *folder;
     size_t i;

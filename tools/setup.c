@@ -4,6 +4,7 @@
 #include "fs/server/launch.h"
 #include "offers.h"
 #include "store/base/path.h"
+#include "store/text/encoding.h"
 #include "templates.h"
 #include "terminal.h"
 
@@ -65,16 +66,15 @@ enum edit_outcome setup_take_back(struct setup *setup, const struct edit *edit)
     return tell(setup, edit, outcome, error);
 }
 
-/* The first of an offer's edits that has yet to be made, or NULL. */
-static const struct edit *first_missing(GPtrArray *edits)
+static gboolean any_missing(GPtrArray *edits)
 {
     for (guint i = 0; i < edits->len; i++) {
         enum presence presence = edit_find(edits->pdata[i]);
 
         if (presence == PRESENCE_NONE || presence == PRESENCE_UNREADABLE)
-            return edits->pdata[i];
+            return TRUE;
     }
-    return NULL;
+    return FALSE;
 }
 
 static gboolean ask(const struct setup *setup, const struct offer *offer, const struct edit *edit)
@@ -95,9 +95,9 @@ static gboolean make_offer(struct setup *setup, const struct settings *settings,
 
     offer->plan(offer, settings, edits);
 
-    const struct edit *missing = first_missing(edits);
+    gboolean missing = any_missing(edits);
     if (missing && may_ask)
-        wanted = ask(setup, offer, missing);
+        wanted = ask(setup, offer, edits->pdata[0]);
     for (guint i = 0; i < edits->len; i++)
         if (wanted || edit_find(edits->pdata[i]) != PRESENCE_UNREADABLE)
             setup_make(setup, edits->pdata[i], wanted);
@@ -136,16 +136,19 @@ static void make_offers(struct setup *setup, const struct settings *settings,
 static void explain_approval(const struct invocation *invocation, const struct settings *settings)
 {
     g_autofree char *folder = template_folder(settings);
+    g_autofree char *word = command_shell_path(invocation->paths, folder);
+    g_autofree char *shown = text_escape(word);
     g_autofree char *config = paths_show(invocation->paths, invocation->paths->config);
 
     if (invocation->json ||
         (!strstr(folder, "/.claude/") && !path_below(folder, invocation->paths->client_dir)))
         return;
     printf("\nClaude Code asks before each write under ~/.claude, whatever its allow rules say.\n"
-           "To be spared that, mount elsewhere: put \"folder = ~/.handoffs\" under [handoffs] in\n"
-           "%s, run `batonfs setup` again, and allow Edit(~/.handoffs/**) in\n"
-           "Claude Code yourself. Setup changes no permission rule.\n",
-           config);
+           "Setup changes no permission rule. To be spared the prompt, mount elsewhere:\n"
+           "  1. batonfs unmount && mv -T %s ~/.handoffs\n"
+           "  2. Put \"folder = ~/.handoffs\" under [handoffs] in %s\n"
+           "  3. Run `batonfs setup` again, and allow Edit(~/.handoffs/**) in Claude Code.\n",
+           shown, config);
 }
 
 static void suggest_trial(const struct invocation *invocation, const struct settings *settings)

@@ -38,11 +38,11 @@ gboolean unit_control(const char *verb, GError **error)
 
 gboolean unit_start(const char *verb, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-
     unit_control("reset-failed", NULL);
-    return unit_control(verb, &cause) ||
-           failure(error, cause->code, "%s See `journalctl --user -u batonfs`", cause->message);
+    if (unit_control(verb, error))
+        return TRUE;
+    g_prefix_error(error, "see `journalctl --user -u batonfs`, since ");
+    return FALSE;
 }
 
 static gboolean is_ours(const struct paths *paths, const char *folder)

@@ -256,6 +256,30 @@ comes_back() {
     prints "$before" describe_home
 }
 
+@test "its steps for mounting elsewhere bring the handoffs along, with their projects" {
+    batonfs setup >"$WORK/said"
+    make_repo ledger
+    (cd ledger && hand_off a Refunds)
+    bash -ec "$(sed -n 's/^  1\. //p' "$WORK/said")"
+    configure handoffs "$(sed -n 's/^  2\. Put "\(.*\)".*/\1/p' "$WORK/said")"
+    batonfs setup
+    is_mounted "$HOME/.handoffs"
+    prints 'ledger 1' status_of '.projects[] | "\(.name) \(.pending)"'
+}
+
+@test "the block works in each shell that is installed" {
+    for shell in dash zsh fish; do
+        command -v $shell || continue
+        mkdir -p "$HOME/.local/share/fish/generated_completions" # or fish reads every man page
+        SHELL=$shell CLAUDE_CONFIG_DIR="$HOME/it's mine" batonfs setup
+        batonfs unmount
+        $shell -c true
+        refute is_mounted "$HOME/it's mine/handoffs"
+        $shell -l -c true
+        is_mounted "$HOME/it's mine/handoffs"
+    done
+}
+
 @test "CLAUDE_CONFIG_DIR and CODEX_HOME are honoured, at login too, and --undo needs neither" {
     CLAUDE_CONFIG_DIR=$HOME/work CODEX_HOME=$HOME/cx batonfs setup --all
     grep -x '@~/work/handoffs/latest.md' work/CLAUDE.md

@@ -115,6 +115,18 @@ pending_in() {
     for name in given labelled here '(no project)'; do prints 1 pending_in "$name"; done
 }
 
+@test "a handoff from an export goes back to its own project" {
+    batonfs mount
+    make_repo ledger
+    make_repo other
+    (cd ledger && hand_off a Refunds)
+    batonfs export "$WORK/copy"
+    rm "$HANDOFFS"/*.md
+    cd other
+    batonfs import "$WORK"/copy/handoffs/*.md
+    prints 1 pending_in ledger
+}
+
 @test "import overwrites nothing, keeps what was consumed so, and names what is no handoff's name" {
     mkdir -p one/archive two
     for file in {one,two}/{HANDOFF,old_done}.md one/archive/older.md one/{README.md,latest.md,a.txt}; do
