@@ -30,7 +30,7 @@ static int run(struct invocation *invocation)
 
     g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
     g_autoptr(Place) place =
-        settings ? project_find(invocation->paths, invocation->operands[0], &error) : NULL;
+        settings ? project_parse(invocation->paths, invocation->operands[0], &error) : NULL;
     if (!place || !datadir_create(invocation->paths, &error))
         return command_failed(error);
 

@@ -162,7 +162,7 @@ static int run(struct invocation *invocation)
 
     g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
     g_autoptr(Place) place =
-        settings && project ? project_find(invocation->paths, project, &error) : NULL;
+        settings && project ? project_parse(invocation->paths, project, &error) : NULL;
     if (!settings || error || !launch_make_folders(settings, &error))
         return command_failed(error);
     return import_all(invocation, settings, place);

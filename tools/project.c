@@ -39,7 +39,7 @@ static struct place *find_by_name(const struct paths *paths, const char *name, G
     return g_steal_pointer(&found);
 }
 
-struct place *project_find(const struct paths *paths, const char *word, GError **error)
+struct place *project_parse(const struct paths *paths, const char *word, GError **error)
 {
     gboolean is_folder = g_file_test(word, G_FILE_TEST_IS_DIR);
     struct place *place = is_folder ? project_of_folder(paths, word) : NULL;

@@ -8,4 +8,4 @@
 struct place *project_of_folder(const struct paths *paths, const char *folder);
 
 /* `word` is a folder, or else the name of a project that the store knows. */
-struct place *project_find(const struct paths *paths, const char *word, GError **error);
+struct place *project_parse(const struct paths *paths, const char *word, GError **error);
