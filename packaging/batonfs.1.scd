@@ -92,6 +92,15 @@ unmounted too. Errors go to standard error.
 *assign* _project_ _file_...
 	Give handoffs a project, by its folder or its name.
 
+*check* _file_
+	Name a handoff's missing sections, its unfilled placeholders, and a review
+	date that is over 30 days old. It consumes nothing.
+
+*hook*
+	Read a Claude Code hook's JSON on standard input: keep checkpoints, and
+	refuse an edit of a file that another session has claimed. It exits with 0,
+	and is silent when batonfs is not running.
+
 *help* [_command_]
 	List the commands, or explain one.
 
@@ -129,7 +138,7 @@ _PREFIX/share/batonfs/templates/_
 
 *1*
 	A failure, also in part: a folder or file that was refused, a *search* with
-	no match, a problem that *doctor* found.
+	no match, a problem that *doctor* or *check* found.
 
 *2*
 	Wrong usage.

@@ -29,6 +29,10 @@ first, the pending handoffs from the reader's checkout, from the reader's branch
 or from no project. Those that are too large, stale or another project's are
 excerpted, named or counted, and stay pending.
 
+Each comes with a line on what git has seen since. _latest.md_ also tells answers
+to questions, work that a session left uncommitted, and handoffs that are kept in
+the repository. batonfs never changes a repository.
+
 A handoff is consumed, and renamed _X\_done.md_, once all of it has been served
 to a session other than its author's. Of sessions that race, one gets it.
 
@@ -88,6 +92,31 @@ _search/WORDS_
 
 _memory_
 	A link to the project's memory folder.
+
+_list.md_, _changelog.md_
+	The project's handoffs; and what each did, decided and committed.
+
+_draft.md_
+	A handoff to fill in, with the commits, the uncommitted files and the steps
+	that are left.
+
+_questions.md_
+	Open questions and blockers. A line that starts with *Answer:* under one is
+	told to the next session.
+
+_wip-state.json_, _wip.md_, _wip.patch_
+	The session's checkpoint. Writing a JSON object to the first takes one. The
+	last is the uncommitted work, for *git apply*.
+
+_lessons.md_, _decisions.md_
+	Lists to append to, which end _latest.md_.
+
+_claims.md_
+	Append a path or glob, and perhaps an _@name_, to claim it. The write fails
+	with EBUSY if it overlaps another owner's.
+
+_plan.md_, _waves.md_
+	Tasks with the files that they read and write; and the order that follows.
 
 # WRITES AND THE PLAIN COPY
 

@@ -62,6 +62,13 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 *max_mounts* = _number_
 	Further folders stay plain, with a message. The default is 256.
 
+# [sections]
+
+_kind_ = _title_; ...
+	Your own titles for a section of a handoff. The kinds are *summary*, *task*,
+	*done*, *in_progress*, *blocked*, *questions*, *next*, *decisions*, *files*,
+	*hooks*, *dead_ends* and *constraints*.
+
 # EXAMPLES
 
 Claude Code asks before each write under _~/.claude_. To keep the handoffs

@@ -59,19 +59,16 @@ static void print_json(const struct lint *lint, gboolean is_sound)
                                                       "text", wire_from_text(found->text)));
     }
 
-    g_autoptr(json_t) report =
-        json_pack("{s:b, s:s, s:o, s:o, s:o, s:b}", "ok", is_sound, "shape", lint->shape, "missing",
-                  missing, "placeholders", placeholders, "reviewed", wire_from_text(lint->reviewed),
-                  "review_due", lint_review_is_due(lint));
-    json_dumpf(report, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-    putchar('\n');
+    command_print_json(json_pack("{s:b, s:s, s:o, s:o, s:o, s:b}", "ok", is_sound, "shape",
+                                 lint->shape, "missing", missing, "placeholders", placeholders,
+                                 "reviewed", wire_from_text(lint->reviewed), "review_due",
+                                 lint_review_is_due(lint)));
 }
 
 static int run(struct invocation *invocation)
 {
-    gboolean as_json = FALSE;
     const GOptionEntry options[] = {
-        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON", NULL},
+        COMMAND_JSON_OPTION(invocation),
         G_OPTION_ENTRY_NULL,
     };
 
@@ -96,7 +93,7 @@ static int run(struct invocation *invocation)
     g_autoptr(Lint) lint = lint_handoff(text, &settings->tree.titles, &today);
     gboolean is_sound =
         !lint->missing->len && !lint->placeholders->len && !lint_review_is_due(lint);
-    if (as_json)
+    if (invocation->json)
         print_json(lint, is_sound);
     else
         print_for_people(path, lint);

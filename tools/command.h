@@ -21,6 +21,7 @@ struct command {
     const char *name;
     const char *synopsis;
     const char *summary;
+    gboolean is_silent; /* it succeeds, and says nothing, where it cannot begin */
     int (*run)(struct invocation *invocation); /* returns the exit status */
 };
 

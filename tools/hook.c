@@ -52,5 +52,6 @@ const struct command hook_command = {
     .name = "hook",
     .synopsis = "< EVENT",
     .summary = "Take a Claude Code hook's JSON: keep checkpoints, and guard claimed files.",
+    .is_silent = TRUE,
     .run = run,
 };

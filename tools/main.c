@@ -98,7 +98,7 @@ static int run_command(const struct command *command, char **argv)
     struct invocation invocation = {.command = command, .argv = argv, .paths = paths};
 
     if (!paths)
-        return command_failed(error);
+        return command->is_silent ? EXIT_SUCCESS : command_failed(error);
     int status = command->run(&invocation);
     g_strfreev(invocation.operands);
     return status;

@@ -21,6 +21,8 @@ struct tree {
     struct caller *nobody; /* acts for the plain copy and for upkeep */
     gint64 serial;         /* makes the generations of what has no stored one */
     GHashTable *digests;   /* see shelf.h */
+    char *waves_key; /* what the last waves.md was made from: one `cat` asks for it three times */
+    GBytes *waves;
 
     gint64 wake_time;   /* what the host was last asked for, or 0 */
     gint64 change_time; /* the last change that upkeep has not followed, or 0 */

@@ -60,6 +60,8 @@ void tree_free(struct tree *tree)
     g_ptr_array_unref(tree->folders);
     caller_unref(tree->nobody);
     g_hash_table_unref(tree->digests);
+    g_free(tree->waves_key);
+    g_bytes_unref(tree->waves);
     g_free(tree);
 }
 

@@ -6,3 +6,4 @@ import './races.test.mjs';
 import './memory.test.mjs';
 import './hooks.test.mjs';
 import './views.test.mjs';
+import './setup.test.mjs';
