@@ -78,7 +78,7 @@ gboolean checkpoints_save(const struct tree_call *call, struct db_checkpoint *ch
     checkpoint->ended = checkpoint->closed = FALSE;
     if (!checkpoint->taken && place)
         set_text(&checkpoint->branch, g_strdup(place->branch));
-    return (!work || !work->patch || take_worktree(call, checkpoint, work, error)) &&
+    return (!place || !work || !work->patch || take_worktree(call, checkpoint, work, error)) &&
            db_checkpoint_save(call_db(call), checkpoint, error);
 }
 

@@ -23,7 +23,7 @@ leave_work() {
 }
 
 left() {
-    pick_up "${1:-reader}" | part 'Left uncommitted, with no handoff'
+    pick_up reader | part 'Left uncommitted, with no handoff'
 }
 
 @test "the mount fills in the files and the time, and an agent writes the other fields" {

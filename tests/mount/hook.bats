@@ -95,7 +95,7 @@ todo_write() {
 }
 
 @test "an error that was cut in the middle of a character is still kept" {
-    echo '{"session_id": "one", "hook_event_name": "PostToolUseFailure", "tool_name": "Bash",
+    printf '%s\n' '{"session_id": "one", "hook_event_name": "PostToolUseFailure", "tool_name": "Bash",
         "error": "\ud83d\ude00 C:\\ud83d \u0000\u001b[31m cut \ud83d"}' | batonfs hook
     contains "$(restarted)" 'Bash: 😀 C:\ud83d �\x1b[31m cut �'
 }

@@ -5,7 +5,7 @@ load helpers
 load repository
 
 ask() {
-    hand_off "${1:-a}" Export $'## Blockers\n- CI is down\n## Open questions\n- Which delimiter?\n- Quote always?'
+    hand_off a Export $'## Blockers\n- CI is down\n## Open questions\n- Which delimiter?\n- Quote always?'
 }
 
 answers() {

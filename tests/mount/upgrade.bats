@@ -9,7 +9,7 @@ setup() {
     mv "$HOME" /home/tester/released
     HOME=/home/tester/released
     HANDOFFS=$HOME/.claude/handoffs
-    LATEST=$HANDOFFS/latest.md
+    export LATEST=$HANDOFFS/latest.md
     MEMORY=$HOME/.claude/projects/-home-tester-released-app/memory
     configure handoffs 'stale_days = 36500'
     configure memory 'history_days = 36500'
