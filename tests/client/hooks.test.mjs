@@ -43,7 +43,8 @@ scenario('after /compact the model is sent its files, todo and error, not anothe
         contains(ours, 'expected 101');
         for (const theirs of ['cart.css', 'Restyle the cart', 'cart is 42'])
             lacks(claude.sent, theirs);
-        contains(await claude.read(`${home.handoffs}/.baton/wip.md`), 'Summary at the last compaction');
+        const checkpoint = await claude.read(`${home.handoffs}/.baton/wip.md`);
+        contains(checkpoint, 'Summary at the last compaction');
 
         await other.command('/compact');
         await other.prompt();
@@ -61,7 +62,7 @@ scenario('a resumed session is sent its TodoWrite list, and a new one the work i
 
         await before.prompt();
         await before.use('TodoWrite',
-            { todos: [{ content: 'Stream the rows', status: 'in_progress', activeForm: 'Streaming' }] });
+            { todos: [{ content: 'Stream the rows', status: 'in_progress', activeForm: 'Rows' }] });
         await before.bash('echo rows >export.ts');
         await before.write(`${home.handoffs}/.baton/wip-state.json`, '{"work_id": "LED-412"}');
         await before.quit();
