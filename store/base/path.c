@@ -1,5 +1,7 @@
 #include "store/base/path.h"
 
+#include "store/base/limits.h"
+
 const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -43,4 +45,21 @@ char *path_abbreviate(const char *path, const char *home)
     const char *rest = path_below(path, home);
 
     return rest ? path_join("~", rest) : g_strdup(path);
+}
+
+char *path_numbered(const char *stem, guint number, const char *suffix)
+{
+    g_autofree char *tail =
+        number > 1 ? g_strdup_printf("-%u%s", number, suffix) : g_strdup(suffix);
+    const char *name = path_name(stem);
+    gsize length = MIN(strlen(name), LIMIT_NAME_BYTES - strlen(tail));
+
+    while (length > 0 && ((guchar)name[length] & 0xc0) == 0x80)
+        length--;
+    return g_strdup_printf("%.*s%s", (int)(name - stem + (gssize)length), stem, tail);
+}
+
+int path_compare(gconstpointer one, gconstpointer other, gpointer unused G_GNUC_UNUSED)
+{
+    return strcmp(one, other);
 }

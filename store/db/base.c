@@ -1,5 +1,6 @@
 #include "store/db/base.h"
 
+#include "store/db/entry.h"
 #include "store/db/query.h"
 
 gboolean db_base_get(struct db *db, gint64 folder, const char *path, const char *holder,
@@ -39,4 +40,12 @@ gboolean db_base_prune(struct db *db, const char *holder, gint64 time, GError **
 {
     return query_run(db, error, "DELETE FROM base WHERE coalesce(holder = ?, 1) AND time < ?", "si",
                      holder, time);
+}
+
+gboolean db_base_forget(struct db *db, gint64 folder, const char *path, GError **error)
+{
+    return query_run(db, error,
+                     "DELETE FROM base WHERE folder = ?1 AND (path = ?2 OR path NOT IN ("
+                     " SELECT path FROM entry WHERE folder = ?1 AND role != ?3))",
+                     "isn", folder, path, ROLE_PAGE);
 }

@@ -20,3 +20,6 @@ GPtrArray *db_base_holders(struct db *db, GError **error);
 
 /* Deletes the bases of `holder`, or of all holders if NULL, that were taken before `time`. */
 gboolean db_base_prune(struct db *db, const char *holder, gint64 time, GError **error);
+
+/* Deletes all bases of the path, and of what is generated, which may quote it. */
+gboolean db_base_forget(struct db *db, gint64 folder, const char *path, GError **error);

@@ -15,6 +15,12 @@
 #define CACHE_BYTES ((gsize)2 << 20)
 #define CACHE_OVERHEAD 96
 
+#define IN_USE                                                                                   \
+    "SELECT content FROM entry UNION SELECT content FROM version UNION SELECT content FROM base" \
+    " UNION SELECT notes FROM memory UNION SELECT copied_content FROM plain"                     \
+    " UNION SELECT sending_content FROM plain UNION SELECT patch FROM checkpoint"                \
+    " UNION SELECT content FROM shared"
+
 struct splice {
     gint64 size, base, head;
     GBytes *data;
@@ -216,13 +222,34 @@ gboolean db_content_collect(struct db *db, GError **error)
 {
     connection_forget_contents(db);
     return query_run(db, error,
-                     "WITH RECURSIVE live (id) AS ("
-                     "  SELECT content FROM entry UNION SELECT content FROM version"
-                     "  UNION SELECT content FROM base UNION SELECT notes FROM memory"
-                     "  UNION SELECT copied_content FROM plain"
-                     "  UNION SELECT sending_content FROM plain UNION SELECT patch FROM checkpoint"
+                     "WITH RECURSIVE live (id) AS (" IN_USE
                      "  UNION SELECT base FROM content JOIN live USING (id))"
                      "DELETE FROM content WHERE id NOT IN (SELECT id FROM live WHERE id NOT NULL)",
                      "") &&
            query_script(db, "PRAGMA incremental_vacuum", error);
+}
+
+gboolean db_content_detach(struct db *db, GError **error)
+{
+    static const char next[] =
+        "WITH used (id) AS (" IN_USE ") SELECT id FROM content WHERE id IN used"
+        " AND base NOT NULL AND base NOT IN (SELECT id FROM used WHERE id NOT NULL)";
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_auto(Query) query = query_start(db, next, "");
+
+    while (query_step(&query))
+        g_array_append_vals(ids, &(gint64){query_int(&query)}, 1);
+    if (!query_finish(&query, error))
+        return FALSE;
+    for (guint i = 0; i < ids->len; i++) {
+        gint64 id = g_array_index(ids, gint64, i);
+        g_autoptr(GBytes) whole = replay(db, id, error);
+
+        if (!whole || !query_run(db, error,
+                                 "UPDATE content SET base = NULL, head = 0, cost = 0, depth = 0, "
+                                 "data = ? WHERE id = ?",
+                                 "bi", whole, id))
+            return FALSE;
+    }
+    return TRUE;
 }

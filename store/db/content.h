@@ -28,3 +28,6 @@ GBytes *db_content_get(struct db *db, gint64 id, GError **error);
 
 /* Deletes the contents that no record refers to. */
 gboolean db_content_collect(struct db *db, GError **error);
+
+/* Makes whole each content that is a splice into an unused one, so that this can be collected. */
+gboolean db_content_detach(struct db *db, GError **error);

@@ -249,3 +249,13 @@ void db_watch(struct db *db, void (*changed)(gint64 folder, gpointer data), gpoi
     db->changed = changed;
     db->changed_data = data;
 }
+
+gboolean db_rewrite(struct db *db, GError **error)
+{
+    gint64 is_busy;
+
+    return query_script(db, "VACUUM", error) &&
+           query_value(db, &is_busy, error, "PRAGMA wal_checkpoint(TRUNCATE)", "") &&
+           (!is_busy ||
+            failure(error, EBUSY, "another batonfs command is reading the store; try again"));
+}

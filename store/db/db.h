@@ -33,6 +33,9 @@ gboolean db_is_damaged(const struct db *db);
 /* Renames a closed store, and its log, out of the way. Returns the new path. */
 char *db_set_aside(const char *path, GError **error);
 
+/* Outside a transaction: writes the store anew, without its free space, and empties its log. */
+gboolean db_rewrite(struct db *db, GError **error);
+
 enum db_durability {
     DB_DURABLE, /* on the disk when db_end() returns */
     DB_RELAXED, /* survives a crash of the server; a power cut may undo it */

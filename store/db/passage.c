@@ -77,3 +77,8 @@ gboolean db_passage_visit(struct db *db, const char *const *words, db_passage_fu
     }
     return query_finish(&query, error);
 }
+
+gboolean db_passage_compact(struct db *db, GError **error)
+{
+    return query_run(db, error, "INSERT INTO passage (passage) VALUES ('optimize')", "");
+}

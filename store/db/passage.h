@@ -19,6 +19,9 @@ gboolean db_passage_take_invalid(struct db *db, gint64 *entry, GError **error);
 gboolean db_passage_add(struct db *db, const struct db_passage *passage, guint number,
                         GError **error);
 
+/* The index keeps the trigrams of deleted passages until this. */
+gboolean db_passage_compact(struct db *db, GError **error);
+
 /* Returns FALSE, with the error set, to stop. The passage is borrowed. */
 typedef gboolean (*db_passage_func)(const struct db_passage *passage, gpointer data,
                                     GError **error);

@@ -116,10 +116,39 @@ static const char repository_and_teams[] =
     "  pattern TEXT NOT NULL, time INTEGER NOT NULL, active INTEGER NOT NULL,"
     "  PRIMARY KEY (session, checkout, name, pattern));";
 
+static const char sync_and_secrets[] =
+    "CREATE TABLE sync ("
+    "  id INTEGER PRIMARY KEY, url TEXT, branch TEXT, anchors TEXT, sending TEXT,"
+    "  fetched INTEGER NOT NULL, pushed INTEGER NOT NULL, error TEXT);"
+
+    /* What the remote has of a file; or with `sending`, what it is about to have. */
+    "CREATE TABLE shared ("
+    "  folder INTEGER NOT NULL, name TEXT NOT NULL, sending INTEGER NOT NULL, path TEXT NOT NULL,"
+    "  blob TEXT, content INTEGER, PRIMARY KEY (folder, name, sending)) WITHOUT ROWID;"
+
+    /* How many versions of a path a remote has had. */
+    "CREATE TABLE exposure ("
+    "  folder INTEGER NOT NULL, path TEXT NOT NULL, count INTEGER NOT NULL, time INTEGER NOT NULL,"
+    "  PRIMARY KEY (folder, path)) WITHOUT ROWID;"
+
+    "CREATE TABLE held ("
+    "  folder INTEGER NOT NULL, path TEXT NOT NULL, content INTEGER NOT NULL,"
+    "  line INTEGER NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (folder, path)) WITHOUT ROWID;"
+
+    /* The projects that a checkout was of before its remote changed. */
+    "CREATE TABLE former_project ("
+    "  checkout INTEGER NOT NULL, project TEXT NOT NULL,"
+    "  PRIMARY KEY (checkout, project)) WITHOUT ROWID;"
+
+    "CREATE TABLE machine ("
+    "  branch TEXT PRIMARY KEY, tip TEXT NOT NULL, heard INTEGER NOT NULL,"
+    "  noted INTEGER NOT NULL) WITHOUT ROWID;";
+
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {
     first_schema,
     repository_and_teams,
+    sync_and_secrets,
 };
 
 gboolean schema_inspect(struct db *db, gboolean *current, GError **error)

@@ -161,6 +161,15 @@ gboolean db_version_any(struct db *db, gint64 folder, const char *path, gboolean
     return query_exists(query, found, error);
 }
 
+gboolean db_version_delete(struct db *db, const struct db_version *version, GError **error)
+{
+    return query_run(db, error, "DELETE FROM version WHERE id = ?", "i", version->id) &&
+           query_run(db, error,
+                     "DELETE FROM name WHERE id = " NAME
+                     " AND NOT EXISTS (SELECT 1 FROM version v WHERE v.name = name.id)",
+                     "is", version->folder, version->path);
+}
+
 gboolean db_version_forget_temporary(struct db *db, gint64 folder, const char *path, gint64 session,
                                      gint64 time, gboolean *forgotten, GError **error)
 {

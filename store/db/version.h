@@ -76,6 +76,9 @@ GPtrArray *db_version_gone_paths(struct db *db, gint64 folder, GError **error);
 gboolean db_version_any(struct db *db, gint64 folder, const char *path, gboolean *found,
                         GError **error);
 
+/* With its path, if that has no other. */
+gboolean db_version_delete(struct db *db, const struct db_version *version, GError **error);
+
 /* Forgets a path whose whole history is by `session` and after `time`. Says whether it did. */
 gboolean db_version_forget_temporary(struct db *db, gint64 folder, const char *path, gint64 session,
                                      gint64 time, gboolean *forgotten, GError **error);

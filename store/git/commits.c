@@ -3,8 +3,6 @@
 #include "store/base/limits.h"
 #include "store/git/repository.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_revwalk, git_revwalk_free)
-
 struct commits *commits_new(const char *from, const char *to, gint64 since)
 {
     struct commits commits = {g_strdup(from), g_strdup(to), since,

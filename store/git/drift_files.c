@@ -135,18 +135,13 @@ static void judge(const struct search *s, const git_tree *then, const char *path
         g_ptr_array_add(git_oid_is_zero(&new) ? s->drift->gone : s->drift->changed, g_strdup(path));
 }
 
-static int compare_paths(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
-{
-    return strcmp(a, b);
-}
-
 gboolean drift_find_files(const struct work_scope *scope, git_repository *repository,
                           const git_commit *then, const git_commit *head, struct drift *drift)
 {
     g_autoptr(git_tree) old = NULL;
     g_autoptr(git_tree) new = NULL;
     g_autoptr(GHashTable) ends = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GTree) candidates = g_tree_new_full(compare_paths, NULL, g_free, NULL);
+    g_autoptr(GTree) candidates = g_tree_new_full(path_compare, NULL, g_free, NULL);
     struct search s = {scope, repository, drift, ends, candidates};
 
     if (git_commit_tree(&old, then) != 0 || git_commit_tree(&new, head) != 0)

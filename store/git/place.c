@@ -353,3 +353,8 @@ gboolean place_is_tracked(const char *folder)
     return git_index_open(&index, index_path) == 0 &&
            git_index_find_prefix(NULL, index, prefix) == 0;
 }
+
+gboolean place_is_remote_key(const char *project)
+{
+    return *project != '/' && !g_str_has_prefix(project, "git:");
+}

@@ -27,6 +27,9 @@ struct place *place_find(const char *folder, const char *home);
 /* The place of a folder outside git, or of one that could not be examined. Reads nothing. */
 struct place *place_of_path(const char *folder);
 
+/* Whether a project's key is a remote's, and so the same on other machines. */
+gboolean place_is_remote_key(const char *project);
+
 /* Both take NULL. */
 struct place *place_copy(const struct place *place);
 void place_free(struct place *place);

@@ -6,7 +6,6 @@
 #include "store/base/path.h"
 #include "store/git/repository.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_patch, git_patch_free)
 
 struct finding {

@@ -1,8 +1,10 @@
 #include "store/text/handoff.h"
 
+#include "store/base/bytes.h"
 #include "store/text/encoding.h"
 #include "store/text/frontmatter.h"
 #include "store/text/markdown.h"
+#include "store/text/secrets.h"
 
 enum {
     MAX_LINES = 400,
@@ -57,9 +59,12 @@ char *handoff_title_key(const char *title)
     return text_words(undated ? undated : folded, -1, '-');
 }
 
+/* A name is logged and synced, and in it a secret has lost the form by which it is found. */
 char *handoff_slug(const char *title)
 {
-    g_autofree char *key = handoff_title_key(title);
+    g_autoptr(GBytes) bytes = bytes_from_text(title);
+    struct secret secret;
+    g_autofree char *key = handoff_title_key(secrets_find(bytes, &secret) ? "" : title);
     gsize size = text_cut(key, strlen(key), MAX_SLUG_SIZE);
     const char *dash = memrchr(key, '-', size + 1);
 

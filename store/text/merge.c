@@ -5,6 +5,8 @@
 #include "store/text/encoding.h"
 #include "store/text/lines.h"
 
+#define MAX_MERGED_BYTES ((gsize)4 << 20)
+
 /* One of the three texts. */
 struct side {
     GArray *lines; /* struct line, as written but for a byte order mark */
@@ -316,4 +318,9 @@ guint merge_distance(GBytes *one, GBytes *other)
         distance += hunk->old_count + hunk->new_count;
     }
     return distance;
+}
+
+gboolean merge_is_possible(GBytes *text)
+{
+    return text && g_bytes_get_size(text) <= MAX_MERGED_BYTES && !text_is_binary(text);
 }

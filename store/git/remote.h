@@ -1,0 +1,23 @@
+/*
+ * Fetching and pushing, by the user's own git, so that ssh settings and credential helpers work.
+ * It can ask nothing of anyone, and is killed, with all that it started, when time is up. Blocks.
+ */
+#pragma once
+
+#include "store/base/error.h"
+
+struct remote {
+    const char *depot, *url;
+    guint seconds;
+    const gint *cancelled; /* read atomically */
+};
+
+/* Makes the depot's branches the remote's. EUCLEAN if the depot is at fault. */
+gboolean remote_fetch(const struct remote *remote, GError **error);
+
+/* Never by force. */
+gboolean remote_push(const struct remote *remote, const char *commit, const char *branch,
+                     GError **error);
+
+/* Refuses a URL that would be stored with a password in it, or that git would take for more. */
+gboolean remote_check_url(const char *url, GError **error);
