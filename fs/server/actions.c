@@ -1,6 +1,7 @@
 #include "fs/server/actions.h"
 
 #include "fs/server/filing.h"
+#include "fs/server/forgetting.h"
 #include "fs/server/survey.h"
 #include "fs/tree/report.h"
 #include "fs/tree/restore.h"
@@ -26,8 +27,7 @@ gboolean action_check_open(const struct folder *folder, GError **error)
                                      folder->failure ? folder->failure : "cannot open it");
 }
 
-/* The folder of the request's "path". `*inside` is the rest of it, for the caller to free. */
-static struct folder *find_path(struct action_call *call, char **inside, GError **error)
+struct folder *action_find_path(struct action_call *call, char **inside, GError **error)
 {
     g_autofree char *path = wire_get_string(call->body, "path");
     const char *rest = NULL;
@@ -136,7 +136,7 @@ static gboolean hold_if_behind(struct action_call *call, struct folder *folder, 
 static struct folder *find_whole_folder(struct action_call *call, GError **error)
 {
     g_autofree char *inside = NULL;
-    struct folder *folder = find_path(call, &inside, error);
+    struct folder *folder = action_find_path(call, &inside, error);
 
     if (folder && *inside) {
         error_set(error, EINVAL, "only a whole folder can be unmounted: %s", folder->path);
@@ -208,7 +208,7 @@ static gboolean restore_prepare(struct action_call *call, GError **error)
     }
 
     g_autofree char *inside = NULL;
-    struct folder *folder = find_path(call, &inside, error);
+    struct folder *folder = action_find_path(call, &inside, error);
     if (folder)
         action_hold(call, folder);
     return folder != NULL;
@@ -228,7 +228,7 @@ static gboolean restore_in(struct action_call *call, struct folder *folder, GPtr
     }
 
     g_autofree char *inside = NULL;
-    return find_path(call, &inside, error) &&
+    return action_find_path(call, &inside, error) &&
            tree_restore(&tree_call, inside, wire_get_number(call->body, "version"), told, error);
 }
 
@@ -278,7 +278,7 @@ static gboolean search_run(struct action_call *call, GError **error)
 static gboolean explain_run(struct action_call *call, GError **error)
 {
     g_autofree char *inside = NULL;
-    struct folder *folder = find_path(call, &inside, NULL);
+    struct folder *folder = action_find_path(call, &inside, NULL);
 
     if (!folder || !folder->tree)
         return TRUE;
@@ -302,6 +302,8 @@ static const struct action actions[] = {
     {"restore", .prepare = restore_prepare, .run = restore_run, .conclude = check_held},
     {"import", .prepare = filing_prepare, .run = filing_import, .conclude = check_held},
     {"assign", .prepare = filing_prepare, .run = filing_assign, .conclude = check_held},
+    {"forget", .prepare = forgetting_prepare, .run = forgetting_run,
+     .conclude = forgetting_conclude, .must_wait = forgetting_must_wait},
     {"progress", .patience_ms = 1, .run = progress_run},
     {"status", QUESTION_PATIENCE_MS, .run = status_run},
     {"search", QUESTION_PATIENCE_MS, .run = search_run},

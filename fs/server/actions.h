@@ -19,10 +19,14 @@ struct action {
     action_step prepare;  /* optional; holds the folders that `run` needs */
     action_step run;      /* after it they are released */
     action_step conclude; /* optional */
+    gboolean (*must_wait)(struct action_call *call); /* optional; asked until `conclude` may run */
 };
 
 /* NULL if there is no such command. */
 const struct action *action_find(const char *command);
+
+/* The folder of the request's "path". `*inside` is the rest of it, for the caller to free. */
+struct folder *action_find_path(struct action_call *call, char **inside, GError **error);
 
 /* For `prepare`: keeps the folder open until `run` is over, even if it has failed before. */
 void action_hold(struct action_call *call, struct folder *folder);

@@ -48,6 +48,10 @@ static void remove_unused_watches(struct discovery *discovery, const struct scan
 
 static void take_result(struct discovery *discovery, struct scan *result)
 {
+    /* No event has told of the agents that started before their folder was watched. */
+    gboolean has_new_watch =
+        result->sessions_watch != (discovery->latest ? discovery->latest->sessions_watch : -1);
+
     if (discovery->latest) {
         remove_unused_watches(discovery, result);
         scan_free(discovery->latest);
@@ -57,6 +61,9 @@ static void take_result(struct discovery *discovery, struct scan *result)
     if (discovery->again)
         discovery_scan_soon(discovery);
     discovery->hooks.scanned(discovery->hooks.data);
+    for (guint i = 0; has_new_watch && i < result->agents->len; i++)
+        discovery->hooks.session_changed(g_array_index(result->agents, pid_t, i),
+                                         discovery->hooks.data);
 }
 
 static void job_done(gpointer data)

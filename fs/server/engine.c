@@ -67,7 +67,8 @@ static void drop_lost_folders(struct engine *engine)
 
 static gboolean is_settled(const struct engine *engine)
 {
-    return !engine->review && !discovery_is_busy(engine->discovery) && count_busy(engine) == 0;
+    return !engine->review && !discovery_is_busy(engine->discovery) && count_busy(engine) == 0 &&
+           !sync_is_ending(engine->sync);
 }
 
 static gboolean wake_waiter(gpointer data)
@@ -140,6 +141,8 @@ static void on_folder_changed(struct folder *folder, gpointer data)
     /* It needs a watch again, and its mount may go to another. */
     if (folder->state == STATE_PLAIN && engine->mode == ENGINE_SERVE)
         discovery_scan_soon(engine->discovery);
+    if (folder->state == STATE_MOUNTED)
+        sync_nudge(engine->sync, TRUE);
     review_soon(engine);
 }
 
@@ -222,6 +225,7 @@ static void on_store_changed(gint64 id, gpointer data)
 {
     struct engine *engine = data;
 
+    sync_nudge(engine->sync, FALSE);
     for (guint i = 0; i < engine->folders->len; i++) {
         struct folder *folder = engine->folders->pdata[i];
 
@@ -275,8 +279,11 @@ static gboolean host_is_served(const char *path, gpointer engine)
 {
     const struct folder *folder = engine_find_folder(engine, path, NULL, NULL);
 
-    return folder && folder->mirror && folder->state != STATE_ADOPTING &&
-           folder->state != STATE_COMPLETING;
+    if (!folder || !folder->mirror || folder->state == STATE_ADOPTING ||
+        folder->state == STATE_COMPLETING)
+        return FALSE;
+    /* Just before its mount, a writer would read the plain copy back before that has the write. */
+    return folder->state != STATE_OPEN || goal_of(engine, folder) != GOAL_MOUNTED;
 }
 
 /* A callback that the engine must outlast. */
@@ -313,6 +320,23 @@ static void host_serve_memory(const char *main_root, tree_ready_func done, gpoin
     g_free(host_memory_folder(main_root, TRUE, engine));
     discovery_scan_soon(engine->discovery);
     engine_when_settled(engine, SERVE_FOLDER_MS, errand_end, errand_new(engine, done, done_data));
+}
+
+static void host_found_checkout(gpointer data)
+{
+    sync_nudge(((struct engine *)data)->sync, TRUE);
+}
+
+static char *find_handoffs(gpointer data)
+{
+    const struct engine *engine = data;
+
+    return scan_real_path(discovery_latest(engine->discovery), engine->settings->handoffs_folder);
+}
+
+static void on_sync_ended(gpointer engine)
+{
+    review_soon(engine);
 }
 
 static gboolean on_tick(gpointer data)
@@ -373,6 +397,7 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
         .is_served = host_is_served,
         .inquire = host_inquire,
         .serve_memory = host_serve_memory,
+        .found_checkout = host_found_checkout,
     };
     engine->context = (struct folder_context){
         .paths = paths,
@@ -383,6 +408,8 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
         .data = engine,
     };
     engine->context.tree = tree_new(db, &settings->tree, &engine->host);
+    engine->sync = sync_new(db, engine->context.tree, settings,
+                            &(struct sync_hooks){find_handoffs, on_sync_ended, engine});
     db_watch(db, on_store_changed, engine);
     discovery_scan_soon(engine->discovery);
     return engine;
@@ -391,6 +418,7 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
 void engine_stop(struct engine *engine)
 {
     engine->stopping = TRUE;
+    sync_stop(engine->sync);
     discovery_stop(engine->discovery);
     review_soon(engine);
 }
@@ -403,6 +431,7 @@ gboolean engine_is_done(const struct engine *engine)
 void engine_free(struct engine *engine)
 {
     g_ptr_array_set_size(engine->folders, 0);
+    sync_free(engine->sync);
     tree_free(engine->context.tree);
     resolver_free(engine->context.resolver);
     db_close(engine->context.db);

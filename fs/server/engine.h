@@ -8,6 +8,7 @@
 
 #include "fs/server/discovery.h"
 #include "fs/server/folder.h"
+#include "fs/server/sync.h"
 
 enum engine_mode {
     ENGINE_SERVE,   /* mounts folders as they appear; needs the store's lock */
@@ -21,6 +22,7 @@ struct engine {
     struct folder_context context;
     struct tree_host host;
     struct discovery *discovery;
+    struct sync *sync;
     GPtrArray *folders; /* struct folder */
     gint64 started;
     gboolean stopping;

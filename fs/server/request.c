@@ -4,6 +4,9 @@
 
 #include "fs/server/actions.h"
 #include "fs/server/hook.h"
+#include "fs/server/sync_request.h"
+
+#define POLL_MS 20
 
 struct request {
     const struct action *action;
@@ -49,6 +52,26 @@ static void conclude(gpointer data)
     g_free(request);
 }
 
+static gboolean poll_action(gpointer data)
+{
+    struct request *request = data;
+
+    if (!request->error && request->action->must_wait(&request->call))
+        return G_SOURCE_CONTINUE;
+    conclude(request);
+    return G_SOURCE_REMOVE;
+}
+
+static void await_action(gpointer data)
+{
+    struct request *request = data;
+
+    if (request->action->must_wait)
+        g_timeout_add(POLL_MS, poll_action, request);
+    else
+        conclude(request);
+}
+
 static void run(gpointer data)
 {
     struct request *request = data;
@@ -58,7 +81,7 @@ static void run(gpointer data)
     for (guint i = 0; i < call->held->len; i++)
         engine_release(call->engine, call->held->pdata[i]);
     if (request->action->conclude)
-        settle_then(request, conclude);
+        settle_then(request, await_action);
     else
         conclude(request);
 }
@@ -86,6 +109,10 @@ void request_start(struct engine *engine, json_t *body, pid_t peer, request_func
 
     if (g_str_equal(wire_get_text(body, "command"), HOOK_COMMAND)) {
         hook_start(engine, body, peer, done, data);
+        return;
+    }
+    if (g_str_equal(wire_get_text(body, "command"), SYNC_COMMAND)) {
+        sync_request_start(engine, body, done, data);
         return;
     }
     if (!action) {

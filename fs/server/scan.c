@@ -226,8 +226,13 @@ static void read_sessions(struct scanner *scanner)
     g_autoptr(GPtrArray) files =
         list_client_folder(scanner, "sessions", FILE_EVENTS, &scanner->scan->sessions_watch);
 
-    for (guint i = 0; i < files->len; i++)
+    for (guint i = 0; i < files->len; i++) {
+        pid_t agent = scan_session_pid(path_name(files->pdata[i]));
+
         mark_in_use(scanner, files->pdata[i]);
+        if (agent)
+            g_array_append_val(scanner->scan->agents, agent);
+    }
 }
 
 static char *nesting_refusal(const struct scanner *scanner, const char *relation, const char *other)
@@ -309,6 +314,7 @@ static struct scan *scan_new(void)
     scan->findings = g_ptr_array_new_with_free_func(finding_free);
     scan->aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     scan->watches = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+    scan->agents = g_array_new(FALSE, FALSE, sizeof(pid_t));
     scan->sessions_watch = -1;
     return scan;
 }
@@ -348,6 +354,7 @@ void scan_free(struct scan *scan)
     g_ptr_array_unref(scan->findings);
     g_hash_table_unref(scan->aliases);
     g_hash_table_unref(scan->watches);
+    g_array_unref(scan->agents);
     g_free(scan->auto_memory);
     g_free(scan);
 }
@@ -364,10 +371,8 @@ char *scan_memory_folder(const struct scan *scan, const struct paths *paths, con
 {
     g_autofree char *slug = caller_project_slug(main_root);
     g_autofree char *usual = g_build_filename(paths->client_dir, "projects", slug, "memory", NULL);
-    const char *named = scan && scan->auto_memory ? scan->auto_memory : usual;
-    const char *real = scan ? g_hash_table_lookup(scan->aliases, named) : NULL;
 
-    return g_strdup(real ? real : named);
+    return scan_real_path(scan, scan && scan->auto_memory ? scan->auto_memory : usual);
 }
 
 pid_t scan_session_pid(const char *name)
@@ -376,4 +381,11 @@ pid_t scan_session_pid(const char *name)
     guint64 pid = g_ascii_strtoull(name, &end, 10);
 
     return g_ascii_isdigit(*name) && strcmp(end, ".json") == 0 && pid <= G_MAXINT ? (pid_t)pid : 0;
+}
+
+char *scan_real_path(const struct scan *scan, const char *path)
+{
+    const char *real = scan ? g_hash_table_lookup(scan->aliases, path) : NULL;
+
+    return g_strdup(real ? real : path);
 }

@@ -21,6 +21,7 @@ struct scan {
     GHashTable *aliases; /* from the path by which a folder was found to its real path */
     char *auto_memory;   /* the client's autoMemoryDirectory, or NULL */
     GHashTable *watches; /* from an inotify watch to the set of names that matter; "" is all */
+    GArray *agents;      /* pid_t: those that have a session file */
     int sessions_watch;  /* or -1 */
 };
 
@@ -33,6 +34,9 @@ void scan_free(struct scan *scan);
 
 /* Whether an event for this name, "" for the watched folder itself, calls for another scan. */
 gboolean scan_depends_on(const struct scan *scan, int watch, const char *name);
+
+/* The real path of a folder, if the scan has found it by this one; else a copy of that. */
+char *scan_real_path(const struct scan *scan, const char *path);
 
 /* Where the client keeps a project's memory: the real path if known. Does not read the disk. */
 char *scan_memory_folder(const struct scan *scan, const struct paths *paths, const char *main_root);

@@ -93,8 +93,9 @@ static void serve_while_store_lasts(struct engine *engine)
         close(watch.pin);
 }
 
-static void on_first_settled(G_GNUC_UNUSED gpointer data)
+static void on_first_settled(gpointer data)
 {
+    sync_start(((struct engine *)data)->sync);
     notify_ready();
 }
 
@@ -102,7 +103,7 @@ static enum server_status serve(struct engine *engine, int listener)
 {
     struct control *control = control_new(listener, on_request, engine);
 
-    engine_when_settled(engine, 0, on_first_settled, NULL);
+    engine_when_settled(engine, 0, on_first_settled, engine);
     serve_while_store_lasts(engine);
 
     gboolean was_asked = engine->stopping;

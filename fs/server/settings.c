@@ -8,6 +8,8 @@
 #include "store/text/encoding.h"
 
 #define DEFAULT_MAX_MOUNTS 256
+#define DEFAULT_SYNC_SECONDS 180
+#define DEFAULT_GIT_SECONDS 60
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct setting;
@@ -120,6 +122,20 @@ static gboolean parse_titles(const struct setting *setting, const struct paths *
     return parse_list(setting, paths, value, field, parse_title, error);
 }
 
+static gboolean parse_name(const struct setting *setting, G_GNUC_UNUSED const struct paths *paths,
+                           const char *value, gpointer field, GError **error)
+{
+    *(char **)field = g_strdup(value);
+    return (*value && !strchr("/~", *value)) ||
+           failure(error, EINVAL, "%s takes a name, not \"%s\"", setting->key, value);
+}
+
+static gboolean parse_names(const struct setting *setting, const struct paths *paths,
+                            const char *value, gpointer field, GError **error)
+{
+    return parse_list(setting, paths, value, field, parse_name, error);
+}
+
 #define FIELD(name) .offset = offsetof(struct settings, name)
 
 /* A section's rows stand together. */
@@ -136,6 +152,10 @@ static const struct setting table[] = {
     {"memory", "history_days", parse_count, FIELD(tree.history_days), 1, 36500},
     {"mounts", "exclude", parse_globs, FIELD(exclude)},
     {"mounts", "max_mounts", parse_count, FIELD(max_mounts), 1, 10000},
+    {"sync", "local", parse_names, FIELD(local_projects)},
+    {"sync", "machine", parse_name, FIELD(machine)},
+    {"sync", "interval_seconds", parse_count, FIELD(sync_seconds), 1, 86400},
+    {"sync", "timeout_seconds", parse_count, FIELD(git_seconds), 1, 3600},
     {"sections", "summary", parse_titles, FIELD(tree.titles.of[SECTION_SUMMARY])},
     {"sections", "task", parse_titles, FIELD(tree.titles.of[SECTION_TASK])},
     {"sections", "done", parse_titles, FIELD(tree.titles.of[SECTION_DONE])},
@@ -234,6 +254,9 @@ static struct settings *settings_new(struct paths *paths)
     settings->more_memory = g_new0(char *, 1);
     settings->exclude = g_new0(char *, 1);
     settings->max_mounts = DEFAULT_MAX_MOUNTS;
+    settings->local_projects = g_new0(char *, 1);
+    settings->sync_seconds = DEFAULT_SYNC_SECONDS;
+    settings->git_seconds = DEFAULT_GIT_SECONDS;
     settings->tree = (struct tree_settings)TREE_DEFAULT_SETTINGS;
     return settings;
 }
@@ -294,6 +317,8 @@ static void settings_clear(gpointer data)
     g_strfreev(settings->more_handoffs);
     g_strfreev(settings->more_memory);
     g_strfreev(settings->exclude);
+    g_strfreev(settings->local_projects);
+    g_free(settings->machine);
     for (int kind = 0; kind < SECTION_KINDS; kind++)
         g_strfreev(settings->tree.titles.of[kind]);
 }

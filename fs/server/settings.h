@@ -16,6 +16,9 @@ struct settings {
     char **more_handoffs, **more_memory;
     char **exclude; /* globs */
     guint max_mounts;
+    char **local_projects; /* globs for those that are not synced */
+    char *machine;         /* or NULL for the host's name */
+    guint sync_seconds, git_seconds;
     struct tree_settings tree;
 };
 

@@ -4,6 +4,7 @@
 
 #include "fs/server/datadir.h"
 #include "fs/server/plan.h"
+#include "fs/server/sync_request.h"
 #include "fs/tree/report.h"
 #include "store/text/encoding.h"
 
@@ -165,6 +166,17 @@ static void add_general_needs(struct survey *survey)
                                     settings->max_mounts, survey->over_limit));
 }
 
+static json_t *add_sync(struct survey *survey)
+{
+    json_t *sync = sync_request_describe(survey->engine);
+    const json_t *held;
+    size_t i;
+
+    json_array_foreach (json_object_get(sync, "held"), i, held)
+        advise(survey, json_incref(json_object_get(held, "text")));
+    return sync;
+}
+
 void survey_engine(struct engine *engine, json_t *reply)
 {
     gboolean running = engine->mode == ENGINE_SERVE;
@@ -175,6 +187,7 @@ void survey_engine(struct engine *engine, json_t *reply)
         add_folder(&survey, engine->folders->pdata[i]);
     add_general_needs(&survey);
 
+    json_object_set_new(reply, "sync", add_sync(&survey));
     json_object_set_new(reply, "version", json_string(BATONFS_VERSION));
     json_object_set_new(reply, "settings", json_string(engine->settings->checksum));
     json_object_set_new(reply, "client_dir", wire_from_string(engine->context.paths->client_dir));

@@ -2,6 +2,7 @@
 
 #include "fs/tree/claims.h"
 #include "fs/tree/consume.h"
+#include "store/db/sync.h"
 
 /* A process's start is known to a clock tick, rounded down. */
 #define START_PRECISION (SECOND / 100)
@@ -18,7 +19,10 @@ static void set_text(char **field, const char *text, gboolean *changed)
 gboolean actor_checkout_exists(struct tree *tree, const struct db_checkout *checkout)
 {
     gboolean unknown = FALSE;
-    g_autoptr(Place) place = tree->host.locate(checkout->root, &unknown, tree->host.data);
+    /* One of another machine has no path here. */
+    g_autoptr(Place) place = *checkout->root == '/'
+                                 ? tree->host.locate(checkout->root, &unknown, tree->host.data)
+                                 : NULL;
 
     return unknown || (place && g_str_equal(place->checkout, checkout->key));
 }
@@ -71,6 +75,9 @@ gint64 actor_checkout(struct tree *tree, const struct place *place, GError **err
     else if (!g_str_equal(checkout->main_root, place->main_root) &&
              !note_move(tree, checkout, error))
         return 0;
+    if (checkout->id && !g_str_equal(checkout->project, place->project) &&
+        !db_former_project_add(tree->db, checkout->id, checkout->project, error))
+        return 0;
     checkout->is_git = place->is_git;
     set_text(&checkout->key, place->checkout, &changed);
     set_text(&checkout->project, place->project, &changed);
@@ -78,6 +85,8 @@ gint64 actor_checkout(struct tree *tree, const struct place *place, GError **err
     set_text(&checkout->root, place->root, &changed);
     set_text(&checkout->main_root, place->main_root, &changed);
     set_text(&checkout->birthmark, place->birthmark, &changed);
+    if (changed && tree->host.found_checkout)
+        tree->host.found_checkout(tree->host.data);
     return !changed || db_checkout_save(tree->db, checkout, error) ? checkout->id : 0;
 }
 

@@ -187,24 +187,11 @@ gboolean files_rename_as_write(const struct tree_call *call, const struct db_ent
     return TRUE;
 }
 
-/* Shortens the last name of `stem`, between characters, so that `tail` fits after it. */
-static char *join_within_limit(const char *stem, const char *tail)
-{
-    const char *name = path_name(stem);
-    gsize length = MIN(strlen(name), LIMIT_NAME_BYTES - strlen(tail));
-
-    while (length > 0 && ((guchar)name[length] & 0xc0) == 0x80)
-        length--;
-    return g_strdup_printf("%.*s%s", (int)(name - stem + (gssize)length), stem, tail);
-}
-
 char *files_free_name(const struct tree_call *call, const char *stem, const char *suffix,
                       GError **error)
 {
     for (guint number = 1;; number++) {
-        g_autofree char *tail =
-            number > 1 ? g_strdup_printf("-%u%s", number, suffix) : g_strdup(suffix);
-        g_autofree char *path = join_within_limit(stem, tail);
+        g_autofree char *path = path_numbered(stem, number, suffix);
         g_autoptr(DbEntry) entry = NULL;
 
         if (!files_find(call, path, &entry, error))

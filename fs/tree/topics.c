@@ -13,7 +13,6 @@
 #define CONFLICT_INFIX ".conflict-"
 
 /* A larger text could hold up every other caller while it is compared. */
-#define MAX_MERGED_BYTES ((gsize)4 << 20)
 
 gboolean topics_is_name(const char *path)
 {
@@ -83,11 +82,6 @@ static gboolean keep_conflict(const struct tree_call *call, const struct db_entr
     return path && files_write(call, path, &change, error);
 }
 
-static gboolean can_merge(GBytes *text)
-{
-    return text && g_bytes_get_size(text) <= MAX_MERGED_BYTES && !text_is_binary(text);
-}
-
 /* What the topic becomes when `written`, made from `base` (or NULL), meets what it holds now. */
 static GBytes *reconcile(const struct tree_call *call, const struct db_entry *topic, GBytes *base,
                          GBytes *written, GError **error)
@@ -101,7 +95,7 @@ static GBytes *reconcile(const struct tree_call *call, const struct db_entry *to
     if (topic->size == 0 || g_bytes_equal(current, written) ||
         (base && g_bytes_equal(current, base)))
         return g_steal_pointer(&merged);
-    if (can_merge(base) && can_merge(current) && can_merge(written)) {
+    if (merge_is_possible(base) && merge_is_possible(current) && merge_is_possible(written)) {
         conflict = FALSE;
         bytes_replace(&merged, merge_three_way(base, current, written, &conflict));
     }

@@ -51,6 +51,8 @@ struct tree_host {
                     gpointer data);
     void (*serve_memory)(const char *main_root, tree_ready_func done, gpointer done_data,
                          gpointer data);
+    /* Optional. A checkout is new here, or has changed. Called within a transaction. */
+    void (*found_checkout)(gpointer data);
 };
 
 struct tree;

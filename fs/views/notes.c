@@ -92,6 +92,29 @@ struct notes *notes_apply(const struct notes *notes, const struct notes_edit *ed
     return derive(notes, change->lines, lines, origins, edit->now);
 }
 
+/* The lines of `other` that `text` has too. */
+static GBytes *find_common(GBytes *text, GBytes *other)
+{
+    g_autoptr(GArray) own = lines_split(text), lines = lines_split(other),
+                      common = index_lines_new();
+    g_autoptr(GHashTable) bag = index_lines_table_new();
+
+    for (guint i = 0; i < own->len; i++)
+        index_lines_put(bag, lines_at(own, i));
+    for (guint i = 0; i < lines->len; i++)
+        if (index_lines_take(bag, lines_at(lines, i)))
+            g_array_append_vals(common, lines_at(lines, i), 1);
+    return index_lines_join(common);
+}
+
+struct notes *notes_merge(const struct notes *notes, GBytes *base, GBytes *written, gint64 now)
+{
+    g_autoptr(GBytes) start = base ? g_bytes_ref(base) : find_common(notes->text, written);
+    g_autoptr(GPtrArray) no_pages = g_ptr_array_new();
+
+    return notes_apply(notes, &(struct notes_edit){start, TRUE, written, no_pages, .now = now});
+}
+
 struct notes *notes_append(const struct notes *notes, GBytes *text, gint64 now)
 {
     g_autoptr(IndexSifted) added = index_sift(text, NULL);

@@ -37,6 +37,9 @@ struct notes_edit {
  */
 struct notes *notes_apply(const struct notes *notes, const struct notes_edit *edit);
 
+/* The same for all of another copy of the notes. With no `base` it only adds what is new. */
+struct notes *notes_merge(const struct notes *notes, GBytes *base, GBytes *written, gint64 now);
+
 /* Adds `text`, less any generated text in it, to the end. */
 struct notes *notes_append(const struct notes *notes, GBytes *text, gint64 now);
 

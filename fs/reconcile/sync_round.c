@@ -1,0 +1,317 @@
+#include "fs/reconcile/sync_round.h"
+
+#include "fs/reconcile/sync_in.h"
+#include "fs/reconcile/sync_merge.h"
+#include "fs/reconcile/sync_out.h"
+#include "store/base/limits.h"
+#include "store/base/worker.h"
+#include "store/db/sync.h"
+#include "store/git/remote.h"
+
+struct sync_round;
+typedef gboolean (*step_func)(struct sync_round *round, GError **error);
+
+/* Only one step runs at a time, so none of this needs a lock. */
+struct sync_round {
+    const struct sync_site *site;
+    gboolean online;
+    gint cancelled;
+    sync_round_func done;
+    gpointer data;
+    struct sync_outcome outcome;
+
+    step_func work, next; /* the one for the worker, and what follows it on the loop */
+    guint waits;
+
+    struct db_sync *state;
+    struct depot *depot;
+    GPtrArray *tips;
+    char *head; /* NULL while the remote is empty */
+    GTree *listing;
+    gboolean is_related, has_landed; /* the remote still has the anchors, and the last push */
+    struct sync_in *in;
+    struct sync_out *out;
+    guint to_send;
+};
+
+static void set_text(char **field, char *text)
+{
+    g_free(*field);
+    *field = text;
+}
+
+static struct remote remote_of(struct sync_round *round)
+{
+    return (struct remote){round->site->depot, round->state->url, round->site->seconds,
+                           &round->cancelled};
+}
+
+static void finish(struct sync_round *round)
+{
+    g_clear_pointer(&round->depot, depot_close);
+    /* It only mirrors the remote, so the remedy for any damage is to fetch it anew. */
+    if (g_error_matches(round->outcome.error, BATON_ERROR, EUCLEAN))
+        depot_delete(round->site->depot, NULL);
+    round->done(&round->outcome, round->data);
+    g_clear_error(&round->outcome.error);
+    db_sync_free(round->state);
+    g_clear_pointer(&round->tips, g_ptr_array_unref);
+    g_free(round->head);
+    g_clear_pointer(&round->listing, g_tree_unref);
+    g_clear_pointer(&round->in, sync_in_free);
+    g_clear_pointer(&round->out, sync_out_free);
+    g_free(round);
+}
+
+static void run_work(gpointer data)
+{
+    struct sync_round *round = data;
+
+    round->work(round, &round->outcome.error);
+}
+
+/* Runs the next step, which sets what is to follow it, or nothing to end the round. */
+static void go_on(gpointer data)
+{
+    struct sync_round *round = data;
+    GError **error = &round->outcome.error;
+
+    if (round->waits > 0 && --round->waits > 0)
+        return;
+
+    step_func step = round->next;
+    round->work = round->next = NULL;
+    if (!*error && g_atomic_int_get(&round->cancelled))
+        error_set(error, ECANCELED, "the sync was interrupted");
+    if (*error || !step(round, error) || !round->next)
+        finish(round);
+    else if (round->work)
+        worker_start(run_work, go_on, round);
+    else if (round->waits == 0)
+        go_on(round);
+}
+
+static gboolean then(struct sync_round *round, step_func work, step_func next)
+{
+    round->work = work;
+    round->next = next;
+    return TRUE;
+}
+
+static gboolean in_transaction(struct sync_round *round, enum db_durability durability,
+                               step_func step, GError **error)
+{
+    struct db *db = round->site->db;
+
+    return db_begin(db, durability, error) &&
+           db_end(db, step(round, error) && db_sync_save(db, round->state, error), error);
+}
+
+/* ---- Sending. The steps stand in the reverse of their order. */
+
+static const char *own_tip(const struct sync_round *round)
+{
+    for (guint i = 0; i < round->tips->len; i++) {
+        const struct depot_tip *tip = round->tips->pdata[i];
+
+        if (g_str_equal(tip->branch, round->state->branch))
+            return tip->commit;
+    }
+    return NULL;
+}
+
+static gboolean record_landing(struct sync_round *round, GError **error)
+{
+    if (g_strcmp0(own_tip(round), round->head) != 0)
+        round->state->pushed = time_now();
+    set_text(&round->state->anchors, g_steal_pointer(&round->state->sending));
+    return db_shared_settle(round->site->db, TRUE, time_now(), error);
+}
+
+static gboolean end_sending(struct sync_round *round, GError **error)
+{
+    round->outcome.sent = round->to_send;
+    round->outcome.wants_more = sync_out_has_more(round->out);
+    return in_transaction(round, DB_RELAXED, record_landing, error);
+}
+
+static gboolean push(struct sync_round *round, GError **error)
+{
+    struct remote remote = remote_of(round);
+
+    return g_strcmp0(own_tip(round), round->head) == 0 ||
+           (remote_push(&remote, round->head, round->state->branch, error) &&
+            depot_set_tip(round->depot, round->state->branch, round->head, error));
+}
+
+static gboolean record_sending(struct sync_round *round, GError **error)
+{
+    if (round->online)
+        set_text(&round->state->sending, g_strdup(round->head));
+    return sync_out_record(round->out, round->online, error);
+}
+
+static gboolean start_pushing(struct sync_round *round, GError **error)
+{
+    round->outcome.wants_more = round->to_send > 0 || sync_out_has_more(round->out);
+    return in_transaction(round, round->online && round->to_send ? DB_DURABLE : DB_RELAXED,
+                          record_sending, error) &&
+           (!round->online || then(round, push, end_sending));
+}
+
+static gboolean commit(struct sync_round *round, GError **error)
+{
+    round->to_send = sync_out_screen(round->out, round->listing);
+    return !round->online ||
+           sync_out_commit(round->out, round->depot, round->listing, &round->head, error);
+}
+
+static gboolean gather(struct sync_round *round, GError **error)
+{
+    round->out = sync_out_gather(round->site, round->listing, error);
+    return round->out && then(round, commit, start_pushing);
+}
+
+/* ---- Receiving. */
+
+static gboolean read_batch(struct sync_round *round, GError **error)
+{
+    return sync_in_read(round->in, round->depot, error);
+}
+
+static gboolean apply_batch(struct sync_round *round, GError **error)
+{
+    if (!sync_in_apply(round->in, &round->outcome.received, &round->outcome.refused, error))
+        return FALSE;
+    return sync_in_is_done(round->in) ? then(round, NULL, gather)
+                                      : then(round, read_batch, apply_batch);
+}
+
+static gboolean plan(struct sync_round *round, GError **error)
+{
+    round->in = sync_in_plan(round->site, round->listing, round->head, error);
+    return round->in && (sync_in_is_done(round->in) ? then(round, NULL, gather)
+                                                    : then(round, read_batch, apply_batch));
+}
+
+static gboolean has_folder(GTree *listing, const char *folder)
+{
+    GTreeNode *first = folder ? g_tree_lower_bound(listing, folder) : NULL;
+
+    return first && g_str_has_prefix(g_tree_node_key(first), folder);
+}
+
+/* Memory that has waited for a project to be seen on this machine needs a folder now. */
+static gboolean make_folders(struct sync_round *round, GError **error)
+{
+    g_autoptr(GPtrArray) checkouts = db_checkout_list(round->site->db, error);
+
+    for (guint i = 0; checkouts && i < checkouts->len; i++) {
+        const struct db_checkout *checkout = checkouts->pdata[i];
+        g_autofree char *folder = share_folder(round->site, checkout->project, FOLDER_MEMORY);
+
+        if (has_folder(round->listing, folder) &&
+            tree_serve_memory(round->site->tree, checkout, go_on, round))
+            round->waits++;
+    }
+    return checkouts && then(round, NULL, plan);
+}
+
+/* On a remote that was emptied or rewritten, what is missing was not deleted by any machine. */
+static gboolean record_fetch(struct sync_round *round, GError **error)
+{
+    struct db *db = round->site->db;
+    GString *anchors = g_string_new(NULL);
+    gint64 now = time_now();
+    gboolean ok = db_shared_settle(db, round->has_landed, now, error) &&
+                  (round->is_related || db_shared_clear(db, error));
+
+    for (guint i = 0; ok && i < round->tips->len; i++) {
+        const struct depot_tip *tip = round->tips->pdata[i];
+
+        g_string_append_printf(anchors, "%s%s", i ? " " : "", tip->commit);
+        ok = db_machine_note(db, tip->branch, tip->commit, tip->time, now, error);
+    }
+    set_text(&round->state->anchors, g_string_free(anchors, FALSE));
+    set_text(&round->state->sending, NULL);
+    round->state->fetched = now;
+    return ok && db_machine_prune(db, now, error);
+}
+
+static gboolean start_receiving(struct sync_round *round, GError **error)
+{
+    if (round->online && !in_transaction(round, DB_RELAXED, record_fetch, error))
+        return FALSE;
+    if (round->online || (round->is_related && round->state->anchors && !round->state->sending))
+        return then(round, NULL, make_folders);
+    /* Only the remote can tell what is agreed now. */
+    round->outcome.wants_more = TRUE;
+    return TRUE;
+}
+
+static gboolean check_formats(struct sync_round *round, GError **error)
+{
+    for (guint i = 0; i < round->tips->len; i++) {
+        const struct depot_tip *tip = round->tips->pdata[i];
+        g_autoptr(GBytes) readme = depot_read_file(round->depot, tip->commit, LAYOUT_README);
+
+        if (!layout_check(readme, tip->branch, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean head_has_all(struct sync_round *round, const char *commits)
+{
+    g_auto(GStrv) each = g_strsplit(commits ? commits : "", " ", -1);
+
+    for (char **commit = each; *commit; commit++)
+        if (!round->head || !depot_contains(round->depot, round->head, *commit))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean fetch(struct sync_round *round, GError **error)
+{
+    struct remote remote = remote_of(round);
+
+    if (!(round->depot = depot_open(round->site->depot, error)) ||
+        (round->online && !remote_fetch(&remote, error)) ||
+        !(round->tips = depot_tips(round->depot, error)) || !check_formats(round, error) ||
+        !sync_merge_tips(round->depot, round->tips, &round->head, error) ||
+        !(round->listing = depot_list(round->depot, round->head, error)))
+        return FALSE;
+    round->is_related = head_has_all(round, round->state->anchors);
+    round->has_landed = round->state->sending && head_has_all(round, round->state->sending);
+    return TRUE;
+}
+
+static gboolean begin(struct sync_round *round, GError **error)
+{
+    round->state = db_sync_get(round->site->db, error);
+    if (round->state && !round->state->url)
+        return failure(error, ENOTCONN, "sync is off; `batonfs sync URL` turns it on");
+    return round->state && then(round, fetch, start_receiving);
+}
+
+static gboolean on_idle(gpointer round)
+{
+    go_on(round);
+    return G_SOURCE_REMOVE;
+}
+
+struct sync_round *sync_round_start(const struct sync_site *site, gboolean online,
+                                    sync_round_func done, gpointer data)
+{
+    struct sync_round *round = g_new(struct sync_round, 1);
+
+    *round = (struct sync_round){
+        .site = site, .online = online, .done = done, .data = data, .next = begin};
+    g_idle_add_full(G_PRIORITY_DEFAULT, on_idle, round, NULL);
+    return round;
+}
+
+void sync_round_cancel(struct sync_round *round)
+{
+    g_atomic_int_set(&round->cancelled, TRUE);
+}

@@ -1,0 +1,29 @@
+/*
+ * One round of sync: fetch, merge the branches, take their changes in, send this machine's.
+ *
+ * Its steps take turns on the event loop and on a worker, so no request waits for it. The push is
+ * the only commit point: nothing is kept in the depot that the remote does not have. As with the
+ * plain copy, what is being sent is recorded first, so that after a crash it is known as our own.
+ */
+#pragma once
+
+#include "fs/reconcile/sync_share.h"
+
+struct sync_outcome {
+    guint received, refused, sent;
+    gboolean wants_more; /* something is left that another round, online, would do */
+    GError *error;       /* or NULL */
+};
+
+/* Called on the event loop, after which the round is gone. `outcome` is borrowed. */
+typedef void (*sync_round_func)(const struct sync_outcome *outcome, gpointer data);
+
+/*
+ * Unless `online`, it works from what was fetched before, and only finds out whether there is
+ * anything to send. `site` must last until `done`, which is called once, later.
+ */
+struct sync_round *sync_round_start(const struct sync_site *site, gboolean online,
+                                    sync_round_func done, gpointer data);
+
+/* It ends within a moment, with ECANCELED. */
+void sync_round_cancel(struct sync_round *round);

@@ -1,0 +1,52 @@
+/* What this machine shares: which folders, which of their files, and under which names. */
+#pragma once
+
+#include "fs/reconcile/sync_layout.h"
+#include "fs/tree/remote.h"
+
+struct sync_site {
+    struct db *db;
+    struct tree *tree;
+    const char *handoffs; /* the real path of the one folder of them that is shared */
+    const char *depot;    /* its path */
+    const char *machine;  /* as layout_machine() gives it */
+    char **local;         /* globs for the names and keys of the projects that stay here */
+    guint seconds;        /* for one run of git */
+};
+
+/* One folder. It is valid until the event loop next runs. */
+struct share {
+    const struct sync_site *site;
+    struct tree_folder *folder;
+    gint64 id;
+    char *prefix; /* a memory folder's in the repository; NULL for the handoffs */
+};
+
+/* An array that owns the struct share of each folder that is served and shared. */
+GPtrArray *share_list(const struct sync_site *site, GError **error);
+
+/* Where a project's files of this kind are in the repository. NULL if they stay here. */
+char *share_folder(const struct sync_site *site, const char *project, enum folder_kind kind);
+
+/* The path in the folder for a name in the repository, pointing into it; NULL if it has none. */
+const char *share_path(const struct share *share, const char *name);
+
+struct share_file {
+    char *path;
+    gint64 content, size, mtime, origin;
+};
+
+/* A table that owns its keys and values: from the name of each file to its struct share_file. */
+GHashTable *share_files(const struct share *share, GError **error);
+
+/* What is at a path here, to a name in the repository. */
+enum share_holder {
+    HOLDER_NONE,
+    HOLDER_UNSHARED,
+    HOLDER_SAME,    /* the file that is shared by that name */
+    HOLDER_EARLIER, /* another project's, in the order of the repository's folders */
+    HOLDER_LATER,
+};
+
+gboolean share_find_holder(const struct share *share, const char *path, const char *name,
+                           enum share_holder *holder, GError **error);

@@ -1,0 +1,251 @@
+#include "fs/server/sync.h"
+
+#include "store/base/limits.h"
+#include "store/db/sync.h"
+#include "store/git/depot.h"
+#include "store/git/remote.h"
+
+/* These are times of g_get_monotonic_time(). */
+#define AFTER_CHANGE (2 * G_TIME_SPAN_SECOND)
+#define AFTER_INTERRUPTION (5 * G_TIME_SPAN_SECOND)
+#define FIRST_RETRY (5 * G_TIME_SPAN_SECOND)
+#define LONGEST_RETRY (30 * G_TIME_SPAN_MINUTE)
+#define NEVER G_MAXINT64
+
+struct waiter {
+    sync_round_func done;
+    gpointer data;
+};
+
+struct sync {
+    struct sync_site site;
+    struct settings *settings;
+    struct sync_hooks hooks;
+    char *depot, *machine, *handoffs;
+    gboolean is_on, is_started, is_stopped;
+
+    struct sync_round *round;
+    gboolean round_is_online, round_is_ending;
+    guint timer;
+    gint64 look_at, fetch_at; /* when a round is due, offline and online */
+    gint64 not_before;
+    gint64 retry; /* how long after a failure; 0 after a success */
+
+    GQueue waiting, served;    /* for a round to begin, and for those that have */
+    struct sync_outcome total; /* of the rounds for `served` */
+};
+
+static void schedule(struct sync *sync);
+
+static void answer(GQueue *waiters, const struct sync_outcome *outcome)
+{
+    for (struct waiter *waiter; (waiter = g_queue_pop_head(waiters)); g_free(waiter))
+        waiter->done(outcome, waiter->data);
+}
+
+static void record_error(struct sync *sync, const GError *error)
+{
+    struct db *db = sync->site.db;
+    g_autoptr(DbSync) state = db_sync_get(db, NULL);
+    const char *message = error ? error->message : NULL;
+
+    if (!state || g_strcmp0(state->error, message) == 0)
+        return;
+    g_message("sync: %s", message ? message : "working again");
+    g_free(state->error);
+    state->error = g_strdup(message);
+    if (db_begin(db, DB_RELAXED, NULL))
+        db_end(db, db_sync_save(db, state, NULL), NULL);
+}
+
+static void plan_next(struct sync *sync, const struct sync_outcome *outcome)
+{
+    gint64 now = g_get_monotonic_time();
+
+    if (g_error_matches(outcome->error, BATON_ERROR, ECANCELED)) {
+        sync->fetch_at = now;
+        return;
+    }
+    if (sync->round_is_online) {
+        sync->retry = outcome->error ? CLAMP(2 * sync->retry, FIRST_RETRY, LONGEST_RETRY) : 0;
+        sync->fetch_at =
+            now + (sync->retry ? sync->retry : sync->settings->sync_seconds * G_TIME_SPAN_SECOND);
+        record_error(sync, outcome->error);
+    }
+    if (!sync->retry && (outcome->wants_more || outcome->error))
+        sync->fetch_at = now;
+}
+
+static void on_round_ended(const struct sync_outcome *outcome, gpointer data)
+{
+    struct sync *sync = data;
+
+    sync->round = NULL;
+    plan_next(sync, outcome);
+    sync->total.received += outcome->received;
+    sync->total.sent += outcome->sent;
+    if (outcome->error || !outcome->wants_more) {
+        sync->total.refused = outcome->refused;
+        sync->total.error = outcome->error;
+        answer(&sync->served, &sync->total);
+        sync->total = (struct sync_outcome){0};
+    }
+    sync->hooks.ended(sync->hooks.data);
+    schedule(sync);
+}
+
+static gboolean on_timer(gpointer data)
+{
+    struct sync *sync = data;
+
+    sync->timer = 0;
+    if (g_queue_is_empty(&sync->served))
+        sync->total = (struct sync_outcome){0};
+    while (!g_queue_is_empty(&sync->waiting))
+        g_queue_push_tail(&sync->served, g_queue_pop_head(&sync->waiting));
+    g_free(sync->handoffs);
+    sync->site.handoffs = sync->handoffs = sync->hooks.find_handoffs(sync->hooks.data);
+    sync->look_at = NEVER;
+    sync->round_is_ending = FALSE;
+    sync->round_is_online =
+        !g_queue_is_empty(&sync->served) || g_get_monotonic_time() >= sync->fetch_at;
+    sync->round = sync_round_start(&sync->site, sync->round_is_online, on_round_ended, sync);
+    return G_SOURCE_REMOVE;
+}
+
+static void refuse_waiters(struct sync *sync)
+{
+    g_autoptr(GError) error = NULL;
+
+    error_set(&error, ECANCELED, "the server was stopped meanwhile");
+    answer(&sync->served, &(struct sync_outcome){.error = error});
+    answer(&sync->waiting, &(struct sync_outcome){.error = error});
+}
+
+static void schedule(struct sync *sync)
+{
+    gboolean is_asked = !g_queue_is_empty(&sync->waiting) || !g_queue_is_empty(&sync->served);
+    gint64 due = is_asked ? 0 : MAX(MIN(sync->look_at, sync->fetch_at), sync->not_before);
+    gint64 delay = MAX(due - g_get_monotonic_time(), 0);
+
+    g_clear_handle_id(&sync->timer, g_source_remove);
+    if (sync->round)
+        return;
+    if (sync->is_stopped)
+        refuse_waiters(sync);
+    else if (is_asked || (sync->is_on && sync->is_started))
+        sync->timer =
+            g_timeout_add((guint)((delay + 999) / G_TIME_SPAN_MILLISECOND), on_timer, sync);
+}
+
+struct sync *sync_new(struct db *db, struct tree *tree, struct settings *settings,
+                      const struct sync_hooks *hooks)
+{
+    struct sync *sync = g_new0(struct sync, 1);
+    g_autoptr(DbSync) state = db_sync_get(db, NULL);
+    const char *host = g_get_host_name();
+    g_autofree char *short_host = g_strndup(host, strcspn(host, "."));
+
+    sync->settings = settings_ref(settings);
+    sync->hooks = *hooks;
+    sync->depot = g_build_filename(settings->paths->data_dir, "sync.git", NULL);
+    sync->machine = layout_machine(settings->machine ? settings->machine : short_host);
+    sync->site = (struct sync_site){db,
+                                    tree,
+                                    NULL,
+                                    sync->depot,
+                                    sync->machine,
+                                    settings->local_projects,
+                                    settings->git_seconds};
+    sync->is_on = state && state->url;
+    return sync;
+}
+
+void sync_free(struct sync *sync)
+{
+    g_clear_handle_id(&sync->timer, g_source_remove);
+    settings_unref(sync->settings);
+    g_free(sync->depot);
+    g_free(sync->machine);
+    g_free(sync->handoffs);
+    g_free(sync);
+}
+
+void sync_start(struct sync *sync)
+{
+    sync->is_started = TRUE;
+    schedule(sync);
+}
+
+void sync_stop(struct sync *sync)
+{
+    sync->is_stopped = TRUE;
+    sync_interrupt(sync);
+}
+
+void sync_nudge(struct sync *sync, gboolean at_once)
+{
+    gint64 due = g_get_monotonic_time() + (at_once ? 0 : AFTER_CHANGE);
+
+    if (!sync->is_on || due >= sync->look_at)
+        return;
+    sync->look_at = due;
+    schedule(sync);
+}
+
+void sync_interrupt(struct sync *sync)
+{
+    sync->not_before = g_get_monotonic_time() + AFTER_INTERRUPTION;
+    sync->round_is_ending = TRUE;
+    if (sync->round)
+        sync_round_cancel(sync->round);
+    schedule(sync);
+}
+
+gboolean sync_is_running(const struct sync *sync)
+{
+    return sync->round != NULL;
+}
+
+gboolean sync_is_ending(const struct sync *sync)
+{
+    return sync->round && sync->round_is_ending;
+}
+
+gboolean sync_check_idle(const struct sync *sync, GError **error)
+{
+    return !sync->round || failure(error, EBUSY, "a sync is running; try again");
+}
+
+/* What was agreed stays. Another URL may lead to the same repository, and a fetch tells. */
+gboolean sync_set_remote(struct sync *sync, const char *url, GError **error)
+{
+    struct db *db = sync->site.db;
+    g_autoptr(DbSync) state = sync_check_idle(sync, error) ? db_sync_get(db, error) : NULL;
+
+    if (!state || (url && !remote_check_url(url, error)))
+        return FALSE;
+    g_free(state->url);
+    state->url = g_strdup(url);
+    g_clear_pointer(&state->error, g_free);
+    if (!state->branch)
+        state->branch = g_strdup_printf("%s-%08x", sync->machine, g_random_int());
+    if (!db_begin(db, DB_DURABLE, error) || !db_end(db, db_sync_save(db, state, error), error))
+        return FALSE;
+    sync->is_on = url != NULL;
+    sync->retry = sync->not_before = 0;
+    schedule(sync);
+    return TRUE;
+}
+
+void sync_now(struct sync *sync, sync_round_func done, gpointer data)
+{
+    g_queue_push_tail(&sync->waiting,
+                      g_memdup2(&(struct waiter){done, data}, sizeof(struct waiter)));
+    schedule(sync);
+}
+
+gboolean sync_delete_depot(struct sync *sync, GError **error)
+{
+    return sync_check_idle(sync, error) && depot_delete(sync->depot, error);
+}

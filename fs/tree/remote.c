@@ -1,0 +1,245 @@
+#include "fs/tree/remote.h"
+
+#include "fs/tree/actor.h"
+#include "fs/tree/files.h"
+#include "fs/tree/handoffs.h"
+#include "fs/tree/latest.h"
+#include "fs/tree/pages.h"
+#include "fs/tree/topics.h"
+
+static gboolean is_served(const struct tree *tree, const char *path)
+{
+    return tree->host.is_served(path, tree->host.data);
+}
+
+GPtrArray *tree_served_folders(struct tree *tree)
+{
+    GPtrArray *served = g_ptr_array_new();
+
+    for (guint i = 0; i < tree->folders->len; i++)
+        if (is_served(tree, tree_folder_path(tree->folders->pdata[i])))
+            g_ptr_array_add(served, tree->folders->pdata[i]);
+    return served;
+}
+
+const char *tree_folder_path(const struct tree_folder *folder)
+{
+    return folder->path;
+}
+
+enum folder_kind tree_folder_kind(const struct tree_folder *folder)
+{
+    return folder->kind;
+}
+
+/* A checkout of another machine has no path here. */
+static char *memory_of(const struct tree *tree, const struct db_checkout *checkout)
+{
+    return *checkout->main_root == '/'
+               ? tree->host.memory_folder(checkout->main_root, FALSE, tree->host.data)
+               : NULL;
+}
+
+gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_checkout *checkout)
+{
+    g_autofree char *path = memory_of(folder->tree, checkout);
+
+    return g_strcmp0(path, folder->path) == 0;
+}
+
+const struct db_checkout *tree_find_tenant(struct tree_folder *folder, GPtrArray *checkouts)
+{
+    const struct db_checkout *tenant = NULL;
+
+    for (guint i = 0; i < checkouts->len; i++) {
+        const struct db_checkout *checkout = checkouts->pdata[i];
+
+        if (!tree_is_memory_of(folder, checkout) ||
+            (tenant && g_str_equal(tenant->project, checkout->project)))
+            continue;
+        /* Only a second claimant makes it worth looking at the disk. */
+        if (!tenant || !actor_checkout_exists(folder->tree, tenant))
+            tenant = checkout;
+        else if (actor_checkout_exists(folder->tree, checkout))
+            return NULL;
+    }
+    return tenant;
+}
+
+gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout,
+                           tree_ready_func done, gpointer data)
+{
+    g_autofree char *path = memory_of(tree, checkout);
+
+    if (!path || is_served(tree, path) || !actor_checkout_exists(tree, checkout))
+        return FALSE;
+    tree->host.serve_memory(checkout->main_root, done, data, tree->host.data);
+    return TRUE;
+}
+
+gboolean tree_is_shared_path(enum folder_kind kind, const char *path)
+{
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+
+    for (char **name = names; *name; name++)
+        if (!**name || strlen(*name) > LIMIT_NAME_BYTES ||
+            (name[1] && (latest_is_name(*name) || index_page_number(*name))))
+            return FALSE;
+    return path_is_document(path) && files_check_path(path, NULL) &&
+           (kind == FOLDER_MEMORY || (handoffs_role(path) != ROLE_OTHER && !latest_is_name(path)));
+}
+
+const char *tree_state_suffix(const char *path)
+{
+    static const char *const suffixes[] = {"_done.md", ".used.md"};
+    const char *end = path + strlen(path);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(suffixes); i++)
+        if (strlen(path_name(path)) >= strlen(suffixes[i]) &&
+            g_ascii_strcasecmp(end - strlen(suffixes[i]), suffixes[i]) == 0)
+            return end - strlen(suffixes[i]);
+    return end - strlen(".md");
+}
+
+/* Its root is no path, so it is never found here, and the handoff goes by its branch. */
+static struct place *remote_place(const struct tree_remote_author *author)
+{
+    g_autofree char *root = g_strconcat(author->machine, ":", path_name(author->project), NULL);
+    struct place *place = place_of_path(root);
+
+    g_free(place->project);
+    g_free(place->name);
+    g_free(place->checkout);
+    place->is_git = TRUE;
+    place->project = g_strdup(author->project);
+    place->name = g_strdup(path_name(author->project));
+    place->checkout =
+        g_strconcat(REMOTE_SESSION_PREFIX, author->machine, ":", author->project, NULL);
+    place->branch = g_strdup(author->branch);
+    place->commit = g_strdup(author->commit);
+    return place;
+}
+
+static struct caller *remote_caller(const struct tree_remote_author *author)
+{
+    struct caller *caller = caller_new();
+    g_autofree char *session = caller_printable(author->session ? author->session : "");
+
+    caller->process = g_strdup("");
+    caller->program = g_strdup("");
+    caller->kind = SESSION_NAMED;
+    caller->manual = TRUE;
+    caller->session = g_strconcat(REMOTE_SESSION_PREFIX, author->machine, ":", session, NULL);
+    caller->label = g_strconcat(session, *session ? " on " : "", author->machine, NULL);
+    caller->place = author->project ? remote_place(author) : NULL;
+    return caller;
+}
+
+/* Whether the entry is a file with these bytes. Either may be NULL. */
+static gboolean holds(const struct tree_call *call, const struct db_entry *entry, GBytes *bytes)
+{
+    g_autoptr(GBytes) own =
+        entry && bytes && S_ISREG(entry->mode) ? files_read(call, entry, NULL) : NULL;
+
+    return own && g_bytes_equal(own, bytes);
+}
+
+static gboolean import_notes(const struct tree_call *call, const struct tree_remote_change *change,
+                             GError **error)
+{
+    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
+    GBytes *written = change->content ? change->content : nothing;
+    g_auto(IndexState) state = {0};
+    guint lines = 0;
+    gsize size;
+    const char *text = bytes_data(written, &size);
+
+    return tree_may_add(call->folder, INDEX_NAME, text, size, &lines, error) &&
+           index_state_load(call, &state, error) &&
+           pages_save_notes(call, &state,
+                            notes_merge(state.notes, change->base, written, call->now), FILES_KEEP,
+                            change->content ? VERSION_WRITE : VERSION_DELETE, error);
+}
+
+static gboolean import_topic(const struct tree_call *call, const struct db_entry *entry,
+                             const struct tree_remote_change *change, GError **error)
+{
+    struct tree_import topic = {
+        change->path,    entry && S_ISREG(entry->mode) ? entry->mode : S_IFREG | 0644,
+        change->content, change->mtime,
+        change->base,    NULL};
+
+    if (pages_is_page_text(change->path, change->content))
+        return failure(error, EINVAL, "%s is generated text", change->path);
+    return holds(call, entry, change->content) || call->folder->rules->import(call, &topic, error);
+}
+
+static char *name_aside(const struct tree_call *call, const char *path, GError **error)
+{
+    const char *suffix = tree_state_suffix(path);
+    g_autofree char *stem = g_strndup(path, (gsize)(suffix - path));
+
+    return files_free_name(call, stem, suffix, error);
+}
+
+/* By a rename, a handoff that was consumed elsewhere keeps its author here. */
+static gboolean import_rename(const struct tree_call *call, struct db_entry *former,
+                              const struct tree_remote_change *change, GError **error)
+{
+    g_autoptr(Caller) mover = remote_caller(&(struct tree_remote_author){.machine = change->mover});
+    struct tree_call as_mover = {call->folder, mover, call->now};
+    g_autoptr(DbEntry) place = files_prepare(call, change->path, error);
+
+    return place && actor_meet(call->folder->tree, mover, call->now, error) &&
+           files_move(&as_mover, former, change->path, error);
+}
+
+static gboolean import_handoff(const struct tree_call *call, struct db_entry *entry,
+                               const struct tree_remote_change *change, GError **error)
+{
+    struct tree_change write = {change->content, FALSE, {0, change->mtime}};
+    gboolean is_replaced = change->is_same_file && holds(call, entry, change->base);
+    g_autoptr(DbEntry) former = NULL;
+
+    if (change->is_same_file && holds(call, entry, change->content))
+        return TRUE;
+    /* Its project has another remote now. */
+    if (g_strcmp0(change->former, change->path) == 0 && holds(call, entry, change->content))
+        return files_delete(call, entry, error) && files_write(call, change->path, &write, error);
+    if (entry && !is_replaced) {
+        g_autofree char *aside = name_aside(call, change->path, error);
+
+        if (aside && change->gives_way)
+            return files_write(call, aside, &write, error);
+        if (!aside || !files_move(call, entry, aside, error))
+            return FALSE;
+    }
+    if (change->former && !is_replaced && !files_find(call, change->former, &former, error))
+        return FALSE;
+    return holds(call, former, change->content) ? import_rename(call, former, change, error)
+                                                : files_write(call, change->path, &write, error);
+}
+
+gboolean tree_import_remote(struct tree_folder *folder, const struct tree_remote_change *change,
+                            gint64 now, GError **error)
+{
+    g_autoptr(Caller) caller = remote_caller(&change->author);
+    struct tree_call call = {folder, caller, now};
+    gboolean is_memory = folder->kind == FOLDER_MEMORY;
+    g_autoptr(DbEntry) entry = NULL;
+
+    if (!actor_meet(folder->tree, caller, now, error))
+        return FALSE;
+    if (is_memory && g_str_equal(change->path, REMOTE_NOTES))
+        return import_notes(&call, change, error);
+    if (!files_find(&call, change->path, &entry, error))
+        return FALSE;
+    /* A deletion loses to an edit. */
+    if (!change->content)
+        return !(is_memory || change->is_same_file) || !holds(&call, entry, change->base) ||
+               files_delete(&call, entry, error);
+    if (entry && !S_ISREG(entry->mode))
+        return failure_on(error, EISDIR, change->path);
+    return is_memory ? import_topic(&call, entry, change, error)
+                     : import_handoff(&call, entry, change, error);
+}

@@ -1,0 +1,55 @@
+/* Changes from other machines, and which project each memory folder is shared as. */
+#pragma once
+
+#include "fs/tree/tree.h"
+#include "store/db/session.h"
+
+/* Such a session's key goes on with its machine, a colon, and its label there. */
+#define REMOTE_SESSION_PREFIX "sync:"
+
+#define REMOTE_NOTES "MEMORY.md"
+
+/* The folders whose changes reach their plain copies. The array borrows them. */
+GPtrArray *tree_served_folders(struct tree *tree);
+const char *tree_folder_path(const struct tree_folder *folder);
+enum folder_kind tree_folder_kind(const struct tree_folder *folder);
+
+gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_checkout *checkout);
+
+/* Of `checkouts`, one whose memory the folder is. NULL if none is known, or if several share it. */
+const struct db_checkout *tree_find_tenant(struct tree_folder *folder, GPtrArray *checkouts);
+
+/* Has the memory folder of a checkout made and mounted. FALSE, and no call, if it is or is gone. */
+gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout,
+                           tree_ready_func done, gpointer data);
+
+/* Whether a handoff, a topic or the notes can have this path. It is not trusted. */
+gboolean tree_is_shared_path(enum folder_kind kind, const char *path);
+
+/* The end of a handoff's path that tells its state, such as "_done.md". */
+const char *tree_state_suffix(const char *path);
+
+/* No string is trusted. Those of the place are for a handoff, and may be NULL. */
+struct tree_remote_author {
+    const char *machine; /* without a colon */
+    const char *session; /* or NULL */
+    const char *project, *branch, *commit;
+};
+
+struct tree_remote_change {
+    const char *path; /* for the notes, REMOTE_NOTES */
+    GBytes *content;  /* NULL if deleted */
+    GBytes *base;     /* what the folder and the remote last agreed on, or NULL */
+    gint64 mtime;
+    struct tree_remote_author author;
+
+    /* For a handoff. */
+    gboolean is_same_file; /* what is at `path` here is of the same project */
+    gboolean gives_way;    /* it is of another, and keeps the name on every machine */
+    const char *former;    /* one here with these bytes, that `mover` renamed to this; or NULL */
+    const char *mover;
+};
+
+/* In a transaction of your own. EINVAL, EFBIG, EISDIR or ENOTDIR if it cannot be taken. */
+gboolean tree_import_remote(struct tree_folder *folder, const struct tree_remote_change *change,
+                            gint64 now, GError **error);
