@@ -92,6 +92,15 @@ unmounted too. Errors go to standard error.
 *assign* _project_ _file_...
 	Give handoffs a project, by its folder or its name.
 
+*sync* [_url_ | *--off*]
+	Sync handoffs and memory through a git remote of your own: from now on, once
+	now, or no more. Projects are matched by their remotes. A file with a token
+	or a private key is held back, unless its line has _batonfs:not-a-secret_.
+
+*forget* _file_ [*--all*] [*--yes*]
+	Remove the file's past from the store for good, or with *--all* the file
+	too, and say what had been pushed. It asks first, unless given *--yes*.
+
 *check* _file_
 	Name a handoff's missing sections, its unfilled placeholders, and a review
 	date that is over 30 days old. It consumes nothing.

@@ -62,6 +62,21 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 *max_mounts* = _number_
 	Further folders stay plain, with a message. The default is 256.
 
+# [sync]
+
+*local* = _glob_; ...
+	Projects and agents that are not synced: a name, or a remote in the form
+	_example.org/team/app_.
+
+*machine* = _name_
+	What other machines call this one. The default is the host's name.
+
+*interval_seconds* = _number_
+	Between fetches. The default is 180.
+
+*timeout_seconds* = _number_
+	For one fetch or push. The default is 60.
+
 # [sections]
 
 _kind_ = _title_; ...

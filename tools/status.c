@@ -3,6 +3,7 @@
 #include "login.h"
 #include "status_table.h"
 #include "summary.h"
+#include "sync_state.h"
 #include "terminal.h"
 
 static void print_you(const json_t *you)
@@ -47,10 +48,12 @@ static void print_for_people(const struct invocation *invocation, const json_t *
         command_print("Mounted   %s; plain copy %s", mounted,
                       up_to_date ? "up to date" : "catching up");
         print_paused(invocation, survey);
+        sync_state_print(json_object_get(survey, "sync"));
         print_you(json_object_get(survey, "you"));
     } else {
         command_print("batonfs " BATONFS_VERSION ": not running%s; `batonfs mount` starts it",
                       at_login ? ", starts at login" : "");
+        sync_state_print(json_object_get(survey, "sync"));
     }
     status_table_print(projects);
     if (json_array_size(needs)) {
@@ -69,6 +72,7 @@ static void print_json(const struct invocation *invocation, const json_t *survey
 
     json_object_set_new(status, "login", json_string(login_name(login_find(invocation->paths))));
     json_object_set_new(status, "projects", status_table_as_json(projects));
+    json_object_set_new(status, "sync", sync_state_as_json(json_object_get(survey, "sync")));
     command_print_json(status);
 }
 

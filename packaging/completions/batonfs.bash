@@ -4,7 +4,7 @@
 _batonfs() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words
     local commands='setup status doctor mount unmount log restore search export import assign
-        check hook'
+        sync forget check hook'
 
     # bash makes "=" a word of its own.
     [[ $word == = ]] && word=
@@ -26,6 +26,8 @@ _batonfs() {
         search) words=--all ;;
         export) words=--whole ;;
         import) words=--project ;;
+        sync) words=--off ;;
+        forget) words='--all --yes' ;;
         esac
         [[ ${COMP_WORDS[1]} == hook ]] || words+=' --json'
         words+=' --help'
@@ -33,7 +35,7 @@ _batonfs() {
         case ${COMP_WORDS[1]}:$previous in
         help:help) words=$commands ;;
         unmount:* | export:* | assign:assign | import:--project) compopt -o dirnames ;;
-        log:* | restore:* | import:* | assign:* | check:*) compopt -o default ;;
+        log:* | restore:* | import:* | assign:* | forget:* | check:*) compopt -o default ;;
         esac
     fi
     mapfile -t COMPREPLY < <(compgen -W "${words-}" -- "$word")

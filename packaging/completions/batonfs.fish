@@ -28,13 +28,15 @@ __batonfs_command search 'Find passages in handoffs and memory'
 __batonfs_command export 'Write a consistent plain copy'
 __batonfs_command import 'Copy in handoffs from elsewhere'
 __batonfs_command assign 'Give handoffs a project'
+__batonfs_command sync 'Sync through a git remote'
+__batonfs_command forget 'Remove the past of a file for good'
 __batonfs_command check 'Name what a handoff lacks'
 __batonfs_command hook 'Handle a Claude Code hook'
 __batonfs_command help 'Explain a command'
 
-__batonfs_option 'setup status doctor mount unmount log restore search export import assign check' \
+__batonfs_option 'setup status doctor mount unmount log restore search export import assign sync forget check' \
     -l json -d 'Print JSON'
-__batonfs_option 'log restore import assign check' -F
+__batonfs_option 'log restore import assign forget check' -F
 __batonfs_option 'unmount export' -a '(__fish_complete_directories)'
 __batonfs_option setup -l all -d 'Add all four of the offers'
 __batonfs_option setup -l claude-md -d 'Start each Claude Code session with its handoffs'
@@ -52,3 +54,6 @@ __batonfs_option restore -l version -x -d 'The version to bring back'
 __batonfs_option search -s a -l all -d 'Search every project'
 __batonfs_option export -l whole -d 'Only the indexes, each in one piece'
 __batonfs_option import -l project -x -a '(__fish_complete_directories)' -d 'Their project'
+__batonfs_option sync -l off -d 'Stop syncing'
+__batonfs_option forget -l all -d 'The file itself too'
+__batonfs_option forget -l yes -d 'Do not ask first'

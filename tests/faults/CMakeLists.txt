@@ -5,6 +5,11 @@ foreach(name churn scribble)
   target_link_libraries(faults_${name} PRIVATE PkgConfig::GLIB)
 endforeach()
 
+# The server's children load it too, and have no sanitizer.
+add_library(skew MODULE skew.c)
+target_compile_options(skew PRIVATE -fno-sanitize=all)
+target_link_options(skew PRIVATE -fno-sanitize=all)
+
 # ThreadSanitizer cannot see GLib's locks by itself.
 add_library(faults_tsan OBJECT EXCLUDE_FROM_ALL tsan.c)
 target_link_libraries(faults_tsan PRIVATE PkgConfig::GLIB)

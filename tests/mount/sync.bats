@@ -1,0 +1,263 @@
+#!/usr/bin/env bats
+# Handoffs and memory between machines.
+
+load helpers
+load machines
+
+two_machines() {
+    add_machine laptop
+    add_machine desktop https://user:hunter2@Example.org/team/app
+}
+
+@test "a handoff is delivered on the other machine, and then not again on the first" {
+    two_machines
+    on laptop
+    hand_off a 'Fix login' 'The cookie is wrong.'
+    sync_on laptop desktop
+    matches "$(pick_up b)" '*=== 1/1 *_fix-login_done.md | a on laptop, main@*The cookie is wrong.'
+    sync_on desktop laptop
+    contains "$(pick_up c)" 'No pending handoffs'
+    prints 1 count consumed
+    matches "$(remote_files)" $'README.md\n*projects/example.org+team+app/handoffs/*_fix-login_done.md*'
+    contains "$(git -C "$REMOTE" log --all --format='%an: %s')" 'laptop: laptop: a (session '
+    lacks "$(remote_objects)" hunter2
+    on desktop
+    refute grep -rq hunter2 "$DATA"
+}
+
+@test "nothing leaves before a remote is set, or after it is off" {
+    new_machine laptop
+    batonfs mount
+    hand_off a One
+    contains "$(batonfs sync 2>&1)" 'sync is off'
+    [[ ! -e $DATA/sync.git ]]
+    prints null status_of .sync
+    (cd "$WORK" && batonfs sync remote.git)
+    prints 'Sync is off. Your files stay, here and on the remote.' batonfs sync --off
+    hand_off b Two
+    remount
+    sleep 3
+    lacks "$(remote_files)" _two
+    contains "$(remote_files)" _one
+}
+
+@test "it pushes after a change and pulls at mount and at intervals, unasked" {
+    add_machine laptop
+    add_machine desktop '' 'interval_seconds = 1'
+    on laptop
+    write_topic "$MEMORY/deploy.md" 'How to deploy'
+    on desktop
+    eventually has_text "$MEMORY/MEMORY.md" 'How to deploy'
+    hand_off a Back
+    eventually grep -q _back <(while sleep 0.1; do remote_files; done)
+    on laptop
+    remount
+    eventually prints 1 count pending
+    matches "$(batonfs status)" "*Sync      $REMOTE; pushed *s ago; desktop heard from *s ago*"
+    prints 'desktop' status_of '.sync.machines[].name'
+}
+
+@test "it works unmounted, on the plain copy" {
+    two_machines
+    on laptop
+    batonfs unmount
+    echo plain >"$MEMORY/plain.md"
+    batonfs sync
+    on desktop
+    batonfs unmount
+    prints 1 jq .received < <(batonfs sync --json)
+    holds "$MEMORY/plain.md" plain
+}
+
+@test "notes merge by difference, topics three ways, and generated text stays at home" {
+    two_machines
+    on laptop
+    printf 'one\ntwo\nthree\nfour\n' >"$MEMORY/topic.md"
+    printf -- '- keep\n- drop\n' >"$MEMORY/MEMORY.md"
+    sync_on laptop desktop
+    batonfs sync --off
+    sed -i s/four/FOUR/ "$MEMORY/topic.md"
+    sed -i '/- drop/d' "$MEMORY/MEMORY.md"
+    on laptop
+    sed -i s/one/ONE/ "$MEMORY/topic.md"
+    echo '- new' >>"$MEMORY/MEMORY.md"
+    batonfs sync
+    on desktop
+    batonfs sync "$REMOTE"
+    sync_on laptop
+    holds "$MEMORY/topic.md" $'ONE\ntwo\nthree\nFOUR'
+    prints $'- keep\n- new' grep '^- [a-z]' "$MEMORY/MEMORY.md"
+    has_text "$MEMORY/MEMORY.md" '(topic.md)'
+    lacks "$(remote_objects)" '(topic.md)'
+    contains "$(batonfs log "$MEMORY/topic.md")" desktop
+}
+
+@test "edits of one line leave a conflict file everywhere, and a deletion loses to an edit" {
+    two_machines
+    on laptop
+    for name in both edited gone; do echo base >"$MEMORY/$name.md"; done
+    sync_on laptop desktop
+    batonfs sync --off
+    echo desktop | tee "$MEMORY/both.md" >"$MEMORY/edited.md"
+    on laptop
+    echo laptop >"$MEMORY/both.md"
+    rm "$MEMORY/edited.md" "$MEMORY/gone.md"
+    batonfs sync
+    on desktop
+    batonfs sync "$REMOTE"
+    for machine in laptop desktop; do
+        sync_on $machine
+        prints $'desktop\nlaptop' sort "$MEMORY"/both*.md
+        holds "$MEMORY/edited.md" desktop
+        [[ ! -e $MEMORY/gone.md ]]
+    done
+}
+
+@test "two machines that are offline may both deliver a handoff, and it is then done once" {
+    two_machines
+    on laptop
+    hand_off a Twice
+    sync_on laptop desktop
+    for machine in laptop desktop; do
+        on $machine
+        batonfs sync --off
+        contains "$(pick_up reader)" '# Twice'
+    done
+    for machine in laptop desktop laptop; do
+        on $machine
+        batonfs sync "$REMOTE"
+        prints 1 count consumed
+        prints 0 count pending
+    done
+}
+
+@test "handoffs of one name from two machines both stay" {
+    for machine in laptop desktop; do
+        new_machine $machine
+        batonfs mount
+        session a 'echo "# From $1" >"$HANDOFFS/HANDOFF.md"' $machine
+        batonfs sync "$REMOTE"
+    done
+    sync_on laptop
+    prints $'# From desktop\n# From laptop' sort "$HANDOFFS"/HANDOFF*.md
+}
+
+@test "memory waits for its project, and appears when an agent first works there" {
+    add_machine laptop
+    write_topic "$MEMORY/deploy.md" 'How to deploy'
+    batonfs sync
+    new_machine cloud
+    cd "$HOME"
+    batonfs mount
+    batonfs sync "$REMOTE"
+    [[ ! -e $MEMORY ]]
+    cd "$APP"
+    start_agent one
+    eventually has_text "$MEMORY/MEMORY.md" 'How to deploy'
+}
+
+@test "a local project, one with no remote, checkpoints and other files are not sent" {
+    add_machine laptop '' 'local = secret-*'
+    echo shared >"$MEMORY/shared.md"
+    echo kept-1 | tee "$MEMORY/data.json" >"$HANDOFFS/notes.txt"
+    echo kept-2 >work.c
+    echo '{"work_id": "kept-3"}' >"$HANDOFFS/.baton/wip-state.json"
+    for name in secret-plan unpublished; do make_repo "$HOME/$name"; done
+    git -C "$HOME/secret-plan" remote add origin git@example.org:team/secret-plan.git
+    (cd "$HOME/secret-plan" && hand_off a kept-4 && echo kept-5 >>"$HANDOFFS/.baton/lessons.md")
+    (cd "$HOME/unpublished" && hand_off b kept-6)
+    batonfs sync
+    contains "$(remote_files)" memory/shared.md
+    lacks "$(remote_objects)" kept-
+}
+
+@test "a URL with credentials, or one that git would take for an option, is refused" {
+    new_machine laptop
+    contains "$(batonfs sync https://user:hunter2@example.org/notes 2>&1)" 'has credentials in it'
+    contains "$(batonfs sync 'ext::sh -c true' 2>&1)" 'not the URL'
+    refute grep -rq hunter2 "$DATA"
+}
+
+@test "a repository in the first format is read" {
+    tar -xzf "$SOURCE_DIR/tests/stores/sync-1.tar.gz" -C "$REMOTE"
+    add_machine desktop '' '[handoffs]' 'stale_days = 36500'
+    matches "$(pick_up b)" '*| a on laptop, main@*# Fix login*The cookie is wrong.*A lesson'
+    has_text "$MEMORY/deploy.md" 'How to deploy'
+    has_text "$MEMORY/MEMORY.md" '- A note'
+}
+
+@test "a local project stays local when it is forked, or when another takes its path" {
+    add_machine laptop git@example.org:corp/app.git 'local = example.org/corp/*'
+    echo kept-1 >"$MEMORY/topic.md"
+    hand_off a kept-2
+    git remote set-url origin git@example.org:me/app.git
+    head -n 1 "$HANDOFFS/.baton/peek.md"
+    batonfs sync
+    cd "$HOME" && rm -rf "$APP" && make_repo "$APP" && cd "$APP"
+    git remote add origin git@example.org:me/hobby.git
+    hand_off b Hobby
+    batonfs sync
+    contains "$(remote_files)" _hobby.md
+    lacks "$(remote_objects)" kept-
+}
+
+@test "a handoff that was adopted with no project stays here, and one written in none travels" {
+    new_machine laptop
+    mkdir -p "$HANDOFFS"
+    echo '# kept-1' >"$HANDOFFS/old.md"
+    batonfs mount
+    (cd "$HOME" && hand_off a Anywhere)
+    batonfs sync "$REMOTE"
+    matches "$(remote_files)" '*no-project/handoffs/*_anywhere.md*'
+    lacks "$(remote_objects)" kept-
+}
+
+@test "a home that was reset while unmounted is filled again, and empties no other" {
+    two_machines
+    echo topic >"$MEMORY/topic.md"
+    echo '- A note' >>"$MEMORY/MEMORY.md"
+    hand_off a Pending
+    sync_on desktop laptop
+    batonfs unmount
+    rm -rf "$HOME/.claude"
+    batonfs mount
+    for machine in laptop desktop; do
+        sync_on $machine
+        holds "$MEMORY/topic.md" topic
+        has_text "$MEMORY/MEMORY.md" '- A note'
+        prints 1 count pending
+    done
+}
+
+@test "a project whose remote changes keeps each handoff once" {
+    two_machines
+    hand_off a Moved
+    sync_on desktop laptop
+    for machine in desktop laptop desktop; do
+        on $machine
+        git remote set-url origin git@example.org:new-team/app.git
+        head -n 1 "$HANDOFFS/.baton/peek.md"
+        batonfs sync
+    done
+    sync_on laptop
+    prints 1 count ls "$HANDOFFS"
+    contains "$(pick_up b)" '# Moved'
+}
+
+@test "of two projects' handoffs with one name, the same gives way on each machine" {
+    new_machine laptop git@example.org:team/a.git
+    new_machine desktop git@example.org:team/b.git
+    for order in 'laptop desktop' 'desktop laptop'; do
+        name=${order%% *}
+        for machine in $order; do
+            on "$machine"
+            batonfs mount
+            batonfs sync --off
+            session a 'echo "# $1" >"$HANDOFFS/$2.md"' "$machine" "$name"
+        done
+        for machine in $order $order; do on "$machine" && batonfs sync "$REMOTE"; done
+        holds "$HANDOFFS/$name.md" '# laptop'
+        holds "$HANDOFFS/$name-2.md" '# desktop'
+    done
+    prints 4 count ls "$HANDOFFS"
+}

@@ -1,0 +1,113 @@
+/* batonfs forget: removes a file's past for good. */
+#include "command.h"
+#include "store/base/path.h"
+#include "terminal.h"
+
+static json_t *ask(const struct invocation *invocation, gboolean all, gboolean dry_run,
+                   GError **error)
+{
+    g_autoptr(json_t) request = ask_new_request("forget");
+    g_autofree char *path = command_resolve_file(invocation, invocation->operands[0]);
+
+    json_object_set_new(request, "path", wire_from_string(path));
+    json_object_set_new(request, "all", json_boolean(all));
+    json_object_set_new(request, "dry_run", json_boolean(dry_run));
+    return ask_change(invocation->paths, request, ASK_ONCE, error);
+}
+
+static char *describe(const struct invocation *invocation, const json_t *reply, gboolean all)
+{
+    g_autofree char *shown = command_show_folder(invocation, reply);
+    g_autofree char *count =
+        command_count(wire_get_number(reply, "versions"), all ? "version" : "earlier version");
+
+    return all ? g_strdup_printf("%s and its %s", shown, count)
+               : g_strdup_printf("%s of %s", count, shown);
+}
+
+static gboolean confirm(const struct invocation *invocation, const json_t *preview, gboolean all)
+{
+    g_autofree char *what = describe(invocation, preview, all);
+    g_autofree char *question = g_strdup_printf("Remove %s for good?", what);
+
+    if (!terminal_can_ask())
+        command_warn("this would remove %s for good; add --yes to do it", what);
+    else if (terminal_ask(question))
+        return TRUE;
+    else
+        command_warn("nothing was removed");
+    return FALSE;
+}
+
+/* A damaged store that was set aside cannot be rewritten. */
+static void warn_of_copies(const struct paths *paths)
+{
+    g_autofree char *pattern = g_strconcat(path_name(paths->store), ".*", NULL);
+    g_autoptr(GDir) folder = g_dir_open(paths->data_dir, 0, NULL);
+    g_autofree char *shown = paths_show(paths, paths->data_dir);
+
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        if (g_pattern_match_simple(pattern, name))
+            command_warn("%s/%s, an old store, may still hold it; delete that yourself", shown,
+                         name);
+}
+
+static void report(const struct invocation *invocation, const json_t *reply, gboolean all)
+{
+    g_autofree char *what = describe(invocation, reply, all);
+    gint64 synced = wire_get_number(reply, "synced");
+    g_autofree char *count = command_count(synced, "version");
+
+    command_say(invocation, "Forgot %s.", what);
+    if (synced)
+        command_say(invocation,
+                    "The sync remote already has %s of it in its history, and so do the machines "
+                    "that fetch from it, this one included. Revoke any secret that was in it.",
+                    count);
+    else
+        command_say(invocation, "None of it had been pushed.");
+    if (invocation->json)
+        command_print_json(json_pack(
+            "{s:o, s:O, s:O, s:o}", "path", command_json_path(reply, "path"), "versions",
+            json_object_get(reply, "versions"), "synced", json_object_get(reply, "synced"),
+            "last_synced", command_json_time(wire_get_number(reply, "synced_time"))));
+    warn_of_copies(invocation->paths);
+}
+
+static int run(struct invocation *invocation)
+{
+    gboolean all = FALSE, yes = FALSE;
+    const GOptionEntry options[] = {
+        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Remove the file itself too", NULL},
+        {"yes", 0, 0, G_OPTION_ARG_NONE, &yes, "Do not ask first", NULL},
+        COMMAND_JSON_OPTION(invocation),
+        G_OPTION_ENTRY_NULL,
+    };
+
+    if (!command_parse(invocation, options, 1))
+        return EXIT_USAGE;
+    if (!invocation->count)
+        return command_misused(invocation, "give the file to forget");
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) preview = yes ? NULL : ask(invocation, all, TRUE, &error);
+    if (preview && wire_get_flag(preview, "found") && !confirm(invocation, preview, all))
+        return EXIT_FAILURE;
+
+    g_autoptr(json_t) reply = error ? NULL : ask(invocation, all, FALSE, &error);
+    if (!reply)
+        return command_failed(error);
+    if (!wire_get_flag(reply, "found")) {
+        command_warn("the store has nothing of %s", invocation->operands[0]);
+        return EXIT_FAILURE;
+    }
+    report(invocation, reply, all);
+    return EXIT_SUCCESS;
+}
+
+const struct command forget_command = {
+    .name = "forget",
+    .synopsis = "FILE [--all] [--yes]",
+    .summary = "Remove a file's past for good, or with --all the file too.",
+    .run = run,
+};
