@@ -24,6 +24,7 @@ batonfs_unit_tests(reconcile fs_reconcile)
 target_link_options(reconcile_swap_test PRIVATE -Wl,--wrap=renameat,--wrap=renameat2)
 batonfs_unit_tests(server fs_server)
 add_subdirectory(faults)
+add_subdirectory(load)
 
 # These borrow the tree tests' world, and take the place of the plain copy's system calls.
 batonfs_unit_tests(model fs_reconcile PkgConfig::SQLITE
