@@ -48,7 +48,7 @@ static void ordinary_notes_and_placeholders_are_none(void **state G_GNUC_UNUSED)
 {
     static const char *const samples[] = {
         "Tokens start with ghp_ or sk-ant-.",
-        "The task-" MIXED " is done",
+        "The task-aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1zA3bC5d is done",
         "commit 4be91c0f3a7d5e2b8c6a9f1e0d3b7a5c2e8f4d6b",
         "git@example.org:team/app.git and ssh://git@example.org:2222/app",
         "postgres://app:${PASSWORD}@db/app, https://user:<token>@example.org",
