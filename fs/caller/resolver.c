@@ -102,11 +102,15 @@ void resolver_set_mounts(struct resolver *resolver, const char *const *paths)
 
 gboolean resolver_is_own(struct resolver *resolver, pid_t thread)
 {
+    const struct answer *answer = g_hash_table_lookup(resolver->cache, GINT_TO_POINTER(thread));
     pid_t self = getpid();
     struct process process;
 
     if (thread > 0 && tgkill(self, thread, 0) == 0)
         return TRUE;
+    /* The walk would cost each request of an `ls -l` more than its answer does. */
+    if (answer && answer->expires >= g_get_monotonic_time())
+        return FALSE;
     /* Nothing that is older than this process descends from it, which ends most walks early. */
     for (gboolean found = process_read(thread, &process);
          found && process.ticks >= resolver->self.ticks;

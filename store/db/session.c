@@ -197,21 +197,35 @@ gboolean db_origin_uncommitted(struct db *db, gint64 id, char **uncommitted, GEr
     return query_finish(&query, error);
 }
 
+static gpointer read_origin(Query *query)
+{
+    struct db_origin *origin = g_new0(struct db_origin, 1);
+
+    origin->branch = query_text(query);
+    origin->head = query_text(query);
+    origin->session = read_session(query);
+    origin->checkout = read_checkout(query);
+    if (!origin->session->id)
+        g_clear_pointer(&origin->session, db_session_free);
+    if (!origin->checkout->id)
+        g_clear_pointer(&origin->checkout, db_checkout_free);
+    return origin;
+}
+
 struct db_origin *db_origin_get(struct db *db, gint64 id, GError **error)
 {
-    g_auto(Query) query =
-        query_start(db, "SELECT session, checkout, branch, head FROM origin WHERE id = ?", "i", id);
-    g_autoptr(DbOrigin) origin = g_new0(struct db_origin, 1);
-    gboolean found = query_step(&query);
-    gint64 session = found ? query_int(&query) : 0;
-    gint64 checkout = found ? query_int(&query) : 0;
+    /* One row, of NULLs if there is no such origin. */
+    static const char sql[] =
+        "SELECT coalesce(o.branch, ''), coalesce(o.head, ''),"
+        " s.id, s.key, s.kind, s.label, s.owner, s.provisional, s.began,"
+        " c.id, c.key, c.is_git, c.project, c.name, c.root, c.main_root, c.birthmark, c.former_root"
+        " FROM (SELECT ? AS id) asked LEFT JOIN origin o ON o.id = asked.id"
+        " LEFT JOIN session s ON s.id = o.session LEFT JOIN checkout c ON c.id = o.checkout";
+    g_autoptr(DbOrigin) origin = NULL;
 
-    origin->branch = found ? query_text(&query) : g_strdup("");
-    origin->head = found ? query_text(&query) : g_strdup("");
-    if (!query_finish(&query, error) || !db_session_get(db, session, &origin->session, error) ||
-        !db_checkout_get(db, checkout, &origin->checkout, error))
-        return NULL;
-    return g_steal_pointer(&origin);
+    return query_first(query_start(db, sql, "i", id), read_origin, &origin, error)
+               ? g_steal_pointer(&origin)
+               : NULL;
 }
 
 gboolean db_visit_note(struct db *db, gint64 session, gint64 checkout, const char *head,
