@@ -1,4 +1,5 @@
-/* What `import` and `assign` share: sending files in batches (fs/server/filing.h), and reporting.
+/*
+ * What `import` and `assign` share: sending files in batches (fs/server/filing.h), and reporting.
  */
 #pragma once
 

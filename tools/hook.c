@@ -35,7 +35,8 @@ static int run(struct invocation *invocation)
 
     g_autoptr(json_t) payload = read_payload();
     const char *folder = wire_get_text(payload, "cwd");
-    /* The server finds the project by the working directory, unless the client publishes its own.
+    /*
+     * The server finds the project by the working directory, unless the client publishes its own.
      */
     if (*folder && chdir(folder) != 0)
         g_debug("cannot enter the event's folder: %s", g_strerror(errno));

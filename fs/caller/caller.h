@@ -52,7 +52,8 @@ void caller_unref(struct caller *caller);
 /* Another with the same process, session and place, that the tree has not met. */
 struct caller *caller_copy(const struct caller *caller);
 
-/* Puts it in this client's session with this id; with NULL, in the one that its owner stands for.
+/*
+ * Puts it in this client's session with this id; with NULL, in the one that its owner stands for.
  */
 void caller_set_agent_id(struct caller *caller, const char *client, const char *id);
 

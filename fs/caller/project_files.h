@@ -17,6 +17,7 @@ struct project_file {
     GBytes *text; /* its start */
 };
 
-/* An array that owns the struct project_file of each that is there, can be read and is not empty.
+/*
+ * An array that owns the struct project_file of each that is there, can be read and is not empty.
  */
 GPtrArray *project_files_read(const char *root);

@@ -3,7 +3,8 @@
 
 #include "fs/fuse/node.h"
 
-/* The errno to tell a caller, or 0 for NULL. Logs what is the store's fault and not the caller's.
+/*
+ * The errno to tell a caller, or 0 for NULL. Logs what is the store's fault and not the caller's.
  */
 int reply_code(const GError *error);
 

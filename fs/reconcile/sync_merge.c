@@ -150,7 +150,8 @@ static gboolean merge_listings(struct merging *m, GError **error)
 
 static gboolean join(struct depot *depot, char **head, const char *commit, GError **error);
 
-/* Where branches have merged each other there are several bases, and their merge stands for them.
+/*
+ * Where branches have merged each other there are several bases, and their merge stands for them.
  */
 static gboolean find_base(struct depot *depot, const char *one, const char *other, char **base,
                           GError **error)

@@ -10,7 +10,8 @@
 #define MAX_ERROR_END 1400
 #define MAX_SUMMARY_BYTES ((gsize)128 << 10)
 
-/* JavaScript cuts a long output anywhere, and so leaves halves of characters that jansson refuses.
+/*
+ * JavaScript cuts a long output anywhere, and so leaves halves of characters that jansson refuses.
  */
 static const char half_character[] = "(?i)\\\\ud[89ab]..\\\\ud[c-f]..(*SKIP)(*F)|"
                                      "\\\\u(?:d[89a-f]..|0000)|\\\\.(*SKIP)(*F)";

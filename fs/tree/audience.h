@@ -30,7 +30,8 @@ gboolean audience_judge(struct audience *audience, const struct db_entry *handof
 
 const struct db_origin *audience_origin(struct audience *audience, gint64 id, GError **error);
 
-/* Whether what was written in `checkout` (or NULL) was written in the project at `place` (or NULL).
+/*
+ * Whether what was written in `checkout` (or NULL) was written in the project at `place` (or NULL).
  */
 gboolean audience_same_project(const struct db_checkout *checkout, const struct place *place);
 

@@ -15,7 +15,8 @@
 
 #define PROCESS_PREFIX "process "
 #define GLANCE_DURATION (10 * SECOND)
-/* An agent can take minutes between the two halves, and the index is where others write meanwhile.
+/*
+ * An agent can take minutes between the two halves, and the index is where others write meanwhile.
  */
 #define PAGE_GLANCE_DURATION (10 * MINUTE)
 #define BASE_AGE (30 * DAY)

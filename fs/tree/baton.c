@@ -144,7 +144,8 @@ static gboolean vet(const struct tree_call *call, const char *path, GBytes *befo
     return view->vet(call, &(struct tree_change){whole, piece->append, FILES_KEEP}, error);
 }
 
-/* A view is made again just after it was removed or renamed away. The write that follows decides.
+/*
+ * A view is made again just after it was removed or renamed away. The write that follows decides.
  */
 static gboolean create(const struct tree_call *call, const char *path, guint32 mode,
                        const char *target, GError **error)

@@ -18,7 +18,8 @@ gboolean consume_is_too_late(const struct tree_call *call, const struct db_entry
 /* The name that consuming gives the pending handoff at `path`. */
 char *consume_name(const struct tree_call *call, const char *path, GError **error);
 
-/* Keeps a handoff for this reading until it is served or closed, so that only one session gets it.
+/*
+ * Keeps a handoff for this reading until it is served or closed, so that only one session gets it.
  */
 void consume_reserve(struct tree_reading *reading, struct offer offer);
 void consume_release(struct tree_reading *reading);

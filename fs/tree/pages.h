@@ -24,7 +24,8 @@ void index_state_clear(struct index_state *state);
 typedef struct index_state IndexState;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IndexState, index_state_clear)
 
-/* Gives a new folder its record, and has the pages laid out anew, as the limits may have changed.
+/*
+ * Gives a new folder its record, and has the pages laid out anew, as the limits may have changed.
  */
 gboolean pages_attach(const struct tree_call *call, GError **error);
 

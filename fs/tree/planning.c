@@ -25,7 +25,8 @@ static gboolean note_read(const struct tree_call *call, struct tree_reading *rea
     return !project_in_memory(call, &there) || bases_note_read(&there, &of_topic, error);
 }
 
-/* What was read is the base of the next write, so boxes that two sessions tick at once both stay.
+/*
+ * What was read is the base of the next write, so boxes that two sessions tick at once both stay.
  */
 gboolean plan_open(const struct tree_call *call, struct tree_reading *reading, GError **error)
 {

@@ -15,7 +15,8 @@ const char *project_name(const struct tree_call *call);
 /* The first handoffs folder, or NULL. */
 struct tree_folder *project_first_handoffs(const struct tree *tree);
 
-/* The same call in the handoffs folder, and in the project's memory folder. FALSE if it has none.
+/*
+ * The same call in the handoffs folder, and in the project's memory folder. FALSE if it has none.
  */
 gboolean project_in_handoffs(const struct tree_call *call, struct tree_call *there);
 gboolean project_in_memory(const struct tree_call *call, struct tree_call *there);

@@ -70,7 +70,8 @@ GPtrArray *questions_answers(const struct shelf *shelf, GError **error)
     return g_steal_pointer(&answers);
 }
 
-/* An array of struct question. With `only` not -1, those of the handoffs that have that standing.
+/*
+ * An array of struct question. With `only` not -1, those of the handoffs that have that standing.
  */
 static GArray *collect(const struct shelf *shelf, int only, GError **error)
 {

@@ -6,7 +6,8 @@
 /* The project's struct answer that stand: not replaced, asked for again or stale. Newest first. */
 GPtrArray *questions_answers(const struct shelf *shelf, GError **error);
 
-/* Adds the text of each answer that the caller is to be told to `entries`, and its key to `keys`.
+/*
+ * Adds the text of each answer that the caller is to be told to `entries`, and its key to `keys`.
  */
 gboolean questions_tell(const struct shelf *shelf, GPtrArray *entries, GPtrArray *keys,
                         GError **error);

@@ -31,7 +31,8 @@ static gboolean index_entry(struct db *db, const struct db_entry *entry, GError 
     return TRUE;
 }
 
-/* A generated line only repeats its topic. Spaces take its place, so that lines keep their numbers.
+/*
+ * A generated line only repeats its topic. Spaces take its place, so that lines keep their numbers.
  */
 static GBytes *blank_generated(GBytes *page)
 {

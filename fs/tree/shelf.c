@@ -153,7 +153,8 @@ static struct commits *since_handoff(const struct shelved *handoff, const struct
     return commits_new(handoff->verdict.author->head, stint->head, handoff->entry->mtime);
 }
 
-/* A script may first be seen as it hands off. Then all since the handoff before is taken for its.
+/*
+ * A script may first be seen as it hands off. Then all since the handoff before is taken for its.
  */
 static gboolean since_start(const struct shelf *shelf, guint first, const struct stint *stint,
                             struct commits **commits, GError **error)

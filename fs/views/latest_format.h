@@ -25,11 +25,13 @@ guint32 latest_checksum_line(guint32 sum, const char *text, gsize size);
 /* The same for all the lines of a text. */
 guint32 latest_checksum(const char *text);
 
-/* Puts a backslash before each line of valid UTF-8 that could pass for a generated one, and back.
+/*
+ * Puts a backslash before each line of valid UTF-8 that could pass for a generated one, and back.
  */
 char *latest_quote(const char *text);
 char *latest_unquote(const char *text);
 
-/* As many of the part's entries as fit in `room`, under its separator. Sets `shown`. May be empty.
+/*
+ * As many of the part's entries as fit in `room`, under its separator. Sets `shown`. May be empty.
  */
 char *latest_part_text(struct latest_part *part, enum latest_part_kind kind, gsize room);

@@ -45,7 +45,8 @@ static GHashTable *find_dropped(const struct notes *old, GArray *old_lines, GArr
     return dropped;
 }
 
-/* Notes of `lines`, each with the time of its origin in `old`. A line that only moved is not new.
+/*
+ * Notes of `lines`, each with the time of its origin in `old`. A line that only moved is not new.
  */
 static struct notes *derive(const struct notes *old, GArray *old_lines, GArray *lines,
                             GArray *origins, gint64 now)

@@ -82,7 +82,8 @@ static void find_gaps(struct patcher *patcher)
         patcher->gap_ends[i] = MIN(index_lines_place(places, i), patcher->gap_ends[i + 1]);
 }
 
-/* A new heading must not take over the gap's entries, and a new item goes to the end of its list.
+/*
+ * A new heading must not take over the gap's entries, and a new item goes to the end of its list.
  */
 static guint place_after(const struct patcher *patcher, struct range gap, struct range added)
 {

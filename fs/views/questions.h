@@ -20,7 +20,8 @@ struct answer {
     gint64 time; /* or 0 if it has no heading that tells */
 };
 
-/* An array that owns its struct answer, last first. `*stray` (optional): other text is there too.
+/*
+ * An array that owns its struct answer, last first. `*stray` (optional): other text is there too.
  */
 GPtrArray *answers_parse(GBytes *content, gboolean *stray);
 

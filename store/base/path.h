@@ -18,7 +18,8 @@ gboolean path_is_below_any(const char *path, const GPtrArray *roots);
 /* For people: an absolute path with the home folder written as "~". */
 char *path_abbreviate(const char *path, const char *home);
 
-/* "stem.md" for 1, then "stem-2.md". The stem is shortened, between characters, to a name's limit.
+/*
+ * "stem.md" for 1, then "stem-2.md". The stem is shortened, between characters, to a name's limit.
  */
 char *path_numbered(const char *stem, guint number, const char *suffix);
 

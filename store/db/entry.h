@@ -54,7 +54,8 @@ gboolean db_entry_get(struct db *db, gint64 id, struct db_entry **entry, GError 
 gboolean db_entry_find_former(struct db *db, gint64 folder, const char *path, gint64 session,
                               struct db_entry **entry, GError **error);
 
-/* These return arrays that own their entries. The first three are by path, the rest newest first.
+/*
+ * These return arrays that own their entries. The first three are by path, the rest newest first.
  */
 GPtrArray *db_entry_children(struct db *db, gint64 folder, const char *path, GError **error);
 GPtrArray *db_entry_descendants(struct db *db, gint64 folder, const char *path, GError **error);

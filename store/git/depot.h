@@ -40,7 +40,8 @@ gint64 depot_commit_time(struct depot *depot, const char *commit);
  */
 GTree *depot_list(struct depot *depot, const char *commit, GError **error);
 
-/* Whether git takes the path, and no file is in the way of its folders, and no folder in its own.
+/*
+ * Whether git takes the path, and no file is in the way of its folders, and no folder in its own.
  */
 gboolean depot_has_room(GTree *listing, const char *path);
 

@@ -113,7 +113,8 @@ static char *find_merge(git_repository *repository, const char *branch, const gi
     return NULL;
 }
 
-/* A file also differs after a reset or on another branch, so other bytes count only in new commits.
+/*
+ * A file also differs after a reset or on another branch, so other bytes count only in new commits.
  */
 static gboolean has_landed(const struct work *work, const git_commit *head, gboolean has_grown)
 {

@@ -4,7 +4,8 @@
 #include "store/plain/file.h"
 #include "store/plain/watch.h"
 
-/* `obstacle`, borrowed, is why the thing cannot be stored or looked into. The mode may then be 0.
+/*
+ * `obstacle`, borrowed, is why the thing cannot be stored or looked into. The mode may then be 0.
  */
 typedef void (*plain_list_func)(const char *path, const struct plain_stat *stat,
                                 const GError *obstacle, gpointer data);

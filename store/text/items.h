@@ -33,7 +33,8 @@ enum item_box items_take_box(struct line *line);
 /* The same for a whole line of a text: BOX_NONE unless it starts a list item, at any depth. */
 enum item_box items_box_at(const struct markdown *markdown, guint index, struct line *rest);
 
-/* Reads "name: value" in any letter case, with or without a bullet and bold. '_' matches ' ' too.
+/*
+ * Reads "name: value" in any letter case, with or without a bullet and bold. '_' matches ' ' too.
  */
 gboolean items_read_field(struct line line, const char *name, struct line *value);
 

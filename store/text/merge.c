@@ -237,7 +237,8 @@ static struct range next_region(const struct merge *merge)
     return (struct range){first->old_start, first->old_start + first->old_count};
 }
 
-/* Merges the base's lines from `from` through the next run of overlapping hunks. Returns its end.
+/*
+ * Merges the base's lines from `from` through the next run of overlapping hunks. Returns its end.
  */
 static guint merge_next_region(struct merge *merge, guint from)
 {

@@ -1,4 +1,5 @@
-/* Any bytes cross the control socket exactly, on one line, and any line is a message or an error.
+/*
+ * Any bytes cross the control socket exactly, on one line, and any line is a message or an error.
  */
 #include "fs/server/wire.h"
 #include "fuzz.h"

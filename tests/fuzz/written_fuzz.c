@@ -1,4 +1,5 @@
-/* What is written to lessons, decisions, questions, claims or a checkpoint reads back as it meant.
+/*
+ * What is written to lessons, decisions, questions, claims or a checkpoint reads back as it meant.
  */
 #include "fs/views/claim_lines.h"
 #include "fs/views/journal.h"

@@ -1,4 +1,5 @@
-/* A scratch folder with a shell in it, which tests drive to make real processes and repositories.
+/*
+ * A scratch folder with a shell in it, which tests drive to make real processes and repositories.
  */
 #pragma once
 
