@@ -7,12 +7,35 @@
 /* Reading more would take longer than a caller waits. */
 #define MAX_HASHED_BYTES (16 << 20)
 
+/*
+ * Before 1.6, libgit2 leaks 20 KiB for each line of the settings whenever it opens a worktree of
+ * format 1, most of which it then refuses. It does not for a repository that it takes for bare.
+ */
+static gboolean would_leak(const char *root)
+{
+    g_autoptr(git_repository) bare = NULL;
+    git_config *config = NULL;
+    git_buf folder = {0};
+    int major, minor, revision;
+    int32_t format = 0;
+
+    git_libgit2_version(&major, &minor, &revision);
+    if (major == 1 && minor < 6 && git_repository_discover(&folder, root, FALSE, NULL) == 0 &&
+        git_repository_open_bare(&bare, folder.ptr) == 0 &&
+        git_repository_config(&config, bare) == 0)
+        git_config_get_int32(&format, config, "core.repositoryformatversion");
+    git_config_free(config);
+    git_buf_dispose(&folder);
+    return format > 0;
+}
+
 git_repository *repository_open(const char *root)
 {
     git_repository *repository;
 
     git_library_start();
-    if (git_repository_open_ext(&repository, root, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) != 0)
+    if (would_leak(root) ||
+        git_repository_open_ext(&repository, root, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) != 0)
         return NULL;
     if (git_repository_is_bare(repository))
         g_clear_pointer(&repository, git_repository_free);
