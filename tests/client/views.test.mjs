@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { contains, occurrences } from './checks.mjs';
 import { scenario } from './home.mjs';
 
-scenario('Write and Edit make and tick a plan, add a lesson and answer a question', async (home) => {
+scenario('Write and Edit keep a plan, add a lesson and answer a question', async (home) => {
     const baton = `${home.handoffs}/.baton`;
 
     await home.mount();
