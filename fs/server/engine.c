@@ -3,17 +3,13 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-#include "fs/caller/process.h"
+#include "fs/server/host.h"
 #include "fs/server/mountinfo.h"
 #include "fs/server/plan.h"
 #include "store/base/path.h"
-#include "store/base/worker.h"
 
 /* So that hundreds of folders do not all take their step in one turn of the loop. */
 #define MAX_BUSY_FOLDERS 16
-
-#define MAKE_FOLDER_MS 250
-#define SERVE_FOLDER_MS 3000
 
 struct waiter {
     struct engine *engine;
@@ -22,7 +18,7 @@ struct waiter {
     gpointer data;
 };
 
-static enum folder_goal goal_of(const struct engine *engine, const struct folder *folder)
+enum folder_goal engine_goal_of(const struct engine *engine, const struct folder *folder)
 {
     if (engine->mode == ENGINE_SERVE && folder->wanted && !engine->stopping)
         return GOAL_MOUNTED;
@@ -48,7 +44,7 @@ static void aim_folders(struct engine *engine)
         struct folder *folder = engine->folders->pdata[i];
         gboolean was_busy = folder_is_busy(folder);
 
-        folder_aim(folder, goal_of(engine, folder));
+        folder_aim(folder, engine_goal_of(engine, folder));
         busy += !was_busy && folder_is_busy(folder) ? 1 : 0;
     }
 }
@@ -212,8 +208,7 @@ static void on_session_changed(pid_t pid, gpointer data)
     resolver_start(engine->context.resolver, pid, on_agent_resolved, engine);
 }
 
-/* Has the plan looked at again once the folder, which may be empty now, has been quiet a while. */
-static void keep_a_while(struct engine *engine, struct folder *folder)
+void engine_keep_a_while(struct engine *engine, struct folder *folder)
 {
     if (engine->mode != ENGINE_SERVE || folder->kind != FOLDER_MEMORY)
         return;
@@ -235,96 +230,8 @@ static void on_store_changed(gint64 id, gpointer data)
             mirror_notify(folder->mirror);
         else
             folder->behind = TRUE;
-        keep_a_while(engine, folder);
+        engine_keep_a_while(engine, folder);
     }
-}
-
-static struct place *host_locate(const char *path, gboolean *unknown, gpointer data)
-{
-    struct engine *engine = data;
-
-    return resolver_locate(engine->context.resolver, path, unknown);
-}
-
-static void make_folder(gpointer path)
-{
-    if (g_mkdir_with_parents(path, 0700) != 0)
-        g_warning("cannot make %s: %s", (const char *)path, g_strerror(errno));
-}
-
-static char *host_memory_folder(const char *main_root, gboolean create, gpointer data)
-{
-    struct engine *engine = data;
-    char *path =
-        scan_memory_folder(discovery_latest(engine->discovery), engine->context.paths, main_root);
-
-    if (!create || engine->mode != ENGINE_SERVE)
-        return path;
-
-    struct folder *folder = engine_find_folder(engine, path, NULL, NULL);
-    if (!folder) {
-        /* The caller is about to follow a link to it. */
-        char *copy = g_strdup(path);
-
-        if (worker_wait(make_folder, g_free, copy, MAKE_FOLDER_MS))
-            g_free(copy);
-    } else if (!folder->needed) {
-        keep_a_while(engine, folder);
-        discovery_scan_soon(engine->discovery);
-    }
-    return path;
-}
-
-static gboolean host_is_served(const char *path, gpointer engine)
-{
-    const struct folder *folder = engine_find_folder(engine, path, NULL, NULL);
-
-    if (!folder || !folder->mirror || folder->state == STATE_ADOPTING ||
-        folder->state == STATE_COMPLETING)
-        return FALSE;
-    /* Just before its mount, a writer would read the plain copy back before that has the write. */
-    return folder->state != STATE_OPEN || goal_of(engine, folder) != GOAL_MOUNTED;
-}
-
-/* A callback that the engine must outlast. */
-static struct waiter *errand_new(struct engine *engine, tree_ready_func done, gpointer data)
-{
-    struct waiter errand = {.engine = engine, .done = done, .data = data};
-
-    engine->errands++;
-    return g_memdup2(&errand, sizeof errand);
-}
-
-static void errand_end(gpointer data)
-{
-    g_autofree struct waiter *errand = data;
-
-    errand->engine->errands--;
-    errand->done(errand->data);
-}
-
-static void host_inquire(struct inquiry *inquiry, tree_ready_func done, gpointer done_data,
-                         gpointer data)
-{
-    struct engine *engine = data;
-
-    resolver_inquire(engine->context.resolver, inquiry, errand_end,
-                     errand_new(engine, done, done_data));
-}
-
-static void host_serve_memory(const char *main_root, tree_ready_func done, gpointer done_data,
-                              gpointer data)
-{
-    struct engine *engine = data;
-
-    g_free(host_memory_folder(main_root, TRUE, engine));
-    discovery_scan_soon(engine->discovery);
-    engine_when_settled(engine, SERVE_FOLDER_MS, errand_end, errand_new(engine, done, done_data));
-}
-
-static void host_found_checkout(gpointer data)
-{
-    sync_nudge(((struct engine *)data)->sync, TRUE);
 }
 
 static char *find_handoffs(gpointer data)
@@ -337,25 +244,6 @@ static char *find_handoffs(gpointer data)
 static void on_sync_ended(gpointer engine)
 {
     review_soon(engine);
-}
-
-static gboolean on_tick(gpointer data)
-{
-    struct engine *engine = data;
-
-    engine->tick = 0;
-    tree_tick(engine->context.tree, time_now());
-    return G_SOURCE_REMOVE;
-}
-
-static void host_wake(gint64 time, gpointer data)
-{
-    struct engine *engine = data;
-    gint64 now = time_now();
-    gint64 delay = time > now ? MIN(time - now, DAY) : 0;
-
-    g_clear_handle_id(&engine->tick, g_source_remove);
-    engine->tick = g_timeout_add((guint)(delay / (SECOND / 1000)) + 1, on_tick, engine);
 }
 
 static void prepare_process(void)
@@ -387,18 +275,7 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
     engine->folders = g_ptr_array_new_with_free_func((GDestroyNotify)folder_unref);
     engine->started = time_now();
     engine->discovery = discovery_new(settings, mode == ENGINE_SERVE, &hooks);
-    engine->host = (struct tree_host){
-        .home = paths->home,
-        .is_running = process_is_running,
-        .locate = host_locate,
-        .memory_folder = host_memory_folder,
-        .wake = host_wake,
-        .data = engine,
-        .is_served = host_is_served,
-        .inquire = host_inquire,
-        .serve_memory = host_serve_memory,
-        .found_checkout = host_found_checkout,
-    };
+    engine->host = host_of(engine);
     engine->context = (struct folder_context){
         .paths = paths,
         .db = db,

@@ -50,6 +50,11 @@ void engine_when_settled(struct engine *engine, guint patience_ms, void (*done)(
 struct folder *engine_find_folder(struct engine *engine, const char *path, const char **inside,
                                   GError **error);
 
+enum folder_goal engine_goal_of(const struct engine *engine, const struct folder *folder);
+
+/* Has the plan looked at again once the folder, which may be empty now, has been quiet a while. */
+void engine_keep_a_while(struct engine *engine, struct folder *folder);
+
 /* Keeps a folder open, mounted or not, so that changes to its tree reach the disk. */
 void engine_hold(struct engine *engine, struct folder *folder);
 void engine_release(struct engine *engine, struct folder *folder);
