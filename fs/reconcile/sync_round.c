@@ -3,6 +3,7 @@
 #include "fs/reconcile/sync_in.h"
 #include "fs/reconcile/sync_merge.h"
 #include "fs/reconcile/sync_out.h"
+#include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/worker.h"
 #include "store/db/sync.h"
@@ -33,12 +34,6 @@ struct sync_round {
     struct sync_out *out;
     guint to_send;
 };
-
-static void set_text(char **field, char *text)
-{
-    g_free(*field);
-    *field = text;
-}
 
 static struct remote remote_of(struct sync_round *round)
 {
@@ -124,7 +119,7 @@ static gboolean record_landing(struct sync_round *round, GError **error)
 {
     if (g_strcmp0(own_tip(round), round->head) != 0)
         round->state->pushed = time_now();
-    set_text(&round->state->anchors, g_steal_pointer(&round->state->sending));
+    text_replace(&round->state->anchors, g_steal_pointer(&round->state->sending));
     return db_shared_settle(round->site->db, TRUE, time_now(), error);
 }
 
@@ -147,7 +142,7 @@ static gboolean push(struct sync_round *round, GError **error)
 static gboolean record_sending(struct sync_round *round, GError **error)
 {
     if (round->online)
-        set_text(&round->state->sending, g_strdup(round->head));
+        text_replace(&round->state->sending, g_strdup(round->head));
     return sync_out_record(round->out, round->online, error);
 }
 
@@ -232,8 +227,8 @@ static gboolean record_fetch(struct sync_round *round, GError **error)
         g_string_append_printf(anchors, "%s%s", i ? " " : "", tip->commit);
         ok = db_machine_note(db, tip->branch, tip->commit, tip->time, now, error);
     }
-    set_text(&round->state->anchors, g_string_free(anchors, FALSE));
-    set_text(&round->state->sending, NULL);
+    text_replace(&round->state->anchors, g_string_free(anchors, FALSE));
+    text_replace(&round->state->sending, NULL);
     round->state->fetched = now;
     return ok && db_machine_prune(db, now, error);
 }

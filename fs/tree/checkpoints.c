@@ -11,12 +11,6 @@ enum fate {
     FATE_DISCARDED,
 };
 
-static void set_text(char **field, char *text)
-{
-    g_free(*field);
-    *field = text;
-}
-
 static gboolean is_stale(const struct tree *tree, const struct db_checkpoint *checkpoint,
                          gint64 now)
 {
@@ -52,17 +46,17 @@ struct db_checkpoint *checkpoints_own(const struct tree_call *call, GError **err
 
 static void forget_worktree(struct db_checkpoint *checkpoint)
 {
-    set_text(&checkpoint->head, NULL);
-    set_text(&checkpoint->uncommitted, NULL);
+    text_replace(&checkpoint->head, NULL);
+    text_replace(&checkpoint->uncommitted, NULL);
     checkpoint->patch = checkpoint->taken = 0;
 }
 
 static gboolean take_worktree(const struct tree_call *call, struct db_checkpoint *checkpoint,
                               const struct work *work, GError **error)
 {
-    set_text(&checkpoint->branch, g_strdup(call->caller->place->branch));
-    set_text(&checkpoint->head, g_strdup(call->caller->place->commit));
-    set_text(&checkpoint->uncommitted, work_encode(work));
+    text_replace(&checkpoint->branch, g_strdup(call->caller->place->branch));
+    text_replace(&checkpoint->head, g_strdup(call->caller->place->commit));
+    text_replace(&checkpoint->uncommitted, work_encode(work));
     checkpoint->taken = call->now;
     checkpoint->patch = db_content_put(call_db(call), work->patch, checkpoint->patch, error);
     tree_note_change(call->folder->tree, call->now, g_bytes_get_size(work->patch));
@@ -77,7 +71,7 @@ gboolean checkpoints_save(const struct tree_call *call, struct db_checkpoint *ch
     checkpoint->active = call->now;
     checkpoint->ended = checkpoint->closed = FALSE;
     if (!checkpoint->taken && place)
-        set_text(&checkpoint->branch, g_strdup(place->branch));
+        text_replace(&checkpoint->branch, g_strdup(place->branch));
     return (!place || !work || !work->patch || take_worktree(call, checkpoint, work, error)) &&
            db_checkpoint_save(call_db(call), checkpoint, error);
 }
@@ -89,8 +83,8 @@ static gboolean retire(const struct tree_call *call, struct db_checkpoint *check
     if (!wip_has_open_todos(checkpoint->todos))
         return db_checkpoint_delete(call_db(call), checkpoint, error);
     forget_worktree(checkpoint);
-    set_text(&checkpoint->summary, NULL);
-    set_text(&checkpoint->state, NULL);
+    text_replace(&checkpoint->summary, NULL);
+    text_replace(&checkpoint->state, NULL);
     wip_change_todos(&checkpoint->state, &checkpoint->todos, "null");
     checkpoint->closed = is_over(call, checkpoint);
     return db_checkpoint_save(call_db(call), checkpoint, error);

@@ -18,3 +18,10 @@ gboolean bytes_are_blank(GBytes *bytes);
 
 /* Puts `bytes` in `*slot`, which takes over the reference and drops the one it had. */
 void bytes_replace(GBytes **slot, GBytes *bytes);
+
+/* Frees the string in `*field`, and puts `text` there, which it takes. Either may be NULL. */
+static inline void text_replace(char **field, char *text)
+{
+    g_free(*field);
+    *field = text;
+}
