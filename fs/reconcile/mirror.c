@@ -191,6 +191,9 @@ static gboolean on_retry(gpointer data)
 {
     struct mirror *mirror = data;
 
+    /* Slow scans would give the paths that are held a new start before the copy had caught up. */
+    if (is_copy_awaited(mirror))
+        return G_SOURCE_CONTINUE;
     mirror->retry_timer = 0;
     mirror->retry_ms = MIN(mirror->retry_ms * 2, LAST_RETRY_MS);
     retry(mirror);

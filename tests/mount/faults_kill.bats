@@ -143,10 +143,11 @@ check_round() {
 # ---- Between servers
 
 # keep_doing NAME SCRIPT: by full paths, and so also in the plain copy while it shows. Notes each
-# $n for which the script succeeded.
+# $n for which the script succeeded, and goes no further than N while $WORK/pause.N is there.
 keep_doing() {
     : >"$WORK/$1"
     session "$1" 'until [[ -e $WORK/stop ]]; do
+                      if [[ -e $WORK/pause.$n ]]; then sleep 0.01 && continue; fi
                       n=$((n + 1))
                       if eval "$1"; then echo $n >>"$WORK/$0"; fi
                   done' "$2" 2>/dev/null 3>&- &
@@ -159,16 +160,18 @@ keep_doing() {
     for n in {1..200}; do echo "text $n" >"$HANDOFFS/old/$n.txt"; done
     batonfs mount
     WORKERS=()
+    # Without a quota, a slow round would leave more for the next, which would be slower still.
+    touch "$WORK"/pause.{200..4000..200}
     keep_doing written 'cat >"$HANDOFFS/new/$n.md" <<<"# Task $n"'
     keep_doing noted 'cat >>"$MEMORY/MEMORY.md" <<<"- Note $n."'
     keep_doing deleted 'sleep 0.01 && rm "$HANDOFFS/old/$n.txt"'
-    # The writers never pause, so each round is slower than the last.
     for ((round = 1; round <= KILLS && round <= 20; round++)); do
         find_server
         pause_up_to 200000
         kill -KILL "$SERVER"
         pause_up_to 100000
         batonfs mount >/dev/null
+        rm "$WORK/pause.$((round * 200))"
     done
     touch "$WORK/stop"
     await_workers
