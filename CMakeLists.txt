@@ -77,7 +77,14 @@ batonfs_library(fs/server USES fs_fuse fs_reconcile PkgConfig::JANSSON)
 
 add_executable(batonfs)
 batonfs_sources(batonfs tools)
+target_sources(batonfs PRIVATE tools/hook/relay.c)
 target_link_libraries(batonfs PRIVATE fs_server)
+
+# It starts fast because it loads only the few libraries that it calls.
+add_executable(batonfs-hook tools/whole_file.c)
+batonfs_sources(batonfs-hook tools/hook)
+target_link_libraries(batonfs-hook PRIVATE fs_server)
+target_link_options(batonfs-hook PRIVATE LINKER:--as-needed)
 
 # Makes rows of a C table from the files of packaging/ that `batonfs setup` writes from.
 function(batonfs_embed output)

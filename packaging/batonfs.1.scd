@@ -108,7 +108,7 @@ unmounted too. Errors go to standard error.
 *hook*
 	Read a Claude Code hook's JSON on standard input: keep checkpoints, and
 	refuse an edit of a file that another session has claimed. It exits with 0,
-	and is silent when batonfs is not running.
+	and is silent when batonfs is not running. *batonfs-hook*(1) starts faster.
 
 *help* [_command_]
 	List the commands, or explain one.

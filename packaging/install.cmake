@@ -1,6 +1,6 @@
 # What `cmake --install` and the Debian package install.
 
-install(TARGETS batonfs)
+install(TARGETS batonfs batonfs-hook)
 install(DIRECTORY packaging/templates DESTINATION ${CMAKE_INSTALL_DATADIR}/batonfs)
 
 set(BATONFS ${CMAKE_INSTALL_FULL_BINDIR}/batonfs)
@@ -32,7 +32,7 @@ endfunction()
 
 find_program(SCDOC scdoc)
 if(SCDOC)
-  foreach(page batonfs.1 batonfs.conf.5 batonfs.7)
+  foreach(page batonfs.1 batonfs-hook.1 batonfs.conf.5 batonfs.7)
     string(REGEX MATCH "[0-9]$" section ${page})
     batonfs_document(${page} ${PROJECT_SOURCE_DIR}/packaging/${page}.scd ${SCDOC}
                      ${CMAKE_INSTALL_MANDIR}/man${section})

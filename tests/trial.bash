@@ -16,7 +16,7 @@ has_installed() {
     has_text "$1/lib/systemd/user/batonfs.service" "ExecStart=$1/bin/batonfs mount"
     mkdir -p "$WORK/runtime"
     XDG_RUNTIME_DIR=$WORK/runtime prints '' verify_unit "$1/lib/systemd/user/batonfs.service"
-    for page in 'batonfs.1' 'batonfs.conf.5' 'batonfs.7'; do
+    for page in 'batonfs.1' 'batonfs-hook.1' 'batonfs.conf.5' 'batonfs.7'; do
         contains "$(zcat -f "$1/share/man/man${page##*.}/$page"*)" '.SH SEE ALSO'
     done
     ls "$1/share/"{bash-completion/completions/batonfs,fish/vendor_completions.d/batonfs.fish} \

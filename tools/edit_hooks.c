@@ -8,6 +8,7 @@
 
 #define HOOKS "hooks"
 #define MADE_ROOT "/"
+#define OUR_COMMAND "\\bbatonfs(-|['\"]? +)hook\\b"
 
 struct spot {
     size_t group, hook;
@@ -44,8 +45,7 @@ static gboolean runs_batonfs(const json_t *groups)
 
     json_array_foreach (groups, i, group)
         json_array_foreach (json_object_get(group, HOOKS), j, hook)
-            if (g_regex_match_simple("\\bbatonfs['\"]? +hook\\b", wire_get_text(hook, "command"), 0,
-                                     0))
+            if (g_regex_match_simple(OUR_COMMAND, wire_get_text(hook, "command"), 0, 0))
                 return TRUE;
     return FALSE;
 }
@@ -57,8 +57,7 @@ static gboolean check_shape(json_t *events, GError **error)
 
     if (events && !json_is_object(events))
         return failure(error, EINVAL, "its \"" HOOKS "\" is not an object");
-    json_object_foreach(events, event, groups)
-    {
+    json_object_foreach (events, event, groups) {
         if (!json_is_array(groups))
             return failure(error, EINVAL, "its \"%s\" under \"" HOOKS "\" is not an array", event);
     }
@@ -80,13 +79,11 @@ static enum presence hooks_find(const GString *content, const char *text, GError
 
     if (!root || !check_shape(events, error))
         return PRESENCE_UNREADABLE;
-    json_object_foreach(ours, event, groups)
-    {
+    json_object_foreach (ours, event, groups) {
         json_array_foreach (groups, i, group)
             all &= locate(json_object_get(events, event), group, &(struct spot){0});
     }
-    json_object_foreach(events, event, groups)
-    {
+    json_object_foreach (events, event, groups) {
         any |= runs_batonfs(groups);
     }
     return all ? PRESENCE_EXACT : any ? PRESENCE_OTHER : PRESENCE_NONE;
@@ -151,8 +148,7 @@ static void hooks_remove(GString *content, const char *text, const json_t *memo)
     const char *event;
     size_t i;
 
-    json_object_foreach(ours, event, groups)
-    {
+    json_object_foreach (ours, event, groups) {
         json_array_foreach (groups, i, group)
             remove_hook(content, event, group);
         if (wire_get_flag(memo, event))
@@ -197,8 +193,7 @@ static gboolean hooks_add(GString *content, const char *old, const char *text, j
         json_text_append(content, json_text_root(content), HOOKS, empty);
         json_object_set_new(memo, HOOKS, json_true());
     }
-    json_object_foreach(ours, event, groups)
-    {
+    json_object_foreach (ours, event, groups) {
         add_groups(content, event, groups, memo);
     }
     return TRUE;

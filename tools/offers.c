@@ -18,16 +18,26 @@ static void plan_import(const struct offer *offer, const struct settings *settin
                                     g_string_free(line, FALSE)));
 }
 
-static void plan_hooks(const struct offer *offer, const struct settings *settings, GPtrArray *edits)
+/* The program may have been copied somewhere without its faster companion. */
+static char *hook_command_line(const struct paths *paths)
 {
     g_autofree char *program = template_program();
-    g_autofree char *word = command_shell_path(settings->paths, program);
-    g_autofree char *command = g_strconcat(word, " hook", NULL);
+    g_autofree char *companion = g_strconcat(program, "-hook", NULL);
+    g_autofree char *word = command_shell_path(paths, program);
+
+    if (g_file_test(companion, G_FILE_TEST_IS_EXECUTABLE))
+        return command_shell_path(paths, companion);
+    return g_strconcat(word, " hook", NULL);
+}
+
+static void plan_hooks(const struct offer *offer, const struct settings *settings, GPtrArray *edits)
+{
+    g_autofree char *command = hook_command_line(settings->paths);
     g_autoptr(json_t) value = wire_from_text(command);
     g_autofree char *literal = json_dumps(value, JSON_ENCODE_ANY);
     GString *text = g_string_new(template_text("templates/hooks.json"));
 
-    g_string_replace(text, "\"batonfs hook\"", literal, 0);
+    g_string_replace(text, "\"batonfs-hook\"", literal, 0);
     g_ptr_array_add(edits, edit_new(offer->name, &hooks_form,
                                     path_join(settings->paths->client_dir, "settings.json"),
                                     g_string_free(text, FALSE)));

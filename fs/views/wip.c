@@ -101,8 +101,7 @@ gboolean wip_write(char **state, GBytes *written, GError **error)
         return refuse(fields, &fault, error);
     json_object_del(fields, "files_modified");
     json_object_del(fields, "checkpoint_time");
-    json_object_foreach(fields, key, value)
-    {
+    json_object_foreach (fields, key, value) {
         if (json_is_null(value))
             json_object_del(object, key);
         else

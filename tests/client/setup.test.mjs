@@ -28,12 +28,13 @@ scenario('the hooks of setup --hooks run a program that is not on the PATH', asy
 
     await home.mount();
     await home.session('user', 'app',
-        'install -D "$(command -v batonfs)" "$1" && "$1" setup --hooks --login none', program);
-    put(program, '#!/bin/sh\necho "$@" >>~/called\n');
+        `install -Dt "$(dirname "$1")" "$(command -v batonfs)" "$(command -v batonfs-hook)"
+        "$1" setup --hooks --login none`, program);
+    put(`${program}-hook`, '#!/bin/sh\necho hook >>~/called\n');
 
     const claude = await home.start('app');
 
     await claude.prompt();
-    await claude.bash('true');
+    await claude.fail('Bash', { command: 'false' });
     assert.match(fs.readFileSync(`${home.path}/called`, 'utf8'), /^(hook\n)+$/);
 });

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# batonfs hook, with payloads of the forms that tests/client/hooks.test.mjs sees from the client.
+# The hook, with payloads of the forms that tests/client/hooks.test.mjs sees from the client.
 
 load helpers
 load repository
@@ -125,9 +125,19 @@ todo_write() {
         '{"hook_event_name": "PostToolUse", "tool_name": "TodoWrite", "tool_input": {"todos": [1, null]}}' \
         '{"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": [], "cwd": "/none"}'; do
         prints '' batonfs hook 2>&1 <<<"$input"
+        prints '' batonfs-hook 2>&1 <<<"$input"
     done
     equal "$(head -c 1M /dev/urandom | batonfs hook 2>&1; echo $?)" 0
     equal "$(batonfs hook 2>&1 <&-; echo $?)" 0
+    equal "$(batonfs-hook 2>&1 <&-; echo $?)" 0
+}
+
+@test "batonfs-hook says what batonfs hook does, without the libraries that are slow to load" {
+    edit README.md
+    said=$(hook_json SessionStart '{source: "resume"}' | batonfs hook)
+    contains "$said" README.md
+    prints "$said" restarted resume
+    refute grep -E 'git2|sqlite|fuse' <<<"$(ldd "$(command -v batonfs-hook)")"
 }
 
 @test "it exits 0 in silence when the mount is down or stopped, and makes nothing" {
@@ -141,4 +151,5 @@ todo_write() {
     equal "$(HOME=$WORK/nobody restarted 2>&1; echo $?)" 0
     [[ ! -e $WORK/nobody ]]
     equal "$(hook_json PreCompact | env -u HOME batonfs hook 2>&1; echo $?)" 0
+    equal "$(hook_json PreCompact | env -u HOME batonfs-hook 2>&1; echo $?)" 0
 }

@@ -56,7 +56,7 @@ hook_json() {
 
 # hook EVENT [JQ-OBJECT]
 hook() {
-    hook_json "$@" | batonfs hook
+    hook_json "$@" | batonfs-hook
 }
 
 # Everything of git's own and every file, with times, to show that looking changed none.

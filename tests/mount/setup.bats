@@ -75,7 +75,7 @@ comes_back() {
     batonfs setup --all
     grep -x '@~/.claude/handoffs/latest.md' "$CLAUDE_MD"
     prints "$(hooks_in "$TEMPLATES/hooks.json")" hooks_in "$SETTINGS"
-    prints "$(command -v batonfs) hook" jq -r '[.. | .command? // empty] | unique[]' "$SETTINGS"
+    prints "$(command -v batonfs-hook)" jq -r '[.. | .command? // empty] | unique[]' "$SETTINGS"
     prints hooks jq -r 'keys[]' "$SETTINGS"
     diff -r "$TEMPLATES/commands" "$HOME/.claude/commands"
     has_text "$HOME/.codex/AGENTS.md" "$(<"$TEMPLATES/AGENTS.paragraph.md")"
@@ -86,6 +86,22 @@ comes_back() {
     lacks "$output" Added
     prints "$before" describe_home
     prints "$server" status_of .server_pid
+}
+
+@test "the hooks run batonfs itself until batonfs-hook is beside it, and never both" {
+    commands() { jq -r '[.. | .command? // empty] | unique[]' "$SETTINGS"; }
+    install -Dt 'my bin' "$(command -v batonfs)"
+    'my bin/batonfs' setup --hooks
+    prints "~/'my bin/batonfs' hook" commands
+    install -t 'my bin' "$(command -v batonfs-hook)"
+    'my bin/batonfs' setup
+    prints "~/'my bin/batonfs-hook'" commands
+    'my bin/batonfs' setup --undo
+    refute test -e "$SETTINGS"
+
+    sed 's/batonfs-hook/batonfs hook/' "$TEMPLATES/hooks.json" >"$SETTINGS"
+    batonfs setup --hooks
+    prints 'batonfs hook' commands
 }
 
 @test "on a terminal it asks about each offer, takes only a yes, and does not ask that again" {
