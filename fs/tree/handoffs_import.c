@@ -19,6 +19,24 @@ static char *folder_hint(const char *path)
     return NULL;
 }
 
+/* Borrowed, or NULL. Thousands of handoffs name the same few projects, and each look is slow. */
+static const struct place *locate(struct tree_folder *folder, const char *path)
+{
+    const struct tree_host *host = &folder->tree->host;
+    gpointer place;
+    gboolean unknown;
+
+    if (!folder->located)
+        folder->located =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)place_free);
+    if (g_hash_table_lookup_extended(folder->located, path, NULL, &place))
+        return place;
+    place = host->locate(path, &unknown, host->data);
+    if (place || !unknown)
+        g_hash_table_insert(folder->located, g_strdup(path), place);
+    return place;
+}
+
 /* Sets the entry's origin if the path is a project on this machine, else its hint. */
 static gboolean assign_to_path(const struct tree_call *call, struct db_entry *entry,
                                const char *label, GError **error)
@@ -26,8 +44,7 @@ static gboolean assign_to_path(const struct tree_call *call, struct db_entry *en
     struct tree *tree = call->folder->tree;
     const char *in_home = path_below(label, "~");
     g_autofree char *path = g_canonicalize_filename(in_home ? in_home : label, tree->host.home);
-    gboolean unknown;
-    g_autoptr(Place) place = tree->host.locate(path, &unknown, tree->host.data);
+    const struct place *place = locate(call->folder, path);
 
     if (!place) {
         if (!g_str_equal(path, tree->host.home) && *path_name(path))
@@ -52,7 +69,7 @@ static gboolean assign(const struct tree_call *call, struct db_entry *entry,
     g_clear_pointer(&entry->hint, g_free);
     if (!provenance_restore(call, entry, change->provenance, error))
         return FALSE;
-    if (entry->origin || entry->hint || entry->claim != CLAIM_UNDECIDED)
+    if (entry->origin)
         return TRUE;
     if (label && (label[0] == '/' || label[0] == '~') && !assign_to_path(call, entry, label, error))
         return FALSE;
@@ -124,19 +141,6 @@ gboolean handoffs_import(const struct tree_call *call, const struct tree_import 
 
 gboolean handoffs_finish_import(const struct tree_call *call, GError **error)
 {
-    g_autoptr(GPtrArray) adopted = db_entry_undecided(call_db(call), call->folder->id, error);
-    guint for_anyone = 0;
-
-    for (guint i = 0; adopted && i < adopted->len; i++) {
-        struct db_entry *entry = adopted->pdata[i];
-        gboolean nameless = !entry->origin && !entry->hint;
-
-        entry->claim = entry->origin || (nameless && entry->role == ROLE_PENDING &&
-                                         for_anyone++ < NEWEST_FOR_ANYONE)
-                           ? CLAIM_ANYONE
-                           : CLAIM_UNASSIGNED;
-        if (!db_entry_save(call_db(call), entry, error))
-            return FALSE;
-    }
-    return adopted != NULL;
+    g_clear_pointer(&call->folder->located, g_hash_table_unref);
+    return db_entry_decide(call_db(call), call->folder->id, NEWEST_FOR_ANYONE, error);
 }

@@ -48,6 +48,7 @@ struct tree_folder {
     struct hold lingering; /* keeps the line of a removed topic on the index */
     gint64 greeted;        /* the checkout that last used this memory folder */
     char *adopted_mark;    /* of the pages that the running import found in an empty folder */
+    GHashTable *located;   /* a path that the running import met -> its struct place, or NULL */
 };
 
 /* What a path shows to one caller. */

@@ -22,6 +22,7 @@ static void folder_free(gpointer data)
     g_hash_table_unref(folder->reserved);
     g_ptr_array_unref(folder->drops);
     g_free(folder->adopted_mark);
+    g_clear_pointer(&folder->located, g_hash_table_unref);
     g_free(folder->path);
     g_free(folder);
 }

@@ -121,13 +121,16 @@ GPtrArray *db_entry_written_by(struct db *db, gint64 folder, gint64 session, enu
     return collect(query_start(db, sql, "ini", folder, role, session), error);
 }
 
-GPtrArray *db_entry_undecided(struct db *db, gint64 folder, GError **error)
+gboolean db_entry_decide(struct db *db, gint64 folder, guint newest, GError **error)
 {
-    static const char sql[] = SELECT
-        "INDEXED BY entry_undecided WHERE folder = ? AND claim = 2 ORDER BY mtime DESC, path DESC";
+    static const char sql[] =
+        "UPDATE entry INDEXED BY entry_undecided SET claim = iif(origin NOT NULL OR id IN ("
+        "  SELECT id FROM entry INDEXED BY entry_undecided WHERE folder = ?1 AND claim = 2"
+        "  AND role = 1 AND origin IS NULL AND hint IS NULL"
+        "  ORDER BY mtime DESC, path DESC LIMIT ?2), 0, 1) WHERE folder = ?1 AND claim = 2";
 
-    G_STATIC_ASSERT(CLAIM_UNDECIDED == 2);
-    return collect(query_start(db, sql, "i", folder), error);
+    G_STATIC_ASSERT(CLAIM_ANYONE == 0 && CLAIM_UNASSIGNED == 1 && CLAIM_UNDECIDED == 2);
+    return query_run(db, error, sql, "in", folder, (int)newest);
 }
 
 GPtrArray *db_entry_taken_since(struct db *db, gint64 folder, gint64 time, GError **error)

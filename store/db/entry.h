@@ -64,7 +64,6 @@ GPtrArray *db_entry_newest_first(struct db *db, gint64 folder, enum entry_role r
                                  GError **error);
 GPtrArray *db_entry_written_by(struct db *db, gint64 folder, gint64 session, enum entry_role role,
                                GError **error);
-GPtrArray *db_entry_undecided(struct db *db, gint64 folder, GError **error);
 GPtrArray *db_entry_taken_since(struct db *db, gint64 folder, gint64 time, GError **error);
 GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GError **error);
 
@@ -74,6 +73,12 @@ GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GErro
  */
 GPtrArray *db_entry_handoffs_from(struct db *db, gint64 folder, const char *checkouts, guint limit,
                                   GError **error);
+
+/*
+ * Ends an adoption. The handoffs with an origin get CLAIM_ANYONE, as do the `newest` of the pending
+ * ones with no hint either. The rest are unassigned.
+ */
+gboolean db_entry_decide(struct db *db, gint64 folder, guint newest, GError **error);
 
 /* When the session last wrote a handoff, or 0. */
 gboolean db_entry_last_handoff(struct db *db, gint64 session, gint64 *time, GError **error);

@@ -1,4 +1,5 @@
 /* Handoffs that were there before the mount, and the project that each is taken to be for. */
+#include "fs/tree/report.h"
 #include "world.h"
 
 static const char *latest_in(struct world *w, const struct place *place)
@@ -24,6 +25,19 @@ static void project_is_taken_from_a_labelled_path(void **state)
     finish_adopting(w);
     assert_contains(latest_in(w, w->shop), "other projects: ledger 1");
     assert_contains(latest_in(w, w->ledger), "# Login");
+}
+
+static void a_project_that_was_missing_is_found_by_the_next_adoption(void **state)
+{
+    struct world *w = *state;
+
+    adopt(w, "early.md", "# Early\n\nProject: /src/blog\n", w->now);
+    finish_adopting(w);
+    world_clone(w, "blog", "/src/blog", "main");
+    adopt(w, "late.md", "# Late\n\nProject: /src/blog\n", w->now);
+    finish_adopting(w);
+    assert_contains(world_keep(w, tree_explain(w->folder, "early.md", w->now, NULL)), "named blog");
+    assert_contains(world_keep(w, tree_explain(w->folder, "late.md", w->now, NULL)), "/src/blog");
 }
 
 static void newest_five_without_a_project_are_for_anyone_and_the_rest_unassigned(void **state)
@@ -121,6 +135,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         handoffs_test(project_is_taken_from_the_folder),
         handoffs_test(project_is_taken_from_a_labelled_path),
+        handoffs_test(a_project_that_was_missing_is_found_by_the_next_adoption),
         handoffs_test(newest_five_without_a_project_are_for_anyone_and_the_rest_unassigned),
         handoffs_test(plain_latest_is_adopted_as_a_handoff),
         handoffs_test(plain_latest_that_copies_a_handoff_is_not_adopted_twice),
