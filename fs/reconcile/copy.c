@@ -160,20 +160,6 @@ static void note_outcomes(struct copy *copy)
     }
 }
 
-/* Cleans at once what it can, which spares the next plan a durable commit. */
-static gboolean save_row(struct site *site, const struct db_plain *row, GError **error)
-{
-    if (!db_plain_save(site->db, site->id, row, error))
-        return FALSE;
-    g_autoptr(DbPlain) now = db_plain_get(site->db, site->id, row->path, error);
-    if (!now)
-        return FALSE;
-    if (now->is_sending || now->wanted.mode != now->copied.mode ||
-        now->wanted.content != now->copied.content || now->wanted.mtime != now->copied.mtime)
-        return TRUE;
-    return db_plain_clean(site->db, site->id, now, error);
-}
-
 static gboolean save_rows(struct copy *copy, GError **error)
 {
     GHashTableIter iter;
@@ -181,7 +167,7 @@ static gboolean save_rows(struct copy *copy, GError **error)
 
     g_hash_table_iter_init(&iter, copy->rows);
     while (g_hash_table_iter_next(&iter, NULL, &row))
-        if (!save_row(copy->site, row, error))
+        if (!db_plain_save(copy->site->db, copy->site->id, row, error))
             return FALSE;
     return TRUE;
 }

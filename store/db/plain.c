@@ -87,24 +87,35 @@ GPtrArray *db_plain_to_remove(struct db *db, gint64 folder, guint limit, GError 
                    error);
 }
 
-gboolean db_plain_save(struct db *db, gint64 folder, const struct db_plain *plain, GError **error)
+static gboolean forget(struct db *db, gint64 folder, const char *path, GError **error)
 {
     return query_run(db, error,
-                     "REPLACE INTO plain (folder, path, dirty, copied_mode, copied_content,"
-                     " copied_mtime, disk_inode, disk_size, disk_mtime, disk_ctime, sending_mode,"
-                     " sending_content) VALUES (?, ?, 1, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1), ?)",
-                     "isnriiiiinr", folder, plain->path, (int)plain->copied.mode,
+                     "DELETE FROM plain WHERE folder = ?1 AND path = ?2"
+                     " AND NOT EXISTS (SELECT 1 FROM entry WHERE folder = ?1 AND path = ?2)",
+                     "is", folder, path);
+}
+
+gboolean db_plain_save(struct db *db, gint64 folder, const struct db_plain *plain, GError **error)
+{
+    static const char sql[] =
+        "REPLACE INTO plain (folder, path, copied_mode, copied_content, copied_mtime, disk_inode,"
+        " disk_size, disk_mtime, disk_ctime, sending_mode, sending_content, dirty)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1), ?, ?10 != -1 OR NOT EXISTS ("
+        "  SELECT 1 FROM entry WHERE folder = ?1 AND path = ?2"
+        "  AND mode = ?3 AND content IS ?4 AND mtime = ?5))";
+
+    return query_run(db, error, sql, "isnriiiiinr", folder, plain->path, (int)plain->copied.mode,
                      plain->copied.content, plain->copied.mtime, plain->disk_inode,
                      plain->disk_size, plain->disk_mtime, plain->disk_ctime,
                      plain->is_sending ? (int)plain->sending.mode : -1,
-                     plain->is_sending ? plain->sending.content : 0);
+                     plain->is_sending ? plain->sending.content : 0) &&
+           (plain->copied.mode || plain->is_sending || forget(db, folder, plain->path, error));
 }
 
 gboolean db_plain_clean(struct db *db, gint64 folder, const struct db_plain *plain, GError **error)
 {
     if (!plain->wanted.mode)
-        return query_run(db, error, "DELETE FROM plain WHERE folder = ? AND path = ?", "is", folder,
-                         plain->path);
+        return forget(db, folder, plain->path, error);
     return query_run(db, error,
                      "UPDATE plain SET dirty = 0, copied_content = ? WHERE folder = ? AND path = ?",
                      "ris", plain->wanted.content, folder, plain->path);

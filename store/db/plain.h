@@ -1,6 +1,6 @@
 /*
  * What is known of the plain copy of each path. Any change of an entry makes its path dirty, and it
- * stays so until db_plain_clean(). Nothing here calls the function of db_watch().
+ * stays so until it is saved as copied, or cleaned. Nothing here calls the function of db_watch().
  */
 #pragma once
 
@@ -37,8 +37,8 @@ GPtrArray *db_plain_to_put(struct db *db, gint64 folder, guint limit, GError **e
 /* The other dirty paths, deepest first: deleted, or a folder that must make way for a file. */
 GPtrArray *db_plain_to_remove(struct db *db, gint64 folder, guint limit, GError **error);
 
-/* Leaves the path dirty. */
+/* The path is dirty afterwards, unless `copied` is the very state of its entry. */
 gboolean db_plain_save(struct db *db, gint64 folder, const struct db_plain *plain, GError **error);
 
-/* Says that the entry equals the copied state. A path that is absent from both is forgotten. */
+/* Says that the entry has the copied bytes. A path that is absent from both is forgotten. */
 gboolean db_plain_clean(struct db *db, gint64 folder, const struct db_plain *plain, GError **error);
