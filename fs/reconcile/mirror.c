@@ -59,7 +59,6 @@ static void unref(struct mirror *mirror)
 {
     if (--mirror->references > 0)
         return;
-    g_clear_pointer(&mirror->scan, rescan_free);
     g_clear_pointer(&mirror->copy, copy_free);
     plain_watch_free(mirror->site.watch);
     close(mirror->site.fd);
@@ -221,12 +220,6 @@ static void stop(struct mirror *mirror, GError *error)
     retry_later(mirror);
 }
 
-static void start_job(struct mirror *mirror, worker_func work, worker_func done)
-{
-    mirror->references++;
-    worker_start(work, done, mirror);
-}
-
 /* Returns whether anyone still wants the job's result. */
 static gboolean end_job(struct mirror *mirror)
 {
@@ -236,24 +229,15 @@ static gboolean end_job(struct mirror *mirror)
     return wanted;
 }
 
-static void work_on_scan(gpointer data)
+static void after_scan(const GError *error, gpointer data)
 {
-    rescan_work(((struct mirror *)data)->scan);
-}
+    struct mirror *mirror = data;
 
-static void after_scan_work(gpointer data);
-
-static void continue_scan(struct mirror *mirror)
-{
-    GError *error = NULL;
-
-    if (rescan_step(mirror->scan, &error) && !rescan_is_done(mirror->scan)) {
-        start_job(mirror, work_on_scan, after_scan_work);
+    if (!end_job(mirror))
         return;
-    }
-    g_clear_pointer(&mirror->scan, rescan_free);
+    mirror->scan = NULL;
     if (error) {
-        stop(mirror, error);
+        stop(mirror, g_error_copy(error));
         return;
     }
     mirror->scans_done = mirror->scans_begun;
@@ -262,22 +246,17 @@ static void continue_scan(struct mirror *mirror)
     schedule(mirror);
 }
 
-static void after_scan_work(gpointer data)
-{
-    if (end_job(data))
-        continue_scan(data);
-}
-
 static void begin_scan(struct mirror *mirror)
 {
     gboolean strict = !mirror->adopted || is_awaited(mirror, MIRROR_ADOPTED);
 
-    mirror->scan = rescan_new(&mirror->site, mirror->queue, mirror->refused, strict);
+    mirror->references++;
+    mirror->scan =
+        rescan_start(&mirror->site, mirror->queue, mirror->refused, strict, after_scan, mirror);
     mirror->queue = path_table_new(NULL);
     mirror->scan_has_news = mirror->news;
     mirror->news = FALSE;
     mirror->scans_begun++;
-    continue_scan(mirror);
 }
 
 static void note_outcome(struct mirror *mirror, const struct plain_change *change)
@@ -353,7 +332,8 @@ static void begin_copy(struct mirror *mirror)
         stop(mirror, error);
     } else if (copy->batch.changes->len > 0) {
         mirror->copy = copy;
-        start_job(mirror, work_on_copy, after_copy_work);
+        mirror->references++;
+        worker_start(work_on_copy, after_copy_work, mirror);
     } else {
         mirror->copy_is_next = copy->cleaned > 0;
         if (!copy->cleaned)

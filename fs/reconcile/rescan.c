@@ -3,21 +3,27 @@
 #include "fs/reconcile/intake.h"
 #include "fs/tree/import.h"
 #include "store/base/limits.h"
+#include "store/base/worker.h"
 
 #define ROWS_PER_STEP 4096
+
+/* Taking a file in costs far less than syncing a copy of it, and each commit has its own cost. */
+#define FILES_PER_STEP (4 * BATCH_FILES)
 
 enum stage {
     LOADING,   /* the store's rows */
     SURVEYING, /* the disk's signatures */
     TAKING,    /* the findings, a batch at a time */
-    DONE,
 };
 
 struct rescan {
     struct site *site;
     GHashTable *paths, *refused;
     gboolean strict;
+    rescan_func done;
+    gpointer data;
     enum stage stage;
+    GError *error;
 
     GList *to_load;  /* borrowed from `paths` */
     char *loaded_to; /* the last row below the first of them, or NULL before its own */
@@ -25,7 +31,8 @@ struct rescan {
 
     GPtrArray *findings;
     GError *unwatched;
-    guint taken, read; /* how many of the findings */
+    guint taken, ready; /* how many of the findings; the worker keeps to those after `ready` */
+    guint read;
 };
 
 static gboolean is_below_deep(gpointer path, gpointer value G_GNUC_UNUSED, gpointer paths)
@@ -38,23 +45,7 @@ static gboolean is_covered(gpointer path, gpointer value, gpointer paths)
     return g_hash_table_lookup(paths, path) || is_below_deep(path, value, paths);
 }
 
-struct rescan *rescan_new(struct site *site, GHashTable *paths, GHashTable *refused,
-                          gboolean strict)
-{
-    struct rescan *scan = g_new(struct rescan, 1);
-
-    g_hash_table_foreach_remove(paths, is_below_deep, paths);
-    g_hash_table_foreach_remove(refused, is_covered, paths);
-    *scan = (struct rescan){.site = site,
-                            .paths = paths,
-                            .refused = refused,
-                            .strict = strict,
-                            .to_load = g_hash_table_get_keys(paths),
-                            .known = path_table_new((GDestroyNotify)db_plain_free)};
-    return scan;
-}
-
-void rescan_free(struct rescan *scan)
+static void rescan_free(struct rescan *scan)
 {
     g_hash_table_unref(scan->paths);
     g_list_free(scan->to_load);
@@ -62,12 +53,8 @@ void rescan_free(struct rescan *scan)
     g_hash_table_unref(scan->known);
     g_clear_pointer(&scan->findings, g_ptr_array_unref);
     g_clear_error(&scan->unwatched);
+    g_clear_error(&scan->error);
     g_free(scan);
-}
-
-gboolean rescan_is_done(const struct rescan *scan)
-{
-    return scan->stage == DONE;
 }
 
 void rescan_add_progress(const struct rescan *scan, guint *taken, guint *found)
@@ -169,7 +156,18 @@ static gboolean is_store_failure(const GError *error)
     return error->code == ENOSPC || error->code == EUCLEAN || error->code == EIO;
 }
 
-/* One file that the tree will not have must not keep the others out. */
+/* One file that the tree will not have must not keep the others out, unless the scan is strict. */
+static gboolean take_whole_or_not(struct rescan *scan, const struct finding *finding,
+                                  GError **error)
+{
+    struct db *db = scan->site->db;
+
+    if (scan->strict)
+        return intake_take(scan->site, finding, error);
+    return db_begin(db, DB_RELAXED, error) &&
+           db_end(db, intake_take(scan->site, finding, error), error);
+}
+
 static gboolean take(struct rescan *scan, struct finding *finding, GError **error)
 {
     struct site *site = scan->site;
@@ -185,8 +183,7 @@ static gboolean take(struct rescan *scan, struct finding *finding, GError **erro
     admit(scan, finding, &reason);
     if (reason)
         return refuse(scan, finding->path, reason, error);
-    if (db_begin(site->db, DB_RELAXED, &reason) &&
-        db_end(site->db, intake_take(site, finding, &reason), &reason))
+    if (take_whole_or_not(scan, finding, &reason))
         return TRUE;
     g_prefix_error(&reason, "%s: cannot take in %s: ", site->path, finding->path);
     if (!is_store_failure(reason))
@@ -197,17 +194,15 @@ static gboolean take(struct rescan *scan, struct finding *finding, GError **erro
 
 static gboolean take_batch(struct rescan *scan, GError **error)
 {
-    for (; scan->taken < scan->read; scan->taken++) {
+    for (; scan->taken < scan->ready; scan->taken++) {
         struct finding *finding = scan->findings->pdata[scan->taken];
 
         if (!take(scan, finding, error))
             return FALSE;
         plain_file_clear(&finding->file);
     }
-    if (scan->taken < scan->findings->len)
-        return TRUE;
-    scan->stage = DONE;
-    return tree_import_finish(scan->site->folder, time_now(), error);
+    return scan->taken < scan->findings->len ||
+           tree_import_finish(scan->site->folder, time_now(), error);
 }
 
 /* The batch commits relaxed: if a power cut undoes it, the next scan finds the same. */
@@ -225,22 +220,15 @@ static gboolean review(struct rescan *scan, GError **error)
         g_hash_table_insert(scan->refused, g_strdup(""),
                             site_error(scan->site, "", scan->unwatched));
     /* An adoption always reaches tree_import_finish(), in case a crash kept the last from it. */
-    scan->stage = scan->findings->len || scan->strict ? TAKING : DONE;
-    if (scan->stage == DONE)
-        return TRUE;
-    return (!scan->strict || check_all(scan, error)) && take_step(scan, error);
+    if (scan->findings->len > 0 || scan->strict)
+        scan->stage = TAKING;
+    return !scan->strict || check_all(scan, error);
 }
 
-gboolean rescan_step(struct rescan *scan, GError **error)
+static void read_batch(gpointer data)
 {
-    if (scan->stage == LOADING)
-        return load(scan, error);
-    return scan->stage == SURVEYING ? review(scan, error) : take_step(scan, error);
-}
-
-static void read_batch(struct rescan *scan)
-{
-    guint end = MIN(scan->findings->len, scan->read + BATCH_FILES);
+    struct rescan *scan = data;
+    guint end = MIN(scan->findings->len, scan->read + FILES_PER_STEP);
 
     for (gsize bytes = 0; scan->read < end && bytes < BATCH_BYTES; scan->read++) {
         struct finding *finding = scan->findings->pdata[scan->read];
@@ -252,10 +240,72 @@ static void read_batch(struct rescan *scan)
     }
 }
 
-void rescan_work(struct rescan *scan)
+static void survey(gpointer data)
 {
-    if (scan->stage == SURVEYING)
-        scan->findings = survey_run(scan->site, scan->paths, scan->known, &scan->unwatched);
-    if (scan->findings)
-        read_batch(scan);
+    struct rescan *scan = data;
+
+    scan->findings = survey_run(scan->site, scan->paths, scan->known, &scan->unwatched);
+    read_batch(scan);
+}
+
+static void go_on(gpointer data);
+
+/* The worker reads the next batch while the loop takes this one in. Returns whether it does. */
+static gboolean take_and_read_on(struct rescan *scan)
+{
+    gboolean has_more = scan->read < scan->findings->len;
+
+    scan->ready = scan->read;
+    if (has_more)
+        worker_start(read_batch, go_on, scan);
+    take_step(scan, &scan->error);
+    return has_more;
+}
+
+/* Returns whether there is another step to come. */
+static gboolean step(struct rescan *scan)
+{
+    if (scan->error || g_atomic_int_get(&scan->site->cancelled))
+        return FALSE;
+    if (scan->stage == LOADING) {
+        if (!load(scan, &scan->error))
+            return FALSE;
+        if (scan->stage == SURVEYING)
+            worker_start(survey, go_on, scan);
+        else
+            worker_defer(go_on, scan);
+        return TRUE;
+    }
+    if (scan->stage == SURVEYING && !review(scan, &scan->error))
+        return FALSE;
+    return scan->stage == TAKING && take_and_read_on(scan);
+}
+
+static void go_on(gpointer data)
+{
+    struct rescan *scan = data;
+
+    if (step(scan))
+        return;
+    scan->done(scan->error, scan->data);
+    rescan_free(scan);
+}
+
+struct rescan *rescan_start(struct site *site, GHashTable *paths, GHashTable *refused,
+                            gboolean strict, rescan_func done, gpointer data)
+{
+    struct rescan *scan = g_new(struct rescan, 1);
+
+    g_hash_table_foreach_remove(paths, is_below_deep, paths);
+    g_hash_table_foreach_remove(refused, is_covered, paths);
+    *scan = (struct rescan){.site = site,
+                            .paths = paths,
+                            .refused = refused,
+                            .strict = strict,
+                            .done = done,
+                            .data = data,
+                            .to_load = g_hash_table_get_keys(paths),
+                            .known = path_table_new((GDestroyNotify)db_plain_free)};
+    worker_defer(go_on, scan);
+    return scan;
 }

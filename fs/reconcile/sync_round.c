@@ -289,12 +289,6 @@ static gboolean begin(struct sync_round *round, GError **error)
     return round->state && then(round, fetch, start_receiving);
 }
 
-static gboolean on_idle(gpointer round)
-{
-    go_on(round);
-    return G_SOURCE_REMOVE;
-}
-
 struct sync_round *sync_round_start(const struct sync_site *site, gboolean online,
                                     sync_round_func done, gpointer data)
 {
@@ -302,7 +296,7 @@ struct sync_round *sync_round_start(const struct sync_site *site, gboolean onlin
 
     *round = (struct sync_round){
         .site = site, .online = online, .done = done, .data = data, .next = begin};
-    g_idle_add_full(G_PRIORITY_DEFAULT, on_idle, round, NULL);
+    worker_defer(go_on, round);
     return round;
 }
 

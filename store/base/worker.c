@@ -36,13 +36,18 @@ static gboolean job_finish(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
+/* At idle priority a steady stream of requests would starve it. */
+static void job_finish_soon(struct job *job)
+{
+    g_idle_add_full(G_PRIORITY_DEFAULT, job_finish, job, NULL);
+}
+
 static gpointer job_run(gpointer data)
 {
     struct job *job = data;
 
     job->work(job->data);
-    /* At idle priority a steady stream of requests would starve it. */
-    g_idle_add_full(G_PRIORITY_DEFAULT, job_finish, job, NULL);
+    job_finish_soon(job);
     return NULL;
 }
 
@@ -58,6 +63,13 @@ void worker_start(worker_func work, worker_func done, gpointer data)
     *job = (struct job){.work = work, .done = done, .data = data};
     if (!start_thread(job_run, job))
         g_timeout_add(RETRY_MILLISECONDS, job_retry, job);
+}
+
+void worker_defer(worker_func done, gpointer data)
+{
+    struct job job = {.done = done, .data = data};
+
+    job_finish_soon(g_memdup2(&job, sizeof job));
 }
 
 static void wait_clear(gpointer data)
