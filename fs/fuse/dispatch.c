@@ -16,7 +16,6 @@
 struct dispatch {
     struct mount *mount;
     int fd;
-    struct fuse_in_header *buffer;
     guint watch, resumer;
     gboolean paused;
     GQueue held;    /* in the order they came */
@@ -244,10 +243,15 @@ static void receive(struct dispatch *dispatch, struct fuse_in_header *request)
 
 static gboolean on_readable(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer data)
 {
+    /* One for all mounts, since a request that is not served at once is copied. */
+    static union {
+        struct fuse_in_header request;
+        char bytes[BUFFER_BYTES];
+    } buffer;
     struct dispatch *dispatch = data;
     for (int i = 0; i < REQUESTS_PER_TURN; i++) {
-        if (read(fd, dispatch->buffer, BUFFER_BYTES) > 0) {
-            receive(dispatch, dispatch->buffer);
+        if (read(fd, &buffer, sizeof buffer) > 0) {
+            receive(dispatch, &buffer.request);
             continue;
         }
         /* ENOENT: the request was withdrawn as we read it. */
@@ -269,7 +273,6 @@ struct dispatch *dispatch_new(struct mount *mount)
     struct dispatch *dispatch = g_new0(struct dispatch, 1);
     dispatch->mount = mount;
     dispatch->fd = fuse_session_fd(mount->session);
-    dispatch->buffer = g_malloc(BUFFER_BYTES);
     g_unix_set_fd_nonblocking(dispatch->fd, TRUE, NULL);
     fcntl(dispatch->fd, F_SETFD, FD_CLOEXEC);
     dispatch->watch = g_unix_fd_add(dispatch->fd, G_IO_IN | G_IO_ERR, on_readable, dispatch);
@@ -283,6 +286,5 @@ void dispatch_free(struct dispatch *dispatch)
     g_queue_clear_full(&dispatch->held, parked_free);
     for (struct parked *parked; (parked = g_queue_pop_head(&dispatch->waiting));)
         parked->dispatch = NULL;
-    g_free(dispatch->buffer);
     g_free(dispatch);
 }
