@@ -1,6 +1,7 @@
 #include "fs/server/server.h"
 
 #include <glib-unix.h>
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -9,25 +10,20 @@
 #include "fs/server/notify.h"
 #include "fs/server/request.h"
 
+/* Each worker would get its own, and malloc_trim() does not shrink the top of those. */
+#define MAX_ARENAS 2
+
 static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
 
-/* SQLite goes on writing to a store that has been deleted, where no successor would find it. */
-struct store_watch {
-    const char *path;
+/* What is looked after with each heartbeat, so that an idle server wakes for nothing else. */
+struct pulse {
+    int heartbeat;
+    const char *store;
     int pin;
-    gboolean lost;
+    gboolean store_is_lost;
+    guint turns; /* of the event loop, since the last beat */
+    gboolean was_busy;
 };
-
-static gboolean check_store(gpointer data)
-{
-    struct store_watch *watch = data;
-
-    if (!watch->lost && !datadir_still_has(watch->path, watch->pin)) {
-        g_warning("%s has been deleted or replaced", watch->path);
-        watch->lost = TRUE;
-    }
-    return G_SOURCE_CONTINUE;
-}
 
 static gboolean beat(gpointer heartbeat)
 {
@@ -36,10 +32,38 @@ static gboolean beat(gpointer heartbeat)
     return G_SOURCE_CONTINUE;
 }
 
-static void start_heartbeat(int heartbeat)
+/* SQLite goes on writing to a store that has been deleted, where no successor would find it. */
+static void check_store(struct pulse *pulse)
 {
-    g_timeout_add_full(G_PRIORITY_HIGH, SERVER_HEARTBEAT_SECONDS * 1000, beat,
-                       GINT_TO_POINTER(heartbeat), NULL);
+    if (pulse->store_is_lost || datadir_still_has(pulse->store, pulse->pin))
+        return;
+    g_warning("%s has been deleted or replaced", pulse->store);
+    pulse->store_is_lost = TRUE;
+}
+
+/* What a burst of work has freed would otherwise stay resident. */
+static void trim_when_quiet(struct pulse *pulse)
+{
+    gboolean is_busy = pulse->turns > 1;
+
+    if (pulse->was_busy && !is_busy)
+        malloc_trim(0);
+    pulse->was_busy = is_busy;
+    pulse->turns = 0;
+}
+
+static gboolean on_pulse(gpointer data)
+{
+    struct pulse *pulse = data;
+
+    check_store(pulse);
+    trim_when_quiet(pulse);
+    return beat(GINT_TO_POINTER(pulse->heartbeat));
+}
+
+static guint each_beat(GSourceFunc call, gpointer data)
+{
+    return g_timeout_add_full(G_PRIORITY_HIGH, SERVER_HEARTBEAT_SECONDS * 1000, call, data, NULL);
 }
 
 static gboolean on_signal(gpointer engine)
@@ -80,31 +104,20 @@ static enum server_status status_at_end(const struct engine *engine)
     return SERVER_STOPPED;
 }
 
-static void serve_while_store_lasts(struct engine *engine)
-{
-    const char *path = engine->context.paths->store;
-    struct store_watch watch = {.path = path, .pin = datadir_pin(path)};
-    guint timer = g_timeout_add_seconds(SERVER_HEARTBEAT_SECONDS, check_store, &watch);
-
-    while (!engine->stopping && !watch.lost && !db_is_damaged(engine->context.db))
-        g_main_context_iteration(NULL, TRUE);
-    g_source_remove(timer);
-    if (watch.pin >= 0)
-        close(watch.pin);
-}
-
 static void on_first_settled(gpointer data)
 {
     sync_start(((struct engine *)data)->sync);
     notify_ready();
 }
 
-static enum server_status serve(struct engine *engine, int listener)
+static enum server_status serve(struct engine *engine, int listener, struct pulse *pulse)
 {
     struct control *control = control_new(listener, on_request, engine);
 
     engine_when_settled(engine, 0, on_first_settled, engine);
-    serve_while_store_lasts(engine);
+    for (; !engine->stopping && !pulse->store_is_lost && !db_is_damaged(engine->context.db);
+         pulse->turns++)
+        g_main_context_iteration(NULL, TRUE);
 
     gboolean was_asked = engine->stopping;
     control_stop(control);
@@ -118,17 +131,24 @@ static enum server_status serve(struct engine *engine, int listener)
 enum server_status server_run(struct settings *settings, int listener, int heartbeat)
 {
     g_autoptr(GError) error = NULL;
-    struct engine *engine = engine_new(settings, ENGINE_SERVE, &error);
 
+    mallopt(M_ARENA_MAX, MAX_ARENAS);
+    struct engine *engine = engine_new(settings, ENGINE_SERVE, &error);
     if (!engine) {
         g_warning("%s", error->message);
         return error->code == EUCLEAN ? SERVER_DAMAGED : SERVER_FAILED;
     }
     g_message("batonfs " BATONFS_VERSION " has started");
     catch_signals(engine);
-    start_heartbeat(heartbeat);
 
-    enum server_status status = serve(engine, listener);
+    const char *store = settings->paths->store;
+    struct pulse pulse = {.heartbeat = heartbeat, .store = store, .pin = datadir_pin(store)};
+    guint timer = each_beat(on_pulse, &pulse);
+    enum server_status status = serve(engine, listener, &pulse);
+
+    g_source_remove(timer);
+    if (pulse.pin >= 0)
+        close(pulse.pin);
     engine_free(engine);
     return status;
 }
@@ -138,7 +158,7 @@ enum server_status server_complete_copies(struct settings *settings, int heartbe
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) request = json_pack("{s:s}", "command", "unmount");
 
-    start_heartbeat(heartbeat);
+    each_beat(beat, GINT_TO_POINTER(heartbeat));
     g_autoptr(json_t) reply = request_run_alone(settings, ENGINE_OFFLINE, request, &error);
     if (!reply)
         g_warning("%s", error->message);
