@@ -3,6 +3,7 @@
 
 #include "filing.h"
 #include "fs/server/datadir.h"
+#include "operand.h"
 #include "project.h"
 #include "store/base/path.h"
 
@@ -13,8 +14,8 @@ static char *resolve(const struct invocation *invocation, const struct settings 
     g_autofree char *among = path_join(settings->handoffs_folder, file);
     struct stat info;
 
-    return command_resolve_file(invocation,
-                                g_path_is_absolute(file) || lstat(file, &info) == 0 ? file : among);
+    return operand_resolve(invocation->paths,
+                           g_path_is_absolute(file) || lstat(file, &info) == 0 ? file : among);
 }
 
 static int run(struct invocation *invocation)

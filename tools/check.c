@@ -1,29 +1,24 @@
 /* batonfs check: what a handoff lacks. It reads the file without consuming it. */
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "command.h"
 #include "fs/server/settings.h"
-#include "store/base/limits.h"
 #include "store/text/encoding.h"
 #include "store/text/lint.h"
+#include "whole_file.h"
 
-static GBytes *read_file(const char *path, GError **error)
+static GBytes *read_text(const char *path, GError **error)
 {
-    int fd = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    guint8 chunk[65536];
-    ssize_t size = -1;
+    g_autoptr(GBytes) text = g_str_equal(path, "-") ? whole_file_read_fd(STDIN_FILENO, error)
+                                                    : whole_file_read(path, error);
 
-    while (fd >= 0 && (size = read(fd, chunk, sizeof chunk)) > 0 && bytes->len <= LIMIT_FILE_BYTES)
-        g_byte_array_append(bytes, chunk, (guint)size);
-    if (size > 0)
-        errno = EFBIG;
-    if (size != 0)
-        error_set_errno(error, "cannot read %s", path);
-    if (fd >= 0)
-        close(fd);
-    return size == 0 ? g_byte_array_free_to_bytes(g_steal_pointer(&bytes)) : NULL;
+    if (!text)
+        g_prefix_error(error, "cannot read %s: ", path);
+    else if (text_is_binary(text))
+        error_set(error, EILSEQ, "%s is not text", path);
+    else
+        return g_steal_pointer(&text);
+    return NULL;
 }
 
 static void print_for_people(const char *path, const struct lint *lint)
@@ -67,10 +62,7 @@ static void print_json(const struct lint *lint, gboolean is_sound)
 
 static int run(struct invocation *invocation)
 {
-    const GOptionEntry options[] = {
-        COMMAND_JSON_OPTION(invocation),
-        G_OPTION_ENTRY_NULL,
-    };
+    const GOptionEntry options[] = {COMMAND_JSON_OPTION(invocation), G_OPTION_ENTRY_NULL};
 
     if (!command_parse(invocation, options, 1))
         return EXIT_USAGE;
@@ -80,13 +72,9 @@ static int run(struct invocation *invocation)
     const char *path = invocation->operands[0];
     g_autoptr(GError) error = NULL;
     g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
-    g_autoptr(GBytes) text = settings ? read_file(path, &error) : NULL;
+    g_autoptr(GBytes) text = settings ? read_text(path, &error) : NULL;
     if (!text)
         return command_failed(error);
-    if (text_is_binary(text)) {
-        command_warn("%s is not text", path);
-        return EXIT_FAILURE;
-    }
 
     GDate today = {0};
     g_date_set_time_t(&today, time(NULL));

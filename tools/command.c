@@ -1,11 +1,9 @@
 #include "command.h"
 
-#include "store/base/limits.h"
-#include "store/base/path.h"
-#include "store/db/folder.h"
-#include "store/text/encoding.h"
+#include <unistd.h>
 
-#define MAX_LINKS 40
+#include "store/base/limits.h"
+#include "store/text/encoding.h"
 
 static G_GNUC_PRINTF(3, 0) void print_escaped(FILE *stream, const char *prefix, const char *format,
                                               va_list args)
@@ -67,30 +65,6 @@ json_t *command_json_time(gint64 time)
     return wire_from_text(text);
 }
 
-gboolean command_is_plain_word(const char *word)
-{
-    return !word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._-+=")];
-}
-
-char *command_shell_path(const struct paths *paths, const char *path)
-{
-    const char *in_home = path_below(path, paths->home);
-    const char *rest = in_home ? in_home : path;
-    g_autofree char *word = command_is_plain_word(rest) ? g_strdup(rest) : g_shell_quote(rest);
-
-    return path_join(in_home ? "~" : "", word);
-}
-
-char *command_number(gint64 number)
-{
-    GString *text = g_string_new(NULL);
-
-    g_string_printf(text, "%" G_GINT64_FORMAT, number);
-    for (gssize at = (gssize)text->len - 3; at > (number < 0); at -= 3)
-        g_string_insert_c(text, at, ',');
-    return g_string_free(text, FALSE);
-}
-
 int command_failed(const GError *error)
 {
     command_warn("%s", error->message);
@@ -140,11 +114,6 @@ gboolean command_parse(struct invocation *invocation, const GOptionEntry *option
     return TRUE;
 }
 
-char *command_count(gint64 count, const char *noun)
-{
-    return g_strdup_printf("%" G_GINT64_FORMAT " %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 char *command_show_folder(const struct invocation *invocation, const json_t *folder)
 {
     g_autofree char *path = wire_get_string(folder, "path");
@@ -152,42 +121,9 @@ char *command_show_folder(const struct invocation *invocation, const json_t *fol
     return paths_show(invocation->paths, path ? path : "");
 }
 
-static gboolean is_in_a_folder(GPtrArray *folders, const char *path)
+gboolean command_require_store(const struct invocation *invocation, GError **error)
 {
-    for (guint i = 0; folders && i < folders->len; i++) {
-        const struct db_folder *folder = folders->pdata[i];
-
-        if (path_below(path, folder->path))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* Resolves all but the last component. */
-static char *resolve_parent(const char *path)
-{
-    g_autofree char *parent = g_path_get_dirname(path);
-    g_autofree char *real = paths_resolve_partly(parent);
-
-    return g_canonicalize_filename(path_name(path), real);
-}
-
-char *command_resolve_file(const struct invocation *invocation, const char *file)
-{
-    g_autoptr(Db) db = db_open(invocation->paths->store, DB_READ, NULL);
-    g_autoptr(GPtrArray) folders = db ? db_folder_list(db, NULL) : NULL;
-    char *path = resolve_parent(file);
-
-    for (guint links = 0; links < MAX_LINKS && !is_in_a_folder(folders, path); links++) {
-        g_autofree char *target = g_file_read_link(path, NULL);
-
-        if (!target)
-            break;
-        g_autofree char *parent = g_path_get_dirname(path);
-        g_autofree char *next =
-            g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(parent, target, NULL);
-        g_free(path);
-        path = resolve_parent(next);
-    }
-    return path;
+    return access(invocation->paths->store, F_OK) == 0 || errno != ENOENT ||
+           failure(error, ENOENT,
+                   "there is no history yet; it begins with the first `batonfs mount`");
 }

@@ -60,23 +60,8 @@ json_t *command_json_path(const json_t *object, const char *key);
 /* The same for a time: ISO 8601 in UTC, or null for 0. */
 json_t *command_json_time(gint64 time);
 
-/* Whether no shell or unit file would read anything into it. */
-gboolean command_is_plain_word(const char *word);
-
-/* An absolute path as one word for a shell, with "~" for the home folder. */
-char *command_shell_path(const struct paths *paths, const char *path);
-
-/* "1,162". */
-char *command_number(gint64 number);
-
-/* "1 file", "2 files". */
-char *command_count(gint64 count, const char *noun);
-
 /* The "path" of a folder in a reply, as it is shown. */
 char *command_show_folder(const struct invocation *invocation, const json_t *folder);
 
-/*
- * The real path for a file that the user named, which need not exist. A link that is in one of the
- * store's folders is that file; a link from elsewhere is followed.
- */
-char *command_resolve_file(const struct invocation *invocation, const char *file);
+/* For a command that is about the past. */
+gboolean command_require_store(const struct invocation *invocation, GError **error);

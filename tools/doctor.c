@@ -1,6 +1,7 @@
 /* batonfs doctor: runs every check, changes nothing, and says how to mend what it finds. */
 #include "doctor.h"
 
+#include "phrase.h"
 #include "store/base/path.h"
 #include "terminal.h"
 
@@ -65,7 +66,7 @@ char *doctor_shell_path(const struct doctor *doctor, const json_t *folder, const
     g_autofree char *root = wire_get_string(folder, "path");
     g_autofree char *path = path_join(root, inside);
 
-    return command_shell_path(doctor->paths, path);
+    return phrase_shell_path(doctor->paths, path);
 }
 
 static void run_check(struct doctor *doctor, const struct check *check)

@@ -3,6 +3,7 @@
 
 #include "doctor.h"
 #include "fs/views/index_link.h"
+#include "phrase.h"
 #include "store/base/path.h"
 #include "store/plain/list.h"
 #include "summary.h"
@@ -122,7 +123,7 @@ void doctor_check_unassigned(struct doctor *doctor, const json_t *folder)
 {
     const json_t *handoffs = json_object_get(folder, "unassigned"), *handoff;
     g_autoptr(GString) mend = g_string_new("batonfs assign PROJECT");
-    g_autofree char *count = command_count((gint64)json_array_size(handoffs), "pending handoff");
+    g_autofree char *count = phrase_count((gint64)json_array_size(handoffs), "pending handoff");
     g_autofree char *shown = command_show_folder(doctor->invocation, folder);
     gboolean is_cut = !doctor->invocation->json && json_array_size(handoffs) > MAX_NAMED;
     size_t i;
@@ -143,8 +144,8 @@ void doctor_check_budget(struct doctor *doctor, const json_t *folder)
 {
     g_autofree char *word = doctor_shell_path(doctor, folder, "");
     g_autofree char *mend = g_strdup_printf("${EDITOR:-vi} %s/MEMORY*.md", word);
-    g_autofree char *loaded = command_number(wire_get_number(folder, "lines_loaded"));
-    g_autofree char *lines = command_number(wire_get_number(folder, "lines"));
+    g_autofree char *loaded = phrase_number(wire_get_number(folder, "lines_loaded"));
+    g_autofree char *lines = phrase_number(wire_get_number(folder, "lines"));
 
     if (wire_get_number(folder, "pages"))
         doctor_report(doctor, LEVEL_WARNING, mend,

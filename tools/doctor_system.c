@@ -8,6 +8,7 @@
 #include "fs/server/mountinfo.h"
 #include "login.h"
 #include "mount.h"
+#include "phrase.h"
 #include "unit.h"
 
 void doctor_check_fuse(struct doctor *doctor)
@@ -21,7 +22,7 @@ void doctor_check_fuse(struct doctor *doctor)
         doctor_report(doctor, LEVEL_PROBLEM, mend, "%s", error->message);
     } else if (geteuid() != 0 && program && stat(program, &info) == 0 &&
                !(info.st_mode & S_ISUID)) {
-        g_autofree char *word = command_shell_path(doctor->paths, program);
+        g_autofree char *word = phrase_shell_path(doctor->paths, program);
         g_autofree char *command = g_strconcat("sudo chmod u+s ", word, NULL);
 
         doctor_report(doctor, LEVEL_WARNING, command,
@@ -32,7 +33,7 @@ void doctor_check_fuse(struct doctor *doctor)
 void doctor_check_settings(struct doctor *doctor)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *word = command_shell_path(doctor->paths, doctor->paths->config);
+    g_autofree char *word = phrase_shell_path(doctor->paths, doctor->paths->config);
     g_autofree char *mend = g_strconcat("${EDITOR:-vi} ", word, NULL);
 
     doctor->settings = settings_load(doctor->paths, &error);
@@ -98,7 +99,7 @@ void doctor_check_dead_mounts(struct doctor *doctor)
         if (statvfs(*path, &totals) == 0 || errno != ENOTCONN)
             continue;
 
-        g_autofree char *word = command_shell_path(doctor->paths, *path);
+        g_autofree char *word = phrase_shell_path(doctor->paths, *path);
         g_autofree char *other = g_strconcat("fusermount3 -uz ", word, NULL);
         gboolean is_ours = mountinfo_has(*path, doctor->paths->source);
         doctor_report(doctor, LEVEL_PROBLEM, is_ours ? "batonfs mount" : other,
@@ -111,7 +112,7 @@ void doctor_check_store(struct doctor *doctor)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Db) db = db_open(doctor->paths->store, DB_READ, &error);
-    g_autofree char *word = command_shell_path(doctor->paths, doctor->paths->store);
+    g_autofree char *word = phrase_shell_path(doctor->paths, doctor->paths->store);
     g_autofree char *by_hand =
         g_strdup_printf("batonfs unmount; mv -i %s %s.damaged && batonfs mount", word, word);
     gboolean pages_are_sound = db && db_verify(db, &error);
@@ -159,7 +160,7 @@ void doctor_check_server(struct doctor *doctor)
     }
     if (!wire_get_flag(doctor->survey, "running"))
         doctor_report(doctor, LEVEL_WARNING, "batonfs mount", "not running: the folders are plain");
-    else if (doctor->settings && mount_is_outdated(doctor->settings))
+    else if (doctor->settings && mount_is_outdated(doctor->settings, doctor->survey))
         doctor_report(doctor, LEVEL_WARNING, "batonfs unmount && batonfs mount",
                       "it is another version than this command, or has other settings");
     report_folders(doctor);

@@ -24,6 +24,24 @@ static struct engine *take_snapshot(struct paths *paths, GError **error)
     return settings ? snapshot_open(settings, error) : NULL;
 }
 
+/* Returns whether there was none. */
+static gboolean report_gaps(const struct engine *snapshot, gboolean only_memory)
+{
+    gboolean complete = TRUE;
+
+    for (guint i = 0; i < snapshot->folders->len; i++) {
+        const struct folder *folder = snapshot->folders->pdata[i];
+        const char *why = folder->refusal ? folder->refusal : folder->failure;
+
+        if (!why || (only_memory && folder->kind != FOLDER_MEMORY))
+            continue;
+        command_warn("the export may lack files of %s, so copy that folder by hand: %s",
+                     folder->path, why);
+        complete = FALSE;
+    }
+    return complete;
+}
+
 static int run(struct invocation *invocation)
 {
     gboolean whole = FALSE;
@@ -47,6 +65,8 @@ static int run(struct invocation *invocation)
 
     g_autoptr(json_t) told = json_array();
     int status = (whole ? export_whole : export_copy)(invocation, snapshot, target, told);
+    if (!report_gaps(snapshot, whole))
+        status = EXIT_FAILURE;
     if (invocation->json)
         command_print_json(json_pack("{s:O}", "folders", told));
     return status;

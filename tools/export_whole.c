@@ -3,6 +3,8 @@
 #include "fs/tree/report.h"
 #include "store/base/bytes.h"
 #include "store/base/path.h"
+#include "store/text/encoding.h"
+#include "whole_file.h"
 
 #define STEM_BYTES 230 /* leaves room in a name for a number, ".md" and a temporary's suffix */
 
@@ -13,20 +15,20 @@ static char *stem_for(const char *folder)
     const char *name = path_name(strcmp(path_name(folder), "memory") == 0 ? parent : folder);
 
     name += strspn(name, "-.");
+    if (!*name)
+        name = "memory";
     return g_strdup_printf("%s%.*s", strcmp(path_name(parent), "agent-memory") == 0 ? "agent-" : "",
-                           STEM_BYTES, *name ? name : "memory");
+                           (int)text_cut(name, strlen(name), STEM_BYTES), name);
 }
 
 /* The name is added to `taken`, which owns it. */
 static const char *choose_name(const char *folder, GHashTable *taken)
 {
     g_autofree char *stem = stem_for(folder);
-    char *name = g_strconcat(stem, ".md", NULL);
+    char *name = NULL;
 
-    for (guint number = 2; g_hash_table_contains(taken, name); number++) {
-        g_free(name);
-        name = g_strdup_printf("%s-%u.md", stem, number);
-    }
+    for (guint number = 1; !name || g_hash_table_contains(taken, name); number++)
+        text_replace(&name, path_numbered(stem, number, ".md"));
     g_hash_table_add(taken, name);
     return name;
 }
@@ -34,21 +36,15 @@ static const char *choose_name(const char *folder, GHashTable *taken)
 static gboolean export_folder(const struct invocation *invocation, const struct folder *folder,
                               const char *target, GHashTable *taken, json_t *told, GError **error)
 {
-    g_autofree char *shown = paths_show(invocation->paths, folder->path);
-
-    if (folder->failure)
-        return failure(error, EIO, "%s: %s", shown, folder->failure);
-
     g_autoptr(GBytes) index = tree_whole_index(folder->tree, error);
     if (!index || g_bytes_get_size(index) == 0)
         return index != NULL;
 
-    gsize size;
-    const char *text = bytes_data(index, &size);
-    g_autofree char *path = g_build_filename(target, choose_name(folder->path, taken), NULL);
-    if (!g_file_set_contents_full(path, text, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
-                                  error))
+    g_autofree char *path = path_join(target, choose_name(folder->path, taken));
+    if (!whole_file_write(path, index, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error))
         return FALSE;
+
+    g_autofree char *shown = paths_show(invocation->paths, folder->path);
     g_autofree char *shown_path = paths_show(invocation->paths, path);
     command_say(invocation, "%s: the index of %s", shown_path, shown);
     json_array_append_new(told, json_pack("{s:o, s:o, s:i}", "source", wire_from_text(folder->path),
@@ -70,7 +66,7 @@ int export_whole(const struct invocation *invocation, struct engine *snapshot, c
     for (guint i = 0; i < snapshot->folders->len; i++) {
         const struct folder *folder = snapshot->folders->pdata[i];
 
-        if (folder->kind == FOLDER_MEMORY && folder->needed &&
+        if (folder->kind == FOLDER_MEMORY && folder->needed && !folder->failure &&
             !export_folder(invocation, folder, target, taken, told, &error))
             status = command_failed(error);
         g_clear_error(&error);

@@ -1,6 +1,4 @@
-/*
- * What `import` and `assign` share: sending files in batches (fs/server/filing.h), and reporting.
- */
+/* What `import` and `assign` share: sending files in batches (fs/server/filing.h), and telling. */
 #pragma once
 
 #include "command.h"

@@ -1,5 +1,7 @@
 /* batonfs forget: removes a file's past for good. */
 #include "command.h"
+#include "operand.h"
+#include "phrase.h"
 #include "store/base/path.h"
 #include "terminal.h"
 
@@ -7,7 +9,7 @@ static json_t *ask(const struct invocation *invocation, gboolean all, gboolean d
                    GError **error)
 {
     g_autoptr(json_t) request = ask_new_request("forget");
-    g_autofree char *path = command_resolve_file(invocation, invocation->operands[0]);
+    g_autofree char *path = operand_resolve(invocation->paths, invocation->operands[0]);
 
     json_object_set_new(request, "path", wire_from_string(path));
     json_object_set_new(request, "all", json_boolean(all));
@@ -19,7 +21,7 @@ static char *describe(const struct invocation *invocation, const json_t *reply, 
 {
     g_autofree char *shown = command_show_folder(invocation, reply);
     g_autofree char *count =
-        command_count(wire_get_number(reply, "versions"), all ? "version" : "earlier version");
+        phrase_count(wire_get_number(reply, "versions"), all ? "version" : "earlier version");
 
     return all ? g_strdup_printf("%s and its %s", shown, count)
                : g_strdup_printf("%s of %s", count, shown);
@@ -56,7 +58,7 @@ static void report(const struct invocation *invocation, const json_t *reply, gbo
 {
     g_autofree char *what = describe(invocation, reply, all);
     gint64 synced = wire_get_number(reply, "synced");
-    g_autofree char *count = command_count(synced, "version");
+    g_autofree char *count = phrase_count(synced, "version");
 
     command_say(invocation, "Forgot %s.", what);
     if (synced)

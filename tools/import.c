@@ -6,12 +6,13 @@
 #include "filing.h"
 #include "fs/server/launch.h"
 #include "fs/server/mountinfo.h"
+#include "operand.h"
 #include "project.h"
-#include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/plain/file.h"
 #include "store/text/handoff.h"
+#include "whole_file.h"
 
 struct importer {
     struct filer filer;
@@ -67,26 +68,11 @@ static gboolean check_source(const struct importer *importer, const char *path, 
     /* Reading it would consume what it shows. */
     if (g_ascii_strcasecmp(path_name(path), "latest.md") == 0 && mountinfo_is_inside(path))
         return failure(error, EINVAL, "it is generated; import the handoffs beside it");
-    if (stat(path, info) != 0 || access(path, R_OK) != 0)
+    if (stat(path, info) != 0)
         return failure(error, errno, "%s", g_strerror(errno));
     if (S_ISDIR(info->st_mode))
         return failure(error, EISDIR, "it is a folder; name the files in it, as in FOLDER/*.md");
-    if (!S_ISREG(info->st_mode))
-        return failure(error, EINVAL, "it is not a regular file");
-    return (gsize)info->st_size <= LIMIT_FILE_BYTES ||
-           failure(error, EFBIG, "it is larger than %zu MiB", LIMIT_FILE_BYTES >> 20);
-}
-
-static GBytes *read_source(const char *path, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    char *data;
-    gsize size;
-
-    if (g_file_get_contents(path, &data, &size, &cause))
-        return g_bytes_new_take(data, size);
-    error_set(error, EIO, "%s", cause->message);
-    return NULL;
+    return S_ISREG(info->st_mode) || failure(error, EINVAL, "it is not a regular file");
 }
 
 /* Returns the name of a copy in the data folder. */
@@ -95,23 +81,19 @@ static char *stage(const struct paths *paths, GBytes *text, GError **error)
     g_autofree char *id = g_uuid_string_random();
     g_autofree char *name = g_strconcat("import-", id, NULL);
     g_autofree char *path = path_join(paths->data_dir, name);
-    g_autoptr(GError) cause = NULL;
-    gsize size;
-    const char *data = bytes_data(text, &size);
 
-    if (g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, &cause))
+    if (whole_file_write(path, text, G_FILE_SET_CONTENTS_NONE, 0600, error))
         return g_steal_pointer(&name);
     unlink(path);
-    error_set(error, EIO, "%s", cause->message);
     return NULL;
 }
 
 static gboolean import_file(struct importer *importer, const char *file, GError **error)
 {
-    g_autofree char *path = command_resolve_file(importer->filer.invocation, file);
+    g_autofree char *path = operand_resolve(importer->paths, file);
     struct stat info;
     g_autoptr(GBytes) text =
-        check_source(importer, path, &info, error) ? read_source(path, error) : NULL;
+        check_source(importer, path, &info, error) ? whole_file_read(path, error) : NULL;
     g_autofree char *staged = text ? stage(importer->paths, text, error) : NULL;
 
     if (!staged)

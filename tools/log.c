@@ -1,6 +1,7 @@
 /* batonfs log: who wrote, consumed and deleted what. It reads the store beside the server. */
 #include "command.h"
 #include "fs/views/index.h"
+#include "operand.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/db/content.h"
@@ -196,18 +197,6 @@ static GPtrArray *select_versions(GPtrArray *all, const char *path)
     return selected;
 }
 
-/* The innermost, since the store may remember one that held another. */
-static const struct db_folder *find_folder(const struct history *history, const char *path)
-{
-    for (guint i = history->folders->len; i-- > 0;) {
-        const struct db_folder *folder = history->folders->pdata[i];
-
-        if (path_below(path, folder->path))
-            return folder;
-    }
-    return NULL;
-}
-
 static gboolean explain(const struct history *history, const struct db_folder *folder,
                         const char *path, GError **error)
 {
@@ -230,8 +219,8 @@ static gboolean explain(const struct history *history, const struct db_folder *f
 
 static gboolean print_file(const struct history *history, const char *file, GError **error)
 {
-    g_autofree char *path = command_resolve_file(history->invocation, file);
-    const struct db_folder *folder = find_folder(history, path);
+    g_autofree char *path = operand_resolve(history->invocation->paths, file);
+    const struct db_folder *folder = operand_folder(history->folders, path);
 
     if (!folder)
         return failure(error, ENOENT, "%s is not in a handoffs or memory folder", path);
@@ -284,12 +273,10 @@ static int run(struct invocation *invocation)
 
     if (!command_parse(invocation, options, 1))
         return EXIT_USAGE;
-    g_autoptr(Db) db = db_open(invocation->paths->store, DB_READ, &error);
-    if (g_error_matches(error, BATON_ERROR, ENOENT)) {
-        command_warn("there is no history yet; it begins with the first `batonfs mount`");
-        return EXIT_FAILURE;
-    }
+    if (!command_require_store(invocation, &error))
+        return command_failed(error);
 
+    g_autoptr(Db) db = db_open(invocation->paths->store, DB_READ, &error);
     g_autoptr(GPtrArray) folders = db ? db_folder_list(db, &error) : NULL;
     history.db = db;
     history.folders = folders;

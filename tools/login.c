@@ -3,10 +3,12 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "command.h"
+#include "phrase.h"
+#include "store/base/bytes.h"
 #include "store/base/path.h"
 #include "templates.h"
 #include "unit.h"
+#include "whole_file.h"
 
 #define CHOICE_FILE "setup.login"
 
@@ -47,9 +49,10 @@ enum login_method login_recall_choice(const struct paths *paths)
 gboolean login_keep_choice(const struct paths *paths, enum login_method method, GError **error)
 {
     g_autofree char *path = path_join(paths->data_dir, CHOICE_FILE);
+    g_autoptr(GBytes) name = bytes_from_text(login_name(method));
 
     if (method != LOGIN_AUTO)
-        return g_file_set_contents(path, login_name(method), -1, error);
+        return whole_file_write(path, name, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
     return unlink(path) == 0 || errno == ENOENT || failure_errno(error, "cannot remove %s", path);
 }
 
@@ -118,7 +121,7 @@ static char *find_profile(const struct paths *paths, const char *shell)
 static char *render_command(const struct paths *paths, const char *shell)
 {
     g_autofree char *program = template_program();
-    g_autofree char *word = command_shell_path(paths, program);
+    g_autofree char *word = phrase_shell_path(paths, program);
     g_auto(GStrv) variables = login_environment(paths, FALSE);
     GString *line = g_string_new(g_str_equal(shell, "fish") ? "not status is-login || " : "");
 

@@ -112,8 +112,8 @@ static int dispatch(char **argv)
         print_help(stderr);
         return EXIT_USAGE;
     }
-    if (strcmp(word, "help") == 0 && argv[1] && find_command(argv[1]))
-        return run_command(find_command(argv[1]), (char *[]){argv[1], "--help", NULL});
+    if (strcmp(word, "help") == 0 && argv[1] && *argv[1] != '-' && strcmp(argv[1], word) != 0)
+        return dispatch((char *[]){argv[1], "--help", NULL});
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
         print_help(stdout);
         return EXIT_SUCCESS;

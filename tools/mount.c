@@ -8,24 +8,15 @@
 #include "fs/server/log.h"
 #include "fs/server/notify.h"
 #include "fs/server/supervisor.h"
+#include "phrase.h"
 #include "summary.h"
 #include "terminal.h"
 #include "unit.h"
 
-static gboolean differs(const struct settings *settings, const json_t *survey)
+gboolean mount_is_outdated(const struct settings *settings, const json_t *survey)
 {
-    return strcmp(wire_get_text(survey, "settings"), settings->checksum) != 0 ||
-           strcmp(wire_get_text(survey, "version"), BATONFS_VERSION) != 0;
-}
-
-gboolean mount_is_outdated(const struct settings *settings)
-{
-    g_autoptr(json_t) request = ask_new_request("status");
-    g_autoptr(json_t) survey = control_ask(settings->paths, request, NULL);
-    g_autofree char *client_dir = wire_get_string(survey, "client_dir");
-
-    return survey &&
-           (differs(settings, survey) || g_strcmp0(client_dir, settings->paths->client_dir) != 0);
+    return !g_str_equal(wire_get_text(survey, "settings"), settings->checksum) ||
+           !g_str_equal(wire_get_text(survey, "version"), BATONFS_VERSION);
 }
 
 static int report(const struct invocation *invocation, const struct settings *settings,
@@ -48,7 +39,7 @@ static int report(const struct invocation *invocation, const struct settings *se
     if (status != EXIT_SUCCESS)
         command_warn(
             "a folder that cannot be served stays plain; run `batonfs mount` to try again");
-    if (differs(settings, survey))
+    if (mount_is_outdated(settings, survey))
         command_warn("the running server has other settings or is another version; to restart it, "
                      "run `batonfs unmount`, then `batonfs mount`");
     return status;
@@ -58,8 +49,8 @@ static char *describe_adoption(gpointer paths)
 {
     g_autoptr(json_t) request = ask_new_request("progress");
     g_autoptr(json_t) reply = control_ask(paths, request, NULL);
-    g_autofree char *taken = command_number(wire_get_number(reply, "taken"));
-    g_autofree char *found = command_number(wire_get_number(reply, "found"));
+    g_autofree char *taken = phrase_number(wire_get_number(reply, "taken"));
+    g_autofree char *found = phrase_number(wire_get_number(reply, "found"));
     GString *text = g_string_new(NULL);
 
     if (wire_get_number(reply, "folders"))

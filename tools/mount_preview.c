@@ -1,24 +1,25 @@
 /* batonfs mount --dry-run: adopts into a copy of the store, and says what came of it. */
 #include "mount.h"
+#include "phrase.h"
 #include "summary.h"
 #include "terminal.h"
 
 static char *describe_content(const json_t *folder)
 {
-    g_autofree char *files = command_count(wire_get_number(folder, "files"), "file");
+    g_autofree char *files = phrase_count(wire_get_number(folder, "files"), "file");
 
     if (summary_is_handoffs(folder)) {
         g_autofree char *pending =
-            command_count(wire_get_number(folder, "pending"), "pending handoff");
+            phrase_count(wire_get_number(folder, "pending"), "pending handoff");
 
         return g_strdup_printf("%s: %s, %" G_GINT64_FORMAT " consumed", files, pending,
                                wire_get_number(folder, "consumed"));
     }
 
     gint64 page_count = wire_get_number(folder, "pages");
-    g_autofree char *topics = command_count(wire_get_number(folder, "topics"), "topic");
-    g_autofree char *lines = command_count(wire_get_number(folder, "note_lines"), "line");
-    g_autofree char *pages = command_count(page_count, "page");
+    g_autofree char *topics = phrase_count(wire_get_number(folder, "topics"), "topic");
+    g_autofree char *lines = phrase_count(wire_get_number(folder, "note_lines"), "line");
+    g_autofree char *pages = phrase_count(page_count, "page");
     return g_strdup_printf("%s: %s, %s of notes%s%s", files, topics, lines,
                            page_count ? "; MEMORY.md would overflow onto " : "",
                            page_count ? pages : "");

@@ -1,6 +1,6 @@
 #include "offers.h"
 
-#include "command.h"
+#include "phrase.h"
 #include "store/base/path.h"
 #include "templates.h"
 
@@ -23,10 +23,10 @@ static char *hook_command_line(const struct paths *paths)
 {
     g_autofree char *program = template_program();
     g_autofree char *companion = g_strconcat(program, "-hook", NULL);
-    g_autofree char *word = command_shell_path(paths, program);
+    g_autofree char *word = phrase_shell_path(paths, program);
 
     if (g_file_test(companion, G_FILE_TEST_IS_EXECUTABLE))
-        return command_shell_path(paths, companion);
+        return phrase_shell_path(paths, companion);
     return g_strconcat(word, " hook", NULL);
 }
 

@@ -1,5 +1,6 @@
 /* batonfs restore: brings back a file, or undoes a session. */
 #include "command.h"
+#include "operand.h"
 
 static json_t *describe(const json_t *folder)
 {
@@ -63,12 +64,10 @@ static int run(struct invocation *invocation)
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) request = ask_new_request("restore");
     g_autofree char *path =
-        session ? NULL : command_resolve_file(invocation, invocation->operands[0]);
+        session ? NULL : operand_resolve(invocation->paths, invocation->operands[0]);
 
-    if (!g_file_test(invocation->paths->store, G_FILE_TEST_EXISTS)) {
-        command_warn("there is no history yet; it begins with the first `batonfs mount`");
-        return EXIT_FAILURE;
-    }
+    if (!command_require_store(invocation, &error))
+        return command_failed(error);
     json_object_set_new(request, "path", wire_from_string(path));
     json_object_set_new(request, "version", json_integer(version));
     json_object_set_new(request, "session", wire_from_string(session));

@@ -3,6 +3,7 @@
 
 #include "fs/server/launch.h"
 #include "offers.h"
+#include "phrase.h"
 #include "store/base/path.h"
 #include "store/text/encoding.h"
 #include "templates.h"
@@ -136,7 +137,7 @@ static void make_offers(struct setup *setup, const struct settings *settings,
 static void explain_approval(const struct invocation *invocation, const struct settings *settings)
 {
     g_autofree char *folder = template_folder(settings);
-    g_autofree char *word = command_shell_path(invocation->paths, folder);
+    g_autofree char *word = phrase_shell_path(invocation->paths, folder);
     g_autofree char *shown = text_escape(word);
     g_autofree char *config = paths_show(invocation->paths, invocation->paths->config);
 
@@ -154,7 +155,7 @@ static void explain_approval(const struct invocation *invocation, const struct s
 static void suggest_trial(const struct invocation *invocation, const struct settings *settings)
 {
     g_autofree char *folder = template_folder(settings);
-    g_autofree char *word = command_shell_path(invocation->paths, folder);
+    g_autofree char *word = phrase_shell_path(invocation->paths, folder);
     g_autofree char *script = g_strdup_printf("echo \"# Fix login\" > %s/latest.md", word);
     g_autofree char *quoted = g_shell_quote(script);
 

@@ -1,6 +1,7 @@
 /* The part of setup that starts batonfs, now and at each login, and that stops it for good. */
 #include <unistd.h>
 
+#include "fs/server/control.h"
 #include "mount.h"
 #include "setup.h"
 #include "unit.h"
@@ -109,9 +110,11 @@ static gboolean arrange_login(struct setup *setup, enum login_method method, GEr
 gboolean setup_start(struct setup *setup, struct settings *settings, enum login_method method)
 {
     g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) request = ask_new_request("status");
+    g_autoptr(json_t) running = control_ask(settings->paths, request, NULL);
     g_autoptr(json_t) survey = NULL;
 
-    if (mount_is_outdated(settings))
+    if (running && mount_is_outdated(settings, running))
         stop_server(setup);
     if (!arrange_login(setup, method, &error))
         setup_fail(setup, error);

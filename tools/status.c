@@ -1,6 +1,7 @@
 /* batonfs status: what is mounted, what is pending, and what needs the user. */
 #include "command.h"
 #include "login.h"
+#include "phrase.h"
 #include "status_table.h"
 #include "summary.h"
 #include "sync_state.h"
@@ -40,7 +41,7 @@ static void print_for_people(const struct invocation *invocation, const json_t *
     size_t i;
 
     if (wire_get_flag(survey, "running")) {
-        g_autofree char *age = status_describe_age(wire_get_number(survey, "started"));
+        g_autofree char *age = phrase_age(wire_get_number(survey, "started"));
         g_autofree char *mounted = summary_of_mounts(invocation, survey);
 
         command_print("batonfs %s: running %s, %s", wire_get_text(survey, "version"), age,

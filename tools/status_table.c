@@ -1,7 +1,7 @@
 #include "status_table.h"
 
 #include "live.h"
-#include "store/base/limits.h"
+#include "phrase.h"
 #include "store/base/path.h"
 #include "store/git/place.h"
 #include "store/text/encoding.h"
@@ -124,21 +124,6 @@ GPtrArray *status_table_new(struct paths *paths, const json_t *survey)
     return projects;
 }
 
-char *status_describe_age(gint64 since)
-{
-    static const struct {
-        gint64 length;
-        char letter;
-    } units[] = {{7 * DAY, 'w'}, {DAY, 'd'}, {60 * MINUTE, 'h'}, {MINUTE, 'm'}, {SECOND, 's'}};
-    gint64 now = time_now();
-    gint64 age = now - CLAMP(since, 0, now);
-    gsize i = 0;
-
-    while (i + 1 < G_N_ELEMENTS(units) && age < 2 * units[i].length)
-        i++;
-    return g_strdup_printf("%" G_GINT64_FORMAT "%c", age / units[i].length, units[i].letter);
-}
-
 static int display_width(const char *text)
 {
     int width = 0;
@@ -154,8 +139,8 @@ static int display_width(const char *text)
 
 static char *describe_memory(const struct tally *checkout)
 {
-    g_autofree char *loaded = command_number(checkout->lines_loaded);
-    g_autofree char *lines = command_number(checkout->lines);
+    g_autofree char *loaded = phrase_number(checkout->lines_loaded);
+    g_autofree char *lines = phrase_number(checkout->lines);
 
     if (checkout->lines_loaded < checkout->lines)
         return g_strdup_printf("%s of %s lines", loaded, lines);
@@ -165,9 +150,9 @@ static char *describe_memory(const struct tally *checkout)
 static void print_row(const char *indent, const char *name, int column, const struct tally *tally,
                       gboolean is_checkout)
 {
-    g_autofree char *pending = command_number(tally->pending);
-    g_autofree char *age = status_describe_age(tally->oldest);
-    g_autofree char *live = command_number(tally->live);
+    g_autofree char *pending = phrase_number(tally->pending);
+    g_autofree char *age = phrase_age(tally->oldest);
+    g_autofree char *live = phrase_number(tally->live);
     g_autofree char *memory = describe_memory(tally);
     g_autofree char *row =
         g_strdup_printf("%s%s%*s%-8s %-7s %-5s %s", indent, name,

@@ -8,6 +8,3 @@ GPtrArray *status_table_new(struct paths *paths, const json_t *survey);
 
 void status_table_print(GPtrArray *projects);
 json_t *status_table_as_json(GPtrArray *projects);
-
-/* "40s", "3m", "9w". */
-char *status_describe_age(gint64 since);

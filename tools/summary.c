@@ -1,5 +1,6 @@
 #include "summary.h"
 
+#include "phrase.h"
 #include "store/git/place.h"
 
 gboolean summary_is_handoffs(const json_t *folder)
@@ -25,7 +26,7 @@ char *summary_of_mounts(const struct invocation *invocation, const json_t *surve
         }
     }
     if (memory) {
-        g_autofree char *count = command_count(memory, "memory folder");
+        g_autofree char *count = phrase_count(memory, "memory folder");
         g_strv_builder_add(builder, count);
     }
 
@@ -42,7 +43,7 @@ void summary_tell_tracked_pages(const struct invocation *invocation, const json_
     if (count == 0 || !path || !place_is_tracked(path))
         return;
     g_autofree char *shown = command_show_folder(invocation, folder);
-    g_autofree char *pages = command_count(count, "page");
+    g_autofree char *pages = phrase_count(count, "page");
     command_say(invocation,
                 "%s: git tracks this folder, and its MEMORY.md %s onto %s (MEMORY-2.md and on), "
                 "which git sees as new files. `batonfs export --whole DIR` joins them.",

@@ -1,5 +1,6 @@
 /* batonfs sync: sets the remote, syncs now, or stops. */
 #include "fs/server/sync_request.h"
+#include "phrase.h"
 #include "summary.h"
 #include "sync_state.h"
 #include "terminal.h"
@@ -15,9 +16,9 @@ static char *resolve_remote(const char *given)
 static void print_for_people(const json_t *reply)
 {
     const json_t *sync = json_object_get(reply, "sync"), *held;
-    g_autofree char *received = command_count(wire_get_number(reply, "received"), "change");
-    g_autofree char *sent = command_number(wire_get_number(reply, "sent"));
-    g_autofree char *refused = command_count(wire_get_number(reply, "refused"), "file");
+    g_autofree char *received = phrase_count(wire_get_number(reply, "received"), "change");
+    g_autofree char *sent = phrase_number(wire_get_number(reply, "sent"));
+    g_autofree char *refused = phrase_count(wire_get_number(reply, "refused"), "file");
     size_t i;
 
     if (!json_is_object(sync)) {

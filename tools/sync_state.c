@@ -1,11 +1,11 @@
 #include "sync_state.h"
 
-#include "status_table.h"
+#include "phrase.h"
 #include "summary.h"
 
 static void append_time(GString *line, const char *subject, const char *verb, gint64 time)
 {
-    g_autofree char *age = status_describe_age(time);
+    g_autofree char *age = phrase_age(time);
 
     if (time)
         g_string_append_printf(line, "; %s%s %s ago", subject, verb, age);

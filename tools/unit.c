@@ -1,7 +1,7 @@
 #include "unit.h"
 
-#include "command.h"
 #include "login.h"
+#include "phrase.h"
 #include "store/base/path.h"
 #include "templates.h"
 
@@ -89,7 +89,7 @@ char *unit_known_folder(const struct paths *paths)
 /* As one word of a unit file. */
 static char *quote(const char *word)
 {
-    if (command_is_plain_word(word))
+    if (phrase_is_plain(word))
         return g_strdup(word);
 
     g_autofree char *escaped = g_strescape(word, NULL);

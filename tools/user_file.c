@@ -4,40 +4,46 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/plain/file.h"
+#include "whole_file.h"
 
-#define MAX_LINKS 40
+char *user_file_link_target(const char *path)
+{
+    g_autofree char *target = g_file_read_link(path, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+
+    if (!target || g_path_is_absolute(target))
+        return g_steal_pointer(&target);
+    return g_build_filename(parent, target, NULL);
+}
 
 /* Unlike realpath(3), also for a link to a file that is yet to be made. */
 static char *follow_links(const char *path)
 {
-    char *current = g_strdup(path), *target;
+    char *current = g_strdup(path), *next;
 
-    for (guint i = 0; i < MAX_LINKS && (target = g_file_read_link(current, NULL)); i++) {
-        g_autofree char *parent = g_path_get_dirname(current);
-
-        g_free(current);
-        current = g_build_filename(g_path_is_absolute(target) ? "/" : parent, target, NULL);
-        g_free(target);
-    }
+    for (guint i = 0; i < LIMIT_LINKS && (next = user_file_link_target(current)); i++)
+        text_replace(&current, next);
     return current;
 }
 
 static gboolean read_text(const char *path, const struct stat *info, GString *content,
                           GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    g_autofree char *text = NULL;
-    gsize size;
-
-    if (!S_ISREG(info->st_mode) || (gsize)info->st_size > LIMIT_FILE_BYTES)
+    if (!S_ISREG(info->st_mode))
         return failure(error, EINVAL, "it is not a text file");
-    if (access(path, R_OK) != 0)
-        return failure_errno(error, "cannot read it");
-    if (!g_file_get_contents(path, &text, &size, &cause))
-        return failure(error, EIO, "%s", cause->message);
+
+    g_autoptr(GBytes) bytes = whole_file_read(path, error);
+    if (!bytes) {
+        g_prefix_error(error, "cannot read it: ");
+        return FALSE;
+    }
+
+    gsize size;
+    const char *text = bytes_data(bytes, &size);
     if (memchr(text, '\0', size))
         return failure(error, EILSEQ, "it is UTF-16 or binary; save it as UTF-8");
     g_string_append_len(content, text, (gssize)size);
@@ -82,12 +88,10 @@ static gboolean overwrite(const char *path, const GString *content, GError **err
 
 static gboolean replace(const char *path, const GString *content, int mode, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GBytes) bytes = g_bytes_new_static(content->str, content->len);
 
-    return g_file_set_contents_full(path, content->str, (gssize)content->len,
-                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                    mode, &cause) ||
-           failure(error, EIO, "%s", cause->message);
+    return whole_file_write(
+        path, bytes, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode, error);
 }
 
 /* A rename would part hard links or change the owner, and fails on a file that is bind-mounted. */

@@ -6,6 +6,9 @@
 /* Empty if there is no such file, and then `*exists` is FALSE. Refuses what is not 8-bit text. */
 GString *user_file_read(const char *path, gboolean *exists, GError **error);
 
+/* The path that a symbolic link names, which may be another link or nothing. NULL if it is none. */
+char *user_file_link_target(const char *path);
+
 /* The folders that user_file_write() would have to make, deepest first. */
 char **user_file_missing_folders(const char *path);
 

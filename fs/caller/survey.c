@@ -1,8 +1,7 @@
 #include "fs/caller/survey.h"
 
+#include "store/base/limits.h"
 #include "store/base/path.h"
-
-#define MAX_LINKS 40
 
 struct survey *survey_new(const char *path, const char *home, GPtrArray *mounts,
                           struct stall *stall)
@@ -45,7 +44,7 @@ static char *resolve(const char *path, const GPtrArray *mounts)
             return g_steal_pointer(&next);
 
         g_autofree char *target = g_file_read_link(next, NULL);
-        if (target && ++links > MAX_LINKS)
+        if (target && ++links > LIMIT_LINKS)
             return NULL;
         if (!target) {
             g_free(real);

@@ -190,7 +190,6 @@ void survey_engine(struct engine *engine, json_t *reply)
     json_object_set_new(reply, "sync", add_sync(&survey));
     json_object_set_new(reply, "version", json_string(BATONFS_VERSION));
     json_object_set_new(reply, "settings", json_string(engine->settings->checksum));
-    json_object_set_new(reply, "client_dir", wire_from_string(engine->context.paths->client_dir));
     json_object_set_new(reply, "running", json_boolean(running));
     json_object_set_new(reply, "server_pid", running ? json_integer(getpid()) : json_null());
     json_object_set_new(reply, "supervisor_pid", running ? json_integer(getppid()) : json_null());

@@ -169,6 +169,8 @@ load command
     exits 2 batonfs frobnicate
     lacks "$output" 'did you mean'
     contains "$(batonfs help import)" --project
+    exits 2 batonfs help improt
+    contains "$output" 'did you mean `batonfs import`'
 }
 
 @test "every command that reports prints one JSON object and nothing else with --json" {

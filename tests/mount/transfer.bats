@@ -84,6 +84,14 @@ pending_in() {
     rm "$HANDOFFS/pipe"
 }
 
+@test "export --whole too says that a memory folder was refused" {
+    mkdir -p "$HANDOFFS/notes"
+    echo '- A fact.' >"$HANDOFFS/notes/MEMORY.md"
+    configure memory "add = $HANDOFFS/notes"
+    exits 1 batonfs export --whole "$WORK/indexes"
+    matches "$output" '*may lack files of*/notes*cannot be nested*'
+}
+
 @test "an imported handoff reaches the next session of its repository, once, and the original stays" {
     batonfs mount
     make_repo ledger

@@ -1,0 +1,43 @@
+#include "operand.h"
+
+#include "store/base/limits.h"
+#include "store/base/path.h"
+#include "user_file.h"
+
+/* The innermost, since the store may remember one that held another. */
+const struct db_folder *operand_folder(const GPtrArray *folders, const char *path)
+{
+    for (guint i = folders ? folders->len : 0; i-- > 0;) {
+        const struct db_folder *folder = folders->pdata[i];
+
+        if (path_below(path, folder->path))
+            return folder;
+    }
+    return NULL;
+}
+
+/* Resolves all but the last component. */
+static char *resolve_parent(const char *path)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *real = paths_resolve_partly(parent);
+
+    return g_canonicalize_filename(path_name(path), real);
+}
+
+char *operand_resolve(const struct paths *paths, const char *file)
+{
+    g_autoptr(Db) db = db_open(paths->store, DB_READ, NULL);
+    g_autoptr(GPtrArray) folders = db ? db_folder_list(db, NULL) : NULL;
+    char *path = resolve_parent(file);
+
+    for (guint links = 0; links < LIMIT_LINKS && !operand_folder(folders, path); links++) {
+        g_autofree char *next = user_file_link_target(path);
+
+        if (!next)
+            break;
+        g_free(path);
+        path = resolve_parent(next);
+    }
+    return path;
+}

@@ -1,0 +1,14 @@
+/* From what a user calls a file to its path, and its folder in the store. */
+#pragma once
+
+#include "fs/server/paths.h"
+#include "store/db/folder.h"
+
+/*
+ * The real path, which need not exist. A link that is in one of the store's folders is that file; a
+ * link from elsewhere is followed.
+ */
+char *operand_resolve(const struct paths *paths, const char *file);
+
+/* Which of db_folder_list() has that path, or NULL. */
+const struct db_folder *operand_folder(const GPtrArray *folders, const char *path);
