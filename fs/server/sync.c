@@ -225,6 +225,8 @@ gboolean sync_set_remote(struct sync *sync, const char *url, GError **error)
 
     if (!state || (url && !remote_check_url(url, error)))
         return FALSE;
+    if (g_strcmp0(state->url, url) != 0)
+        state->fetched = state->pushed = 0;
     g_free(state->url);
     state->url = g_strdup(url);
     g_clear_pointer(&state->error, g_free);

@@ -25,6 +25,16 @@ two_machines() {
     refute grep -rq hunter2 "$DATA"
 }
 
+@test "status does not credit a new remote with the pushes to the old one" {
+    add_machine laptop
+    hand_off a Task
+    batonfs sync
+    batonfs sync "$REMOTE"
+    matches "$(batonfs status)" '*remote.git; pushed *s ago*'
+    refute batonfs sync "$WORK/mistyped.git"
+    contains "$(batonfs status)" 'mistyped.git; pushed never'
+}
+
 @test "nothing leaves before a remote is set, or after it is off" {
     new_machine laptop
     batonfs mount
