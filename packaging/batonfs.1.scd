@@ -16,19 +16,19 @@ Writing it leaves a handoff of your session's own. _MEMORY.md_ is generated
 within its budget, and what does not fit moves to pages that it links to. The
 folders under the mounts are kept as plain Markdown. *batonfs*(7) has the rules.
 
-Every command that reports takes *--json*, and works
-unmounted too. Errors go to standard error.
+Every command but *hook* takes *--json*, and works unmounted too. Errors go to
+standard error.
 
 # COMMANDS
 
 *setup* [_offer_...] [*--no-input*] [*--login* *systemd*|*profile*|*none*|*auto*]
 	Mount now and at every login: through the systemd user unit
 	_batonfs.service_, or else a marked block in the login profile. A choice of
-	*--login* holds until the next. Then ask
-	about each offer below, if there is a terminal and no offer is named. It
-	keeps everything else in those files, follows symbolic links, refuses a
-	settings file that it cannot parse, and changes no permission rule. Running
-	it again applies new settings and brings its edits up to date.
+	*--login* holds until the next. Then ask about each offer below, if there is
+	a terminal and no offer is named. It keeps everything else in those files,
+	follows symbolic links, refuses a settings file that it cannot parse, and
+	changes no permission rule. Running it again applies new settings and brings
+	its edits up to date.
 
 	*--claude-md*
 		Import _latest.md_ in _~/.claude/CLAUDE.md_.
@@ -82,7 +82,7 @@ unmounted too. Errors go to standard error.
 *export* [*--whole*] _dir_
 	Write all handoffs and memory, as they are at one moment, to a new or empty
 	folder. With *--whole*, write only each memory index, with all its notes, as
-	one file.
+	one file, in the place of any of that name.
 
 *import* _file_... [*--project* _project_]
 	Copy in handoffs from elsewhere. Without *--project*, each is for the
@@ -103,7 +103,7 @@ unmounted too. Errors go to standard error.
 
 *check* _file_
 	Name a handoff's missing sections, its unfilled placeholders, and a review
-	date that is over 30 days old. It consumes nothing.
+	date that is over 30 days old. It consumes nothing. *-* is standard input.
 
 *hook*
 	Read a Claude Code hook's JSON on standard input: keep checkpoints, and
@@ -172,4 +172,4 @@ sandbox may not see a mount that is made after it has started.
 
 # SEE ALSO
 
-*batonfs.conf*(5), *batonfs*(7), *fusermount3*(1), *systemctl*(1)
+*batonfs-hook*(1), *batonfs.conf*(5), *batonfs*(7), *fusermount3*(1), *systemctl*(1)

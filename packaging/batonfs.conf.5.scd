@@ -26,7 +26,7 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 	_~/.claude/handoffs_.
 
 *add* = _path_; ...
-	More handoffs folders.
+	More handoffs folders, likewise.
 
 *latest_bytes* = _number_
 	The most that _latest.md_ holds, from 1000. The default is 24000.
@@ -43,7 +43,7 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 # [memory]
 
 *add* = _path_; ...
-	More memory folders.
+	More memory folders. Each is mounted once it exists.
 
 *index_lines* = _number_
 	The most lines in _MEMORY.md_, from 20. The default is 200.

@@ -90,7 +90,7 @@ static int run(struct invocation *invocation)
 
 const struct command check_command = {
     .name = "check",
-    .synopsis = "FILE [--json]",
+    .synopsis = "FILE",
     .summary = "Name a handoff's missing sections, unfilled placeholders and old review date.",
     .run = run,
 };

@@ -22,7 +22,7 @@ static void print_help(FILE *stream)
         fprintf(stream, "  %s %s\n      %s\n", commands[i]->name, commands[i]->synopsis,
                 commands[i]->summary);
     fputs("\n  --help, --version\n\n"
-          "Every command that reports takes --json.\n"
+          "Every command but hook takes --json.\n"
           "`batonfs COMMAND --help` explains a command's options; `man batonfs` has the rest.\n",
           stream);
 }
