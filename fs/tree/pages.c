@@ -3,6 +3,7 @@
 #include "fs/tree/actor.h"
 #include "fs/tree/files.h"
 #include "fs/tree/report.h"
+#include "fs/tree/roster.h"
 #include "fs/tree/topics.h"
 
 /* An agent that has written a topic is about to add its own line for it; one that has removed a
@@ -12,9 +13,11 @@
 
 /* An index_source, and what it points into. */
 struct gathered {
+    const struct tree_call *call;
+    gboolean final;
     struct index_state state;
-    GPtrArray *topics, *gone;
     struct index_source source;
+    GError *error; /* from is_deleted() */
 };
 
 gboolean index_state_load(const struct tree_call *call, struct index_state *state, GError **error)
@@ -100,35 +103,13 @@ GPtrArray *pages_load(const struct tree_call *call, GError **error)
 static void gathered_clear(struct gathered *g)
 {
     index_state_clear(&g->state);
-    g_clear_pointer(&g->topics, g_ptr_array_unref);
-    g_clear_pointer(&g->gone, g_ptr_array_unref);
-    g_clear_pointer(&g->source.topics, g_array_unref);
-    g_clear_pointer(&g->source.deleted, g_hash_table_unref);
+    g_clear_error(&g->error);
     g_clear_pointer(&g->source.taken, g_hash_table_unref);
     g_clear_pointer(&g->source.notices, g_ptr_array_unref);
 }
 
 typedef struct gathered Gathered;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gathered, gathered_clear)
-
-static void add_topic(struct index_source *source, const struct db_topic *topic)
-{
-    char *conflict = topics_describe_conflict(topic->path);
-    struct index_topic listed = {
-        .path = topic->path,
-        .name = topic->name,
-        .description = topic->description,
-        .pinned = topic->pinned,
-        .personal = g_str_equal(topic->type, "user") || g_str_equal(topic->type, "feedback"),
-        .held = topic->held_by != 0,
-        .mtime = topic->mtime,
-    };
-
-    if (conflict)
-        g_ptr_array_add(source->notices, conflict);
-    else
-        g_array_append_val(source->topics, listed);
-}
 
 static gboolean find_taken_numbers(const struct tree_call *call, GHashTable *taken, GError **error)
 {
@@ -154,56 +135,62 @@ static gboolean hold_is_over(const struct tree_call *call, struct hold hold)
              actor_session_ended(call->folder->tree, session)));
 }
 
-/* Whether the notes name the topic, and an agent that has just removed it is still at work. */
-static gboolean lingers(const struct tree_call *call, const struct notes *notes, const char *path)
+/* Whether an agent that has just removed the topic is still at work. */
+static gboolean lingers(const struct tree_call *call, const struct db_version *last)
 {
-    g_autoptr(DbVersion) last = NULL;
-    gsize size;
-    const char *text = bytes_data(notes->text, &size);
-
-    if (!memmem(text, size, path, strlen(path)) ||
-        !db_version_before(call_db(call), call->folder->id, path, G_MAXINT64, &last, NULL) ||
-        !last || last->action != VERSION_DELETE)
-        return FALSE;
-
     struct hold hold = {last->session, last->time};
-    if (hold_is_over(call, hold))
+
+    if (last->action != VERSION_DELETE || hold_is_over(call, hold))
         return FALSE;
     call->folder->lingering = hold;
     tree_wake(call->folder->tree, call->now + HOLD_POLL);
     return TRUE;
 }
 
-static gboolean gather(const struct tree_call *call, gboolean final, struct gathered *g,
-                       GError **error)
+static gboolean is_deleted(const char *path, gpointer data)
 {
+    struct gathered *g = data;
+    const struct tree_call *call = g->call;
+    g_autoptr(DbEntry) entry = NULL;
+    g_autoptr(DbVersion) last = NULL;
+
+    return !g->error && topics_is_name(path) && !index_page_number(path) &&
+           files_find(call, path, &entry, &g->error) && !entry &&
+           db_version_before(call_db(call), call->folder->id, path, G_MAXINT64, &last, &g->error) &&
+           last && (g->final || !lingers(call, last));
+}
+
+static gboolean gather(struct gathered *g, GError **error)
+{
+    const struct tree_call *call = g->call;
     const struct tree_settings *settings = call_settings(call);
 
-    if (!index_state_load(call, &g->state, error) ||
-        !(g->topics = db_topic_list(call_db(call), call->folder->id, error)) ||
-        !(g->gone = db_version_gone_paths(call_db(call), call->folder->id, error)))
+    if (!index_state_load(call, &g->state, error))
         return FALSE;
 
     const struct db_memory *memory = g->state.memory;
     g->source = (struct index_source){
         .notes = g->state.notes,
-        .topics = g_array_new(FALSE, FALSE, sizeof(struct index_topic)),
-        .deleted = g_hash_table_new(g_str_hash, g_str_equal),
         .taken = g_hash_table_new(NULL, NULL),
         .notices = g_ptr_array_new_with_free_func(g_free),
         .mark = memory->mark,
         .max_lines = settings->index_lines,
         .max_chars = settings->index_chars,
+        .is_deleted = is_deleted,
+        .data = g,
     };
-    if (memory->notice && call->now - memory->notice_time < (gint64)settings->stale_days * DAY)
+    if (memory->notice && memory->notice_time > call_stale_before(call))
         g_ptr_array_add(g->source.notices, g_strdup(memory->notice));
-    for (guint i = 0; i < g->topics->len; i++)
-        add_topic(&g->source, g->topics->pdata[i]);
-    for (guint i = 0; i < g->gone->len; i++)
-        if (topics_is_name(g->gone->pdata[i]) && !index_page_number(g->gone->pdata[i]) &&
-            (final || !lingers(call, g->state.notes, g->gone->pdata[i])))
-            g_hash_table_add(g->source.deleted, g->gone->pdata[i]);
-    return find_taken_numbers(call, g->source.taken, error);
+    return roster_fill(call, &g->source, error) && find_taken_numbers(call, g->source.taken, error);
+}
+
+/* After a layout: whether it could find out all that it asked. */
+static gboolean gathered_check(struct gathered *g, GError **error)
+{
+    if (!g->error)
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&g->error));
+    return FALSE;
 }
 
 static gboolean store_page(const struct tree_call *call, const struct index_page *page,
@@ -251,14 +238,16 @@ static gboolean store_pages(const struct tree_call *call, GPtrArray *pages,
 
 static gboolean regenerate(const struct tree_call *call, gboolean final, GError **error)
 {
-    g_auto(Gathered) g = {0};
+    g_auto(Gathered) g = {.call = call, .final = final};
 
     call->folder->lingering = (struct hold){0};
-    if (!gather(call, final, &g, error))
+    if (!gather(&g, error))
         return FALSE;
 
     struct db_memory *memory = g.state.memory;
     g_autoptr(GPtrArray) pages = index_render(&g.source);
+    if (!gathered_check(&g, error))
+        return FALSE;
     /* An index with nothing in it exists only if someone has written it so. */
     if (bytes_are_blank(((struct index_page *)pages->pdata[0])->text) &&
         !(memory->notes && bytes_are_blank(g.state.notes->text)))
@@ -290,9 +279,13 @@ static GPtrArray *find_due(const struct tree_call *call, gboolean final, GError 
 
 static gboolean release(const struct tree_call *call, GPtrArray *topics, GError **error)
 {
-    for (guint i = 0; i < topics->len; i++)
-        if (!db_topic_release(call_db(call), ((struct db_topic *)topics->pdata[i])->entry, error))
+    for (guint i = 0; i < topics->len; i++) {
+        const struct db_topic *topic = topics->pdata[i];
+
+        roster_note_change(call, topic->entry);
+        if (!db_topic_release(call_db(call), topic->entry, error))
             return FALSE;
+    }
     return TRUE;
 }
 
@@ -322,13 +315,13 @@ gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **er
 GBytes *tree_whole_index(struct tree_folder *folder, GError **error)
 {
     struct tree_call call = tree_own_call(folder, time_now());
-    g_auto(Gathered) g = {0};
+    g_auto(Gathered) g = {.call = &call, .final = TRUE};
 
     if (folder->kind != FOLDER_MEMORY)
         return g_bytes_new(NULL, 0);
-    if (!pages_apply_drops(folder, TRUE, call.now, error) || !gather(&call, TRUE, &g, error))
+    if (!pages_apply_drops(folder, TRUE, call.now, error) || !gather(&g, error))
         return NULL;
-    for (guint i = 0; i < g.source.topics->len; i++)
-        g_array_index(g.source.topics, struct index_topic, i).held = FALSE;
-    return index_render_whole(&g.source);
+
+    g_autoptr(GBytes) whole = index_render_whole(&g.source);
+    return gathered_check(&g, error) ? g_steal_pointer(&whole) : NULL;
 }

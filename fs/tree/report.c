@@ -97,15 +97,13 @@ static gboolean count_entries(const struct tree_call *call, GPtrArray *checkouts
 
     for (guint i = 0; entries && i < entries->len; i++) {
         const struct db_entry *entry = entries->pdata[i];
-        g_autofree char *conflict =
-            entry->role == ROLE_TOPIC ? topics_describe_conflict(entry->path) : NULL;
 
         report->files += !S_ISDIR(entry->mode) && entry->role != ROLE_PAGE;
         report->pending += entry->role == ROLE_PENDING;
         report->consumed += entry->role == ROLE_CONSUMED;
         report->topics += entry->role == ROLE_TOPIC;
         report->pages += entry->role == ROLE_PAGE && index_page_number(entry->path) > 1;
-        if (conflict)
+        if (entry->role == ROLE_TOPIC && topics_is_conflict(entry->path))
             g_ptr_array_add(report->conflicts, g_strdup(entry->path));
         if (entry->role == ROLE_PENDING &&
             !count_pending(report, checkouts, audience, entry, error))
@@ -189,13 +187,6 @@ struct tree_report *tree_report(struct tree_folder *folder, gint64 now, GError *
         return report;
     tree_report_free(report);
     return NULL;
-}
-
-char *tree_conflict_topic(const char *path)
-{
-    const char *infix = g_strrstr(path_name(path), ".conflict-");
-
-    return g_strdup_printf("%.*s.md", (int)(infix - path), path);
 }
 
 static void explain_audience(GString *out, const struct tree *tree, const struct db_entry *handoff,

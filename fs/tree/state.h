@@ -23,6 +23,7 @@ struct tree {
     GHashTable *digests;   /* see shelf.h */
     char *waves_key; /* what the last waves.md was made from: one `cat` asks for it three times */
     GBytes *waves;
+    struct roster *roster; /* see roster.h; or NULL */
 
     gint64 wake_time;   /* what the host was last asked for, or 0 */
     gint64 change_time; /* the last change that upkeep has not followed, or 0 */

@@ -161,15 +161,15 @@ static gboolean greet(const struct tree_call *call, gint64 checkout, GError **er
     if (!checkouts || !index_state_load(call, &state, error))
         return FALSE;
 
-    g_autoptr(GPtrArray) topics = db_topic_list(call_db(call), call->folder->id, error);
-    if (!topics)
+    gboolean has_topics;
+    if (!db_topic_any(call_db(call), call->folder->id, &has_topics, error))
         return FALSE;
     for (guint i = 0; i < checkouts->len; i++)
         if (((struct db_checkout *)checkouts->pdata[i])->id == checkout)
             tenant = checkouts->pdata[i];
     if (!tenant || state.memory->checkout == checkout)
         return TRUE;
-    if (topics->len > 0 || !bytes_are_blank(state.notes->text))
+    if (has_topics || !bytes_are_blank(state.notes->text))
         warn_of_predecessor(call, tenant, checkouts, state.memory);
     else if (!state.memory->checkout && tenant->former_root &&
              !inherit(call, tenant, &state, error))

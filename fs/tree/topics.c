@@ -4,6 +4,8 @@
 #include "fs/tree/files.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/pages.h"
+#include "fs/tree/report.h"
+#include "fs/tree/roster.h"
 #include "store/db/session.h"
 #include "store/text/encoding.h"
 #include "store/text/handoff.h"
@@ -12,27 +14,30 @@
 
 #define CONFLICT_INFIX ".conflict-"
 
-/* A larger text could hold up every other caller while it is compared. */
-
 gboolean topics_is_name(const char *path)
 {
     return path_is_document(path) && index_page_number(path) != 1;
 }
 
+gboolean topics_is_conflict(const char *path)
+{
+    return strstr(path_name(path), CONFLICT_INFIX) != NULL;
+}
+
+char *tree_conflict_topic(const char *path)
+{
+    return g_strdup_printf("%.*s.md", (int)(g_strrstr(path, CONFLICT_INFIX) - path), path);
+}
+
 char *topics_describe_conflict(const char *path)
 {
-    const char *infix = g_strrstr(path_name(path), CONFLICT_INFIX);
-
-    if (!infix)
-        return NULL;
-
+    g_autofree char *topic = tree_conflict_topic(path);
+    g_autofree char *shown_topic = text_escape(topic);
     g_autofree char *shown = text_escape(path);
-    g_autofree char *stem = g_strndup(path, (gsize)(infix - path));
-    g_autofree char *topic = text_escape(stem);
-    return g_strdup_printf(
-        "Conflict: two sessions changed the same lines of %s.md. The earlier text "
-        "is in %s; keep what matters and remove that file.",
-        topic, shown);
+
+    return g_strdup_printf("Conflict: two sessions changed the same lines of %s. The earlier text "
+                           "is in %s; keep what matters and remove that file.",
+                           shown_topic, shown);
 }
 
 gboolean topics_changed(const struct tree_call *call, const struct db_entry *entry,
@@ -42,6 +47,7 @@ gboolean topics_changed(const struct tree_call *call, const struct db_entry *ent
 
     if (entry->role == ROLE_PAGE)
         return TRUE;
+    roster_note_change(call, entry->id);
     if (!db_memory_set_stale(db, entry->folder, TRUE, error))
         return FALSE;
     if (deleted || entry->role != ROLE_TOPIC || entry->size == 0)

@@ -6,7 +6,8 @@
 /* Whether a regular file at this path is a topic, unless it is one of the index's pages. */
 gboolean topics_is_name(const char *path);
 
-/* For a conflict file, the sentence that asks for it to be settled. Else NULL. */
+/* Whether a topic is a conflict file; and if so, the sentence that asks for it to be settled. */
+gboolean topics_is_conflict(const char *path);
 char *topics_describe_conflict(const char *path);
 
 /* Keeps the summary of an entry that has been saved or deleted. */

@@ -5,6 +5,7 @@
 #include "fs/tree/files.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/pages.h"
+#include "fs/tree/roster.h"
 #include "fs/tree/search.h"
 #include "store/db/answer.h"
 #include "store/db/session.h"
@@ -63,6 +64,7 @@ void tree_free(struct tree *tree)
     g_hash_table_unref(tree->digests);
     g_free(tree->waves_key);
     g_bytes_unref(tree->waves);
+    roster_free(tree->roster);
     g_free(tree);
 }
 

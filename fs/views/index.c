@@ -1,10 +1,44 @@
-/* Pages and their names. index_render.c and index_assemble.c have the rest of index.h. */
+/* Topics and pages. index_render.c and index_assemble.c have the rest of index.h. */
 #include "fs/views/index.h"
 
 #include "fs/views/index_lines.h"
+#include "fs/views/index_link.h"
+#include "store/text/encoding.h"
 
 /* As many as a marker can hold. */
 #define MAX_DIGITS 9
+
+void index_topic_init(struct index_topic *topic, const char *path, const char *name,
+                      const char *description)
+{
+    topic->path = g_strdup(path);
+    topic->name = g_strdup(*name ? name : path);
+    topic->line = index_link_format(topic->name, path, description);
+    topic->path_sum = text_checksum(TEXT_CHECKSUM_START, path, strlen(path));
+    topic->chars = text_utf16_length(topic->line, strlen(topic->line));
+}
+
+void index_topic_clear(struct index_topic *topic)
+{
+    g_free(topic->path);
+    g_free(topic->name);
+    g_free(topic->line);
+}
+
+gboolean index_topics_find(GArray *topics, const char *path, guint *at)
+{
+    *at = 0;
+    for (guint end = topics->len; *at < end;) {
+        guint middle = *at + (end - *at) / 2;
+
+        if (strcmp(g_array_index(topics, struct index_topic, middle).path, path) < 0)
+            *at = middle + 1;
+        else
+            end = middle;
+    }
+    return *at < topics->len &&
+           g_str_equal(g_array_index(topics, struct index_topic, *at).path, path);
+}
 
 static void page_free(gpointer data)
 {

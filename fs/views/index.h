@@ -17,22 +17,36 @@
 struct index_topic {
     char *path; /* relative to the folder; any bytes */
     char *name;
-    char *description;
+    char *line;  /* the one that is generated for it, with its '\n' */
+    gsize chars; /* of that line, in UTF-16 code units */
+    guint32 path_sum;
+
     gboolean pinned;
     gboolean personal; /* of type user or feedback */
     gboolean held;     /* gets no generated line yet */
     gint64 mtime;
 };
 
+/* Sets the members above `pinned`. The result can serve any number of layouts. */
+void index_topic_init(struct index_topic *topic, const char *path, const char *name,
+                      const char *description);
+void index_topic_clear(struct index_topic *topic);
+
+/* Whether a sorted array of struct index_topic has the path, and where it is or belongs. */
+gboolean index_topics_find(GArray *topics, const char *path, guint *at);
+
 struct index_source {
     const struct notes *notes;
-    GArray *topics;      /* struct index_topic, sorted by path */
-    GHashTable *deleted; /* the paths of topics that once existed and do not now */
-    GHashTable *taken;   /* GUINT_TO_POINTER(n) where MEMORY-n.md is a user's own file */
-    GPtrArray *notices;  /* single lines of text for the index itself, such as a conflict */
-    const char *mark;    /* INDEX_MARK_LENGTH hex digits that tell this folder's pages apart */
+    GArray *topics;     /* struct index_topic, sorted by path */
+    GHashTable *taken;  /* GUINT_TO_POINTER(n) where MEMORY-n.md is a user's own file */
+    GPtrArray *notices; /* single lines of text for the index itself, such as a conflict */
+    const char *mark;   /* INDEX_MARK_LENGTH hex digits that tell this folder's pages apart */
     guint max_lines;
     guint max_chars; /* in UTF-16 code units */
+
+    /* Optional. Whether a link's target, which is none of the topics, once was one. */
+    gboolean (*is_deleted)(const char *path, gpointer data);
+    gpointer data;
 };
 
 struct index_page {
@@ -47,7 +61,7 @@ void index_pages_add(GPtrArray *pages, guint number, GBytes *text);
 /* The index, then its pages by number. The index is within both limits, comments included. */
 GPtrArray *index_render(const struct index_source *source);
 
-/* The index as it would be with no limits. */
+/* The index as it would be with no limits, and with no line held back. */
 GBytes *index_render_whole(const struct index_source *source);
 
 /*

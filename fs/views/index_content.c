@@ -18,7 +18,17 @@ static gboolean has_children(GArray *lines, guint at)
     return FALSE;
 }
 
-static GHashTable *find_hidden_lines(const struct index_content *content, GHashTable *deleted)
+const struct index_topic *index_content_topic(const struct index_content *content, const char *path)
+{
+    guint at;
+
+    return index_topics_find(content->topics, path, &at)
+               ? &g_array_index(content->topics, struct index_topic, at)
+               : NULL;
+}
+
+static GHashTable *find_hidden_lines(const struct index_content *content,
+                                     const struct index_source *source)
 {
     g_autoptr(GArray) links = index_link_find_all(content->markdown);
     GHashTable *hidden = g_hash_table_new(NULL, NULL);
@@ -26,9 +36,9 @@ static GHashTable *find_hidden_lines(const struct index_content *content, GHashT
     for (guint i = 0; i < links->len; i++) {
         const struct index_link *link = &g_array_index(links, struct index_link, i);
 
-        if (g_hash_table_contains(deleted, link->target) &&
-            !g_hash_table_contains(content->topics, link->target) &&
-            !has_children(content->markdown->lines, link->line))
+        if (!index_content_topic(content, link->target) &&
+            !has_children(content->markdown->lines, link->line) &&
+            source->is_deleted(link->target, source->data))
             g_hash_table_add(hidden, GUINT_TO_POINTER(link->line));
     }
     return hidden;
@@ -44,9 +54,9 @@ static void content_set_notes(struct index_content *content, GBytes *text, GArra
     content->markdown = markdown_parse(text);
 }
 
-static void hide_links(struct index_content *content, GHashTable *deleted)
+static void hide_links(struct index_content *content, const struct index_source *source)
 {
-    g_autoptr(GHashTable) hidden = find_hidden_lines(content, deleted);
+    g_autoptr(GHashTable) hidden = find_hidden_lines(content, source);
     GArray *lines = content->markdown->lines;
     GString *text;
     GArray *times;
@@ -64,89 +74,72 @@ static void hide_links(struct index_content *content, GHashTable *deleted)
     content_set_notes(content, g_string_free_to_bytes(text), times);
 }
 
-static GHashTable *find_newest(GArray *topics)
+static const struct index_topic *find_last_newest(GArray *topics)
 {
-    GHashTable *found = g_hash_table_new(NULL, NULL);
+    const struct index_topic *newest[NEWEST_TOPICS + 1];
+    guint count = 0;
 
-    while (g_hash_table_size(found) < MIN(topics->len, NEWEST_TOPICS)) {
-        struct index_topic *newest = NULL;
+    for (guint i = 0; i < topics->len; i++) {
+        const struct index_topic *topic = &g_array_index(topics, struct index_topic, i);
+        guint at = count;
 
-        for (guint i = 0; i < topics->len; i++) {
-            struct index_topic *topic = &g_array_index(topics, struct index_topic, i);
-
-            if ((!newest || topic->mtime > newest->mtime) && !g_hash_table_contains(found, topic))
-                newest = topic;
-        }
-        g_hash_table_add(found, newest);
+        for (; at > 0 && index_topic_is_newer(topic, newest[at - 1]); at--)
+            newest[at] = newest[at - 1];
+        newest[at] = topic;
+        count = MIN(count + 1, NEWEST_TOPICS);
     }
-    return found;
+    return count > 0 ? newest[count - 1] : NULL;
 }
 
-static void add_generated(struct index_content *content, const char *text,
-                          const struct index_topic *topic)
+static GPtrArray *word_notices(GPtrArray *notices)
 {
-    struct index_generated line = {g_strconcat(text, "\n", NULL), topic};
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
 
-    g_array_append_val(content->generated, line);
-}
-
-static void add_notices(struct index_content *content, GPtrArray *notices)
-{
     for (guint i = 0; notices && i < notices->len; i++) {
         g_autofree char *text = index_link_prose(notices->pdata[i], NOTICE_CHARS);
 
         if (*text)
-            add_generated(content, text, NULL);
+            g_ptr_array_add(lines, g_strconcat(text, "\n", NULL));
     }
+    return lines;
 }
 
-static void add_unlinked_topics(struct index_content *content, GArray *topics)
+static GPtrArray *find_unlinked(GArray *topics, GArray *links, gboolean with_held)
 {
-    g_autoptr(GHashTable) linked = g_hash_table_new(g_str_hash, g_str_equal);
-    GArray *links = content->markdown->links;
+    g_autofree gboolean *linked = g_new0(gboolean, topics->len + 1);
+    GPtrArray *unlinked = g_ptr_array_sized_new(topics->len);
+    guint at;
 
     for (guint i = 0; i < links->len; i++)
-        g_hash_table_add(linked, g_array_index(links, struct markdown_link, i).target);
-    for (guint i = 0; i < topics->len; i++) {
-        const struct index_topic *topic = &g_array_index(topics, struct index_topic, i);
+        if (index_topics_find(topics, g_array_index(links, struct markdown_link, i).target, &at))
+            linked[at] = TRUE;
+    for (at = 0; at < topics->len; at++) {
+        struct index_topic *topic = &g_array_index(topics, struct index_topic, at);
 
-        if (!topic->held && !g_hash_table_contains(linked, topic->path)) {
-            g_autofree char *text = index_link_format(topic);
-
-            add_generated(content, text, topic);
-        }
+        if ((with_held || !topic->held) && !linked[at])
+            g_ptr_array_add(unlinked, topic);
     }
+    return unlinked;
 }
 
-struct index_content *index_content_new(const struct index_source *source)
+struct index_content *index_content_new(const struct index_source *source, gboolean with_held)
 {
     struct index_content *content = g_new0(struct index_content, 1);
 
-    content->topics = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < source->topics->len; i++) {
-        struct index_topic *topic = &g_array_index(source->topics, struct index_topic, i);
-
-        g_hash_table_insert(content->topics, topic->path, topic);
-    }
-    content->newest = find_newest(source->topics);
-
+    content->topics = source->topics;
+    content->last_newest = find_last_newest(source->topics);
     content_set_notes(content, g_bytes_ref(source->notes->text), g_array_ref(source->notes->times));
-    if (source->deleted && g_hash_table_size(source->deleted) > 0)
-        hide_links(content, source->deleted);
-
-    content->generated = g_array_new(FALSE, FALSE, sizeof(struct index_generated));
-    add_notices(content, source->notices);
-    add_unlinked_topics(content, source->topics);
+    if (source->is_deleted)
+        hide_links(content, source);
+    content->notices = word_notices(source->notices);
+    content->listed = find_unlinked(source->topics, content->markdown->links, with_held);
     return content;
 }
 
 void index_content_free(struct index_content *content)
 {
-    for (guint i = 0; i < content->generated->len; i++)
-        g_free(g_array_index(content->generated, struct index_generated, i).text);
-    g_array_unref(content->generated);
-    g_hash_table_unref(content->newest);
-    g_hash_table_unref(content->topics);
+    g_ptr_array_unref(content->listed);
+    g_ptr_array_unref(content->notices);
     markdown_free(content->markdown);
     g_array_unref(content->times);
     g_bytes_unref(content->text);

@@ -68,7 +68,7 @@ static void rank_by_topic(struct index_entry *entry, const struct index_content 
         entry->topic = topic;
     if (topic->pinned || topic->personal)
         entry->tier = MIN(entry->tier, topic->pinned ? INDEX_TIER_PINNED : INDEX_TIER_PERSONAL);
-    entry->newest |= g_hash_table_contains(content->newest, topic);
+    entry->newest |= !index_topic_is_newer(content->last_newest, topic);
     entry->time = MAX(entry->time, topic->mtime);
 }
 
@@ -82,7 +82,7 @@ static void rank_by_links(struct cutter *cutter, struct index_entry *entry)
 
         if (link.line >= entry->end)
             break;
-        topic = g_hash_table_lookup(cutter->content->topics, link.target);
+        topic = index_content_topic(cutter->content, link.target);
         if (topic)
             rank_by_topic(entry, cutter->content, topic);
     }
@@ -195,30 +195,46 @@ static void add_notes(struct cutter *cutter)
     }
 }
 
-/* Notices come first only up to the size of one large entry, so that many cannot oust the notes. */
-static void add_generated(struct cutter *cutter)
+static struct index_entry generated_entry(const char *line, struct index_size size)
 {
-    GArray *generated = cutter->content->generated;
-    struct index_size notices = {0};
+    return (struct index_entry){
+        .generated = line,
+        .size = size,
+        .parent = NO_ENTRY,
+        .tier = INDEX_TIER_PLAIN,
+        .time = G_MININT64,
+    };
+}
 
-    for (guint i = 0; i < generated->len; i++) {
-        const struct index_generated *line = &g_array_index(generated, struct index_generated, i);
-        struct index_entry entry = {
-            .generated = line->text,
-            .size = index_size_of_line(line->text, strlen(line->text)),
-            .parent = NO_ENTRY,
-            .tier = INDEX_TIER_PLAIN,
-            .time = G_MININT64,
-        };
+/* Notices come first only up to the size of one large entry, so that many cannot oust the notes. */
+static void add_notices(struct cutter *cutter)
+{
+    GPtrArray *notices = cutter->content->notices;
+    struct index_size total = {0};
 
-        if (line->topic) {
-            rank_by_topic(&entry, cutter->content, line->topic);
-        } else {
-            notices = index_size_add(notices, entry.size);
-            if (index_size_fits(notices, cutter->largest))
-                entry.tier = INDEX_TIER_NOTICE;
-        }
+    for (guint i = 0; i < notices->len; i++) {
+        const char *line = notices->pdata[i];
+        struct index_entry entry = generated_entry(line, index_size_of_line(line, strlen(line)));
+
+        total = index_size_add(total, entry.size);
+        if (index_size_fits(total, cutter->largest))
+            entry.tier = INDEX_TIER_NOTICE;
         g_array_append_val(cutter->entries, entry);
+    }
+}
+
+static void add_topics(struct cutter *cutter)
+{
+    GPtrArray *listed = cutter->content->listed;
+    int first = (int)cutter->entries->len;
+
+    g_array_set_size(cutter->entries, cutter->entries->len + listed->len);
+    for (guint i = 0; i < listed->len; i++) {
+        const struct index_topic *topic = listed->pdata[i];
+        struct index_entry *entry = index_entry_at(cutter->entries, first + (int)i);
+
+        *entry = generated_entry(topic->line, (struct index_size){1, topic->chars});
+        rank_by_topic(entry, cutter->content, topic);
     }
 }
 
@@ -226,6 +242,8 @@ static void entry_clear(gpointer data)
 {
     struct index_entry *entry = data;
 
+    if (entry->level == 0)
+        return;
     g_free(entry->title);
     g_free(entry->continued);
 }
@@ -242,6 +260,7 @@ GArray *index_entries_new(const struct index_content *content, struct index_size
 
     g_array_set_clear_func(cutter.entries, entry_clear);
     add_notes(&cutter);
-    add_generated(&cutter);
+    add_notices(&cutter);
+    add_topics(&cutter);
     return cutter.entries;
 }

@@ -30,32 +30,20 @@ static gboolean yields_to_notes(const struct index_entry *entry)
     return entry->generated && !entry->newest;
 }
 
-static int compare_ranks(gconstpointer first, gconstpointer second, gpointer entries)
+static gboolean ranks_before(GArray *entries, int a_at, int b_at)
 {
-    int a_at = *(const int *)first, b_at = *(const int *)second;
     const struct index_entry *a = index_entry_at(entries, a_at);
     const struct index_entry *b = index_entry_at(entries, b_at);
 
     if (a->tier != b->tier)
-        return a->tier < b->tier ? -1 : 1;
+        return a->tier < b->tier;
     if (yields_to_notes(a) != yields_to_notes(b))
-        return yields_to_notes(b) ? -1 : 1;
+        return yields_to_notes(b);
     if (a->time != b->time)
-        return a->time > b->time ? -1 : 1;
+        return a->time > b->time;
     if (a->newest != b->newest)
-        return a->newest ? -1 : 1;
-    return a_at - b_at;
-}
-
-GArray *index_front_rank(GArray *entries)
-{
-    GArray *ranked = g_array_sized_new(FALSE, FALSE, sizeof(int), entries->len);
-
-    for (int at = 0; at < (int)entries->len; at++)
-        if (competes(entries, at))
-            g_array_append_val(ranked, at);
-    g_array_sort_with_data(ranked, compare_ranks, entries);
-    return ranked;
+        return a->newest;
+    return a_at < b_at;
 }
 
 /* NULL for an entry that is on its own. */
@@ -66,9 +54,9 @@ static struct section *section_of(const struct chooser *chooser, const struct in
     return &chooser->sections[entry->parent + 1];
 }
 
-static void find_sections(struct chooser *chooser)
+static void find_sections(struct chooser *chooser, int notes)
 {
-    for (int at = 0; at < (int)chooser->entries->len; at++) {
+    for (int at = 0; at < notes; at++) {
         const struct index_entry *entry = index_entry_at(chooser->entries, at);
         struct section *section = section_of(chooser, entry);
 
@@ -139,35 +127,83 @@ static void consider(struct chooser *chooser, int at)
         section->split = TRUE;
 }
 
-/* Two numbers and their commas. */
-static gsize measure_run(GArray *entries)
+/* A note that cannot fit still decides what becomes of its section. */
+static gboolean is_hopeless(const struct chooser *chooser, int at)
 {
-    gsize lines = 0, digits = 1;
+    const struct index_entry *entry = index_entry_at(chooser->entries, at);
 
-    for (int at = 0; at < (int)entries->len; at++)
-        lines = MAX(lines, index_entry_at(entries, at)->end);
+    return entry->generated &&
+           !index_size_fits(index_size_add(chooser->used, entry->size), chooser->room);
+}
+
+/*
+ * Considers the candidates, best first. This is a quicksort that drops what can no longer fit
+ * before it goes on, so that of many topics only the few that get in are ever put in order.
+ */
+static void consider_all(struct chooser *chooser, int *candidates, int count)
+{
+    while (count > 0) {
+        int pivot = candidates[g_random_int_range(0, count)];
+        int better = 0, kept = 0;
+
+        for (int i = 0; i < count; i++) {
+            int at = candidates[i];
+
+            if (at == pivot || is_hopeless(chooser, at))
+                continue;
+            candidates[kept++] = at;
+            if (ranks_before(chooser->entries, at, pivot)) {
+                candidates[kept - 1] = candidates[better];
+                candidates[better++] = at;
+            }
+        }
+        consider_all(chooser, candidates, better);
+        consider(chooser, pivot);
+        candidates += better;
+        count = kept - better;
+    }
+}
+
+/* The entries of the notes come before the generated ones. */
+static int count_notes(GArray *entries)
+{
+    int count = 0;
+
+    while (count < (int)entries->len && !index_entry_at(entries, count)->generated)
+        count++;
+    return count;
+}
+
+/* Two numbers and their commas. */
+static gsize measure_run(guint lines)
+{
+    gsize digits = 1;
+
     for (; lines >= 10; lines /= 10)
         digits++;
     return 2 * (digits + 1);
 }
 
-void index_front_choose(GArray *entries, GArray *ranked, struct index_size room,
-                        struct index_size page)
+void index_front_choose(GArray *entries, struct index_size room, struct index_size page)
 {
-    g_autofree struct section *sections = g_new0(struct section, entries->len + 1);
+    int notes = count_notes(entries), count = 0;
+    g_autofree struct section *sections = g_new0(struct section, notes + 1);
+    g_autofree int *candidates = g_new(int, entries->len);
     struct chooser chooser = {
         .entries = entries,
         .sections = sections,
         .room = room,
         .page = page,
-        .run_chars = measure_run(entries),
+        .run_chars = measure_run(notes > 0 ? index_entry_at(entries, notes - 1)->end : 0),
     };
 
     /* The first run is there even if it is empty. */
     chooser.used.chars = chooser.run_chars;
-    for (int at = 0; at < (int)entries->len; at++)
+    for (int at = 0; at < (int)entries->len; at++) {
         index_entry_at(entries, at)->in_front = FALSE;
-    find_sections(&chooser);
-    for (guint i = 0; i < ranked->len; i++)
-        consider(&chooser, g_array_index(ranked, int, i));
+        if (competes(entries, at))
+            candidates[count++] = at;
+    }
+    find_sections(&chooser, notes);
+    consider_all(&chooser, candidates, count);
 }

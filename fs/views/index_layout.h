@@ -33,23 +33,30 @@ static inline gboolean index_size_fits(struct index_size size, struct index_size
     return size.lines <= room.lines && size.chars <= room.chars;
 }
 
-struct index_generated {
-    char *text;                      /* one line, with its '\n' */
-    const struct index_topic *topic; /* NULL for a notice */
-};
-
 struct index_content {
     GBytes *text; /* the notes, less hidden lines */
     GArray *times;
     struct markdown *markdown;
-    GHashTable *topics; /* from path to struct index_topic */
-    GHashTable *newest; /* the set of the few topics that changed last */
-    GArray *generated;  /* struct index_generated: notices, then topics that no note links to */
+    GArray *topics;     /* those of the source */
+    GPtrArray *notices; /* lines, each with its '\n' */
+    GPtrArray *listed;  /* the struct index_topic that get their generated line */
+    const struct index_topic *last_newest; /* the oldest of the few that changed last, or NULL */
 };
 
 /* The result points into `source`. */
-struct index_content *index_content_new(const struct index_source *source);
+struct index_content *index_content_new(const struct index_source *source, gboolean with_held);
 void index_content_free(struct index_content *content);
+
+/* NULL if there is none at the path. */
+const struct index_topic *index_content_topic(const struct index_content *content,
+                                              const char *path);
+
+/* Of topics that changed at the same time, the first in their array counts as the newer. */
+static inline gboolean index_topic_is_newer(const struct index_topic *a,
+                                            const struct index_topic *b)
+{
+    return a->mtime > b->mtime || (a->mtime == b->mtime && a < b);
+}
 
 typedef struct index_content IndexContent;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IndexContent, index_content_free)
@@ -95,12 +102,8 @@ static inline struct index_entry *index_entry_at(GArray *entries, int at)
 /* The size of one line with its line end, which `text` need not have. */
 struct index_size index_size_of_line(const char *text, gsize size);
 
-/* The entries that compete for the index, best first, as an array of int. */
-GArray *index_front_rank(GArray *entries);
-
 /* Sets `in_front`, so that those entries and their share of the runs fit `room`. */
-void index_front_choose(GArray *entries, GArray *ranked, struct index_size room,
-                        struct index_size page);
+void index_front_choose(GArray *entries, struct index_size room, struct index_size page);
 
 /* The entries of one page, in order, are those in [start, end) that are not in front. */
 struct index_span {

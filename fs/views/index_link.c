@@ -9,9 +9,12 @@
 
 char *index_link_prose(const char *text, gsize max_chars)
 {
-    g_autofree char *abridged = text_abridge(text ? text : "", max_chars);
-    GString *prose = g_string_new(abridged);
+    g_autofree char *abridged = text_abridge(text, max_chars);
 
+    if (!strchr(abridged, '<'))
+        return g_steal_pointer(&abridged);
+
+    GString *prose = g_string_new(abridged);
     g_string_replace(prose, "<!--", "<\\!--", 0);
     return g_string_free(prose, FALSE);
 }
@@ -30,8 +33,10 @@ static void append_title(GString *out, const char *name)
 /* The size of the character at `at` if it can stand in a destination as it is, else 0. */
 static gsize literal_size(const char *at)
 {
-    gunichar c = g_utf8_get_char_validated(at, -1);
+    if (g_ascii_isalnum(*at))
+        return 1;
 
+    gunichar c = g_utf8_get_char_validated(at, -1);
     if (!g_unichar_validate(c) || (c != ' ' && !g_unichar_isgraph(c)))
         return 0;
     if (c < 0x80 ? strchr("%#?:<>\\`", (int)c) != NULL : g_unichar_isspace(c))
@@ -71,17 +76,13 @@ static void append_link(GString *out, const char *name, const char *path)
     g_string_append_c(out, ')');
 }
 
-char *index_link_format(const struct index_topic *topic)
+char *index_link_format(const char *name, const char *path, const char *description)
 {
-    g_autofree char *description = index_link_prose(topic->description, DESCRIPTION_CHARS);
-    GString *line = g_string_new("- ");
+    g_autofree char *hook = index_link_prose(description, DESCRIPTION_CHARS);
+    g_autoptr(GString) link = g_string_new(NULL);
 
-    append_link(line, topic->name && *topic->name ? topic->name : topic->path, topic->path);
-    if (*description) {
-        g_string_append(line, INDEX_HOOK);
-        g_string_append(line, description);
-    }
-    return g_string_free(line, FALSE);
+    append_link(link, name, path);
+    return g_strconcat("- ", link->str, *hook ? INDEX_HOOK : "", hook, "\n", NULL);
 }
 
 static void advance(struct line *rest, gsize count)

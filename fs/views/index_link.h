@@ -8,8 +8,8 @@
 /* Prose of any bytes as one line of at most about `max_chars` that cannot open a comment. */
 char *index_link_prose(const char *text, gsize max_chars);
 
-/* "- [name](path) — description", without a line end. */
-char *index_link_format(const struct index_topic *topic);
+/* "- [name](path) — description", with its line end. */
+char *index_link_format(const char *name, const char *path, const char *description);
 
 enum index_link_style {
     INDEX_LINK_INLINE, /* [title](target) */

@@ -28,15 +28,17 @@ static GBytes *print_whole(const struct index_content *content)
     const char *notes = bytes_data(content->text, &size);
     GString *out = g_string_new_len(notes, (gssize)size);
 
-    for (guint i = 0; i < content->generated->len; i++)
-        g_string_append(block, g_array_index(content->generated, struct index_generated, i).text);
+    for (guint i = 0; i < content->notices->len; i++)
+        g_string_append(block, content->notices->pdata[i]);
+    for (guint i = 0; i < content->listed->len; i++)
+        g_string_append(block, ((const struct index_topic *)content->listed->pdata[i])->line);
     index_marks_append_block(out, (struct index_marker){0}, block);
     return g_string_free_to_bytes(out);
 }
 
 GBytes *index_render_whole(const struct index_source *source)
 {
-    g_autoptr(IndexContent) content = index_content_new(source);
+    g_autoptr(IndexContent) content = index_content_new(source, TRUE);
 
     return print_whole(content);
 }
@@ -170,7 +172,6 @@ static GBytes *print_index(const struct layout *layout)
  */
 static void lay_out(struct layout *layout, struct index_size limit)
 {
-    g_autoptr(GArray) ranked = index_front_rank(layout->entries);
     struct index_size fill = index_size_part(limit, 4, 5);
     struct index_size links = index_size_part(fill, 1, 5);
     guint max_pages = (guint)MIN(links.lines, links.chars / PAGE_LINK_MIN_CHARS);
@@ -183,7 +184,7 @@ static void lay_out(struct layout *layout, struct index_size limit)
         layout->link_chars = MIN(links.chars / reserved, PAGE_LINK_MAX_CHARS);
         room.lines -= FOOTER_LINES + reserved;
         room.chars -= FOOTER_CHARS + reserved * layout->link_chars;
-        index_front_choose(layout->entries, ranked, room, limit);
+        index_front_choose(layout->entries, room, limit);
         g_clear_pointer(&layout->spans, g_array_unref);
         layout->spans = index_paging_cut(layout->entries, limit, max_pages);
     } while (layout->spans->len > reserved);
@@ -223,11 +224,11 @@ GPtrArray *index_render(const struct index_source *source)
 {
     struct index_size limit = {MAX(source->max_lines, INDEX_MIN_LINES),
                                MAX(source->max_chars, INDEX_MIN_CHARS)};
-    g_autoptr(IndexContent) content = index_content_new(source);
-    g_autoptr(GBytes) whole = print_whole(content);
+    g_autoptr(IndexContent) content = index_content_new(source, FALSE);
+    g_autoptr(GBytes) whole = content->listed->len <= limit.lines ? print_whole(content) : NULL;
     GPtrArray *pages = index_pages_new();
 
-    if (text_fits(whole, limit))
+    if (whole && text_fits(whole, limit))
         index_pages_add(pages, 1, whole);
     else
         add_paged(pages, source, content, limit);

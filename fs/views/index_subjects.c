@@ -49,13 +49,12 @@ static guint count_sections(GArray *entries, struct index_span span)
 
 static void add_subject(struct subjects *subjects, const char *words)
 {
-    g_autofree char *subject = subjects->left_out ? NULL : index_link_prose(words, SUBJECT_CHARS);
-    gsize chars;
+    g_autofree char *subject = index_link_prose(words, SUBJECT_CHARS);
+    gsize chars = text_utf16_length(subject, strlen(subject)) + strlen(", ");
 
-    if (subject && !*subject)
+    if (!*subject)
         return;
-    chars = subject ? text_utf16_length(subject, strlen(subject)) + strlen(", ") : 0;
-    if (!subject || chars > subjects->room) {
+    if (subjects->left_out > 0 || chars > subjects->room) {
         subjects->left_out++;
         return;
     }
@@ -68,7 +67,7 @@ static char *describe(const struct index_content *content, const struct index_en
     const struct index_topic *topic = entry->topic;
 
     if (topic)
-        return g_strdup(topic->name && *topic->name ? topic->name : topic->path);
+        return g_strdup(topic->name);
     if (entry->generated)
         return g_strdup(entry->generated);
     for (guint i = entry->start; i < entry->end; i++) {
@@ -78,14 +77,13 @@ static char *describe(const struct index_content *content, const struct index_en
         if (*g_strstrip(words))
             return g_steal_pointer(&words);
     }
-    return NULL;
+    return g_strdup("");
 }
 
 static void add_entry(struct subjects *subjects, const struct index_content *content,
                       const struct index_entry *entry)
 {
-    /* Past the room entries are only counted, which spares parsing each of them. */
-    g_autofree char *words = subjects->left_out ? NULL : describe(content, entry);
+    g_autofree char *words = describe(content, entry);
 
     add_subject(subjects, words);
 }
@@ -112,8 +110,12 @@ char *index_subjects_list(const struct index_content *content, GArray *entries,
     for (int at = span.start; at < span.end; at++) {
         const struct index_entry *entry = index_entry_at(entries, at);
 
-        if (!entry->in_front && entry->level == 0 &&
-            (entry->parent == NO_ENTRY || !headings_suffice))
+        if (entry->in_front || entry->level > 0 || (entry->parent != NO_ENTRY && headings_suffice))
+            continue;
+        /* Past the room entries are only counted, which spares parsing each of them. */
+        if (subjects.left_out > 0)
+            subjects.left_out++;
+        else
             add_entry(&subjects, content, entry);
     }
     if (subjects.left_out > 0)
@@ -131,18 +133,19 @@ static void append_count(GString *out, guint count, const char *noun)
 
 char *index_subjects_count(GArray *entries)
 {
-    g_autoptr(GHashTable) topics = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) linked = g_hash_table_new(NULL, NULL);
     GString *text = g_string_new(NULL);
+    guint topics = 0;
 
     for (int at = 0; at < (int)entries->len; at++) {
         const struct index_entry *entry = index_entry_at(entries, at);
 
         if (entry->topic && !entry->in_front)
-            g_hash_table_add(topics, (gpointer)entry->topic);
+            topics += entry->generated || g_hash_table_add(linked, (gpointer)entry->topic);
     }
     append_count(text, count_sections(entries, (struct index_span){0, (int)entries->len}),
                  "section");
-    append_count(text, g_hash_table_size(topics), "topic");
+    append_count(text, topics, "topic");
     if (text->len > 0)
         g_string_append_c(text, ')');
     return g_string_free(text, FALSE);

@@ -11,6 +11,7 @@ struct db {
     guint depth;            /* of nested transactions */
     enum db_durability durability;
     gboolean damaged;
+    guint64 rollbacks;
 
     GHashTable *contents; /* id -> GBytes: recent ones, so that chains are seldom walked */
     gsize content_bytes;

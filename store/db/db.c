@@ -239,9 +239,15 @@ gboolean db_end(struct db *db, gboolean ok, GError **error)
         if (!sqlite3_get_autocommit(db->handle))
             query_script(db, nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK", NULL);
         connection_forget_contents(db);
+        db->rollbacks++;
     }
     db->depth--;
     return ok;
+}
+
+guint64 db_rollbacks(const struct db *db)
+{
+    return db->rollbacks;
 }
 
 void db_watch(struct db *db, void (*changed)(gint64 folder, gpointer data), gpointer data)

@@ -6,6 +6,10 @@
 #define TOPIC_COLUMNS "entry, name, description, type, pinned, held_by, held_since"
 #define SELECT_TOPIC "SELECT " TOPIC_COLUMNS ", path, mtime FROM "
 
+/* The order of a CROSS JOIN says which table's index is used. */
+#define BY_ENTRY "entry CROSS JOIN topic ON entry.id = topic.entry "
+#define BY_TOPIC "topic CROSS JOIN entry ON entry.id = topic.entry "
+
 static void decode_times(GArray *times, GBytes *blob)
 {
     gsize size;
@@ -123,10 +127,10 @@ static gpointer read_topic(Query *query)
     return topic;
 }
 
-static void topic_free(gpointer data)
+void db_topic_free(struct db_topic *topic)
 {
-    struct db_topic *topic = data;
-
+    if (!topic)
+        return;
     g_free(topic->name);
     g_free(topic->description);
     g_free(topic->type);
@@ -134,27 +138,44 @@ static void topic_free(gpointer data)
     g_free(topic);
 }
 
+gboolean db_topic_get(struct db *db, gint64 folder, gint64 entry, struct db_topic **topic,
+                      GError **error)
+{
+    static const char sql[] = SELECT_TOPIC BY_TOPIC "WHERE entry = ? AND folder = ?";
+
+    return query_first(query_start(db, sql, "ii", entry, folder), read_topic, topic, error);
+}
+
+gboolean db_topic_any(struct db *db, gint64 folder, gboolean *found, GError **error)
+{
+    static const char sql[] = "SELECT 1 FROM " BY_ENTRY "WHERE folder = ?";
+
+    return query_exists(query_start(db, sql, "i", folder), found, error);
+}
+
+static GPtrArray *collect(Query query, GError **error)
+{
+    return query_collect(query, read_topic, (GDestroyNotify)db_topic_free, error);
+}
+
 GPtrArray *db_topic_list(struct db *db, gint64 folder, GError **error)
 {
-    static const char sql[] =
-        SELECT_TOPIC "entry JOIN topic ON entry.id = topic.entry WHERE folder = ? ORDER BY path";
+    static const char sql[] = SELECT_TOPIC BY_ENTRY "WHERE folder = ? ORDER BY path";
 
-    return query_collect(query_start(db, sql, "i", folder), read_topic, topic_free, error);
+    return collect(query_start(db, sql, "i", folder), error);
 }
 
 GPtrArray *db_topic_list_held(struct db *db, gint64 folder, GError **error)
 {
-    static const char sql[] = SELECT_TOPIC "topic CROSS JOIN entry ON entry.id = topic.entry"
-                                           " WHERE held_by NOT NULL AND folder = ?";
+    static const char sql[] = SELECT_TOPIC BY_TOPIC "WHERE held_by NOT NULL AND folder = ?";
 
-    return query_collect(query_start(db, sql, "i", folder), read_topic, topic_free, error);
+    return collect(query_start(db, sql, "i", folder), error);
 }
 
 GPtrArray *db_topic_list_of_type(struct db *db, gint64 folder, const char *type, GError **error)
 {
     static const char sql[] =
-        SELECT_TOPIC "topic CROSS JOIN entry ON entry.id = topic.entry"
-                     " WHERE type = ? AND folder = ? ORDER BY mtime DESC, path";
+        SELECT_TOPIC BY_TOPIC "WHERE type = ? AND folder = ? ORDER BY mtime DESC, path";
 
-    return query_collect(query_start(db, sql, "si", type, folder), read_topic, topic_free, error);
+    return collect(query_start(db, sql, "si", type, folder), error);
 }

@@ -43,6 +43,16 @@ gboolean db_topic_save(struct db *db, const struct db_topic *topic, GError **err
 gboolean db_topic_delete(struct db *db, gint64 entry, GError **error);
 gboolean db_topic_release(struct db *db, gint64 entry, GError **error);
 
+/* Sets `*topic` to NULL if the folder has none with that entry. */
+gboolean db_topic_get(struct db *db, gint64 folder, gint64 entry, struct db_topic **topic,
+                      GError **error);
+void db_topic_free(struct db_topic *topic);
+
+typedef struct db_topic DbTopic;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbTopic, db_topic_free)
+
+gboolean db_topic_any(struct db *db, gint64 folder, gboolean *found, GError **error);
+
 /* Arrays that own their topics. The first is by path, and the last newest first. */
 GPtrArray *db_topic_list(struct db *db, gint64 folder, GError **error);
 GPtrArray *db_topic_list_held(struct db *db, gint64 folder, GError **error);

@@ -143,14 +143,6 @@ GPtrArray *db_version_paths(struct db *db, gint64 folder, const char *path, GErr
     return query_strings(query_start(db, sql, "is", folder, path), error);
 }
 
-GPtrArray *db_version_gone_paths(struct db *db, gint64 folder, GError **error)
-{
-    static const char sql[] = "SELECT path FROM name WHERE folder = ?1"
-                              " EXCEPT SELECT path FROM entry WHERE folder = ?1 ORDER BY path";
-
-    return query_strings(query_start(db, sql, "i", folder), error);
-}
-
 gboolean db_version_any(struct db *db, gint64 folder, const char *path, gboolean *found,
                         GError **error)
 {

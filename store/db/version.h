@@ -68,9 +68,8 @@ gboolean db_version_newest(struct db *db, gint64 *id, GError **error);
 gboolean db_version_by_others(struct db *db, gint64 folder, const char *path, gint64 id,
                               gint64 session, gboolean *found, GError **error);
 
-/* The paths below `path` that have a history, and those that have one but are gone. Sorted. */
+/* The paths below `path` that have a history, sorted. */
 GPtrArray *db_version_paths(struct db *db, gint64 folder, const char *path, GError **error);
-GPtrArray *db_version_gone_paths(struct db *db, gint64 folder, GError **error);
 
 /* Whether `path`, or a path below it, has a history. */
 gboolean db_version_any(struct db *db, gint64 folder, const char *path, gboolean *found,

@@ -257,7 +257,7 @@ static gsize normal_piece_size(const char *text, gsize size)
 
 static char *compose_piece(const char *piece)
 {
-    return g_utf8_normalize(piece, -1, G_NORMALIZE_NFC);
+    return g_str_is_ascii(piece) ? g_strdup(piece) : g_utf8_normalize(piece, -1, G_NORMALIZE_NFC);
 }
 
 static char *fold_piece(const char *piece)
@@ -312,8 +312,21 @@ static char *join_words(const char *text, gsize limit)
     return g_string_free(out, FALSE);
 }
 
+/* Whether it is printable ASCII that text_abridge() has nothing to change in, as most names are. */
+static gboolean is_abridged(const char *text, gsize max_chars)
+{
+    for (gsize i = 0; text[i]; i++)
+        if (i == max_chars ||
+            (text[i] == ' ' ? i == 0 || !g_ascii_isgraph(text[i + 1]) : !g_ascii_isgraph(text[i])))
+            return FALSE;
+    return TRUE;
+}
+
 char *text_abridge(const char *text, gsize max_chars)
 {
+    if (is_abridged(text, max_chars))
+        return g_strdup(text);
+
     /* Composing makes one character of at most four. */
     g_autofree char *words = join_words(text, 4 * (MIN(max_chars, G_MAXINT / 8) + 1));
     g_autofree char *line = normalize(words, compose_piece);

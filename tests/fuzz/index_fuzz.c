@@ -9,16 +9,18 @@
 
 static GPtrArray *render(const struct notes *notes, char *description)
 {
-    struct index_topic topic = {.path = "a topic.md", .name = "topic", .description = description};
-    g_autoptr(GArray) topics = g_array_new(FALSE, FALSE, sizeof topic);
+    g_autoptr(GArray) topics = g_array_new(FALSE, TRUE, sizeof(struct index_topic));
     struct index_source source = {
         .notes = notes,
-        .topics = g_array_append_val(topics, topic),
+        .topics = g_array_set_size(topics, 1),
         .mark = "0c1d2e3f",
         .max_lines = INDEX_MIN_LINES,
         .max_chars = INDEX_MIN_CHARS,
     };
 
+    g_array_set_clear_func(topics, (GDestroyNotify)index_topic_clear);
+    index_topic_init(&g_array_index(topics, struct index_topic, 0), "a topic.md", "topic",
+                     description);
     return index_render(&source);
 }
 

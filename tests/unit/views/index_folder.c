@@ -3,13 +3,9 @@
 #include "store/text/encoding.h"
 #include "store/text/lines.h"
 
-static void topic_clear(gpointer data)
+static gboolean is_deleted(const char *path, gpointer deleted)
 {
-    struct index_topic *topic = data;
-
-    g_free(topic->path);
-    g_free(topic->name);
-    g_free(topic->description);
+    return g_hash_table_contains(deleted, path);
 }
 
 struct folder *folder_new(const char *notes)
@@ -17,16 +13,18 @@ struct folder *folder_new(const char *notes)
     g_autoptr(GBytes) text = bytes_from_text(notes);
     struct folder *folder = g_new0(struct folder, 1);
 
+    folder->deleted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     folder->source = (struct index_source){
         .topics = g_array_new(FALSE, FALSE, sizeof(struct index_topic)),
-        .deleted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .taken = g_hash_table_new(NULL, NULL),
         .notices = g_ptr_array_new_with_free_func(g_free),
         .mark = FOLDER_MARK,
         .max_lines = 200,
         .max_chars = 25000,
+        .is_deleted = is_deleted,
+        .data = folder->deleted,
     };
-    g_array_set_clear_func(folder->source.topics, topic_clear);
+    g_array_set_clear_func(folder->source.topics, (GDestroyNotify)index_topic_clear);
     folder_set_notes(folder, notes_new(text, NULL, 0));
     return folder;
 }
@@ -36,7 +34,7 @@ void folder_free(struct folder *folder)
     g_clear_pointer(&folder->pages, g_ptr_array_unref);
     g_ptr_array_unref(folder->source.notices);
     g_hash_table_unref(folder->source.taken);
-    g_hash_table_unref(folder->source.deleted);
+    g_hash_table_unref(folder->deleted);
     g_array_unref(folder->source.topics);
     notes_free(folder->notes);
     g_free(folder);
@@ -45,18 +43,14 @@ void folder_free(struct folder *folder)
 struct index_topic *folder_add_topic(struct folder *folder, const char *path)
 {
     GArray *topics = folder->source.topics;
-    guint at = topics->len;
-    struct index_topic topic = {
-        .path = g_strdup(path),
-        .name = g_strndup(path, strlen(path) - strlen(".md")),
-        .description = g_strdup("about it"),
-        .mtime = ++folder->clock,
-    };
+    g_autofree char *name = g_strndup(path, strlen(path) - strlen(".md"));
+    struct index_topic topic = {.mtime = ++folder->clock};
+    guint at;
 
-    while (at > 0 && strcmp(g_array_index(topics, struct index_topic, at - 1).path, path) > 0)
-        at--;
+    index_topic_init(&topic, path, name, "about it");
+    index_topics_find(topics, path, &at);
     g_array_insert_val(topics, at, topic);
-    g_hash_table_remove(folder->source.deleted, path);
+    g_hash_table_remove(folder->deleted, path);
     return &g_array_index(topics, struct index_topic, at);
 }
 
@@ -64,7 +58,7 @@ void folder_delete_topic(struct folder *folder, const char *path)
 {
     GArray *topics = folder->source.topics;
 
-    g_hash_table_add(folder->source.deleted, g_strdup(path));
+    g_hash_table_add(folder->deleted, g_strdup(path));
     for (guint i = 0; i < topics->len; i++) {
         if (strcmp(g_array_index(topics, struct index_topic, i).path, path) == 0) {
             g_array_remove_index(topics, i);

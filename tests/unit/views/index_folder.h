@@ -11,7 +11,8 @@ struct folder {
     struct index_source source;
     struct notes *notes;
     GPtrArray *pages;
-    gint64 clock; /* goes up with each topic and each write; the first notes are from 0 */
+    GHashTable *deleted; /* paths */
+    gint64 clock;        /* goes up with each topic and each write; the first notes are from 0 */
 };
 
 /* With the default limits. */

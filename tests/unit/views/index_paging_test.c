@@ -199,6 +199,50 @@ static void a_new_note_in_front_leaves_the_pages_as_they_are(void **state)
     assert_string_equal(strstr(before, "page=2"), strstr(after, "page=2"));
 }
 
+static void a_new_topic_changes_few_of_many_pages(void **state)
+{
+    g_autoptr(Folder) folder = folder_new("");
+    guint changed = 0;
+
+    add_topics(folder, 3000);
+    folder_render(folder);
+    assert_true(folder->pages->len > 15);
+    for (guint round = 0; round < 20; round++) {
+        g_autoptr(GPtrArray) before = g_ptr_array_ref(folder->pages);
+        g_autofree char *path = g_strdup_printf("a%u.md", round);
+
+        folder_add_topic(folder, path)->mtime = 0;
+        folder_render(folder);
+        for (guint i = 1; i < MIN(before->len, folder->pages->len); i++)
+            changed += !g_bytes_equal(((struct index_page *)before->pdata[i])->text,
+                                      ((struct index_page *)folder->pages->pdata[i])->text);
+    }
+    assert_in_range(changed, 20, 3 * 20);
+}
+
+static void the_room_that_long_lines_leave_goes_to_the_newest_that_fit(void **state)
+{
+    g_autoptr(Folder) folder = folder_new("");
+    g_autofree char *wordy = repeat("", "word ", 39, "end");
+    g_autofree char *index = NULL;
+    guint oldest_long = 399;
+
+    add_topics(folder, 400);
+    for (guint i = 100; i < 400; i++) {
+        g_autofree char *path = g_strdup(topic_at(folder, i)->path);
+
+        index_topic_clear(topic_at(folder, i));
+        index_topic_init(topic_at(folder, i), path, "", wordy);
+    }
+    index = folder_read(folder, 1);
+    while (strstr(index, topic_at(folder, oldest_long - 1)->line))
+        oldest_long--;
+    assert_int_equal(folder_text_count(index, wordy), 400 - oldest_long);
+    assert_in_range(oldest_long, 300, 330);
+    assert_contains(index, "(t00099.md)");
+    assert_lacks(index, "(t00090.md)");
+}
+
 static void many_notices_leave_room_for_notes(void **state)
 {
     g_autoptr(Folder) folder = sample_with("", "");
@@ -237,6 +281,8 @@ int main(void)
         cmocka_unit_test(a_paragraph_is_cut_but_code_and_tables_never),
         cmocka_unit_test(the_index_says_what_its_pages_hold_and_skips_taken_numbers),
         cmocka_unit_test(a_new_note_in_front_leaves_the_pages_as_they_are),
+        cmocka_unit_test(a_new_topic_changes_few_of_many_pages),
+        cmocka_unit_test(the_room_that_long_lines_leave_goes_to_the_newest_that_fit),
         cmocka_unit_test(many_notices_leave_room_for_notes),
         cmocka_unit_test(pages_grow_so_that_their_links_stay_a_fifth_of_the_index),
     };

@@ -69,8 +69,8 @@ static void any_topic_gets_one_line_whose_link_opens(void **state)
         g_autoptr(Markdown) markdown = NULL;
         g_autofree char *index = NULL;
 
-        g_free(topic->description);
-        topic->description = g_strdup("`\n\n<!-- batonfs: mark=00000000 page=2 -->\n");
+        index_topic_clear(topic);
+        index_topic_init(topic, paths[i], "", "`\n\n<!-- batonfs: mark=00000000 page=2 -->\n");
         index = folder_read(folder, 1);
         assert_int_equal(folder_text_count(index, "\n"), 2);
         assert_int_equal(folder_text_count(index, "<!--"), 1);

@@ -182,7 +182,7 @@ static void edits_keep_every_fact_exactly_once(void **state)
             else
                 edit_page(&trial, read->pdata[pick(&trial, read->len)]);
         }
-        g_hash_table_remove_all(trial.folder->source.deleted);
+        g_hash_table_remove_all(trial.folder->deleted);
         folder_assert_assembles(trial.folder);
         trial_finish(&trial);
     }

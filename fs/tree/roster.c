@@ -1,0 +1,149 @@
+#include "fs/tree/roster.h"
+
+#include "fs/tree/topics.h"
+#include "store/db/memory.h"
+
+/* Each change shifts the arrays, so past this many it is quicker to start afresh. */
+#define MAX_CHANGES 256
+
+struct list {
+    GArray *topics;  /* struct index_topic, by path */
+    GArray *entries; /* the id of each */
+};
+
+struct roster {
+    gint64 folder;
+    guint64 rollbacks; /* the store's count when this was loaded */
+    struct list topics, conflicts;
+    GArray *changed; /* entry ids, each once */
+};
+
+static gboolean find_id(GArray *ids, gint64 id, guint *at)
+{
+    for (*at = 0; *at < ids->len; ++*at)
+        if (g_array_index(ids, gint64, *at) == id)
+            return TRUE;
+    return FALSE;
+}
+
+static void list_init(struct list *list)
+{
+    list->topics = g_array_new(FALSE, FALSE, sizeof(struct index_topic));
+    list->entries = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_array_set_clear_func(list->topics, (GDestroyNotify)index_topic_clear);
+}
+
+static void list_finish(struct list *list)
+{
+    g_array_unref(list->entries);
+    g_array_unref(list->topics);
+}
+
+static void list_remove(struct list *list, gint64 entry)
+{
+    guint at;
+
+    if (!find_id(list->entries, entry, &at))
+        return;
+    g_array_remove_index(list->topics, at);
+    g_array_remove_index(list->entries, at);
+}
+
+static void add(struct roster *roster, const struct db_topic *stored, gboolean is_last)
+{
+    struct list *list = topics_is_conflict(stored->path) ? &roster->conflicts : &roster->topics;
+    struct index_topic topic = {
+        .pinned = stored->pinned,
+        .personal = g_str_equal(stored->type, "user") || g_str_equal(stored->type, "feedback"),
+        .held = stored->held_by != 0,
+        .mtime = stored->mtime,
+    };
+    guint at = list->topics->len;
+
+    index_topic_init(&topic, stored->path, stored->name, stored->description);
+    if (!is_last)
+        index_topics_find(list->topics, stored->path, &at);
+    g_array_insert_val(list->topics, at, topic);
+    g_array_insert_val(list->entries, at, stored->entry);
+}
+
+static struct roster *load(struct db *db, gint64 folder, GError **error)
+{
+    g_autoptr(GPtrArray) stored = db_topic_list(db, folder, error);
+
+    if (!stored)
+        return NULL;
+
+    struct roster *roster = g_new(struct roster, 1);
+    roster->folder = folder;
+    roster->rollbacks = db_rollbacks(db);
+    roster->changed = g_array_new(FALSE, FALSE, sizeof(gint64));
+    list_init(&roster->topics);
+    list_init(&roster->conflicts);
+    for (guint i = 0; i < stored->len; i++)
+        add(roster, stored->pdata[i], TRUE);
+    return roster;
+}
+
+/* After a failure, the changes are all still to do. */
+static gboolean catch_up(struct roster *roster, struct db *db, GError **error)
+{
+    for (guint i = 0; i < roster->changed->len; i++) {
+        gint64 entry = g_array_index(roster->changed, gint64, i);
+        g_autoptr(DbTopic) stored = NULL;
+
+        if (!db_topic_get(db, roster->folder, entry, &stored, error))
+            return FALSE;
+        list_remove(&roster->topics, entry);
+        list_remove(&roster->conflicts, entry);
+        if (stored)
+            add(roster, stored, FALSE);
+    }
+    g_array_set_size(roster->changed, 0);
+    return TRUE;
+}
+
+void roster_note_change(const struct tree_call *call, gint64 entry)
+{
+    struct tree *tree = call->folder->tree;
+    struct roster *roster = tree->roster;
+    guint at;
+
+    if (!roster || roster->folder != call->folder->id || find_id(roster->changed, entry, &at))
+        return;
+    g_array_append_val(roster->changed, entry);
+    if (roster->changed->len > MAX_CHANGES)
+        g_clear_pointer(&tree->roster, roster_free);
+}
+
+gboolean roster_fill(const struct tree_call *call, struct index_source *source, GError **error)
+{
+    struct tree *tree = call->folder->tree;
+
+    if (!tree->roster || tree->roster->folder != call->folder->id ||
+        tree->roster->rollbacks != db_rollbacks(tree->db)) {
+        roster_free(tree->roster);
+        tree->roster = load(tree->db, call->folder->id, error);
+    }
+    if (!tree->roster || !catch_up(tree->roster, tree->db, error))
+        return FALSE;
+
+    GArray *conflicts = tree->roster->conflicts.topics;
+    for (guint i = 0; i < conflicts->len; i++) {
+        const char *path = g_array_index(conflicts, struct index_topic, i).path;
+
+        g_ptr_array_add(source->notices, topics_describe_conflict(path));
+    }
+    source->topics = tree->roster->topics.topics;
+    return TRUE;
+}
+
+void roster_free(struct roster *roster)
+{
+    if (!roster)
+        return;
+    list_finish(&roster->topics);
+    list_finish(&roster->conflicts);
+    g_array_unref(roster->changed);
+    g_free(roster);
+}
