@@ -10,8 +10,8 @@ batonfs-hook - pass a Claude Code hook's event to batonfs
 
 # DESCRIPTION
 
-The same as *batonfs hook*, in a small program that starts faster. *batonfs setup
---hooks* adds it to Claude Code's settings.
+The same as *batonfs hook*, in a small program that starts faster.
+*batonfs setup --hooks* adds it to Claude Code's settings.
 
 # SEE ALSO
 
