@@ -12,7 +12,7 @@ void copy_free(struct copy *copy)
     g_free(copy);
 }
 
-static gboolean is_full(const struct copy *copy)
+gboolean copy_is_full(const struct copy *copy)
 {
     return copy->batch.changes->len + copy->cleaned >= BATCH_FILES || copy->bytes >= BATCH_BYTES;
 }
@@ -73,7 +73,7 @@ static gboolean plan_rows(struct copy *copy, GHashTable *held, gboolean removals
     g_autoptr(GPtrArray) rows = removals ? db_plain_to_remove(site->db, site->id, limit, error)
                                          : db_plain_to_put(site->db, site->id, limit, error);
 
-    for (guint i = 0; rows && i < rows->len && !is_full(copy); i++) {
+    for (guint i = 0; rows && i < rows->len && !copy_is_full(copy); i++) {
         const struct db_plain *row = rows->pdata[i];
 
         if (!g_hash_table_contains(held, row->path) && !plan_row(copy, row, removals, error))
@@ -109,7 +109,7 @@ static gboolean plan(struct copy *copy, GHashTable *held, GError **error)
 {
     if (!plan_rows(copy, held, FALSE, error))
         return FALSE;
-    if (!is_full(copy) && !g_hash_table_find(held, waits_for_disk, NULL) &&
+    if (!copy_is_full(copy) && !g_hash_table_find(held, waits_for_disk, NULL) &&
         !plan_rows(copy, held, TRUE, error))
         return FALSE;
     return announce_parents(copy, error);
@@ -156,7 +156,7 @@ static void note_outcomes(struct copy *copy)
         if (!change->error)
             site_set_copied(row, row->sending, &change->result);
         else
-            row->is_sending = change->error->code != ESTALE && change->error->code != ETXTBSY;
+            row->is_sending = !plain_is_outside_writer(change->error);
     }
 }
 

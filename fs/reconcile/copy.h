@@ -25,6 +25,9 @@ struct copy {
 struct copy *copy_plan(struct site *site, GHashTable *held, gboolean final, GError **error);
 void copy_run(struct copy *copy);
 
+/* Whether the plan may have left paths for the next. */
+gboolean copy_is_full(const struct copy *copy);
+
 /* A path that failed, other than for an outside writer, needs a scan as after a crash. */
 gboolean copy_finish(struct copy *copy, GError **error);
 void copy_free(struct copy *copy);

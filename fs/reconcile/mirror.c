@@ -11,10 +11,15 @@
 
 #include "fs/reconcile/copy.h"
 #include "fs/reconcile/rescan.h"
+#include "store/base/bytes.h"
 #include "store/base/worker.h"
 
 #define GATHER_MS 20 /* lets a burst of changes become one job */
+#define PAUSE (10 * G_TIME_SPAN_MILLISECOND)
+#define MAX_PUT_OFF 10 /* times that a copy gathers again, because the commits do not pause */
 #define FIRST_RETRY_MS 250
+#define LASTING_RETRY_MS 2000 /* until the retries are this slow, an outside writer is no problem \
+                               */
 #define LAST_RETRY_MS 30000
 #define MAX_QUEUED 1024 /* paths; beyond that, looking at everything costs less */
 #define MAX_STALE 3     /* times in a row that a path may lose to an outside writer */
@@ -40,6 +45,8 @@ struct mirror {
 
     gboolean dirty; /* there may be something to copy */
     gboolean copy_is_next;
+    gint64 last_commit; /* monotonic */
+    guint put_off;
     struct copy *copy;
 
     GError *trouble;     /* stops all work until the next retry */
@@ -154,18 +161,20 @@ static gboolean is_awaited(const struct mirror *mirror, enum mirror_goal goal)
 
 static gboolean is_copy_awaited(const struct mirror *mirror)
 {
-    return is_awaited(mirror, MIRROR_ADOPTED) || is_awaited(mirror, MIRROR_COMPLETE);
+    return is_awaited(mirror, MIRROR_ADOPTED) || is_awaited(mirror, MIRROR_COPIED) ||
+           is_awaited(mirror, MIRROR_COMPLETE);
 }
 
 /* The error of the first path, so that the report is steady. */
-static const GError *first_error(GHashTable *errors)
+static const GError *first_error(GHashTable *errors, gboolean with_outside_writers)
 {
     GHashTableIter iter;
-    gpointer path, first = NULL;
+    gpointer path, error, first = NULL;
 
     g_hash_table_iter_init(&iter, errors);
-    while (g_hash_table_iter_next(&iter, &path, NULL))
-        if (!first || strcmp(path, first) < 0)
+    while (g_hash_table_iter_next(&iter, &path, &error))
+        if ((with_outside_writers || !plain_is_outside_writer(error)) &&
+            (!first || strcmp(path, first) < 0))
             first = path;
     return first ? g_hash_table_lookup(errors, first) : NULL;
 }
@@ -173,10 +182,8 @@ static const GError *first_error(GHashTable *errors)
 static void retry(struct mirror *mirror)
 {
     g_autoptr(GList) refused = g_hash_table_get_keys(mirror->refused);
-    char *problem = g_strdup(mirror_problem(mirror));
 
-    g_free(mirror->retried);
-    mirror->retried = problem;
+    text_replace(&mirror->retried, g_strdup(mirror_problem(mirror)));
     for (GList *link = refused; link; link = link->next)
         enqueue(mirror, link->data, TRUE);
     g_clear_handle_id(&mirror->retry_timer, g_source_remove);
@@ -216,6 +223,7 @@ static void stop(struct mirror *mirror, GError *error)
     answer(mirror, MIRROR_ADOPTED, mirror->scans_done, NULL);
     answer(mirror, MIRROR_ADOPTED, G_MAXUINT64, error);
     answer(mirror, MIRROR_TAKEN_IN, G_MAXUINT64, error);
+    answer(mirror, MIRROR_COPIED, G_MAXUINT64, error);
     answer(mirror, MIRROR_COMPLETE, G_MAXUINT64, error);
     retry_later(mirror);
 }
@@ -311,11 +319,14 @@ static void after_copy_work(gpointer data)
 
 static void caught_up(struct mirror *mirror)
 {
+    const GError *held = first_error(mirror->held, TRUE);
+
     mirror->dirty = FALSE;
     answer(mirror, MIRROR_ADOPTED, mirror->scans_done, NULL);
-    answer(mirror, MIRROR_COMPLETE, mirror->scans_done, first_error(mirror->held));
+    answer(mirror, MIRROR_COPIED, mirror->scans_done, held);
+    answer(mirror, MIRROR_COMPLETE, mirror->scans_done, held);
     g_clear_pointer(&mirror->retried, g_free);
-    if (mirror_problem(mirror))
+    if (held || g_hash_table_size(mirror->refused) > 0)
         retry_later(mirror);
     else
         mirror->retry_ms = FIRST_RETRY_MS;
@@ -328,6 +339,7 @@ static void begin_copy(struct mirror *mirror)
         copy_plan(&mirror->site, mirror->held, is_awaited(mirror, MIRROR_COMPLETE), &error);
 
     mirror->copy_is_next = FALSE;
+    mirror->put_off = copy && copy_is_full(copy) ? MAX_PUT_OFF : 0;
     if (!copy) {
         stop(mirror, error);
     } else if (copy->batch.changes->len > 0) {
@@ -343,6 +355,18 @@ static void begin_copy(struct mirror *mirror)
     }
 }
 
+/* A copy syncs the store and the disk, which the next writer would wait for. */
+static void begin_copy_in_a_pause(struct mirror *mirror)
+{
+    if (!mirror->waiting && mirror->put_off < MAX_PUT_OFF &&
+        g_get_monotonic_time() - mirror->last_commit < PAUSE) {
+        mirror->put_off++;
+        schedule(mirror);
+    } else {
+        begin_copy(mirror);
+    }
+}
+
 static gboolean on_timer(gpointer data)
 {
     struct mirror *mirror = data;
@@ -353,7 +377,7 @@ static gboolean on_timer(gpointer data)
     if (g_hash_table_size(mirror->queue) > 0 && !mirror->copy_is_next)
         begin_scan(mirror);
     else if (mirror->dirty)
-        begin_copy(mirror);
+        begin_copy_in_a_pause(mirror);
     return G_SOURCE_REMOVE;
 }
 
@@ -399,6 +423,7 @@ void mirror_free(struct mirror *mirror)
 void mirror_notify(struct mirror *mirror)
 {
     mirror->dirty = TRUE;
+    mirror->last_commit = g_get_monotonic_time();
     schedule(mirror);
 }
 
@@ -443,9 +468,9 @@ const char *mirror_problem(const struct mirror *mirror)
     const GError *error = mirror->trouble;
 
     if (!error)
-        error = first_error(mirror->held);
+        error = first_error(mirror->held, mirror->retry_ms >= LASTING_RETRY_MS);
     if (!error)
-        error = first_error(mirror->refused);
+        error = first_error(mirror->refused, TRUE);
     return error ? error->message : mirror->retried;
 }
 

@@ -33,7 +33,8 @@ enum mirror_goal {
     MIRROR_ADOPTED,  /* a whole scan is in the tree; fails, taking nothing in, on a folder that
                         cannot be adopted whole. Then one attempt to copy, whose failure is none. */
     MIRROR_TAKEN_IN, /* so is every outside change that the watch knows of by now */
-    MIRROR_COMPLETE, /* and nothing is delayed or left to copy */
+    MIRROR_COPIED,   /* and nothing is left to copy */
+    MIRROR_COMPLETE, /* even what was delayed, or is open for writing outside the mount */
 };
 
 /* Calls `done` once, later, when the goal is reached or cannot be. Several may be outstanding. */
@@ -47,7 +48,10 @@ gboolean mirror_is_up_to_date(const struct mirror *mirror);
 /* Adds how many outside changes the scan under way has taken in, and how many it has found. */
 void mirror_add_progress(const struct mirror *mirror, guint *taken, guint *found);
 
-/* Why the last attempt to copy or take in failed, or NULL. It is tried again by itself. */
+/*
+ * Why the last attempt to copy or take in failed, or NULL. It is tried again by itself. Giving way
+ * to an outside writer counts only once that has lasted.
+ */
 const char *mirror_problem(const struct mirror *mirror);
 
 /* Has a file copied again whose provenance has changed, though its bytes have not. */

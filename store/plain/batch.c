@@ -23,6 +23,11 @@ gboolean plain_is_disk_trouble(const GError *error)
     return error && (error->code == ENOSPC || error->code == EDQUOT || error->code == EIO);
 }
 
+gboolean plain_is_outside_writer(const GError *error)
+{
+    return error->code == ESTALE || error->code == ETXTBSY;
+}
+
 static int compare_descending(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
 {
     return strcmp(b, a);

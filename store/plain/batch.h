@@ -19,4 +19,6 @@ struct plain_batch {
  */
 void plain_batch_apply(const struct plain_batch *batch);
 
+/* Why a change failed. The second has left the disk as it was. */
 gboolean plain_is_disk_trouble(const GError *error);
+gboolean plain_is_outside_writer(const GError *error);

@@ -98,6 +98,36 @@ static void commits_are_copied_without_being_asked(void **state)
     assert_prints(f->disk, "cat d/a", "one");
 }
 
+static void commits_that_never_pause_are_copied_too(void **state)
+{
+    struct fixture *f = *state;
+    g_autofree char *copy = g_build_filename(f->disk, "a", NULL);
+
+    fixture_adopt(f);
+    while (!g_file_test(copy, G_FILE_TEST_EXISTS)) {
+        fixture_write(f, "a", "one");
+        g_main_context_iteration(NULL, FALSE);
+    }
+    assert_settles_on(f, "a=one ");
+}
+
+static void a_passing_outside_writer_is_neither_overruled_nor_reported(void **state)
+{
+    struct fixture *f = *state;
+
+    scratch_run(f->disk, "printf old > a");
+    fixture_adopt(f);
+    int fd = scratch_open(f->disk, "a", O_WRONLY);
+    fixture_write(f, "a", "new");
+    g_autofree char *message = fixture_try(f, MIRROR_COPIED);
+    assert_contains(message, "open for writing");
+    assert_null(mirror_problem(f->mirror));
+    assert_false(mirror_is_up_to_date(f->mirror));
+    close(fd);
+    fixture_reach(f, MIRROR_COPIED);
+    assert_prints(f->disk, "cat *", "new");
+}
+
 static void outside_changes_are_news_until_taken_in(void **state)
 {
     struct fixture *f = *state;
@@ -274,6 +304,8 @@ int main(void)
         fixture_test(a_folder_that_cannot_be_adopted_whole_is_not_adopted_at_all),
         fixture_test(a_later_obstacle_is_reported_and_left_alone),
         fixture_test(commits_are_copied_without_being_asked),
+        fixture_test(commits_that_never_pause_are_copied_too),
+        fixture_test(a_passing_outside_writer_is_neither_overruled_nor_reported),
         fixture_test(outside_changes_are_news_until_taken_in),
         fixture_test(an_edit_that_keeps_size_and_mtime_is_seen),
         fixture_test(more_events_than_the_kernel_queues_are_not_lost),
