@@ -1,5 +1,4 @@
 /* batonfs sync: sets the remote, syncs now, or stops. */
-#include "fs/server/sync_request.h"
 #include "phrase.h"
 #include "summary.h"
 #include "sync_state.h"
@@ -49,7 +48,7 @@ static int run(struct invocation *invocation)
         return command_misused(invocation, "give a URL or --off, not both");
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request(SYNC_COMMAND);
+    g_autoptr(json_t) request = ask_new_request("sync");
     g_autofree char *url = invocation->count ? resolve_remote(invocation->operands[0]) : NULL;
     json_object_set_new(request, "url", wire_from_string(url));
     json_object_set_new(request, "off", json_boolean(off));

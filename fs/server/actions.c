@@ -2,7 +2,9 @@
 
 #include "fs/server/filing.h"
 #include "fs/server/forgetting.h"
+#include "fs/server/hook.h"
 #include "fs/server/survey.h"
+#include "fs/server/syncing.h"
 #include "fs/tree/report.h"
 #include "fs/tree/restore.h"
 #include "store/base/limits.h"
@@ -10,6 +12,20 @@
 
 /* A question is answered even while some folder is stuck. */
 #define QUESTION_PATIENCE_MS 3000
+#define NO_PATIENCE_MS 1
+
+void action_wait(struct action_call *call)
+{
+    call->waits++;
+}
+
+void action_resume(struct action_call *call, const GError *error)
+{
+    if (error && !call->error)
+        call->error = g_error_copy(error);
+    if (--call->waits == 0)
+        call->after_step(call);
+}
 
 void action_hold(struct action_call *call, struct folder *folder)
 {
@@ -303,8 +319,10 @@ static const struct action actions[] = {
     {"import", .prepare = filing_prepare, .run = filing_import, .conclude = check_held},
     {"assign", .prepare = filing_prepare, .run = filing_assign, .conclude = check_held},
     {"forget", .prepare = forgetting_prepare, .run = forgetting_run,
-     .conclude = forgetting_conclude, .must_wait = forgetting_must_wait},
-    {"progress", .patience_ms = 1, .run = progress_run},
+     .conclude = forgetting_conclude},
+    {"sync", .prepare = syncing_prepare, .run = syncing_run},
+    {HOOK_COMMAND, NO_PATIENCE_MS, .run = hook_run},
+    {"progress", NO_PATIENCE_MS, .run = progress_run},
     {"status", QUESTION_PATIENCE_MS, .run = status_run},
     {"search", QUESTION_PATIENCE_MS, .run = search_run},
     {"explain", QUESTION_PATIENCE_MS, .run = explain_run},

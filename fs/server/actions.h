@@ -9,6 +9,11 @@ struct action_call {
     struct caller *caller;
     json_t *body, *reply;
     GPtrArray *held; /* struct folder */
+
+    /* For action_wait() and action_resume(). */
+    GError *error;
+    guint waits;
+    void (*after_step)(struct action_call *call);
 };
 
 typedef gboolean (*action_step)(struct action_call *call, GError **error);
@@ -19,7 +24,6 @@ struct action {
     action_step prepare;  /* optional; holds the folders that `run` needs */
     action_step run;      /* after it they are released */
     action_step conclude; /* optional */
-    gboolean (*must_wait)(struct action_call *call); /* optional; asked until `conclude` may run */
 };
 
 /* NULL if there is no such command. */
@@ -33,3 +37,7 @@ void action_hold(struct action_call *call, struct folder *folder);
 
 /* For `run`: fails, saying why, if a folder that was held could not be opened. */
 gboolean action_check_open(const struct folder *folder, GError **error);
+
+/* A step that calls the first goes on, past its return, until the second. `error` may be NULL. */
+void action_wait(struct action_call *call);
+void action_resume(struct action_call *call, const GError *error);

@@ -319,6 +319,14 @@ void engine_free(struct engine *engine)
     g_free(engine);
 }
 
+void engine_close(struct engine *engine)
+{
+    engine_stop(engine);
+    while (!engine_is_done(engine))
+        g_main_context_iteration(NULL, TRUE);
+    engine_free(engine);
+}
+
 struct folder *engine_find_folder(struct engine *engine, const char *path, const char **inside,
                                   GError **error)
 {

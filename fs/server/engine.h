@@ -2,7 +2,8 @@
  * The store, the tree and the folders, wired together on the event loop. The server runs one, and
  * so does a subcommand that finds no server.
  *
- * To end it: engine_stop(), run the loop until engine_is_done(), engine_free().
+ * To end it: engine_stop(), run the loop until engine_is_done(), engine_free(). engine_close() does
+ * all three.
  */
 #pragma once
 
@@ -34,6 +35,7 @@ struct engine {
 
 struct engine *engine_new(struct settings *settings, enum engine_mode mode, GError **error);
 void engine_free(struct engine *engine);
+void engine_close(struct engine *engine);
 
 /* Takes every folder that is not held back to plain, and looks for no more. */
 void engine_stop(struct engine *engine);

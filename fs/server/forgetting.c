@@ -6,8 +6,6 @@
 #include "store/base/limits.h"
 #include "store/base/path.h"
 
-#define COPY_PATIENCE (20 * SECOND)
-
 /* Rewriting more would hold the server up for so long that its supervisor ends it. */
 #define MAX_MOUNTED_STORE_BYTES (200 << 20)
 
@@ -41,6 +39,20 @@ gboolean forgetting_prepare(struct action_call *call, GError **error)
     return folder != NULL;
 }
 
+static void on_copied(const GError *cause, gpointer data)
+{
+    struct action_call *call = data;
+    g_autoptr(GError) error = NULL;
+
+    if (cause)
+        error_set(&error, EIO,
+                  "the plain copy is not complete, so the store still has the last version: %s; "
+                  "run this again once that is over",
+                  cause->message);
+    sync_interrupt(call->engine->sync); /* one may have begun meanwhile */
+    action_resume(call, error);
+}
+
 gboolean forgetting_run(struct action_call *call, GError **error)
 {
     g_autofree char *inside = NULL;
@@ -58,39 +70,21 @@ gboolean forgetting_run(struct action_call *call, GError **error)
         return FALSE;
 
     g_autofree char *path = path_join(folder->path, followed);
-    json_object_update_new(
-        call->reply, json_pack("{s:o, s:b, s:I, s:I, s:I, s:I}", "path", wire_from_string(path),
-                               "found", result.found, "versions", (json_int_t)result.versions,
-                               "synced", (json_int_t)result.shared, "synced_time",
-                               (json_int_t)result.shared_time, "time", (json_int_t)time_now()));
+    json_object_update_new(call->reply,
+                           json_pack("{s:o, s:b, s:I, s:I, s:I}", "path", wire_from_string(path),
+                                     "found", result.found, "versions", (json_int_t)result.versions,
+                                     "synced", (json_int_t)result.shared, "synced_time",
+                                     (json_int_t)result.shared_time));
+    if (!is_dry_run(call)) {
+        action_wait(call);
+        mirror_flush(folder->mirror, MIRROR_COPIED, on_copied, call);
+    }
     return TRUE;
-}
-
-static gboolean is_copied(const struct action_call *call)
-{
-    const struct folder *folder = call->held->pdata[0];
-
-    return folder->mirror ? mirror_is_up_to_date(folder->mirror) : !folder->behind;
-}
-
-gboolean forgetting_must_wait(struct action_call *call)
-{
-    if (is_dry_run(call))
-        return FALSE;
-    sync_interrupt(call->engine->sync);
-    return (!is_copied(call) || sync_is_running(call->engine->sync)) &&
-           time_now() < wire_get_number(call->reply, "time") + COPY_PATIENCE;
 }
 
 /* Also if nothing was found, which finishes a forgetting that was cut short. */
 gboolean forgetting_conclude(struct action_call *call, GError **error)
 {
-    if (is_dry_run(call))
-        return TRUE;
-    if (!is_copied(call))
-        return failure(error, EIO,
-                       "the plain copy is not complete, so the store still has the last version; "
-                       "see `batonfs status`, and run this again");
-    return sync_delete_depot(call->engine->sync, error) &&
-           tree_scrub(call->engine->context.tree, error);
+    return is_dry_run(call) || (sync_delete_depot(call->engine->sync, error) &&
+                                tree_scrub(call->engine->context.tree, error));
 }

@@ -5,5 +5,4 @@
 
 gboolean forgetting_prepare(struct action_call *call, GError **error);
 gboolean forgetting_run(struct action_call *call, GError **error);
-gboolean forgetting_must_wait(struct action_call *call);
 gboolean forgetting_conclude(struct action_call *call, GError **error);

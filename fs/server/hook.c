@@ -3,44 +3,34 @@
 #include "store/base/limits.h"
 
 struct hook_call {
-    struct engine *engine;
+    struct action_call *call;
     struct hook_event event;
-    request_func done;
-    gpointer data;
 };
 
 static void on_heard(const char *text, gpointer data)
 {
-    g_autofree struct hook_call *call = data;
-    g_autoptr(json_t) reply = json_pack("{s:o}", "text", wire_from_text(text));
+    g_autofree struct hook_call *hook = data;
 
-    call->done(reply, call->data);
-    call->engine->errands--;
-    g_free(call->event.session);
-    g_free(call->event.path);
-    g_free(call->event.text);
+    json_object_set_new(hook->call->reply, "text", wire_from_text(text));
+    g_free(hook->event.session);
+    g_free(hook->event.path);
+    g_free(hook->event.text);
+    action_resume(hook->call, NULL);
 }
 
-static void on_resolved(struct caller *caller, gpointer data)
+gboolean hook_run(struct action_call *call, G_GNUC_UNUSED GError **error)
 {
-    struct hook_call *call = data;
+    struct hook_call *hook = g_new(struct hook_call, 1);
+    char *path = wire_get_string(call->body, "path");
 
-    tree_hook(call->engine->context.tree, caller, &call->event, time_now(), on_heard, call);
-}
-
-void hook_start(struct engine *engine, json_t *body, pid_t peer, request_func done, gpointer data)
-{
-    struct hook_call *call = g_new(struct hook_call, 1);
-    char *path = wire_get_string(body, "path");
-
-    *call = (struct hook_call){
-        .engine = engine,
-        .event = {(enum hook_kind)wire_get_number(body, "kind"),
-                  g_strdup(wire_get_text(body, "session")), path ? path : g_strdup(""),
-                  g_strdup(wire_get_text(body, "text"))},
-        .done = done,
-        .data = data,
+    hook->call = call;
+    hook->event = (struct hook_event){
+        .kind = (enum hook_kind)wire_get_number(call->body, "kind"),
+        .session = g_strdup(wire_get_text(call->body, "session")),
+        .path = path ? path : g_strdup(""),
+        .text = g_strdup(wire_get_text(call->body, "text")),
     };
-    engine->errands++;
-    resolver_start(engine->context.resolver, peer, on_resolved, call);
+    action_wait(call);
+    tree_hook(call->engine->context.tree, call->caller, &hook->event, time_now(), on_heard, hook);
+    return TRUE;
 }

@@ -3,23 +3,26 @@
 #include <unistd.h>
 
 #include "fs/server/actions.h"
-#include "fs/server/hook.h"
-#include "fs/server/sync_request.h"
-
-#define POLL_MS 20
 
 struct request {
+    struct action_call call; /* first, so that a call leads to its request */
     const struct action *action;
-    struct action_call call;
-    GError *error;
     request_func done;
     gpointer data;
 };
 
-static void take_step(struct request *request, action_step step)
+/* After a failure the steps are left out, but not what follows them. */
+static void take_step(struct request *request, action_step step,
+                      void (*after)(struct action_call *call))
 {
-    if (step && !request->error)
-        step(&request->call, &request->error);
+    struct action_call *call = &request->call;
+    g_autoptr(GError) error = NULL;
+
+    call->after_step = after;
+    action_wait(call);
+    if (step && !call->error)
+        step(call, &error);
+    action_resume(call, error);
 }
 
 static void settle_then(struct request *request, void (*next)(gpointer request))
@@ -31,15 +34,13 @@ static void settle_then(struct request *request, void (*next)(gpointer request))
                         next, request);
 }
 
-static void conclude(gpointer data)
+static void answer(struct action_call *call)
 {
-    struct request *request = data;
-    struct action_call *call = &request->call;
+    g_autofree struct request *request = (struct request *)call;
 
-    take_step(request, request->action->conclude);
-    if (request->error) {
+    if (call->error) {
         json_decref(call->reply);
-        call->reply = wire_from_error(request->error);
+        call->reply = wire_from_error(call->error);
     }
     request->done(call->reply, request->data);
 
@@ -48,50 +49,45 @@ static void conclude(gpointer data)
     caller_unref(call->caller);
     json_decref(call->body);
     json_decref(call->reply);
-    g_clear_error(&request->error);
-    g_free(request);
+    g_clear_error(&call->error);
 }
 
-static gboolean poll_action(gpointer data)
+static void conclude(gpointer data)
 {
     struct request *request = data;
 
-    if (!request->error && request->action->must_wait(&request->call))
-        return G_SOURCE_CONTINUE;
-    conclude(request);
-    return G_SOURCE_REMOVE;
+    take_step(request, request->action->conclude, answer);
 }
 
-static void await_action(gpointer data)
+static void after_run(struct action_call *call)
 {
-    struct request *request = data;
+    struct request *request = (struct request *)call;
 
-    if (request->action->must_wait)
-        g_timeout_add(POLL_MS, poll_action, request);
+    for (guint i = 0; i < call->held->len; i++)
+        engine_release(call->engine, call->held->pdata[i]);
+    if (request->action->conclude)
+        settle_then(request, conclude);
     else
-        conclude(request);
+        answer(call);
 }
 
 static void run(gpointer data)
 {
     struct request *request = data;
-    struct action_call *call = &request->call;
 
-    take_step(request, request->action->run);
-    for (guint i = 0; i < call->held->len; i++)
-        engine_release(call->engine, call->held->pdata[i]);
-    if (request->action->conclude)
-        settle_then(request, await_action);
-    else
-        conclude(request);
+    take_step(request, request->action->run, after_run);
+}
+
+static void after_prepare(struct action_call *call)
+{
+    settle_then((struct request *)call, run);
 }
 
 static void prepare(gpointer data)
 {
     struct request *request = data;
 
-    take_step(request, request->action->prepare);
-    settle_then(request, run);
+    take_step(request, request->action->prepare, after_prepare);
 }
 
 static void on_resolved(struct caller *caller, gpointer data)
@@ -107,14 +103,6 @@ void request_start(struct engine *engine, json_t *body, pid_t peer, request_func
 {
     const struct action *action = action_find(wire_get_text(body, "command"));
 
-    if (g_str_equal(wire_get_text(body, "command"), HOOK_COMMAND)) {
-        hook_start(engine, body, peer, done, data);
-        return;
-    }
-    if (g_str_equal(wire_get_text(body, "command"), SYNC_COMMAND)) {
-        sync_request_start(engine, body, done, data);
-        return;
-    }
     if (!action) {
         g_autoptr(GError) error = NULL;
         error_set(&error, ENOTSUP,
@@ -155,9 +143,6 @@ json_t *request_run_alone(struct settings *settings, enum engine_mode mode, json
     request_start(engine, body, getpid(), keep_reply, &reply);
     while (!reply)
         g_main_context_iteration(NULL, TRUE);
-    engine_stop(engine);
-    while (!engine_is_done(engine))
-        g_main_context_iteration(NULL, TRUE);
-    engine_free(engine);
+    engine_close(engine);
     return wire_check(reply, error) ? g_steal_pointer(&reply) : NULL;
 }

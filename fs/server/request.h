@@ -1,6 +1,6 @@
 /*
  * Carries out what a subcommand asks of an engine. A request is a JSON object whose "command" names
- * a row of the table in actions.c, or is that of hook.h.
+ * a row of the table in actions.c.
  */
 #pragma once
 

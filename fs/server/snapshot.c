@@ -17,11 +17,3 @@ struct engine *snapshot_open(struct settings *settings, GError **error)
         g_main_context_iteration(NULL, TRUE);
     return engine;
 }
-
-void snapshot_close(struct engine *engine)
-{
-    engine_stop(engine);
-    while (!engine_is_done(engine))
-        g_main_context_iteration(NULL, TRUE);
-    engine_free(engine);
-}

@@ -5,7 +5,6 @@
 
 /* Runs the event loop until then. Nothing changes in it afterwards unless the loop runs again. */
 struct engine *snapshot_open(struct settings *settings, GError **error);
-void snapshot_close(struct engine *engine);
 
 typedef struct engine Snapshot;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, engine_close)

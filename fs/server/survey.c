@@ -4,7 +4,7 @@
 
 #include "fs/server/datadir.h"
 #include "fs/server/plan.h"
-#include "fs/server/sync_request.h"
+#include "fs/server/sync_survey.h"
 #include "fs/tree/report.h"
 #include "store/text/encoding.h"
 
@@ -168,7 +168,7 @@ static void add_general_needs(struct survey *survey)
 
 static json_t *add_sync(struct survey *survey)
 {
-    json_t *sync = sync_request_describe(survey->engine);
+    json_t *sync = sync_survey(survey->engine);
     const json_t *held;
     size_t i;
 

@@ -202,11 +202,6 @@ void sync_interrupt(struct sync *sync)
     schedule(sync);
 }
 
-gboolean sync_is_running(const struct sync *sync)
-{
-    return sync->round != NULL;
-}
-
 gboolean sync_is_ending(const struct sync *sync)
 {
     return sync->round && sync->round_is_ending;

@@ -32,7 +32,6 @@ void sync_nudge(struct sync *sync, gboolean at_once);
 
 /* Ends the round that runs, if any. For a moment no other starts unasked. */
 void sync_interrupt(struct sync *sync);
-gboolean sync_is_running(const struct sync *sync);
 gboolean sync_is_ending(const struct sync *sync);
 
 /* EBUSY while a round runs. */

@@ -96,6 +96,20 @@ is_in_no_byte() {
     prints 1 count ls "$MEMORY/.baton/history/topic.md"
 }
 
+@test "forget overrules no outside writer, and is finished by the next" {
+    new_machine laptop
+    mkdir -p "$MEMORY"
+    token >"$MEMORY/topic.md"
+    exec 7>>"$MEMORY/topic.md"
+    mount_with_memory
+    run batonfs forget --all --yes "$MEMORY/topic.md"
+    ((status == 1))
+    contains "$output" 'is open for writing outside the mount'
+    exec 7>&-
+    run batonfs forget --all --yes "$MEMORY/topic.md"
+    is_in_no_byte
+}
+
 @test "forget asks first, and names what it cannot forget" {
     new_machine laptop
     mount_with_memory

@@ -1,5 +1,6 @@
-#include "fs/server/sync_request.h"
+#include "fs/server/sync_survey.h"
 
+#include "store/base/bytes.h"
 #include "store/base/path.h"
 #include "store/db/content.h"
 #include "store/db/entry.h"
@@ -8,14 +9,6 @@
 
 /* The hyphen and eight hex digits that tell two stores of one name apart. */
 #define BRANCH_SUFFIX_SIZE 9
-
-struct sync_call {
-    struct engine *engine;
-    json_t *body;
-    GPtrArray *held; /* struct folder */
-    request_func done;
-    gpointer data;
-};
 
 static json_t *describe_machines(struct db *db, const char *own_branch)
 {
@@ -46,8 +39,7 @@ static void find_on_pages(struct db *db, struct db_held *held)
         struct secret secret;
 
         if (text && secrets_find(text, &secret)) {
-            g_free(held->path);
-            held->path = g_strdup(page->path);
+            text_replace(&held->path, g_strdup(page->path));
             held->line = secret.line;
             return;
         }
@@ -84,7 +76,7 @@ static json_t *describe_held(const struct engine *engine)
     return list;
 }
 
-json_t *sync_request_describe(struct engine *engine)
+json_t *sync_survey(struct engine *engine)
 {
     struct db *db = engine->context.db;
     g_autoptr(DbSync) state = db_sync_get(db, NULL);
@@ -95,69 +87,4 @@ json_t *sync_request_describe(struct engine *engine)
                      (json_int_t)state->fetched, "pushed", (json_int_t)state->pushed, "error",
                      wire_from_text(state->error), "machines", describe_machines(db, state->branch),
                      "held", describe_held(engine));
-}
-
-static void on_synced(const struct sync_outcome *outcome, gpointer data)
-{
-    g_autofree struct sync_call *call = data;
-    g_autoptr(json_t) reply =
-        outcome->error ? wire_from_error(outcome->error)
-                       : json_pack("{s:i, s:i, s:i, s:o}", "received", (int)outcome->received,
-                                   "refused", (int)outcome->refused, "sent", (int)outcome->sent,
-                                   "sync", sync_request_describe(call->engine));
-
-    for (guint i = 0; i < call->held->len; i++)
-        engine_release(call->engine, call->held->pdata[i]);
-    call->done(reply, call->data);
-    call->engine->errands--;
-    g_ptr_array_unref(call->held);
-    json_decref(call->body);
-}
-
-static gboolean changes_remote(const json_t *body)
-{
-    return wire_get_flag(body, "off") || json_is_string(json_object_get(body, "url"));
-}
-
-static void run(gpointer data)
-{
-    struct sync_call *call = data;
-    g_autofree char *url = wire_get_string(call->body, "url");
-    g_autoptr(GError) error = NULL;
-
-    if (changes_remote(call->body) && (!sync_set_remote(call->engine->sync, url, &error) || !url))
-        on_synced(&(struct sync_outcome){.error = error}, call);
-    else
-        sync_now(call->engine->sync, on_synced, call);
-}
-
-/* With no server, the folders are opened for as long as this takes. */
-static void prepare(gpointer data)
-{
-    struct sync_call *call = data;
-    struct engine *engine = call->engine;
-
-    for (guint i = 0; engine->mode == ENGINE_OFFLINE && i < engine->folders->len; i++) {
-        struct folder *folder = engine->folders->pdata[i];
-
-        if (folder->found && !folder->refusal && !folder->paused &&
-            !wire_get_flag(call->body, "off")) {
-            engine_hold(engine, folder);
-            g_ptr_array_add(call->held, folder_ref(folder));
-        }
-    }
-    if (changes_remote(call->body))
-        sync_interrupt(engine->sync);
-    engine_when_settled(engine, 0, run, call);
-}
-
-void sync_request_start(struct engine *engine, json_t *body, request_func done, gpointer data)
-{
-    struct sync_call *call = g_new(struct sync_call, 1);
-
-    *call = (struct sync_call){engine, json_incref(body),
-                               g_ptr_array_new_with_free_func((GDestroyNotify)folder_unref), done,
-                               data};
-    engine->errands++;
-    engine_when_settled(engine, 0, prepare, call);
 }

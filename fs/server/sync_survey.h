@@ -1,0 +1,8 @@
+/* What `batonfs status` and `batonfs sync` tell of sync. */
+#pragma once
+
+#include "fs/server/engine.h"
+#include "fs/server/wire.h"
+
+/* The remote, the machines and the files held back. JSON's null while sync is off. */
+json_t *sync_survey(struct engine *engine);

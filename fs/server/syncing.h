@@ -1,0 +1,7 @@
+/* The steps of `batonfs sync`. A request may first set the remote's "url", or turn sync "off". */
+#pragma once
+
+#include "fs/server/actions.h"
+
+gboolean syncing_prepare(struct action_call *call, GError **error);
+gboolean syncing_run(struct action_call *call, GError **error);
