@@ -276,18 +276,32 @@ static gboolean check_held(struct action_call *call, GError **error)
     return check_plain(call->held, error);
 }
 
+static json_t *describe_match(const struct match *match)
+{
+    g_autofree char *date = match_date(match);
+
+    return json_pack("{s:o, s:I, s:s, s:s}", "path", wire_from_text(match->path), "line",
+                     (json_int_t)match->line, "date", date, "text", match->snippet);
+}
+
 static gboolean search_run(struct action_call *call, GError **error)
 {
-    g_autofree char *words = wire_get_string(call->body, "words");
-    guint found = 0;
-    g_autoptr(GBytes) text =
-        tree_search(call->engine->context.tree, call->caller, words ? words : "",
-                    wire_get_flag(call->body, "all"), time_now(), &found, error);
+    g_autofree char *given = wire_get_string(call->body, "words");
+    const char *words = given ? given : "";
+    g_autoptr(Matches) matches = tree_search(call->engine->context.tree, call->caller, words,
+                                             wire_get_flag(call->body, "all"), time_now(), error);
 
-    if (!text)
+    if (!matches)
         return FALSE;
+
+    g_autoptr(GBytes) text = matches_render(matches, words, call->engine->context.paths->home);
+    json_t *described = json_array();
+    for (guint i = 0; i < matches->best->len; i++)
+        json_array_append_new(described,
+                              describe_match(&g_array_index(matches->best, struct match, i)));
     json_object_set_new(call->reply, "text", wire_from_bytes(text));
-    json_object_set_new(call->reply, "found", json_integer(found));
+    json_object_set_new(call->reply, "matches", described);
+    json_object_set_new(call->reply, "found", json_integer(matches->best->len));
     return TRUE;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fs/tree/tree.h"
+#include "fs/views/matches.h"
 
 /* A checkout that has handoffs pending in the folder, or whose memory the folder is. */
 struct tree_project_report {
@@ -34,6 +35,6 @@ char *tree_explain(struct tree_folder *folder, const char *path, gint64 now, GEr
 /* A memory folder's index with all its notes, as one text of any bytes. Empty if it has none. */
 GBytes *tree_whole_index(struct tree_folder *folder, GError **error);
 
-/* Ranked passages from the attached folders: the caller's project, or `all`. Sets `*found`. */
-GBytes *tree_search(struct tree *tree, struct caller *caller, const char *words, gboolean all,
-                    gint64 now, guint *found, GError **error);
+/* Ranked passages from the attached folders: the caller's project, or `all`. */
+struct matches *tree_search(struct tree *tree, struct caller *caller, const char *words,
+                            gboolean all, gint64 now, GError **error);

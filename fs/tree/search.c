@@ -3,11 +3,8 @@
 
 #include "fs/tree/audience.h"
 #include "fs/tree/baton.h"
-#include "fs/tree/files.h"
 #include "fs/tree/report.h"
-#include "fs/views/matches.h"
 #include "store/db/passage.h"
-#include "store/text/encoding.h"
 #include "store/text/passages.h"
 
 #define CATCH_UP_TIME G_TIME_SPAN_SECOND
@@ -55,15 +52,21 @@ static void source_free(gpointer data)
     g_free(source);
 }
 
+/* The handoffs of all projects share a folder, so those are judged one by one. */
+static gboolean may_be_in_scope(const struct searching *s, const struct tree_folder *folder)
+{
+    return s->all || folder->kind != FOLDER_MEMORY || folder == s->call.folder ||
+           g_strcmp0(folder->path, s->memory) == 0;
+}
+
 static gboolean is_in_scope(struct searching *s, struct tree_folder *folder,
                             const struct db_entry *entry, gboolean *in_scope, GError **error)
 {
     struct tree_call call = {folder, s->call.caller, s->call.now};
     struct verdict verdict;
 
-    *in_scope = s->all || (folder->kind == FOLDER_MEMORY &&
-                           (folder == s->call.folder || g_strcmp0(folder->path, s->memory) == 0));
-    if (*in_scope || folder->kind == FOLDER_MEMORY)
+    *in_scope = may_be_in_scope(s, folder);
+    if (s->all || folder->kind == FOLDER_MEMORY)
         return TRUE;
     if (!s->audience)
         s->audience = audience_new(&call);
@@ -164,17 +167,20 @@ static gboolean add_match(const struct searching *s, const struct hit *hit, stru
         return text != NULL;
 
     g_autoptr(GBytes) passage = g_bytes_new_from_bytes(text, (gsize)hit->start, (gsize)hit->size);
-    g_autofree char *snippet = passages_snippet(passage, (const char *const *)s->words);
-    g_autofree char *path = path_join(hit->source->folder->path, entry->path);
-    g_autofree char *shown = path_abbreviate(path, s->tree->host.home);
-    matches_add(matches, shown, (guint)hit->line, entry->mtime, snippet);
+    struct match match = {
+        .path = path_join(hit->source->folder->path, entry->path),
+        .line = (guint)hit->line,
+        .mtime = entry->mtime,
+        .snippet = passages_snippet(passage, (const char *const *)s->words),
+    };
+    g_array_append_val(matches->best, match);
     return TRUE;
 }
 
 static gboolean add_best(struct searching *s, struct matches *matches, GError **error)
 {
     g_array_sort(s->hits, best_first);
-    for (guint i = 0; i < s->hits->len && matches->shown < MAX_SHOWN; i++) {
+    for (guint i = 0; i < s->hits->len && matches->best->len < MAX_SHOWN; i++) {
         const struct hit *hit = &g_array_index(s->hits, struct hit, i);
 
         if (hit->source->shown++ < MAX_SHOWN_OF_A_FILE && !add_match(s, hit, matches, error))
@@ -186,56 +192,72 @@ static gboolean add_best(struct searching *s, struct matches *matches, GError **
 }
 
 /* If the store cannot be written, the index is searched as it is, and the result says so. */
-static gboolean bring_up_to_date(struct tree *tree, gint64 now)
+static gboolean bring_up_to_date(const struct searching *s)
 {
+    GPtrArray *folders = s->tree->folders;
     gboolean complete;
 
-    for (guint i = 0; i < tree->folders->len; i++)
-        tree_settle(tree->folders->pdata[i], FALSE, now, NULL);
-    return search_catch_up(tree, CATCH_UP_TIME, &complete, NULL) && complete;
+    for (guint i = 0; i < folders->len; i++)
+        if (may_be_in_scope(s, folders->pdata[i]))
+            tree_settle(folders->pdata[i], FALSE, s->call.now, NULL);
+    return search_catch_up(s->tree, CATCH_UP_TIME, &complete, NULL) && complete;
 }
 
-static GBytes *search(struct tree *tree, struct tree_call call, const char *words, gboolean all,
-                      guint *found, GError **error)
+static void searching_clear(struct searching *s)
+{
+    g_free(s->memory);
+    g_strfreev(s->words);
+    g_free(s->phrase);
+    g_hash_table_unref(s->sources);
+    g_clear_pointer(&s->audience, audience_free);
+    g_array_unref(s->hits);
+}
+
+typedef struct searching Searching;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Searching, searching_clear)
+
+static struct matches *search(struct tree *tree, struct tree_call call, const char *words,
+                              gboolean all, GError **error)
 {
     const struct place *place = call.caller->place;
-    g_auto(GStrv) parsed = passages_parse_query(words);
-    g_autofree char *phrase = g_strjoinv(" ", parsed);
-    g_autofree char *memory =
-        place ? tree->host.memory_folder(place->main_root, FALSE, tree->host.data) : NULL;
-    g_autoptr(GHashTable) sources =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, source_free);
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    struct searching s = {
-        call, tree, all || tree->settings.scope_all, memory, parsed, phrase, -1, sources,
-        NULL, hits};
-    g_auto(Matches) matches = {.query = words, .behind = !bring_up_to_date(tree, call.now)};
+    g_autoptr(Matches) matches = matches_new();
+    g_auto(Searching) s = {
+        .call = call,
+        .tree = tree,
+        .all = all || tree->settings.scope_all,
+        .memory = place ? tree->host.memory_folder(place->main_root, FALSE, tree->host.data) : NULL,
+        .words = passages_parse_query(words),
+        .lone_word = -1,
+        .sources = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, source_free),
+        .hits = g_array_new(FALSE, FALSE, sizeof(struct hit)),
+    };
 
-    if (g_strv_length(parsed) > MAX_WORDS) {
+    if (g_strv_length(s.words) > MAX_WORDS) {
         error_set(error, E2BIG, "a search takes at most %d words", MAX_WORDS);
         return NULL;
     }
-
-    gboolean ok = !parsed[0] || (find_hits(&s, error) && add_best(&s, &matches, error));
-    g_clear_pointer(&s.audience, audience_free);
-    *found = matches.shown;
-    return ok ? matches_render(&matches) : NULL;
+    s.phrase = g_strjoinv(" ", s.words);
+    matches->behind = !bring_up_to_date(&s);
+    if (s.words[0] && !(find_hits(&s, error) && add_best(&s, matches, error)))
+        return NULL;
+    return g_steal_pointer(&matches);
 }
 
-GBytes *tree_search(struct tree *tree, struct caller *caller, const char *words, gboolean all,
-                    gint64 now, guint *found, GError **error)
+struct matches *tree_search(struct tree *tree, struct caller *caller, const char *words,
+                            gboolean all, gint64 now, GError **error)
 {
     tree_meet(tree, caller, now);
-    return search(tree, (struct tree_call){NULL, caller, now}, words, all, found, error);
+    return search(tree, (struct tree_call){NULL, caller, now}, words, all, error);
 }
 
 gboolean search_look(const struct tree_call *call, const char *path, const char *rest,
                      struct item *item, GError **error)
 {
-    guint found;
-    GBytes *text = search(call->folder->tree, *call, rest, FALSE, &found, error);
+    struct tree *tree = call->folder->tree;
+    g_autoptr(Matches) matches = search(tree, *call, rest, FALSE, error);
 
-    if (text)
-        item_generate(item, path, BATON_FILE_MODE, text, SECOND);
-    return text != NULL;
+    if (matches)
+        item_generate(item, path, BATON_FILE_MODE, matches_render(matches, rest, tree->host.home),
+                      BATON_MTIME);
+    return matches != NULL;
 }

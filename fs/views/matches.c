@@ -1,44 +1,63 @@
 #include "fs/views/matches.h"
 
 #include "fs/views/time_text.h"
+#include "store/base/path.h"
 #include "store/text/encoding.h"
 
-void matches_add(struct matches *matches, const char *path, guint line, gint64 time,
-                 const char *snippet)
+static void match_clear(gpointer data)
 {
-    g_autofree char *shown = text_escape(path);
-    g_autofree char *date = time_text(time, "%F");
-    g_auto(GStrv) lines = g_strsplit(snippet, "\n", -1);
+    struct match *match = data;
 
-    if (!matches->body)
-        matches->body = g_string_new(NULL);
-    g_string_append_printf(matches->body, "\n%s:%u (%s)\n", shown, line, date);
+    g_free(match->path);
+    g_free(match->snippet);
+}
+
+struct matches *matches_new(void)
+{
+    struct matches *matches = g_new0(struct matches, 1);
+
+    matches->best = g_array_new(FALSE, FALSE, sizeof(struct match));
+    g_array_set_clear_func(matches->best, match_clear);
+    return matches;
+}
+
+void matches_free(struct matches *matches)
+{
+    g_array_unref(matches->best);
+    g_free(matches);
+}
+
+char *match_date(const struct match *match)
+{
+    return time_text(match->mtime, "%F");
+}
+
+static void append_match(GString *out, const struct match *match, const char *home)
+{
+    g_autofree char *path = path_abbreviate(match->path, home);
+    g_autofree char *shown = text_escape(path);
+    g_autofree char *date = match_date(match);
+    g_auto(GStrv) lines = g_strsplit(match->snippet, "\n", -1);
+
+    g_string_append_printf(out, "\n%s:%u (%s)\n", shown, match->line, date);
     /* Indented, so that a file's text cannot pass for the line that names a file. */
     for (char **at = lines; *at; at++)
-        g_string_append_printf(matches->body, "    %s\n", *at);
-    matches->shown++;
+        g_string_append_printf(out, "    %s\n", *at);
 }
 
-GBytes *matches_render(const struct matches *matches)
+GBytes *matches_render(const struct matches *matches, const char *query, const char *home)
 {
-    g_autofree char *query = text_escape(matches->query);
+    g_autofree char *shown = text_escape(query);
     GString *out = g_string_new(NULL);
 
-    if (matches->shown == 0)
-        g_string_printf(out, "No matches for \"%s\".\n", query);
+    if (matches->best->len == 0)
+        g_string_printf(out, "No matches for \"%s\".\n", shown);
     else
-        g_string_printf(out, "%u of %u matches for %s\"%s\", best first.\n", matches->shown,
-                        matches->total, matches->partial ? "some of the words in " : "", query);
+        g_string_printf(out, "%u of %u matches for %s\"%s\", best first.\n", matches->best->len,
+                        matches->total, matches->partial ? "some of the words in " : "", shown);
     if (matches->behind)
         g_string_append(out, "The index is still being built; search again for the rest.\n");
-    if (matches->body)
-        g_string_append(out, matches->body->str);
+    for (guint i = 0; i < matches->best->len; i++)
+        append_match(out, &g_array_index(matches->best, struct match, i), home);
     return g_string_free_to_bytes(out);
-}
-
-void matches_clear(struct matches *matches)
-{
-    if (matches->body)
-        g_string_free(matches->body, TRUE);
-    matches->body = NULL;
 }

@@ -1,22 +1,29 @@
-/* The result of a search, as text that is safe for a terminal. Add the matches, best first. */
+/* The result of a search, and its text. */
 #pragma once
 
 #include <glib.h>
 
+struct match {
+    char *path; /* absolute; any bytes */
+    guint line;
+    gint64 mtime;
+    char *snippet; /* as from passages_snippet() */
+};
+
 struct matches {
-    const char *query;
+    GArray *best; /* struct match, best first; it owns their strings */
     guint total;
     gboolean partial; /* no passage has all the words */
     gboolean behind;  /* not every file has been indexed yet */
-
-    guint shown;
-    GString *body;
 };
 
-void matches_add(struct matches *matches, const char *path, guint line, gint64 time,
-                 const char *snippet);
-GBytes *matches_render(const struct matches *matches);
-void matches_clear(struct matches *matches);
+struct matches *matches_new(void);
+void matches_free(struct matches *matches);
 
 typedef struct matches Matches;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matches, matches_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matches, matches_free)
+
+char *match_date(const struct match *match);
+
+/* Safe for a terminal. */
+GBytes *matches_render(const struct matches *matches, const char *query, const char *home);

@@ -92,6 +92,26 @@ found() {
     prints '' found numbat
 }
 
+@test "a file that takes many slices to index is found from end to end, and only as it is now" {
+    enter_project
+    { echo wombat && seq -f 'line %g' 20000 && echo numbat; } >"$MEMORY/a.md"
+    prints a.md found wombat
+    prints a.md found numbat
+    echo quokka >>"$MEMORY/a.md"
+    prints a.md found quokka
+    sed -i '2,$d' "$MEMORY/a.md"
+    prints a.md found wombat
+    contains "$(cat "$MEMORY/.baton/search/line")" 'No matches'
+    rm "$MEMORY/a.md"
+    contains "$(cat "$MEMORY/.baton/search/wombat")" 'No matches'
+}
+
+@test "--json gives a path that opens, whatever is in the name" {
+    enter_project
+    echo wombat >"$MEMORY/"$'a\tb:1 (2024-01-01).md'
+    prints wombat cat "$(batonfs search --json wombat | jq -r '.matches[0].path')"
+}
+
 @test "batonfs search works while nothing is mounted" {
     enter_project
     echo wombat >"$MEMORY/a.md"
