@@ -4,32 +4,14 @@
 #include "store/text/encoding.h"
 #include "store/text/passages.h"
 
-/* So much of a file can be searched. Indexing more would hold up the callers. */
+/* So much of a file can be searched. Cutting more into passages would hold up the callers. */
 #define INDEXED_BYTES ((gsize)512 << 10)
 
-static gboolean index_entry(struct db *db, const struct db_entry *entry, GError **error)
-{
-    g_autoptr(GBytes) raw = db_content_get(db, entry->content, error);
-
-    if (!raw)
-        return FALSE;
-
-    g_autoptr(GBytes) text = search_text(entry, raw);
-    g_autoptr(GArray) passages = passages_split(text);
-    g_autofree char *name = text_fold(path_name(entry->path), -1);
-
-    for (guint i = 0; i < passages->len; i++) {
-        const struct passage *passage = &g_array_index(passages, struct passage, i);
-        /* The file's name finds its opening. */
-        g_autofree char *named = i == 0 ? g_strconcat(passage->folded, "\n", name, NULL) : NULL;
-        struct db_passage record = {entry->id, passage->line, (gint64)passage->offset,
-                                    (gint64)passage->size, named ? named : passage->folded};
-
-        if (!db_passage_add(db, &record, i, error))
-            return FALSE;
-    }
-    return TRUE;
-}
+/*
+ * Of passages put or deleted in one transaction. FTS5 does most of its work at the commit, where no
+ * deadline can stop it.
+ */
+#define SLICE_BYTES ((gsize)32 << 10)
 
 /*
  * A generated line only repeats its topic. Spaces take its place, so that lines keep their numbers.
@@ -61,24 +43,87 @@ GBytes *search_text(const struct db_entry *entry, GBytes *raw)
     return text_decode(notes ? notes : start, NULL);
 }
 
-static gboolean index_until(struct db *db, gint64 deadline, gboolean *complete, GError **error)
+/* None for an entry that is gone, or is not searched. */
+static GArray *cut_entry(struct db *db, gint64 id, GError **error)
 {
-    do {
-        g_autoptr(DbEntry) entry = NULL;
-        gint64 id;
+    g_autoptr(DbEntry) entry = NULL;
 
-        if (!db_passage_take_invalid(db, &id, error) || !db_entry_get(db, id, &entry, error) ||
-            (entry && entry->role != ROLE_OTHER && !index_entry(db, entry, error)))
+    if (!db_entry_get(db, id, &entry, error))
+        return NULL;
+    if (!entry || entry->role == ROLE_OTHER)
+        return g_array_new(FALSE, FALSE, sizeof(struct passage));
+
+    g_autoptr(GBytes) raw = db_content_get(db, entry->content, error);
+    g_autoptr(GBytes) text = raw ? search_text(entry, raw) : NULL;
+    GArray *passages = text ? passages_split(text) : NULL;
+
+    /* The file's name finds its opening. */
+    if (passages && passages->len > 0) {
+        struct passage *first = &g_array_index(passages, struct passage, 0);
+        g_autofree char *name = text_fold(path_name(entry->path), -1);
+
+        text_replace(&first->folded, g_strconcat(first->folded, "\n", name, NULL));
+    }
+    return passages;
+}
+
+/*
+ * Adds its work to `*spent`. If that fills the slice, the entry stays on the list. Passages that
+ * are right are left alone, so the next slice goes on from there, and an append costs little.
+ */
+static gboolean index_entry(struct db *db, gint64 id, gsize *spent, GError **error)
+{
+    g_autoptr(GArray) passages = cut_entry(db, id, error);
+
+    if (!passages)
+        return FALSE;
+    for (guint i = 0; i < passages->len && *spent < SLICE_BYTES; i++) {
+        const struct passage *passage = &g_array_index(passages, struct passage, i);
+        struct db_passage record = {id, passage->line, (gint64)passage->offset,
+                                    (gint64)passage->size, passage->folded};
+        gboolean is_right;
+
+        if (!db_passage_is_at(db, &record, i, &is_right, error) ||
+            (!is_right && !db_passage_put(db, &record, i, error)))
             return FALSE;
-        *complete = id == 0;
-    } while (!*complete && g_get_monotonic_time() < deadline);
+        *spent += is_right ? 0 : strlen(passage->folded);
+    }
+    for (gsize size; *spent < SLICE_BYTES; *spent += size) {
+        if (!db_passage_delete_from(db, id, passages->len, &size, error))
+            return FALSE;
+        if (size == 0)
+            return db_passage_validate(db, id, error);
+    }
+    return TRUE;
+}
+
+/* Starts with the entry `*id`, and sets that to the one to go on with, or 0. */
+static gboolean index_slice(struct db *db, gint64 *id, gint64 deadline, GError **error)
+{
+    gsize spent = 0;
+
+    do {
+        if (!index_entry(db, *id, &spent, error) || !db_passage_next_invalid(db, id, error))
+            return FALSE;
+    } while (*id && spent < SLICE_BYTES && g_get_monotonic_time() < deadline);
     return TRUE;
 }
 
 gboolean search_catch_up(struct tree *tree, gint64 duration, gboolean *complete, GError **error)
 {
     gint64 deadline = g_get_monotonic_time() + duration;
+    struct db *db = tree->db;
+    gint64 id;
 
-    return db_begin(tree->db, DB_RELAXED, error) &&
-           db_end(tree->db, index_until(tree->db, deadline, complete, error), error);
+    if (!db_passage_next_invalid(db, &id, error))
+        return FALSE;
+    while (id) {
+        if (!db_begin(db, DB_RELAXED, error) ||
+            !db_end(db, index_slice(db, &id, deadline, error), error))
+            return FALSE;
+        if (g_get_monotonic_time() >= deadline)
+            break;
+    }
+    *complete = id == 0;
+    return TRUE;
 }

@@ -3,6 +3,7 @@
 #include "store/db/query.h"
 
 #define SELECT "SELECT rowid >> 20, line, start, size, folded FROM passage WHERE "
+#define ROWID "(? << 20 | ?)"
 #define MAX_TRIGRAMS 48
 
 gboolean db_passage_invalidate(struct db *db, gint64 entry, GError **error)
@@ -10,30 +11,70 @@ gboolean db_passage_invalidate(struct db *db, gint64 entry, GError **error)
     return query_run(db, error, "INSERT OR IGNORE INTO unindexed VALUES (?)", "i", entry);
 }
 
-gboolean db_passage_take_invalid(struct db *db, gint64 *entry, GError **error)
+/*
+ * The newest come first, but by blocks, and in ascending order within one: FTS5 writes a segment
+ * whenever a rowid is below the one before.
+ */
+gboolean db_passage_next_invalid(struct db *db, gint64 *entry, GError **error)
 {
-    if (!query_value(db, entry, error, "SELECT max(entry) FROM unindexed", ""))
-        return FALSE;
-    return !*entry ||
-           (query_run(db, error, "DELETE FROM unindexed WHERE entry = ?", "i", *entry) &&
-            query_run(db, error,
-                      "DELETE FROM passage WHERE rowid >= ?1 << 20 AND rowid < (?1 + 1) << 20", "i",
-                      *entry));
+    return query_value(db, entry, error,
+                       "SELECT min(entry) FROM unindexed"
+                       " WHERE entry >= (SELECT max(entry) FROM unindexed) / 256 * 256",
+                       "");
 }
 
-gboolean db_passage_add(struct db *db, const struct db_passage *passage, guint number,
+gboolean db_passage_validate(struct db *db, gint64 entry, GError **error)
+{
+    return query_run(db, error, "DELETE FROM unindexed WHERE entry = ?", "i", entry);
+}
+
+gboolean db_passage_delete_from(struct db *db, gint64 entry, guint number, gsize *size,
+                                GError **error)
+{
+    static const char sql[] =
+        "SELECT rowid, size FROM passage WHERE rowid >= " ROWID " AND rowid < (?1 + 1) << 20";
+    g_auto(Query) query = query_start(db, sql, "in", entry, (int)number);
+    gint64 row = query_step(&query) ? query_int(&query) : 0;
+
+    *size = row ? (gsize)query_int(&query) : 0;
+    return query_finish(&query, error) &&
+           (!row || query_run(db, error, "DELETE FROM passage WHERE rowid = ?", "i", row));
+}
+
+gboolean db_passage_is_at(struct db *db, const struct db_passage *passage, guint number,
+                          gboolean *is_at, GError **error)
+{
+    static const char sql[] = "SELECT 1 FROM passage WHERE rowid = " ROWID
+                              " AND (line, start, size, folded) = (?, ?, ?, ?)";
+
+    return query_exists(query_start(db, sql, "iniiis", passage->entry, (int)number, passage->line,
+                                    passage->start, passage->size, passage->folded),
+                        is_at, error);
+}
+
+gboolean db_passage_put(struct db *db, const struct db_passage *passage, guint number,
                         GError **error)
 {
     return query_run(db, error,
-                     "INSERT INTO passage (rowid, line, start, size, folded)"
-                     " VALUES (? << 20 | ?, ?, ?, ?, ?)",
+                     "REPLACE INTO passage (rowid, line, start, size, folded)"
+                     " VALUES (" ROWID ", ?, ?, ?, ?)",
                      "iniiis", passage->entry, (int)number, passage->line, passage->start,
                      passage->size, passage->folded);
 }
 
+/* Quoted, so that it is text whatever it holds. */
+static void append_trigram(GString *match, const char *at)
+{
+    g_autoptr(GString) trigram = g_string_new_len(at, g_utf8_offset_to_pointer(at, 3) - at);
+
+    g_string_replace(trigram, "\"", "\"\"", 0);
+    g_string_append_printf(match, "\"%s\" ", trigram->str);
+}
+
 /*
  * The index keeps no positions, which makes it several times smaller but rules out phrases. So the
- * query asks for trigrams one by one, each quoted so that it is text whatever it holds.
+ * query asks for trigrams one by one. Each costs a seek in every segment, and those that cover a
+ * word end to end narrow it down nearly as well as all would.
  */
 static char *match_expression(const char *const *words)
 {
@@ -41,16 +82,10 @@ static char *match_expression(const char *const *words)
     guint count = 0;
 
     for (; *words; words++) {
-        const char *at = *words;
+        glong length = g_utf8_strlen(*words, -1);
 
-        for (glong left = g_utf8_strlen(at, -1); left >= 3 && count < MAX_TRIGRAMS; left--) {
-            g_autoptr(GString) trigram = g_string_new_len(at, g_utf8_offset_to_pointer(at, 3) - at);
-
-            g_string_replace(trigram, "\"", "\"\"", 0);
-            g_string_append_printf(match, "\"%s\" ", trigram->str);
-            at = g_utf8_next_char(at);
-            count++;
-        }
+        for (glong at = 0; length >= 3 && at < length && count < MAX_TRIGRAMS; at += 3, count++)
+            append_trigram(match, g_utf8_offset_to_pointer(*words, MIN(at, length - 3)));
     }
     return g_string_free(match, FALSE);
 }

@@ -12,12 +12,20 @@ struct db_passage {
 /* Notes that the entry has changed or gone. Indexing it is left for later. */
 gboolean db_passage_invalidate(struct db *db, gint64 entry, GError **error);
 
-/* Takes an entry off that list and deletes its passages. Sets `*entry` to 0 if there is none. */
-gboolean db_passage_take_invalid(struct db *db, gint64 *entry, GError **error);
+/* The entry of that list to index next, or 0 if there is none; and the way to take it off. */
+gboolean db_passage_next_invalid(struct db *db, gint64 *entry, GError **error);
+gboolean db_passage_validate(struct db *db, gint64 entry, GError **error);
 
-/* `number` counts an entry's passages, and is below 2^20. */
-gboolean db_passage_add(struct db *db, const struct db_passage *passage, guint number,
+/* An entry's passages have numbers below 2^20. */
+/* Whether that number has exactly this passage, which is far cheaper to ask than to put it. */
+gboolean db_passage_is_at(struct db *db, const struct db_passage *passage, guint number,
+                          gboolean *is_at, GError **error);
+gboolean db_passage_put(struct db *db, const struct db_passage *passage, guint number,
                         GError **error);
+
+/* Deletes the entry's first passage from `number` on. Sets its size, or 0 if there is none. */
+gboolean db_passage_delete_from(struct db *db, gint64 entry, guint number, gsize *size,
+                                GError **error);
 
 /* The index keeps the trigrams of deleted passages until this. */
 gboolean db_passage_compact(struct db *db, GError **error);

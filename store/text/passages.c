@@ -9,6 +9,9 @@ enum {
     MAX_PASSAGE_SIZE = 1000,
     /* A passage of this size takes no further list item. */
     ENOUGH_ITEMS_SIZE = 400,
+    /* A longer line is cut, at a space if there is one within the size of a long word. */
+    MAX_LINE_SIZE = 8000,
+    LONG_WORD_SIZE = 256,
     MAX_HEADING_CHARS = 200,
     SNIPPET_LINES = 3,
     SNIPPET_CHARS = 200,
@@ -52,6 +55,35 @@ static char *folded_heading(const struct markdown *markdown, guint line)
     return text_fold(abridged, -1);
 }
 
+/*
+ * Takes a passage off the start of `*rest`, and returns the text that finds it. Where a word had to
+ * be cut, that runs on into the next passage, so that the word is whole in one.
+ */
+static struct line take_piece(struct line *rest, struct passage *passage)
+{
+    struct line found = *rest;
+
+    passage->size = rest->size;
+    if (rest->size > MAX_LINE_SIZE) {
+        const char *space =
+            memrchr(rest->text + MAX_LINE_SIZE - LONG_WORD_SIZE, ' ', LONG_WORD_SIZE);
+
+        found.size = space ? (gsize)(space - rest->text) + 1
+                           : text_cut(rest->text, rest->size, MAX_LINE_SIZE);
+        passage->size =
+            space ? found.size : text_cut(rest->text, rest->size, MAX_LINE_SIZE - LONG_WORD_SIZE);
+    }
+    *rest = line_skip(*rest, passage->size);
+    return found;
+}
+
+static char *fold_under(const char *heading, struct line text)
+{
+    g_autofree char *folded = text_fold(text.text, (gssize)text.size);
+
+    return heading ? g_strconcat(heading, "\n", folded, NULL) : g_steal_pointer(&folded);
+}
+
 GArray *passages_split(GBytes *text)
 {
     g_autoptr(Markdown) markdown = markdown_parse(text);
@@ -60,26 +92,22 @@ GArray *passages_split(GBytes *text)
 
     g_array_set_clear_func(passages, passage_clear);
     for (guint first = 0, end; first < markdown->lines->len; first = end) {
-        struct passage passage = {.line = first + 1};
-        struct line range;
+        gboolean is_heading = markdown_shape(markdown, first).heading > 0;
 
         end = first + 1;
         if (line_is_blank(*lines_at(markdown->lines, first)))
             continue;
         end = passage_end(markdown, first);
-        range = lines_range(markdown->lines, first, end);
-        passage.offset = (gsize)(range.text - bytes_data(text, NULL));
-        passage.size = range.size;
-        passage.folded = text_fold(range.text, (gssize)range.size);
-        if (markdown_shape(markdown, first).heading) {
-            g_free(heading);
-            heading = folded_heading(markdown, first);
-        } else if (heading) {
-            g_autofree char *body = passage.folded;
+        for (struct line rest = lines_range(markdown->lines, first, end); rest.size > 0;) {
+            struct passage passage = {.line = first + 1,
+                                      .offset = (gsize)(rest.text - bytes_data(text, NULL))};
+            struct line found = take_piece(&rest, &passage);
 
-            passage.folded = g_strconcat(heading, "\n", body, NULL);
+            passage.folded = fold_under(is_heading ? NULL : heading, found);
+            g_array_append_val(passages, passage);
         }
-        g_array_append_val(passages, passage);
+        if (is_heading)
+            text_replace(&heading, folded_heading(markdown, first));
     }
     return passages;
 }

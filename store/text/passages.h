@@ -11,7 +11,8 @@ struct passage {
 
 /*
  * Cuts decoded text into passages of about a paragraph or a few list items, under 1,000 bytes
- * where lines allow, that do not cross a heading. Returns an array that owns its struct passage.
+ * where lines allow and 8,000 at most, that do not cross a heading. Returns an array that owns its
+ * struct passage.
  */
 GArray *passages_split(GBytes *text);
 

@@ -43,6 +43,31 @@ static void long_blocks_are_cut_without_losing_a_line(void **state G_GNUC_UNUSED
     assert_int_equal(covered, g_bytes_get_size(text));
 }
 
+static void a_huge_line_is_cut_with_every_word_whole_in_a_passage(void **state G_GNUC_UNUSED)
+{
+    const char *fillers[] = {"x", "x ", "記"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(fillers); i++) {
+        for (guint before = 7700; before < 8020; before += 3) {
+            g_autoptr(GBytes) start =
+                sample_repeating("", fillers[i], before / strlen(fillers[i]), "needle");
+            g_autoptr(GBytes) end = sample_repeating("", fillers[i], 9000, "\n");
+            g_autoptr(GBytes) text = bytes_join(start, end);
+            g_autoptr(GArray) passages = passages_split(text);
+            gsize covered = 0;
+            guint found = 0;
+
+            for (guint at = 0; at < passages->len; at++) {
+                assert_in_range(passage_at(passages, at).size, 1, 8000);
+                covered += passage_at(passages, at).size;
+                found += passages_count(passage_at(passages, at).folded, "needle");
+            }
+            assert_int_equal(covered, g_bytes_get_size(text));
+            assert_in_range(found, 1, 2);
+        }
+    }
+}
+
 static void a_query_is_distinct_words_and_never_syntax(void **state G_GNUC_UNUSED)
 {
     g_auto(GStrv) words = passages_parse_query(" Foo_bar.c  \"a* OR　認証 or ");
@@ -82,6 +107,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_passage_is_a_paragraph_found_by_its_heading_too),
         cmocka_unit_test(long_blocks_are_cut_without_losing_a_line),
+        cmocka_unit_test(a_huge_line_is_cut_with_every_word_whole_in_a_passage),
         cmocka_unit_test(a_query_is_distinct_words_and_never_syntax),
         cmocka_unit_test(a_short_word_counts_only_on_its_own),
         cmocka_unit_test(a_snippet_has_the_best_lines_and_no_controls),
