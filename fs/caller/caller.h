@@ -16,6 +16,7 @@ enum program_trait {
     PROGRAM_LOOKS = 1 << 1, /* only looks: head, grep, git, cp, pagers, editors, backups */
     PROGRAM_EDITS = 1 << 2, /* an editor, which also LOOKS: writes back long after it read */
     PROGRAM_LISTS = 1 << 3, /* lists files for a template: shells, ls, find, an agent's Glob */
+    PROGRAM_MOVES = 1 << 4, /* mv: from another filesystem it removes its target, then makes it */
 };
 
 /* Reference-counted. No string is NULL unless it says so. */

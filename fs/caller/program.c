@@ -14,10 +14,11 @@ static const struct {
     {PROGRAM_LOOKS, "diff diff3 sdiff cmp comm delta difft git git-* hg jj"},
     {PROGRAM_LOOKS, "cksum sum md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum b3sum"},
     {PROGRAM_LOOKS,
-     "batonfs cp mv install ln scp sftp-server rsync rclone syncthing restic borg kopia"},
+     "batonfs cp install ln scp sftp-server rsync rclone syncthing restic borg kopia"},
     {PROGRAM_LOOKS, "tar bsdtar cpio zip 7z 7za gzip bzip2 xz zstd"},
     {PROGRAM_LOOKS, "less more most pager lf yazi nnn mc"},
     {PROGRAM_LOOKS, "nautilus dolphin thunar baloo_file* tracker-* localsearch* clamscan"},
+    {PROGRAM_LOOKS | PROGRAM_MOVES, "mv"},
 
     {PROGRAM_LOOKS | PROGRAM_EDITS, "vi view ex vim vim.* vimdiff gvim nvim editor ed nano pico"},
     {PROGRAM_LOOKS | PROGRAM_EDITS, "emacs emacs-* mg joe micro mcedit hx helix kak"},

@@ -118,7 +118,7 @@ gboolean pages_apply_drops(struct tree_folder *folder, gboolean all, gint64 now,
 
 gboolean pages_remove(const struct tree_call *call, const char *path, GError **error)
 {
-    gboolean refilling = find_drop(call, path) && g_str_equal(call->caller->program, "mv");
+    gboolean refilling = find_drop(call, path) && (call->caller->traits & PROGRAM_MOVES);
     struct drop drop = {.shown = shown_at(call, path, error),
                         .due = call->now + (refilling ? REFILL_DURATION : OVERLAY_MOMENT)};
 

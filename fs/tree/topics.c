@@ -120,7 +120,7 @@ static gboolean recall_replaced(const struct tree_call *call, struct db_entry *t
     g_autoptr(DbVersion) last = NULL;
     g_autoptr(DbVersion) before = NULL;
 
-    if (topic->size > 0 || !(caller->traits & PROGRAM_EDITS || g_str_equal(caller->program, "mv")))
+    if (topic->size > 0 || !(caller->traits & (PROGRAM_EDITS | PROGRAM_MOVES)))
         return TRUE;
     if (!db_version_before(call_db(call), topic->folder, topic->path, G_MAXINT64, &last, error))
         return FALSE;

@@ -27,6 +27,7 @@ static void programs_are_known_however_they_are_invoked(G_GNUC_UNUSED void **sta
     assert_int_equal(traits("busybox cat a.md"), PROGRAM_SHOWS);
     assert_int_equal(traits("coreutils --coreutils-prog-shebang=head"), PROGRAM_LOOKS);
     assert_int_equal(traits("-bash"), PROGRAM_LISTS);
+    assert_int_equal(traits("mv a.md b.md"), PROGRAM_LOOKS | PROGRAM_MOVES);
     assert_int_equal(traits("vim.basic a.md"), PROGRAM_LOOKS | PROGRAM_EDITS);
     assert_int_equal(program_traits(electron), PROGRAM_LOOKS | PROGRAM_EDITS);
 }
