@@ -159,8 +159,7 @@ static gboolean add_match(const struct searching *s, const struct hit *hit, stru
                           GError **error)
 {
     const struct db_entry *entry = hit->source->entry;
-    g_autoptr(GBytes) raw = db_content_get(s->tree->db, entry->content, error);
-    g_autoptr(GBytes) text = raw ? search_text(entry, raw) : NULL;
+    g_autoptr(GBytes) text = search_text(s->tree->db, entry, error);
 
     /* While the index is behind, a passage may lie outside the file as it is now. */
     if (!text || (gsize)(hit->start + hit->size) > g_bytes_get_size(text))

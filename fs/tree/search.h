@@ -7,4 +7,4 @@
 gboolean search_catch_up(struct tree *tree, gint64 duration, gboolean *complete, GError **error);
 
 /* The text that a file's passages are cut from. */
-GBytes *search_text(const struct db_entry *entry, GBytes *raw);
+GBytes *search_text(struct db *db, const struct db_entry *entry, GError **error);

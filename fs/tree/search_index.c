@@ -32,15 +32,17 @@ static GBytes *blank_generated(GBytes *page)
     return g_string_free_to_bytes(out);
 }
 
-GBytes *search_text(const struct db_entry *entry, GBytes *raw)
+GBytes *search_text(struct db *db, const struct db_entry *entry, GError **error)
 {
-    g_autoptr(GBytes) start =
-        g_bytes_new_from_bytes(raw, 0, MIN(g_bytes_get_size(raw), INDEXED_BYTES));
-    g_autoptr(GBytes) notes = entry->role == ROLE_PAGE ? blank_generated(start) : NULL;
+    g_autoptr(GBytes) start = db_content_get_start(db, entry->content, INDEXED_BYTES, error);
 
+    if (!start)
+        return NULL;
     if (text_is_binary(start))
         return g_bytes_new(NULL, 0);
-    return text_decode(notes ? notes : start, NULL);
+    if (entry->role == ROLE_PAGE)
+        bytes_replace(&start, blank_generated(start));
+    return text_decode(start, NULL);
 }
 
 /* None for an entry that is gone, or is not searched. */
@@ -53,8 +55,7 @@ static GArray *cut_entry(struct db *db, gint64 id, GError **error)
     if (!entry || entry->role == ROLE_OTHER)
         return g_array_new(FALSE, FALSE, sizeof(struct passage));
 
-    g_autoptr(GBytes) raw = db_content_get(db, entry->content, error);
-    g_autoptr(GBytes) text = raw ? search_text(entry, raw) : NULL;
+    g_autoptr(GBytes) text = search_text(db, entry, error);
     GArray *passages = text ? passages_split(text) : NULL;
 
     /* The file's name finds its opening. */

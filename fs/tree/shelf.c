@@ -18,7 +18,8 @@ struct digest *shelf_digest(const struct tree_call *call, const struct db_entry 
     struct digest *digest = g_hash_table_lookup(kept, key);
 
     if (!digest) {
-        g_autoptr(GBytes) text = files_read(call, handoff, error);
+        g_autoptr(GBytes) text =
+            db_content_get_start(call_db(call), handoff->content, DIGEST_MAX_BYTES + 1, error);
 
         if (!text)
             return NULL;

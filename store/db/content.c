@@ -84,6 +84,12 @@ static gboolean apply_row(GString *text, Query *query, gint64 *last)
     return TRUE;
 }
 
+static gboolean damaged_at(struct db *db, gint64 id, GError **error)
+{
+    db->damaged = TRUE;
+    return failure(error, EUCLEAN, "the store is damaged at content %" G_GINT64_FORMAT, id);
+}
+
 static GBytes *replay(struct db *db, gint64 id, GError **error)
 {
     static const char sql[] =
@@ -105,8 +111,7 @@ static GBytes *replay(struct db *db, gint64 id, GError **error)
         error_set(error, ENOENT, "the store no longer has content %" G_GINT64_FORMAT, id);
         return NULL;
     }
-    db->damaged = TRUE;
-    error_set(error, EUCLEAN, "the store is damaged at content %" G_GINT64_FORMAT, id);
+    damaged_at(db, id, error);
     return NULL;
 }
 
@@ -123,6 +128,71 @@ GBytes *db_content_get(struct db *db, gint64 id, GError **error)
     if (bytes)
         remember(db, id, bytes);
     return bytes;
+}
+
+static gboolean append_data(struct db *db, gint64 id, gint64 from, gint64 to, GString *out,
+                            GError **error)
+{
+    gsize at = out->len;
+    sqlite3_blob *blob;
+
+    g_string_set_size(out, at + (gsize)(to - from));
+
+    gboolean ok =
+        (sqlite3_blob_open(db->handle, "main", "content", "data", id, 0, &blob) == SQLITE_OK &&
+         sqlite3_blob_read(blob, out->str + at, (int)(to - from), (int)from) == SQLITE_OK) ||
+        connection_fail(db, error);
+    sqlite3_blob_close(blob);
+    return ok;
+}
+
+/* Appends the bytes [from, to) of a content, following its chain only where they lead. */
+static gboolean append_range(struct db *db, gint64 id, gint64 from, gint64 to, GString *out,
+                             GError **error)
+{
+    static const char sql[] =
+        "SELECT c.base, c.head, c.head + length(c.data), b.size - c.size FROM content c"
+        " LEFT JOIN content b ON b.id = c.base WHERE c.id = ? AND ifnull(c.base, 0) < c.id";
+
+    while (from < to) {
+        g_auto(Query) query = query_start(db, sql, "i", id);
+
+        if (!query_step(&query))
+            return query_finish(&query, error) && damaged_at(db, id, error);
+
+        gint64 base = query_int(&query), head = query_int(&query), end = query_int(&query);
+        gint64 shift = query_int(&query);
+        query_clear(&query);
+        if (to > head) {
+            if (!append_range(db, base, from, head, out, error) ||
+                (MAX(from, head) < MIN(to, end) &&
+                 !append_data(db, id, MAX(from, head) - head, MIN(to, end) - head, out, error)))
+                return FALSE;
+            from = MAX(from, end) + shift;
+            to += shift;
+        }
+        id = base;
+    }
+    return TRUE;
+}
+
+GBytes *db_content_get_start(struct db *db, gint64 id, gsize limit, GError **error)
+{
+    gint64 size;
+
+    if (!query_value(db, &size, error, "SELECT size FROM content WHERE id = ?", "i", id))
+        return NULL;
+    limit = MIN(limit, (gsize)size);
+    if ((gsize)size < DB_CONTENT_LARGE) {
+        g_autoptr(GBytes) whole = db_content_get(db, id, error);
+
+        return whole ? g_bytes_new_from_bytes(whole, 0, limit) : NULL;
+    }
+
+    g_autoptr(GString) start = g_string_sized_new(limit);
+    return append_range(db, id, 0, (gint64)limit, start, error)
+               ? g_string_free_to_bytes(g_steal_pointer(&start))
+               : NULL;
 }
 
 static void common_ends(GBytes *one, GBytes *other, gsize *head, gsize *tail)

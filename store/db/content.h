@@ -26,6 +26,9 @@ void db_content_release(struct db *db);
 /* Content 0 is empty. ENOENT if it has been collected. */
 GBytes *db_content_get(struct db *db, gint64 id, GError **error);
 
+/* The same for its first `limit` bytes, at the cost of those alone if it is large. */
+GBytes *db_content_get_start(struct db *db, gint64 id, gsize limit, GError **error);
+
 /* Deletes the contents that no record refers to. */
 gboolean db_content_collect(struct db *db, GError **error);
 

@@ -4,7 +4,7 @@
 #include "store/text/items.h"
 #include "store/text/sections.h"
 
-/* Of a larger text, only so much is read. */
+/* Of a larger text, only so much is read, and one byte more to see where a character ends. */
 #define DIGEST_MAX_BYTES ((gsize)128 << 10)
 
 /* Reference-counted and constant. Every string is one line of valid UTF-8, and may be empty. */

@@ -95,6 +95,29 @@ static void random_edits_come_back_exactly_after_collection(void **state)
         assert_content(db, ids[i], texts->pdata[i]);
 }
 
+static void the_start_of_a_large_content_comes_back_exactly_after_any_edits(void **state)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+    g_autoptr(GBytes) rest = g_bytes_new_take(g_malloc0(DB_CONTENT_LARGE), DB_CONTENT_LARGE);
+    g_autoptr(GBytes) front = bytes_from_text("");
+    gint64 id = 0;
+
+    for (int round = 0; round < 60; round++) {
+        bytes_replace(&front, edit(rand, front));
+
+        g_autoptr(GBytes) whole = bytes_join(front, rest);
+        gsize limit = g_rand_int_range(rand, 0, g_bytes_get_size(front) + 100);
+        id = put(*state, whole, id);
+
+        gint64 longer = db_content_extend(*state, id, front, NULL);
+        g_autoptr(GBytes) expected = g_bytes_new_from_bytes(whole, 0, limit);
+        g_autoptr(GBytes) start = db_content_get_start(*state, longer, limit, NULL);
+        g_autoptr(GBytes) all = db_content_get_start(*state, id, G_MAXSIZE, NULL);
+        assert_true(g_bytes_equal(start, expected));
+        assert_true(g_bytes_equal(all, whole));
+    }
+}
+
 static void equal_bytes_are_not_stored_again(void **state)
 {
     gint64 first = put_text(*state, "same", 0);
@@ -156,6 +179,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(random_edits_come_back_exactly_after_collection, setup,
                                         teardown),
+        cmocka_unit_test_setup_teardown(
+            the_start_of_a_large_content_comes_back_exactly_after_any_edits, setup, teardown),
         cmocka_unit_test_setup_teardown(equal_bytes_are_not_stored_again, setup, teardown),
         cmocka_unit_test_setup_teardown(appends_cost_about_their_own_size, setup, teardown),
         cmocka_unit_test_setup_teardown(
