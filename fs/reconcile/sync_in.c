@@ -78,7 +78,7 @@ static void plan_deletion(struct sync_in *in, const struct share *share,
 static gboolean plan_share(struct sync_in *in, const struct share *share, GTree *listing,
                            GError **error)
 {
-    g_autoptr(GHashTable) shared = db_shared_list(in->site->db, share->id, error);
+    g_autoptr(GHashTable) shared = db_shared_list(in->site->db, share->id, 0, error);
     const char *prefix = share->prefix ? share->prefix : "";
     GHashTableIter iter;
     gpointer name, agreed;

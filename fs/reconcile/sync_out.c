@@ -57,6 +57,11 @@ gboolean sync_out_has_more(const struct sync_out *out)
     return out->has_more;
 }
 
+gboolean sync_out_holds_back(const struct sync_out *out)
+{
+    return g_hash_table_size(out->held) > 0;
+}
+
 /* A handoff that came from another machine goes on as that machine's. */
 static gboolean fill_header(const struct sync_site *site, const struct share_file *file,
                             struct layout_header *header, GError **error)
@@ -166,14 +171,18 @@ static gboolean gather_absent(struct sync_out *out, const struct share *share,
 }
 
 static gboolean gather_share(struct sync_out *out, const struct share *share, GTree *listing,
-                             GError **error)
+                             gint64 since, GError **error)
 {
-    g_autoptr(GHashTable) files = share_files(share, error);
-    g_autoptr(GHashTable) shared = files ? db_shared_list(out->site->db, share->id, error) : NULL;
+    g_autoptr(GHashTable) files = share_files(share, since, error);
+    g_autoptr(GHashTable) shared =
+        files ? db_shared_list(out->site->db, share->id, since, error) : NULL;
     g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
     GHashTableIter iter;
     gpointer name, value;
 
+    /* What a deletion means depends on whether anything is left. */
+    if (shared && since && g_hash_table_size(files) == 0 && g_hash_table_size(shared) > 0)
+        return gather_share(out, share, listing, 0, error);
     if (!shared || !pass_over_held(share, files, held, error))
         return FALSE;
     g_hash_table_iter_init(&iter, shared);
@@ -200,7 +209,8 @@ static gboolean gather_share(struct sync_out *out, const struct share *share, GT
     return TRUE;
 }
 
-struct sync_out *sync_out_gather(const struct sync_site *site, GTree *listing, GError **error)
+struct sync_out *sync_out_gather(const struct sync_site *site, GTree *listing, gint64 since,
+                                 GError **error)
 {
     g_autoptr(GPtrArray) shares = share_list(site, error);
     struct sync_out *out = g_new0(struct sync_out, 1);
@@ -210,7 +220,7 @@ struct sync_out *sync_out_gather(const struct sync_site *site, GTree *listing, G
     out->departures = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, departure_free);
     out->held = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; ok && i < shares->len; i++)
-        ok = gather_share(out, shares->pdata[i], listing, error);
+        ok = gather_share(out, shares->pdata[i], listing, since, error);
     if (!ok)
         g_clear_pointer(&out, sync_out_free);
     return out;

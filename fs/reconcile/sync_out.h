@@ -9,8 +9,12 @@
 
 struct sync_out;
 
-/* Only changes to files whose state in `listing`, the remote's, has been taken in. */
-struct sync_out *sync_out_gather(const struct sync_site *site, GTree *listing, GError **error);
+/*
+ * Only changes to files whose state in `listing`, the remote's, has been taken in. `since` is 0, or
+ * the id of a version up to which everything has been sent.
+ */
+struct sync_out *sync_out_gather(const struct sync_site *site, GTree *listing, gint64 since,
+                                 GError **error);
 void sync_out_free(struct sync_out *out);
 
 /* Whether some were left for another batch. */
@@ -18,6 +22,9 @@ gboolean sync_out_has_more(const struct sync_out *out);
 
 /* Holds back what has a secret, or cannot go into `listing`. Returns how many changes are left. */
 guint sync_out_screen(struct sync_out *out, GTree *listing);
+
+/* After that: whether any file is held back, now or from before. */
+gboolean sync_out_holds_back(const struct sync_out *out);
 
 /* Makes the changes to `listing`, and moves `*head` to a commit of that, if there were any. */
 gboolean sync_out_commit(struct sync_out *out, struct depot *depot, GTree *listing, char **head,

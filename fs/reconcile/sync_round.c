@@ -7,6 +7,7 @@
 #include "store/base/limits.h"
 #include "store/base/worker.h"
 #include "store/db/sync.h"
+#include "store/db/version.h"
 #include "store/git/remote.h"
 
 struct sync_round;
@@ -15,6 +16,7 @@ typedef gboolean (*step_func)(struct sync_round *round, GError **error);
 /* Only one step runs at a time, so none of this needs a lock. */
 struct sync_round {
     const struct sync_site *site;
+    struct sync_mark *mark;
     gboolean online;
     gint cancelled;
     sync_round_func done;
@@ -32,6 +34,7 @@ struct sync_round {
     gboolean is_related, has_landed; /* the remote still has the anchors, and the last push */
     struct sync_in *in;
     struct sync_out *out;
+    gint64 gathered; /* the newest version by then */
     guint to_send;
 };
 
@@ -41,8 +44,23 @@ static struct remote remote_of(struct sync_round *round)
                            &round->cancelled};
 }
 
+void sync_mark_clear(struct sync_mark *mark)
+{
+    g_free(mark->head);
+    *mark = (struct sync_mark){0};
+}
+
+static void move_mark(struct sync_round *round)
+{
+    if (round->outcome.error || round->outcome.wants_more || sync_out_holds_back(round->out))
+        return;
+    text_replace(&round->mark->head, g_strdup(round->head));
+    round->mark->version = round->gathered;
+}
+
 static void finish(struct sync_round *round)
 {
+    move_mark(round);
     g_clear_pointer(&round->depot, depot_close);
     /* It only mirrors the remote, so the remedy for any damage is to fetch it anew. */
     if (g_error_matches(round->outcome.error, BATON_ERROR, EUCLEAN))
@@ -83,7 +101,7 @@ static void go_on(gpointer data)
     else if (round->work)
         worker_start(run_work, go_on, round);
     else if (round->waits == 0)
-        go_on(round);
+        worker_defer(go_on, round);
 }
 
 static gboolean then(struct sync_round *round, step_func work, step_func next)
@@ -163,7 +181,9 @@ static gboolean commit(struct sync_round *round, GError **error)
 
 static gboolean gather(struct sync_round *round, GError **error)
 {
-    round->out = sync_out_gather(round->site, round->listing, error);
+    if (!db_version_newest(round->site->db, &round->gathered, error))
+        return FALSE;
+    round->out = sync_out_gather(round->site, round->listing, round->mark->version, error);
     return round->out && then(round, commit, start_pushing);
 }
 
@@ -237,8 +257,10 @@ static gboolean start_receiving(struct sync_round *round, GError **error)
 {
     if (round->online && !in_transaction(round, DB_RELAXED, record_fetch, error))
         return FALSE;
+    if (!round->is_related || g_strcmp0(round->head, round->mark->head) != 0)
+        sync_mark_clear(round->mark);
     if (round->online || (round->is_related && round->state->anchors && !round->state->sending))
-        return then(round, NULL, make_folders);
+        return then(round, NULL, round->mark->head ? gather : make_folders);
     /* Only the remote can tell what is agreed now. */
     round->outcome.wants_more = TRUE;
     return TRUE;
@@ -289,13 +311,13 @@ static gboolean begin(struct sync_round *round, GError **error)
     return round->state && then(round, fetch, start_receiving);
 }
 
-struct sync_round *sync_round_start(const struct sync_site *site, gboolean online,
-                                    sync_round_func done, gpointer data)
+struct sync_round *sync_round_start(const struct sync_site *site, struct sync_mark *mark,
+                                    gboolean online, sync_round_func done, gpointer data)
 {
     struct sync_round *round = g_new(struct sync_round, 1);
 
     *round = (struct sync_round){
-        .site = site, .online = online, .done = done, .data = data, .next = begin};
+        .site = site, .mark = mark, .online = online, .done = done, .data = data, .next = begin};
     worker_defer(go_on, round);
     return round;
 }

@@ -15,15 +15,26 @@ struct sync_outcome {
     GError *error;       /* or NULL */
 };
 
+/*
+ * Where the last round left nothing to do. While the remote stays there, the next looks only at the
+ * paths with later versions. So clear it when what is shared may have changed without a version.
+ */
+struct sync_mark {
+    char *head;     /* the remote's commit, or NULL for no mark */
+    gint64 version; /* the newest in the store */
+};
+
+void sync_mark_clear(struct sync_mark *mark);
+
 /* Called on the event loop, after which the round is gone. `outcome` is borrowed. */
 typedef void (*sync_round_func)(const struct sync_outcome *outcome, gpointer data);
 
 /*
  * Unless `online`, it works from what was fetched before, and only finds out whether there is
- * anything to send. `site` must last until `done`, which is called once, later.
+ * anything to send. `site` and `mark` are its own until `done`, which is called once, later.
  */
-struct sync_round *sync_round_start(const struct sync_site *site, gboolean online,
-                                    sync_round_func done, gpointer data);
+struct sync_round *sync_round_start(const struct sync_site *site, struct sync_mark *mark,
+                                    gboolean online, sync_round_func done, gpointer data);
 
 /* It ends within a moment, with ECANCELED. */
 void sync_round_cancel(struct sync_round *round);

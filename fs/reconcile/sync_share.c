@@ -130,11 +130,20 @@ static void file_free(gpointer data)
 
 static void add_file(GHashTable *files, const char *folder, const struct db_entry *entry)
 {
-    struct share_file file = {g_strdup(entry->path), entry->content, entry->size, entry->mtime,
-                              entry->origin};
+    struct share_file file = {g_strdup(entry->path), entry->content, entry->mtime, entry->origin};
 
     g_hash_table_insert(files, g_strconcat(folder, entry->path, NULL),
                         g_memdup2(&file, sizeof file));
+}
+
+static gboolean add_if_shared(const struct share *share, const struct db_entry *entry,
+                              GHashTable *known, GHashTable *files, GError **error)
+{
+    const char *folder = folder_of(share, entry, known, error);
+
+    if (folder && *folder && tree_is_shared_path(tree_folder_kind(share->folder), entry->path))
+        add_file(files, folder, entry);
+    return folder != NULL;
 }
 
 static gboolean add_role(const struct share *share, enum entry_role role, GHashTable *files,
@@ -143,15 +152,9 @@ static gboolean add_role(const struct share *share, enum entry_role role, GHashT
     g_autoptr(GPtrArray) entries = db_entry_newest_first(share->site->db, share->id, role, error);
     g_autoptr(GHashTable) known = known_folders_new();
 
-    for (guint i = 0; entries && i < entries->len; i++) {
-        const struct db_entry *entry = entries->pdata[i];
-        const char *folder = folder_of(share, entry, known, error);
-
-        if (!folder)
+    for (guint i = 0; entries && i < entries->len; i++)
+        if (!add_if_shared(share, entries->pdata[i], known, files, error))
             return FALSE;
-        if (*folder && tree_is_shared_path(tree_folder_kind(share->folder), entry->path))
-            add_file(files, folder, entry);
-    }
     return entries != NULL;
 }
 
@@ -166,13 +169,43 @@ static gboolean add_notes(const struct share *share, GHashTable *files, GError *
     return notes != NULL;
 }
 
-GHashTable *share_files(const struct share *share, GError **error)
+static gboolean add_all(const struct share *share, GHashTable *files, GError **error)
+{
+    if (share->prefix)
+        return add_role(share, ROLE_TOPIC, files, error) && add_notes(share, files, error);
+    return add_role(share, ROLE_PENDING, files, error) &&
+           add_role(share, ROLE_CONSUMED, files, error);
+}
+
+static gboolean add_path(const struct share *share, const char *path, GHashTable *known,
+                         GHashTable *files, GError **error)
+{
+    g_autoptr(DbEntry) entry = NULL;
+
+    if (share->prefix && g_str_equal(path, REMOTE_NOTES))
+        return add_notes(share, files, error);
+    if (!db_entry_find(share->site->db, share->id, path, &entry, error))
+        return FALSE;
+    return !entry || entry->role == ROLE_OTHER || entry->role == ROLE_PAGE ||
+           add_if_shared(share, entry, known, files, error);
+}
+
+static gboolean add_changed(const struct share *share, gint64 since, GHashTable *files,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) paths = db_changed_paths(share->site->db, share->id, since, error);
+    g_autoptr(GHashTable) known = known_folders_new();
+
+    for (guint i = 0; paths && i < paths->len; i++)
+        if (!add_path(share, paths->pdata[i], known, files, error))
+            return FALSE;
+    return paths != NULL;
+}
+
+GHashTable *share_files(const struct share *share, gint64 since, GError **error)
 {
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, file_free);
-    gboolean ok = share->prefix
-                      ? add_role(share, ROLE_TOPIC, files, error) && add_notes(share, files, error)
-                      : add_role(share, ROLE_PENDING, files, error) &&
-                            add_role(share, ROLE_CONSUMED, files, error);
+    gboolean ok = since ? add_changed(share, since, files, error) : add_all(share, files, error);
 
     return ok ? g_steal_pointer(&files) : NULL;
 }

@@ -33,11 +33,14 @@ const char *share_path(const struct share *share, const char *name);
 
 struct share_file {
     char *path;
-    gint64 content, size, mtime, origin;
+    gint64 content, mtime, origin;
 };
 
-/* A table that owns its keys and values: from the name of each file to its struct share_file. */
-GHashTable *share_files(const struct share *share, GError **error);
+/*
+ * A table that owns its keys and values: from the name of each file to its struct share_file.
+ * Unless `since` is 0, only of the paths that have changed after the version with that id.
+ */
+GHashTable *share_files(const struct share *share, gint64 since, GError **error);
 
 /* What is at a path here, to a name in the repository. */
 enum share_holder {

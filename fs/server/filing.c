@@ -135,5 +135,6 @@ gboolean filing_import(struct action_call *call, G_GNUC_UNUSED GError **error)
 
 gboolean filing_assign(struct action_call *call, G_GNUC_UNUSED GError **error)
 {
+    sync_nudge(call->engine->sync, TRUE);
     return file_all(call, assign_one);
 }

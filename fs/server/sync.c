@@ -1,5 +1,6 @@
 #include "fs/server/sync.h"
 
+#include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/db/sync.h"
 #include "store/git/depot.h"
@@ -29,7 +30,9 @@ struct sync {
     guint timer;
     gint64 look_at, fetch_at; /* when a round is due, offline and online */
     gint64 not_before;
-    gint64 retry; /* how long after a failure; 0 after a success */
+    struct sync_mark mark;
+    gint64 mark_expires; /* the first round from then on looks at everything */
+    gint64 retry;        /* how long after a failure; 0 after a success */
 
     GQueue waiting, served;    /* for a round to begin, and for those that have */
     struct sync_outcome total; /* of the rounds for `served` */
@@ -52,8 +55,7 @@ static void record_error(struct sync *sync, const GError *error)
     if (!state || g_strcmp0(state->error, message) == 0)
         return;
     g_message("sync: %s", message ? message : "working again");
-    g_free(state->error);
-    state->error = g_strdup(message);
+    text_replace(&state->error, g_strdup(message));
     if (db_begin(db, DB_RELAXED, NULL))
         db_end(db, db_sync_save(db, state, NULL), NULL);
 }
@@ -97,6 +99,7 @@ static void on_round_ended(const struct sync_outcome *outcome, gpointer data)
 static gboolean on_timer(gpointer data)
 {
     struct sync *sync = data;
+    gint64 now = g_get_monotonic_time();
 
     sync->timer = 0;
     if (g_queue_is_empty(&sync->served))
@@ -107,9 +110,13 @@ static gboolean on_timer(gpointer data)
     sync->site.handoffs = sync->handoffs = sync->hooks.find_handoffs(sync->hooks.data);
     sync->look_at = NEVER;
     sync->round_is_ending = FALSE;
-    sync->round_is_online =
-        !g_queue_is_empty(&sync->served) || g_get_monotonic_time() >= sync->fetch_at;
-    sync->round = sync_round_start(&sync->site, sync->round_is_online, on_round_ended, sync);
+    sync->round_is_online = !g_queue_is_empty(&sync->served) || now >= sync->fetch_at;
+    if (!g_queue_is_empty(&sync->served) || now >= sync->mark_expires) {
+        sync_mark_clear(&sync->mark);
+        sync->mark_expires = now + sync->settings->sync_seconds * G_TIME_SPAN_SECOND;
+    }
+    sync->round =
+        sync_round_start(&sync->site, &sync->mark, sync->round_is_online, on_round_ended, sync);
     return G_SOURCE_REMOVE;
 }
 
@@ -164,6 +171,7 @@ struct sync *sync_new(struct db *db, struct tree *tree, struct settings *setting
 void sync_free(struct sync *sync)
 {
     g_clear_handle_id(&sync->timer, g_source_remove);
+    sync_mark_clear(&sync->mark);
     settings_unref(sync->settings);
     g_free(sync->depot);
     g_free(sync->machine);
@@ -187,6 +195,8 @@ void sync_nudge(struct sync *sync, gboolean at_once)
 {
     gint64 due = g_get_monotonic_time() + (at_once ? 0 : AFTER_CHANGE);
 
+    if (at_once)
+        sync->mark_expires = 0;
     if (!sync->is_on || due >= sync->look_at)
         return;
     sync->look_at = due;
@@ -196,6 +206,7 @@ void sync_nudge(struct sync *sync, gboolean at_once)
 void sync_interrupt(struct sync *sync)
 {
     sync->not_before = g_get_monotonic_time() + AFTER_INTERRUPTION;
+    sync->mark_expires = 0;
     sync->round_is_ending = TRUE;
     if (sync->round)
         sync_round_cancel(sync->round);
@@ -222,8 +233,7 @@ gboolean sync_set_remote(struct sync *sync, const char *url, GError **error)
         return FALSE;
     if (g_strcmp0(state->url, url) != 0)
         state->fetched = state->pushed = 0;
-    g_free(state->url);
-    state->url = g_strdup(url);
+    text_replace(&state->url, g_strdup(url));
     g_clear_pointer(&state->error, g_free);
     if (!state->branch)
         state->branch = g_strdup_printf("%s-%08x", sync->machine, g_random_int());

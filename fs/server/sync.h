@@ -27,7 +27,7 @@ void sync_free(struct sync *sync);
 void sync_start(struct sync *sync);
 void sync_stop(struct sync *sync);
 
-/* Something may be new: a change, or if `at_once` a project or a folder. Only sets a timer. */
+/* Something may be new: a change, or if `at_once` what is shared. Only sets a timer. */
 void sync_nudge(struct sync *sync, gboolean at_once);
 
 /* Ends the round that runs, if any. For a moment no other starts unasked. */

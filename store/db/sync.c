@@ -5,6 +5,10 @@
 #define SYNC_COLUMNS "url, branch, anchors, sending, fetched, pushed, error"
 #define COUNT_VERSION " ON CONFLICT DO UPDATE SET count = count + 1, time = excluded.time"
 
+#define CHANGED_PATHS                                                                          \
+    "SELECT n.path FROM version v CROSS JOIN name n ON n.id = v.name WHERE n.folder = ?1 AND " \
+    "v.id > ?2"
+
 static gpointer read_sync(Query *query)
 {
     struct db_sync *sync = g_new(struct db_sync, 1);
@@ -59,12 +63,18 @@ static void shared_free(gpointer data)
     g_free(shared);
 }
 
-GHashTable *db_shared_list(struct db *db, gint64 folder, GError **error)
+GPtrArray *db_changed_paths(struct db *db, gint64 folder, gint64 since, GError **error)
 {
+    return query_strings(query_start(db, CHANGED_PATHS " GROUP BY v.name", "ii", folder, since),
+                         error);
+}
+
+GHashTable *db_shared_list(struct db *db, gint64 folder, gint64 since, GError **error)
+{
+    static const char sql[] = "SELECT name, path, blob, content FROM shared WHERE folder = ?1"
+                              " AND NOT sending AND (?2 = 0 OR path IN (" CHANGED_PATHS "))";
     g_autoptr(GHashTable) all = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, shared_free);
-    g_auto(Query) query = query_start(
-        db, "SELECT name, path, blob, content FROM shared WHERE folder = ? AND NOT sending", "i",
-        folder);
+    g_auto(Query) query = query_start(db, sql, "ii", folder, since);
 
     while (query_step(&query)) {
         struct db_shared *shared = g_new(struct db_shared, 1);

@@ -29,8 +29,14 @@ struct db_shared {
     gint64 content; /* 0 then too, or if it has been forgotten */
 };
 
-/* A table that owns its keys and values: from each name to its struct db_shared. */
-GHashTable *db_shared_list(struct db *db, gint64 folder, GError **error);
+/* The paths that have a version after the one with the id `since`, as strings. */
+GPtrArray *db_changed_paths(struct db *db, gint64 folder, gint64 since, GError **error);
+
+/*
+ * A table that owns its keys and values: from each name to its struct db_shared. Unless `since` is
+ * 0, only for those paths.
+ */
+GHashTable *db_shared_list(struct db *db, gint64 folder, gint64 since, GError **error);
 
 /* The remote has this now. */
 gboolean db_shared_agree(struct db *db, const struct db_shared *shared, gint64 now, GError **error);

@@ -67,6 +67,28 @@ two_machines() {
     prints 'desktop' status_of '.sync.machines[].name'
 }
 
+@test "each kind of change is pushed unasked, long before the interval" {
+    remote_has() { remote_files | grep -q "$1"; }
+    remote_lacks() { ! remote_has "$1"; }
+
+    new_machine laptop
+    mkdir -p "$HANDOFFS/elsewhere"
+    echo '# Stray' >"$HANDOFFS/elsewhere/stray.md"
+    mount_with_memory
+    write_topic "$MEMORY/old.md" 'First'
+    batonfs sync "$REMOTE"
+    mv "$MEMORY/old.md" "$MEMORY/new.md"
+    echo '- A note.' >>"$MEMORY/MEMORY.md"
+    eventually remote_has memory/MEMORY.md
+    remote_has new.md
+    remote_lacks old.md
+    rm "$MEMORY/new.md"
+    eventually remote_lacks new.md
+    remote_lacks stray.md
+    batonfs assign "$APP" "$HANDOFFS/elsewhere/stray.md"
+    eventually remote_has stray.md
+}
+
 @test "it works unmounted, on the plain copy" {
     two_machines
     on laptop
