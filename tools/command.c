@@ -111,6 +111,11 @@ gboolean command_parse(struct invocation *invocation, const GOptionEntry *option
         command_misused(invocation, message);
         return FALSE;
     }
+    /* As a path, an unset variable would name the working directory. */
+    if (invocation->operands && g_strv_contains((const char *const *)invocation->operands, "")) {
+        command_misused(invocation, "an argument is empty");
+        return FALSE;
+    }
     return TRUE;
 }
 

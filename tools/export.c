@@ -55,7 +55,7 @@ static int run(struct invocation *invocation)
 
     if (!command_parse(invocation, options, 1))
         return EXIT_USAGE;
-    if (invocation->count == 0 || !*invocation->operands[0])
+    if (invocation->count == 0)
         return command_misused(invocation, "give a folder to write to");
 
     g_autofree char *target = paths_resolve_partly(invocation->operands[0]);

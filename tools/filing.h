@@ -4,6 +4,9 @@
 #include "command.h"
 #include "fs/server/filing.h"
 
+/* In the data folder, the names of the copies that `import` hands to the server. */
+#define STAGED_PREFIX "import-"
+
 struct filer {
     const struct invocation *invocation;
     const char *done; /* "Imported", "Assigned" */

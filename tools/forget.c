@@ -1,5 +1,5 @@
 /* batonfs forget: removes a file's past for good. */
-#include "command.h"
+#include "filing.h"
 #include "operand.h"
 #include "phrase.h"
 #include "store/base/path.h"
@@ -41,16 +41,16 @@ static gboolean confirm(const struct invocation *invocation, const json_t *previ
     return FALSE;
 }
 
-/* A damaged store that was set aside cannot be rewritten. */
+/* A damaged store that was set aside cannot be rewritten, nor what a killed import left. */
 static void warn_of_copies(const struct paths *paths)
 {
-    g_autofree char *pattern = g_strconcat(path_name(paths->store), ".*", NULL);
+    g_autofree char *set_aside = g_strconcat(path_name(paths->store), ".", NULL);
     g_autoptr(GDir) folder = g_dir_open(paths->data_dir, 0, NULL);
     g_autofree char *shown = paths_show(paths, paths->data_dir);
 
     for (const char *name; folder && (name = g_dir_read_name(folder));)
-        if (g_pattern_match_simple(pattern, name))
-            command_warn("%s/%s, an old store, may still hold it; delete that yourself", shown,
+        if (g_str_has_prefix(name, set_aside) || g_str_has_prefix(name, STAGED_PREFIX))
+            command_warn("%s/%s, an old copy, may still hold it; delete that yourself", shown,
                          name);
 }
 

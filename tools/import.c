@@ -79,7 +79,7 @@ static gboolean check_source(const struct importer *importer, const char *path, 
 static char *stage(const struct paths *paths, GBytes *text, GError **error)
 {
     g_autofree char *id = g_uuid_string_random();
-    g_autofree char *name = g_strconcat("import-", id, NULL);
+    g_autofree char *name = g_strconcat(STAGED_PREFIX, id, NULL);
     g_autofree char *path = path_join(paths->data_dir, name);
 
     if (whole_file_write(path, text, G_FILE_SET_CONTENTS_NONE, 0600, error))

@@ -7,7 +7,7 @@
 /* As git has it, a colon before any slash makes a URL. The server has another working directory. */
 static char *resolve_remote(const char *given)
 {
-    if (!*given || given[strcspn(given, ":/")] == ':')
+    if (given[strcspn(given, ":/")] == ':')
         return g_strdup(given);
     return g_canonicalize_filename(given, NULL);
 }

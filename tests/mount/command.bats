@@ -21,6 +21,25 @@ load command
     refute is_mounted "$HANDOFFS"
 }
 
+@test "an empty argument is refused, and not taken for the working directory" {
+    batonfs mount
+    cd "$HANDOFFS"
+    for command in unmount restore log forget export import check sync; do
+        exits 2 batonfs $command ''
+    done
+    is_mounted "$HANDOFFS"
+}
+
+@test "forget names the copies in the data folder that it cannot rewrite" {
+    batonfs mount
+    echo text >"$HANDOFFS/file.md"
+    touch "$HOME"/.local/share/batonfs/{store.db.damaged,import-1}
+    exits 0 batonfs forget --all --yes "$HANDOFFS/file.md"
+    contains "$output" '/store.db.damaged, an old copy'
+    contains "$output" '/import-1, an old copy'
+    lacks "$output" store.db-wal
+}
+
 @test "mount makes the handoffs folder, and lets go of its caller's output" {
     timeout 20 sh -c 'batonfs mount 2>&1 | cat'
     is_mounted "$HANDOFFS"
