@@ -48,7 +48,7 @@ typedef void (*inquiry_func)(gpointer data);
 
 /*
  * Calls `done` once, later, on the event loop, and soon after `patience_ms` at the latest. `mounts`
- * is as in survey.h. Takes `stall`; with NULL, nothing is tried.
+ * is as in terrain.h. Takes `stall`; with NULL, nothing is tried.
  */
 void inquiry_start(struct inquiry *inquiry, GPtrArray *mounts, struct stall *stall,
                    inquiry_func done, gpointer data);

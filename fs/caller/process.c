@@ -3,6 +3,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -115,12 +117,19 @@ gboolean process_read_parent(const struct process *child, struct process *parent
     return process_read(child->parent, parent) && parent->ticks <= child_ticks;
 }
 
-char *process_format_key(const struct process *process)
-{
-    char boot[BOOT_ID_DIGITS + 1] = "";
+static char boot[BOOT_ID_DIGITS + 1];
 
+static void read_boot(void)
+{
     read_and_close(open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC), boot,
                    sizeof boot);
+}
+
+char *process_format_key(const struct process *process)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, read_boot);
     return g_strdup_printf("%d.%" G_GUINT64_FORMAT ".%s", process->pid, process->ticks, boot);
 }
 
@@ -146,6 +155,9 @@ pid_t process_of_thread(pid_t thread)
     char text[512];
     guint64 pid = 0;
 
+    /* Most are the first of their process, and making the status file takes the kernel long. */
+    if (thread > 0 && tgkill(thread, thread, 0) == 0)
+        return thread;
     if (thread > 0 && read_and_close(open_entry(thread, "status"), text, sizeof text))
         find_number(text, "\nTgid:", 10, &pid);
     return (pid_t)pid;
@@ -200,7 +212,7 @@ static gint64 clock_read(clockid_t clock)
     struct timespec now;
 
     clock_gettime(clock, &now);
-    return now.tv_sec * SECOND + now.tv_nsec;
+    return time_from_spec(now);
 }
 
 gint64 process_start_time(const struct process *process)

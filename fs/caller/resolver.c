@@ -4,8 +4,7 @@
 #include <unistd.h>
 
 #include "fs/caller/identity.h"
-#include "fs/caller/survey.h"
-#include "store/base/path.h"
+#include "fs/caller/terrain.h"
 #include "store/base/worker.h"
 
 /* Generous, as only the caller waits, and a wrong identity costs it more than the wait does. */
@@ -16,11 +15,11 @@
 #define CACHE_MICROSECONDS (500 * G_TIME_SPAN_MILLISECOND)
 #define CACHE_ENTRIES 512
 
-/* Reference-counted: each request holds it. Workers use `agents` and nothing else. */
+/* Reference-counted: each request holds it. Workers use `agents` and `stalls`, and nothing else. */
 struct resolver {
-    char *home, *client_dir;
+    char *client_dir;
     struct process self;
-    GPtrArray *mounts;
+    struct terrain *terrain;
     struct agents *agents;
     struct stalls *stalls;
     GHashTable *cache; /* pid to struct answer */
@@ -32,22 +31,32 @@ struct answer {
 };
 
 /*
- * Goes through two workers, for the identity and then the place, and races a timer. Whichever ends
- * first answers. The timer and the running worker each hold a reference.
+ * A worker finds the identity and then the place, and races a timer. Whichever ends first answers.
+ * Each of the two holds a reference.
  */
 struct request {
     struct resolver *resolver;
+    struct terrain *terrain;
     resolver_func done; /* NULL once answered */
     gpointer data;
     gint64 since;
     guint timer;
     struct process process;    /* all zero if there is none */
-    struct identity *identity; /* once known */
+    struct identity *identity; /* atomic: the worker hands it over as soon as it is known */
 
-    /* The running worker's. */
+    /* The worker's, until it has ended. */
     struct stall *stall;
-    struct identity *found;
-    struct survey *survey;
+    gboolean surveyed;
+    struct place *place;
+};
+
+/* A search for a place that the loop waits for, and may give up. */
+struct location {
+    struct terrain *terrain;
+    char *path;
+    struct stall *stall;
+    struct place *place;
+    gboolean in_mount;
 };
 
 static void answer_free(gpointer data)
@@ -61,11 +70,12 @@ static void answer_free(gpointer data)
 struct resolver *resolver_new(const char *home, const char *client_dir)
 {
     struct resolver *resolver = g_rc_box_new0(struct resolver);
+    struct places *places = places_new();
 
-    resolver->home = g_strdup(home);
     resolver->client_dir = g_strdup(client_dir);
     process_read(getpid(), &resolver->self);
-    resolver->mounts = g_ptr_array_new();
+    resolver->terrain = terrain_new(home, NULL, places);
+    places_unref(places);
     resolver->agents = agents_new(client_dir);
     resolver->stalls = stalls_new();
     resolver->cache = g_hash_table_new_full(NULL, NULL, NULL, answer_free);
@@ -79,9 +89,8 @@ static void resolver_clear(gpointer data)
     g_hash_table_unref(resolver->cache);
     stalls_free(resolver->stalls);
     agents_free(resolver->agents);
-    g_ptr_array_unref(resolver->mounts);
+    terrain_unref(resolver->terrain);
     g_free(resolver->client_dir);
-    g_free(resolver->home);
 }
 
 void resolver_free(struct resolver *resolver)
@@ -92,25 +101,30 @@ void resolver_free(struct resolver *resolver)
 
 void resolver_set_mounts(struct resolver *resolver, const char *const *paths)
 {
-    /* Workers may still be reading the old array. */
-    g_ptr_array_unref(resolver->mounts);
-    resolver->mounts = g_ptr_array_new_with_free_func(g_free);
-    for (; paths && *paths; paths++)
-        g_ptr_array_add(resolver->mounts, g_strdup(*paths));
+    struct terrain *old = resolver->terrain;
+
+    resolver->terrain = terrain_new(old->home, paths, old->places);
+    terrain_unref(old);
     g_hash_table_remove_all(resolver->cache);
+}
+
+static const struct answer *recent_answer(const struct resolver *resolver, pid_t process)
+{
+    const struct answer *answer = g_hash_table_lookup(resolver->cache, GINT_TO_POINTER(process));
+
+    return answer && answer->expires >= g_get_monotonic_time() ? answer : NULL;
 }
 
 gboolean resolver_is_own(struct resolver *resolver, pid_t thread)
 {
-    const struct answer *answer = g_hash_table_lookup(resolver->cache, GINT_TO_POINTER(thread));
-    pid_t self = getpid();
+    pid_t self = resolver->self.pid;
     struct process process;
 
+    /* Looking again would cost each request of an `ls -l` more than its answer does. */
+    if (recent_answer(resolver, thread))
+        return FALSE;
     if (thread > 0 && tgkill(self, thread, 0) == 0)
         return TRUE;
-    /* The walk would cost each request of an `ls -l` more than its answer does. */
-    if (answer && answer->expires >= g_get_monotonic_time())
-        return FALSE;
     /* Nothing that is older than this process descends from it, which ends most walks early. */
     for (gboolean found = process_read(thread, &process);
          found && process.ticks >= resolver->self.ticks;
@@ -120,14 +134,14 @@ gboolean resolver_is_own(struct resolver *resolver, pid_t thread)
     return FALSE;
 }
 
-struct caller *resolver_cached(struct resolver *resolver, pid_t thread)
+struct caller *resolver_cached(struct resolver *resolver, pid_t thread, enum resolver_check check)
 {
-    const struct answer *answer = g_hash_table_lookup(resolver->cache, GINT_TO_POINTER(thread));
+    const struct answer *answer = recent_answer(resolver, thread);
 
-    if (!answer)
-        answer = g_hash_table_lookup(resolver->cache, GINT_TO_POINTER(process_of_thread(thread)));
-    if (!answer || answer->expires < g_get_monotonic_time() ||
-        !identity_is_current(answer->identity, resolver->client_dir))
+    if (!answer && g_hash_table_size(resolver->cache) > 0)
+        answer = recent_answer(resolver, process_of_thread(thread));
+    if (!answer ||
+        (check == RESOLVER_CHECK && !identity_is_current(answer->identity, resolver->client_dir)))
         return NULL;
     return caller_ref(answer->identity->caller);
 }
@@ -154,24 +168,13 @@ static void cache_add(GHashTable *cache, struct identity *identity)
     g_hash_table_replace(cache, GINT_TO_POINTER(identity->process.pid), answer);
 }
 
-static gboolean may_be_project(const struct resolver *resolver, const char *folder)
-{
-    return folder && *folder == '/' && !g_str_equal(folder, "/") &&
-           !g_str_equal(folder, resolver->home) && !path_is_below_any(folder, resolver->mounts);
-}
-
-static struct survey *start_survey(struct resolver *resolver, const char *path, gint64 since)
-{
-    return survey_new(path, resolver->home, resolver->mounts,
-                      stalls_enter(resolver->stalls, path, since));
-}
-
 static void request_clear(gpointer data)
 {
     struct request *request = data;
 
-    g_clear_pointer(&request->found, identity_free);
-    g_clear_pointer(&request->survey, survey_free);
+    g_clear_pointer(&request->identity, identity_free);
+    place_free(request->place);
+    terrain_unref(request->terrain);
     resolver_free(request->resolver);
 }
 
@@ -180,24 +183,25 @@ static void request_unref(gpointer request)
     g_rc_box_release_full(request, request_clear);
 }
 
-/* Answers with what is known by now. `survey` is a finished one, or NULL. */
-static void request_answer(struct request *request, struct survey *survey)
+/* Answers with what is known by now. */
+static void request_answer(struct request *request, gboolean surveyed)
 {
-    struct resolver *resolver = request->resolver;
-    struct identity *identity = g_steal_pointer(&request->identity);
+    struct identity *identity = g_atomic_pointer_get(&request->identity);
     gboolean known = identity != NULL;
 
-    if (!known)
+    if (known)
+        g_atomic_pointer_set(&request->identity, NULL);
+    else
         identity = identity_unknown(request->process.pid ? &request->process : NULL);
 
     g_autoptr(Caller) caller = caller_ref(identity->caller);
-    if (survey)
-        caller->place = g_steal_pointer(&survey->place);
-    else if (may_be_project(resolver, identity->folder))
+    if (surveyed)
+        caller->place = g_steal_pointer(&request->place);
+    else if (terrain_may_have_project(request->terrain, identity->folder))
         caller->place = place_of_path(identity->folder);
 
     if (known)
-        cache_add(resolver->cache, identity);
+        cache_add(request->resolver->cache, identity);
     else
         identity_free(identity);
 
@@ -212,53 +216,35 @@ static gboolean request_expire(gpointer data)
     struct request *request = data;
 
     request->timer = 0;
-    request_answer(request, NULL);
+    request_answer(request, FALSE);
     return G_SOURCE_REMOVE;
 }
 
-static void request_locate(gpointer data)
+static void request_work(gpointer data)
 {
     struct request *request = data;
+    struct stalls *stalls = request->resolver->stalls;
+    struct identity *identity = identity_find(request->resolver->agents, &request->process);
+    g_autofree char *folder = identity ? g_strdup(identity->folder) : NULL;
 
-    survey_caller(request->survey);
+    stalls_leave(request->stall);
+    g_atomic_pointer_set(&request->identity, identity);
+    if (!terrain_may_have_project(request->terrain, folder) ||
+        stalls_include(stalls, folder, RESOLVE_MILLISECONDS))
+        return;
+
+    struct stall *stall = stalls_enter(stalls, folder, request->since);
+    request->place = terrain_survey(request->terrain, folder, NULL);
+    request->surveyed = TRUE;
+    stalls_leave(stall);
 }
 
-static void request_located(gpointer data)
+static void request_worked(gpointer data)
 {
     struct request *request = data;
 
     if (request->done)
-        request_answer(request, request->survey);
-    request_unref(request);
-}
-
-static void request_identify(gpointer data)
-{
-    struct request *request = data;
-
-    request->found = identity_find(request->resolver->agents, &request->process);
-    g_clear_pointer(&request->stall, stalls_leave);
-}
-
-static void request_identified(gpointer data)
-{
-    struct request *request = data;
-    struct resolver *resolver = request->resolver;
-
-    if (!request->done) {
-        request_unref(request);
-        return;
-    }
-
-    request->identity = g_steal_pointer(&request->found);
-    const char *folder = request->identity ? request->identity->folder : NULL;
-    if (may_be_project(resolver, folder) &&
-        !stalls_include(resolver->stalls, folder, RESOLVE_MILLISECONDS)) {
-        request->survey = start_survey(resolver, folder, request->since);
-        worker_start(request_locate, request_located, request);
-        return;
-    }
-    request_answer(request, NULL);
+        request_answer(request, request->surveyed);
     request_unref(request);
 }
 
@@ -267,6 +253,7 @@ void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done,
     struct request *request = g_rc_box_new0(struct request);
 
     request->resolver = g_rc_box_acquire(resolver);
+    request->terrain = terrain_ref(resolver->terrain);
     request->done = done;
     request->data = data;
     request->since = g_get_monotonic_time();
@@ -276,33 +263,51 @@ void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done,
                                : NULL;
     gboolean worth_trying = key && !stalls_include(resolver->stalls, key, RESOLVE_MILLISECONDS);
 
-    request->timer = g_timeout_add_full(G_PRIORITY_DEFAULT, worth_trying ? RESOLVE_MILLISECONDS : 0,
-                                        request_expire, request, request_unref);
     if (worth_trying) {
         request->stall = stalls_enter(resolver->stalls, key, request->since);
-        worker_start(request_identify, request_identified, g_rc_box_acquire(request));
+        worker_start(request_work, request_worked, g_rc_box_acquire(request));
     }
+    request->timer = g_timeout_add_full(G_PRIORITY_DEFAULT, worth_trying ? RESOLVE_MILLISECONDS : 0,
+                                        request_expire, request, request_unref);
+}
+
+static void location_find(gpointer data)
+{
+    struct location *location = data;
+
+    location->place = terrain_survey(location->terrain, location->path, &location->in_mount);
+    g_clear_pointer(&location->stall, stalls_leave);
+}
+
+static void location_free(gpointer data)
+{
+    struct location *location = data;
+
+    g_clear_pointer(&location->stall, stalls_leave);
+    place_free(location->place);
+    terrain_unref(location->terrain);
+    g_free(location->path);
+    g_free(location);
 }
 
 struct place *resolver_locate(struct resolver *resolver, const char *path, gboolean *unknown)
 {
-    *unknown = FALSE;
-    if (*path != '/')
+    *unknown = *path == '/';
+    if (*path != '/' || stalls_include(resolver->stalls, path, LOCATE_MILLISECONDS))
         return NULL;
-    if (stalls_include(resolver->stalls, path, LOCATE_MILLISECONDS)) {
-        *unknown = TRUE;
-        return NULL;
-    }
 
-    struct survey *survey = start_survey(resolver, path, g_get_monotonic_time());
-    if (!worker_wait(survey_caller, survey_free, survey, LOCATE_MILLISECONDS)) {
-        *unknown = TRUE;
+    struct location *location = g_new(struct location, 1);
+    *location = (struct location){
+        .terrain = terrain_ref(resolver->terrain),
+        .path = g_strdup(path),
+        .stall = stalls_enter(resolver->stalls, path, g_get_monotonic_time()),
+    };
+    if (!worker_wait(location_find, location_free, location, LOCATE_MILLISECONDS))
         return NULL;
-    }
 
-    struct place *place = g_steal_pointer(&survey->place);
-    *unknown = survey->in_mount;
-    survey_free(survey);
+    struct place *place = g_steal_pointer(&location->place);
+    *unknown = location->in_mount;
+    location_free(location);
     return place;
 }
 
@@ -315,6 +320,6 @@ void resolver_inquire(struct resolver *resolver, struct inquiry *inquiry, inquir
                      stalls_include(resolver->stalls, subject, RESOLVE_MILLISECONDS);
     gint64 due = g_get_monotonic_time() + inquiry->patience_ms * G_TIME_SPAN_MILLISECOND;
 
-    inquiry_start(inquiry, resolver->mounts,
+    inquiry_start(inquiry, resolver->terrain->mounts,
                   hangs ? NULL : stalls_enter(resolver->stalls, subject, due), done, data);
 }

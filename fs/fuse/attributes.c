@@ -1,6 +1,7 @@
 #include "fs/fuse/attributes.h"
 
 #include "fs/fuse/draft.h"
+#include "fs/fuse/file.h"
 #include "fs/fuse/reply.h"
 
 #define STATFS_BLOCK_BYTES 4096
@@ -38,10 +39,18 @@ static void reply_current(fuse_req_t req, struct node *node, struct handle *hand
         return;
     }
 
-    gboolean current = node_refresh(node, &call);
-    struct tree_stat stat = node->stat;
     if (!handle)
         handle = handle_find(node, call.caller);
+    /* A personal file has just been made for its reader, and a writer is only asking for its mode.
+     */
+    gboolean is_known =
+        node->kind == NODE_PERSONAL
+            ? handle && handle->reading
+            : node->kind == NODE_PRIVATE && file_is_retrying(node->mount, fuse_req_ctx(req)->pid);
+    gboolean current = is_known || node_refresh(node, &call);
+    struct tree_stat stat = node->stat;
+    if (is_known && handle && handle->reading)
+        stat = tree_reading_stat(handle->reading);
     if (handle && handle->reading && (node->kind != NODE_VERSION || !current))
         stat.size = (gint64)g_bytes_get_size(tree_reading_bytes(handle->reading, TRUE));
     reply_attributes(req, node, &stat);
@@ -53,13 +62,6 @@ void attributes_get(fuse_req_t req, fuse_ino_t id, struct fuse_file_info *info)
     reply_current(req, node, named_handle(node, info));
 }
 
-/* Like other filesystems, takes the nearest time that can be stored. */
-static gint64 from_timespec(struct timespec time)
-{
-    const gint64 limit = G_MAXINT64 / SECOND - 1;
-    return CLAMP((gint64)time.tv_sec, -limit, limit) * SECOND + time.tv_nsec;
-}
-
 static struct tree_attributes to_attributes(const struct node *node, const struct stat *wanted,
                                             int which, gint64 now)
 {
@@ -68,7 +70,7 @@ static struct tree_attributes to_attributes(const struct node *node, const struc
         attributes.mode = (node->stat.mode & S_IFMT) | (wanted->st_mode & ALLPERMS);
     /* The time that comes with a truncation is only that of the write. */
     if ((which & FUSE_SET_ATTR_MTIME) && !(which & FUSE_SET_ATTR_SIZE))
-        attributes.mtime = which & FUSE_SET_ATTR_MTIME_NOW ? now : from_timespec(wanted->st_mtim);
+        attributes.mtime = which & FUSE_SET_ATTR_MTIME_NOW ? now : time_from_spec(wanted->st_mtim);
     return attributes;
 }
 
@@ -107,8 +109,8 @@ static gboolean resize_by_path(const struct node *node, const struct tree_call *
 static gboolean is_at_path(struct node *node, const struct tree_call *call)
 {
     struct tree_stat stat;
-    return node_refresh(node, call) ||
-           (!node->gone && tree_stat(call, node->path, &stat, NULL) && stat.inode == node->inode);
+    return node_follow(node, call) ||
+           (!node->gone && tree_lookup(call, node->path, &stat, NULL) && stat.inode == node->inode);
 }
 
 static gboolean apply(struct node *node, struct draft *draft, const struct tree_call *call,

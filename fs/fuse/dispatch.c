@@ -170,7 +170,9 @@ static void proceed(struct dispatch *dispatch, struct fuse_in_header *request,
 
     struct resolver *resolver = dispatch->mount->setup.resolver;
     pid_t thread = (pid_t)request->pid;
-    g_autoptr(Caller) recent = need == NEED_CALLER ? resolver_cached(resolver, thread) : NULL;
+    enum resolver_check check =
+        subject_is_common(dispatch->mount, request) ? RESOLVER_TRUST : RESOLVER_CHECK;
+    g_autoptr(Caller) recent = need == NEED_CALLER ? resolver_cached(resolver, thread, check) : NULL;
     if (recent) {
         prepare(dispatch, request, recent);
         return;

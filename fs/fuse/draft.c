@@ -16,10 +16,10 @@ static struct tree_call draft_call(const struct draft *draft)
     return mount_call(draft->node->mount, draft->caller);
 }
 
-static gboolean refresh(struct draft *draft)
+static gboolean follow(struct draft *draft)
 {
     struct tree_call call = draft_call(draft);
-    return node_refresh(draft->node, &call);
+    return node_follow(draft->node, &call);
 }
 
 gboolean draft_is_dirty(const struct draft *draft)
@@ -35,8 +35,9 @@ static guint64 known_size(const struct draft *draft)
 
 struct tree_stat draft_stat(struct draft *draft)
 {
+    struct tree_call call = draft_call(draft);
     if (!draft->written)
-        refresh(draft);
+        node_refresh(draft->node, &call);
 
     struct tree_stat stat = draft->node->stat;
     stat.size = (gint64)known_size(draft);
@@ -61,7 +62,7 @@ static void unload(struct draft *draft)
 
 void draft_catch_up(struct draft *draft)
 {
-    if (!draft_is_dirty(draft) && refresh(draft) && draft->node->stat.nature == TREE_STORED)
+    if (!draft_is_dirty(draft) && follow(draft) && draft->node->stat.nature == TREE_STORED)
         unload(draft);
 }
 
@@ -316,7 +317,7 @@ gboolean draft_commit(struct draft *draft, GError **error)
         return FALSE;
 
     mark_clean(draft);
-    refresh(draft);
+    follow(draft);
     if (change.append)
         nodes_expire(draft->node->mount, draft->node->path);
     return TRUE;

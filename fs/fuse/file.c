@@ -208,7 +208,7 @@ static gboolean prepare_draft_read(struct handle *handle, GError **error)
         return TRUE;
 
     struct tree_call call = mount_call(draft->node->mount, handle->opener);
-    node_refresh(draft->node, &call);
+    node_follow(draft->node, &call);
     handle->reading = node_open(draft->node, &call, handle->flags, error);
     return handle->reading != NULL;
 }

@@ -15,15 +15,18 @@ static struct node *look_up(fuse_req_t req, const char *path, struct tree_stat *
     struct tree_call call = request_call(req);
 
     struct draft *draft = draft_find(mount, call.caller, path);
-    if (draft && (draft_is_dirty(draft) || node_refresh(draft->node, &call))) {
+    if (draft && (draft_is_dirty(draft) || node_follow(draft->node, &call))) {
         *stat = draft_stat(draft);
         return node_ref(draft->node);
     }
-    if (!tree_stat(&call, path, stat, error))
+    if (!tree_lookup(&call, path, stat, error))
         return NULL;
-    if (S_ISREG(stat->mode) && file_is_retrying(mount, fuse_req_ctx(req)->pid))
-        return node_new_private(mount, call.caller, path, stat);
-    return node_get_shared(mount, path, stat);
+
+    struct node *node = S_ISREG(stat->mode) && file_is_retrying(mount, fuse_req_ctx(req)->pid)
+                            ? node_new_private(mount, call.caller, path, stat)
+                            : node_get_shared(mount, path, stat);
+    *stat = node->stat;
+    return node;
 }
 
 void names_lookup(fuse_req_t req, fuse_ino_t parent, const char *name)

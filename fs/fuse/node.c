@@ -100,7 +100,8 @@ struct node *node_get_shared(struct mount *mount, const char *path, const struct
     struct node *node = find_shared(mount, path, stat);
     if (!node)
         return node_new(mount, shared_kind(stat), path, stat);
-    node->stat = *stat;
+    if (!stat->is_outline)
+        node->stat = *stat;
     return node_ref(node);
 }
 
@@ -168,23 +169,37 @@ char *node_child_path(const struct node *folder, const char *name, GError **erro
     return path_join(folder->path, name);
 }
 
-gboolean node_refresh(struct node *node, const struct tree_call *call)
+typedef gboolean stat_func(const struct tree_call *call, const char *path, struct tree_stat *stat,
+                           GError **error);
+
+static gboolean refresh(struct node *node, const struct tree_call *call, stat_func find)
 {
     if (node->gone)
         return FALSE;
 
     g_autoptr(GError) error = NULL;
     struct tree_stat stat;
-    if (!tree_stat(call, node->path, &stat, &error)) {
+    if (!find(call, node->path, &stat, &error)) {
         (void)reply_code(error);
         return FALSE;
     }
     if (!stands_for(node, &stat))
         return FALSE;
-    node->stat = stat;
+    if (!stat.is_outline || node->stat.nature != stat.nature)
+        node->stat = stat;
     if (node == node->mount->root)
         node->inode = stat.inode;
     return TRUE;
+}
+
+gboolean node_refresh(struct node *node, const struct tree_call *call)
+{
+    return refresh(node, call, tree_stat);
+}
+
+gboolean node_follow(struct node *node, const struct tree_call *call)
+{
+    return refresh(node, call, tree_lookup);
 }
 
 struct tree_reading *node_open(const struct node *node, const struct tree_call *call, int flags,
@@ -200,7 +215,7 @@ struct tree_reading *node_open(const struct node *node, const struct tree_call *
 
 GBytes *node_peek(struct node *node, const struct tree_call *call, GError **error)
 {
-    if (node_refresh(node, call))
+    if (node_follow(node, call))
         return tree_peek(call, node->path, error);
     if (node->stat.nature != TREE_STORED)
         return g_bytes_new(NULL, 0);
@@ -236,7 +251,7 @@ static gboolean stays_behind(const struct node *node, gboolean vacated)
 
     struct tree_call call = mount_call(node->mount, node->owner);
     struct tree_stat stat;
-    return tree_stat(&call, node->path, &stat, NULL);
+    return tree_lookup(&call, node->path, &stat, NULL);
 }
 
 /* The nodes that go where a path goes. It is `vacated` if nothing was put in its place. */

@@ -54,6 +54,9 @@ char *node_child_path(const struct node *folder, const char *name, GError **erro
 /* Updates `stat`. FALSE if the path now shows something else, which leaves it as last seen. */
 gboolean node_refresh(struct node *node, const struct tree_call *call);
 
+/* The same where a personal file's size and times are not needed. They stay as last seen. */
+gboolean node_follow(struct node *node, const struct tree_call *call);
+
 /* Opens the version that the node stands for, even if that is no longer at its path. */
 struct tree_reading *node_open(const struct node *node, const struct tree_call *call, int flags,
                                GError **error);

@@ -48,3 +48,19 @@ char *subject_of(struct mount *mount, const struct fuse_in_header *request,
         return NULL;
     }
 }
+
+gboolean subject_is_common(struct mount *mount, const struct fuse_in_header *request)
+{
+    const void *arguments = request + 1;
+    const struct node *node = node_in(mount, request->nodeid);
+
+    if (request->opcode == FUSE_LOOKUP) {
+        g_autofree char *path = node_child_path(node, arguments, NULL);
+
+        return path && tree_is_common(mount->setup.folder, path);
+    }
+    return (request->opcode == FUSE_GETATTR ||
+            (request->opcode == FUSE_OPEN &&
+             !flags_write((int)((const struct fuse_open_in *)arguments)->flags))) &&
+           tree_is_common(mount->setup.folder, node->path);
+}

@@ -81,8 +81,8 @@ static gboolean fill_header(const struct sync_site *site, const struct share_fil
         .session = g_strdup(is_remote ? remote[2]
                             : session ? session->label
                                       : NULL),
-        .branch = g_steal_pointer(&origin->branch),
-        .commit = g_steal_pointer(&origin->head),
+        .branch = g_strdup(origin->branch),
+        .commit = g_strdup(origin->head),
         .mtime = file->mtime,
     };
     return TRUE;

@@ -17,7 +17,7 @@ static void known_origin_free(gpointer data)
 {
     struct known_origin *known = data;
 
-    db_origin_free(known->origin);
+    db_origin_unref(known->origin);
     g_free(known);
 }
 

@@ -80,6 +80,17 @@ static gboolean look(const struct tree_call *call, const char *path, struct item
     return TRUE;
 }
 
+static gboolean outline(const struct tree_call *call G_GNUC_UNUSED, const char *path,
+                        struct item *item)
+{
+    const struct view *view = find_view(path, NULL);
+
+    if (!view || !view->render)
+        return FALSE;
+    item_generate(item, path, mode_of(view), NULL, BATON_MTIME);
+    return TRUE;
+}
+
 static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
 {
     g_autoptr(GPtrArray) names = names_new();
@@ -225,6 +236,7 @@ gboolean baton_find_keeper(const struct tree_call *call, const char *path, struc
 const struct rules baton_rules = {
     .look = look,
     .list = list,
+    .outline = outline,
     .needs = needs,
     .open = open_view,
     .may_write = may_write,

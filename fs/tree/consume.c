@@ -5,6 +5,7 @@
 #include "fs/tree/audience.h"
 #include "fs/tree/files.h"
 #include "fs/tree/handoffs.h"
+#include "fs/tree/memo.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/questions.h"
 
@@ -41,22 +42,26 @@ char *consume_name(const struct tree_call *call, const char *path, GError **erro
     return files_free_name(call, stem, "_done.md", error);
 }
 
-void consume_reserve(struct tree_reading *reading, struct offer offer)
+void consume_reserve(struct tree_reading *reading)
 {
-    g_array_append_val(reading->offers, offer);
-    g_hash_table_insert(reading->folder->reserved, g_memdup2(&offer.entry, sizeof offer.entry),
-                        reading);
+    const GArray *offers = reading->item.delivery->offers;
+
+    for (guint i = 0; i < offers->len; i++)
+        g_hash_table_replace(reading->folder->reserved,
+                             &g_array_index(offers, struct offer, i).entry, reading);
+    memo_drop(reading->folder->tree);
+}
+
+static gboolean is_reserved_for(gpointer entry G_GNUC_UNUSED, gpointer holder, gpointer reading)
+{
+    return holder == reading;
 }
 
 void consume_release(struct tree_reading *reading)
 {
-    for (guint i = 0; i < reading->offers->len; i++) {
-        const gint64 *entry = &g_array_index(reading->offers, struct offer, i).entry;
-
-        if (g_hash_table_lookup(reading->folder->reserved, entry) == reading)
-            g_hash_table_remove(reading->folder->reserved, entry);
-    }
-    g_array_set_size(reading->offers, 0);
+    if (reading->item.delivery &&
+        g_hash_table_foreach_remove(reading->folder->reserved, is_reserved_for, reading) > 0)
+        memo_drop(reading->folder->tree);
 }
 
 gboolean consume_is_reserved_by_other(const struct tree_call *call, gint64 entry)
@@ -99,14 +104,16 @@ static gboolean find_offered(const struct tree_call *call, struct offer offer,
 
 gboolean consume_offers(const struct tree_call *call, struct tree_reading *reading, GError **error)
 {
+    const struct delivery *delivery = reading->item.delivery;
+
     /* After `head < latest.md` the reader is not the program that opened. */
     if (!consume_is_allowed(call, reading->flags) ||
         call->caller->session_id != reading->opener->session_id)
         return TRUE;
-    if (!questions_mark_told(call, reading->answers, error))
+    if (!questions_mark_told(call, delivery->answers, error))
         return FALSE;
-    for (guint i = 0; i < reading->offers->len; i++) {
-        struct offer offer = g_array_index(reading->offers, struct offer, i);
+    for (guint i = 0; i < delivery->offers->len; i++) {
+        struct offer offer = g_array_index(delivery->offers, struct offer, i);
         g_autoptr(DbEntry) handoff = NULL;
 
         if (!find_offered(call, offer, &handoff, error))

@@ -18,10 +18,9 @@ gboolean consume_is_too_late(const struct tree_call *call, const struct db_entry
 /* The name that consuming gives the pending handoff at `path`. */
 char *consume_name(const struct tree_call *call, const char *path, GError **error);
 
-/*
- * Keeps a handoff for this reading until it is served or closed, so that only one session gets it.
+/* Keeps what the reading delivers until it is served or closed, so that only one session gets it.
  */
-void consume_reserve(struct tree_reading *reading, struct offer offer);
+void consume_reserve(struct tree_reading *reading);
 void consume_release(struct tree_reading *reading);
 gboolean consume_is_reserved_by_other(const struct tree_call *call, gint64 entry);
 

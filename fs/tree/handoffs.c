@@ -184,7 +184,9 @@ static gboolean open_handoff(const struct tree_call *call, struct tree_reading *
         return latest_open(call, reading, error);
     if (entry && entry->role == ROLE_PENDING)
         reading->started = note_read;
-    if (entry && handoffs_is_handoff(entry))
+    /* A consumed one only counts towards what one cat has shown. */
+    if (entry && (entry->role == ROLE_PENDING ||
+                  (entry->role == ROLE_CONSUMED && !(call->caller->traits & PROGRAM_LOOKS))))
         reading->finished = consume_by_name;
     return TRUE;
 }
@@ -352,6 +354,7 @@ static gboolean changed(const struct tree_call *call, const struct db_entry *ent
 const struct rules handoff_rules = {
     .look = look,
     .list = list,
+    .outline = latest_outline,
     .needs = needs,
     .open = open_handoff,
     .create = create,

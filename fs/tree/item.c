@@ -13,8 +13,31 @@ static guint64 generated_inode(const char *path)
     return GENERATED_INODES | (((guint64)g_str_hash(path) << 20) ^ low);
 }
 
+struct delivery *delivery_new(void)
+{
+    struct delivery *delivery = g_rc_box_new(struct delivery);
+
+    delivery->offers = g_array_new(FALSE, FALSE, sizeof(struct offer));
+    delivery->answers = g_ptr_array_new_with_free_func(g_free);
+    return delivery;
+}
+
+static void delivery_clear(gpointer data)
+{
+    struct delivery *delivery = data;
+
+    g_array_unref(delivery->offers);
+    g_ptr_array_unref(delivery->answers);
+}
+
+void delivery_unref(struct delivery *delivery)
+{
+    g_rc_box_release_full(delivery, delivery_clear);
+}
+
 void item_clear(struct item *item)
 {
+    g_clear_pointer(&item->delivery, delivery_unref);
     db_entry_free(item->entry);
     bytes_replace(&item->bytes, NULL);
     *item = (struct item){0};

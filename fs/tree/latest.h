@@ -24,6 +24,7 @@ gboolean latest_add_parts(const struct tree_call *call, struct latest_view *view
 
 /* The rules for the name itself. */
 ask_func latest_ask;
+gboolean latest_outline(const struct tree_call *call, const char *path, struct item *item);
 gboolean latest_look(const struct tree_call *call, const char *path, struct item *item,
                      GError **error);
 gboolean latest_open(const struct tree_call *call, struct tree_reading *reading, GError **error);

@@ -36,6 +36,7 @@ gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *h
                           const struct db_origin *author, GBytes *text, struct inquiry *inquiry,
                           GError **error)
 {
+    const struct place *place = call->caller->place;
     g_autofree char *uncommitted = NULL;
 
     if (inquiry->drifts->len >= MAX_DRIFTS)
@@ -46,6 +47,8 @@ gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *h
     struct drift *drift = drift_new(author->branch, author->head, work_decode(uncommitted),
                                     named_files(text, author->checkout));
     drift->key = handoff->id;
+    drift->unmoved = place->on_default_branch && g_str_equal(place->branch, author->branch) &&
+                     g_strcmp0(place->commit, author->head) == 0;
     if (author->checkout->id == call->caller->checkout_id)
         drift->written = MIN(handoff->written, handoff->mtime);
     g_ptr_array_add(inquiry->drifts, drift);

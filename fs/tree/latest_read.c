@@ -14,6 +14,7 @@
 
 /* An empty latest.md is old, for scripts that ask whether it is fresh. Some take 0 as no file. */
 #define EMPTY_MTIME SECOND
+#define LATEST_MODE (S_IFREG | 0644)
 
 struct gathering {
     const struct tree_call *call;
@@ -144,6 +145,9 @@ static gboolean was_written_before_clear(const struct caller *caller, const stru
 static void mention_taken(struct gathering *g, const struct db_entry *handoff,
                           const struct db_origin *taker)
 {
+    if (latest_view_count_only(g->view, LATEST_TAKEN))
+        return;
+
     g_autofree char *time = time_text(handoff->taken, TIME_FOR_PEOPLE);
     g_autofree char *text =
         g_strdup_printf("%s (by %s, %s)", path_below(handoff->path, g->folder),
@@ -173,6 +177,21 @@ static gboolean take_consumed(struct gathering *g, const struct db_entry *handof
     if (handoff->taken > g->call->now - DAY)
         mention_taken(g, handoff, taker);
     return TRUE;
+}
+
+/* Leaves out those that take_consumed() would pass over. An inquiry is only about what is shown. */
+static GPtrArray *find_consumed(const struct gathering *g, GError **error)
+{
+    const struct tree_call *call = g->call;
+    struct db_taken_filter filter = {
+        .since = MIN(g->stale_before, call->now - DAY),
+        .taken_after = g->inquiry ? G_MAXINT64 : call->now - DAY,
+        .modified_since = MAX(g->stale_before, g->newest_pending),
+        .taker = call->caller->session_id,
+        .owner = call->caller->kind == SESSION_AGENT ? call->caller->owner : NULL,
+    };
+
+    return db_entry_taken(call_db(call), call->folder->id, &filter, error);
 }
 
 /* Takes `handoffs`, which is NULL after a failure. */
@@ -237,10 +256,7 @@ static struct latest_view *gather(const struct tree_call *call, const char *fold
         audience, view,   other_projects, .stale_before = call_stale_before(call)};
 
     if (!take_all(&g, db_entry_newest_first(db, call->folder->id, ROLE_PENDING, error), error) ||
-        !take_all(
-            &g,
-            db_entry_taken_since(db, call->folder->id, MIN(g.stale_before, call->now - DAY), error),
-            error))
+        !take_all(&g, find_consumed(&g, error), error))
         return NULL;
     g_tree_foreach(other_projects, mention_other_project, view);
     g_ptr_array_sort_with_data(view->items, by_claim_to_room, call->caller);
@@ -257,28 +273,34 @@ gboolean latest_ask(const struct tree_call *call, const char *path, struct inqui
     return view && checkpoints_ask(call, inquiry, error);
 }
 
-/*
- * Fills the item. Returns the view, whose items say what was shown whole. Sets `*told` (optional)
- * to the keys of the answers that were.
- */
-static struct latest_view *render(const struct tree_call *call, const char *folder,
-                                  const char *path, gboolean consuming, struct item *item,
-                                  GPtrArray **told, GError **error)
+static void add_offers(struct delivery *delivery, const struct latest_view *view)
+{
+    for (guint i = 0; i < view->items->len; i++) {
+        const struct latest_item *item = view->items->pdata[i];
+        struct offer offer = {item->entry, item->content, item->reason == LATEST_AGAIN};
+
+        if (item->whole && (item->reason == LATEST_DELIVER || offer.again))
+            g_array_append_val(delivery->offers, offer);
+    }
+}
+
+static gboolean render(const struct tree_call *call, const char *folder, const char *path,
+                       gboolean consuming, struct item *item, GError **error)
 {
     g_autoptr(LatestView) view = gather(call, folder, consuming, NULL, error);
-    g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Delivery) delivery = delivery_new();
     gint64 mtime = EMPTY_MTIME;
 
-    if (!view || !latest_add_parts(call, view, answers, error))
-        return NULL;
+    if (!view || !latest_add_parts(call, view, delivery->answers, error))
+        return FALSE;
     for (guint i = 0; i < view->items->len; i++)
         mtime = MAX(mtime, ((struct latest_item *)view->items->pdata[i])->mtime);
-    item_generate(item, path, S_IFREG | 0644,
-                  latest_render(view, call_settings(call)->latest_bytes), mtime);
-    g_ptr_array_set_size(answers, (gint)view->parts[LATEST_ANSWERS].shown);
-    if (told)
-        *told = g_steal_pointer(&answers);
-    return g_steal_pointer(&view);
+    item_generate(item, path, LATEST_MODE, latest_render(view, call_settings(call)->latest_bytes),
+                  mtime);
+    g_ptr_array_set_size(delivery->answers, (gint)view->parts[LATEST_ANSWERS].shown);
+    add_offers(delivery, view);
+    item->delivery = consuming ? g_steal_pointer(&delivery) : NULL;
+    return TRUE;
 }
 
 /* A client tells the model of every file whose mtime moves, and refuses to write over one. */
@@ -296,11 +318,19 @@ static void fix_mtime(const struct tree_call *call, const char *path, struct ite
 gboolean latest_peek(const struct tree_call *call, const char *folder, const char *path,
                      struct item *item, GError **error)
 {
-    g_autoptr(LatestView) view = render(call, folder, path, FALSE, item, NULL, error);
+    if (!render(call, folder, path, FALSE, item, error))
+        return FALSE;
+    fix_mtime(call, path, item);
+    return TRUE;
+}
 
-    if (view)
-        fix_mtime(call, path, item);
-    return view != NULL;
+gboolean latest_outline(const struct tree_call *call, const char *path, struct item *item)
+{
+    g_autofree char *folder = latest_is_name(path) ? path_parent(path) : NULL;
+    g_autoptr(DbEntry) parent = folder && *folder ? files_require(call, folder, NULL) : NULL;
+
+    item_generate(item, path, LATEST_MODE, NULL, EMPTY_MTIME);
+    return folder && (parent || !*folder);
 }
 
 /* The size is that of what this caller would read. */
@@ -309,43 +339,33 @@ gboolean latest_look(const struct tree_call *call, const char *path, struct item
 {
     g_autofree char *folder = path_parent(path);
     g_autoptr(DbEntry) parent = files_require(call, folder, error);
-    g_autoptr(LatestView) view =
-        parent ? render(call, folder, path, consume_is_allowed(call, 0), item, NULL, error) : NULL;
     GBytes *own = overlay_get(call, OVERLAY_OWN_LATEST, path);
 
-    if (!view)
+    if (!parent || !render(call, folder, path, consume_is_allowed(call, 0), item, error))
         return FALSE;
     if (own)
-        item_generate(item, path, item->stat.mode, g_bytes_ref(own), item->stat.mtime);
+        item_generate(item, path, LATEST_MODE, g_bytes_ref(own), item->stat.mtime);
     fix_mtime(call, path, item);
     return TRUE;
 }
 
 gboolean latest_open(const struct tree_call *call, struct tree_reading *reading, GError **error)
 {
+    struct item *item = &reading->item;
+
     if (call->caller->kind == SESSION_AGENT && !call->caller->is_client)
         overlay_set(call, OVERLAY_GLANCE, reading->path, OVERLAY_LIFETIME, GINT_TO_POINTER(TRUE),
                     NULL);
-    if (overlay_get(call, OVERLAY_OWN_LATEST, reading->path) ||
-        overlay_get(call, OVERLAY_ECHO, reading->path))
+    if (!item->delivery || overlay_get(call, OVERLAY_ECHO, reading->path))
         return TRUE;
 
+    /* Only the open tells that this read is one of those that consume nothing. */
     g_autofree char *folder = path_parent(reading->path);
-    gboolean consuming =
-        consume_is_allowed(call, reading->flags) && !consume_is_unasked(call, reading);
-    g_autoptr(LatestView) view =
-        render(call, folder, reading->path, consuming, &reading->item, &reading->answers, error);
+    if (!consume_is_allowed(call, reading->flags) || consume_is_unasked(call, reading))
+        return latest_peek(call, folder, reading->path, item, error);
 
-    if (view && consuming && reading->answers->len > 0)
+    consume_reserve(reading);
+    if (item->delivery->offers->len > 0 || item->delivery->answers->len > 0)
         reading->finished = consume_offers;
-    for (guint i = 0; view && consuming && i < view->items->len; i++) {
-        const struct latest_item *item = view->items->pdata[i];
-
-        if (item->whole && (item->reason == LATEST_DELIVER || item->reason == LATEST_AGAIN)) {
-            consume_reserve(
-                reading, (struct offer){item->entry, item->content, item->reason == LATEST_AGAIN});
-            reading->finished = consume_offers;
-        }
-    }
-    return view != NULL;
+    return TRUE;
 }

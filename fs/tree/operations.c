@@ -4,11 +4,23 @@
 #include "fs/tree/actor.h"
 #include "fs/tree/baton.h"
 #include "fs/tree/files.h"
+#include "fs/tree/memo.h"
 #include "fs/tree/overlay.h"
 
 const struct rules *rules_for(const struct tree_call *call, const char *path)
 {
     return path_is_baton(path) ? &baton_rules : call->folder->rules;
+}
+
+static gboolean look_once(const struct tree_call *call, const char *path, struct item *item,
+                          GError **error)
+{
+    if (memo_recall(call, path, item))
+        return TRUE;
+    if (!rules_for(call, path)->look(call, path, item, error))
+        return FALSE;
+    memo_keep(call, path, item);
+    return TRUE;
 }
 
 gboolean tree_look(const struct tree_call *call, const char *path, struct item *item,
@@ -21,7 +33,7 @@ gboolean tree_look(const struct tree_call *call, const char *path, struct item *
         return failure_on(error, ENAMETOOLONG, path);
     if (overlay_get(call, OVERLAY_ABSENT, path))
         return failure_on(error, ENOENT, path);
-    if (rules_for(call, path)->look(call, path, item, &missing) ||
+    if (look_once(call, path, item, &missing) ||
         (missing->code == ENOENT && overlay_get(call, OVERLAY_ECHO, path)))
         return overlay_apply_echo(call, path, item, error);
     g_propagate_error(error, g_steal_pointer(&missing));
@@ -37,6 +49,27 @@ gboolean tree_stat(const struct tree_call *call, const char *path, struct tree_s
         return FALSE;
     *stat = item.stat;
     return TRUE;
+}
+
+gboolean tree_lookup(const struct tree_call *call, const char *path, struct tree_stat *stat,
+                     GError **error)
+{
+    const struct rules *rules = rules_for(call, path);
+    g_auto(Item) item = {0};
+
+    tree_meet(call->folder->tree, call->caller, call->now);
+    if (!rules->outline || overlay_get(call, OVERLAY_ABSENT, path) ||
+        !rules->outline(call, path, &item))
+        return tree_stat(call, path, stat, error);
+    *stat = item.stat;
+    stat->is_outline = TRUE;
+    return TRUE;
+}
+
+gboolean tree_is_common(const struct tree_folder *folder, const char *path)
+{
+    return !path_is_baton(path) && !overlay_veils(folder, path) &&
+           (folder->kind == FOLDER_MEMORY || !folder->rules->is_reserved(path));
 }
 
 GBytes *tree_peek(const struct tree_call *call, const char *path, GError **error)

@@ -1,5 +1,7 @@
 #include "fs/tree/overlay.h"
 
+#include "fs/tree/memo.h"
+
 struct overlay {
     enum overlay_kind kind;
     struct caller *holder;
@@ -49,6 +51,7 @@ static void remove_where(const struct tree_call *call, enum overlay_kind kind, c
 {
     GPtrArray *overlays = g_hash_table_lookup(call->folder->overlays, path);
 
+    memo_drop(call->folder->tree);
     for (guint i = overlays ? overlays->len : 0; i > 0; i--) {
         const struct overlay *overlay = overlays->pdata[i - 1];
 
@@ -85,6 +88,19 @@ gpointer overlay_get(const struct tree_call *call, enum overlay_kind kind, const
             return overlay->data;
     }
     return NULL;
+}
+
+gboolean overlay_veils(const struct tree_folder *folder, const char *path)
+{
+    GPtrArray *overlays = g_hash_table_lookup(folder->overlays, path);
+
+    for (guint i = 0; overlays && i < overlays->len; i++) {
+        const struct overlay *overlay = overlays->pdata[i];
+
+        if (overlay->kind == OVERLAY_ECHO || overlay->kind == OVERLAY_ABSENT)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 void overlay_clear(const struct tree_call *call, enum overlay_kind kind, const char *path)

@@ -38,6 +38,9 @@ void overlay_set(const struct tree_call *call, enum overlay_kind kind, const cha
 /* The data, or NULL. */
 gpointer overlay_get(const struct tree_call *call, enum overlay_kind kind, const char *path);
 
+/* Whether anyone may be shown an echo or an absence at this path. */
+gboolean overlay_veils(const struct tree_folder *folder, const char *path);
+
 /* Removes those of this kind that any process of the caller's session holds on the path. */
 void overlay_clear(const struct tree_call *call, enum overlay_kind kind, const char *path);
 

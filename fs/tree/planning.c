@@ -62,22 +62,9 @@ gboolean plan_remove(const struct tree_call *call, GError **error)
 
 GBytes *waves_view(const struct tree_call *call, GError **error)
 {
-    struct tree *tree = call->folder->tree;
     const char *root = call->caller->place ? call->caller->place->root : "/";
     g_autoptr(GBytes) text = plan_view(call, error);
+    g_autoptr(TaskPlan) plan = text ? tasks_parse(text, root) : NULL;
 
-    if (!text)
-        return NULL;
-
-    g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, text);
-    g_autofree char *key = g_strjoin("\n", sum, root, project_name(call), NULL);
-    if (g_strcmp0(key, tree->waves_key) != 0) {
-        g_autoptr(TaskPlan) plan = tasks_parse(text, root);
-
-        g_free(tree->waves_key);
-        g_bytes_unref(tree->waves);
-        tree->waves_key = g_steal_pointer(&key);
-        tree->waves = waves_render(plan, project_name(call));
-    }
-    return g_bytes_ref(tree->waves);
+    return plan ? waves_render(plan, project_name(call)) : NULL;
 }

@@ -1,7 +1,7 @@
 /* Files open for reading, and how much of each has been served. */
 #include "fs/tree/actor.h"
 #include "fs/tree/consume.h"
-#include "fs/tree/overlay.h"
+#include "fs/tree/memo.h"
 #include "store/db/version.h"
 
 static gboolean is_same_file(const struct tree_stat *one, const struct tree_stat *other)
@@ -45,9 +45,12 @@ static gboolean find(const struct tree_call *call, struct tree_reading *reading,
 static gboolean prepare(const struct tree_call *call, struct tree_reading *reading,
                         const struct tree_stat *seen, GError **error)
 {
+    reading->store_changes = db_changes(call_db(call));
     if (!db_version_newest(call_db(call), &reading->version, error) ||
         !find(call, reading, seen, error))
         return FALSE;
+    /* A second read, however soon, is made afresh. */
+    memo_drop(call->folder->tree);
     if (!rules_for(call, reading->path)->open(call, reading, error))
         return FALSE;
     bytes_replace(&reading->item.bytes, item_bytes(call, &reading->item, error));
@@ -63,7 +66,6 @@ struct tree_reading *tree_open(const struct tree_call *call, const char *path,
     reading->opener = caller_ref(call->caller);
     reading->path = g_strdup(path);
     reading->flags = flags;
-    reading->offers = g_array_new(FALSE, FALSE, sizeof(struct offer));
     if (!prepare(call, reading, seen, error)) {
         tree_close(reading);
         return NULL;
@@ -80,6 +82,8 @@ static void take_appended(struct tree_reading *reading)
     struct item *item = &reading->item;
     g_autoptr(DbEntry) now = NULL;
 
+    if (reading->store_changes == db_changes(db))
+        return;
     if (!item->entry || !db_entry_get(db, item->entry->id, &now, NULL) || !now ||
         now->generation != item->stat.generation || now->content == item->stat.content)
         return;
@@ -97,6 +101,11 @@ GBytes *tree_reading_bytes(struct tree_reading *reading, gboolean catch_up)
     if (catch_up)
         take_appended(reading);
     return reading->item.bytes;
+}
+
+struct tree_stat tree_reading_stat(const struct tree_reading *reading)
+{
+    return reading->item.stat;
 }
 
 gboolean tree_reading_wants_reader(const struct tree_reading *reading)
@@ -137,8 +146,6 @@ void tree_close(struct tree_reading *reading)
     if (!reading)
         return;
     consume_release(reading);
-    g_array_unref(reading->offers);
-    g_clear_pointer(&reading->answers, g_ptr_array_unref);
     item_clear(&reading->item);
     caller_unref(reading->opener);
     g_free(reading->path);

@@ -21,9 +21,8 @@ struct tree {
     struct caller *nobody; /* acts for the plain copy and for upkeep */
     gint64 serial;         /* makes the generations of what has no stored one */
     GHashTable *digests;   /* see shelf.h */
-    char *waves_key; /* what the last waves.md was made from: one `cat` asks for it three times */
-    GBytes *waves;
     struct roster *roster; /* see roster.h; or NULL */
+    struct memo *memo;     /* or NULL */
 
     gint64 wake_time;   /* what the host was last asked for, or 0 */
     gint64 change_time; /* the last change that upkeep has not followed, or 0 */
@@ -52,11 +51,29 @@ struct tree_folder {
     GHashTable *located;   /* a path that the running import met -> its struct place, or NULL */
 };
 
+/* A handoff as one reading saw it. */
+struct offer {
+    gint64 entry, content;
+    gboolean again; /* it was consumed already */
+};
+
+/* What a text of latest.md says that it delivers. Reference-counted. */
+struct delivery {
+    GArray *offers;     /* struct offer */
+    GPtrArray *answers; /* their keys */
+};
+
+struct delivery *delivery_new(void);
+void delivery_unref(struct delivery *delivery);
+typedef struct delivery Delivery;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Delivery, delivery_unref)
+
 /* What a path shows to one caller. */
 struct item {
     struct tree_stat stat;
-    struct db_entry *entry; /* or NULL if the store has no such file */
-    GBytes *bytes;          /* or NULL if they are stat.content */
+    struct db_entry *entry;    /* or NULL if the store has no such file */
+    GBytes *bytes;             /* or NULL if they are stat.content */
+    struct delivery *delivery; /* or NULL if the text is for a read that consumes nothing */
 };
 
 void item_clear(struct item *item);
@@ -76,12 +93,6 @@ GPtrArray *names_new(void);
 void names_add_entry(GPtrArray *names, const struct db_entry *entry);
 void names_add_generated(GPtrArray *names, const char *parent, const char *name, guint32 mode);
 
-/* A handoff as one reading saw it. */
-struct offer {
-    gint64 entry, content;
-    gboolean again; /* it was consumed already */
-};
-
 typedef gboolean (*reading_func)(const struct tree_call *call, struct tree_reading *reading,
                                  GError **error);
 
@@ -90,11 +101,10 @@ struct tree_reading {
     struct caller *opener;
     char *path;
     int flags;
-    struct item item;   /* `bytes` is set once it is open */
-    gint64 version;     /* the newest in the store when it was opened */
-    GArray *offers;     /* struct offer: what serving all of it may consume */
-    GPtrArray *answers; /* the keys of those that it tells, or NULL */
-    gsize served;       /* so many bytes from the start, with no gap */
+    struct item item; /* `bytes` is set once it is open */
+    gint64 version;   /* the newest in the store when it was opened */
+    gint64 store_changes; /* db_changes() at that time */
+    gsize served;     /* so many bytes from the start, with no gap */
 
     /* Set by the rules' open(), and each called at most once, with the reader as the caller. */
     reading_func started;  /* some of it has been served */
@@ -120,7 +130,8 @@ struct rules {
                      GError **error);
     GPtrArray *(*list)(const struct tree_call *call, const char *path, GError **error);
 
-    /* These three are optional. */
+    /* These four are optional. The first is for tree_lookup(), and may decline with FALSE. */
+    gboolean (*outline)(const struct tree_call *call, const char *path, struct item *item);
     struct needs (*needs)(const char *path, enum tree_intent intent);
     gboolean (*may_write)(const struct tree_call *call, const char *path, GError **error);
     gboolean (*vet)(const struct tree_call *call, const char *path, GBytes *before,

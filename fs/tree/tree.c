@@ -3,6 +3,7 @@
 #include "fs/tree/checkpoints.h"
 #include "fs/tree/claims.h"
 #include "fs/tree/files.h"
+#include "fs/tree/memo.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/pages.h"
 #include "fs/tree/roster.h"
@@ -62,9 +63,8 @@ void tree_free(struct tree *tree)
     g_ptr_array_unref(tree->folders);
     caller_unref(tree->nobody);
     g_hash_table_unref(tree->digests);
-    g_free(tree->waves_key);
-    g_bytes_unref(tree->waves);
     roster_free(tree->roster);
+    memo_drop(tree);
     g_free(tree);
 }
 
@@ -95,7 +95,7 @@ struct tree_folder *tree_attach(struct tree *tree, const char *path, enum folder
     folder->kind = kind;
     folder->rules = kind == FOLDER_MEMORY ? &memory_rules : &handoff_rules;
     folder->overlays = overlay_table_new();
-    folder->reserved = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    folder->reserved = g_hash_table_new(g_int64_hash, g_int64_equal);
     folder->drops = pages_drops_new();
     if (!db_begin(tree->db, DB_RELAXED, error) ||
         !db_end(tree->db, furnish(folder, error), error)) {

@@ -111,11 +111,19 @@ struct tree_stat {
     enum tree_nature nature;
     guint32 mode; /* with the S_IF* bits */
     gint64 size, mtime, ctime;
-    gint64 content; /* for tree_open() */
+    gint64 content;      /* for tree_open() */
+    gboolean is_outline; /* the size and the times are not known */
 };
 
 gboolean tree_stat(const struct tree_call *call, const char *path, struct tree_stat *stat,
                    GError **error);
+
+/* The same, but a personal file may come as an outline, which spares making its text. */
+gboolean tree_lookup(const struct tree_call *call, const char *path, struct tree_stat *stat,
+                     GError **error);
+
+/* Whether a file at this path shows the same to every caller, and is opened alike. */
+gboolean tree_is_common(const struct tree_folder *folder, const char *path);
 
 struct tree_name {
     char *name;
@@ -141,6 +149,9 @@ struct tree_reading *tree_open(const struct tree_call *call, const char *path,
 
 /* Borrowed. If `catch_up`, a stored file first gains what has been appended to it. */
 GBytes *tree_reading_bytes(struct tree_reading *reading, gboolean catch_up);
+
+/* As it was when it was opened. */
+struct tree_stat tree_reading_stat(const struct tree_reading *reading);
 
 /* Whether tree_served() still needs to be told who is reading. */
 gboolean tree_reading_wants_reader(const struct tree_reading *reading);

@@ -76,14 +76,23 @@ struct latest_item *latest_view_add(struct latest_view *view, enum latest_reason
     return item;
 }
 
-void latest_view_mention(struct latest_view *view, enum latest_aside aside, const char *name)
+gboolean latest_view_count_only(struct latest_view *view, enum latest_aside aside)
 {
     guint most = aside == LATEST_UNASSIGNED ? 0
                  : aside == LATEST_STALE    ? MAX_STALE_NAMES
                                             : MAX_NAMES;
+    gboolean is_full = view->asides[aside].count >= most;
 
-    if (view->asides[aside].count++ < most)
-        g_ptr_array_add(view->asides[aside].names, text_escape(name));
+    view->asides[aside].count += is_full;
+    return is_full;
+}
+
+void latest_view_mention(struct latest_view *view, enum latest_aside aside, const char *name)
+{
+    if (latest_view_count_only(view, aside))
+        return;
+    view->asides[aside].count++;
+    g_ptr_array_add(view->asides[aside].names, text_escape(name));
 }
 
 void latest_view_add_entry(struct latest_view *view, enum latest_part_kind kind, char *text,

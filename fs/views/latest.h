@@ -80,6 +80,9 @@ void latest_view_free(struct latest_view *view);
 struct latest_item *latest_view_add(struct latest_view *view, enum latest_reason reason);
 void latest_view_mention(struct latest_view *view, enum latest_aside aside, const char *name);
 
+/* Counts one more in place of a mention, if no more are named. Returns whether it did. */
+gboolean latest_view_count_only(struct latest_view *view, enum latest_aside aside);
+
 /* Takes `text`. If it is from a `handoff` (or 0) that is shown whole, it is not said again. */
 void latest_view_add_entry(struct latest_view *view, enum latest_part_kind kind, char *text,
                            gint64 handoff);

@@ -4,8 +4,16 @@
 
 char *time_text(gint64 time, const char *format)
 {
-    g_autoptr(GDateTime) local = g_date_time_new_from_unix_local(time / SECOND);
+    /* GLib would read the zone's file anew each time. */
+    time_t seconds = time / SECOND;
+    struct tm fields = {0};
 
+    tzset();
+    localtime_r(&seconds, &fields);
+
+    g_autoptr(GTimeZone) zone = g_time_zone_new_offset((gint32)fields.tm_gmtoff);
+    g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc(seconds);
+    g_autoptr(GDateTime) local = g_date_time_to_timezone(utc, zone);
     return g_date_time_format(local, format);
 }
 

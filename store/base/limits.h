@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <time.h>
 
 #define LIMIT_FILE_BYTES ((gsize)64 << 20)
 #define LIMIT_DRAFT_BYTES ((gsize)512 << 20) /* all files open for writing, together */
@@ -18,6 +19,14 @@
 #define SECOND G_GINT64_CONSTANT(1000000000)
 #define MINUTE (60 * SECOND)
 #define DAY (86400 * SECOND)
+
+/* Like a filesystem, takes the nearest time that can be stored. */
+static inline gint64 time_from_spec(struct timespec time)
+{
+    const gint64 most = G_MAXINT64 / SECOND - 1;
+
+    return CLAMP((gint64)time.tv_sec, -most, most) * SECOND + time.tv_nsec;
+}
 
 static inline gint64 time_now(void)
 {

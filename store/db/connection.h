@@ -17,6 +17,8 @@ struct db {
     gsize content_bytes;
     GBytes *large; /* the last one that was too large for that table, or NULL */
     gint64 large_id;
+    GHashTable *origins; /* id -> struct db_origin, until a session or a checkout is changed */
+    sqlite3_stmt *pin; /* the writer's: left in mid-step, it keeps the read lock between queries */
 
     void (*changed)(gint64 folder, gpointer data);
     gpointer changed_data;
@@ -24,5 +26,8 @@ struct db {
 
 /* Reports SQLite's last error. Returns FALSE. */
 gboolean connection_fail(struct db *db, GError **error);
+
+/* Call before each statement. Only the writer changes the store, so its snapshot never ages. */
+void connection_pin(struct db *db, gboolean is_read);
 
 void connection_forget_contents(struct db *db);

@@ -90,6 +90,17 @@ static gboolean damaged_at(struct db *db, gint64 id, GError **error)
     return failure(error, EUCLEAN, "the store is damaged at content %" G_GINT64_FORMAT, id);
 }
 
+/* Most contents are whole, and the query for a chain takes SQLite five times as long. */
+static GBytes *read_if_whole(struct db *db, gint64 id)
+{
+    g_auto(Query) query = query_start(db,
+                                      "SELECT data FROM content WHERE id = ? AND base IS NULL"
+                                      " AND head = 0 AND size = length(data)",
+                                      "i", id);
+
+    return query_step(&query) ? query_bytes(&query) : NULL;
+}
+
 static GBytes *replay(struct db *db, gint64 id, GError **error)
 {
     static const char sql[] =
@@ -124,7 +135,9 @@ GBytes *db_content_get(struct db *db, gint64 id, GError **error)
         return g_bytes_new(NULL, 0);
     if (bytes)
         return g_bytes_ref(bytes);
-    bytes = replay(db, id, error);
+    bytes = read_if_whole(db, id);
+    if (!bytes)
+        bytes = replay(db, id, error);
     if (bytes)
         remember(db, id, bytes);
     return bytes;

@@ -7,6 +7,7 @@
 #include "store/db/connection.h"
 #include "store/db/query.h"
 #include "store/db/schema.h"
+#include "store/db/session.h"
 
 #define BUSY_MILLISECONDS 2000
 
@@ -25,6 +26,14 @@ gboolean connection_fail(struct db *db, GError **error)
         code = ENOSPC;
     }
     return failure(error, code, "the store: %s", sqlite3_errmsg(db->handle));
+}
+
+void connection_pin(struct db *db, gboolean is_read)
+{
+    if (!db->pin || db->depth > 0)
+        return;
+    if (!is_read || (!sqlite3_stmt_busy(db->pin) && sqlite3_step(db->pin) != SQLITE_ROW))
+        sqlite3_reset(db->pin);
 }
 
 void connection_forget_contents(struct db *db)
@@ -46,6 +55,8 @@ static struct db *connect_to(const char *path, int flags, GError **error)
     db->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
     db->contents =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    db->origins =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)db_origin_unref);
     if (sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
         connection_fail(db, error);
         return NULL;
@@ -92,10 +103,14 @@ static struct db *open_to_write(const char *path, GError **error)
 
     if (create_private(path, error))
         db = connect_to(path, SQLITE_OPEN_READWRITE, error);
-    if (!db || prepare_to_write(db, error))
-        return g_steal_pointer(&db);
-    spare_log(db, path);
-    return NULL;
+    if (!db)
+        return NULL;
+    if (!prepare_to_write(db, error)) {
+        spare_log(db, path);
+        return NULL;
+    }
+    sqlite3_prepare_v2(db->handle, "SELECT 1 FROM sqlite_master", -1, &db->pin, NULL);
+    return g_steal_pointer(&db);
 }
 
 static gboolean copy_from(struct db *db, const char *path, GError **error)
@@ -152,9 +167,11 @@ void db_close(struct db *db)
 {
     if (!db)
         return;
+    sqlite3_finalize(db->pin);
     g_hash_table_unref(db->statements);
     connection_forget_contents(db);
     g_hash_table_unref(db->contents);
+    g_hash_table_unref(db->origins);
     sqlite3_close(db->handle);
     g_free(db);
 }
@@ -239,6 +256,7 @@ gboolean db_end(struct db *db, gboolean ok, GError **error)
         if (!sqlite3_get_autocommit(db->handle))
             query_script(db, nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK", NULL);
         connection_forget_contents(db);
+        g_hash_table_remove_all(db->origins);
         db->rollbacks++;
     }
     db->depth--;
@@ -248,6 +266,11 @@ gboolean db_end(struct db *db, gboolean ok, GError **error)
 guint64 db_rollbacks(const struct db *db)
 {
     return db->rollbacks;
+}
+
+gint64 db_changes(const struct db *db)
+{
+    return sqlite3_total_changes64(db->handle) + (gint64)db->rollbacks;
 }
 
 void db_watch(struct db *db, void (*changed)(gint64 folder, gpointer data), gpointer data)

@@ -50,6 +50,9 @@ gboolean db_end(struct db *db, gboolean ok, GError **error);
 /* How many have been rolled back. What was read before the last of them may have been undone. */
 guint64 db_rollbacks(const struct db *db);
 
+/* A number that stays the same for as long as this connection changes nothing. */
+gint64 db_changes(const struct db *db);
+
 /* Calls `changed` inside any transaction that gives the plain copy of `folder` work to do. */
 void db_watch(struct db *db, void (*changed)(gint64 folder, gpointer data), gpointer data);
 

@@ -133,12 +133,17 @@ gboolean db_entry_decide(struct db *db, gint64 folder, guint newest, GError **er
     return query_run(db, error, sql, "in", folder, (int)newest);
 }
 
-GPtrArray *db_entry_taken_since(struct db *db, gint64 folder, gint64 time, GError **error)
+GPtrArray *db_entry_taken(struct db *db, gint64 folder, const struct db_taken_filter *filter,
+                          GError **error)
 {
-    static const char sql[] =
-        SELECT "WHERE folder = ? AND taken >= ? ORDER BY taken DESC, mtime DESC";
+    static const char sql[] = SELECT
+        "WHERE folder = ? AND taken >= ? AND (taken > ? OR mtime >= ? OR taker IN " ORIGINS_OF(
+            "?") " OR origin IN (SELECT o.id FROM session s JOIN origin o ON o.session = s.id"
+                 " WHERE s.owner = ?)) ORDER BY taken DESC, mtime DESC";
 
-    return collect(query_start(db, sql, "ii", folder, time), error);
+    return collect(query_start(db, sql, "iiiiis", folder, filter->since, filter->taken_after,
+                               filter->modified_since, filter->taker, filter->owner),
+                   error);
 }
 
 GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GError **error)

@@ -64,8 +64,18 @@ GPtrArray *db_entry_newest_first(struct db *db, gint64 folder, enum entry_role r
                                  GError **error);
 GPtrArray *db_entry_written_by(struct db *db, gint64 folder, gint64 session, enum entry_role role,
                                GError **error);
-GPtrArray *db_entry_taken_since(struct db *db, gint64 folder, gint64 time, GError **error);
 GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GError **error);
+
+/* Handoffs that were consumed at `since` or later, and that meet any one of the other terms. */
+struct db_taken_filter {
+    gint64 since;
+    gint64 taken_after, modified_since;
+    gint64 taker;      /* the session that consumed it */
+    const char *owner; /* the process of the session that wrote it, or NULL */
+};
+
+GPtrArray *db_entry_taken(struct db *db, gint64 folder, const struct db_taken_filter *filter,
+                          GError **error);
 
 /*
  * Up to `limit` handoffs, pending or not, but for those that nothing ties to any project.

@@ -61,6 +61,8 @@ static Query start(struct db *db, const char *sql, const char *types, va_list ar
     query.statement = prepare(db, sql);
     if (!query.statement || bind_all(query.statement, types, args) != SQLITE_OK)
         connection_fail(db, &query.error);
+    else
+        connection_pin(db, sqlite3_stmt_readonly(query.statement));
     return query;
 }
 
@@ -182,6 +184,7 @@ gboolean query_first(Query query, gpointer (*read)(Query *), gpointer row, GErro
 
 gboolean query_script(struct db *db, const char *sql, GError **error)
 {
+    connection_pin(db, FALSE);
     return sqlite3_exec(db->handle, sql, NULL, NULL, NULL) == SQLITE_OK ||
            connection_fail(db, error);
 }

@@ -1,6 +1,9 @@
 #include "store/db/session.h"
 
+#include "store/db/connection.h"
 #include "store/db/query.h"
+
+#define MAX_KEPT_ORIGINS 1024
 
 #define SESSION_COLUMNS "id, key, kind, label, owner, provisional, began"
 #define SELECT_SESSION "SELECT " SESSION_COLUMNS " FROM session "
@@ -61,15 +64,20 @@ void db_checkout_free(struct db_checkout *checkout)
     g_free(checkout);
 }
 
-void db_origin_free(struct db_origin *origin)
+static void origin_clear(gpointer data)
 {
-    if (!origin)
-        return;
+    struct db_origin *origin = data;
+
     db_session_free(origin->session);
     db_checkout_free(origin->checkout);
     g_free(origin->branch);
     g_free(origin->head);
-    g_free(origin);
+}
+
+void db_origin_unref(struct db_origin *origin)
+{
+    if (origin)
+        g_rc_box_release_full(origin, origin_clear);
 }
 
 gboolean db_session_get(struct db *db, gint64 id, struct db_session **session, GError **error)
@@ -104,6 +112,8 @@ gboolean db_session_find_named(struct db *db, const char *name, struct db_sessio
 
 gboolean db_session_save(struct db *db, struct db_session *session, GError **error)
 {
+    if (session->id)
+        g_hash_table_remove_all(db->origins);
     return query_value(db, &session->id, error,
                        "REPLACE INTO session (" SESSION_COLUMNS ")"
                        " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
@@ -113,6 +123,7 @@ gboolean db_session_save(struct db *db, struct db_session *session, GError **err
 
 gboolean db_session_merge(struct db *db, gint64 from, gint64 to, GError **error)
 {
+    g_hash_table_remove_all(db->origins);
     return query_run(db, error, "UPDATE origin SET session = ? WHERE session = ?", "ii", to,
                      from) &&
            query_run(db, error, "UPDATE topic SET held_by = ? WHERE held_by = ?", "ii", to, from) &&
@@ -157,6 +168,7 @@ GPtrArray *db_checkout_list(struct db *db, GError **error)
 
 gboolean db_checkout_save(struct db *db, struct db_checkout *checkout, GError **error)
 {
+    g_hash_table_remove_all(db->origins);
     return query_value(db, &checkout->id, error,
                        "REPLACE INTO checkout (" CHECKOUT_COLUMNS ")"
                        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
@@ -199,8 +211,9 @@ gboolean db_origin_uncommitted(struct db *db, gint64 id, char **uncommitted, GEr
 
 static gpointer read_origin(Query *query)
 {
-    struct db_origin *origin = g_new0(struct db_origin, 1);
+    struct db_origin *origin = g_rc_box_new0(struct db_origin);
 
+    origin->id = query_int(query);
     origin->branch = query_text(query);
     origin->head = query_text(query);
     origin->session = read_session(query);
@@ -216,16 +229,23 @@ struct db_origin *db_origin_get(struct db *db, gint64 id, GError **error)
 {
     /* One row, of NULLs if there is no such origin. */
     static const char sql[] =
-        "SELECT coalesce(o.branch, ''), coalesce(o.head, ''),"
+        "SELECT o.id, coalesce(o.branch, ''), coalesce(o.head, ''),"
         " s.id, s.key, s.kind, s.label, s.owner, s.provisional, s.began,"
         " c.id, c.key, c.is_git, c.project, c.name, c.root, c.main_root, c.birthmark, c.former_root"
         " FROM (SELECT ? AS id) asked LEFT JOIN origin o ON o.id = asked.id"
         " LEFT JOIN session s ON s.id = o.session LEFT JOIN checkout c ON c.id = o.checkout";
+    struct db_origin *kept = g_hash_table_lookup(db->origins, &id);
     g_autoptr(DbOrigin) origin = NULL;
 
-    return query_first(query_start(db, sql, "i", id), read_origin, &origin, error)
-               ? g_steal_pointer(&origin)
-               : NULL;
+    if (kept)
+        return g_rc_box_acquire(kept);
+    if (!query_first(query_start(db, sql, "i", id), read_origin, &origin, error))
+        return NULL;
+    if (g_hash_table_size(db->origins) >= MAX_KEPT_ORIGINS)
+        g_hash_table_remove_all(db->origins);
+    if (origin->id == id)
+        g_hash_table_insert(db->origins, &origin->id, g_rc_box_acquire(origin));
+    return g_steal_pointer(&origin);
 }
 
 gboolean db_visit_note(struct db *db, gint64 session, gint64 checkout, const char *head,

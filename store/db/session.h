@@ -22,7 +22,9 @@ struct db_checkout {
     char *former_root; /* the main root before a move, or NULL */
 };
 
+/* Reference-counted and shared, so never to be changed. */
 struct db_origin {
+    gint64 id;
     struct db_session *session;   /* or NULL */
     struct db_checkout *checkout; /* or NULL */
     char *branch, *head;          /* "" if unknown */
@@ -30,14 +32,14 @@ struct db_origin {
 
 void db_session_free(struct db_session *session);
 void db_checkout_free(struct db_checkout *checkout);
-void db_origin_free(struct db_origin *origin);
+void db_origin_unref(struct db_origin *origin);
 
 typedef struct db_session DbSession;
 typedef struct db_checkout DbCheckout;
 typedef struct db_origin DbOrigin;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbSession, db_session_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbCheckout, db_checkout_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbOrigin, db_origin_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbOrigin, db_origin_unref)
 
 /* Lookups set their result to NULL if there is none. Saving inserts and sets the id, or updates. */
 

@@ -138,8 +138,6 @@ static void find(const struct work_scope *scope, git_repository *repository, con
                  struct drift *drift)
 {
     g_autoptr(git_commit) then = repository_commit(repository, drift->commit);
-    g_autofree char *branch = repository_symbolic_target(repository, "HEAD", "refs/heads/");
-    gboolean is_same_branch = g_strcmp0(branch ? branch : "", drift->branch) == 0;
 
     if (!then) {
         drift->state = *drift->commit ? DRIFT_NO_COMMIT : DRIFT_UNKNOWN;
@@ -149,6 +147,11 @@ static void find(const struct work_scope *scope, git_repository *repository, con
     if (!drift_find_files(scope, repository, then, head, drift))
         return;
     drift->state = DRIFT_KNOWN;
+    if (drift->unmoved)
+        return;
+
+    g_autofree char *branch = repository_symbolic_target(repository, "HEAD", "refs/heads/");
+    gboolean is_same_branch = g_strcmp0(branch ? branch : "", drift->branch) == 0;
     drift->ahead = count_between(repository, then, head);
     drift->behind = count_between(repository, head, then);
     drift->landed = has_landed(drift->work, head, drift->ahead > 0 && is_same_branch);
@@ -157,9 +160,20 @@ static void find(const struct work_scope *scope, git_repository *repository, con
 
 void drift_find_all(const struct work_scope *scope, GPtrArray *questions)
 {
-    g_autoptr(git_repository) repository = questions->len ? repository_open(scope->root) : NULL;
-    g_autoptr(git_commit) head = repository ? repository_tip(repository, "HEAD") : NULL;
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
 
-    for (guint i = 0; head && i < questions->len && g_get_monotonic_time() < scope->deadline; i++)
-        find(scope, repository, head, questions->pdata[i]);
+    /* Opening the repository takes longer than all else that a session's start does. */
+    for (guint i = 0; i < questions->len; i++) {
+        struct drift *drift = questions->pdata[i];
+
+        if (drift->unmoved && drift_files_are_untouched(scope, drift))
+            drift->state = DRIFT_KNOWN;
+        else
+            g_ptr_array_add(open, drift);
+    }
+
+    g_autoptr(git_repository) repository = open->len ? repository_open(scope->root) : NULL;
+    g_autoptr(git_commit) head = repository ? repository_tip(repository, "HEAD") : NULL;
+    for (guint i = 0; head && i < open->len && g_get_monotonic_time() < scope->deadline; i++)
+        find(scope, repository, head, open->pdata[i]);
 }

@@ -114,20 +114,31 @@ static void search_ends(struct search *s, const git_tree *then, const git_tree *
 }
 
 /* Besides saving a read, this holds where bytes cannot be compared, as with Git LFS. */
-static gboolean is_untouched(const struct search *s, const char *path)
+static gboolean is_untouched(const struct work_scope *scope, const struct drift *drift,
+                             const char *path)
 {
-    g_autofree char *file = g_build_filename(s->scope->root, path, NULL);
+    g_autofree char *file = g_build_filename(scope->root, path, NULL);
     struct stat status;
 
-    if (path_is_below_any(file, s->scope->mounts))
+    if (path_is_below_any(file, scope->mounts))
         return TRUE;
-    return lstat(file, &status) == 0 &&
-           status.st_ctim.tv_sec * SECOND + status.st_ctim.tv_nsec < s->drift->written - CLOCK_TICK;
+    return lstat(file, &status) == 0 && time_from_spec(status.st_ctim) < drift->written - CLOCK_TICK;
+}
+
+gboolean drift_files_are_untouched(const struct work_scope *scope, const struct drift *drift)
+{
+    for (guint i = 0; i < drift->names->len; i++) {
+        const char *name = drift->names->pdata[i];
+
+        if (*name && *name != '/' && (strstr(name, "..") || !is_untouched(scope, drift, name)))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static void judge(const struct search *s, const git_tree *then, const char *path)
 {
-    if (is_untouched(s, path))
+    if (is_untouched(s->scope, s->drift, path))
         return;
 
     git_oid old = blob_then(s, then, path), new = repository_hash_file(s->repository, path);

@@ -1,7 +1,7 @@
 /* Which project and checkout a folder belongs to. Finding out reads the disk and can block. */
 #pragma once
 
-#include <glib.h>
+#include "store/git/witness.h"
 
 struct place {
     gboolean is_git;
@@ -23,6 +23,7 @@ struct place {
  * above it does not count for the folders below `home`.
  */
 struct place *place_find(const char *folder, const char *home);
+struct place *place_find_witnessed(const char *folder, const char *home, struct witness *witness);
 
 /* The place of a folder outside git, or of one that could not be examined. Reads nothing. */
 struct place *place_of_path(const char *folder);

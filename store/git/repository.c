@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "store/git/gitdirs.h"
 #include "store/git/library.h"
 
 /* Reading more would take longer than a caller waits. */
@@ -9,24 +10,28 @@
 
 /*
  * Before 1.6, libgit2 leaks 20 KiB for each line of the settings whenever it opens a worktree of
- * format 1, most of which it then refuses. It does not for a repository that it takes for bare.
+ * format 1, most of which it then refuses.
  */
 static gboolean would_leak(const char *root)
 {
-    g_autoptr(git_repository) bare = NULL;
-    git_config *config = NULL;
-    git_buf folder = {0};
     int major, minor, revision;
     int32_t format = 0;
 
     git_libgit2_version(&major, &minor, &revision);
-    if (major == 1 && minor < 6 && git_repository_discover(&folder, root, FALSE, NULL) == 0 &&
-        git_repository_open_bare(&bare, folder.ptr) == 0 &&
-        git_repository_config(&config, bare) == 0)
-        git_config_get_int32(&format, config, "core.repositoryformatversion");
-    git_config_free(config);
-    git_buf_dispose(&folder);
-    return format > 0;
+
+    g_autoptr(Gitdirs) dirs = major == 1 && minor < 6 ? gitdirs_at(root, NULL) : NULL;
+    g_autoptr(git_config) config = dirs ? repository_config_in(dirs->common) : NULL;
+    return config && git_config_get_int32(&format, config, "core.repositoryformatversion") == 0 &&
+           format > 0;
+}
+
+git_config *repository_config_in(const char *git_dir)
+{
+    g_autofree char *path = g_build_filename(git_dir, "config", NULL);
+    git_config *config;
+
+    git_library_start();
+    return git_config_open_ondisk(&config, path) == 0 ? config : NULL;
 }
 
 git_repository *repository_open(const char *root)

@@ -5,6 +5,7 @@
 #include <glib.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference, git_reference_free)
@@ -14,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
 
 /* NULL if libgit2 refuses it. */
 git_repository *repository_open(const char *root);
+
+/* The repository's own settings, without the user's. NULL if they cannot be read. */
+git_config *repository_config_in(const char *git_dir);
 
 /* Each is NULL if there is no such commit. `id` is in full, and `reference` a whole name. */
 git_commit *repository_commit(git_repository *repository, const char *id);

@@ -105,7 +105,7 @@ static gint64 change_time(const char *file, gint64 *size)
         *slash = '\0';
     }
     *size = status.st_size;
-    return status.st_ctim.tv_sec * SECOND + status.st_ctim.tv_nsec;
+    return time_from_spec(status.st_ctim);
 }
 
 /* Returns FALSE for a file that was staged and then put back as it was. */

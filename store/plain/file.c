@@ -13,13 +13,6 @@
 #define PATIENCE (SECOND / 10) /* with a writer that is at work */
 #define LABEL_BYTES 4096
 
-static gint64 nanoseconds(struct timespec time)
-{
-    const gint64 most = G_MAXINT64 / SECOND - 1;
-
-    return CLAMP((gint64)time.tv_sec, -most, most) * SECOND + time.tv_nsec;
-}
-
 gboolean plain_stat(int folder, const char *name, struct plain_stat *stat, GError **error)
 {
     struct stat raw;
@@ -28,7 +21,7 @@ gboolean plain_stat(int folder, const char *name, struct plain_stat *stat, GErro
     if (fstatat(folder, name, &raw, AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH) != 0)
         return errno == ENOENT || failure_errno(error, "cannot be examined");
     *stat = (struct plain_stat){raw.st_mode, (gint64)raw.st_ino, raw.st_size,
-                                nanoseconds(raw.st_mtim), nanoseconds(raw.st_ctim)};
+                                time_from_spec(raw.st_mtim), time_from_spec(raw.st_ctim)};
     return TRUE;
 }
 
@@ -99,7 +92,7 @@ static gint64 file_clock(void)
     struct timespec now = {0};
 
     clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return nanoseconds(now);
+    return time_from_spec(now);
 }
 
 static gint64 stamp_precision(gint64 stamp)

@@ -25,7 +25,7 @@ static void await_threads(guint count)
 
 static gboolean is_cached(struct resolver *resolver, pid_t pid)
 {
-    g_autoptr(Caller) cached = resolver_cached(resolver, pid);
+    g_autoptr(Caller) cached = resolver_cached(resolver, pid, RESOLVER_CHECK);
 
     return cached != NULL;
 }
