@@ -130,6 +130,8 @@ deep/util.c。Then the Makefile and \`app/[id]/page.tsx\`."
     git config core.repositoryFormatVersion 1
     git config extensions.preciousObjects true
     hand_off a Refused
+    prints unchanged. drift
+    git commit -q --allow-empty -m Moved
     prints unknown. drift
     contains "$(view a draft.md)" $'- Commits: unknown\n'
     contains "$(view a draft.md)" $'- Uncommitted: unknown\n'
@@ -170,7 +172,7 @@ deep/util.c。Then the Makefile and \`app/[id]/page.tsx\`."
 }
 
 @test "a repository that hangs delays only its own reader, which is told what is unknown" {
-    hand_off a Stuck 'src/export.ts'
+    hand_off a Stuck 'export.ts'
     object=$(git rev-parse 'HEAD^{tree}')
     object=.git/objects/${object:0:2}/${object:2}
     rm -f "$object"
