@@ -3,6 +3,7 @@
 
 #include "fs/reconcile/sync_layout.h"
 #include "fs/tree/remote.h"
+#include "fs/tree/sharing.h"
 
 struct sync_site {
     struct db *db;

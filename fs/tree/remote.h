@@ -1,27 +1,12 @@
-/* Changes from other machines, and which project each memory folder is shared as. */
+/* Changes from other machines. */
 #pragma once
 
 #include "fs/tree/tree.h"
-#include "store/db/session.h"
 
 /* Such a session's key goes on with its machine, a colon, and its label there. */
 #define REMOTE_SESSION_PREFIX "sync:"
 
 #define REMOTE_NOTES "MEMORY.md"
-
-/* The folders whose changes reach their plain copies. The array borrows them. */
-GPtrArray *tree_served_folders(struct tree *tree);
-const char *tree_folder_path(const struct tree_folder *folder);
-enum folder_kind tree_folder_kind(const struct tree_folder *folder);
-
-gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_checkout *checkout);
-
-/* Of `checkouts`, one whose memory the folder is. NULL if none is known, or if several share it. */
-const struct db_checkout *tree_find_tenant(struct tree_folder *folder, GPtrArray *checkouts);
-
-/* Has the memory folder of a checkout made and mounted. FALSE, and no call, if it is or is gone. */
-gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout,
-                           tree_ready_func done, gpointer data);
 
 /* Whether a handoff, a topic or the notes can have this path. It is not trusted. */
 gboolean tree_is_shared_path(enum folder_kind kind, const char *path);

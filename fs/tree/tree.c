@@ -116,6 +116,16 @@ gint64 tree_folder_id(const struct tree_folder *folder)
     return folder->id;
 }
 
+const char *tree_folder_path(const struct tree_folder *folder)
+{
+    return folder->path;
+}
+
+enum folder_kind tree_folder_kind(const struct tree_folder *folder)
+{
+    return folder->kind;
+}
+
 gboolean tree_folder_move(struct tree_folder *folder, const char *path, GError **error)
 {
     if (!db_folder_move(folder->tree->db, folder->id, path, error))

@@ -67,6 +67,8 @@ struct tree_folder *tree_attach(struct tree *tree, const char *path, enum folder
                                 GError **error);
 void tree_detach(struct tree_folder *folder);
 gint64 tree_folder_id(const struct tree_folder *folder);
+const char *tree_folder_path(const struct tree_folder *folder);
+enum folder_kind tree_folder_kind(const struct tree_folder *folder);
 
 /* Follows a rename of the folder or of one above it. */
 gboolean tree_folder_move(struct tree_folder *folder, const char *path, GError **error);

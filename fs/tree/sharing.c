@@ -1,0 +1,63 @@
+#include "fs/tree/sharing.h"
+
+#include "fs/tree/actor.h"
+
+static gboolean is_served(const struct tree *tree, const char *path)
+{
+    return tree->host.is_served(path, tree->host.data);
+}
+
+GPtrArray *tree_served_folders(struct tree *tree)
+{
+    GPtrArray *served = g_ptr_array_new();
+
+    for (guint i = 0; i < tree->folders->len; i++)
+        if (is_served(tree, tree_folder_path(tree->folders->pdata[i])))
+            g_ptr_array_add(served, tree->folders->pdata[i]);
+    return served;
+}
+
+/* A checkout of another machine has no path here. */
+static char *memory_of(const struct tree *tree, const struct db_checkout *checkout)
+{
+    return *checkout->main_root == '/'
+               ? tree->host.memory_folder(checkout->main_root, FALSE, tree->host.data)
+               : NULL;
+}
+
+gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_checkout *checkout)
+{
+    g_autofree char *path = memory_of(folder->tree, checkout);
+
+    return g_strcmp0(path, folder->path) == 0;
+}
+
+const struct db_checkout *tree_find_tenant(struct tree_folder *folder, GPtrArray *checkouts)
+{
+    const struct db_checkout *tenant = NULL;
+
+    for (guint i = 0; i < checkouts->len; i++) {
+        const struct db_checkout *checkout = checkouts->pdata[i];
+
+        if (!tree_is_memory_of(folder, checkout) ||
+            (tenant && g_str_equal(tenant->project, checkout->project)))
+            continue;
+        /* Only a second claimant makes it worth looking at the disk. */
+        if (!tenant || !actor_checkout_exists(folder->tree, tenant))
+            tenant = checkout;
+        else if (actor_checkout_exists(folder->tree, checkout))
+            return NULL;
+    }
+    return tenant;
+}
+
+gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout,
+                           tree_ready_func done, gpointer data)
+{
+    g_autofree char *path = memory_of(tree, checkout);
+
+    if (!path || is_served(tree, path) || !actor_checkout_exists(tree, checkout))
+        return FALSE;
+    tree->host.serve_memory(checkout->main_root, done, data, tree->host.data);
+    return TRUE;
+}
