@@ -13,11 +13,6 @@ static void on_found(const char *path, const struct plain_stat *stat,
         g_hash_table_add(paths, g_strdup(path));
 }
 
-static int by_name(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *audit_list(const struct audit *audit, GError **error)
 {
     g_autoptr(GHashTable) paths = path_table_new(NULL);
@@ -36,7 +31,7 @@ GPtrArray *audit_list(const struct audit *audit, GError **error)
     g_hash_table_iter_init(&iter, paths);
     while (g_hash_table_iter_next(&iter, &path, NULL))
         g_ptr_array_add(sorted, g_strdup(path));
-    g_ptr_array_sort(sorted, by_name);
+    path_sort(sorted);
     return sorted;
 }
 

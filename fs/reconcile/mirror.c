@@ -504,10 +504,9 @@ int mirror_descriptor(const struct mirror *mirror)
 
 char *mirror_current_path(const struct mirror *mirror)
 {
-    g_autofree char *link = plain_fd_path(mirror->site.fd);
     struct stat stat;
 
     if (fstat(mirror->site.fd, &stat) != 0 || stat.st_nlink == 0)
         return NULL;
-    return g_file_read_link(link, NULL);
+    return plain_fd_target(mirror->site.fd);
 }

@@ -2,6 +2,7 @@
 
 #include "fs/reconcile/intake.h"
 #include "fs/tree/import.h"
+#include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/worker.h"
 
@@ -68,8 +69,7 @@ void rescan_add_progress(const struct rescan *scan, guint *taken, guint *found)
 static void know(struct rescan *scan, struct db_plain *row)
 {
     g_hash_table_insert(scan->known, g_strdup(row->path), row);
-    g_free(scan->loaded_to);
-    scan->loaded_to = g_strdup(row->path);
+    text_replace(&scan->loaded_to, g_strdup(row->path));
 }
 
 /* Only the mirror changes what is compared of these rows, so they keep from step to step. */

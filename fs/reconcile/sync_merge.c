@@ -46,8 +46,7 @@ static void keep_beside(struct merging *m, const char *name, gboolean is_handoff
         g_strdup_printf("%.*s%s%s", (int)(suffix - name), name, is_handoff ? "" : ".conflict-",
                         is_handoff ? "" : machine);
     for (guint number = 1; !beside || !is_free(m, beside); number++) {
-        g_free(beside);
-        beside = path_numbered(stem, number, suffix);
+        text_replace(&beside, path_numbered(stem, number, suffix));
     }
     put(m, beside, g_tree_lookup(m->listings[EARLIER], name));
 }

@@ -5,6 +5,7 @@
 #include "fs/server/datadir.h"
 #include "fs/server/fusermount.h"
 #include "fs/server/mountinfo.h"
+#include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/db/entry.h"
 #include "store/db/plain.h"
@@ -26,8 +27,7 @@ static void enter(struct folder *folder, enum folder_state state)
 static void fail(struct folder *folder, const char *why)
 {
     g_message("%s: %s", folder->path, why);
-    g_free(folder->failure);
-    folder->failure = g_strdup(why);
+    text_replace(&folder->failure, g_strdup(why));
 }
 
 static void close_mirror(struct folder *folder)
@@ -274,8 +274,7 @@ gboolean folder_follow_move(struct folder *folder)
     if (!current || strcmp(current, folder->path) == 0)
         return FALSE;
     g_message("%s has moved to %s", folder->path, current);
-    g_free(folder->path);
-    folder->path = g_steal_pointer(&current);
+    text_replace(&folder->path, g_steal_pointer(&current));
     if (!tree_folder_move(folder->tree, folder->path, &error))
         fail(folder, error->message);
     folder->context->changed(folder, folder->context->data);

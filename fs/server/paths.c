@@ -1,22 +1,16 @@
 #include "fs/server/paths.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 #include "store/base/path.h"
+#include "store/plain/file.h"
 #include "store/text/encoding.h"
 
 char *paths_resolve(const char *path)
 {
-    int fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    g_auto(PlainFd) fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
 
-    if (fd < 0)
-        return NULL;
-    g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
-    char *real = g_file_read_link(link, NULL);
-
-    close(fd);
-    return real;
+    return fd >= 0 ? plain_fd_target(fd) : NULL;
 }
 
 char *paths_resolve_partly(const char *path)

@@ -1,11 +1,12 @@
 #include "fs/server/plan.h"
 
-static void take_finding(struct folder *folder, const struct finding *finding)
+#include "store/base/bytes.h"
+
+static void take_finding(struct folder *folder, const struct scan_finding *finding)
 {
     if (finding->refusal && !folder->refusal)
         g_message("%s stays plain: %s", folder->path, finding->refusal);
-    g_free(folder->refusal);
-    folder->refusal = g_strdup(finding->refusal);
+    text_replace(&folder->refusal, g_strdup(finding->refusal));
     folder->found = TRUE;
     folder->in_use = finding->in_use;
     folder->covered = finding->covered;
@@ -41,7 +42,7 @@ void plan_take_scan(GPtrArray *folders, const struct scan *scan,
             g_hash_table_insert(by_path, folder->path, folder);
     }
     for (guint i = 0; i < scan->findings->len; i++) {
-        const struct finding *finding = scan->findings->pdata[i];
+        const struct scan_finding *finding = scan->findings->pdata[i];
         struct folder *folder = g_hash_table_lookup(by_path, finding->path);
 
         if (!folder) {

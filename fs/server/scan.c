@@ -20,7 +20,7 @@ struct scanner {
     const char *const *open;
     const char *const *mounted, *const *ours; /* by any store, and by this one */
     int inotify;
-    GHashTable *by_path; /* struct finding */
+    GHashTable *by_path; /* struct scan_finding */
     struct scan *scan;
 };
 
@@ -108,7 +108,7 @@ static gboolean is_empty(const char *path)
     return dir && !g_dir_read_name(dir);
 }
 
-static void examine(struct scanner *scanner, struct finding *finding)
+static void examine(struct scanner *scanner, struct scan_finding *finding)
 {
     finding->covered = find_cover(scanner, finding->path) != NULL;
     if (finding->covered)
@@ -133,17 +133,12 @@ static void consider(struct scanner *scanner, const char *path, enum folder_kind
     if (g_hash_table_contains(scanner->by_path, real))
         return;
 
-    struct finding *finding = g_new0(struct finding, 1);
+    struct scan_finding *finding = g_new0(struct scan_finding, 1);
     finding->path = g_steal_pointer(&real);
     finding->kind = kind;
     examine(scanner, finding);
     g_ptr_array_add(scanner->scan->findings, finding);
     g_hash_table_insert(scanner->by_path, finding->path, finding);
-}
-
-static int compare_paths(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 /* The sorted paths in one of the client's folders, which is watched from now on. */
@@ -162,7 +157,7 @@ static GPtrArray *list_client_folder(struct scanner *scanner, const char *name, 
     g_autoptr(GDir) dir = g_dir_open(real, 0, NULL);
     for (const char *child; dir && (child = g_dir_read_name(dir));)
         g_ptr_array_add(children, g_build_filename(path, child, NULL));
-    g_ptr_array_sort(children, compare_paths);
+    path_sort(children);
     return children;
 }
 
@@ -216,7 +211,7 @@ static void mark_in_use(struct scanner *scanner, const char *session_file)
     g_autoptr(Place) place = place_find(cwd, scanner->paths->home);
     g_autofree char *memory =
         scan_memory_folder(scanner->scan, scanner->paths, place ? place->main_root : cwd);
-    struct finding *finding = g_hash_table_lookup(scanner->by_path, memory);
+    struct scan_finding *finding = g_hash_table_lookup(scanner->by_path, memory);
     if (finding)
         finding->in_use = TRUE;
 }
@@ -274,7 +269,7 @@ static char *find_outer_refusal(const struct scanner *scanner, const char *path)
 
     for (char *slash; (slash = strrchr(above, '/'));) {
         *slash = '\0';
-        const struct finding *outer = g_hash_table_lookup(scanner->by_path, above);
+        const struct scan_finding *outer = g_hash_table_lookup(scanner->by_path, above);
         if (outer && !outer->refusal)
             return nesting_refusal(scanner, "is inside", above);
     }
@@ -286,12 +281,12 @@ static void refuse_unfit(struct scanner *scanner)
     GPtrArray *findings = scanner->scan->findings;
 
     for (guint i = 0; i < findings->len; i++) {
-        struct finding *finding = findings->pdata[i];
+        struct scan_finding *finding = findings->pdata[i];
 
         finding->refusal = find_refusal(scanner, finding->path);
     }
     for (guint i = 0; i < findings->len; i++) {
-        struct finding *finding = findings->pdata[i];
+        struct scan_finding *finding = findings->pdata[i];
 
         if (!finding->refusal)
             finding->refusal = find_outer_refusal(scanner, finding->path);
@@ -300,7 +295,7 @@ static void refuse_unfit(struct scanner *scanner)
 
 static void finding_free(gpointer data)
 {
-    struct finding *finding = data;
+    struct scan_finding *finding = data;
 
     g_free(finding->path);
     g_free(finding->refusal);

@@ -6,7 +6,7 @@
 
 #include "fs/server/settings.h"
 
-struct finding {
+struct scan_finding {
     char *path; /* real */
     enum folder_kind kind;
     char *refusal;      /* why it cannot be served, or NULL */
@@ -17,7 +17,7 @@ struct finding {
 };
 
 struct scan {
-    GPtrArray *findings; /* struct finding: handoffs first, each real path once */
+    GPtrArray *findings; /* struct scan_finding: handoffs first, each real path once */
     GHashTable *aliases; /* from the path by which a folder was found to its real path */
     char *auto_memory;   /* the client's autoMemoryDirectory, or NULL */
     GHashTable *watches; /* from an inotify watch to the set of names that matter; "" is all */

@@ -62,8 +62,7 @@ static gboolean parse_path(const struct setting *setting, const struct paths *pa
 {
     char **path = field;
 
-    g_free(*path);
-    *path = paths_expand(paths, value);
+    text_replace(path, paths_expand(paths, value));
     return *path || failure(error, EINVAL, "%s takes a path that starts with / or ~/, not \"%s\"",
                             setting->key, value);
 }

@@ -27,12 +27,8 @@ GBytes *files_read(const struct tree_call *call, const struct db_entry *entry, G
 
 gboolean files_check_path(const char *path, GError **error)
 {
-    guint depth = 1;
-
-    for (const char *at = path; *at; at++)
-        depth += *at == '/';
     if (strlen(path_name(path)) > LIMIT_NAME_BYTES || strlen(path) > LIMIT_PATH_BYTES ||
-        depth > LIMIT_DEPTH)
+        path_depth(path) > LIMIT_DEPTH)
         return failure_on(error, ENAMETOOLONG, path);
     if (g_str_has_prefix(path_name(path), TEMPORARY_PREFIX))
         return failure(error, EPERM, "%s: the plain copy uses such names itself", path);

@@ -129,8 +129,7 @@ static char *follow_renames(const struct tree_call *call, const char *path, GErr
         }
         if (entry || !last || !is_departure(last) || !last->other)
             break;
-        g_free(at);
-        at = g_strdup(last->other);
+        text_replace(&at, g_strdup(last->other));
     }
     return g_steal_pointer(&at);
 }

@@ -16,6 +16,15 @@ char *path_parent(const char *path)
     return g_strndup(path, slash ? (gsize)(slash - path) : 0);
 }
 
+guint path_depth(const char *path)
+{
+    guint depth = *path != '\0';
+
+    for (; *path; path++)
+        depth += *path == '/';
+    return depth;
+}
+
 char *path_join(const char *parent, const char *name)
 {
     return g_strconcat(parent, *parent && *name ? "/" : "", name, NULL);
@@ -62,4 +71,14 @@ char *path_numbered(const char *stem, guint number, const char *suffix)
 int path_compare(gconstpointer one, gconstpointer other, gpointer unused G_GNUC_UNUSED)
 {
     return strcmp(one, other);
+}
+
+static int compare_elements(gconstpointer one, gconstpointer other)
+{
+    return strcmp(*(char *const *)one, *(char *const *)other);
+}
+
+void path_sort(GPtrArray *paths)
+{
+    g_ptr_array_sort(paths, compare_elements);
 }

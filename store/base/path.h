@@ -6,6 +6,9 @@
 /* The last component, pointing into `path`. */
 const char *path_name(const char *path);
 
+/* How many components it has: 0 for the root. */
+guint path_depth(const char *path);
+
 char *path_parent(const char *path);
 char *path_join(const char *parent, const char *name);
 
@@ -25,3 +28,6 @@ char *path_numbered(const char *stem, guint number, const char *suffix);
 
 /* By bytes, as a GCompareDataFunc. */
 int path_compare(gconstpointer one, gconstpointer other, gpointer unused);
+
+/* An array of strings, likewise. */
+void path_sort(GPtrArray *paths);

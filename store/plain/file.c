@@ -48,6 +48,13 @@ char *plain_fd_path(int fd)
     return g_strdup_printf("/proc/self/fd/%d", fd);
 }
 
+char *plain_fd_target(int fd)
+{
+    g_autofree char *link = plain_fd_path(fd);
+
+    return g_file_read_link(link, NULL);
+}
+
 int plain_open_folder(int root, const char *path, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(path, "/", -1);

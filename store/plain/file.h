@@ -35,6 +35,9 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(PlainFd, plain_fd_close, -1)
 /* A name for what `fd` is open on, that leads there even if a mount covers it. */
 char *plain_fd_path(int fd);
 
+/* The real path that it has now, or NULL. */
+char *plain_fd_target(int fd);
+
 /* An O_PATH descriptor, or -1. ENOENT if a component is missing, a file or a link. */
 int plain_open_folder(int root, const char *path, GError **error);
 

@@ -10,15 +10,6 @@
 
 static void visit(struct plain_listing *listing, int parent, const char *path, gboolean deep);
 
-static guint depth_of(const char *path)
-{
-    guint depth = *path != '\0';
-
-    for (; *path; path++)
-        depth += *path == '/';
-    return depth;
-}
-
 static gboolean check_storable(const char *path, const struct plain_stat *stat, GError **error)
 {
     if (!S_ISREG(stat->mode) && !S_ISDIR(stat->mode) && !S_ISLNK(stat->mode))
@@ -27,7 +18,7 @@ static gboolean check_storable(const char *path, const struct plain_stat *stat, 
         return failure(error, EFBIG, "is larger than %zu MiB", LIMIT_FILE_BYTES >> 20);
     if (strlen(path) > LIMIT_PATH_BYTES)
         return failure(error, ENAMETOOLONG, "has a path of over %d bytes", LIMIT_PATH_BYTES);
-    if (depth_of(path) > LIMIT_DEPTH)
+    if (path_depth(path) > LIMIT_DEPTH)
         return failure(error, ENAMETOOLONG, "is more than %d folders deep", LIMIT_DEPTH);
     if (g_str_has_prefix(path_name(path), TEMPORARY_PREFIX))
         return failure(error, EINVAL, "has a name that is kept for temporary files");

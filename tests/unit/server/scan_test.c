@@ -13,11 +13,11 @@ static struct scan *scan_with(const struct home *home, const char *config, const
     return scan_run(settings, open, -1);
 }
 
-static const struct finding *find(const struct home *home, const struct scan *scan,
-                                  const char *path)
+static const struct scan_finding *find(const struct home *home, const struct scan *scan,
+                                       const char *path)
 {
     for (guint i = 0; scan && i < scan->findings->len; i++) {
-        const struct finding *finding = scan->findings->pdata[i];
+        const struct scan_finding *finding = scan->findings->pdata[i];
 
         if (strcmp(finding->path, home_path(home, path)) == 0)
             return finding;
@@ -150,8 +150,9 @@ static void count_session(pid_t pid, gpointer data)
     ((struct observer *)data)->sessions++;
 }
 
-static const struct finding *await_finding(const struct home *home, struct discovery *discovery,
-                                           struct observer *observer, const char *path)
+static const struct scan_finding *await_finding(const struct home *home,
+                                                struct discovery *discovery,
+                                                struct observer *observer, const char *path)
 {
     do
         run_until(&observer->scans, observer->scans + 1);
