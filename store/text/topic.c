@@ -29,16 +29,11 @@ static gboolean is_true(const char *value)
            g_ascii_strcasecmp(value, "on") == 0;
 }
 
-static char *find_name(GHashTable *fields, const struct markdown *markdown, const char *file_name)
+static char *find_name(const struct markdown *markdown, const char *file_name)
 {
-    g_autofree char *heading = NULL;
+    g_autofree char *heading = markdown_first_heading(markdown);
     g_autofree char *stem = NULL;
 
-    if (*field(fields, "name"))
-        return g_strdup(field(fields, "name"));
-    if (*field(fields, "title"))
-        return g_strdup(field(fields, "title"));
-    heading = markdown_first_heading(markdown);
     if (*heading)
         return g_steal_pointer(&heading);
     stem = g_path_get_basename(file_name);
@@ -96,10 +91,8 @@ static char *block_words(const struct markdown *markdown, guint first)
     return markdown_plain_text(block.text, block.size);
 }
 
-static char *find_description(GHashTable *fields, const struct markdown *markdown)
+static char *find_description(const struct markdown *markdown)
 {
-    if (*field(fields, "description"))
-        return g_strdup(field(fields, "description"));
     for (guint i = 0; i < markdown->lines->len; i++) {
         g_autofree char *words = starts_prose(markdown, i) ? block_words(markdown, i) : NULL;
 
@@ -114,10 +107,13 @@ static char *find_description(GHashTable *fields, const struct markdown *markdow
 void topic_summarize(struct topic_summary *summary, const char *file_name, GBytes *content)
 {
     g_autoptr(GBytes) text = text_decode_start(content, MAX_LINES);
-    g_autoptr(Markdown) markdown = markdown_parse(text);
-    g_autoptr(GHashTable) fields = frontmatter_read(markdown->lines);
-    g_autofree char *name = find_name(fields, markdown, file_name);
-    g_autofree char *description = find_description(fields, markdown);
+    g_autoptr(GArray) lines = lines_split(text);
+    g_autoptr(GHashTable) fields = frontmatter_read(lines);
+    const char *title = field(fields, *field(fields, "name") ? "name" : "title");
+    const char *hook = field(fields, "description");
+    g_autoptr(Markdown) markdown = *title && *hook ? NULL : markdown_parse(text);
+    g_autofree char *name = *title ? g_strdup(title) : find_name(markdown, file_name);
+    g_autofree char *description = *hook ? g_strdup(hook) : find_description(markdown);
     g_autofree char *type = text_abridge(field(fields, "type"), MAX_TYPE_CHARS);
 
     summary->name = text_abridge(name, MAX_NAME_CHARS);
