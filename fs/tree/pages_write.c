@@ -391,8 +391,7 @@ gboolean pages_finish_import(const struct tree_call *call, GError **error)
 
     if (!memory)
         return !mark;
-    g_free(memory->mark);
-    memory->mark = g_steal_pointer(&mark);
+    text_replace(&memory->mark, g_steal_pointer(&mark));
     memory->stale = TRUE;
     return db_memory_save(call_db(call), call->folder->id, memory, error);
 }

@@ -5,6 +5,7 @@
 #include "store/text/encoding.h"
 #include "store/text/items.h"
 #include "store/text/pattern.h"
+#include "store/text/regex.h"
 
 #define HELD " | held by "
 #define RELEASE "release"
@@ -76,7 +77,8 @@ static gboolean add_claims(GPtrArray *lines, enum claim_verb verb, const char *p
 static gboolean add_paths(GPtrArray *lines, enum claim_verb verb, char *text, const char *name,
                           const char *root, GError **error)
 {
-    g_auto(GStrv) words = g_regex_split_simple(",?\\s+", text, 0, 0);
+    static struct regex gap = {.pattern = ",?\\s+"};
+    g_auto(GStrv) words = g_regex_split(regex_get(&gap), text, 0);
 
     if (is_quoted(text) || g_strv_length(words) < 2)
         return add_claims(lines, verb, unquote(text), name, root, error);

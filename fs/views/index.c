@@ -1,9 +1,9 @@
 /* Topics and pages. index_render.c and index_assemble.c have the rest of index.h. */
 #include "fs/views/index.h"
 
-#include "fs/views/index_lines.h"
 #include "fs/views/index_link.h"
 #include "store/text/encoding.h"
+#include "store/text/lines.h"
 
 /* As many as a marker can hold. */
 #define MAX_DIGITS 9
@@ -73,7 +73,7 @@ guint index_page_number(const char *name)
 
     if (strcmp(name, "MEMORY.md") == 0)
         return 1;
-    if (!index_line_skip(&digits, "MEMORY-") || !index_line_trim(&digits, ".md"))
+    if (!line_take_prefix(&digits, "MEMORY-") || !line_take_suffix(&digits, ".md"))
         return 0;
     if (digits.size > MAX_DIGITS || strspn(digits.text, "0123456789") != digits.size ||
         *digits.text == '0')

@@ -1,6 +1,5 @@
 /* What an index has to show, before any limit is thought of. */
 #include "fs/views/index_layout.h"
-#include "fs/views/index_lines.h"
 #include "fs/views/index_link.h"
 
 #define NEWEST_TOPICS 5
@@ -13,7 +12,7 @@ static gboolean has_children(GArray *lines, guint at)
         struct line line = *lines_at(lines, next);
 
         if (!line_is_blank(line))
-            return index_line_indent(line) > index_line_indent(*lines_at(lines, at));
+            return line_indent(line) > line_indent(*lines_at(lines, at));
     }
     return FALSE;
 }

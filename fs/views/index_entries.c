@@ -1,6 +1,5 @@
 /* Cuts the notes into entries, and finds out what ranks each of them. */
 #include "fs/views/index_layout.h"
-#include "fs/views/index_lines.h"
 #include "fs/views/index_link.h"
 #include "fs/views/index_marks.h"
 #include "store/text/encoding.h"
@@ -153,7 +152,7 @@ static guint find_piece_end(const struct cutter *cutter, guint start, guint bloc
 
     for (; end < block_end; end++) {
         struct line line = *lines_at(cutter->lines, end);
-        gboolean wrapped = index_line_indent(line) > 0 && !has_flag(cutter, end, MARKDOWN_ITEM) &&
+        gboolean wrapped = line_indent(line) > 0 && !has_flag(cutter, end, MARKDOWN_ITEM) &&
                            !index_marks_is_pin(line);
 
         size = index_size_add(size, measure(cutter, end, end + 1));
@@ -172,7 +171,7 @@ static void add_pieces(struct cutter *cutter, guint start, guint block_end)
     while (start < block_end) {
         guint end = find_piece_end(cutter, start, block_end);
 
-        if (index_line_indent(*lines_at(cutter->lines, start)) > 0)
+        if (line_indent(*lines_at(cutter->lines, start)) > 0)
             add_note(cutter, start, end, outer_is_pinned);
         else
             outer_is_pinned = add_note(cutter, start, end, FALSE);

@@ -68,10 +68,8 @@ static guint hash_line(gconstpointer key)
 
 static gboolean lines_are_equal(gconstpointer first, gconstpointer second)
 {
-    struct line a = line_chomp(*(const struct line *)first);
-    struct line b = line_chomp(*(const struct line *)second);
-
-    return a.size == b.size && memcmp(a.text, b.text, a.size) == 0;
+    return line_matches(line_chomp(*(const struct line *)first),
+                        line_chomp(*(const struct line *)second));
 }
 
 GHashTable *index_lines_table_new(void)
@@ -93,34 +91,4 @@ gboolean index_lines_take(GHashTable *bag, const struct line *line)
     if (count > 0)
         g_hash_table_insert(bag, (gpointer)line, GUINT_TO_POINTER(count - 1));
     return count > 0;
-}
-
-gboolean index_line_skip(struct line *line, const char *prefix)
-{
-    gsize size = strlen(prefix);
-
-    if (line->size < size || memcmp(line->text, prefix, size) != 0)
-        return FALSE;
-    line->text += size;
-    line->size -= size;
-    return TRUE;
-}
-
-gboolean index_line_trim(struct line *line, const char *suffix)
-{
-    gsize size = strlen(suffix);
-
-    if (line->size < size || memcmp(line->text + line->size - size, suffix, size) != 0)
-        return FALSE;
-    line->size -= size;
-    return TRUE;
-}
-
-gsize index_line_indent(struct line line)
-{
-    gsize indent = 0;
-
-    while (indent < line.size && (line.text[indent] == ' ' || line.text[indent] == '\t'))
-        indent++;
-    return indent;
 }

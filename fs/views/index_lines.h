@@ -30,12 +30,3 @@ GHashTable *index_lines_table_new(void);
 /* Such a table as a bag: put one more of a line in, or take one out if there is any. */
 void index_lines_put(GHashTable *bag, const struct line *line);
 gboolean index_lines_take(GHashTable *bag, const struct line *line);
-
-/* If `*line` starts with `prefix`, moves its start past that. */
-gboolean index_line_skip(struct line *line, const char *prefix);
-
-/* If `*line` ends with `suffix`, drops that. */
-gboolean index_line_trim(struct line *line, const char *suffix);
-
-/* The number of spaces and tabs that the line starts with. */
-gsize index_line_indent(struct line line);

@@ -87,21 +87,18 @@ char *index_link_format(const char *name, const char *path, const char *descript
 
 static void advance(struct line *rest, gsize count)
 {
-    rest->text += count;
-    rest->size -= count;
+    *rest = line_skip(*rest, count);
 }
 
 static void skip_bullet(struct line *rest)
 {
-    gsize size = 0;
+    advance(rest, line_indent(*rest));
 
-    advance(rest, index_line_indent(*rest));
-    while (size < rest->size && g_ascii_isdigit(rest->text[size]))
-        size++;
+    gsize size = line_span(*rest, "0123456789");
     if (size + 1 < rest->size && rest->text[size] &&
         strchr(size > 0 ? ".)" : "-*+", rest->text[size]) && g_ascii_isspace(rest->text[size + 1]))
         advance(rest, size + 1);
-    advance(rest, index_line_indent(*rest));
+    advance(rest, line_indent(*rest));
 }
 
 /* Takes what comes before the `close` that matches an `open` already taken, and that `close`. */
@@ -129,7 +126,7 @@ static gboolean take_destination(struct line *rest, struct line *destination)
     struct line inside;
     gsize size = 0;
 
-    if (index_line_skip(rest, "<")) {
+    if (line_take_prefix(rest, "<")) {
         if (!take_until(rest, '<', '>', &inside))
             return FALSE;
         *destination = (struct line){start, inside.size + 2};
@@ -147,19 +144,19 @@ static gboolean take_destination(struct line *rest, struct line *destination)
 
 static gboolean take_link(struct line *rest, struct index_link *link)
 {
-    if (index_line_skip(rest, "`")) {
+    if (line_take_prefix(rest, "`")) {
         link->style = INDEX_LINK_CODE;
         return take_until(rest, '`', '`', &link->destination) &&
                link->destination.size > strlen(".md") &&
                memcmp(rest->text - strlen(".md`"), ".md", strlen(".md")) == 0;
     }
-    if (index_line_skip(rest, "[[")) {
+    if (line_take_prefix(rest, "[[")) {
         link->style = INDEX_LINK_WIKI;
-        return take_until(rest, '[', ']', &link->destination) && index_line_skip(rest, "]");
+        return take_until(rest, '[', ']', &link->destination) && line_take_prefix(rest, "]");
     }
     link->style = INDEX_LINK_INLINE;
-    return index_line_skip(rest, "[") && take_until(rest, '[', ']', &link->title) &&
-           index_line_skip(rest, "(") && take_destination(rest, &link->destination) &&
+    return line_take_prefix(rest, "[") && take_until(rest, '[', ']', &link->title) &&
+           line_take_prefix(rest, "(") && take_destination(rest, &link->destination) &&
            !memmem(link->destination.text, link->destination.size, "://", strlen("://"));
 }
 
@@ -168,11 +165,11 @@ static gboolean is_hook(struct line rest)
 {
     static const char *const separators[] = {"—", "–", "-", ":", "："};
 
-    advance(&rest, index_line_indent(rest));
+    advance(&rest, line_indent(rest));
     if (memmem(rest.text, rest.size, "](", strlen("](")))
         return FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(separators); i++)
-        if (index_line_skip(&rest, separators[i]))
+        if (line_take_prefix(&rest, separators[i]))
             return TRUE;
     return rest.size == 0;
 }
@@ -182,12 +179,12 @@ static gboolean parse_line(struct line line, struct index_link *link)
     struct line rest = line_chomp(line);
 
     skip_bullet(&rest);
-    index_line_skip(&rest, "**");
+    line_take_prefix(&rest, "**");
     link->whole.text = rest.text;
     if (!take_link(&rest, link))
         return FALSE;
     link->whole.size = (gsize)(rest.text - link->whole.text);
-    index_line_skip(&rest, "**");
+    line_take_prefix(&rest, "**");
     return is_hook(rest);
 }
 
@@ -224,15 +221,14 @@ static struct line tail_from(struct line text, const char *marks)
 static void append_inline(GString *out, const struct index_link *link, const char *path)
 {
     struct line anchor = tail_from(link->destination, "#");
-    struct line title = link->title;
 
     g_string_append_c(out, '[');
-    if (index_line_skip(&title, link->target) && title.size == 0)
+    if (line_equals(link->title, link->target))
         append_title(out, path);
     else
         g_string_append_len(out, link->title.text, (gssize)link->title.size);
     g_string_append(out, "](");
-    index_line_trim(&anchor, ">");
+    line_take_suffix(&anchor, ">");
     append_destination(out, path, anchor);
     append_between(out, link->destination.text + link->destination.size,
                    link->whole.text + link->whole.size);

@@ -1,11 +1,9 @@
 #include "fs/views/index_marks.h"
 
-#include "fs/views/index_lines.h"
 #include "store/text/encoding.h"
 
 #define MARKER_OPEN "<!-- batonfs:"
 #define MARKER_CLOSE " -->"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
@@ -13,12 +11,9 @@
 /* Takes the longest start of `*rest` that is made of `allowed`. */
 static struct line take_span(struct line *rest, const char *allowed)
 {
-    struct line span = {rest->text, 0};
+    struct line span = {rest->text, line_span(*rest, allowed)};
 
-    while (span.size < rest->size && span.text[span.size] && strchr(allowed, span.text[span.size]))
-        span.size++;
-    rest->text += span.size;
-    rest->size -= span.size;
+    *rest = line_skip(*rest, span.size);
     return span;
 }
 
@@ -39,26 +34,26 @@ static gboolean take_page(struct line *rest, struct index_marker *marker)
     if (mark.size != INDEX_MARK_LENGTH)
         return FALSE;
     memcpy(marker->mark, mark.text, mark.size);
-    return index_line_skip(rest, " page=") && take_number(rest, 10, &marker->page);
+    return line_take_prefix(rest, " page=") && take_number(rest, 10, &marker->page);
 }
 
 static gboolean take_field(struct line *rest, struct index_marker *marker)
 {
-    if (index_line_skip(rest, " mark="))
+    if (line_take_prefix(rest, " mark="))
         return take_page(rest, marker);
-    if (index_line_skip(rest, " runs=")) {
+    if (line_take_prefix(rest, " runs=")) {
         marker->runs = take_span(rest, DIGITS ",");
         return TRUE;
     }
-    if (index_line_skip(rest, " generated=")) {
+    if (line_take_prefix(rest, " generated=")) {
         marker->opens_block = TRUE;
         return take_number(rest, 16, &marker->block_sum);
     }
-    if (index_line_skip(rest, " unended=")) {
+    if (line_take_prefix(rest, " unended=")) {
         marker->follows_unended = TRUE;
         return take_number(rest, 16, &marker->unended_sum);
     }
-    marker->vouches = index_line_skip(rest, " note");
+    marker->vouches = line_take_prefix(rest, " note");
     return marker->vouches;
 }
 
@@ -66,8 +61,8 @@ gboolean index_marker_parse(struct line line, struct index_marker *marker)
 {
     struct line rest = line_chomp(line);
 
-    index_line_skip(&rest, BYTE_ORDER_MARK);
-    if (!index_line_skip(&rest, MARKER_OPEN) || !index_line_trim(&rest, MARKER_CLOSE))
+    line_take_prefix(&rest, TEXT_MARK);
+    if (!line_take_prefix(&rest, MARKER_OPEN) || !line_take_suffix(&rest, MARKER_CLOSE))
         return FALSE;
     *marker = (struct index_marker){0};
     do {
@@ -117,35 +112,31 @@ void index_marks_append_block(GString *out, struct index_marker marker, const GS
     g_string_append_len(out, lines->str, (gssize)lines->len);
 }
 
-static gboolean reads(struct line line, const char *text)
-{
-    return index_line_skip(&line, text) && line.size == 0;
-}
-
 static gboolean is_more_heading(struct line line)
 {
-    if (!index_line_skip(&line, INDEX_MORE_HEADING))
+    if (!line_take_prefix(&line, INDEX_MORE_HEADING))
         return FALSE;
-    return line.size == 0 || (index_line_skip(&line, " (") && index_line_trim(&line, ")"));
+    return line.size == 0 || (line_take_prefix(&line, " (") && line_take_suffix(&line, ")"));
 }
 
 static gboolean is_page_link(struct line line)
 {
     guint32 shown, linked;
 
-    return index_line_skip(&line, "- [MEMORY-") && take_number(&line, 10, &shown) &&
-           index_line_skip(&line, ".md](MEMORY-") && take_number(&line, 10, &linked) &&
-           index_line_skip(&line, ".md)") && shown == linked;
+    return line_take_prefix(&line, "- [MEMORY-") && take_number(&line, 10, &shown) &&
+           line_take_prefix(&line, ".md](MEMORY-") && take_number(&line, 10, &linked) &&
+           line_take_prefix(&line, ".md)") && shown == linked;
 }
 
 enum index_wording index_marks_wording(struct line line)
 {
     line = line_chomp(line);
-    if (is_more_heading(line) || reads(line, INDEX_MORE_HINT) || reads(line, INDEX_MORE_ADVICE))
+    if (is_more_heading(line) || line_equals(line, INDEX_MORE_HINT) ||
+        line_equals(line, INDEX_MORE_ADVICE))
         return INDEX_WORDING_MORE;
     if (is_page_link(line))
         return INDEX_WORDING_PAGE_LINK;
-    if (index_line_skip(&line, "#") && index_line_trim(&line, INDEX_CONTINUED))
+    if (line_take_prefix(&line, "#") && line_take_suffix(&line, INDEX_CONTINUED))
         return INDEX_WORDING_CONTINUED;
     return INDEX_WORDING_NONE;
 }
@@ -153,5 +144,5 @@ enum index_wording index_marks_wording(struct line line)
 gboolean index_marks_is_pin(struct line line)
 {
     take_span(&line, " \t");
-    return index_line_skip(&line, INDEX_PIN) && line_is_blank(line);
+    return line_take_prefix(&line, INDEX_PIN) && line_is_blank(line);
 }

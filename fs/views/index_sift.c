@@ -52,7 +52,7 @@ static void unend_last_note(struct sifter *sifter, guint32 sum)
     struct line *last = notes->len > 0 ? lines_at(notes, notes->len - 1) : NULL;
 
     if (last && last->size > 1 && index_marks_sum(TEXT_CHECKSUM_START, *last) == sum)
-        index_line_trim(last, "\n");
+        line_take_suffix(last, "\n");
 }
 
 /* Returns how many lines the marker accounts for, itself included. */

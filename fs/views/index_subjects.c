@@ -1,6 +1,7 @@
 /* What the index says about its pages, so that a reader knows when to open which. */
 #include "fs/views/index_layout.h"
 #include "fs/views/index_link.h"
+#include "fs/views/prose.h"
 #include "store/text/encoding.h"
 
 #define SUBJECT_CHARS 32
@@ -127,8 +128,7 @@ char *index_subjects_list(const struct index_content *content, GArray *entries,
 static void append_count(GString *out, guint count, const char *noun)
 {
     if (count > 0)
-        g_string_append_printf(out, "%s%u %s%s", out->len ? ", " : " (", count, noun,
-                               count == 1 ? "" : "s");
+        prose_count(g_string_append(out, out->len ? ", " : " ("), count, noun);
 }
 
 char *index_subjects_count(GArray *entries)

@@ -5,6 +5,7 @@
 #include "store/base/limits.h"
 #include "store/text/encoding.h"
 #include "store/text/items.h"
+#include "store/text/regex.h"
 
 #define MAX_SHORT_CHARS 300
 #define MIN_WRAPPED_BYTES 60
@@ -67,16 +68,15 @@ static void split_line(struct splitter *s, struct line line)
 {
     struct line words = line_strip(line);
     g_autofree char *stripped = g_strndup(words.text, words.size);
-    gsize hashes = line_span(line, "#");
-    gboolean is_heading = hashes && line_span(line_skip(line, hashes), " ");
+    gsize hashes = line_heading_marks(line);
+    gboolean is_heading = hashes > 0;
     gboolean is_fence = line_starts(words, "```"), is_code = s->in_code || is_fence;
 
     s->in_code ^= is_fence;
     if (!is_code && g_hash_table_contains(s->known, stripped)) {
         end_entry(s);
-    } else if (s->entry &&
-               (is_code || (!is_heading && (s->under_heading || line_span(line, " \t") ||
-                                            continues_sentence(s->last, line))))) {
+    } else if (s->entry && (is_code || (!is_heading && (s->under_heading || line_indent(line) ||
+                                                        continues_sentence(s->last, line))))) {
         line = line_skip(line, is_code ? 0 : MIN(line_span(line, " "), 2));
         g_string_append_len(g_string_append(s->entry, "\n  "), line.text, (gssize)line.size);
     } else {
@@ -241,12 +241,16 @@ static int newest_first(gconstpointer a, gconstpointer b)
     return (one < other) - (one > other);
 }
 
-static void collect_superseded(GHashTable *numbers, const GRegex *regex,
-                               const struct journal_entry *entry)
+static void collect_superseded(GHashTable *numbers, const struct journal_entry *entry)
 {
+    /* Also "supersedes #1, #2 and #4". */
+    static struct regex mention = {
+        .pattern = "(?:\\bsupersedes(?: decisions?)?:?|\\G(?!^),?(?: and)?) ?#(\\d{1,9})\\b",
+        .flags = G_REGEX_CASELESS,
+    };
     g_autoptr(GMatchInfo) match = NULL;
 
-    for (g_regex_match(regex, entry->line, 0, &match); g_match_info_matches(match);
+    for (g_regex_match(regex_get(&mention), entry->line, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *digits = g_match_info_fetch(match, 1);
         guint number = (guint)g_ascii_strtoull(digits, NULL, 10);
@@ -260,16 +264,10 @@ void journal_settle_decisions(struct journal *journal)
 {
     GPtrArray *entries = journal->entries;
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    /* Also "supersedes #1, #2 and #4". */
-    g_autoptr(GRegex) regex =
-        entries->len == 0
-            ? NULL
-            : g_regex_new("(?:\\bsupersedes(?: decisions?)?:?|\\G(?!^),?(?: and)?) ?#(\\d{1,9})\\b",
-                          G_REGEX_CASELESS, 0, NULL);
 
     g_ptr_array_sort(entries, newest_first);
     for (guint i = 0; i < entries->len; i++)
-        collect_superseded(numbers, regex, entries->pdata[i]);
+        collect_superseded(numbers, entries->pdata[i]);
     for (guint i = 0; i < entries->len; i++) {
         struct journal_entry *entry = entries->pdata[i];
 
@@ -290,7 +288,7 @@ guint journal_last_number(GBytes *kept)
         g_autofree char *words = g_strndup(line.text, line.size);
         struct journal_entry stamp = {0};
 
-        if (!line_span(*lines_at(lines, i), " \t"))
+        if (!line_indent(*lines_at(lines, i)))
             read_stamp(words, &stamp);
         last = MAX(last, stamp.number);
     }

@@ -134,10 +134,7 @@ static struct range find_section(const struct patcher *patcher, struct range gap
 
 static struct line slice(const struct markdown *text, struct range range)
 {
-    const struct line *first = lines_at(text->lines, range.start);
-    const struct line *last = lines_at(text->lines, range.end - 1);
-
-    return (struct line){first->text, (gsize)(last->text - first->text) + last->size};
+    return lines_range(text->lines, range.start, range.end);
 }
 
 /* Adding a line that is on another page can be the first half of moving it. */
@@ -153,13 +150,9 @@ static gboolean stands_in(const struct patcher *patcher, struct range range, str
     guint count = added.end - added.start, staying = 0;
 
     for (guint at = range.start; at < range.end; at++) {
-        struct line found;
-
         staying = stays(patcher, at) ? staying + 1 : 0;
-        if (staying < count)
-            continue;
-        found = slice(patcher->notes, (struct range){at + 1 - count, at + 1});
-        if (found.size == wanted.size && memcmp(found.text, wanted.text, wanted.size) == 0)
+        if (staying >= count &&
+            line_matches(slice(patcher->notes, (struct range){at + 1 - count, at + 1}), wanted))
             return TRUE;
     }
     return FALSE;

@@ -2,6 +2,7 @@
 
 #include "fs/views/prose.h"
 #include "fs/views/time_text.h"
+#include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/text/encoding.h"
 
@@ -52,8 +53,7 @@ static void start_question(struct parser *p, struct line line)
         g_strndup(line.text, answer ? (gsize)(answer - line.text) : line.size);
 
     end_answer(p);
-    g_free(p->question);
-    p->question = text_abridge(question, MAX_QUESTION_CHARS);
+    text_replace(&p->question, text_abridge(question, MAX_QUESTION_CHARS));
     if (answer)
         start_answer(p, line_skip(line, strlen(question) + strlen(INLINE_ANSWER)));
 }
@@ -70,10 +70,9 @@ static void start_heading(struct parser *p, struct line line)
 /* An answer goes on to the next question or heading, and an answer that is kept is indented. */
 static void read_line(struct parser *p, struct line line)
 {
-    gsize hashes = line_span(line, "#");
     struct line value;
 
-    if (hashes && line_span(line_skip(line, hashes), " "))
+    if (line_heading_marks(line) > 0)
         start_heading(p, line);
     else if (line_starts(line, "- ") && (items_read_field(line, "question", &value) ||
                                          items_read_field(line, "blocker", &value)))

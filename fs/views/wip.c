@@ -28,8 +28,7 @@ static json_t *load(const char *text, json_type type)
 
 static void store(char **text, const json_t *value)
 {
-    g_free(*text);
-    *text = json_dumps(value, JSON_COMPACT);
+    text_replace(text, json_dumps(value, JSON_COMPACT));
 }
 
 static const char *text_of(const json_t *object, const char *key)

@@ -2,8 +2,6 @@
 
 #include "store/base/bytes.h"
 
-#define UTF8_MARK "\xef\xbb\xbf"
-
 enum {
     BYTE_ORDER_MARK = 0xfeff,
     REPLACEMENT = 0xfffd,
@@ -144,10 +142,10 @@ GBytes *text_decode_start(GBytes *raw, guint max_lines)
 
 gsize text_mark_size(const char *text, gsize size)
 {
-    const gsize one = strlen(UTF8_MARK);
+    const gsize one = strlen(TEXT_MARK);
     gsize marks = 0;
 
-    while (size - marks >= one && memcmp(text + marks, UTF8_MARK, one) == 0)
+    while (size - marks >= one && memcmp(text + marks, TEXT_MARK, one) == 0)
         marks += one;
     return marks;
 }

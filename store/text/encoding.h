@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* The byte order mark, in UTF-8. */
+#define TEXT_MARK "\xef\xbb\xbf"
+
 /*
  * The text as valid UTF-8 with no NUL and no byte order mark. UTF-16 is converted, with or without
  * its mark; line ends stay as they are. Anything else that is not UTF-8 becomes U+FFFD, and then

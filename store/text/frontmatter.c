@@ -175,7 +175,7 @@ static char *copy_unquoted(struct line text)
 
 static gsize indent_of(GArray *lines, guint index)
 {
-    return line_span(*lines_at(lines, index), " \t");
+    return line_indent(*lines_at(lines, index));
 }
 
 /* The value that starts as `start` on the line `*at`, which moves to its last line. */

@@ -4,6 +4,7 @@
 #include "store/text/encoding.h"
 #include "store/text/frontmatter.h"
 #include "store/text/markdown.h"
+#include "store/text/regex.h"
 #include "store/text/secrets.h"
 
 enum {
@@ -51,10 +52,11 @@ char *handoff_title(GBytes *content)
 
 char *handoff_title_key(const char *title)
 {
-    g_autoptr(GRegex) dates = g_regex_new(dates_and_times, 0, 0, NULL);
+    static struct regex dates = {.pattern = dates_and_times};
     g_autofree char *line = text_abridge(title, MAX_TITLE_CHARS);
     g_autofree char *folded = text_fold(line, -1);
-    g_autofree char *undated = g_regex_replace_literal(dates, folded, -1, 0, " ", 0, NULL);
+    g_autofree char *undated =
+        g_regex_replace_literal(regex_get(&dates), folded, -1, 0, " ", 0, NULL);
 
     return text_words(undated ? undated : folded, -1, '-');
 }

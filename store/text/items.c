@@ -1,6 +1,7 @@
 #include "store/text/items.h"
 
 #include "store/text/encoding.h"
+#include "store/text/regex.h"
 #include "store/text/sections.h"
 
 #define MAX_ITEM_CHARS 4000
@@ -95,14 +96,14 @@ static gboolean is_prose(const struct markdown *markdown, guint index)
 static guint item_end(const struct markdown *markdown, guint first, guint end)
 {
     gboolean is_item = markdown_shape(markdown, first).flags & MARKDOWN_ITEM;
-    gsize depth = line_span(*lines_at(markdown->lines, first), " \t");
+    gsize depth = line_indent(*lines_at(markdown->lines, first));
 
     for (guint i = first + 1; i < end; i++) {
         guint8 flags = markdown_shape(markdown, i).flags;
 
         if ((flags & MARKDOWN_BLOCK) ||
             ((flags & MARKDOWN_ITEM) &&
-             (!is_item || line_span(*lines_at(markdown->lines, i), " \t") <= depth)))
+             (!is_item || line_indent(*lines_at(markdown->lines, i)) <= depth)))
             return i;
     }
     return end;
@@ -147,10 +148,12 @@ static guint read_subheading(GPtrArray *items, const struct markdown *markdown, 
 /* Each row under the head is an item. */
 static void read_table(GPtrArray *items, const struct markdown *markdown, guint head, guint end)
 {
+    static struct regex bar = {.pattern = "(?<!\\\\)\\|", .flags = G_REGEX_RAW};
+
     for (guint i = head + 2; i < end; i++) {
         struct line row = line_strip(*lines_at(markdown->lines, i));
         g_autofree char *text = g_strndup(row.text, row.size);
-        g_auto(GStrv) cells = g_regex_split_simple("(?<!\\\\)\\|", text, G_REGEX_RAW, 0);
+        g_auto(GStrv) cells = g_regex_split(regex_get(&bar), text, 0);
         g_autoptr(GString) joined = g_string_new(NULL);
 
         for (char **cell = cells; *cell; cell++)

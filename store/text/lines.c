@@ -61,14 +61,44 @@ gsize line_span(struct line line, const char *set)
     return count;
 }
 
+gsize line_heading_marks(struct line line)
+{
+    gsize marks = line_span(line, "#");
+
+    return line_starts(line_skip(line, marks), " ") ? marks : 0;
+}
+
+gboolean line_matches(struct line line, struct line other)
+{
+    return line.size == other.size && memcmp(line.text, other.text, line.size) == 0;
+}
+
 gboolean line_equals(struct line line, const char *text)
 {
-    return line.size == strlen(text) && memcmp(line.text, text, line.size) == 0;
+    return line_matches(line, (struct line){text, strlen(text)});
 }
 
 gboolean line_starts(struct line line, const char *prefix)
 {
     return line.size >= strlen(prefix) && memcmp(line.text, prefix, strlen(prefix)) == 0;
+}
+
+gboolean line_take_prefix(struct line *line, const char *prefix)
+{
+    if (!line_starts(*line, prefix))
+        return FALSE;
+    *line = line_skip(*line, strlen(prefix));
+    return TRUE;
+}
+
+gboolean line_take_suffix(struct line *line, const char *suffix)
+{
+    gsize size = strlen(suffix);
+
+    if (line->size < size || !line_equals(line_skip(*line, line->size - size), suffix))
+        return FALSE;
+    line->size -= size;
+    return TRUE;
 }
 
 struct line lines_range(GArray *lines, guint first, guint end)

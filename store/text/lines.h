@@ -36,8 +36,24 @@ static inline struct line line_skip(struct line line, gsize count)
 /* How many bytes at the start of the line are in `set`, like strspn(). */
 gsize line_span(struct line line, const char *set);
 
+/* The number of spaces and tabs that the line starts with. */
+static inline gsize line_indent(struct line line)
+{
+    return line_span(line, " \t");
+}
+
+/* The number of '#' that make it look like a heading, or 0. For text that need not be Markdown. */
+gsize line_heading_marks(struct line line);
+
+/* Whether it has the same bytes as another line, or as a string. */
+gboolean line_matches(struct line line, struct line other);
 gboolean line_equals(struct line line, const char *text);
+
 gboolean line_starts(struct line line, const char *prefix);
+
+/* If `*line` starts or ends so, takes that off it. */
+gboolean line_take_prefix(struct line *line, const char *prefix);
+gboolean line_take_suffix(struct line *line, const char *suffix);
 
 /* The lines [first, end) as one piece of text. There must be at least one. */
 struct line lines_range(GArray *lines, guint first, guint end);

@@ -1,7 +1,9 @@
 #include "store/text/lint.h"
 
+#include "store/base/bytes.h"
 #include "store/text/encoding.h"
 #include "store/text/items.h"
+#include "store/text/regex.h"
 
 #define MAX_SHOWN_CHARS 80
 #define MAX_LINE_BYTES 4096
@@ -83,16 +85,16 @@ static void find_missing(struct lint *lint, guint present)
             g_ptr_array_add(lint->missing, (gpointer)part->title);
 }
 
-static void find_placeholders(struct lint *lint, const GRegex *regex, struct line line,
-                              guint number)
+static void find_placeholders(struct lint *lint, struct line line, guint number)
 {
+    static struct regex placeholder = {.pattern = placeholders};
     g_autoptr(GMatchInfo) match = NULL;
 
     line = items_skip_bullet(line_skip(line, line_span(line, "#> \t")));
     items_take_box(&line);
 
     g_autofree char *text = g_strndup(line.text, text_cut(line.text, line.size, MAX_LINE_BYTES));
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+    for (g_regex_match(regex_get(&placeholder), text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *found = g_match_info_fetch(match, 0);
 
@@ -129,8 +131,7 @@ static gboolean read_review(struct lint *lint, struct line line, const GDate *to
     const char *close = memmem(value.text, value.size, "-->", strlen("-->"));
     g_autofree char *given =
         g_strndup(value.text, close ? (gsize)(close - value.text) : value.size);
-    g_free(lint->reviewed);
-    lint->reviewed = text_abridge(given, MAX_SHOWN_CHARS);
+    text_replace(&lint->reviewed, text_abridge(given, MAX_SHOWN_CHARS));
     lint->is_date = parse_date(lint->reviewed, &date);
     lint->review_age = lint->is_date ? g_date_days_between(&date, today) : 0;
     return TRUE;
@@ -145,7 +146,6 @@ struct lint *lint_handoff(GBytes *content, const struct section_titles *own, con
 {
     g_autoptr(GBytes) text = text_decode(content, NULL);
     g_autoptr(Markdown) markdown = markdown_parse(text);
-    g_autoptr(GRegex) regex = g_regex_new(placeholders, 0, 0, NULL);
     struct lint *lint = g_new0(struct lint, 1);
 
     lint->missing = g_ptr_array_new();
@@ -156,7 +156,7 @@ struct lint *lint_handoff(GBytes *content, const struct section_titles *own, con
         struct line line = *lines_at(markdown->lines, i);
 
         if (!(markdown_shape(markdown, i).flags & MARKDOWN_CODE) && !read_review(lint, line, today))
-            find_placeholders(lint, regex, line, i + 1);
+            find_placeholders(lint, line, i + 1);
     }
     return lint;
 }

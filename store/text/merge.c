@@ -166,7 +166,7 @@ static gboolean edit_holds_at(const struct edit *whole, const struct edit *part,
         struct line a = line_chomp(*lines_at(whole->side->lines, whole->lines.start + offset + i));
         struct line b = line_chomp(*lines_at(part->side->lines, part->lines.start + i));
 
-        if (a.size != b.size || memcmp(a.text, b.text, a.size) != 0)
+        if (!line_matches(a, b))
             return FALSE;
     }
     return TRUE;
@@ -262,7 +262,7 @@ static GBytes *merge_lines(struct merge *merge)
     guint done = 0;
 
     if (merged_trait(base->has_mark, earlier->has_mark, later->has_mark))
-        g_string_append(out, "\xef\xbb\xbf");
+        g_string_append(out, TEXT_MARK);
     while (side_peek(earlier) || side_peek(later))
         done = merge_next_region(merge, done);
     emit(merge, base, (struct range){done, base->lines->len});

@@ -148,18 +148,13 @@ static struct line take_name(struct line *path)
     return name;
 }
 
-static gboolean are_equal(struct line one, struct line other)
-{
-    return one.size == other.size && memcmp(one.text, other.text, one.size) == 0;
-}
-
 /* Brackets are also found in real names, as in "app/[id]/page.tsx". */
 static gboolean name_matches(struct line glob, struct line name)
 {
     g_autofree char *pattern = g_strndup(glob.text, glob.size);
     g_autofree char *text = g_strndup(name.text, name.size);
 
-    return are_equal(glob, name) || fnmatch(pattern, text, FNM_NOESCAPE) == 0;
+    return line_matches(glob, name) || fnmatch(pattern, text, FNM_NOESCAPE) == 0;
 }
 
 static gboolean is_class(struct line part)
@@ -173,7 +168,7 @@ static gboolean characters_meet(struct line one, struct line other)
         return TRUE;
     if (is_class(one) || is_class(other))
         return is_class(one) ? name_matches(one, other) : name_matches(other, one);
-    return are_equal(one, other);
+    return line_matches(one, other);
 }
 
 /* Like "[id]", which is likelier to be a folder of that name than one of a single letter. */
@@ -187,7 +182,7 @@ static gboolean names_meet(struct line one, struct line other)
 {
     static const struct level characters = {take_character, "*", characters_meet};
 
-    if (are_equal(one, other))
+    if (line_matches(one, other))
         return TRUE;
     return !(is_bracketed_word(one) && is_bracketed_word(other)) &&
            can_agree(&characters, one, other);

@@ -114,10 +114,8 @@ static const char *skip_numbering(const char *words)
     return words + strspn(words, "0123456789 ");
 }
 
-static enum section_kind classify_own(const char *part, const struct section_titles *own)
+static enum section_kind classify_own(const char *words, const struct section_titles *own)
 {
-    g_autofree char *words = own ? text_words(part, -1, ' ') : NULL;
-
     for (int kind = 0; own && kind < SECTION_KINDS; kind++)
         for (char **title = own->of[kind]; title && *title; title++)
             if (g_str_equal(*title, words) || g_str_equal(*title, skip_numbering(words)))
@@ -129,7 +127,7 @@ static enum section_kind classify_part(const char *part, const struct section_ti
 {
     g_autofree char *numbered = text_words(part, -1, ' ');
     const char *words = skip_numbering(numbered);
-    enum section_kind kind = classify_own(part, own);
+    enum section_kind kind = classify_own(numbered, own);
 
     if (kind != SECTION_OTHER)
         return kind;
@@ -165,8 +163,11 @@ static void classify(struct title *title, struct line words, const struct sectio
         g_string_replace(joined, joiners[i], "/", 0);
     parts = g_strsplit_set(joined->str, "/&,:(+|", -1);
     /* A user's title can have such a mark in it. */
-    if (parts[0] && parts[1])
-        add_kind(title, classify_own(folded, own));
+    if (own && parts[0] && parts[1]) {
+        g_autofree char *whole = text_words(folded, -1, ' ');
+
+        add_kind(title, classify_own(whole, own));
+    }
     for (char **part = parts; *part; part++)
         add_kind(title, classify_part(*part, own));
 }
@@ -258,7 +259,7 @@ static gboolean read_title(const struct markdown *markdown, guint index, struct 
     struct markdown_line shape = markdown_shape(markdown, index);
     struct line line = line_strip(*lines_at(markdown->lines, index)), label;
     gboolean is_item = shape.flags & MARKDOWN_ITEM;
-    guint indent = (guint)line_span(*lines_at(markdown->lines, index), " \t");
+    guint indent = (guint)line_indent(*lines_at(markdown->lines, index));
 
     *title = (struct title){.line = index, .rank = RANK_LABEL, .rest = {line.text, 0}};
     if (line.size == 0 || (shape.flags & (MARKDOWN_CODE | MARKDOWN_SOLID | MARKDOWN_FRONTMATTER)))

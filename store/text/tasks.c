@@ -206,7 +206,7 @@ static void read_line(struct reader *r, guint index)
     struct line line = *lines_at(r->markdown->lines, index), rest;
     enum item_box box = items_box_at(r->markdown, index, &rest);
     gboolean is_item = items_skip_bullet(line).text != line_strip(line).text;
-    gssize indent = is_item ? (gssize)line_span(line, " \t") : -1;
+    gssize indent = is_item ? (gssize)line_indent(line) : -1;
 
     if (line_is_blank(line) || (r->task && read_list_field(r, line, indent)))
         return;
