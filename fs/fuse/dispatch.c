@@ -2,6 +2,7 @@
 
 #include <glib-unix.h>
 #include <linux/fuse.h>
+#include <poll.h>
 
 #include "fs/fuse/file.h"
 #include "fs/fuse/lock.h"
@@ -12,6 +13,9 @@
 
 /* Then other mounts and the timers get their turn. */
 #define REQUESTS_PER_TURN 16
+
+/* How long a reader that has been sent the last byte may take to ask for the end. */
+#define END_OF_READ_MS 1
 
 struct dispatch {
     struct mount *mount;
@@ -121,6 +125,7 @@ static void on_resolved(struct caller *caller, gpointer data)
     if (parked->dispatch) {
         g_queue_remove(&parked->dispatch->waiting, parked);
         admit(parked->dispatch, parked->request, caller);
+        files_record_read(parked->dispatch->mount);
     }
     parked_free(parked);
 }
@@ -172,7 +177,8 @@ static void proceed(struct dispatch *dispatch, struct fuse_in_header *request,
     pid_t thread = (pid_t)request->pid;
     enum resolver_check check =
         subject_is_common(dispatch->mount, request) ? RESOLVER_TRUST : RESOLVER_CHECK;
-    g_autoptr(Caller) recent = need == NEED_CALLER ? resolver_cached(resolver, thread, check) : NULL;
+    g_autoptr(Caller) recent =
+        need == NEED_CALLER ? resolver_cached(resolver, thread, check) : NULL;
     if (recent) {
         prepare(dispatch, request, recent);
         return;
@@ -205,6 +211,7 @@ static gboolean on_resume(gpointer data)
     while (dispatch->held.length > 0 && !must_wait(dispatch)) {
         struct parked *parked = g_queue_pop_head(&dispatch->held);
         proceed(dispatch, parked->request, parked->caller);
+        files_record_read(dispatch->mount);
         parked_free(parked);
     }
     return G_SOURCE_REMOVE;
@@ -225,7 +232,9 @@ static gboolean is_own(const struct dispatch *dispatch, const struct fuse_in_hea
            resolver_is_own(mount->setup.resolver, (pid_t)request->pid);
 }
 
-static void refuse(const struct dispatch *dispatch, const struct fuse_in_header *request, int code)
+/* With an error, or with 0 for no bytes. */
+static void answer_plainly(const struct dispatch *dispatch, const struct fuse_in_header *request,
+                           int code)
 {
     struct fuse_out_header reply = {.len = sizeof reply, .error = -code, .unique = request->unique};
     if (write(dispatch->fd, &reply, sizeof reply) < 0 && errno != ENOENT)
@@ -234,11 +243,19 @@ static void refuse(const struct dispatch *dispatch, const struct fuse_in_header 
 
 static void receive(struct dispatch *dispatch, struct fuse_in_header *request)
 {
+    const struct fuse_read_in *in = arguments(request);
+    if (request->opcode == FUSE_READ && files_is_end_of_read(dispatch->mount, in->fh, in->offset)) {
+        answer_plainly(dispatch, request, 0);
+        files_record_read(dispatch->mount);
+        return;
+    }
+
+    files_record_read(dispatch->mount);
     /* Until INIT is answered the kernel holds back every request, even those to be refused. */
     if (request->opcode == FUSE_INIT || request->opcode == FUSE_STATFS)
         serve(dispatch, request, NULL);
     else if (is_own(dispatch, request))
-        refuse(dispatch, request, EDEADLK);
+        answer_plainly(dispatch, request, EDEADLK);
     else
         admit(dispatch, request, NULL);
 }
@@ -254,6 +271,8 @@ static gboolean on_readable(int fd, G_GNUC_UNUSED GIOCondition condition, gpoint
     for (int i = 0; i < REQUESTS_PER_TURN; i++) {
         if (read(fd, &buffer, sizeof buffer) > 0) {
             receive(dispatch, &buffer.request);
+            if (dispatch->mount->unrecorded.handle)
+                poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, END_OF_READ_MS);
             continue;
         }
         /* ENOENT: the request was withdrawn as we read it. */
@@ -263,10 +282,12 @@ static gboolean on_readable(int fd, G_GNUC_UNUSED GIOCondition condition, gpoint
             g_warning("cannot read from the kernel: %s", g_strerror(errno));
 
         const struct mount_setup *setup = &dispatch->mount->setup;
+        files_record_read(dispatch->mount);
         dispatch->watch = 0;
         setup->ended(setup->data); /* may free `dispatch` */
         return G_SOURCE_REMOVE;
     }
+    files_record_read(dispatch->mount);
     return G_SOURCE_CONTINUE;
 }
 

@@ -74,6 +74,36 @@ static gboolean start_handle(struct handle *handle, const struct tree_call *call
     return handle->reading != NULL;
 }
 
+/*
+ * Reads from the kernel's cache never arrive here. That suits a program that only looks, since it
+ * consumes nothing, and a version, since its bytes never change.
+ */
+static gboolean may_use_cache(const struct handle *handle)
+{
+    if (handle->draft || handle->node->kind != NODE_VERSION ||
+        !(handle->opener->traits & PROGRAM_LOOKS))
+        return FALSE;
+
+    struct tree_stat opened = tree_reading_stat(handle->reading);
+    return opened.generation == handle->node->stat.generation &&
+           opened.size == handle->node->stat.size;
+}
+
+static void reply_open(fuse_req_t req, struct handle *handle, struct fuse_file_info *info)
+{
+    gboolean cached = may_use_cache(handle);
+
+    if (cached) {
+        info->direct_io = FALSE;
+        info->keep_cache = handle->node->cached;
+        handle->node->cached = TRUE;
+    }
+    if (fuse_reply_open(req, info) != 0)
+        close_handle(handle);
+    else if (cached)
+        tree_served(handle->reading, handle->opener, 0, (gsize)handle->node->stat.size, time_now());
+}
+
 void file_open(fuse_req_t req, fuse_ino_t id, struct fuse_file_info *info)
 {
     g_autoptr(GError) error = NULL;
@@ -97,8 +127,8 @@ void file_open(fuse_req_t req, fuse_ino_t id, struct fuse_file_info *info)
     if (!start_handle(handle, &call, &error)) {
         close_handle(handle);
         reply_status(req, error);
-    } else if (fuse_reply_open(req, info) != 0) {
-        close_handle(handle);
+    } else {
+        reply_open(req, handle, info);
     }
 }
 
@@ -178,6 +208,35 @@ static gssize reply_range(fuse_req_t req, const char *data, gsize length, size_t
     return fuse_reply_buf(req, count ? data + offset : NULL, count) == 0 ? (gssize)count : -1;
 }
 
+/*
+ * Whether the kernel has been told of appends that this handle can no longer catch up with, since
+ * the file has been replaced. A short read would then cut the file short for other readers.
+ */
+static gboolean is_behind_kernel(const struct handle *handle)
+{
+    struct tree_stat opened = tree_reading_stat(handle->reading);
+
+    return handle->node->kind == NODE_VERSION &&
+           opened.generation == handle->node->stat.generation &&
+           opened.size < handle->node->stat.size;
+}
+
+static void read_node(fuse_req_t req, struct handle *handle, size_t size, off_t offset)
+{
+    g_autoptr(GError) error = NULL;
+    struct tree_call call = mount_call(handle->node->mount, handle->opener);
+    g_autoptr(GBytes) bytes = node_peek(handle->node, &call, &error);
+
+    if (!bytes) {
+        reply_status(req, error);
+        return;
+    }
+
+    gsize length;
+    const char *data = bytes_data(bytes, &length);
+    reply_range(req, data, length, size, offset);
+}
+
 static void read_snapshot(fuse_req_t req, struct handle *handle, size_t size, off_t offset,
                           gboolean for_page_cache)
 {
@@ -187,15 +246,43 @@ static void read_snapshot(fuse_req_t req, struct handle *handle, size_t size, of
         return;
     }
 
-    struct caller *reader = mount_of(req)->caller ? mount_of(req)->caller : handle->opener;
+    struct mount *mount = mount_of(req);
+    struct caller *reader = mount->caller ? mount->caller : handle->opener;
     gsize length = g_bytes_get_size(tree_reading_bytes(handle->reading, FALSE));
     /* The page cache takes a short read for the end of the file, and does not ask again. */
     gboolean catch_up = for_page_cache || handle->draft || (guint64)offset >= length;
     const char *data = bytes_data(tree_reading_bytes(handle->reading, catch_up), &length);
 
+    if (for_page_cache && is_behind_kernel(handle)) {
+        read_node(req, handle, size, offset);
+        return;
+    }
+
     gssize sent = reply_range(req, data, length, size, offset);
-    if (sent > 0 || (sent == 0 && length == 0))
-        tree_served(handle->reading, reader, sent ? (gsize)offset : 0, (gsize)sent, time_now());
+    if (sent < 0 || (sent == 0 && length > 0) || !tree_reading_wants_reader(handle->reading))
+        return;
+    mount->unrecorded.handle = handle;
+    mount->unrecorded.reader = caller_ref(reader);
+    mount->unrecorded.offset = sent ? (gsize)offset : 0;
+    mount->unrecorded.size = (gsize)sent;
+    if (sent == 0 || (gsize)offset + (gsize)sent < length || catch_up)
+        files_record_read(mount);
+}
+
+void files_record_read(struct mount *mount)
+{
+    struct handle *handle = g_steal_pointer(&mount->unrecorded.handle);
+    g_autoptr(Caller) reader = g_steal_pointer(&mount->unrecorded.reader);
+
+    if (handle)
+        tree_served(handle->reading, reader, mount->unrecorded.offset, mount->unrecorded.size,
+                    time_now());
+}
+
+gboolean files_is_end_of_read(const struct mount *mount, guint64 number, guint64 offset)
+{
+    return handle_of(number) == mount->unrecorded.handle &&
+           offset == mount->unrecorded.offset + mount->unrecorded.size;
 }
 
 /* Leaves a handle that has a draft with the draft's content to read, or with a snapshot. */

@@ -23,6 +23,7 @@ struct node {
     char *path;
     gboolean gone;         /* unlinked or renamed over, so `path` is only where it was */
     struct tree_stat stat; /* as last seen */
+    gboolean cached;       /* the kernel has dropped any pages from when it was a draft */
     struct caller *owner;  /* whom it was made private for, or NULL */
     struct draft *draft;   /* NODE_PRIVATE only; may be NULL */
     GSList *handles;       /* newest first */

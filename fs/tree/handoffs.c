@@ -7,6 +7,7 @@
 #include "fs/tree/files.h"
 #include "fs/tree/latest.h"
 #include "fs/tree/overlay.h"
+#include "fs/tree/precedents.h"
 #include "fs/views/latest.h"
 #include "store/text/merge.h"
 
@@ -122,6 +123,19 @@ static GPtrArray *list(const struct tree_call *call, const char *path, GError **
     return g_steal_pointer(&names);
 }
 
+/* A script's or a person's work begins with reading a handoff. */
+static gboolean begins_work(const struct caller *caller)
+{
+    return caller->place && caller->kind != SESSION_AGENT && !(caller->traits & PROGRAM_LOOKS);
+}
+
+static gboolean note_visit(const struct tree_call *call, struct tree_reading *reading G_GNUC_UNUSED,
+                           GError **error)
+{
+    return !begins_work(call->caller) ||
+           actor_note_visit(call->folder->tree, call->caller, call->now, error);
+}
+
 static void remember_read(const struct tree_call *call, enum overlay_kind kind, gint64 duration,
                           const struct tree_reading *reading)
 {
@@ -132,7 +146,7 @@ static void remember_read(const struct tree_call *call, enum overlay_kind kind, 
 }
 
 static gboolean note_read(const struct tree_call *call, struct tree_reading *reading,
-                          GError **error G_GNUC_UNUSED)
+                          GError **error)
 {
     unsigned traits = call->caller->traits;
 
@@ -144,7 +158,7 @@ static gboolean note_read(const struct tree_call *call, struct tree_reading *rea
         remember_read(call, OVERLAY_EDITING, EDIT_IN_EDITOR, reading);
     else if (call->caller->kind == SESSION_SHELL && !(traits & (PROGRAM_LOOKS | PROGRAM_SHOWS)))
         remember_read(call, OVERLAY_EDITING, EDIT_IN_PROCESS, reading);
-    return TRUE;
+    return note_visit(call, reading, error);
 }
 
 static gboolean ask_uncommitted(const struct tree_call *call G_GNUC_UNUSED,
@@ -164,22 +178,13 @@ static struct needs needs(const char *path, enum tree_intent intent)
                                      : NULL};
 }
 
-/* A script's or a person's work begins with reading a handoff. Reading goes on if this fails. */
-static void note_visit(const struct tree_call *call)
-{
-    const struct caller *caller = call->caller;
-
-    if (caller->met && caller->place && caller->kind != SESSION_AGENT &&
-        !(caller->traits & PROGRAM_LOOKS) && db_begin(call_db(call), DB_RELAXED, NULL))
-        db_end(call_db(call), actor_note_visit(call->folder->tree, caller, call->now, NULL), NULL);
-}
-
 static gboolean open_handoff(const struct tree_call *call, struct tree_reading *reading,
                              GError **error)
 {
     const struct db_entry *entry = reading->item.entry;
 
-    note_visit(call);
+    if (begins_work(call->caller))
+        reading->started = note_visit;
     if (latest_is_name(reading->path))
         return latest_open(call, reading, error);
     if (entry && entry->role == ROLE_PENDING)
@@ -348,7 +353,10 @@ static gboolean changed(const struct tree_call *call, const struct db_entry *ent
 {
     gboolean is_new = !deleted && entry->role == ROLE_PENDING && entry->written == call->now;
 
-    return !is_new || !call->caller->place || checkpoints_follow_handoff(call, error);
+    if (!is_new || !call->caller->place)
+        return TRUE;
+    precedents_expect(call);
+    return checkpoints_follow_handoff(call, error);
 }
 
 const struct rules handoff_rules = {

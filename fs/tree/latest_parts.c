@@ -1,6 +1,7 @@
 /* What latest.md says besides the handoffs, and what it must first ask of the repository. */
 #include "fs/tree/journals.h"
 #include "fs/tree/latest.h"
+#include "fs/tree/precedents.h"
 #include "fs/tree/project.h"
 #include "fs/tree/questions.h"
 #include "fs/tree/wip.h"
@@ -90,34 +91,40 @@ static gboolean add_checkpoints(const struct tree_call *call, GPtrArray *entries
     return left != NULL;
 }
 
-/* Takes `journal`, which is NULL after a failure. */
-static gboolean add_journal(struct latest_view *view, enum latest_part_kind kind,
-                            struct journal *journal)
+static gboolean add_lessons(const struct tree_call *call, struct latest_view *view, GError **error)
 {
-    g_autoptr(Journal) owned = journal;
+    g_autoptr(Journal) journal = journals_lessons(call, call->caller->for_reading, error);
 
-    for (guint i = 0; owned && i < owned->entries->len; i++) {
-        const struct journal_entry *entry = owned->entries->pdata[i];
+    for (guint i = 0; journal && i < journal->entries->len; i++)
+        latest_view_add_entry(view, LATEST_LESSONS, journal_short_line(journal->entries->pdata[i]),
+                              0);
+    return journal != NULL;
+}
 
-        if (!entry->superseded)
-            latest_view_add_entry(view, kind, journal_short_line(entry), entry->handoff);
+static gboolean add_decisions(const struct tree_call *call, struct latest_view *view,
+                              GError **error)
+{
+    const GArray *precedents = precedents_get(call, error);
+
+    for (guint i = 0; precedents && i < precedents->len; i++) {
+        const struct precedent *precedent = &g_array_index(precedents, struct precedent, i);
+
+        latest_view_add_entry(view, LATEST_DECISIONS, g_strdup(precedent->line),
+                              precedent->handoff);
     }
-    return owned != NULL;
+    return precedents != NULL;
 }
 
 gboolean latest_add_parts(const struct tree_call *call, struct latest_view *view,
                           GPtrArray *answers, GError **error)
 {
     struct latest_part *parts = view->parts;
-    g_autoptr(Shelf) shelf = shelf_load(call, error);
 
     parts[LATEST_ANSWERS].rest = project_show_path(call, ".baton/memory/" KEPT_ANSWERS);
     parts[LATEST_LESSONS].rest = project_show_path(call, ".baton/lessons.md");
     parts[LATEST_DECISIONS].rest = project_show_path(call, ".baton/decisions.md");
     add_repository(call, parts[LATEST_REPOSITORY].entries);
-    return shelf && questions_tell(shelf, parts[LATEST_ANSWERS].entries, answers, error) &&
+    return questions_tell(call, parts[LATEST_ANSWERS].entries, answers, error) &&
            add_checkpoints(call, parts[LATEST_CHECKPOINT].entries, error) &&
-           add_journal(view, LATEST_LESSONS,
-                       journals_lessons(call, call->caller->for_reading, error)) &&
-           add_journal(view, LATEST_DECISIONS, journals_decisions(shelf, error));
+           add_lessons(call, view, error) && add_decisions(call, view, error);
 }

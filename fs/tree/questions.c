@@ -190,8 +190,7 @@ static gboolean asks(GArray *questions, const struct answer *answer)
     return FALSE;
 }
 
-gboolean questions_tell(const struct shelf *shelf, GPtrArray *entries, GPtrArray *keys,
-                        GError **error)
+static gboolean tell(const struct shelf *shelf, GPtrArray *entries, GPtrArray *keys, GError **error)
 {
     g_autoptr(GPtrArray) answers = questions_answers(shelf, error);
 
@@ -214,6 +213,20 @@ gboolean questions_tell(const struct shelf *shelf, GPtrArray *entries, GPtrArray
         g_ptr_array_add(keys, g_steal_pointer(&key));
     }
     return elsewhere != NULL;
+}
+
+gboolean questions_tell(const struct tree_call *call, GPtrArray *entries, GPtrArray *keys,
+                        GError **error)
+{
+    g_autoptr(DbEntry) kept = NULL;
+
+    if (!project_find(call, KEPT_ANSWERS, &kept, error))
+        return FALSE;
+    if (!kept || MAX(kept->mtime, kept->ctime) < call_stale_before(call))
+        return TRUE;
+
+    g_autoptr(Shelf) shelf = shelf_load(call, error);
+    return shelf && tell(shelf, entries, keys, error);
 }
 
 gboolean questions_mark_told(const struct tree_call *call, GPtrArray *keys, GError **error)

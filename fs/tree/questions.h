@@ -9,7 +9,7 @@ GPtrArray *questions_answers(const struct shelf *shelf, GError **error);
 /*
  * Adds the text of each answer that the caller is to be told to `entries`, and its key to `keys`.
  */
-gboolean questions_tell(const struct shelf *shelf, GPtrArray *entries, GPtrArray *keys,
+gboolean questions_tell(const struct tree_call *call, GPtrArray *entries, GPtrArray *keys,
                         GError **error);
 
 /* The caller has been served those with these keys, and no other session will be. */

@@ -18,11 +18,12 @@ struct tree {
     struct tree_settings settings;
     struct tree_host host;
     GPtrArray *folders;
-    struct caller *nobody; /* acts for the plain copy and for upkeep */
-    gint64 serial;         /* makes the generations of what has no stored one */
-    GHashTable *digests;   /* see shelf.h */
-    struct roster *roster; /* see roster.h; or NULL */
-    struct memo *memo;     /* or NULL */
+    struct caller *nobody;         /* acts for the plain copy and for upkeep */
+    gint64 serial;                 /* makes the generations of what has no stored one */
+    GHashTable *digests;           /* see shelf.h */
+    struct roster *roster;         /* see roster.h; or NULL */
+    struct precedents *precedents; /* or NULL */
+    struct memo *memo;             /* or NULL */
 
     gint64 wake_time;   /* what the host was last asked for, or 0 */
     gint64 change_time; /* the last change that upkeep has not followed, or 0 */
@@ -101,10 +102,10 @@ struct tree_reading {
     struct caller *opener;
     char *path;
     int flags;
-    struct item item; /* `bytes` is set once it is open */
-    gint64 version;   /* the newest in the store when it was opened */
+    struct item item;     /* `bytes` is set once it is open */
+    gint64 version;       /* the newest in the store when it was opened */
     gint64 store_changes; /* db_changes() at that time */
-    gsize served;     /* so many bytes from the start, with no gap */
+    gsize served;         /* so many bytes from the start, with no gap */
 
     /* Set by the rules' open(), and each called at most once, with the reader as the caller. */
     reading_func started;  /* some of it has been served */

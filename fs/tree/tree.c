@@ -6,6 +6,7 @@
 #include "fs/tree/memo.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/pages.h"
+#include "fs/tree/precedents.h"
 #include "fs/tree/roster.h"
 #include "fs/tree/search.h"
 #include "store/db/answer.h"
@@ -65,6 +66,7 @@ void tree_free(struct tree *tree)
     g_hash_table_unref(tree->digests);
     roster_free(tree->roster);
     memo_drop(tree);
+    precedents_drop(tree);
     g_free(tree);
 }
 
@@ -180,7 +182,8 @@ static gboolean keep_up(struct tree *tree, gint64 now, GError **error)
             !db_end(tree->db, sweep(tree, now, error), error))
             return FALSE;
     }
-    if (!search_catch_up(tree, INDEXING_SLICE, &indexed, error))
+    if (!precedents_renew(tree, now, error) ||
+        !search_catch_up(tree, INDEXING_SLICE, &indexed, error))
         return FALSE;
     if (indexed)
         tree->change_time = 0;

@@ -11,7 +11,7 @@ struct db {
     guint depth;            /* of nested transactions */
     enum db_durability durability;
     gboolean damaged;
-    guint64 rollbacks;
+    guint64 rollbacks, entry_changes;
 
     GHashTable *contents; /* id -> GBytes: recent ones, so that chains are seldom walked */
     gsize content_bytes;

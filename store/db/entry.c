@@ -130,6 +130,7 @@ gboolean db_entry_decide(struct db *db, gint64 folder, guint newest, GError **er
         "  ORDER BY mtime DESC, path DESC LIMIT ?2), 0, 1) WHERE folder = ?1 AND claim = 2";
 
     G_STATIC_ASSERT(CLAIM_ANYONE == 0 && CLAIM_UNASSIGNED == 1 && CLAIM_UNDECIDED == 2);
+    db->entry_changes++;
     return query_run(db, error, sql, "in", folder, (int)newest);
 }
 
@@ -184,9 +185,15 @@ gboolean db_entry_has_children(struct db *db, gint64 folder, const char *path, g
     return query_exists(query, has, error);
 }
 
+gint64 db_entry_changes(const struct db *db)
+{
+    return (gint64)(db->entry_changes + db->rollbacks);
+}
+
 /* Marks the path that the row has now, if there is such a row. */
 static gboolean mark_for_copy(struct db *db, const struct db_entry *entry, GError **error)
 {
+    db->entry_changes++;
     if (db->changed)
         db->changed(entry->folder, db->changed_data);
     return query_run(db, error,

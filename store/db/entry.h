@@ -96,6 +96,9 @@ gboolean db_entry_last_handoff(struct db *db, gint64 session, gint64 *time, GErr
 gboolean db_entry_has_children(struct db *db, gint64 folder, const char *path, gboolean *has,
                                GError **error);
 
+/* A number that stays the same for as long as no entry, session or checkout is changed. */
+gint64 db_entry_changes(const struct db *db);
+
 /* Inserts it and sets its id, or updates it. */
 gboolean db_entry_save(struct db *db, struct db_entry *entry, GError **error);
 gboolean db_entry_delete(struct db *db, const struct db_entry *entry, GError **error);

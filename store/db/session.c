@@ -80,6 +80,12 @@ void db_origin_unref(struct db_origin *origin)
         g_rc_box_release_full(origin, origin_clear);
 }
 
+static void forget_origins(struct db *db)
+{
+    g_hash_table_remove_all(db->origins);
+    db->entry_changes++;
+}
+
 gboolean db_session_get(struct db *db, gint64 id, struct db_session **session, GError **error)
 {
     return query_first(query_start(db, SELECT_SESSION "WHERE id = ?", "i", id), read_session,
@@ -113,7 +119,7 @@ gboolean db_session_find_named(struct db *db, const char *name, struct db_sessio
 gboolean db_session_save(struct db *db, struct db_session *session, GError **error)
 {
     if (session->id)
-        g_hash_table_remove_all(db->origins);
+        forget_origins(db);
     return query_value(db, &session->id, error,
                        "REPLACE INTO session (" SESSION_COLUMNS ")"
                        " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
@@ -123,7 +129,7 @@ gboolean db_session_save(struct db *db, struct db_session *session, GError **err
 
 gboolean db_session_merge(struct db *db, gint64 from, gint64 to, GError **error)
 {
-    g_hash_table_remove_all(db->origins);
+    forget_origins(db);
     return query_run(db, error, "UPDATE origin SET session = ? WHERE session = ?", "ii", to,
                      from) &&
            query_run(db, error, "UPDATE topic SET held_by = ? WHERE held_by = ?", "ii", to, from) &&
@@ -168,7 +174,7 @@ GPtrArray *db_checkout_list(struct db *db, GError **error)
 
 gboolean db_checkout_save(struct db *db, struct db_checkout *checkout, GError **error)
 {
-    g_hash_table_remove_all(db->origins);
+    forget_origins(db);
     return query_value(db, &checkout->id, error,
                        "REPLACE INTO checkout (" CHECKOUT_COLUMNS ")"
                        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
