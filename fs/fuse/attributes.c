@@ -41,8 +41,7 @@ static void reply_current(fuse_req_t req, struct node *node, struct handle *hand
 
     if (!handle)
         handle = handle_find(node, call.caller);
-    /* A personal file has just been made for its reader, and a writer is only asking for its mode.
-     */
+    /* A personal file has just been made for its reader, and a writer only asks for its mode. */
     gboolean is_known =
         node->kind == NODE_PERSONAL
             ? handle && handle->reading

@@ -3,6 +3,7 @@
 #include <glib-unix.h>
 #include <linux/fuse.h>
 #include <poll.h>
+#include <sched.h>
 
 #include "fs/fuse/file.h"
 #include "fs/fuse/lock.h"
@@ -14,8 +15,7 @@
 /* Then other mounts and the timers get their turn. */
 #define REQUESTS_PER_TURN 16
 
-/* How long a reader that has been sent the last byte may take to ask for the end. */
-#define END_OF_READ_MS 1
+#define LINGER_MICROSECONDS 200
 
 struct dispatch {
     struct mount *mount;
@@ -260,6 +260,19 @@ static void receive(struct dispatch *dispatch, struct fuse_in_header *request)
         admit(dispatch, request, NULL);
 }
 
+/*
+ * A caller's next request follows an answer sooner than a sleeping thread can be woken for it. One
+ * that has been set aside needs the loop, though.
+ */
+static void linger(const struct dispatch *dispatch)
+{
+    struct pollfd device = {.fd = dispatch->fd, .events = POLLIN};
+    gint64 end = g_get_monotonic_time() + LINGER_MICROSECONDS;
+
+    while (dispatch->waiting.length == 0 && g_get_monotonic_time() < end && !poll(&device, 1, 0))
+        sched_yield();
+}
+
 static gboolean on_readable(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer data)
 {
     /* One for all mounts, since a request that is not served at once is copied. */
@@ -271,8 +284,7 @@ static gboolean on_readable(int fd, G_GNUC_UNUSED GIOCondition condition, gpoint
     for (int i = 0; i < REQUESTS_PER_TURN; i++) {
         if (read(fd, &buffer, sizeof buffer) > 0) {
             receive(dispatch, &buffer.request);
-            if (dispatch->mount->unrecorded.handle)
-                poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, END_OF_READ_MS);
+            linger(dispatch);
             continue;
         }
         /* ENOENT: the request was withdrawn as we read it. */

@@ -37,7 +37,7 @@ struct tree_stat draft_stat(struct draft *draft)
 {
     struct tree_call call = draft_call(draft);
     if (!draft->written)
-        node_refresh(draft->node, &call);
+        (draft->content ? node_follow : node_refresh)(draft->node, &call);
 
     struct tree_stat stat = draft->node->stat;
     stat.size = (gint64)known_size(draft);

@@ -60,7 +60,7 @@ static gboolean show(struct gathering *g, enum latest_reason reason, const struc
 
     struct latest_item *item = latest_view_add(g->view, reason);
     item->name = g_strdup(path_below(handoff->path, g->folder));
-    item->provenance = provenance(handoff, verdict->author);
+    item->provenance = g->inquiry ? NULL : provenance(handoff, verdict->author);
     item->mtime = handoff->mtime;
     item->entry = handoff->id;
     item->content = handoff->content;

@@ -2,13 +2,24 @@
 
 #include "store/base/limits.h"
 
+/* The zone can change under a running server, and each look at it costs a system call. */
+static void follow_zone(void)
+{
+    static _Thread_local time_t looked;
+    time_t now = time(NULL);
+
+    if (now != looked)
+        tzset();
+    looked = now;
+}
+
 char *time_text(gint64 time, const char *format)
 {
     /* GLib would read the zone's file anew each time. */
     time_t seconds = time / SECOND;
     struct tm fields = {0};
 
-    tzset();
+    follow_zone();
     localtime_r(&seconds, &fields);
 
     g_autoptr(GTimeZone) zone = g_time_zone_new_offset((gint32)fields.tm_gmtoff);
