@@ -104,7 +104,7 @@ struct agent *agents_examine(struct agents *agents, const struct process *proces
                              char **environment)
 {
     g_autoptr(SessionFile) file = session_file_load(agents->client_dir, process);
-    g_autofree char *key = process_format_key(process);
+    g_autofree char *key = process_key(process);
     struct agent *agent;
 
     if (file->state == SESSION_FILE_WHOLE) {

@@ -38,7 +38,7 @@ static struct identity *identity_new(const struct process *process)
         return identity;
     }
     identity->caller->pid = process->pid;
-    identity->caller->process = process_format_key(process);
+    identity->caller->process = process_key(process);
     identity->process = *process;
     identity->cwd = process_read_link(process->pid, "cwd");
     identity->folder = g_strdup(identity->cwd);
@@ -76,7 +76,7 @@ static void set_named_session(struct caller *caller, const char *name)
 static void set_agent_session(struct caller *caller, const struct agent *agent)
 {
     caller->kind = SESSION_AGENT;
-    caller->owner = process_format_key(&agent->process);
+    caller->owner = process_key(&agent->process);
     caller->started = process_start_time(&agent->process);
     caller_set_agent_id(caller, agent->client->name, agent->id);
 }
@@ -98,7 +98,7 @@ static void set_shell_session(struct caller *caller, const struct process *proce
     if (process_read(process->leader, &leader))
         caller->started = process_start_time(&leader);
     caller->kind = SESSION_SHELL;
-    caller->owner = process_format_key(&leader);
+    caller->owner = process_key(&leader);
     caller->label = shell_label(process->terminal);
     caller->session = g_strconcat("shell:", caller->owner, NULL);
 }

@@ -125,19 +125,12 @@ static void read_boot(void)
                    sizeof boot);
 }
 
-char *process_format_key(const struct process *process)
+char *process_key(const struct process *process)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     pthread_once(&once, read_boot);
     return g_strdup_printf("%d.%" G_GUINT64_FORMAT ".%s", process->pid, process->ticks, boot);
-}
-
-char *process_key(pid_t pid)
-{
-    struct process process;
-
-    return process_read(pid, &process) ? process_format_key(&process) : NULL;
 }
 
 gboolean process_is_running(const char *key)
@@ -146,7 +139,7 @@ gboolean process_is_running(const char *key)
 
     if (!key || !process_read((pid_t)g_ascii_strtoll(key, NULL, 10), &process) || process.zombie)
         return FALSE;
-    g_autofree char *current = process_format_key(&process);
+    g_autofree char *current = process_key(&process);
     return g_str_equal(current, key);
 }
 

@@ -4,9 +4,6 @@
 #include <glib.h>
 #include <sys/types.h>
 
-/* Names one process for all time: boot, pid and start time. NULL if there is no such process. */
-char *process_key(pid_t pid);
-
 /* Whether the process that has this key is alive, and no zombie. */
 gboolean process_is_running(const char *key);
 
@@ -39,7 +36,8 @@ gboolean process_read(pid_t pid, struct process *process);
 /* FALSE at the top of the tree, or if the parent has just gone. May read into `child`. */
 gboolean process_read_parent(const struct process *child, struct process *parent);
 
-char *process_format_key(const struct process *process);
+/* Names one process for all time: boot, pid and start time. */
+char *process_key(const struct process *process);
 
 /* When it started: at most one clock tick early, and never late. */
 gint64 process_start_time(const struct process *process);

@@ -259,7 +259,7 @@ void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done,
     request->since = g_get_monotonic_time();
 
     g_autofree char *key = process_read(process_of_thread(thread), &request->process)
-                               ? process_format_key(&request->process)
+                               ? process_key(&request->process)
                                : NULL;
     gboolean worth_trying = key && !stalls_include(resolver->stalls, key, RESOLVE_MILLISECONDS);
 

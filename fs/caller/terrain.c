@@ -7,8 +7,8 @@ struct terrain *terrain_new(const char *home, const char *const *mounts, struct 
 {
     struct terrain *terrain = g_atomic_rc_box_new(struct terrain);
 
-    *terrain =
-        (struct terrain){g_strdup(home), g_ptr_array_new_with_free_func(g_free), places_ref(places)};
+    *terrain = (struct terrain){g_strdup(home), g_ptr_array_new_with_free_func(g_free),
+                                places_ref(places)};
     for (; mounts && *mounts; mounts++)
         g_ptr_array_add(terrain->mounts, g_strdup(*mounts));
     return terrain;

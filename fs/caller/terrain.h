@@ -1,7 +1,8 @@
 /*
  * The search for the place of a path, which keeps out of our own mounts.
  *
- * A terrain is made on the loop and never changes, so a worker can hold one for as long as it hangs.
+ * A terrain is made on the loop and never changes, so a worker can hold one for as long as it
+ * hangs.
  */
 #pragma once
 

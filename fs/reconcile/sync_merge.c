@@ -2,6 +2,7 @@
 
 #include "fs/reconcile/sync_layout.h"
 #include "fs/tree/remote.h"
+#include "fs/views/handoff_name.h"
 #include "fs/views/notes.h"
 #include "store/base/bytes.h"
 #include "store/base/path.h"
@@ -35,7 +36,7 @@ static gboolean is_free(const struct merging *m, const char *name)
 static void keep_beside(struct merging *m, const char *name, gboolean is_handoff)
 {
     g_autoptr(GHashTable) authors = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    const char *suffix = is_handoff ? tree_state_suffix(name) : name + strlen(name) - strlen(".md");
+    const char *suffix = is_handoff ? handoff_ending(name) : name + strlen(name) - strlen(".md");
     g_autofree char *beside = NULL;
 
     g_hash_table_insert(authors, (gpointer)name, NULL);

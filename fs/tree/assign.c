@@ -4,6 +4,7 @@
 #include "fs/tree/files.h"
 #include "fs/tree/handoffs.h"
 #include "fs/tree/latest.h"
+#include "fs/views/handoff_name.h"
 #include "fs/views/latest.h"
 #include "store/text/encoding.h"
 
@@ -94,9 +95,10 @@ static char *choose_name(const struct tree_call *call, const struct tree_arrival
         return latest_generate_name(call, "", arrival->text, arrival->mtime, error);
 
     gboolean archived = handoffs_is_archive(path_name(parent), strlen(path_name(parent)));
-    gsize ending = role == ROLE_CONSUMED ? strlen("_done.md") : strlen(".md");
-    g_autofree char *stem = g_strndup(name, strlen(name) - ending);
-    return files_free_name(call, stem, archived || role == ROLE_CONSUMED ? "_done.md" : ".md",
+    g_autofree char *stem = g_strndup(name, (gsize)(handoff_ending(name) - name));
+    return files_free_name(call, stem,
+                           archived || role == ROLE_CONSUMED ? HANDOFF_CONSUMED_ENDING
+                                                             : HANDOFF_PENDING_ENDING,
                            error);
 }
 

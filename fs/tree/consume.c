@@ -8,6 +8,7 @@
 #include "fs/tree/memo.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/questions.h"
+#include "fs/views/handoff_name.h"
 
 /* What one process has read by name so far. */
 struct cat {
@@ -39,7 +40,7 @@ char *consume_name(const struct tree_call *call, const char *path, GError **erro
 {
     g_autofree char *stem = handoffs_stem(path);
 
-    return files_free_name(call, stem, "_done.md", error);
+    return files_free_name(call, stem, HANDOFF_CONSUMED_ENDING, error);
 }
 
 void consume_reserve(struct tree_reading *reading)

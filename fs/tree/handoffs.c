@@ -8,6 +8,7 @@
 #include "fs/tree/latest.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/precedents.h"
+#include "fs/views/handoff_name.h"
 #include "fs/views/latest.h"
 #include "store/text/merge.h"
 
@@ -38,7 +39,7 @@ enum entry_role handoffs_role(const char *path)
 
     if (!path_is_document(path) || g_str_equal(name, "readme.md") || g_str_equal(name, "index.md"))
         return ROLE_OTHER;
-    if (g_str_has_suffix(name, "_done.md") || g_str_has_suffix(name, ".used.md"))
+    if (handoff_ends_consumed(name))
         return ROLE_CONSUMED;
     for (const char *at = path, *slash; (slash = strchr(at, '/')); at = slash + 1)
         if (handoffs_is_archive(at, (gsize)(slash - at)))

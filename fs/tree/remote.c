@@ -6,6 +6,7 @@
 #include "fs/tree/latest.h"
 #include "fs/tree/pages.h"
 #include "fs/tree/topics.h"
+#include "fs/views/handoff_name.h"
 
 gboolean tree_is_shared_path(enum folder_kind kind, const char *path)
 {
@@ -17,18 +18,6 @@ gboolean tree_is_shared_path(enum folder_kind kind, const char *path)
             return FALSE;
     return path_is_document(path) && files_check_path(path, NULL) &&
            (kind == FOLDER_MEMORY || (handoffs_role(path) != ROLE_OTHER && !latest_is_name(path)));
-}
-
-const char *tree_state_suffix(const char *path)
-{
-    static const char *const suffixes[] = {"_done.md", ".used.md"};
-    const char *end = path + strlen(path);
-
-    for (gsize i = 0; i < G_N_ELEMENTS(suffixes); i++)
-        if (strlen(path_name(path)) >= strlen(suffixes[i]) &&
-            g_ascii_strcasecmp(end - strlen(suffixes[i]), suffixes[i]) == 0)
-            return end - strlen(suffixes[i]);
-    return end - strlen(".md");
 }
 
 /* Its root is no path, so it is never found here, and the handoff goes by its branch. */
@@ -106,7 +95,7 @@ static gboolean import_topic(const struct tree_call *call, const struct db_entry
 
 static char *name_aside(const struct tree_call *call, const char *path, GError **error)
 {
-    const char *suffix = tree_state_suffix(path);
+    const char *suffix = handoff_ending(path);
     g_autofree char *stem = g_strndup(path, (gsize)(suffix - path));
 
     return files_free_name(call, stem, suffix, error);

@@ -11,9 +11,6 @@
 /* Whether a handoff, a topic or the notes can have this path. It is not trusted. */
 gboolean tree_is_shared_path(enum folder_kind kind, const char *path);
 
-/* The end of a handoff's path that tells its state, such as "_done.md". */
-const char *tree_state_suffix(const char *path);
-
 /* No string is trusted. Those of the place are for a handoff, and may be NULL. */
 struct tree_remote_author {
     const char *machine; /* without a colon */

@@ -8,8 +8,9 @@
 #define MAX_BYTES ((gint64)4 << 20)
 #define MAX_KEPT_DIGESTS 512
 
-struct digest *shelf_digest(const struct tree_call *call, const struct db_entry *handoff,
-                            GError **error)
+/* A new reference. The tree keeps recent ones. */
+static struct digest *digest_of(const struct tree_call *call, const struct db_entry *handoff,
+                                GError **error)
 {
     GHashTable *kept = call->folder->tree->digests;
     /* The id of a content that was rolled back is used again, but at another time. */
@@ -81,7 +82,7 @@ static gboolean fill(struct shelf *shelf, GError **error)
         if (handoff.verdict.standing == STANDING_OTHER_PROJECT ||
             handoff.verdict.standing == STANDING_UNASSIGNED)
             continue;
-        handoff.digest = shelf_digest(&shelf->call, entry, error);
+        handoff.digest = digest_of(&shelf->call, entry, error);
         if (!handoff.digest)
             return FALSE;
         handoff.entry = db_entry_copy(entry);

@@ -39,9 +39,5 @@ gboolean shelf_commits_of(const struct shelf *shelf, guint index, struct commits
 gboolean shelf_commits_of_caller(const struct shelf *shelf, struct commits **commits,
                                  GError **error);
 
-/* A new reference. The tree keeps recent ones. */
-struct digest *shelf_digest(const struct tree_call *call, const struct db_entry *handoff,
-                            GError **error);
-
 typedef struct shelf Shelf;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shelf, shelf_free)

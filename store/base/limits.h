@@ -9,7 +9,7 @@
 #define LIMIT_NAME_BYTES 255
 #define LIMIT_PATH_BYTES 2048 /* inside a folder */
 #define LIMIT_DEPTH 64
-#define LIMIT_LINKS 40 /* followed for one path, as by the kernel */
+#define LIMIT_LINKS 40           /* followed for one path, as by the kernel */
 #define LIMIT_INDEX_LINES 100000 /* in one write to MEMORY.md or a page */
 
 /* Names that start so are the plain copy's temporary files. They are never stored. */

@@ -64,6 +64,3 @@ char *depot_commit(struct depot *depot, const struct depot_change *change, GErro
 
 /* `authors` borrows paths for keys. Gives each the author of its last change, if that is recent. */
 void depot_find_authors(struct depot *depot, const char *commit, GHashTable *authors);
-
-typedef struct depot Depot;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Depot, depot_close)

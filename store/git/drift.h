@@ -15,7 +15,7 @@ struct drift {
     char *branch, *commit; /* "" if unknown */
     struct work *work;     /* what was uncommitted then, or NULL */
     gint64 written;        /* when, if that was in this worktree; else 0 */
-    gboolean unmoved; /* the asker knows that HEAD is `commit` on `branch`, the default one */
+    gboolean unmoved;      /* the asker knows that HEAD is `commit` on `branch`, the default one */
     GPtrArray *names;      /* words that may be files: paths from the root, or their ends */
 
     /* The answer. */

@@ -15,8 +15,6 @@
 /* The kernel stamps files by a clock that lags up to this. */
 #define CLOCK_TICK (SECOND / 100)
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree_entry, git_tree_entry_free)
-
 struct search {
     const struct work_scope *scope;
     git_repository *repository;
@@ -122,7 +120,8 @@ static gboolean is_untouched(const struct work_scope *scope, const struct drift 
 
     if (path_is_below_any(file, scope->mounts))
         return TRUE;
-    return lstat(file, &status) == 0 && time_from_spec(status.st_ctim) < drift->written - CLOCK_TICK;
+    return lstat(file, &status) == 0 &&
+           time_from_spec(status.st_ctim) < drift->written - CLOCK_TICK;
 }
 
 gboolean drift_files_are_untouched(const struct work_scope *scope, const struct drift *drift)

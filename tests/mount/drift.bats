@@ -13,6 +13,17 @@ drift() {
     matches "$(pick_up b)" $'*=== 1/1 *\nGit since: unchanged.\n# CSV export\n*'
 }
 
+@test "with no commit since, a named file's edit shows, even one that keeps its size and time" {
+    cp -p src/export.ts "$WORK/old"
+    sleep 0.1
+    hand_off a 'CSV export' 'Stream the rows in src/export.ts.'
+    echo other >>src/currency.ts
+    prints unchanged. drift
+    tr '[:lower:]' '[:upper:]' <"$WORK/old" >src/export.ts
+    touch -r "$WORK/old" src/export.ts
+    prints 'changed, and named below: src/export.ts.' drift
+}
+
 @test "the commits since are counted, and only the files that the handoff names are named" {
     then=$(short)
     hand_off a 'CSV export' 'Stream the rows in src/export.ts.'

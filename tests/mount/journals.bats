@@ -171,3 +171,16 @@ load repository
     prints $'- Run the linter (tasks/lessons.md)\n- 2026-03-01: Never mock it: - It hid a bug. (tasks/lessons.md)' \
         grep '^- ' "$BATON/lessons.md"
 }
+
+@test "the decisions in latest.md follow every change to a handoff, and stay in their project" {
+    make_repo "$HOME/other"
+    write_handoff a "$HANDOFFS/money.md" <<<$'# Money\n## Decisions\n- Use cents'
+    pick_up b >/dev/null
+    matches "$(pick_up c | part Decisions)" '- Use cents (*'
+    lacks "$(cd "$HOME/other" && pick_up d)" 'Use cents'
+    matches "$(pick_up e | part Decisions)" '- Use cents (*'
+    terminal 'sed -i s/cents/decimals/ "$HANDOFFS/money_done.md"'
+    matches "$(pick_up f | part Decisions)" '- Use decimals (*'
+    terminal 'rm "$HANDOFFS/money_done.md"'
+    lacks "$(pick_up g)" 'Use decimals'
+}

@@ -142,3 +142,26 @@ are_different_projects() {
     lacks "$(from ledger pick_up b)" 'the body'
     contains "$(from modern pick_up c)" 'the body'
 }
+
+# What is known of a repository is kept while git's files are unchanged, unless they are brand new.
+@test "a repository that was seen before is seen anew after each kind of change" {
+    cd ledger
+    for change in 'commit -q --allow-empty -m Later' 'checkout -qb rounding' 'pack-refs --all' \
+        'commit -q --allow-empty -m Packed' 'reset -q --soft HEAD~' 'branch -m cents'; do
+        sleep 0.1
+        pick_up before >/dev/null
+        # shellcheck disable=SC2086
+        git $change
+        hand_off "writer $change" "$change"
+        contains "$(pick_up after | grep -B3 -x -e "# $change")" \
+            "$(git branch --show-current)@$(git rev-parse --short=7 HEAD)"
+    done
+}
+
+@test "a folder that was seen outside git is a project of its own once it is a repository" {
+    mkdir -p plain/inner
+    from plain/inner pick_up before >/dev/null
+    make_repo plain
+    from plain/inner hand_off a Task 'the body'
+    contains "$(from plain pick_up b)" 'plain (main)'
+}

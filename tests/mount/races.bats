@@ -60,9 +60,43 @@ start_stalled_writer() {
                done' 3>&- &
     writer=$!
     at_once 3 'for n in {1..100}; do cat "$HANDOFFS/file.txt" | cksum; done >"$WORK/seen.$1"'
+    # A program that only looks reads through the kernel's cache.
+    at_once 3 'for n in {1..100}; do cksum "$HANDOFFS/file.txt"; done |
+               cut -d" " -f1,2 >"$WORK/seen.cached.$1"'
     touch "$WORK/stop"
     wait "$writer"
     equal "$(sort -u "$WORK"/seen.*)" "$({ cksum <"$WORK/short" && cksum <"$WORK/long"; } | sort)"
+}
+
+@test "a reader through the kernel's cache sees each overwrite and append at once" {
+    for n in {1..9}; do
+        session a 'echo "text $1" >"$HANDOFFS/file.txt"' "$n"
+        prints "text $n" grep text "$HANDOFFS/file.txt"
+        session b 'echo "more $1" >>"$HANDOFFS/file.txt"' "$n"
+        prints "more $n" tail -n 1 "$HANDOFFS/file.txt"
+    done
+}
+
+@test "a reader that missed an append does not cut it off for a later reader of a replaced file" {
+    echo first >"$HANDOFFS/log.txt"
+    prints $'first\nsecond' bash -c 'exec -a cksum perl -e "$0" "$1"' '
+        my $path = shift;
+        open(my $early, "<", $path) or die;
+        system("sh", "-c", q(echo second >>"$0"), $path) == 0 or die;
+        open(my $late, "<", $path) or die;
+        system("sh", "-c", q(echo other >"$0"), $path) == 0 or die;
+        sysread $early, my $ignored, 100;
+        sysread $late, my $text, 100;
+        print $text' "$HANDOFFS/log.txt"
+}
+
+@test "tail -f follows appends" {
+    echo first >"$HANDOFFS/log.txt"
+    tail -s 0.05 -f "$HANDOFFS/log.txt" >"$WORK/seen" 3>&- &
+    eventually holds "$WORK/seen" first
+    session a 'echo second >>"$HANDOFFS/log.txt"'
+    eventually holds "$WORK/seen" $'first\nsecond'
+    kill $!
 }
 
 @test "an open file keeps the version that it opened" {

@@ -41,12 +41,12 @@ static void make_zombie(pid_t pid, int signal)
 static void a_key_names_one_process_while_it_runs(G_GNUC_UNUSED void **state)
 {
     pid_t pid = start_child();
-    g_autofree char *key = process_key(pid);
     struct process earlier;
 
     assert_true(process_read(pid, &earlier));
+    g_autofree char *key = process_key(&earlier);
     earlier.ticks--;
-    g_autofree char *earlier_key = process_format_key(&earlier);
+    g_autofree char *earlier_key = process_key(&earlier);
 
     assert_true(process_is_running(key));
     assert_false(process_is_running(earlier_key));
@@ -54,7 +54,7 @@ static void a_key_names_one_process_while_it_runs(G_GNUC_UNUSED void **state)
     make_zombie(pid, SIGKILL);
     assert_false(process_is_running(key));
     waitpid(pid, NULL, 0);
-    assert_null(process_key(pid));
+    assert_false(process_read(pid, &earlier));
 }
 
 static void only_a_signal_counts_as_killed(G_GNUC_UNUSED void **state)

@@ -24,6 +24,28 @@ static void pending_handoff_is_shown_whole_with_provenance_and_consumed(void **s
     assert_stored(w, "login_done.md");
 }
 
+static void open_sees_what_changed_since_the_stat_before_it(void **state)
+{
+    struct world *w = *state;
+    struct caller *reader = world_named(w, "reader", w->ledger);
+
+    stat_of(w, reader, "latest.md");
+    hand_off(w, w->ledger);
+    assert_contains(cat(w, reader, "latest.md"), LOGIN);
+}
+
+static void stat_by_one_caller_serves_no_other(void **state)
+{
+    struct world *w = *state;
+    struct caller *other = world_named(w, "other", w->shop);
+
+    hand_off(w, w->ledger);
+    cat(w, other, "latest.md");
+    stat_of(w, world_named(w, "reader", w->ledger), "latest.md");
+    assert_null(strstr(cat(w, other, "latest.md"), LOGIN));
+    assert_stored(w, "login.md");
+}
+
 static void newest_handoff_comes_first(void **state)
 {
     struct world *w = *state;
@@ -281,6 +303,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         handoffs_test(pending_handoff_is_shown_whole_with_provenance_and_consumed),
+        handoffs_test(open_sees_what_changed_since_the_stat_before_it),
+        handoffs_test(stat_by_one_caller_serves_no_other),
         handoffs_test(newest_handoff_comes_first),
         handoffs_test(handoff_from_no_project_is_for_any_reader),
         handoffs_test(handoff_follows_its_branch_to_another_checkout),
