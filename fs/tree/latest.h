@@ -1,5 +1,4 @@
-/* latest.md: gathering what it holds for a caller (latest_read.c, latest_parts.c), and writing it
- * (latest_write.c). */
+/* latest.md: what it holds for a caller, in latest_read.c and latest_parts.c, and writing it. */
 #pragma once
 
 #include "fs/tree/audience.h"

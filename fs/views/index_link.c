@@ -3,6 +3,7 @@
 #include "fs/views/index_lines.h"
 #include "fs/views/index_marks.h"
 #include "store/text/encoding.h"
+#include "store/text/items.h"
 
 #define NAME_CHARS 80
 #define DESCRIPTION_CHARS 200
@@ -90,17 +91,6 @@ static void advance(struct line *rest, gsize count)
     *rest = line_skip(*rest, count);
 }
 
-static void skip_bullet(struct line *rest)
-{
-    advance(rest, line_indent(*rest));
-
-    gsize size = line_span(*rest, "0123456789");
-    if (size + 1 < rest->size && rest->text[size] &&
-        strchr(size > 0 ? ".)" : "-*+", rest->text[size]) && g_ascii_isspace(rest->text[size + 1]))
-        advance(rest, size + 1);
-    advance(rest, line_indent(*rest));
-}
-
 /* Takes what comes before the `close` that matches an `open` already taken, and that `close`. */
 static gboolean take_until(struct line *rest, char open, char close, struct line *inside)
 {
@@ -178,7 +168,7 @@ static gboolean parse_line(struct line line, struct index_link *link)
 {
     struct line rest = line_chomp(line);
 
-    skip_bullet(&rest);
+    rest = items_skip_bullet(rest);
     line_take_prefix(&rest, "**");
     link->whole.text = rest.text;
     if (!take_link(&rest, link))

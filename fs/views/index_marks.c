@@ -88,12 +88,6 @@ void index_marker_append(GString *out, const struct index_marker *marker)
     g_string_append(out, MARKER_CLOSE "\n");
 }
 
-guint32 index_marks_sum(guint32 sum, struct line line)
-{
-    line = line_chomp(line);
-    return text_checksum(text_checksum(sum, line.text, line.size), "\n", 1);
-}
-
 void index_marks_append_block(GString *out, struct index_marker marker, const GString *lines)
 {
     if (lines->len == 0)
@@ -104,7 +98,7 @@ void index_marks_append_block(GString *out, struct index_marker marker, const GS
         struct line last = {start, (gsize)(out->str + out->len - start)};
 
         marker.follows_unended = TRUE;
-        marker.unended_sum = index_marks_sum(TEXT_CHECKSUM_START, last);
+        marker.unended_sum = line_checksum(TEXT_CHECKSUM_START, last);
     }
     marker.opens_block = TRUE;
     marker.block_sum = text_checksum(TEXT_CHECKSUM_START, lines->str, lines->len);

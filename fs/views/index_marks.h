@@ -46,9 +46,6 @@ struct index_marker {
 gboolean index_marker_parse(struct line line, struct index_marker *marker);
 void index_marker_append(GString *out, const struct index_marker *marker);
 
-/* Continues a checksum over a line, whichever way that is ended. */
-guint32 index_marks_sum(guint32 sum, struct line line);
-
 /* Appends `lines` as a block, if there are any. `marker` has what else its opening is to say. */
 void index_marks_append_block(GString *out, struct index_marker marker, const GString *lines);
 

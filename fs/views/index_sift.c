@@ -38,7 +38,7 @@ static guint measure_block(GArray *lines, guint start, guint32 wanted)
 
         if (line_is_blank(line) || index_marker_parse(line, &marker))
             break;
-        sum = index_marks_sum(sum, line);
+        sum = line_checksum(sum, line);
         if (sum == wanted)
             return i + 1 - start;
     }
@@ -51,7 +51,7 @@ static void unend_last_note(struct sifter *sifter, guint32 sum)
     GArray *notes = sifter->out->notes;
     struct line *last = notes->len > 0 ? lines_at(notes, notes->len - 1) : NULL;
 
-    if (last && last->size > 1 && index_marks_sum(TEXT_CHECKSUM_START, *last) == sum)
+    if (last && last->size > 1 && line_checksum(TEXT_CHECKSUM_START, *last) == sum)
         line_take_suffix(last, "\n");
 }
 

@@ -2,6 +2,7 @@
 
 #include "store/text/encoding.h"
 #include "store/text/lines.h"
+#include "store/text/regex.h"
 
 const char *latest_aside_label(enum latest_aside aside)
 {
@@ -18,13 +19,6 @@ const char *latest_aside_label(enum latest_aside aside)
     return labels[aside];
 }
 
-guint32 latest_checksum_line(guint32 sum, const char *text, gsize size)
-{
-    struct line line = line_chomp((struct line){text, size});
-
-    return text_checksum(text_checksum(sum, line.text, line.size), "\n", 1);
-}
-
 guint32 latest_checksum(const char *text)
 {
     guint32 sum = TEXT_CHECKSUM_START;
@@ -33,7 +27,7 @@ guint32 latest_checksum(const char *text)
         gsize size = strcspn(text, "\n");
 
         size += text[size] == '\n';
-        sum = latest_checksum_line(sum, text, size);
+        sum = line_checksum(sum, (struct line){text, size});
         text += size;
     }
     return sum;
@@ -43,23 +37,25 @@ guint32 latest_checksum(const char *text)
 #define INDENT "^([\\h\\p{Cf}]*+)"
 #define LOOKALIKE "(?=\\\\*+(?:={3,}+\\h*+\\S|" LATEST_DRIFT "))"
 
-static char *replace(const char *text, const char *pattern, const char *replacement)
+static char *replace(const char *text, struct regex *regex, const char *replacement)
 {
-    if (!strstr(text, "===") && !strstr(text, LATEST_DRIFT))
-        return g_strdup(text);
-
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
+    return strstr(text, "===") || strstr(text, LATEST_DRIFT)
+               ? g_regex_replace(regex_get(regex), text, -1, 0, replacement, 0, NULL)
+               : g_strdup(text);
 }
 
 char *latest_quote(const char *text)
 {
-    return replace(text, INDENT LOOKALIKE, "\\1\\\\");
+    static struct regex bare = {.pattern = INDENT LOOKALIKE, .flags = G_REGEX_MULTILINE};
+
+    return replace(text, &bare, "\\1\\\\");
 }
 
 char *latest_unquote(const char *text)
 {
-    return replace(text, INDENT "\\\\" LOOKALIKE, "\\1");
+    static struct regex quoted = {.pattern = INDENT "\\\\" LOOKALIKE, .flags = G_REGEX_MULTILINE};
+
+    return replace(text, &quoted, "\\1");
 }
 
 static char *safe_lines(const char *text)

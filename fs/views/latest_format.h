@@ -19,9 +19,6 @@
 /* How the footer's line for each aside begins. */
 const char *latest_aside_label(enum latest_aside aside);
 
-/* Continues a block's checksum with one line, whatever that ends in. */
-guint32 latest_checksum_line(guint32 sum, const char *text, gsize size);
-
 /* The same for all the lines of a text. */
 guint32 latest_checksum(const char *text);
 

@@ -22,9 +22,7 @@ static struct line peek(const struct stripping *s, guint index)
 
 static gboolean ends(struct line line, const char *suffix)
 {
-    gsize size = strlen(suffix);
-
-    return line.size >= size && memcmp(line.text + line.size - size, suffix, size) == 0;
+    return line_take_suffix(&line, suffix);
 }
 
 static gboolean is_separator(struct line line, guint32 *tag)
@@ -61,7 +59,7 @@ static guint frame_length(const struct stripping *s)
 
     if (line_starts(line, LATEST_NOTHING) && ends(line, "."))
         return 1;
-    if (line_starts(line, LATEST_FOOTER) && line.size == strlen(LATEST_FOOTER)) {
+    if (line_equals(line, LATEST_FOOTER)) {
         for (count = 1; is_aside(peek(s, s->at + count));)
             count++;
         return count;
@@ -81,7 +79,7 @@ static guint unchanged_length(const struct stripping *s, guint32 tag)
     guint32 next;
 
     for (guint i = s->at; i < s->lines->len && !is_separator(peek(s, i), &next); i++) {
-        sum = latest_checksum_line(sum, lines_at(s->lines, i)->text, lines_at(s->lines, i)->size);
+        sum = line_checksum(sum, *lines_at(s->lines, i));
         if (sum == tag)
             return i - s->at + 1;
     }

@@ -29,7 +29,7 @@ void matches_free(struct matches *matches)
 
 char *match_date(const struct match *match)
 {
-    return time_text(match->mtime, "%F");
+    return time_text(match->mtime, TIME_FOR_DATES);
 }
 
 static void append_match(GString *out, const struct match *match, const char *home)

@@ -28,6 +28,15 @@ static inline gint64 time_from_spec(struct timespec time)
     return CLAMP((gint64)time.tv_sec, -most, most) * SECOND + time.tv_nsec;
 }
 
+/*
+ * Whether a file with this timestamp was surely last changed before `time`. One stamp lasts for a
+ * tick of the kernel's clock, or for two seconds on a filesystem that keeps no fraction.
+ */
+static inline gboolean time_stamp_precedes(gint64 stamp, gint64 time)
+{
+    return stamp < time - (stamp % SECOND ? SECOND / 50 : 2 * SECOND);
+}
+
 static inline gint64 time_now(void)
 {
     return g_get_real_time() * 1000;

@@ -1,4 +1,7 @@
-/* The bytes of files. A content never changes, and its id is never used again. */
+/*
+ * The bytes of files. A content never changes, and its id is not used again unless its transaction
+ * was rolled back; see db_rollbacks().
+ */
 #pragma once
 
 #include "store/db/db.h"

@@ -63,6 +63,8 @@ gboolean db_folder_move(struct db *db, gint64 id, const char *path, GError **err
 
 gboolean db_folder_set_paused(struct db *db, gint64 id, gboolean paused, GError **error)
 {
-    return query_run(db, error, "UPDATE folder SET paused = ?1 WHERE id = ?2 AND paused != ?1",
-                     "ni", paused, id);
+    static const char sql[] = "UPDATE folder SET paused = ?1 WHERE id = ?2 AND paused != ?1";
+
+    return db_begin(db, DB_DURABLE, error) &&
+           db_end(db, query_run(db, error, sql, "ni", paused, id), error);
 }

@@ -137,6 +137,7 @@ gboolean db_session_merge(struct db *db, gint64 from, gint64 to, GError **error)
                      to, from) &&
            query_run(db, error, "UPDATE OR IGNORE checkpoint SET session = ? WHERE session = ?",
                      "ii", to, from) &&
+           query_run(db, error, "DELETE FROM checkpoint WHERE session = ?", "i", from) &&
            query_run(db, error, "UPDATE OR IGNORE claim SET session = ? WHERE session = ?", "ii",
                      to, from) &&
            query_run(db, error, "DELETE FROM session WHERE id = ?", "i", from);

@@ -169,7 +169,8 @@ gboolean db_version_forget_temporary(struct db *db, gint64 folder, const char *p
 
     if (!query_value(db, &lasting, error,
                      "SELECT 1 FROM version v LEFT JOIN origin o ON o.id = v.origin"
-                     " WHERE v.name = " NAME " AND (o.session IS NOT ?3 OR v.time < ?4)",
+                     " WHERE v.name = " NAME " AND (o.session IS NOT ?3 OR v.time < ?4)"
+                     " UNION ALL SELECT 1 FROM shared WHERE folder = ?1 AND path = ?2",
                      "isii", folder, path, session, time))
         return FALSE;
     *forgotten = !lasting;
@@ -187,7 +188,7 @@ gboolean db_version_thin(struct db *db, gint64 time, GError **error)
         "    lead(content) OVER later AS next_content,"
         "    lead(action) OVER later AS next_action"
         "  FROM version WHERE time < ?1 WINDOW later AS (PARTITION BY name ORDER BY id))"
-        " WHERE content NOT NULL AND next_content NOT NULL AND action != ?3"
-        " AND next_action NOT IN (?3, ?4) AND time / ?2 = next_time / ?2)",
-        "iinn", time, THINNED_PERIOD, VERSION_DELETE, VERSION_ABANDON);
+        " WHERE content NOT NULL AND next_content NOT NULL AND action NOT IN (?3, ?5)"
+        " AND next_action NOT IN (?3, ?4, ?5) AND time / ?2 = next_time / ?2)",
+        "iinnn", time, THINNED_PERIOD, VERSION_DELETE, VERSION_ABANDON, VERSION_MOVE_IN);
 }

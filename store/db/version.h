@@ -78,7 +78,10 @@ gboolean db_version_any(struct db *db, gint64 folder, const char *path, gboolean
 /* With its path, if that has no other. */
 gboolean db_version_delete(struct db *db, const struct db_version *version, GError **error);
 
-/* Forgets a path whose whole history is by `session` and after `time`. Says whether it did. */
+/*
+ * Forgets a path whose whole history is by `session` and after `time`, unless sync has sent it.
+ * Says whether it did.
+ */
 gboolean db_version_forget_temporary(struct db *db, gint64 folder, const char *path, gint64 session,
                                      gint64 time, gboolean *forgotten, GError **error);
 

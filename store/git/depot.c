@@ -62,7 +62,10 @@ static int remove_lock(const char *path, const struct stat *status G_GNUC_UNUSED
 {
     if (g_str_has_suffix(path, ".lock"))
         unlink(path);
-    return walk->level == 1 && g_str_has_suffix(path, "/objects") ? FTW_SKIP_SUBTREE : FTW_CONTINUE;
+    /* objects/ has a lock of its own, and the folders of loose objects have none. */
+    return walk->level == 2 && strlen(path + walk->base) == 2 && g_ascii_isxdigit(path[walk->base])
+               ? FTW_SKIP_SUBTREE
+               : FTW_CONTINUE;
 }
 
 struct depot *depot_open(const char *path, GError **error)

@@ -12,9 +12,6 @@
 /* "index.ts" may be the end of hundreds of paths. */
 #define MAX_CANDIDATES 400
 
-/* The kernel stamps files by a clock that lags up to this. */
-#define CLOCK_TICK (SECOND / 100)
-
 struct search {
     const struct work_scope *scope;
     git_repository *repository;
@@ -121,7 +118,7 @@ static gboolean is_untouched(const struct work_scope *scope, const struct drift 
     if (path_is_below_any(file, scope->mounts))
         return TRUE;
     return lstat(file, &status) == 0 &&
-           time_from_spec(status.st_ctim) < drift->written - CLOCK_TICK;
+           time_stamp_precedes(time_from_spec(status.st_ctim), drift->written);
 }
 
 gboolean drift_files_are_untouched(const struct work_scope *scope, const struct drift *drift)

@@ -19,10 +19,14 @@ char *gitdirs_first_line(const char *folder, const char *name, struct witness *w
     witness_note(witness, folder, name);
 
     FILE *file = fopen(path, "re");
-    if (!file)
-        return NULL;
-    char *result = fgets(line, sizeof line, file) ? g_strndup(line, strcspn(line, "\r\n")) : NULL;
-    fclose(file);
+    char *result =
+        file && fgets(line, sizeof line, file) ? g_strndup(line, strcspn(line, "\r\n")) : NULL;
+    /* Any other failure may pass, with no change to the file. */
+    if (!result && (!file || ferror(file)) && errno != ENOENT && errno != ENOTDIR &&
+        errno != EISDIR)
+        witness_doubt(witness);
+    if (file)
+        fclose(file);
     return result;
 }
 

@@ -123,8 +123,11 @@ static char *follow_head(git_repository *repository, struct witness *witness)
     witness_note(witness, git_repository_commondir(repository), "packed-refs");
     for (int depth = 0; depth < MAX_SYMBOLIC_DEPTH; depth++) {
         g_autoptr(git_reference) reference = NULL;
+        int status = git_reference_lookup(&reference, repository, name);
 
-        if (git_reference_lookup(&reference, repository, name) != 0)
+        if (status != 0 && status != GIT_ENOTFOUND)
+            witness_doubt(witness);
+        if (status != 0)
             return NULL;
         if (git_reference_target(reference))
             return g_strdup(git_oid_tostr_s(git_reference_target(reference)));

@@ -43,7 +43,7 @@ static void detach(gpointer data G_GNUC_UNUSED)
 /* Reads what there is within a moment. Stops listening at the end. */
 static void listen_to(struct pollfd *errors, GString *complaint)
 {
-    char chunk[1024];
+    char chunk[MAX_COMPLAINT_BYTES];
 
     if (poll(errors, 1, errors->fd < 0 ? 1 : POLL_MILLISECONDS) <= 0)
         return;

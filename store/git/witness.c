@@ -4,10 +4,6 @@
 
 #include "store/base/limits.h"
 
-/* How long one timestamp lasts: a tick of the kernel's clock, or two seconds with no fraction. */
-#define FINE_STAMP (SECOND / 50)
-#define COARSE_STAMP (2 * SECOND)
-
 struct stamp {
     guint64 inode; /* 0 if nothing is there */
     gint64 size, ctime;
@@ -64,7 +60,7 @@ void witness_note(struct witness *witness, const char *folder, const char *name)
     char *path = g_build_filename(folder, name, NULL);
     struct noted noted = {path, stamp_of(path)};
 
-    if (noted.stamp.ctime > now - (noted.stamp.ctime % SECOND ? FINE_STAMP : COARSE_STAMP))
+    if (!time_stamp_precedes(noted.stamp.ctime, now))
         witness_doubt(witness);
     g_array_append_val(witness->files, noted);
 }

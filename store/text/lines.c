@@ -1,6 +1,7 @@
 #include "store/text/lines.h"
 
 #include "store/base/bytes.h"
+#include "store/text/encoding.h"
 
 GArray *lines_split(GBytes *text)
 {
@@ -107,4 +108,10 @@ struct line lines_range(GArray *lines, guint first, guint end)
     const struct line *last = lines_at(lines, end - 1);
 
     return (struct line){start, (gsize)(last->text - start) + last->size};
+}
+
+guint32 line_checksum(guint32 sum, struct line line)
+{
+    line = line_chomp(line);
+    return text_checksum(text_checksum(sum, line.text, line.size), "\n", 1);
 }

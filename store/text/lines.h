@@ -55,5 +55,8 @@ gboolean line_starts(struct line line, const char *prefix);
 gboolean line_take_prefix(struct line *line, const char *prefix);
 gboolean line_take_suffix(struct line *line, const char *suffix);
 
+/* Continues a text_checksum() over a line, whichever way that is ended. */
+guint32 line_checksum(guint32 sum, struct line line);
+
 /* The lines [first, end) as one piece of text. There must be at least one. */
 struct line lines_range(GArray *lines, guint first, guint end);

@@ -1,5 +1,4 @@
-/* A regular expression that is compiled when it is first used, which takes longer than most uses.
- */
+/* A regular expression that is compiled once, since that takes longer than most uses. */
 #pragma once
 
 #include <glib.h>

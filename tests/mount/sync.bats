@@ -82,6 +82,10 @@ two_machines() {
     eventually remote_has memory/MEMORY.md
     remote_has new.md
     remote_lacks old.md
+    write_topic "$MEMORY/draft.md" 'Second'
+    eventually remote_has draft.md
+    mv "$MEMORY/draft.md" "$MEMORY/new.md"
+    eventually remote_lacks draft.md
     rm "$MEMORY/new.md"
     eventually remote_lacks new.md
     remote_lacks stray.md

@@ -1,6 +1,9 @@
 #include "store/git/place.h"
 
+#include <sys/resource.h>
+
 #include "scene.h"
+#include "store/base/limits.h"
 
 /* Makes the repository "app", with one commit on main. */
 static int setup(void **state)
@@ -200,6 +203,33 @@ static void a_folder_is_tracked_only_if_a_file_below_it_is(void **state)
     assert_false(place_is_tracked(scene_path(*state, "home")));
 }
 
+static void an_answer_holds_unless_a_file_could_not_be_read(void **state)
+{
+    struct scene *scene = *state;
+    struct witness *sound = witness_new(), *starved = witness_new();
+    struct rlimit usual;
+
+    /* Files that are this new would be doubted anyway. */
+    g_usleep(50 * G_TIME_SPAN_MILLISECOND);
+    place_free(place_find_witnessed(scene_path(scene, "app"), scene->home, sound));
+    getrlimit(RLIMIT_NOFILE, &usual);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max});
+    place_free(place_find_witnessed(scene_path(scene, "app"), scene->home, starved));
+    setrlimit(RLIMIT_NOFILE, &usual);
+
+    assert_true(witness_holds(sound));
+    assert_false(witness_holds(starved));
+    witness_free(sound);
+    witness_free(starved);
+}
+
+static void a_stamp_with_no_fraction_may_be_two_seconds_behind(G_GNUC_UNUSED void **state)
+{
+    assert_false(time_stamp_precedes(100 * SECOND, 101 * SECOND));
+    assert_true(time_stamp_precedes(100 * SECOND, 103 * SECOND));
+    assert_true(time_stamp_precedes(100 * SECOND + 1, 101 * SECOND));
+}
+
 #define place_test(test) cmocka_unit_test_setup_teardown(test, setup, scene_teardown)
 
 int main(void)
@@ -218,6 +248,8 @@ int main(void)
         place_test(repositories_that_libgit2_refuses_keep_their_project),
         place_test(home_is_no_project_and_its_repository_claims_nothing),
         place_test(a_folder_is_tracked_only_if_a_file_below_it_is),
+        place_test(an_answer_holds_unless_a_file_could_not_be_read),
+        cmocka_unit_test(a_stamp_with_no_fraction_may_be_two_seconds_behind),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

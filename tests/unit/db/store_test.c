@@ -1,8 +1,10 @@
 /* Opening a store, refusing one, and its transactions. */
 #include <glib/gstdio.h>
 
+#include "store/db/checkpoint.h"
 #include "store/db/folder.h"
 #include "store/db/query.h"
+#include "store/db/session.h"
 #include "test.h"
 
 static int setup(void **state)
@@ -197,6 +199,21 @@ static void rest_of_a_transaction_that_sqlite_gave_up_does_not_commit(void **sta
     assert_false(has(db, "/rest"));
 }
 
+static void merged_session_leaves_no_checkpoint_without_an_owner(void **state)
+{
+    struct db *db = open_store(*state, DB_WRITE);
+
+    for (gint64 session = 1; session <= 2; session++)
+        assert_true(db_checkpoint_save(
+            db, &(struct db_checkpoint){.checkout = 1, .session = session}, NULL));
+    assert_true(db_session_merge(db, 2, 1, NULL));
+
+    g_autoptr(GPtrArray) left = db_checkpoint_list(db, 1, NULL);
+    assert_int_equal(left->len, 1);
+    assert_int_equal(((struct db_checkpoint *)left->pdata[0])->session, 1);
+    db_close(db);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +225,8 @@ int main(void)
                                         teardown),
         cmocka_unit_test_setup_teardown(damaged_store_is_set_aside_whole_and_a_new_one_starts,
                                         setup, teardown),
+        cmocka_unit_test_setup_teardown(merged_session_leaves_no_checkpoint_without_an_owner, setup,
+                                        teardown),
         cmocka_unit_test_setup_teardown(store_and_its_log_are_private, setup, teardown),
         cmocka_unit_test_setup_teardown(
             scratch_copy_has_the_records_and_keeps_its_changes_to_itself, setup, teardown),

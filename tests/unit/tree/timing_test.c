@@ -169,6 +169,20 @@ static void last_version_of_a_deleted_file_outlasts_thinning(void **state)
     assert_string_equal(history(w, "file"), "wrote two;abandoned draft;deleted;");
 }
 
+static void rename_outlasts_thinning(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", NULL);
+
+    put(w, a, "old", "one");
+    come_back_after(w, DAY);
+    move(w, a, "old", "new");
+    put(w, a, "new", "two");
+    put(w, a, "new", "three");
+    come_back_after(w, 1000 * DAY);
+    assert_string_equal(history(w, "new"), "moved in one;wrote three;");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +197,7 @@ int main(void)
         memory_test(topic_from_an_agents_shell_gets_its_line_at_once),
         memory_test(hold_on_a_topic_follows_an_agent_into_its_resumed_session),
         handoffs_test(versions_are_thinned_only_after_history_days),
+        handoffs_test(rename_outlasts_thinning),
         handoffs_test(last_version_of_a_deleted_file_outlasts_thinning),
     };
 
