@@ -1,5 +1,5 @@
 /*
- * From a pid to a caller, without ever blocking the event loop.
+ * From a pid to a caller. Only resolver_locate() makes the event loop wait.
  *
  * Ask resolver_cached() first; if it has no answer, resolver_start() finds one on a worker.
  */

@@ -125,7 +125,7 @@ static void on_resolved(struct caller *caller, gpointer data)
     if (parked->dispatch) {
         g_queue_remove(&parked->dispatch->waiting, parked);
         admit(parked->dispatch, parked->request, caller);
-        files_record_read(parked->dispatch->mount);
+        handles_record_read(parked->dispatch->mount);
     }
     parked_free(parked);
 }
@@ -211,7 +211,7 @@ static gboolean on_resume(gpointer data)
     while (dispatch->held.length > 0 && !must_wait(dispatch)) {
         struct parked *parked = g_queue_pop_head(&dispatch->held);
         proceed(dispatch, parked->request, parked->caller);
-        files_record_read(dispatch->mount);
+        handles_record_read(dispatch->mount);
         parked_free(parked);
     }
     return G_SOURCE_REMOVE;
@@ -244,13 +244,14 @@ static void answer_plainly(const struct dispatch *dispatch, const struct fuse_in
 static void receive(struct dispatch *dispatch, struct fuse_in_header *request)
 {
     const struct fuse_read_in *in = arguments(request);
-    if (request->opcode == FUSE_READ && files_is_end_of_read(dispatch->mount, in->fh, in->offset)) {
+    if (request->opcode == FUSE_READ &&
+        handles_is_end_of_read(dispatch->mount, in->fh, in->offset)) {
         answer_plainly(dispatch, request, 0);
-        files_record_read(dispatch->mount);
+        handles_record_read(dispatch->mount);
         return;
     }
 
-    files_record_read(dispatch->mount);
+    handles_record_read(dispatch->mount);
     /* Until INIT is answered the kernel holds back every request, even those to be refused. */
     if (request->opcode == FUSE_INIT || request->opcode == FUSE_STATFS)
         serve(dispatch, request, NULL);
@@ -294,12 +295,12 @@ static gboolean on_readable(int fd, G_GNUC_UNUSED GIOCondition condition, gpoint
             g_warning("cannot read from the kernel: %s", g_strerror(errno));
 
         const struct mount_setup *setup = &dispatch->mount->setup;
-        files_record_read(dispatch->mount);
+        handles_record_read(dispatch->mount);
         dispatch->watch = 0;
         setup->ended(setup->data); /* may free `dispatch` */
         return G_SOURCE_REMOVE;
     }
-    files_record_read(dispatch->mount);
+    handles_record_read(dispatch->mount);
     return G_SOURCE_CONTINUE;
 }
 

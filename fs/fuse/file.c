@@ -17,13 +17,13 @@ static void close_handle(struct handle *handle)
     handle_free(handle);
 }
 
-void files_init(struct mount *mount)
+void handles_init(struct mount *mount)
 {
     mount->handles = g_hash_table_new(NULL, NULL);
     mount->retries = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 }
 
-void files_finish(struct mount *mount)
+void handles_finish(struct mount *mount)
 {
     drafts_interrupt(mount);
     g_autoptr(GList) handles = g_hash_table_get_keys(mount->handles);
@@ -76,12 +76,13 @@ static gboolean start_handle(struct handle *handle, const struct tree_call *call
 
 /*
  * Reads from the kernel's cache never arrive here. That suits a program that only looks, since it
- * consumes nothing, and a version, since its bytes never change.
+ * consumes nothing, and a version, since its bytes never change. What an editor has read is the
+ * base of its write, so its reads must be seen.
  */
 static gboolean may_use_cache(const struct handle *handle)
 {
     if (handle->draft || handle->node->kind != NODE_VERSION ||
-        !(handle->opener->traits & PROGRAM_LOOKS))
+        (handle->opener->traits & (PROGRAM_LOOKS | PROGRAM_EDITS)) != PROGRAM_LOOKS)
         return FALSE;
 
     struct tree_stat opened = tree_reading_stat(handle->reading);
@@ -266,10 +267,10 @@ static void read_snapshot(fuse_req_t req, struct handle *handle, size_t size, of
     mount->unrecorded.offset = sent ? (gsize)offset : 0;
     mount->unrecorded.size = (gsize)sent;
     if (sent == 0 || (gsize)offset + (gsize)sent < length || catch_up)
-        files_record_read(mount);
+        handles_record_read(mount);
 }
 
-void files_record_read(struct mount *mount)
+void handles_record_read(struct mount *mount)
 {
     struct handle *handle = g_steal_pointer(&mount->unrecorded.handle);
     g_autoptr(Caller) reader = g_steal_pointer(&mount->unrecorded.reader);
@@ -279,10 +280,12 @@ void files_record_read(struct mount *mount)
                     time_now());
 }
 
-gboolean files_is_end_of_read(const struct mount *mount, guint64 number, guint64 offset)
+gboolean handles_is_end_of_read(const struct mount *mount, guint64 number, guint64 offset)
 {
-    return handle_of(number) == mount->unrecorded.handle &&
-           offset == mount->unrecorded.offset + mount->unrecorded.size;
+    struct handle *handle = mount->unrecorded.handle;
+
+    return handle_of(number) == handle &&
+           offset == g_bytes_get_size(tree_reading_bytes(handle->reading, TRUE));
 }
 
 /* Leaves a handle that has a draft with the draft's content to read, or with a snapshot. */
@@ -309,6 +312,8 @@ void file_read(fuse_req_t req, G_GNUC_UNUSED fuse_ino_t id, size_t size, off_t o
 
     if (draft && !prepare_draft_read(handle, &error))
         reply_status(req, error);
+    else if (draft && draft->content && !info->lock_owner && handle->node->kind == NODE_VERSION)
+        fuse_reply_err(req, EINVAL); /* it would stay in the cache of that version */
     else if (draft && draft->content)
         reply_range(req, (const char *)draft->content->data, draft->content->len, size, offset);
     else

@@ -9,10 +9,10 @@
 
 #include "fs/fuse/state.h"
 
-void files_init(struct mount *mount);
+void handles_init(struct mount *mount);
 
 /* Closes the files that are still open. */
-void files_finish(struct mount *mount);
+void handles_finish(struct mount *mount);
 
 /* Whether the thread has just been told to open again. */
 gboolean file_is_retrying(struct mount *mount, pid_t thread);
@@ -36,5 +36,5 @@ void file_release(fuse_req_t req, fuse_ino_t id, struct fuse_file_info *info);
  * file_read() leaves that to this, which must be called before anything else is done, unless that
  * is to answer a READ at the end of the same file.
  */
-void files_record_read(struct mount *mount);
-gboolean files_is_end_of_read(const struct mount *mount, guint64 number, guint64 offset);
+void handles_record_read(struct mount *mount);
+gboolean handles_is_end_of_read(const struct mount *mount, guint64 number, guint64 offset);

@@ -108,7 +108,7 @@ struct mount *mount_new(const struct mount_setup *setup, GError **error)
     mount->uid = getuid();
     mount->gid = getgid();
     nodes_init(mount);
-    files_init(mount);
+    handles_init(mount);
     listings_init(mount);
     mount->dispatch = dispatch_new(mount);
     return mount;
@@ -125,7 +125,7 @@ void mount_free(struct mount *mount)
         return;
     dispatch_free(mount->dispatch);
     locks_cancel_waits(mount);
-    files_finish(mount);
+    handles_finish(mount);
     listings_finish(mount);
     nodes_finish(mount);
     session_free(mount->session);

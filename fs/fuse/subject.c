@@ -59,8 +59,5 @@ gboolean subject_is_common(struct mount *mount, const struct fuse_in_header *req
 
         return path && tree_is_common(mount->setup.folder, path);
     }
-    return (request->opcode == FUSE_GETATTR ||
-            (request->opcode == FUSE_OPEN &&
-             !flags_write((int)((const struct fuse_open_in *)arguments)->flags))) &&
-           tree_is_common(mount->setup.folder, node->path);
+    return request->opcode == FUSE_GETATTR && tree_is_common(mount->setup.folder, node->path);
 }

@@ -14,7 +14,7 @@ void copy_free(struct copy *copy)
 
 gboolean copy_is_full(const struct copy *copy)
 {
-    return copy->batch.changes->len + copy->cleaned >= BATCH_FILES || copy->bytes >= BATCH_BYTES;
+    return batch_is_full(copy->batch.changes->len + copy->cleaned, copy->bytes);
 }
 
 /* Keeps a copy of `row`, and records that its path is about to become `state`. */

@@ -18,9 +18,7 @@
 #define PAUSE (10 * G_TIME_SPAN_MILLISECOND)
 #define MAX_PUT_OFF 10 /* times that a copy gathers again, because the commits do not pause */
 #define FIRST_RETRY_MS 250
-#define LASTING_RETRY_MS                                                     \
-    2000 /* until the retries are this slow, an outside writer is no problem \
-          */
+#define LASTING_RETRY_MS 2000 /* until retries are this slow, an outside writer is no problem */
 #define LAST_RETRY_MS 30000
 #define MAX_QUEUED 1024 /* paths; beyond that, looking at everything costs less */
 #define MAX_STALE 3     /* times in a row that a path may lose to an outside writer */

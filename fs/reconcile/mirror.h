@@ -30,8 +30,8 @@ void mirror_notify(struct mirror *mirror);
 typedef void (*mirror_func)(const GError *error, gpointer data);
 
 enum mirror_goal {
-    MIRROR_ADOPTED,  /* a whole scan is in the tree; fails, taking nothing in, on a folder that
-                        cannot be adopted whole. Then one attempt to copy, whose failure is none. */
+    MIRROR_ADOPTED,  /* a whole scan is in the tree; fails on a folder that cannot be adopted
+                        whole. Then one attempt to copy, whose failure is none. */
     MIRROR_TAKEN_IN, /* so is every outside change that the watch knows of by now */
     MIRROR_COPIED,   /* and nothing is left to copy */
     MIRROR_COMPLETE, /* even what was delayed, or is open for writing outside the mount */

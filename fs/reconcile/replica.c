@@ -67,7 +67,7 @@ gboolean replica_write(struct db *db, struct tree_folder *folder, const char *ta
     struct replica replica = {db, folder, target, {root, changes, FALSE, &never}, 0, files};
 
     for (guint i = 0; entries && i < entries->len; i++) {
-        gboolean is_full = changes->len >= BATCH_FILES || replica.bytes >= BATCH_BYTES;
+        gboolean is_full = batch_is_full(changes->len, replica.bytes);
 
         if ((is_full && !flush(&replica, error)) || !add_entry(&replica, entries->pdata[i], error))
             return FALSE;

@@ -125,11 +125,19 @@ static gboolean refuse(struct rescan *scan, const char *path, GError *reason, GE
     return intake_keep_parents(scan->site, path, error);
 }
 
+/* It has changed again since the survey, and the watch has heard. */
+static gboolean has_vanished(const struct finding *finding)
+{
+    return g_error_matches(finding->obstacle, BATON_ERROR, ENOENT);
+}
+
 /* Sets `*reason` if the finding cannot be taken in. */
 static void admit(struct rescan *scan, struct finding *finding, GError **reason)
 {
     struct site *site = scan->site;
 
+    if (has_vanished(finding))
+        return;
     if (finding->obstacle) {
         *reason = site_error(site, finding->path, finding->obstacle);
     } else if (finding->file.stat.mode && *finding->path) {
@@ -173,8 +181,7 @@ static gboolean take(struct rescan *scan, struct finding *finding, GError **erro
     struct site *site = scan->site;
     GError *reason = NULL;
 
-    /* It has changed again since the survey, and the watch has heard. */
-    if (g_error_matches(finding->obstacle, BATON_ERROR, ENOENT))
+    if (has_vanished(finding))
         return TRUE;
     const GError *above = path_table_above(scan->refused, finding->path);
     if (above && above != g_hash_table_lookup(scan->refused, ""))

@@ -11,7 +11,8 @@ typedef void (*rescan_func)(const GError *error, gpointer data);
 /*
  * Takes over `paths`, which maps each path to whether what is below it counts too. What cannot be
  * taken in is left alone, and entered in `refused` with its GError, in place of what was there for
- * these paths. If `strict`, it fails the scan instead, before anything is taken in.
+ * these paths. If `strict`, it fails the scan instead, before anything is taken in if the
+ * listing shows it.
  *
  * `site` must last until `done`, which is called once, later: early, if the site is cancelled.
  */

@@ -6,9 +6,14 @@
 #include "store/plain/file.h"
 #include "store/plain/watch.h"
 
-/* One step on the event loop handles this much, or one larger file. */
+/* One batch holds this much, or one larger file. */
 #define BATCH_FILES 64
 #define BATCH_BYTES ((gsize)2 << 20)
+
+static inline gboolean batch_is_full(guint files, gsize bytes)
+{
+    return files >= BATCH_FILES || bytes >= BATCH_BYTES;
+}
 
 struct site {
     /* For the event loop alone. */

@@ -146,8 +146,7 @@ gboolean sync_in_read(struct sync_in *in, struct depot *depot, GError **error)
     if (in->first == 0)
         find_machines(in, depot);
     for (in->end = in->first;
-         in->end < in->arrivals->len && in->end - in->first < BATCH_FILES && bytes < BATCH_BYTES;
-         in->end++) {
+         in->end < in->arrivals->len && !batch_is_full(in->end - in->first, bytes); in->end++) {
         struct arrival *arrival = in->arrivals->pdata[in->end];
         g_autoptr(GError) cause = NULL;
 
@@ -199,7 +198,7 @@ static gint64 store_agreed(const struct share *share, const char *path, GBytes *
     g_autoptr(DbMemory) memory = NULL;
     g_autoptr(DbEntry) entry = NULL;
 
-    if (share->prefix && g_str_equal(path, REMOTE_NOTES)
+    if (share->prefix && g_str_equal(path, INDEX_NAME)
             ? !(memory = db_memory_get(db, share->id, error))
             : !db_entry_find(db, share->id, path, &entry, error))
         return 0;

@@ -95,7 +95,7 @@ static gboolean merge_file(struct merging *m, const char *name, const struct lay
         put(m, name, g_tree_lookup(m->listings[EARLIER], name));
     else if (parsed->kind == FOLDER_HANDOFFS)
         conflict = !same_handoff(earlier, later) && !same_handoff(earlier, base);
-    else if (earlier && later && g_str_equal(parsed->path, REMOTE_NOTES))
+    else if (earlier && later && g_str_equal(parsed->path, INDEX_NAME))
         merged = merge_notes(base, earlier, later);
     else if (merge_is_possible(base) && merge_is_possible(earlier) && merge_is_possible(later))
         merged = merge_three_way(base, earlier, later, &conflict);

@@ -28,7 +28,7 @@ struct sync_out {
     GHashTable *departures; /* by name: a project's two clones take turns */
     GHashTable *held;       /* the names that were held back before */
     gsize bytes;
-    gboolean has_more;
+    gboolean has_more, has_twins;
 };
 
 static void departure_free(gpointer data)
@@ -57,9 +57,9 @@ gboolean sync_out_has_more(const struct sync_out *out)
     return out->has_more;
 }
 
-gboolean sync_out_holds_back(const struct sync_out *out)
+gboolean sync_out_leaves_work(const struct sync_out *out)
 {
-    return g_hash_table_size(out->held) > 0;
+    return g_hash_table_size(out->held) > 0 || out->has_twins;
 }
 
 /* A handoff that came from another machine goes on as that machine's. */
@@ -209,14 +209,49 @@ static gboolean gather_share(struct sync_out *out, const struct share *share, GT
     return TRUE;
 }
 
+/* Whether two clones of one project each have a memory folder here. */
+static gboolean has_twins(GPtrArray *shares)
+{
+    g_autoptr(GHashTable) prefixes = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < shares->len; i++) {
+        const struct share *share = shares->pdata[i];
+
+        if (share->prefix && !g_hash_table_add(prefixes, share->prefix))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_share_of(gconstpointer share, gconstpointer held)
+{
+    return ((const struct share *)share)->id == ((const struct db_held *)held)->folder;
+}
+
+/* Nothing is held back in a folder that stays here anyway. */
+static gboolean release_unshared(struct db *db, GPtrArray *shares, GError **error)
+{
+    g_autoptr(GPtrArray) all = db_held_list(db, error);
+
+    for (guint i = 0; all && i < all->len; i++) {
+        const struct db_held *held = all->pdata[i];
+
+        if (!g_ptr_array_find_with_equal_func(shares, held, is_share_of, NULL) &&
+            !db_held_delete(db, held->folder, held->path, error))
+            return FALSE;
+    }
+    return all != NULL;
+}
+
 struct sync_out *sync_out_gather(const struct sync_site *site, GTree *listing, gint64 since,
                                  GError **error)
 {
     g_autoptr(GPtrArray) shares = share_list(site, error);
     struct sync_out *out = g_new0(struct sync_out, 1);
-    gboolean ok = shares != NULL;
+    gboolean ok = shares && release_unshared(site->db, shares, error);
 
     out->site = site;
+    out->has_twins = shares && has_twins(shares);
     out->departures = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, departure_free);
     out->held = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; ok && i < shares->len; i++)

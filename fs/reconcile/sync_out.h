@@ -23,8 +23,11 @@ gboolean sync_out_has_more(const struct sync_out *out);
 /* Holds back what has a secret, or cannot go into `listing`. Returns how many changes are left. */
 guint sync_out_screen(struct sync_out *out, GTree *listing);
 
-/* After that: whether any file is held back, now or from before. */
-gboolean sync_out_holds_back(const struct sync_out *out);
+/*
+ * After that: whether the next round must look at everything, since a file is held back, or since
+ * a second clone here has yet to take in what the first one sends.
+ */
+gboolean sync_out_leaves_work(const struct sync_out *out);
 
 /* Makes the changes to `listing`, and moves `*head` to a commit of that, if there were any. */
 gboolean sync_out_commit(struct sync_out *out, struct depot *depot, GTree *listing, char **head,

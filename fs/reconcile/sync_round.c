@@ -52,7 +52,7 @@ void sync_mark_clear(struct sync_mark *mark)
 
 static void move_mark(struct sync_round *round)
 {
-    if (round->outcome.error || round->outcome.wants_more || sync_out_holds_back(round->out))
+    if (round->outcome.error || round->outcome.wants_more || sync_out_leaves_work(round->out))
         return;
     text_replace(&round->mark->head, g_strdup(round->head));
     round->mark->version = round->gathered;

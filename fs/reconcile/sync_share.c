@@ -165,7 +165,7 @@ static gboolean add_notes(const struct share *share, GHashTable *files, GError *
 
     if (notes && g_bytes_get_size(notes) > 0)
         add_file(files, share->prefix,
-                 &(struct db_entry){.path = REMOTE_NOTES, .content = memory->notes});
+                 &(struct db_entry){.path = INDEX_NAME, .content = memory->notes});
     return notes != NULL;
 }
 
@@ -182,7 +182,7 @@ static gboolean add_path(const struct share *share, const char *path, GHashTable
 {
     g_autoptr(DbEntry) entry = NULL;
 
-    if (share->prefix && g_str_equal(path, REMOTE_NOTES))
+    if (share->prefix && g_str_equal(path, INDEX_NAME))
         return add_notes(share, files, error);
     if (!db_entry_find(share->site->db, share->id, path, &entry, error))
         return FALSE;

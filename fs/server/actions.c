@@ -3,12 +3,13 @@
 #include "fs/server/filing.h"
 #include "fs/server/forgetting.h"
 #include "fs/server/hook.h"
+#include "fs/server/restoring.h"
 #include "fs/server/survey.h"
 #include "fs/server/syncing.h"
+#include "fs/server/unmounting.h"
 #include "fs/tree/report.h"
 #include "fs/tree/restore.h"
 #include "store/base/limits.h"
-#include "store/db/version.h"
 
 /* A question is answered even while some folder is stuck. */
 #define QUESTION_PATIENCE_MS 3000
@@ -53,14 +54,14 @@ struct folder *action_find_path(struct action_call *call, char **inside, GError 
     return folder;
 }
 
-static gboolean has_member(const struct action_call *call, const char *key)
+gboolean action_has(const struct action_call *call, const char *key)
 {
     const json_t *value = json_object_get(call->body, key);
 
     return json_is_string(value);
 }
 
-static gint64 find_session(struct action_call *call, GError **error)
+gint64 action_find_session(struct action_call *call, GError **error)
 {
     g_autofree char *name = wire_get_string(call->body, "session");
     g_autoptr(GError) cause = NULL;
@@ -73,8 +74,7 @@ static gint64 find_session(struct action_call *call, GError **error)
     return session;
 }
 
-/* Fails, naming each, if any of these folders is still mounted or lacks something. */
-static gboolean check_plain(GPtrArray *folders, GError **error)
+gboolean action_check_plain(GPtrArray *folders, GError **error)
 {
     g_autoptr(GString) message = g_string_new(NULL);
 
@@ -137,143 +137,9 @@ static gboolean status_run(struct action_call *call, G_GNUC_UNUSED GError **erro
     return TRUE;
 }
 
-/* A plain folder that lacks something is opened once more, so that closing it completes it. */
-static gboolean hold_if_behind(struct action_call *call, struct folder *folder, GError **error)
-{
-    if (folder->state != STATE_PLAIN || !folder->tree || folder->refusal)
-        return TRUE;
-    if (!tree_settle(folder->tree, TRUE, time_now(), error))
-        return FALSE;
-    if (folder->behind)
-        action_hold(call, folder);
-    return TRUE;
-}
-
-static struct folder *find_whole_folder(struct action_call *call, GError **error)
-{
-    g_autofree char *inside = NULL;
-    struct folder *folder = action_find_path(call, &inside, error);
-
-    if (folder && *inside) {
-        error_set(error, EINVAL, "only a whole folder can be unmounted: %s", folder->path);
-        return NULL;
-    }
-    return folder;
-}
-
-static gboolean unmount_prepare(struct action_call *call, GError **error)
-{
-    GPtrArray *folders = call->engine->folders;
-
-    if (has_member(call, "path")) {
-        struct folder *folder = find_whole_folder(call, error);
-
-        return folder && engine_pause(call->engine, folder, error) &&
-               hold_if_behind(call, folder, error);
-    }
-    /* The store may be failing, and the folders must be let go all the same. */
-    for (guint i = 0; i < folders->len; i++)
-        if (!hold_if_behind(call, folders->pdata[i], NULL))
-            action_hold(call, folders->pdata[i]);
-    engine_stop(call->engine);
-    return TRUE;
-}
-
-static gboolean unmount_run(struct action_call *call, G_GNUC_UNUSED GError **error)
-{
-    json_object_set_new(call->reply, "running", json_boolean(call->engine->mode == ENGINE_SERVE));
-    return TRUE;
-}
-
-static gboolean unmount_conclude(struct action_call *call, GError **error)
-{
-    if (!has_member(call, "path"))
-        return check_plain(call->engine->folders, error);
-
-    g_autoptr(GPtrArray) one = g_ptr_array_new();
-    struct folder *folder = find_whole_folder(call, NULL);
-    if (folder)
-        g_ptr_array_add(one, folder);
-    return check_plain(one, error);
-}
-
-static gboolean hold_touched_folders(struct action_call *call, gint64 session, GError **error)
-{
-    for (guint i = 0; i < call->engine->folders->len; i++) {
-        struct folder *folder = call->engine->folders->pdata[i];
-
-        if (!folder->tree || folder->refusal)
-            continue;
-        struct db_version_filter filter = {
-            .folder = tree_folder_id(folder->tree), .session = session, .newest = 1};
-        g_autoptr(GPtrArray) versions = db_version_list(call->engine->context.db, filter, error);
-        if (!versions)
-            return FALSE;
-        if (versions->len)
-            action_hold(call, folder);
-    }
-    return TRUE;
-}
-
-static gboolean restore_prepare(struct action_call *call, GError **error)
-{
-    if (has_member(call, "session")) {
-        gint64 session = find_session(call, error);
-
-        return session && hold_touched_folders(call, session, error);
-    }
-
-    g_autofree char *inside = NULL;
-    struct folder *folder = action_find_path(call, &inside, error);
-    if (folder)
-        action_hold(call, folder);
-    return folder != NULL;
-}
-
-static gboolean restore_in(struct action_call *call, struct folder *folder, GPtrArray *told,
-                           GError **error)
-{
-    struct tree_call tree_call = {folder->tree, call->caller, time_now()};
-
-    if (!action_check_open(folder, error))
-        return FALSE;
-    if (has_member(call, "session")) {
-        gint64 session = find_session(call, error);
-
-        return session && tree_restore_session(&tree_call, session, told, error);
-    }
-
-    g_autofree char *inside = NULL;
-    return action_find_path(call, &inside, error) &&
-           tree_restore(&tree_call, inside, wire_get_number(call->body, "version"), told, error);
-}
-
-/* Each folder has its own outcome, so that a failure does not hide what was done in the others. */
-static gboolean restore_run(struct action_call *call, G_GNUC_UNUSED GError **error)
-{
-    json_t *outcomes = json_array();
-
-    for (guint i = 0; i < call->held->len; i++) {
-        struct folder *folder = call->held->pdata[i];
-        g_autoptr(GPtrArray) told = g_ptr_array_new_with_free_func(g_free);
-        g_autoptr(GError) cause = NULL;
-        gboolean ok = restore_in(call, folder, told, &cause);
-        json_t *outcome = ok ? json_object() : wire_from_error(cause);
-        json_t *lines = json_array();
-
-        for (guint j = 0; ok && j < told->len; j++)
-            json_array_append_new(lines, wire_from_text(told->pdata[j]));
-        json_object_set_new(outcome, "path", wire_from_string(folder->path));
-        json_object_set_new(outcome, "told", lines);
-        json_array_append_new(outcomes, outcome);
-    }
-    json_object_set_new(call->reply, "folders", outcomes);
-    return TRUE;
-}
-
 static gboolean check_held(struct action_call *call, GError **error)
 {
-    return check_plain(call->held, error);
+    return action_check_plain(call->held, error);
 }
 
 static json_t *describe_match(const struct match *match)
@@ -320,7 +186,7 @@ static gboolean explain_run(struct action_call *call, GError **error)
 
 static gboolean session_run(struct action_call *call, GError **error)
 {
-    gint64 session = find_session(call, error);
+    gint64 session = action_find_session(call, error);
 
     json_object_set_new(call->reply, "session", json_integer(session));
     return session != 0;
@@ -328,8 +194,9 @@ static gboolean session_run(struct action_call *call, GError **error)
 
 static const struct action actions[] = {
     {"mount", .prepare = mount_prepare, .run = mount_run},
-    {"unmount", .prepare = unmount_prepare, .run = unmount_run, .conclude = unmount_conclude},
-    {"restore", .prepare = restore_prepare, .run = restore_run, .conclude = check_held},
+    {"unmount", .prepare = unmounting_prepare, .run = unmounting_run,
+     .conclude = unmounting_conclude},
+    {"restore", .prepare = restoring_prepare, .run = restoring_run, .conclude = check_held},
     {"import", .prepare = filing_prepare, .run = filing_import, .conclude = check_held},
     {"assign", .prepare = filing_prepare, .run = filing_assign, .conclude = check_held},
     {"forget", .prepare = forgetting_prepare, .run = forgetting_run,

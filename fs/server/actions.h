@@ -29,6 +29,15 @@ struct action {
 /* NULL if there is no such command. */
 const struct action *action_find(const char *command);
 
+/* Whether the request has a string by this name. */
+gboolean action_has(const struct action_call *call, const char *key);
+
+/* The id of the request's "session", or 0 after a failure. */
+gint64 action_find_session(struct action_call *call, GError **error);
+
+/* Fails, naming each, if any of these folders is still mounted or lacks something. */
+gboolean action_check_plain(GPtrArray *folders, GError **error);
+
 /* The folder of the request's "path". `*inside` is the rest of it, for the caller to free. */
 struct folder *action_find_path(struct action_call *call, char **inside, GError **error);
 

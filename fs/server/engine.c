@@ -1,6 +1,5 @@
 #include "fs/server/engine.h"
 
-#include <signal.h>
 #include <sys/resource.h>
 
 #include "fs/server/host.h"
@@ -246,12 +245,10 @@ static void on_sync_ended(gpointer engine)
     review_soon(engine);
 }
 
-static void prepare_process(void)
+static void raise_file_limit(void)
 {
     struct rlimit files;
 
-    /* The plain copy takes leases, and the kernel breaks them with this signal. */
-    signal(SIGIO, SIG_IGN);
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;
         setrlimit(RLIMIT_NOFILE, &files);
@@ -265,7 +262,7 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
 
     if (!db)
         return NULL;
-    prepare_process();
+    raise_file_limit();
 
     struct engine *engine = g_new0(struct engine, 1);
     struct discovery_hooks hooks = {before_scan, after_scan, on_session_changed, engine};

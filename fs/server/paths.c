@@ -44,22 +44,23 @@ char *paths_show(const struct paths *paths, const char *path)
 }
 
 /* The XDG specification has a relative value ignored. */
+static const char *absolute_or(const char *value, const char *fallback)
+{
+    return value && g_path_is_absolute(value) ? value : fallback;
+}
+
 static char *xdg_folder(char **environment, const char *variable, const char *home,
                         const char *fallback)
 {
-    const char *value = g_environ_getenv(environment, variable);
+    g_autofree char *usual = g_build_filename(home, fallback, NULL);
 
-    if (value && g_path_is_absolute(value))
-        return g_build_filename(value, "batonfs", NULL);
-    return g_build_filename(home, fallback, "batonfs", NULL);
+    return g_build_filename(absolute_or(g_environ_getenv(environment, variable), usual), "batonfs",
+                            NULL);
 }
 
 char *paths_xdg_home(const struct paths *paths, const char *variable, const char *fallback)
 {
-    const char *value = g_getenv(variable);
-
-    return g_canonicalize_filename(value && g_path_is_absolute(value) ? value : fallback,
-                                   paths->home);
+    return g_canonicalize_filename(absolute_or(g_getenv(variable), fallback), paths->home);
 }
 
 static char *find_client_dir(const struct paths *paths, char **environment)

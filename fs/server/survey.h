@@ -5,8 +5,8 @@
 #include "fs/server/wire.h"
 
 /*
- * Adds to `reply`: version, settings (their checksum), client_dir (bytes), running, server_pid,
- * supervisor_pid, started, copy_up_to_date, needs_you (sentences), advice (those of them that are
+ * Adds to `reply`: version, settings (their checksum), running, server_pid, supervisor_pid, sync,
+ * started, copy_up_to_date, needs_you (sentences), advice (those of them that are
  * no folder's problem or conflict), projects (each struct tree_project_report, with the lines of
  * the folder that it is from) and folders.
  *

@@ -54,7 +54,7 @@ static json_t *describe_held(const struct engine *engine)
     for (guint i = 0; all && i < all->len; i++) {
         struct db_held *held = all->pdata[i];
 
-        if (g_str_equal(held->path, REMOTE_NOTES))
+        if (g_str_equal(held->path, INDEX_NAME))
             find_on_pages(engine->context.db, held);
 
         g_autofree char *path = path_join(held->folder_path, held->path);

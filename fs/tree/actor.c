@@ -56,8 +56,7 @@ static gboolean note_move(struct tree *tree, struct db_checkout *checkout, GErro
     if (memory && !db_folder_find(tree->db, memory, &folder, error))
         return FALSE;
     if (folder || !checkout->former_root) {
-        g_free(checkout->former_root);
-        checkout->former_root = g_strdup(checkout->main_root);
+        text_replace(&checkout->former_root, g_strdup(checkout->main_root));
     }
     return TRUE;
 }

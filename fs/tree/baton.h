@@ -3,8 +3,6 @@
 
 #include "fs/tree/state.h"
 
-#define BATON ".baton"
-
 /* A view's folders. They cannot be written, and say so. */
 #define BATON_FOLDER_MODE (S_IFDIR | 0555)
 #define BATON_FILE_MODE (S_IFREG | 0444)

@@ -14,7 +14,7 @@ enum fate {
 static gboolean is_stale(const struct tree *tree, const struct db_checkpoint *checkpoint,
                          gint64 now)
 {
-    return checkpoint->active < now - (gint64)tree->settings.stale_days * DAY;
+    return checkpoint->active < tree_stale_before(tree, now);
 }
 
 static gboolean is_over(const struct tree_call *call, const struct db_checkpoint *checkpoint)

@@ -138,6 +138,8 @@ gboolean files_add_version(const struct tree_call *call, const struct db_entry *
     version.time = call->now;
     version.mode = entry->mode;
     version.mtime = entry->mtime;
+    version.author = entry->origin;
+    version.hint = entry->hint;
     return db_version_add(call_db(call), &version, error);
 }
 

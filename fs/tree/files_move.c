@@ -44,8 +44,7 @@ static gboolean relocate(const struct tree_call *call, struct db_entry *entry, c
 
     if (rules->is_reserved(path))
         return failure(error, EPERM, "%s is a generated name", path);
-    g_free(entry->path);
-    entry->path = g_strdup(path);
+    text_replace(&entry->path, g_strdup(path));
     return files_check_path(path, error) && rules->classify(call, entry, error) &&
            note_state(call, entry, was, error) && files_save_as_was(call, entry, was, error);
 }

@@ -134,36 +134,13 @@ static char *follow_renames(const struct tree_call *call, const char *path, GErr
     return g_steal_pointer(&at);
 }
 
-static gboolean is_notes(const struct tree_call *call, const char *path)
-{
-    return call->folder->kind == FOLDER_MEMORY && g_str_equal(path, INDEX_NAME);
-}
-
-/* What the path holds now, as far as a version needs it. Its content is 0 if that is nothing. */
-static struct db_entry *find_present(const struct tree_call *call, const char *path, GError **error)
-{
-    g_autoptr(DbMemory) memory = NULL;
-    struct db_entry *entry = NULL;
-
-    if (is_notes(call, path) ? !(memory = db_memory_get(call_db(call), call->folder->id, error))
-                             : !files_find(call, path, &entry, error))
-        return NULL;
-    if (entry)
-        return entry;
-    return db_entry_copy(&(struct db_entry){.folder = call->folder->id,
-                                            .path = (char *)path,
-                                            .mode = memory ? memory->mode : 0,
-                                            .mtime = memory ? memory->mtime : 0,
-                                            .content = memory ? memory->notes : 0});
-}
-
 static gboolean delete_present(const struct tree_call *call, const struct db_entry *present,
                                GError **error)
 {
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
     g_auto(IndexState) state = {0};
 
-    if (!is_notes(call, present->path))
+    if (!pages_is_notes(call, present->path))
         return !present->id || files_delete(call, present, error);
     return index_state_load(call, &state, error) &&
            pages_save_notes(call, &state, notes_new(nothing, NULL, call->now), FILES_KEEP,
@@ -197,7 +174,7 @@ static gboolean forget(const struct tree_call *call, gboolean all, struct tree_f
                        GError **error)
 {
     struct db_version_filter filter = {.folder = call->folder->id};
-    g_autoptr(DbEntry) present = find_present(call, result->path, error);
+    g_autoptr(DbEntry) present = pages_find_present(call, result->path, error);
     g_autoptr(GPtrArray) versions = present && (!all || delete_present(call, present, error))
                                         ? db_version_list(call_db(call), filter, error)
                                         : NULL;

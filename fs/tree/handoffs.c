@@ -278,8 +278,7 @@ static gboolean write_edit(const struct tree_call *call, struct db_entry *entry,
 {
     entry->origin = seen->origin;
     entry->claim = seen->claim;
-    g_free(entry->hint);
-    entry->hint = g_strdup(seen->hint);
+    text_replace(&entry->hint, g_strdup(seen->hint));
     if (!write_in_place(call, entry, change, error))
         return FALSE;
     /* The editor's next save is an edit of this one. */

@@ -35,8 +35,7 @@ static struct caller *speaker(struct tree *tree, const struct caller *process, c
 
     /* No client is among its ancestors, so its terminal says nothing of how long it lasts. */
     db_session_find(tree->db, caller->session, &known, NULL);
-    g_free(caller->owner);
-    caller->owner = known ? g_strdup(known->owner) : NULL;
+    text_replace(&caller->owner, known ? g_strdup(known->owner) : NULL);
     caller->kind = SESSION_AGENT;
     caller->started = 0;
     return caller;
@@ -62,8 +61,7 @@ static gboolean note_edit(const struct tree_call *call, struct db_checkpoint *ow
 static gboolean note_summary(const struct tree_call *call, struct db_checkpoint *own,
                              const char *summary, GError **error)
 {
-    g_free(own->summary);
-    own->summary = g_strdup(summary);
+    text_replace(&own->summary, g_strdup(summary));
     return own->active ? db_checkpoint_save(call_db(call), own, error)
                        : checkpoints_save(call, own, NULL, error);
 }

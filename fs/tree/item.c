@@ -125,5 +125,5 @@ gboolean path_is_document(const char *path)
 
 gboolean path_is_baton(const char *path)
 {
-    return path_below(path, ".baton") != NULL;
+    return path_below(path, BATON) != NULL;
 }

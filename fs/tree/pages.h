@@ -10,8 +10,6 @@
 #include "store/db/memory.h"
 #include "store/db/version.h"
 
-#define INDEX_NAME "MEMORY.md"
-
 /* The folder's record and its notes, for one operation. */
 struct index_state {
     struct db_memory *memory;
@@ -42,6 +40,12 @@ gboolean pages_save_notes(const struct tree_call *call, struct index_state *stat
 
 /* The notes as a version left them, with the times of their lines worked out from the history. */
 struct notes *pages_recall_notes(const struct tree_call *call, gint64 version, GError **error);
+
+/* Whether the history of this path is that of the notes. */
+gboolean pages_is_notes(const struct tree_call *call, const char *path);
+
+/* What any path holds now, as far as a version needs it. Its content is 0 if that is nothing. */
+struct db_entry *pages_find_present(const struct tree_call *call, const char *path, GError **error);
 
 /* Whether `bytes`, written to `path`, are a write to the index although no page has that name. */
 gboolean pages_is_page_text(const char *path, GBytes *bytes);

@@ -1,4 +1,5 @@
 /* A version keeps only the text of the notes. The layout also depends on each line's time. */
+#include "fs/tree/files.h"
 #include "fs/tree/pages.h"
 
 /* Lines from before so much history count as equally old. They are on pages by then. */
@@ -59,4 +60,27 @@ struct notes *pages_recall_notes(const struct tree_call *call, gint64 version, G
     if (!notes)
         error_set(error, ENOENT, INDEX_NAME " has no version %" G_GINT64_FORMAT, version);
     return g_steal_pointer(&notes);
+}
+
+gboolean pages_is_notes(const struct tree_call *call, const char *path)
+{
+    return call->folder->kind == FOLDER_MEMORY && g_str_equal(path, INDEX_NAME);
+}
+
+struct db_entry *pages_find_present(const struct tree_call *call, const char *path, GError **error)
+{
+    g_autoptr(DbMemory) memory = NULL;
+    struct db_entry *entry = NULL;
+
+    if (pages_is_notes(call, path)
+            ? !(memory = db_memory_get(call_db(call), call->folder->id, error))
+            : !files_find(call, path, &entry, error))
+        return NULL;
+    if (entry)
+        return entry;
+    return db_entry_copy(&(struct db_entry){.folder = call->folder->id,
+                                            .path = (char *)path,
+                                            .mode = memory ? memory->mode : 0,
+                                            .mtime = memory ? memory->mtime : 0,
+                                            .content = memory ? memory->notes : 0});
 }

@@ -54,11 +54,17 @@ static GArray *gather(const struct tree_call *call, GError **error)
     return list;
 }
 
+static const char *project_key(const struct caller *caller)
+{
+    return caller->place ? caller->place->project : NULL;
+}
+
 /* One that the store could not meet has no checkout to go by. */
 static gboolean are_for(const struct precedents *precedents, const struct tree_call *call)
 {
     return precedents && precedents->folder == call->folder->id && precedents->caller->met &&
-           call->caller->met && precedents->caller->checkout_id == call->caller->checkout_id;
+           call->caller->met && precedents->caller->checkout_id == call->caller->checkout_id &&
+           g_strcmp0(project_key(precedents->caller), project_key(call->caller)) == 0;
 }
 
 const GArray *precedents_get(const struct tree_call *call, GError **error)

@@ -149,7 +149,7 @@ gboolean tree_import_remote(struct tree_folder *folder, const struct tree_remote
 
     if (!actor_meet(folder->tree, caller, now, error))
         return FALSE;
-    if (is_memory && g_str_equal(change->path, REMOTE_NOTES))
+    if (is_memory && g_str_equal(change->path, INDEX_NAME))
         return import_notes(&call, change, error);
     if (!files_find(&call, change->path, &entry, error))
         return FALSE;

@@ -6,8 +6,6 @@
 /* Such a session's key goes on with its machine, a colon, and its label there. */
 #define REMOTE_SESSION_PREFIX "sync:"
 
-#define REMOTE_NOTES "MEMORY.md"
-
 /* Whether a handoff, a topic or the notes can have this path. It is not trusted. */
 gboolean tree_is_shared_path(enum folder_kind kind, const char *path);
 
@@ -19,7 +17,7 @@ struct tree_remote_author {
 };
 
 struct tree_remote_change {
-    const char *path; /* for the notes, REMOTE_NOTES */
+    const char *path; /* for the notes, INDEX_NAME */
     GBytes *content;  /* NULL if deleted */
     GBytes *base;     /* what the folder and the remote last agreed on, or NULL */
     gint64 mtime;

@@ -3,6 +3,7 @@
 #include "fs/tree/audience.h"
 #include "fs/tree/files.h"
 #include "fs/tree/pages.h"
+#include "fs/tree/sharing.h"
 #include "fs/tree/tenancy.h"
 #include "fs/tree/topics.h"
 #include "fs/views/index_marks.h"
@@ -145,13 +146,10 @@ static gboolean count_pages(const struct tree_call *call, struct tree_report *re
 static void list_users(const struct tree_folder *folder, GPtrArray *checkouts,
                        struct tree_report *report)
 {
-    const struct tree_host *host = &folder->tree->host;
-
     for (guint i = 0; i < checkouts->len; i++) {
         const struct db_checkout *checkout = checkouts->pdata[i];
-        g_autofree char *memory = host->memory_folder(checkout->main_root, FALSE, host->data);
 
-        if (g_strcmp0(memory, folder->path) == 0)
+        if (tree_is_memory_of(folder, checkout))
             ensure_row(report, checkout->name, checkout, checkout->main_root);
     }
 }
@@ -234,7 +232,7 @@ char *tree_explain(struct tree_folder *folder, const char *path, gint64 now, GEr
         return NULL;
     explain_audience(out, folder->tree, handoff, author);
     g_string_append_c(out, '.');
-    if (handoff->mtime < now - (gint64)settings->stale_days * DAY)
+    if (handoff->mtime < tree_stale_before(folder->tree, now))
         g_string_append(out, " It is stale, so latest.md only names it.");
     else if ((gsize)handoff->size > settings->latest_bytes)
         g_string_append(out, " It is larger than latest_bytes, so latest.md shows only a part.");

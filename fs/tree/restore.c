@@ -17,13 +17,9 @@ struct state {
     gint64 content; /* 0 for nothing */
     struct tree_attributes attributes;
     gint64 origin;
-    gint64 version; /* that held just this, or 0 */
+    const char *hint; /* interned */
+    gint64 version;   /* that held just this, or 0 */
 };
-
-static gboolean is_notes(const struct tree_call *call, const char *path)
-{
-    return call->folder->kind == FOLDER_MEMORY && g_str_equal(path, INDEX_NAME);
-}
 
 static void tell(const struct tree_call *call, GPtrArray *told, const char *verb, const char *path,
                  const char *reason)
@@ -38,14 +34,10 @@ static void tell(const struct tree_call *call, GPtrArray *told, const char *verb
 static gboolean current_content(const struct tree_call *call, const char *path, gint64 *content,
                                 GError **error)
 {
-    g_autoptr(DbMemory) memory = NULL;
-    g_autoptr(DbEntry) entry = NULL;
-    gboolean ok = is_notes(call, path)
-                      ? (memory = db_memory_get(call_db(call), call->folder->id, error)) != NULL
-                      : files_find(call, path, &entry, error);
+    g_autoptr(DbEntry) present = pages_find_present(call, path, error);
 
-    *content = memory ? memory->notes : entry ? entry->content : 0;
-    return ok;
+    *content = present ? present->content : 0;
+    return present != NULL;
 }
 
 static gboolean put_notes(const struct tree_call *call, GBytes *text, const struct state *state,
@@ -78,7 +70,10 @@ static gboolean put_file(const struct tree_call *call, const char *path, GBytes 
     g_autoptr(DbEntry) entry = files_prepare(call, path, error);
     if (!entry)
         return FALSE;
+    if (state->origin || !entry->id || entry->origin)
+        entry->claim = state->origin ? CLAIM_ANYONE : CLAIM_UNASSIGNED;
     entry->origin = state->origin;
+    text_replace(&entry->hint, g_strdup(state->hint));
     entry->written = MIN(state->attributes.mtime, call->now);
     return files_commit(call, entry, &change, VERSION_RESTORE, error);
 }
@@ -88,8 +83,8 @@ static gboolean put(const struct tree_call *call, const char *path, const struct
 {
     g_autoptr(GBytes) text = db_content_get(call_db(call), state->content, error);
 
-    if (!text || !(is_notes(call, path) ? put_notes(call, text, state, error)
-                                        : put_file(call, path, text, state, error)))
+    if (!text || !(pages_is_notes(call, path) ? put_notes(call, text, state, error)
+                                              : put_file(call, path, text, state, error)))
         return FALSE;
     overlay_clear(call, OVERLAY_ABSENT, path);
     overlay_clear(call, OVERLAY_ECHO, path);
@@ -99,8 +94,11 @@ static gboolean put(const struct tree_call *call, const char *path, const struct
 
 static struct state state_of(const struct db_version *version)
 {
-    return (struct state){
-        version->content, {version->mode, version->mtime}, version->origin, version->id};
+    return (struct state){version->content,
+                          {version->mode, version->mtime},
+                          version->author,
+                          g_intern_string(version->hint),
+                          version->id};
 }
 
 static gboolean state_before(const struct tree_call *call, const struct db_version *version,
@@ -112,9 +110,14 @@ static gboolean state_before(const struct tree_call *call, const struct db_versi
                            error))
         return FALSE;
     *state = before ? state_of(before) : (struct state){.attributes = FILES_KEEP};
-    /* A chmod or a touch is no version, but the deletion that follows records it. */
-    if (!version->content || version->action == VERSION_DELETE)
-        state->attributes = state_of(version).attributes;
+    /* A chmod, a touch or an assignment is no version, but the deletion that follows records it. */
+    if (!version->content || version->action == VERSION_DELETE) {
+        struct state last = state_of(version);
+
+        state->attributes = last.attributes;
+        state->origin = last.origin;
+        state->hint = last.hint;
+    }
     return TRUE;
 }
 
@@ -134,9 +137,9 @@ static gboolean merge_out(const struct tree_call *call, const struct db_version 
         *state = *before;
         return TRUE;
     }
-    *clash =
-        !is_notes(call, version->path) && (!version->content || !state->content ||
-                                           !before->content || !path_is_document(version->path));
+    *clash = !pages_is_notes(call, version->path) &&
+             (!version->content || !state->content || !before->content ||
+              !path_is_document(version->path));
     if (*clash)
         return TRUE;
 

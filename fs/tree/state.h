@@ -20,7 +20,7 @@ struct tree {
     GPtrArray *folders;
     struct caller *nobody;         /* acts for the plain copy and for upkeep */
     gint64 serial;                 /* makes the generations of what has no stored one */
-    GHashTable *digests;           /* see shelf.h */
+    GHashTable *digests;           /* see shelf.c */
     struct roster *roster;         /* see roster.h; or NULL */
     struct precedents *precedents; /* or NULL */
     struct memo *memo;             /* or NULL */
@@ -193,9 +193,14 @@ static inline const struct tree_settings *call_settings(const struct tree_call *
     return &call->folder->tree->settings;
 }
 
+static inline gint64 tree_stale_before(const struct tree *tree, gint64 now)
+{
+    return now - (gint64)tree->settings.stale_days * DAY;
+}
+
 static inline gint64 call_stale_before(const struct tree_call *call)
 {
-    return call->now - (gint64)call_settings(call)->stale_days * DAY;
+    return tree_stale_before(call->folder->tree, call->now);
 }
 
 /* Whether the name ends in ".md", in any case, and neither it nor a folder above is hidden. */

@@ -3,6 +3,7 @@
 #include "fs/tree/actor.h"
 #include "fs/tree/files.h"
 #include "fs/tree/pages.h"
+#include "fs/tree/sharing.h"
 #include "store/text/encoding.h"
 
 static char *memory_of(const struct tree *tree, const char *root)
@@ -27,8 +28,7 @@ static char *shown_path(const struct tree *tree, const char *path)
 /* Takes `notice`. */
 static void set_notice(const struct tree_call *call, struct db_memory *memory, char *notice)
 {
-    g_free(memory->notice);
-    memory->notice = notice;
+    text_replace(&memory->notice, notice);
     memory->notice_time = call->now;
     memory->stale = TRUE;
 }
@@ -211,7 +211,7 @@ gboolean tenancy_report_collision(const struct tree_call *call, GPtrArray *sente
     for (guint i = 0; checkouts && i < checkouts->len; i++) {
         const struct db_checkout *checkout = checkouts->pdata[i];
 
-        if (!serves(call->folder, checkout->main_root) || (first && !collide(first, checkout)) ||
+        if (!tree_is_memory_of(call->folder, checkout) || (first && !collide(first, checkout)) ||
             !actor_checkout_exists(tree, checkout))
             continue;
         if (!first) {

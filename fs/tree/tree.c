@@ -132,8 +132,7 @@ gboolean tree_folder_move(struct tree_folder *folder, const char *path, GError *
 {
     if (!db_folder_move(folder->tree->db, folder->id, path, error))
         return FALSE;
-    g_free(folder->path);
-    folder->path = g_strdup(path);
+    text_replace(&folder->path, g_strdup(path));
     return TRUE;
 }
 
@@ -166,7 +165,7 @@ static gboolean sweep(struct tree *tree, gint64 now, GError **error)
 
     return db_version_thin(tree->db, horizon, error) && bases_prune(tree, now, error) &&
            checkpoints_prune(tree, now, error) && claims_prune(tree, now, error) &&
-           db_answer_prune(tree->db, now - (gint64)tree->settings.stale_days * DAY, error) &&
+           db_answer_prune(tree->db, tree_stale_before(tree, now), error) &&
            db_session_prune(tree->db, horizon, error) && db_content_collect(tree->db, error);
 }
 

@@ -14,6 +14,9 @@
 #include "store/db/folder.h"
 #include "store/text/sections.h"
 
+#define BATON ".baton"
+#define INDEX_NAME "MEMORY.md"
+
 struct tree_settings {
     gsize latest_bytes;
     guint stale_days;
@@ -124,7 +127,7 @@ gboolean tree_stat(const struct tree_call *call, const char *path, struct tree_s
 gboolean tree_lookup(const struct tree_call *call, const char *path, struct tree_stat *stat,
                      GError **error);
 
-/* Whether a file at this path shows the same to every caller, and is opened alike. */
+/* Whether a file at this path shows the same to every caller. */
 gboolean tree_is_common(const struct tree_folder *folder, const char *path);
 
 struct tree_name {

@@ -12,7 +12,7 @@ GBytes *wip_show(const struct tree_call *call, const struct db_checkpoint *check
     const struct work *live = inquiry_work(call->caller->for_reading);
     g_autoptr(Work) kept = work_decode(checkpoint->uncommitted);
     g_autofree char *author = actor_name_of(call->folder->tree, checkpoint->session, error);
-    g_autofree char *folder = project_show_path(call, ".baton");
+    g_autofree char *folder = project_show_path(call, BATON);
     const char *branch = checkpoint->branch ? checkpoint->branch : place ? place->branch : NULL;
     g_autofree char *work_id =
         g_strdup_printf("%s-%" G_GINT64_FORMAT, branch ? branch : "work", checkpoint->session);

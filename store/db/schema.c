@@ -144,11 +144,19 @@ static const char sync_and_secrets[] =
     "  branch TEXT PRIMARY KEY, tip TEXT NOT NULL, heard INTEGER NOT NULL,"
     "  noted INTEGER NOT NULL) WITHOUT ROWID;";
 
+/* Whom the file belonged to, which a rename, an append or a deletion does not change. */
+static const char authors_of_versions[] =
+    "ALTER TABLE version ADD COLUMN author INTEGER;"
+    "ALTER TABLE version ADD COLUMN hint TEXT;"
+    "UPDATE version SET author = (SELECT p.origin FROM version p WHERE p.name = version.name"
+    "  AND p.id <= version.id AND p.content NOT NULL ORDER BY p.id DESC LIMIT 1);";
+
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {
     first_schema,
     repository_and_teams,
     sync_and_secrets,
+    authors_of_versions,
 };
 
 gboolean schema_inspect(struct db *db, gboolean *current, GError **error)

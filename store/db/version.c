@@ -4,11 +4,11 @@
 #include "store/db/connection.h"
 #include "store/db/query.h"
 
-#define SELECT                                                                               \
-    "SELECT v.id, n.folder, n.path, v.action, v.time, v.origin, v.content, c.size, v.mode,"  \
-    " coalesce(v.mtime, v.time), v.other, o.session, s.label, k.name, nullif(o.branch, '')," \
-    " nullif(o.head, '') FROM version v JOIN name n ON n.id = v.name"                        \
-    " LEFT JOIN content c ON c.id = v.content LEFT JOIN origin o ON o.id = v.origin"         \
+#define SELECT                                                                              \
+    "SELECT v.id, n.folder, n.path, v.action, v.time, v.origin, v.content, c.size, v.mode," \
+    " coalesce(v.mtime, v.time), v.other, v.author, v.hint, o.session, s.label, k.name,"    \
+    " nullif(o.branch, ''), nullif(o.head, '') FROM version v JOIN name n ON n.id = v.name" \
+    " LEFT JOIN content c ON c.id = v.content LEFT JOIN origin o ON o.id = v.origin"        \
     " LEFT JOIN session s ON s.id = o.session LEFT JOIN checkout k ON k.id = o.checkout "
 #define NAME "(SELECT id FROM name WHERE folder = ?1 AND path = ?2)"
 #define THINNED_PERIOD (30 * DAY)
@@ -28,6 +28,8 @@ static gpointer read_version(Query *query)
     version->mode = (guint32)query_int(query);
     version->mtime = query_int(query);
     version->other = query_text(query);
+    version->author = query_int(query);
+    version->hint = query_text(query);
     version->session = query_int(query);
     version->label = query_text(query);
     version->project = query_text(query);
@@ -42,6 +44,7 @@ void db_version_free(struct db_version *version)
         return;
     g_free(version->path);
     g_free(version->other);
+    g_free(version->hint);
     g_free(version->label);
     g_free(version->project);
     g_free(version->branch);
@@ -108,11 +111,12 @@ gboolean db_version_add(struct db *db, struct db_version *version, GError **erro
     if (!query_run(db, error, "INSERT OR IGNORE INTO name (folder, path) VALUES (?, ?)", "is",
                    version->folder, version->path) ||
         !query_run(db, error,
-                   "INSERT INTO version (name, action, time, origin, content, mode, mtime, other)"
-                   " VALUES (" NAME ", ?3, ?4, ?5, ?6, ?7, nullif(?8, ?4), ?9)",
-                   "isnirrnis", version->folder, version->path, version->action, version->time,
+                   "INSERT INTO version (name, action, time, origin, content, mode, mtime, other,"
+                   " author, hint) VALUES (" NAME
+                   ", ?3, ?4, ?5, ?6, ?7, nullif(?8, ?4), ?9, ?10, ?11)",
+                   "isnirrnisrs", version->folder, version->path, version->action, version->time,
                    version->origin, version->content, (int)version->mode, version->mtime,
-                   version->other))
+                   version->other, version->author, version->hint))
         return FALSE;
     version->id = sqlite3_last_insert_rowid(db->handle);
     return TRUE;

@@ -22,12 +22,14 @@ struct db_version {
     char *path; /* the notes of a memory folder are "MEMORY.md" */
     enum version_action action;
     gint64 time;
-    gint64 origin;
+    gint64 origin;  /* who did this */
     gint64 content; /* 0 if the action left the path empty */
     gint64 size;
     guint32 mode;
     gint64 mtime;
     char *other;
+    gint64 author; /* the entry's origin and its hint, then */
+    char *hint;
 
     /* From the origin, when read. Each may be 0 or NULL. */
     gint64 session; /* the ID that users see */

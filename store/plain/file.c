@@ -187,8 +187,8 @@ static gboolean read_file(int folder, const char *name, struct plain_file *file,
         return FALSE;
     if (!S_ISREG(file->stat.mode))
         return failure(error, ENOENT, "is no longer a file");
-    if ((guint64)file->stat.size > LIMIT_FILE_BYTES)
-        return failure(error, EFBIG, "is larger than %zu MiB", LIMIT_FILE_BYTES >> 20);
+    if (!plain_check_size(&file->stat, error))
+        return FALSE;
     file->labels = read_labels(fd);
     file->content = read_bytes(fd, (gsize)file->stat.size, error);
     return file->content != NULL;
@@ -223,4 +223,10 @@ void plain_file_clear(struct plain_file *file)
 {
     g_clear_pointer(&file->content, g_bytes_unref);
     g_clear_pointer(&file->labels, g_hash_table_unref);
+}
+
+gboolean plain_check_size(const struct plain_stat *stat, GError **error)
+{
+    return !S_ISREG(stat->mode) || (guint64)stat->size <= LIMIT_FILE_BYTES ||
+           failure(error, EFBIG, "is larger than %zu MiB", LIMIT_FILE_BYTES >> 20);
 }

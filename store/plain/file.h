@@ -53,3 +53,6 @@ struct plain_file {
 /* Waits a moment for a file that is changing. ENOENT if no file or link is there. */
 gboolean plain_read(int root, const char *path, struct plain_file *file, GError **error);
 void plain_file_clear(struct plain_file *file);
+
+/* Fails for a file that is too large to be stored. */
+gboolean plain_check_size(const struct plain_stat *stat, GError **error);

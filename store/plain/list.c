@@ -14,8 +14,8 @@ static gboolean check_storable(const char *path, const struct plain_stat *stat, 
 {
     if (!S_ISREG(stat->mode) && !S_ISDIR(stat->mode) && !S_ISLNK(stat->mode))
         return failure(error, ENOTSUP, "is a device, a pipe or a socket");
-    if (S_ISREG(stat->mode) && (guint64)stat->size > LIMIT_FILE_BYTES)
-        return failure(error, EFBIG, "is larger than %zu MiB", LIMIT_FILE_BYTES >> 20);
+    if (!plain_check_size(stat, error))
+        return FALSE;
     if (strlen(path) > LIMIT_PATH_BYTES)
         return failure(error, ENAMETOOLONG, "has a path of over %d bytes", LIMIT_PATH_BYTES);
     if (path_depth(path) > LIMIT_DEPTH)

@@ -155,3 +155,33 @@ three_versions() {
     batonfs restore MEMORY-2.md
     cmp MEMORY-2.md "$WORK/page"
 }
+
+@test "a restored handoff is for its own project, whoever renamed or deleted it" {
+    batonfs mount
+    make_repo ledger
+    make_repo shop
+    (cd ledger && session a 'echo "# Rounding" >"$HANDOFFS/x.md"')
+    cd shop
+    terminal 'mv "$HANDOFFS/x.md" "$HANDOFFS/y.md"; rm "$HANDOFFS/y.md"'
+    batonfs restore "$HANDOFFS/y.md"
+    lacks "$(pick_up b)" '# Rounding'
+    contains "$(cd ../ledger && pick_up c)" '# Rounding'
+}
+
+@test "a restored handoff that was adopted keeps the project that it named, or was assigned" {
+    make_repo ledger
+    make_repo shop
+    mkdir -p "$HANDOFFS"
+    printf '# Named\n**Project:** ledger\n' >"$HANDOFFS/named.md"
+    printf '# Assigned\n**Project:** elsewhere\n' >"$HANDOFFS/assigned.md"
+    batonfs mount
+    batonfs assign "$HOME/ledger" "$HANDOFFS/assigned.md"
+    rm "$HANDOFFS"/{named,assigned}.md
+    batonfs restore "$HANDOFFS"
+    text=$(cd shop && pick_up a)
+    lacks "$text" '# Named'
+    lacks "$text" '# Assigned'
+    text=$(cd ledger && pick_up b)
+    contains "$text" '# Named'
+    contains "$text" '# Assigned'
+}

@@ -90,6 +90,13 @@ start_stalled_writer() {
         print $text' "$HANDOFFS/log.txt"
 }
 
+@test "a reader that comes to the end at once is given what was appended since its open" {
+    for n in {1..20}; do
+        prints $'first\nmore' session a 'echo first >"$1"; exec 7<"$1"; echo more >>"$1"; cat <&7' \
+            "$HANDOFFS/log-$n.md"
+    done
+}
+
 @test "tail -f follows appends" {
     echo first >"$HANDOFFS/log.txt"
     tail -s 0.05 -f "$HANDOFFS/log.txt" >"$WORK/seen" 3>&- &

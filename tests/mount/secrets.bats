@@ -188,3 +188,14 @@ is_in_no_byte() {
     is_in_no_byte
     contains "$(batonfs forget --yes "$LATEST" 2>&1)" 'latest.md is a view'
 }
+
+@test "nothing is said to be held back in a project that has since been made local" {
+    add_machine laptop
+    write_topic "$MEMORY/deploy.md" "Use $(token)"
+    batonfs sync
+    prints 1 status_of '.sync.held | length'
+    configure sync 'local = app'
+    remount
+    batonfs sync
+    prints 0 status_of '.sync.held | length'
+}

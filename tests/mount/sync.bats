@@ -297,3 +297,22 @@ two_machines() {
     done
     prints 4 count ls "$HANDOFFS"
 }
+
+@test "edits in two clones of one project on a machine are each pushed unasked" {
+    remote_says() { git -C "$REMOTE" grep -q "$1" "$(git -C "$REMOTE" for-each-ref --format='%(refname)')"; }
+
+    add_machine laptop
+    first=$MEMORY
+    git clone -q "$APP" "$HOME/second"
+    cd "$HOME/second"
+    git remote set-url origin git@example.org:team/app.git
+    session a 'echo Start >"$HOME/.claude/handoffs/.baton/memory/other.md"'
+    second=$(readlink "$HANDOFFS/.baton/memory")
+    echo 'One' >"$first/topic.md"
+    batonfs sync
+    batonfs sync
+    echo 'Two' >>"$first/topic.md"
+    eventually remote_says Two
+    echo 'Three' >>"$second/topic.md"
+    eventually remote_says Three
+}

@@ -59,3 +59,11 @@ Git since: its commit is not in this clone.
         batonfs unmount
     done
 }
+
+@test "a handoff that was consumed under the first schema is restored for its own project" {
+    batonfs mount
+    make_repo "$HOME/other"
+    batonfs restore "$HANDOFFS/taken.md"
+    contains "$(session a 'ls "$HANDOFFS"')" taken.md
+    prints '' session b 'cd "$HOME/other" && find "$HANDOFFS" -name taken.md'
+}
