@@ -125,7 +125,6 @@ static void on_resolved(struct caller *caller, gpointer data)
     if (parked->dispatch) {
         g_queue_remove(&parked->dispatch->waiting, parked);
         admit(parked->dispatch, parked->request, caller);
-        handles_record_read(parked->dispatch->mount);
     }
     parked_free(parked);
 }
@@ -211,7 +210,6 @@ static gboolean on_resume(gpointer data)
     while (dispatch->held.length > 0 && !must_wait(dispatch)) {
         struct parked *parked = g_queue_pop_head(&dispatch->held);
         proceed(dispatch, parked->request, parked->caller);
-        handles_record_read(dispatch->mount);
         parked_free(parked);
     }
     return G_SOURCE_REMOVE;
@@ -232,9 +230,7 @@ static gboolean is_own(const struct dispatch *dispatch, const struct fuse_in_hea
            resolver_is_own(mount->setup.resolver, (pid_t)request->pid);
 }
 
-/* With an error, or with 0 for no bytes. */
-static void answer_plainly(const struct dispatch *dispatch, const struct fuse_in_header *request,
-                           int code)
+static void refuse(const struct dispatch *dispatch, const struct fuse_in_header *request, int code)
 {
     struct fuse_out_header reply = {.len = sizeof reply, .error = -code, .unique = request->unique};
     if (write(dispatch->fd, &reply, sizeof reply) < 0 && errno != ENOENT)
@@ -243,20 +239,11 @@ static void answer_plainly(const struct dispatch *dispatch, const struct fuse_in
 
 static void receive(struct dispatch *dispatch, struct fuse_in_header *request)
 {
-    const struct fuse_read_in *in = arguments(request);
-    if (request->opcode == FUSE_READ &&
-        handles_is_end_of_read(dispatch->mount, in->fh, in->offset)) {
-        answer_plainly(dispatch, request, 0);
-        handles_record_read(dispatch->mount);
-        return;
-    }
-
-    handles_record_read(dispatch->mount);
     /* Until INIT is answered the kernel holds back every request, even those to be refused. */
     if (request->opcode == FUSE_INIT || request->opcode == FUSE_STATFS)
         serve(dispatch, request, NULL);
     else if (is_own(dispatch, request))
-        answer_plainly(dispatch, request, EDEADLK);
+        refuse(dispatch, request, EDEADLK);
     else
         admit(dispatch, request, NULL);
 }
@@ -295,12 +282,10 @@ static gboolean on_readable(int fd, G_GNUC_UNUSED GIOCondition condition, gpoint
             g_warning("cannot read from the kernel: %s", g_strerror(errno));
 
         const struct mount_setup *setup = &dispatch->mount->setup;
-        handles_record_read(dispatch->mount);
         dispatch->watch = 0;
         setup->ended(setup->data); /* may free `dispatch` */
         return G_SOURCE_REMOVE;
     }
-    handles_record_read(dispatch->mount);
     return G_SOURCE_CONTINUE;
 }
 

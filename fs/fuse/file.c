@@ -260,32 +260,8 @@ static void read_snapshot(fuse_req_t req, struct handle *handle, size_t size, of
     }
 
     gssize sent = reply_range(req, data, length, size, offset);
-    if (sent < 0 || (sent == 0 && length > 0) || !tree_reading_wants_reader(handle->reading))
-        return;
-    mount->unrecorded.handle = handle;
-    mount->unrecorded.reader = caller_ref(reader);
-    mount->unrecorded.offset = sent ? (gsize)offset : 0;
-    mount->unrecorded.size = (gsize)sent;
-    if (sent == 0 || (gsize)offset + (gsize)sent < length || catch_up)
-        handles_record_read(mount);
-}
-
-void handles_record_read(struct mount *mount)
-{
-    struct handle *handle = g_steal_pointer(&mount->unrecorded.handle);
-    g_autoptr(Caller) reader = g_steal_pointer(&mount->unrecorded.reader);
-
-    if (handle)
-        tree_served(handle->reading, reader, mount->unrecorded.offset, mount->unrecorded.size,
-                    time_now());
-}
-
-gboolean handles_is_end_of_read(const struct mount *mount, guint64 number, guint64 offset)
-{
-    struct handle *handle = mount->unrecorded.handle;
-
-    return handle_of(number) == handle &&
-           offset == g_bytes_get_size(tree_reading_bytes(handle->reading, TRUE));
+    if (sent > 0 || (sent == 0 && length == 0))
+        tree_served(handle->reading, reader, sent ? (gsize)offset : 0, (gsize)sent, time_now());
 }
 
 /* Leaves a handle that has a draft with the draft's content to read, or with a snapshot. */

@@ -30,11 +30,3 @@ void file_write(fuse_req_t req, fuse_ino_t id, const char *data, size_t size, of
 void file_flush(fuse_req_t req, fuse_ino_t id, struct fuse_file_info *info);
 void file_fsync(fuse_req_t req, fuse_ino_t id, int data_only, struct fuse_file_info *info);
 void file_release(fuse_req_t req, fuse_ino_t id, struct fuse_file_info *info);
-
-/*
- * Recording a read can take a transaction, and most readers ask once more only to find the end. So
- * file_read() leaves that to this, which must be called before anything else is done, unless that
- * is to answer a READ at the end of the same file.
- */
-void handles_record_read(struct mount *mount);
-gboolean handles_is_end_of_read(const struct mount *mount, guint64 number, guint64 offset);

@@ -27,13 +27,6 @@ struct mount {
     guint64 unique;
     struct caller *caller;
 
-    /* A read that has been answered, and that the tree has yet to hear of; see file.h. */
-    struct {
-        struct handle *handle; /* or NULL */
-        struct caller *reader;
-        gsize offset, size;
-    } unrecorded;
-
     struct node *root;
     GHashTable *nodes;    /* a set that owns them */
     GHashTable *named;    /* from a path to a GPtrArray of the nodes that have it */
