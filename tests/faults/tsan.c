@@ -17,11 +17,12 @@ guint __real_g_idle_add_full(int priority, GSourceFunc run, gpointer data, GDest
 
 /*
  * What GLib does to its own memory, through malloc, memcpy and the like, is under locks that it
- * takes itself and that cannot be wrapped.
+ * takes itself and that cannot be wrapped. So is what glibc does to its time zone, for which
+ * libgit2 asks on a worker.
  */
 const char *__tsan_default_suppressions(void)
 {
-    return "called_from_lib:libglib-2.0.so\n";
+    return "called_from_lib:libglib-2.0.so\nrace:git_signature_now\n";
 }
 
 /* The supervisor forks, and a thread that is stuck on a project's files is never joined. */
