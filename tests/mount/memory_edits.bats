@@ -140,6 +140,17 @@ eight_editors() {
     prints $'MEMORY.md\ndeploy.md' ls
 }
 
+@test "an editor's base is what it read, not what it has only opened since" {
+    printf '# Deploy\n- one\n' >"$MEMORY/deploy.md"
+    mount_with_memory
+    cd "$MEMORY"
+    (exec -a nano bash -ec 'mapfile lines <deploy.md
+        BATONFS_SESSION=b sh -c "echo - from b >>deploy.md"
+        : <deploy.md
+        printf %s "${lines[0]}" "$1" "${lines[1]}" >deploy.md' nano $'- from the editor\n')
+    holds deploy.md $'# Deploy\n- from the editor\n- one\n- from b'
+}
+
 @test "eight sessions that edit one topic at once lose nothing and make no conflict" {
     echo '# Log' >"$MEMORY/log.md"
     mount_with_memory

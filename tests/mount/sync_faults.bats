@@ -170,6 +170,20 @@ edit() {
     contains "$(remote_objects)" $'kept\nmore'
 }
 
+@test "the locks that a killed git leaves do not stop a later sync" {
+    add_machine laptop
+    echo first >"$MEMORY/topic.md"
+    batonfs sync
+    batonfs unmount
+    touch "$DATA"/sync.git/{config,packed-refs,objects/maintenance}.lock
+    git -C "$DATA/sync.git" for-each-ref --format="$DATA/sync.git/%(refname).lock" | xargs touch
+    batonfs mount
+    echo second >>"$MEMORY/topic.md"
+    batonfs sync
+    contains "$(remote_objects)" $'first\nsecond'
+    prints '' find "$DATA/sync.git" -name '*.lock'
+}
+
 # push_branch NAME <ENTRIES: "MODE PATH TEXT" on each line.
 push_branch() {
     local mode path text

@@ -104,6 +104,7 @@ static int fail_each_store_call(enum folder_kind kind, operation_func operation,
         assert_store_is_sound(rig->world->store);
     }
     assert_false(faults_disarm());
+    assert_true(faults_store_is_synced());
     assert_true(failed > 0);
     world_wait(rig->world, MINUTE);
     assert_recovers_to(rig, after);
@@ -176,6 +177,19 @@ failed_change_gives_its_writer_the_error_and_keeps_the_old_version(void **state 
         for (gsize f = 0; f < G_N_ELEMENTS(store_faults); f++)
             failed += fail_each_store_call(cases[i].kind, cases[i].operation, store_faults[f]);
     print_message("failed %d calls of the store in changes\n", failed);
+}
+
+static void pausing_a_folder_is_synced(void **state G_GNUC_UNUSED)
+{
+    struct rig *rig = furnished_rig(FOLDER_MEMORY);
+    struct world *w = rig->world;
+
+    /* After a read, as the store syncs by the rule of the transaction before unless it is told. */
+    cat(w, newcomer(rig), "login.md");
+    assert_false(faults_store_is_synced());
+    assert_true(db_folder_set_paused(w->db, tree_folder_id(w->folder), TRUE, NULL));
+    assert_true(faults_store_is_synced());
+    rig_free(rig);
 }
 
 static void ignore_log(const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNUC_UNUSED,
@@ -319,6 +333,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(failed_change_gives_its_writer_the_error_and_keeps_the_old_version),
+        cmocka_unit_test(pausing_a_folder_is_synced),
         cmocka_unit_test(reader_is_served_while_the_store_fails_and_the_handoff_stays_pending),
         cmocka_unit_test(store_that_could_not_be_made_or_closed_opens_the_next_time),
         cmocka_unit_test(plain_copy_stays_usable_and_catches_up_when_its_disk_fails),

@@ -13,6 +13,7 @@ static struct {
     struct fault fault;
     int countdown; /* 0 if disarmed */
     gboolean fired;
+    gboolean unsynced; /* the store has been written to since its last sync */
 
     sqlite3_vfs *real_vfs, vfs;
     GHashTable *methods; /* a file's real methods -> the same with our xSync */
@@ -50,6 +51,7 @@ static gboolean fails(enum fault_target target)
 
 static ssize_t store_pwrite(int fd, const void *data, size_t size, off_t offset)
 {
+    faults.unsynced = TRUE;
     return fails(FAULT_STORE) ? -1 : pwrite(fd, data, size, offset);
 }
 
@@ -60,7 +62,13 @@ static ssize_t store_write(int fd, const void *data, size_t size)
 
 static int store_sync(sqlite3_file *file G_GNUC_UNUSED, int flags G_GNUC_UNUSED)
 {
-    return fails(FAULT_STORE) ? SQLITE_IOERR_FSYNC : SQLITE_OK;
+    faults.unsynced = fails(FAULT_STORE);
+    return faults.unsynced ? SQLITE_IOERR_FSYNC : SQLITE_OK;
+}
+
+gboolean faults_store_is_synced(void)
+{
+    return !faults.unsynced;
 }
 
 static int store_open(sqlite3_vfs *vfs G_GNUC_UNUSED, const char *name, sqlite3_file *file,

@@ -28,5 +28,8 @@ void faults_arm(struct fault fault, int nth);
 /* Returns whether any call has failed since faults_arm(). */
 gboolean faults_disarm(void);
 
+/* Whether a sync has been asked for since the store's last write. */
+gboolean faults_store_is_synced(void);
+
 /* What PRAGMA integrity_check says of the store at this path. */
 void assert_store_is_sound(const char *path);

@@ -4,11 +4,25 @@
 
 #include "fixture.h"
 #include "store/base/limits.h"
+#include "store/plain/file.h"
 
 #define SAMPLE                                                                           \
     "mkdir -p d/e empty; printf one > a; printf '\\0\\377' > d/e/bin; ln -s ../a d/l;"   \
     "echo '# Plan' > plan.md; touch d/nothing; chmod 400 a; chmod 555 d/e; chmod 750 .;" \
     "touch -h -d '2001-02-03 04:05:06.789' a d/l d/e d ."
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+gboolean __real_plain_read(int root, const char *path, struct plain_file *file, GError **error);
+gboolean __wrap_plain_read(int root, const char *path, struct plain_file *file, GError **error);
+
+/* A file of this name goes between being listed and being read. */
+gboolean __wrap_plain_read(int root, const char *path, struct plain_file *file, GError **error)
+{
+    if (g_str_equal(path, "fleeting"))
+        unlinkat(root, path, 0);
+    return __real_plain_read(root, path, file, error);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static void run_until_up_to_date(struct fixture *f)
 {
@@ -68,6 +82,15 @@ static void a_folder_that_cannot_be_adopted_whole_is_not_adopted_at_all(void **s
         fixture_stop(f);
         scratch_run(f->disk, "chmod 700 z; rm -r z");
     }
+}
+
+static void a_file_that_vanishes_does_not_fail_an_adoption(void **state)
+{
+    struct fixture *f = *state;
+
+    scratch_run(f->disk, "printf one > a; printf two > fleeting");
+    fixture_adopt(f);
+    assert_settles_on(f, "a=one ");
 }
 
 static void a_later_obstacle_is_reported_and_left_alone(void **state)
@@ -302,6 +325,7 @@ int main(void)
         fixture_test(adoption_leaves_the_folder_untouched),
         fixture_test(a_dry_run_never_writes),
         fixture_test(a_folder_that_cannot_be_adopted_whole_is_not_adopted_at_all),
+        fixture_test(a_file_that_vanishes_does_not_fail_an_adoption),
         fixture_test(a_later_obstacle_is_reported_and_left_alone),
         fixture_test(commits_are_copied_without_being_asked),
         fixture_test(commits_that_never_pause_are_copied_too),
