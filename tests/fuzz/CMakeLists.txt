@@ -10,7 +10,7 @@ set(parsers server/hook_payload server/mountinfo server/paths server/settings se
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/fs/\\0.c")
 add_library(fuzz_support STATIC fuzz.c ${parsers})
 target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(fuzz_support PUBLIC fs_views PkgConfig::JANSSON)
+target_link_libraries(fuzz_support PUBLIC fs_views store_plain PkgConfig::JANSSON)
 
 foreach(library store_base store_git store_text fs_views fuzz_support)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)

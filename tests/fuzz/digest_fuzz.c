@@ -29,10 +29,20 @@ static void check_questions(const struct digest *digest, GPtrArray *none)
     g_assert_cmpuint(answers->len, ==, 0);
 }
 
+static void check_file_names(GBytes *input)
+{
+    g_autoptr(GPtrArray) names = digest_file_names(input);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < names->len; i++) {
+        g_assert_cmpstr(names->pdata[i], !=, "");
+        g_assert_true(g_hash_table_add(seen, names->pdata[i]));
+    }
+}
+
 void fuzz_one(GBytes *input)
 {
     g_autoptr(Digest) digest = digest_new(input, NULL);
-    g_autoptr(GPtrArray) names = digest_file_names(input);
     g_autoptr(GPtrArray) consumed = g_ptr_array_new();
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct overview_row));
@@ -42,6 +52,7 @@ void fuzz_one(GBytes *input)
     g_autofree char *task = repo_text_task(&note);
     GDate today = {0};
 
+    check_file_names(input);
     g_ptr_array_add(consumed, digest);
     g_array_append_val(rows, row);
     check(overview_list(&overview));
