@@ -5,6 +5,7 @@
 #include "fs/reconcile/audit.h"
 #include "store/db/folder.h"
 #include "store/plain/file.h"
+#include "summary.h"
 
 /* How long a server is given to settle a difference. */
 #define ROUNDS 20
@@ -119,7 +120,8 @@ void doctor_check_copy(struct doctor *doctor, const json_t *folder)
     g_autofree char *path = wire_get_string(folder, "path");
     g_autofree char *shown = command_show_folder(doctor->invocation, folder);
     g_auto(PlainFd) root = doctor_open_plain(doctor, folder);
-    struct audit audit = {.db = doctor->db, .root = root};
+    enum folder_kind kind = summary_is_handoffs(folder) ? FOLDER_HANDOFFS : FOLDER_MEMORY;
+    struct audit audit = {.db = doctor->db, .kind = kind, .root = root};
     g_autoptr(GError) error = NULL;
 
     if (!doctor->db || root < 0)

@@ -1,23 +1,31 @@
 #include "fs/reconcile/audit.h"
 
 #include "fs/reconcile/site.h"
+#include "fs/tree/import.h"
 #include "store/base/path.h"
 #include "store/db/content.h"
 #include "store/plain/list.h"
 
+struct found {
+    enum folder_kind kind;
+    GHashTable *paths;
+};
+
 static void on_found(const char *path, const struct plain_stat *stat,
-                     G_GNUC_UNUSED const GError *obstacle, gpointer paths)
+                     G_GNUC_UNUSED const GError *obstacle, gpointer data)
 {
-    /* A link by that name is left on the disk and out of the store. See TREE_IGNORE. */
-    if (*path && !(S_ISLNK(stat->mode) && g_ascii_strcasecmp(path_name(path), "latest.md") == 0))
-        g_hash_table_add(paths, g_strdup(path));
+    const struct found *found = data;
+
+    if (*path && !tree_ignores(found->kind, path, stat->mode))
+        g_hash_table_add(found->paths, g_strdup(path));
 }
 
 GPtrArray *audit_list(const struct audit *audit, GError **error)
 {
     g_autoptr(GHashTable) paths = path_table_new(NULL);
     g_autoptr(GPtrArray) rows = db_plain_below(audit->db, audit->folder, "", "", G_MAXINT, error);
-    struct plain_listing listing = {.root = audit->root, .found = on_found, .data = paths};
+    struct found found = {audit->kind, paths};
+    struct plain_listing listing = {.root = audit->root, .found = on_found, .data = &found};
     GHashTableIter iter;
     gpointer path;
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "store/db/db.h"
+#include "store/db/folder.h"
 
 enum audit_verdict {
     AUDIT_ALIKE,
@@ -17,6 +17,7 @@ enum audit_verdict {
 struct audit {
     struct db *db;
     gint64 folder;
+    enum folder_kind kind;
     int root; /* the plain folder */
 };
 

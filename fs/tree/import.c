@@ -3,6 +3,11 @@
 #include "fs/tree/latest.h"
 #include "fs/views/index.h"
 
+gboolean tree_ignores(enum folder_kind kind, const char *path, guint32 mode)
+{
+    return kind == FOLDER_HANDOFFS && S_ISLNK(mode) && latest_is_name(path);
+}
+
 enum tree_admission tree_admit(const struct tree_folder *folder, const char *path, guint32 mode,
                                GError **error)
 {
@@ -12,7 +17,7 @@ enum tree_admission tree_admit(const struct tree_folder *folder, const char *pat
     }
     if (S_ISREG(mode) || !folder->rules->is_reserved(path))
         return TREE_ADMIT;
-    if (S_ISLNK(mode) && latest_is_name(path))
+    if (tree_ignores(folder->kind, path, mode))
         return TREE_IGNORE;
     error_set(error, EEXIST, "%s: batonfs generates this name; make it a regular file or rename it",
               path);

@@ -12,9 +12,12 @@
 
 enum tree_admission {
     TREE_ADMIT,
-    TREE_IGNORE, /* stays on the disk, unseen while mounted: a link named latest.md */
+    TREE_IGNORE, /* see tree_ignores() */
     TREE_REFUSE, /* the mount would hide it; the error says why */
 };
+
+/* Whether it stays on the disk, unseen while mounted: among handoffs, a link named latest.md. */
+gboolean tree_ignores(enum folder_kind kind, const char *path, guint32 mode);
 
 enum tree_admission tree_admit(const struct tree_folder *folder, const char *path, guint32 mode,
                                GError **error);

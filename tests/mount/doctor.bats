@@ -138,6 +138,18 @@ store() {
     is_mended plain-copy note
 }
 
+@test "a link named latest.md is passed over among handoffs, and is a file like any in memory" {
+    mount_with_memory
+    write_topic "$MEMORY/deploy.md" releases
+    echo '# Task' >"$HANDOFFS/task.md"
+    batonfs unmount
+    ln -s task.md "$HANDOFFS/latest.md"
+    prints ok finding plain-copy level
+    ln -s deploy.md "$MEMORY/latest.md"
+    contains "$(finding plain-copy message)" memory/latest.md
+    is_mended plain-copy note
+}
+
 @test "dead links, in the index and on the disk" {
     mount_with_memory
     write_topic "$MEMORY/here.md" something
