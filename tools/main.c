@@ -6,6 +6,7 @@
 
 #include "command.h"
 #include "fs/server/log.h"
+#include "store/base/quit.h"
 
 static const struct command *const commands[] = {
     &setup_command,  &status_command,  &doctor_command, &mount_command,  &unmount_command,
@@ -148,7 +149,7 @@ int main(int argc, char **argv)
     int status = dispatch(argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         command_warn("cannot write the output: %s", g_strerror(errno));
-        return EXIT_FAILURE;
+        status = EXIT_FAILURE;
     }
-    return status;
+    quit(status);
 }

@@ -11,6 +11,7 @@
 #include "fs/server/log.h"
 #include "fs/server/notify.h"
 #include "fs/server/supervisor.h"
+#include "store/base/quit.h"
 
 static gboolean make_handoffs_folder(const struct settings *settings, const char *path,
                                      GError **error)
@@ -95,7 +96,7 @@ static G_NORETURN void become_daemon(struct settings *settings, int lock, int li
     close_inherited(lock, listener);
     notify_forget();
     log_everything();
-    exit(supervisor_run(settings, listener) ? EXIT_SUCCESS : EXIT_FAILURE);
+    quit(supervisor_run(settings, listener) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 gboolean launch_daemon(struct settings *settings, int lock, int listener, GError **error)

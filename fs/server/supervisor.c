@@ -12,6 +12,7 @@
 #include "fs/server/fusermount.h"
 #include "fs/server/log.h"
 #include "fs/server/server.h"
+#include "store/base/quit.h"
 
 /*
  * Silence is counted in waits that ran out and not by the clock, so time during which both
@@ -63,8 +64,8 @@ static G_NORETURN void become_server(const struct supervisor *supervisor, pid_t 
     if (getppid() != parent)
         _exit(SERVER_STOPPED);
     if (duty == DUTY_SERVE)
-        exit(server_run(supervisor->settings, supervisor->listener, heartbeat));
-    exit(server_complete_copies(supervisor->settings, heartbeat));
+        quit(server_run(supervisor->settings, supervisor->listener, heartbeat));
+    quit(server_complete_copies(supervisor->settings, heartbeat));
 }
 
 static void pass_on_signals(struct supervisor *supervisor, pid_t server)

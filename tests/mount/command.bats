@@ -74,6 +74,19 @@ load command
     matches "$(pending)" '*_task.md'
 }
 
+@test "neither a command nor the server runs the libraries' exit handlers, which workers outlive" {
+    LD_DEBUG=libs LD_DEBUG_OUTPUT=$WORK/server batonfs mount --foreground 3>&- &
+    pid=$!
+    eventually is_mounted "$HANDOFFS"
+    LD_DEBUG=libs batonfs status 2>"$WORK/command"
+    batonfs unmount
+    wait "$pid"
+    for trace in "$WORK/command" "$WORK/server.$pid"; do
+        grep -q 'calling init: .*libgit2' "$trace"
+        refute grep 'calling fini' "$trace"
+    done
+}
+
 @test "without a usable /dev/fuse, mount fails and says so" {
     chmod 000 /dev/fuse
     run batonfs mount
