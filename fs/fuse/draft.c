@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "fs/fuse/reply.h"
+#include "store/base/path.h"
 
 #define APPEND_DELAY_MS 500
 #define APPEND_BATCH_BYTES (2 * TREE_PIECE_BYTES) /* more at once would hold up other callers */
@@ -342,7 +343,7 @@ static void abandon(struct draft *draft)
 {
     struct tree_call call = draft_call(draft);
     g_autoptr(GBytes) bytes = uncommitted_bytes(draft);
-    if (g_bytes_get_size(bytes) > 0 && (!draft->node->gone || node_is_markdown(draft->node)))
+    if (g_bytes_get_size(bytes) > 0 && (!draft->node->gone || path_is_markdown(draft->node->path)))
         tree_abandon(&call, draft->node->path, bytes);
     mark_clean(draft);
 }

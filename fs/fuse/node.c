@@ -235,11 +235,6 @@ void node_share(struct node *node)
         node->kind = NODE_VERSION;
 }
 
-gboolean node_is_markdown(const struct node *node)
-{
-    return g_str_has_suffix(node->path, ".md");
-}
-
 /*
  * A generated name that one session unlinks or renames away goes on existing for the others, who
  * may be writing it, or be between their lookup and their open.
@@ -312,7 +307,7 @@ void nodes_rename(struct mount *mount, const char *from, const char *to, gboolea
     /* A rename over Markdown is one more write to that name, so its other writers carry on. */
     for (guint i = 0; i < displaced->len; i++) {
         struct node *node = displaced->pdata[i];
-        if (node->kind != NODE_PRIVATE || !node_is_markdown(node))
+        if (node->kind != NODE_PRIVATE || !path_is_markdown(node->path))
             mark_gone(node);
     }
 }

@@ -68,9 +68,6 @@ GBytes *node_peek(struct node *node, const struct tree_call *call, GError **erro
 /* Makes a private node the shared one for its `stat`, which spares the kernel a new inode. */
 void node_share(struct node *node);
 
-/* Whether the name is of a Markdown file, whose drafts are kept even when they lose the name. */
-gboolean node_is_markdown(const struct node *node);
-
 /* These follow what the tree has just done. */
 void nodes_remove(struct mount *mount, const char *path);
 void nodes_rename(struct mount *mount, const char *from, const char *to, gboolean exchange);

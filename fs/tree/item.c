@@ -118,9 +118,7 @@ gboolean path_is_hidden(const char *path)
 
 gboolean path_is_document(const char *path)
 {
-    gsize length = strlen(path);
-
-    return length > 3 && g_ascii_strcasecmp(path + length - 3, ".md") == 0 && !path_is_hidden(path);
+    return path_is_markdown(path) && !path_is_hidden(path);
 }
 
 gboolean path_is_baton(const char *path)

@@ -16,6 +16,13 @@ char *path_parent(const char *path)
     return g_strndup(path, slash ? (gsize)(slash - path) : 0);
 }
 
+gboolean path_is_markdown(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+
+    return dot && g_ascii_strcasecmp(dot, ".md") == 0;
+}
+
 guint path_depth(const char *path)
 {
     guint depth = *path != '\0';

@@ -6,6 +6,9 @@
 /* The last component, pointing into `path`. */
 const char *path_name(const char *path);
 
+/* Whether it ends in ".md", in any case. */
+gboolean path_is_markdown(const char *path);
+
 /* How many components it has: 0 for the root. */
 guint path_depth(const char *path);
 

@@ -1,5 +1,6 @@
 #include "store/text/markdown_links.h"
 
+#include "store/base/path.h"
 #include "store/text/markdown.h"
 
 static void link_clear(gpointer link)
@@ -15,7 +16,7 @@ static gboolean is_relative(const char *path)
     if (*path == '\0' || *path == '/' || g_str_has_prefix(path, "~/"))
         return FALSE;
     /* "notes:2026.md" is a file, whatever a browser would make of it. */
-    return !scheme || (colon && colon[1] != '/' && g_str_has_suffix(path, ".md"));
+    return !scheme || (colon && colon[1] != '/' && path_is_markdown(path));
 }
 
 static void add_path(GArray *links, guint line, const char *path)
@@ -35,7 +36,7 @@ static void add_path(GArray *links, guint line, const char *path)
 static void add_url(GArray *links, guint line, const char *url)
 {
     /* A '#' in what ends as a file's name is part of that name, as in "c#.md". */
-    gboolean whole = g_str_has_suffix(url, ".md") && !strstr(url, ".md#") && url[0] != '#';
+    gboolean whole = path_is_markdown(url) && !strcasestr(url, ".md#") && url[0] != '#';
     g_autofree char *path = g_strndup(url, whole ? strlen(url) : strcspn(url, "#"));
     g_autofree char *unescaped = g_uri_unescape_string(path, NULL);
 
@@ -44,7 +45,7 @@ static void add_url(GArray *links, guint line, const char *url)
 
 static void add_code_span(GArray *links, guint line, const char *code)
 {
-    if (g_str_has_suffix(code, ".md") && strlen(code) > strlen(".md") && !strpbrk(code, " \t*<>$"))
+    if (path_is_markdown(code) && strlen(code) > strlen(".md") && !strpbrk(code, " \t*<>$"))
         add_path(links, line, code);
 }
 
@@ -58,7 +59,7 @@ static void add_wiki_link(GArray *links, guint line, const char *inside)
     if (!g_str_has_prefix(inside + size, "]]"))
         return;
     name = g_strstrip(g_strndup(inside, strcspn(inside, "#|]")));
-    path = g_strconcat(name, g_str_has_suffix(name, ".md") ? "" : ".md", NULL);
+    path = g_strconcat(name, path_is_markdown(name) ? "" : ".md", NULL);
     if (*name)
         add_path(links, line, path);
 }
@@ -69,7 +70,7 @@ static void add_spaced_link(GArray *links, guint line, const char *inside)
     gsize size = strcspn(inside, "()");
     g_autofree char *url = g_strndup(inside, size);
 
-    if (inside[size] == ')' && g_str_has_suffix(url, ".md"))
+    if (inside[size] == ')' && path_is_markdown(url))
         add_url(links, line, url);
 }
 
