@@ -24,23 +24,45 @@ char *pattern_normalise(const char *written, const char *root, GError **error)
     return NULL;
 }
 
+/* The ',' or '}' that ends the alternative which starts at `at`, or else the text's end. */
+static const char *end_of_alternative(const char *at)
+{
+    for (guint depth = 0; *at && (depth > 0 || !strchr(",}", *at)); at++) {
+        depth += *at == '{';
+        depth -= *at == '}';
+    }
+    return at;
+}
+
+/* The '}' of the list that starts at `open`. NULL for braces that are part of a name, as "{id}". */
+static const char *end_of_list(const char *open)
+{
+    const char *first = end_of_alternative(open + 1), *last = first;
+
+    while (*last == ',')
+        last = end_of_alternative(last + 1);
+    return *last && last != first ? last : NULL;
+}
+
 gboolean pattern_expand(const char *pattern, GPtrArray *patterns, guint most)
 {
-    const char *close = strchr(pattern, '}');
-    const char *open = close ? memrchr(pattern, '{', (gsize)(close - pattern)) : NULL;
+    const char *open = strchr(pattern, '{'), *close = NULL;
 
-    if (!open || !memchr(open, ',', (gsize)(close - open))) {
+    while (open && !(close = end_of_list(open)))
+        open = strchr(open + 1, '{');
+    if (!open) {
         g_ptr_array_add(patterns, g_strdup(pattern));
         return patterns->len <= most;
     }
     for (const char *at = open; at < close;) {
-        gsize size = strcspn(++at, ",}");
-        g_autofree char *one =
-            g_strdup_printf("%.*s%.*s%s", (int)(open - pattern), pattern, (int)size, at, close + 1);
+        const char *start = at + 1;
+
+        at = end_of_alternative(start);
+        g_autofree char *one = g_strdup_printf("%.*s%.*s%s", (int)(open - pattern), pattern,
+                                               (int)(at - start), start, close + 1);
 
         if (!pattern_expand(one, patterns, most))
             return FALSE;
-        at += size;
     }
     return TRUE;
 }

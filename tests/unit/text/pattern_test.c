@@ -74,10 +74,33 @@ static void two_patterns_that_cover_one_file_overlap(void **state G_GNUC_UNUSED)
     assert_true(shared > ROUNDS);
 }
 
+static void assert_expands(const char *pattern, const char *expected)
+{
+    g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(g_free);
+
+    assert_true(pattern_expand(pattern, patterns, 10));
+    g_ptr_array_add(patterns, NULL);
+
+    g_autofree char *joined = g_strjoinv(" ", (char **)patterns->pdata);
+    assert_string_equal(joined, expected);
+}
+
+static void braces_without_a_comma_are_part_of_a_name(void **state G_GNUC_UNUSED)
+{
+    assert_expands("src/{id}/x.{c,h}", "src/{id}/x.c src/{id}/x.h");
+    assert_expands("{a,b}/{id}", "a/{id} b/{id}");
+    assert_expands("{{id},new}/x", "{id}/x new/x");
+    assert_expands("{a,{b,c}d,}.e", "a.e bd.e cd.e .e");
+    assert_expands("a}/{b,c}", "a}/b a}/c");
+    assert_expands("{a/{b,c}", "{a/b {a/c");
+    assert_expands("{a,b", "{a,b");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(patterns_overlap_where_one_file_could_match_both),
+        cmocka_unit_test(braces_without_a_comma_are_part_of_a_name),
         cmocka_unit_test(a_files_name_has_no_special_characters),
         cmocka_unit_test(two_patterns_that_cover_one_file_overlap),
     };
