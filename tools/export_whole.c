@@ -1,4 +1,6 @@
 /* batonfs export --whole: each memory folder's index, unpaged, as one file. */
+#include <sys/stat.h>
+
 #include "export.h"
 #include "fs/tree/report.h"
 #include "store/base/bytes.h"
@@ -33,6 +35,19 @@ static const char *choose_name(const char *folder, GHashTable *taken)
     return name;
 }
 
+/* A file that is there already may be anything of the user's. */
+static gboolean write_new(const char *path, GBytes *index, GError **error)
+{
+    struct stat found;
+
+    if (lstat(path, &found) != 0)
+        return whole_file_write(path, index, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+
+    g_autoptr(GBytes) present = S_ISREG(found.st_mode) ? whole_file_read(path, NULL) : NULL;
+    return (present && g_bytes_equal(present, index)) ||
+           failure(error, EEXIST, "%s is in the way; remove it, or name another folder", path);
+}
+
 static gboolean export_folder(const struct invocation *invocation, const struct folder *folder,
                               const char *target, GHashTable *taken, json_t *told, GError **error)
 {
@@ -41,7 +56,7 @@ static gboolean export_folder(const struct invocation *invocation, const struct 
         return index != NULL;
 
     g_autofree char *path = path_join(target, choose_name(folder->path, taken));
-    if (!whole_file_write(path, index, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error))
+    if (!write_new(path, index, error))
         return FALSE;
 
     g_autofree char *shown = paths_show(invocation->paths, folder->path);

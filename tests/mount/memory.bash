@@ -35,6 +35,7 @@ memory_of() {
 
 # whole_index: what `batonfs export` makes of $MEMORY.
 whole_index() {
+    rm -rf "$WORK/export"
     batonfs export --whole "$WORK/export" >/dev/null && cat "$WORK/export/work-app.md"
 }
 

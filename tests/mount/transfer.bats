@@ -84,6 +84,19 @@ pending_in() {
     rm "$HANDOFFS/pipe"
 }
 
+@test "export --whole replaces no file, and goes on with the other indexes" {
+    mkdir -p "$MEMORY" "$HOME/.claude/agent-memory/reviewer" "$WORK/indexes"
+    echo '- A fact.' | tee "$MEMORY/MEMORY.md" >"$HOME/.claude/agent-memory/reviewer/MEMORY.md"
+    echo 'My own notes.' >"$WORK/indexes/agent-reviewer.md"
+    exits 1 batonfs export --whole "$WORK/indexes"
+    contains "$output" 'agent-reviewer.md is in the way'
+    holds "$WORK/indexes/agent-reviewer.md" 'My own notes.'
+    holds "$WORK/indexes/work-app.md" '- A fact.'
+
+    rm "$WORK/indexes/agent-reviewer.md"
+    exits 0 batonfs export --whole "$WORK/indexes"
+}
+
 @test "export --whole too says that a memory folder was refused" {
     mkdir -p "$HANDOFFS/notes"
     echo '- A fact.' >"$HANDOFFS/notes/MEMORY.md"
