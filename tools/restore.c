@@ -4,8 +4,10 @@
 
 static json_t *describe(const json_t *folder)
 {
-    return json_pack("{s:o, s:O, s:O?}", "path", command_json_path(folder, "path"), "told",
-                     json_object_get(folder, "told"), "error", json_object_get(folder, "error"));
+    return json_pack("{s:o, s:O, s:I, s:O?}", "path", command_json_path(folder, "path"), "told",
+                     json_object_get(folder, "told"), "left",
+                     (json_int_t)wire_get_number(folder, "left"), "error",
+                     json_object_get(folder, "error"));
 }
 
 static int report(const struct invocation *invocation, const json_t *reply)
@@ -22,6 +24,8 @@ static int report(const struct invocation *invocation, const json_t *reply)
 
         if (!wire_check(folder, &error))
             status = command_failed(error);
+        if (wire_get_number(folder, "left") > 0)
+            status = EXIT_FAILURE;
         silent &= json_array_size(told) == 0;
         json_array_foreach (told, j, line)
             command_say(invocation, "%s", json_string_value(line));

@@ -114,10 +114,15 @@ static void host_wake(gint64 time, gpointer data)
 {
     struct engine *engine = data;
     gint64 now = time_now();
-    gint64 delay = time > now ? MIN(time - now, DAY) : 0;
+    gint64 delay = time > now ? MIN(time - now, DAY) / (SECOND / G_USEC_PER_SEC) : 0;
+    gint64 due = g_get_monotonic_time() + delay;
 
+    /* The wall clock may have been set since the last call, so only delays can be compared. */
+    if (engine->tick && g_source_get_ready_time(g_main_context_find_source_by_id(
+                            NULL, engine->tick)) <= due + G_TIME_SPAN_MILLISECOND)
+        return;
     g_clear_handle_id(&engine->tick, g_source_remove);
-    engine->tick = g_timeout_add((guint)(delay / (SECOND / 1000)) + 1, on_tick, engine);
+    engine->tick = g_timeout_add((guint)(delay / G_TIME_SPAN_MILLISECOND) + 1, on_tick, engine);
 }
 
 struct tree_host host_of(struct engine *engine)

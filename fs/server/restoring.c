@@ -37,7 +37,7 @@ gboolean restoring_prepare(struct action_call *call, GError **error)
     return folder != NULL;
 }
 
-static gboolean restore_in(struct action_call *call, struct folder *folder, GPtrArray *told,
+static gboolean restore_in(struct action_call *call, struct folder *folder, struct tree_told *told,
                            GError **error)
 {
     struct tree_call tree_call = {folder->tree, call->caller, time_now()};
@@ -62,16 +62,18 @@ gboolean restoring_run(struct action_call *call, G_GNUC_UNUSED GError **error)
 
     for (guint i = 0; i < call->held->len; i++) {
         struct folder *folder = call->held->pdata[i];
-        g_autoptr(GPtrArray) told = g_ptr_array_new_with_free_func(g_free);
+        g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
+        struct tree_told told = {.lines = sentences};
         g_autoptr(GError) cause = NULL;
-        gboolean ok = restore_in(call, folder, told, &cause);
+        gboolean ok = restore_in(call, folder, &told, &cause);
         json_t *outcome = ok ? json_object() : wire_from_error(cause);
         json_t *lines = json_array();
 
-        for (guint j = 0; ok && j < told->len; j++)
-            json_array_append_new(lines, wire_from_text(told->pdata[j]));
+        for (guint j = 0; ok && j < sentences->len; j++)
+            json_array_append_new(lines, wire_from_text(sentences->pdata[j]));
         json_object_set_new(outcome, "path", wire_from_string(folder->path));
         json_object_set_new(outcome, "told", lines);
+        json_object_set_new(outcome, "left", json_integer(ok ? told.left : 0));
         json_array_append_new(outcomes, outcome);
     }
     json_object_set_new(call->reply, "folders", outcomes);

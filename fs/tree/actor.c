@@ -129,6 +129,9 @@ static gboolean settle_session(struct tree *tree, const struct caller *caller,
     session->kind = (int)caller->kind;
     session->provisional = caller->provisional;
     session->began = first && caller->started ? caller->started + START_PRECISION : now;
+    /* The one that began last is the process's, also if the clock has been set back. */
+    if (!first && current->id != session->id)
+        session->began = MAX(session->began, current->began + 1);
     return db_session_save(tree->db, session, error);
 }
 

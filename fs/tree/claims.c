@@ -14,7 +14,8 @@
 gboolean claims_renew(struct tree *tree, const struct caller *caller, gint64 now, GError **error)
 {
     /* Renewing at every request would write the store at every request. */
-    return db_claim_renew(tree->db, caller->session_id, now - IDLE_LIMIT, now - MINUTE, now, error);
+    return db_claim_rewind(tree->db, now + MINUTE, now, error) &&
+           db_claim_renew(tree->db, caller->session_id, now - IDLE_LIMIT, now - MINUTE, now, error);
 }
 
 /* A session's claims mostly stand together, so `*last` spares asking about it again. */

@@ -165,7 +165,7 @@ gboolean files_discard(const struct tree_call *call, const struct db_entry *entr
     gboolean forgotten;
 
     if (!db_version_forget_temporary(call_db(call), entry->folder, entry->path,
-                                     call->caller->session_id, call->now - TEMPORARY_AGE,
+                                     call->caller->session_id, call->now - TEMPORARY_AGE, call->now,
                                      &forgotten, error))
         return FALSE;
     return forgotten ? files_unlink(call, entry, error) : files_delete(call, entry, error);

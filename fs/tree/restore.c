@@ -21,14 +21,14 @@ struct state {
     gint64 version;   /* that held just this, or 0 */
 };
 
-static void tell(const struct tree_call *call, GPtrArray *told, const char *verb, const char *path,
-                 const char *reason)
+static void tell(const struct tree_call *call, struct tree_told *told, const char *verb,
+                 const char *path, const char *reason)
 {
     g_autofree char *whole = path_join(call->folder->path, path);
     g_autofree char *short_path = path_abbreviate(whole, call->folder->tree->host.home);
     g_autofree char *shown = text_escape(short_path);
 
-    g_ptr_array_add(told, g_strdup_printf("%s %s%s", verb, shown, reason));
+    g_ptr_array_add(told->lines, g_strdup_printf("%s %s%s", verb, shown, reason));
 }
 
 static gboolean current_content(const struct tree_call *call, const char *path, gint64 *content,
@@ -79,7 +79,7 @@ static gboolean put_file(const struct tree_call *call, const char *path, GBytes 
 }
 
 static gboolean put(const struct tree_call *call, const char *path, const struct state *state,
-                    GPtrArray *told, GError **error)
+                    struct tree_told *told, GError **error)
 {
     g_autoptr(GBytes) text = db_content_get(call_db(call), state->content, error);
 
@@ -137,9 +137,10 @@ static gboolean merge_out(const struct tree_call *call, const struct db_version 
         *state = *before;
         return TRUE;
     }
-    *clash = !pages_is_notes(call, version->path) &&
-             (!version->content || !state->content || !before->content ||
-              !path_is_document(version->path));
+    *clash = !merge_is_possible(made) || !merge_is_possible(old) || !merge_is_possible(now) ||
+             (!pages_is_notes(call, version->path) &&
+              (!version->content || !state->content || !before->content ||
+               !path_is_document(version->path)));
     if (*clash)
         return TRUE;
 
@@ -153,7 +154,7 @@ static gboolean merge_out(const struct tree_call *call, const struct db_version 
 
 /* `versions` are of one path, oldest first. */
 static gboolean undo_path(const struct tree_call *call, const char *path, GPtrArray *versions,
-                          GPtrArray *told, GError **error)
+                          struct tree_told *told, GError **error)
 {
     struct state state = {.attributes = FILES_KEEP};
     gboolean clash = FALSE;
@@ -173,8 +174,10 @@ static gboolean undo_path(const struct tree_call *call, const char *path, GPtrAr
         else if (!merge_out(call, version, &before, &state, &clash, error))
             return FALSE;
     }
-    if (clash)
+    if (clash) {
         tell(call, told, "Left", path, ", which others have changed since; see batonfs log");
+        told->left++;
+    }
     return clash || state.content == current || put(call, path, &state, told, error);
 }
 
@@ -183,7 +186,7 @@ static int by_path(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED
     return strcmp(a, b);
 }
 
-static gboolean undo(const struct tree_call *call, GPtrArray *versions, GPtrArray *told,
+static gboolean undo(const struct tree_call *call, GPtrArray *versions, struct tree_told *told,
                      GError **error)
 {
     g_autoptr(GTree) paths =
@@ -204,8 +207,8 @@ static gboolean undo(const struct tree_call *call, GPtrArray *versions, GPtrArra
     return TRUE;
 }
 
-static gboolean undo_last_removal(const struct tree_call *call, const char *folder, GPtrArray *told,
-                                  GError **error)
+static gboolean undo_last_removal(const struct tree_call *call, const char *folder,
+                                  struct tree_told *told, GError **error)
 {
     struct db_version_filter filter = {.folder = call->folder->id};
     g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, error);
@@ -215,7 +218,7 @@ static gboolean undo_last_removal(const struct tree_call *call, const char *fold
     for (guint i = versions ? versions->len : 0; i > 0; i--) {
         struct db_version *version = versions->pdata[i - 1];
 
-        if (later && later->time - version->time > REMOVAL_PAUSE)
+        if (later && ABS(later->time - version->time) > REMOVAL_PAUSE)
             break;
         if (!path_below(version->path, folder) || (later && version->session != later->session))
             continue;
@@ -235,7 +238,7 @@ static gboolean undo_last_removal(const struct tree_call *call, const char *fold
 }
 
 static gboolean restore_previous(const struct tree_call *call, const struct db_version *last,
-                                 GPtrArray *told, GError **error)
+                                 struct tree_told *told, GError **error)
 {
     g_autoptr(DbVersion) version = NULL;
     struct state state;
@@ -254,8 +257,8 @@ static gboolean restore_previous(const struct tree_call *call, const struct db_v
     return put(call, last->path, &state, told, error);
 }
 
-static gboolean restore(const struct tree_call *call, const char *path, gint64 id, GPtrArray *told,
-                        GError **error)
+static gboolean restore(const struct tree_call *call, const char *path, gint64 id,
+                        struct tree_told *told, GError **error)
 {
     struct db *db = call_db(call);
     g_autoptr(DbVersion) version = NULL;
@@ -301,14 +304,14 @@ static const char *history_of(const struct tree_call *call, const char *path)
 }
 
 gboolean tree_restore(const struct tree_call *call, const char *path, gint64 version,
-                      GPtrArray *told, GError **error)
+                      struct tree_told *told, GError **error)
 {
     return begin(call, error) &&
            db_end(call_db(call), restore(call, history_of(call, path), version, told, error),
                   error);
 }
 
-gboolean tree_restore_session(const struct tree_call *call, gint64 session, GPtrArray *told,
+gboolean tree_restore_session(const struct tree_call *call, gint64 session, struct tree_told *told,
                               GError **error)
 {
     struct db_version_filter filter = {.folder = call->folder->id, .session = session};

@@ -3,20 +3,21 @@
 
 #include "fs/tree/tree.h"
 
-/*
- * Each adds a line for every file that it changed or had to leave to `told`, an array of strings
- * that are safe for a terminal.
- */
+/* What a restore adds to. */
+struct tree_told {
+    GPtrArray *lines; /* one for each file that was changed or left, safe for a terminal */
+    guint left;       /* the files whose later changes clash with undoing it */
+};
 
 /*
  * Brings back a version; with 0, the file as it was before its last change or deletion. For a
  * folder, brings back all that the last removal in it took.
  */
 gboolean tree_restore(const struct tree_call *call, const char *path, gint64 version,
-                      GPtrArray *told, GError **error);
+                      struct tree_told *told, GError **error);
 
 /* Undoes what a session did in this folder, and keeps what others have done since. */
-gboolean tree_restore_session(const struct tree_call *call, gint64 session, GPtrArray *told,
+gboolean tree_restore_session(const struct tree_call *call, gint64 session, struct tree_told *told,
                               GError **error);
 
 /*

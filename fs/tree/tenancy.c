@@ -167,7 +167,7 @@ static gboolean greet(const struct tree_call *call, gint64 checkout, GError **er
     for (guint i = 0; i < checkouts->len; i++)
         if (((struct db_checkout *)checkouts->pdata[i])->id == checkout)
             tenant = checkouts->pdata[i];
-    if (!tenant || state.memory->checkout == checkout)
+    if (!tenant)
         return TRUE;
     if (has_topics || !bytes_are_blank(state.notes->text))
         warn_of_predecessor(call, tenant, checkouts, state.memory);
@@ -183,11 +183,12 @@ void tenancy_greet(const struct tree_call *call)
     const struct caller *caller = call->caller;
     struct tree_call own = tree_own_call(call->folder, call->now);
     g_autoptr(GError) error = NULL;
+    gint64 last;
 
-    if (!caller->checkout_id || caller->checkout_id == call->folder->greeted ||
-        !serves(call->folder, caller->place->main_root))
+    if (!caller->checkout_id ||
+        !db_checkout_of_memory(call_db(call), call->folder->id, &last, NULL) ||
+        last == caller->checkout_id || !serves(call->folder, caller->place->main_root))
         return;
-    call->folder->greeted = caller->checkout_id;
     if (!db_begin(call_db(call), DB_DURABLE, &error) ||
         !db_end(call_db(call), greet(&own, caller->checkout_id, &error), &error))
         g_warning("cannot tell whose memory %s is: %s", call->folder->path, error->message);

@@ -14,6 +14,7 @@
 #include "store/text/digest.h"
 
 #define SWEEP_INTERVAL (60 * MINUTE)
+#define IDLE_SESSION_AGE (90 * DAY) /* then one that has left no trace is not remembered */
 #define SWEEP_CHURN ((gsize)4 << 20)
 #define INDEXING_SLICE (20 * G_TIME_SPAN_MILLISECOND)
 
@@ -146,9 +147,6 @@ gboolean tree_settle(struct tree_folder *folder, gboolean final, gint64 now, GEr
 
 void tree_wake(struct tree *tree, gint64 time)
 {
-    if (tree->wake_time && tree->wake_time <= time)
-        return;
-    tree->wake_time = time;
     tree->host.wake(time, tree->host.data);
 }
 
@@ -161,12 +159,14 @@ void tree_note_change(struct tree *tree, gint64 now, gsize bytes)
 
 static gboolean sweep(struct tree *tree, gint64 now, GError **error)
 {
-    gint64 horizon = now - (gint64)tree->settings.history_days * DAY;
+    gint64 history = (gint64)tree->settings.history_days * DAY;
 
-    return db_version_thin(tree->db, horizon, error) && bases_prune(tree, now, error) &&
-           checkpoints_prune(tree, now, error) && claims_prune(tree, now, error) &&
+    return (!history || db_version_thin(tree->db, now - history, error)) &&
+           bases_prune(tree, now, error) && checkpoints_prune(tree, now, error) &&
+           claims_prune(tree, now, error) &&
            db_answer_prune(tree->db, tree_stale_before(tree, now), error) &&
-           db_session_prune(tree->db, horizon, error) && db_content_collect(tree->db, error);
+           db_session_prune(tree->db, now - IDLE_SESSION_AGE, error) &&
+           db_content_collect(tree->db, error);
 }
 
 /* Work that nobody waits for: it is done once the changes pause, a slice at a time. */
@@ -174,7 +174,7 @@ static gboolean keep_up(struct tree *tree, gint64 now, GError **error)
 {
     gboolean indexed;
 
-    if (tree->churn >= SWEEP_CHURN || now - tree->sweep_time >= SWEEP_INTERVAL) {
+    if (tree->churn >= SWEEP_CHURN || !time_is_within(now, tree->sweep_time, SWEEP_INTERVAL)) {
         tree->churn = 0;
         tree->sweep_time = now;
         if (!db_begin(tree->db, DB_RELAXED, error) ||
@@ -195,7 +195,6 @@ void tree_tick(struct tree *tree, gint64 now)
 {
     g_autoptr(GError) error = NULL;
 
-    tree->wake_time = 0;
     db_content_release(tree->db);
     for (guint i = 0; i < tree->folders->len; i++) {
         struct tree_folder *folder = tree->folders->pdata[i];
@@ -207,7 +206,7 @@ void tree_tick(struct tree *tree, gint64 now)
     }
     if (!tree->change_time)
         return;
-    if (now < tree->change_time + UPKEEP_DELAY)
+    if (time_is_within(now, tree->change_time, UPKEEP_DELAY))
         tree_wake(tree, tree->change_time + UPKEEP_DELAY);
     else if (!keep_up(tree, now, &error))
         g_warning("upkeep failed: %s", error->message);

@@ -23,14 +23,13 @@ struct tree_settings {
     gboolean consume_manual;
     gboolean scope_all;
     guint index_lines, index_chars;
-    guint history_days;
+    guint history_days;           /* or 0 to keep every version */
     struct section_titles titles; /* borrowed by the tree */
 };
 
-#define TREE_DEFAULT_SETTINGS                                                              \
-    {                                                                                      \
-        .latest_bytes = 24000, .stale_days = 14, .index_lines = 200, .index_chars = 25000, \
-        .history_days = 90                                                                 \
+#define TREE_DEFAULT_SETTINGS                                                             \
+    {                                                                                     \
+        .latest_bytes = 24000, .stale_days = 14, .index_lines = 200, .index_chars = 25000 \
     }
 
 typedef void (*tree_ready_func)(gpointer data);
@@ -43,7 +42,7 @@ struct tree_host {
     struct place *(*locate)(const char *path, gboolean *unknown, gpointer data);
     /* The path of the memory folder for a project's main root; made soon after, if `create`. */
     char *(*memory_folder)(const char *main_root, gboolean create, gpointer data);
-    /* Asks for tree_tick() at `time` or soon after. Replaces the last request. */
+    /* Asks for tree_tick() at `time` or soon after. An earlier request stands. */
     void (*wake)(gint64 time, gpointer data);
     gpointer data;
 

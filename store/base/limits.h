@@ -37,6 +37,12 @@ static inline gboolean time_stamp_precedes(gint64 stamp, gint64 time)
     return stamp < time - (stamp % SECOND ? SECOND / 50 : 2 * SECOND);
 }
 
+/* Whether `now` is in the `span` that began at `start`. A clock that is set back ends the span. */
+static inline gboolean time_is_within(gint64 now, gint64 start, gint64 span)
+{
+    return now >= start && now - start < span;
+}
+
 static inline gint64 time_now(void)
 {
     return g_get_real_time() * 1000;

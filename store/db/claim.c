@@ -63,6 +63,11 @@ gboolean db_claim_delete_session(struct db *db, gint64 session, GError **error)
     return query_run(db, error, "DELETE FROM claim WHERE session = ?", "i", session);
 }
 
+gboolean db_claim_rewind(struct db *db, gint64 after, gint64 now, GError **error)
+{
+    return query_run(db, error, "UPDATE claim SET active = ? WHERE active > ?", "ii", now, after);
+}
+
 gboolean db_claim_renew(struct db *db, gint64 session, gint64 after, gint64 before, gint64 now,
                         GError **error)
 {

@@ -25,3 +25,6 @@ gboolean db_claim_delete_session(struct db *db, gint64 session, GError **error);
 /* Makes `now` the last activity of the session's claims that had any between the two times. */
 gboolean db_claim_renew(struct db *db, gint64 session, gint64 after, gint64 before, gint64 now,
                         GError **error);
+
+/* For a clock that was set back: makes every claim that was active after `after` active `now`. */
+gboolean db_claim_rewind(struct db *db, gint64 after, gint64 now, GError **error);

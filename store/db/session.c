@@ -160,6 +160,11 @@ gboolean db_checkout_get(struct db *db, gint64 id, struct db_checkout **checkout
                        checkout, error);
 }
 
+gboolean db_checkout_of_memory(struct db *db, gint64 folder, gint64 *id, GError **error)
+{
+    return query_value(db, id, error, "SELECT checkout FROM memory WHERE folder = ?", "i", folder);
+}
+
 gboolean db_checkout_find(struct db *db, const char *key, struct db_checkout **checkout,
                           GError **error)
 {

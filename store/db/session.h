@@ -68,6 +68,9 @@ gboolean db_checkout_find(struct db *db, const char *key, struct db_checkout **c
 GPtrArray *db_checkout_list(struct db *db, GError **error);
 gboolean db_checkout_save(struct db *db, struct db_checkout *checkout, GError **error);
 
+/* The id of the one that last used a memory folder, or 0. */
+gboolean db_checkout_of_memory(struct db *db, gint64 folder, gint64 *id, GError **error);
+
 /* The origin's id, which is made if new. Either id may be 0, and either string NULL. */
 gint64 db_origin_ensure(struct db *db, gint64 session, gint64 checkout, const char *branch,
                         const char *head, GError **error);

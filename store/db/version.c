@@ -167,15 +167,16 @@ gboolean db_version_delete(struct db *db, const struct db_version *version, GErr
 }
 
 gboolean db_version_forget_temporary(struct db *db, gint64 folder, const char *path, gint64 session,
-                                     gint64 time, gboolean *forgotten, GError **error)
+                                     gint64 since, gint64 now, gboolean *forgotten, GError **error)
 {
     gint64 lasting;
 
     if (!query_value(db, &lasting, error,
                      "SELECT 1 FROM version v LEFT JOIN origin o ON o.id = v.origin"
-                     " WHERE v.name = " NAME " AND (o.session IS NOT ?3 OR v.time < ?4)"
+                     " WHERE v.name = " NAME
+                     " AND (o.session IS NOT ?3 OR v.time NOT BETWEEN ?4 AND ?5)"
                      " UNION ALL SELECT 1 FROM shared WHERE folder = ?1 AND path = ?2",
-                     "isii", folder, path, session, time))
+                     "isiii", folder, path, session, since, now))
         return FALSE;
     *forgotten = !lasting;
     return lasting ||

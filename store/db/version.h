@@ -81,11 +81,11 @@ gboolean db_version_any(struct db *db, gint64 folder, const char *path, gboolean
 gboolean db_version_delete(struct db *db, const struct db_version *version, GError **error);
 
 /*
- * Forgets a path whose whole history is by `session` and after `time`, unless sync has sent it.
- * Says whether it did.
+ * Forgets a path whose whole history is by `session` and from `since` to `now`, unless sync has
+ * sent it. Says whether it did.
  */
 gboolean db_version_forget_temporary(struct db *db, gint64 folder, const char *path, gint64 session,
-                                     gint64 time, gboolean *forgotten, GError **error);
+                                     gint64 since, gint64 now, gboolean *forgotten, GError **error);
 
 /*
  * Of the versions before `time`, keeps for each path the last with content in every 30 days, and

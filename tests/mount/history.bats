@@ -111,6 +111,24 @@ three_versions() {
     prints '' pending
 }
 
+@test "restore --session fails if it leaves a clash, and undoes the rest" {
+    three_versions
+    session b 'echo new >other.md'
+    session c 'sed -i s/2/II/ deploy.md'
+    run batonfs restore --session b
+    equal "$status" 1
+    matches "$output" 'Left */deploy.md, which others have changed*Removed */other.md'
+    holds deploy.md $'one\nII\nthree\nfour'
+    prints 1 jq '.folders[].left' <(batonfs restore --session b --json)
+}
+
+@test "what is written to an unlinked Markdown file is kept, in any case of its name" {
+    mount_with_memory
+    cd "$MEMORY"
+    session a 'exec 5>X.MD; rm X.MD; echo late >&5'
+    eventually grep -rx late .baton/history/X.MD
+}
+
 @test "restore --session makes what a session consumed pending again" {
     batonfs mount
     hand_off a Plan
@@ -138,6 +156,7 @@ three_versions() {
     cd "$HOME"
     batonfs unmount
     sqlite3 "$HOME/.local/share/batonfs/store.db" 'UPDATE version SET time = 1e18 + id'
+    configure memory 'history_days = 90'
     batonfs mount
     cd "$MEMORY"
     session a 'echo five >>deploy.md; echo six >>deploy.md'

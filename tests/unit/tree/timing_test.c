@@ -137,11 +137,30 @@ static void come_back_after(struct world *w, gint64 duration)
     world_wait(w, MINUTE);
 }
 
+static void thin_after_90_days(struct world *w)
+{
+    w->settings.history_days = 90;
+    world_restart(w);
+}
+
+static void every_version_is_kept_by_default(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", NULL);
+
+    put(w, a, "file", "one");
+    put(w, a, "file", "two");
+    put(w, a, "file", "three");
+    come_back_after(w, 10000 * DAY);
+    assert_string_equal(history(w, "file"), "wrote one;wrote two;wrote three;");
+}
+
 static void versions_are_thinned_only_after_history_days(void **state)
 {
     struct world *w = *state;
     struct caller *a = world_named(w, "a", NULL);
 
+    thin_after_90_days(w);
     put(w, a, "file", "one");
     gint64 first = stat_of(w, a, "file").content;
     put(w, a, "file", "two");
@@ -158,9 +177,10 @@ static void last_version_of_a_deleted_file_outlasts_thinning(void **state)
 {
     struct world *w = *state;
     struct caller *a = world_named(w, "a", NULL);
-    struct tree_call call = world_call(w, a);
     g_autoptr(GBytes) draft = bytes_from_text("draft");
 
+    thin_after_90_days(w);
+    struct tree_call call = world_call(w, a);
     put(w, a, "file", "one");
     put(w, a, "file", "two");
     tree_abandon(&call, "file", draft);
@@ -174,6 +194,7 @@ static void rename_outlasts_thinning(void **state)
     struct world *w = *state;
     struct caller *a = world_named(w, "a", NULL);
 
+    thin_after_90_days(w);
     put(w, a, "old", "one");
     come_back_after(w, DAY);
     move(w, a, "old", "new");
@@ -196,6 +217,7 @@ int main(void)
         memory_test(agents_topic_gets_its_line_when_the_session_ends),
         memory_test(topic_from_an_agents_shell_gets_its_line_at_once),
         memory_test(hold_on_a_topic_follows_an_agent_into_its_resumed_session),
+        handoffs_test(every_version_is_kept_by_default),
         handoffs_test(versions_are_thinned_only_after_history_days),
         handoffs_test(rename_outlasts_thinning),
         handoffs_test(last_version_of_a_deleted_file_outlasts_thinning),

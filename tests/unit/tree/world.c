@@ -33,7 +33,9 @@ static char *memory_folder(const char *main_root, gboolean create G_GNUC_UNUSED,
 
 static void wake(gint64 time, gpointer data)
 {
-    ((struct world *)data)->wake_time = time;
+    struct world *w = data;
+
+    w->wake_time = w->wake_time ? MIN(w->wake_time, time) : time;
 }
 
 void world_restart(struct world *w)
