@@ -6,9 +6,12 @@
  */
 #include "fs/tree/baton.h"
 
+#include <fcntl.h>
+
 #include "fs/tree/files.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/project.h"
+#include "store/text/fence.h"
 
 /*
  * Past this, looking at all of a draft again for each piece would take too long, and one addition
@@ -76,6 +79,8 @@ static gboolean look(const struct tree_call *call, const char *path, struct item
         return view->look(call, path, rest, item, error);
     if (view && view->render && !(text = view->render(call, error)))
         return FALSE;
+    if (view && !view->is_unfenced)
+        text = fence_protect(text);
     item_generate(item, path, view ? mode_of(view) : S_IFDIR | 0755, text, BATON_MTIME);
     return TRUE;
 }
@@ -117,11 +122,27 @@ static struct needs needs(const char *path, enum tree_intent intent)
     return (struct needs){view->ask_for_write, view->kept_in != NULL};
 }
 
+void baton_fence_echo(const struct tree_call *call, struct tree_reading *reading)
+{
+    struct item *item = &reading->item;
+
+    /* The client's file tools use one of these flags, and its imports neither. */
+    if (call->caller->is_client && !(reading->flags & (O_NOFOLLOW | O_NONBLOCK)))
+        bytes_replace(&item->bytes, fence_protect(fence_remove(item->bytes)));
+}
+
+static GBytes *unfence(const struct view *view, GBytes *written)
+{
+    return view->is_unfenced ? g_bytes_ref(written) : fence_remove(written);
+}
+
 static gboolean open_view(const struct tree_call *call, struct tree_reading *reading,
                           GError **error)
 {
     const struct view *view = find_view(reading->path, NULL);
 
+    if (view && !view->is_unfenced && overlay_get(call, OVERLAY_ECHO, reading->path))
+        baton_fence_echo(call, reading);
     return !view || !view->open || view->open(call, reading, error);
 }
 
@@ -152,7 +173,8 @@ static gboolean vet(const struct tree_call *call, const char *path, GBytes *befo
         return TRUE;
 
     g_autoptr(GBytes) whole = bytes_join(before, piece->bytes);
-    return view->vet(call, &(struct tree_change){whole, piece->append, FILES_KEEP}, error);
+    g_autoptr(GBytes) text = unfence(view, whole);
+    return view->vet(call, &(struct tree_change){text, piece->append, FILES_KEEP}, error);
 }
 
 /*
@@ -178,7 +200,9 @@ static gboolean write_file(const struct tree_call *call, const char *path,
         return files_write(call, stored, change, error);
     if (g_bytes_get_size(change->bytes) > MAX_WRITTEN_BYTES)
         return failure_on(error, EFBIG, path);
-    if (!view->write(call, change, error))
+
+    g_autoptr(GBytes) text = unfence(view, change->bytes);
+    if (!view->write(call, &(struct tree_change){text, change->append, change->attributes}, error))
         return FALSE;
     /* Only a client checks the size afterwards. A shell wants to see what came of its write. */
     if (call->caller->is_client && !change->append)

@@ -27,7 +27,8 @@ struct view {
 
     /* A file needs only this. */
     view_render *render;
-    gboolean is_form; /* cp gives a copy its mode, and a copy of this one is to be filled in */
+    gboolean is_unfenced; /* it quotes nothing, or sees to that itself: see fence.h */
+    gboolean is_form;     /* cp gives a copy its mode, and a copy of this one is to be filled in */
 
     /* For anything else: its type, how README.md spells it, and what is there. */
     guint32 type;
@@ -51,6 +52,9 @@ extern const struct view baton_views[];
 /* Where the history keeps a draft of this path that was never committed; FALSE for nowhere. */
 gboolean baton_find_keeper(const struct tree_call *call, const char *path, struct tree_call *there,
                            char **kept_path);
+
+/* For a reading that shows a writer its own text in place of a view: an import gets it fenced. */
+void baton_fence_echo(const struct tree_call *call, struct tree_reading *reading);
 
 view_look history_look, search_look;
 view_list history_list;

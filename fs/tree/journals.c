@@ -42,13 +42,15 @@ struct journal *journals_lessons(const struct tree_call *call, const struct inqu
     g_autoptr(Journal) journal = load_kept(call, KEPT_LESSONS, error);
     const GPtrArray *files = inquiry_files(inquiry);
 
-    for (guint i = 0; journal && files && i < files->len; i++) {
+    if (!journal || !add_feedback(journal, call, error))
+        return NULL;
+    for (guint i = 0; files && i < files->len; i++) {
         const struct project_file *file = files->pdata[i];
 
         if (file->kind == PROJECT_LESSONS)
             journal_add_file(journal, file->text, file->path, file->mtime);
     }
-    return journal && add_feedback(journal, call, error) ? g_steal_pointer(&journal) : NULL;
+    return g_steal_pointer(&journal);
 }
 
 struct journal *journals_decisions(const struct shelf *shelf, GError **error)

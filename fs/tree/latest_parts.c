@@ -95,9 +95,13 @@ static gboolean add_lessons(const struct tree_call *call, struct latest_view *vi
 {
     g_autoptr(Journal) journal = journals_lessons(call, call->caller->for_reading, error);
 
-    for (guint i = 0; journal && i < journal->entries->len; i++)
-        latest_view_add_entry(view, LATEST_LESSONS, journal_short_line(journal->entries->pdata[i]),
-                              0);
+    for (guint i = 0; journal && i < journal->entries->len; i++) {
+        const struct journal_entry *entry = journal->entries->pdata[i];
+
+        latest_view_add_entry(
+            view, entry->section == JOURNAL_REPOSITORY ? LATEST_REPOSITORY_LESSONS : LATEST_LESSONS,
+            journal_short_line(entry), 0);
+    }
     return journal != NULL;
 }
 
@@ -122,6 +126,7 @@ gboolean latest_add_parts(const struct tree_call *call, struct latest_view *view
 
     parts[LATEST_ANSWERS].rest = project_show_path(call, ".baton/memory/" KEPT_ANSWERS);
     parts[LATEST_LESSONS].rest = project_show_path(call, ".baton/lessons.md");
+    parts[LATEST_REPOSITORY_LESSONS].rest = g_strdup(parts[LATEST_LESSONS].rest);
     parts[LATEST_DECISIONS].rest = project_show_path(call, ".baton/decisions.md");
     add_repository(call, parts[LATEST_REPOSITORY].entries);
     return questions_tell(call, parts[LATEST_ANSWERS].entries, answers, error) &&

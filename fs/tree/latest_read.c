@@ -1,3 +1,4 @@
+#include "fs/tree/baton.h"
 #include "fs/tree/checkpoints.h"
 #include "fs/tree/consume.h"
 #include "fs/tree/files.h"
@@ -356,7 +357,12 @@ gboolean latest_open(const struct tree_call *call, struct tree_reading *reading,
     if (call->caller->kind == SESSION_AGENT && !call->caller->is_client)
         overlay_set(call, OVERLAY_GLANCE, reading->path, OVERLAY_LIFETIME, GINT_TO_POINTER(TRUE),
                     NULL);
-    if (!item->delivery || overlay_get(call, OVERLAY_ECHO, reading->path))
+    if (overlay_get(call, OVERLAY_ECHO, reading->path) ||
+        overlay_get(call, OVERLAY_OWN_LATEST, reading->path)) {
+        baton_fence_echo(call, reading);
+        return TRUE;
+    }
+    if (!item->delivery)
         return TRUE;
 
     /* Only the open tells that this read is one of those that consume nothing. */

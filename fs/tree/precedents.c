@@ -47,7 +47,7 @@ static GArray *gather(const struct tree_call *call, GError **error)
     for (guint i = 0; i < journal->entries->len; i++) {
         const struct journal_entry *entry = journal->entries->pdata[i];
 
-        if (!entry->superseded)
+        if (entry->section == JOURNAL_STANDING)
             g_array_append_vals(list,
                                 &(struct precedent){journal_short_line(entry), entry->handoff}, 1);
     }

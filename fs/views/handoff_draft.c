@@ -4,6 +4,7 @@
 #include "fs/views/prose.h"
 #include "fs/views/questions.h"
 #include "fs/views/time_text.h"
+#include "store/text/fence.h"
 
 #define MAX_NAMED_FILES 40
 #define MAX_ANSWER_CHARS 1000
@@ -87,11 +88,22 @@ static void append_git(GString *out, const struct handoff_draft *draft)
     }
 }
 
+/* A form is better without a fence, so the header's own '@' and comment do not count. */
+static gboolean quotes_markup(const struct place *place, const char *body)
+{
+    g_autofree char *quoted =
+        place ? g_strconcat(body, place->name, place->root, place->branch, NULL) : g_strdup(body);
+
+    return fence_is_needed((struct line){quoted, strlen(quoted)});
+}
+
 GBytes *handoff_draft_render(const struct handoff_draft *draft)
 {
     GString *out = g_string_new(NULL);
 
     append_header(out, draft);
+
+    gsize header_size = out->len;
     g_string_append(out, "\n## Summary\n{{the goal, and where the work stands}}\n");
     append_git(out, draft);
     carry_items(out, draft, SECTION_TASK, CARRY_UNTICKED_BOXES);
@@ -106,5 +118,8 @@ GBytes *handoff_draft_render(const struct handoff_draft *draft)
     g_string_append(out, "- {{what you chose and why, or None}}\n\n## Open questions\n");
     carry_items(out, draft, SECTION_QUESTIONS, CARRY_UNFINISHED);
     g_string_append(out, "- {{what only a person can settle, or None}}\n");
-    return g_string_free_to_bytes(out);
+
+    gboolean is_fenced = quotes_markup(draft->place, out->str + header_size);
+    g_autoptr(GBytes) text = g_string_free_to_bytes(out);
+    return is_fenced ? fence_add(text) : g_bytes_ref(text);
 }

@@ -226,7 +226,8 @@ void journal_add_file(struct journal *journal, GBytes *content, const char *sour
 
     items_read(items, markdown, skip_introduction(markdown), markdown->lines->len);
     for (guint i = items->len; i-- > 0;) {
-        struct journal_entry entry = {.time = time};
+        struct journal_entry entry = {.time = time,
+                                      .section = source ? JOURNAL_REPOSITORY : JOURNAL_STANDING};
         const char *words = read_stamp(items_at(items, i)->text, &entry);
 
         add(journal, items_at(items, i)->text, words, source, entry);
@@ -271,8 +272,8 @@ void journal_settle_decisions(struct journal *journal)
     for (guint i = 0; i < entries->len; i++) {
         struct journal_entry *entry = entries->pdata[i];
 
-        entry->superseded =
-            entry->number && g_hash_table_contains(numbers, GUINT_TO_POINTER(entry->number));
+        if (entry->number && g_hash_table_contains(numbers, GUINT_TO_POINTER(entry->number)))
+            entry->section = JOURNAL_SUPERSEDED;
     }
 }
 
@@ -295,13 +296,13 @@ guint journal_last_number(GBytes *kept)
     return last;
 }
 
-static void append_entries(GString *out, const struct journal *journal, gboolean superseded,
-                           const char *heading)
+static void append_entries(GString *out, const struct journal *journal,
+                           enum journal_section section, const char *heading)
 {
     for (guint i = 0; i < journal->entries->len; i++) {
         const struct journal_entry *entry = journal->entries->pdata[i];
 
-        if (entry->superseded != superseded)
+        if (entry->section != section)
             continue;
         g_string_append_printf(out, "%s- %s\n", heading, entry->line);
         heading = "";
@@ -315,8 +316,9 @@ GBytes *journal_render(const struct journal *journal, const char *noun, const ch
     g_string_printf(out, "# %s for ", noun);
     prose_name(out, project);
     g_string_append(out, journal->entries->len ? "\n" : "\n" NONE_YET "\n");
-    append_entries(out, journal, FALSE, "");
-    append_entries(out, journal, TRUE, "\n## Superseded\n");
+    append_entries(out, journal, JOURNAL_STANDING, "");
+    append_entries(out, journal, JOURNAL_SUPERSEDED, "\n## Superseded\n");
+    append_entries(out, journal, JOURNAL_REPOSITORY, "\n## In the repository" NOT_THE_USERS "\n");
     return g_string_free_to_bytes(out);
 }
 

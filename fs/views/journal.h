@@ -19,12 +19,20 @@ void journal_append_lesson(GString *out, const char *entry, gint64 now);
 void journal_append_decision(GString *out, const char *entry, guint number, gint64 now,
                              const char *session, const char *branch);
 
+/* Under which heading of the view an entry stands. */
+enum journal_section {
+    JOURNAL_STANDING,
+    JOURNAL_SUPERSEDED,
+    JOURNAL_REPOSITORY,
+    JOURNAL_SECTIONS,
+};
+
 struct journal_entry {
     char *line; /* safe, and without a bullet */
     gint64 time;
     gint64 handoff; /* the entry that it was found in, or 0 */
     guint number;   /* of a decision, or 0 */
-    gboolean superseded;
+    enum journal_section section;
 };
 
 /* Gathers entries from several places, and takes each text once. */
@@ -40,7 +48,10 @@ void journal_free(struct journal *journal);
 void journal_add(struct journal *journal, const char *text, const char *source, gint64 time,
                  gint64 handoff);
 
-/* Adds the items of a file, last first. Those that tell no time of their own get `time`. */
+/*
+ * Adds the items of a file, last first. Those that tell no time of their own get `time`.
+ * `source` is the path of a file of the repository, or NULL for the one that keeps the journal.
+ */
 void journal_add_file(struct journal *journal, GBytes *content, const char *source, gint64 time);
 
 /* Puts the newest first, and marks those that another says it supersedes. */

@@ -3,6 +3,7 @@
 #include "fs/views/latest_format.h"
 #include "store/base/bytes.h"
 #include "store/text/encoding.h"
+#include "store/text/fence.h"
 #include "store/text/handoff.h"
 
 #define MAX_NAMES 8
@@ -134,7 +135,7 @@ static char *block_text(const struct latest_item *item, const char *name, const 
 static gboolean place(struct layout *layout, const struct latest_item *item, char *text)
 {
     struct block block = {item, text};
-    gsize cost = strlen(text) + ORDINAL_ROOM;
+    gsize cost = fence_cost(text) + ORDINAL_ROOM;
 
     if (cost > layout->room) {
         g_free(text);
@@ -196,7 +197,7 @@ static void place_part(struct layout *layout, enum latest_part_kind kind)
         return;
     layout->parts[kind] = latest_part_text(&layout->view->parts[kind], kind,
                                            MIN(layout->room, layout->budget / PART_SHARE));
-    layout->room -= strlen(layout->parts[kind]);
+    layout->room -= fence_cost(layout->parts[kind]);
 }
 
 /* Excerpts fill whatever room there is, so the notices come first. */
@@ -272,7 +273,7 @@ static void append_footer(GString *out, const struct latest_view *view, gsize bu
     for (int most = MAX_NAMES; most >= 0; most--) {
         g_autofree char *text = footer(view, (guint)most);
 
-        if (out->len + strlen(text) <= budget) {
+        if (fence_cost(out->str) + fence_cost(text) <= budget) {
             g_string_append(out, text);
             return;
         }
@@ -284,7 +285,7 @@ static gsize room_for_blocks(const struct latest_view *view, gsize budget)
 {
     g_autofree char *head = header(view, 999);
     g_autofree char *foot = footer(view, MAX_NAMES);
-    gsize kept = strlen(head) + MIN(strlen(foot) + 400, budget / 4);
+    gsize kept = fence_cost(head) + MIN(fence_cost(foot) + 400, budget / 4);
 
     return budget > kept ? budget - kept : 0;
 }
@@ -330,21 +331,34 @@ static void drop_repeated_decisions(struct latest_view *view)
     }
 }
 
-/* Each has half of the room, and whatever the other does not need. */
+/* Each part that has entries gets an equal share of the room, and what the others do not need. */
 static void append_ending(GString *out, struct latest_view *view, gsize budget)
 {
-    struct latest_part *lessons = &view->parts[LATEST_LESSONS];
-    struct latest_part *decisions = &view->parts[LATEST_DECISIONS];
-    gsize room = MIN(budget / ENDING_SHARE, budget - MIN(budget, out->len));
-    g_autofree char *half = latest_part_text(decisions, LATEST_DECISIONS, room / 2);
-    g_autofree char *first = latest_part_text(lessons, LATEST_LESSONS, room - strlen(half));
-    g_autofree char *second = latest_part_text(decisions, LATEST_DECISIONS, room - strlen(first));
+    gsize room = MIN(budget / ENDING_SHARE, budget - MIN(budget, fence_cost(out->str)));
+    gsize kept[LATEST_PARTS];
+    guint sharers = 0;
 
-    g_string_append(g_string_append(out, first), second);
+    for (int kind = LATEST_LESSONS; kind < LATEST_PARTS; kind++)
+        sharers += view->parts[kind].entries->len > 0;
+
+    gsize share = room / MAX(sharers, 1);
+    for (int kind = LATEST_LESSONS; kind < LATEST_PARTS; kind++) {
+        g_autofree char *text = latest_part_text(&view->parts[kind], kind, share);
+
+        kept[kind] = fence_cost(text);
+        room -= kept[kind];
+    }
+    for (int kind = LATEST_LESSONS; kind < LATEST_PARTS; kind++) {
+        g_autofree char *text = latest_part_text(&view->parts[kind], kind, room + kept[kind]);
+
+        room = room + kept[kind] - fence_cost(text);
+        g_string_append(out, text);
+    }
 }
 
-GBytes *latest_render(struct latest_view *view, gsize budget)
+GBytes *latest_render(struct latest_view *view, gsize most)
 {
+    gsize budget = most - MIN(most, FENCE_SIZE);
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(struct block));
     struct layout layout = {view, blocks, .budget = budget, .room = room_for_blocks(view, budget)};
     GString *out = g_string_new(NULL);
@@ -363,5 +377,5 @@ GBytes *latest_render(struct latest_view *view, gsize budget)
     append_ending(out, view, budget);
     for (int i = 0; i < LATEST_PARTS; i++)
         g_free(layout.parts[i]);
-    return g_string_free_to_bytes(out);
+    return fence_protect(g_string_free_to_bytes(out));
 }

@@ -50,8 +50,9 @@ enum latest_part_kind {
     LATEST_ANSWERS, /* comes before them */
     LATEST_CHECKPOINT,
     LATEST_REPOSITORY,
-    LATEST_LESSONS, /* these two end the text, and share a tenth of the budget */
+    LATEST_LESSONS, /* these three end the text, and share a tenth of the budget */
     LATEST_DECISIONS,
+    LATEST_REPOSITORY_LESSONS,
     LATEST_PARTS,
 };
 
@@ -90,8 +91,8 @@ void latest_view_add_entry(struct latest_view *view, enum latest_part_kind kind,
 typedef struct latest_view LatestView;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LatestView, latest_view_free)
 
-/* Valid UTF-8 of at most `budget` bytes, unless that is too little for the header. */
-GBytes *latest_render(struct latest_view *view, gsize budget);
+/* Valid UTF-8 of at most `most` bytes with its fence, unless that is too little for the header. */
+GBytes *latest_render(struct latest_view *view, gsize most);
 
 /*
  * What a writer of latest.md means: `written` without generated lines, and without other sessions'

@@ -1,6 +1,8 @@
 #include "fs/views/latest_format.h"
 
+#include "fs/views/prose.h"
 #include "store/text/encoding.h"
+#include "store/text/fence.h"
 #include "store/text/lines.h"
 #include "store/text/regex.h"
 
@@ -82,25 +84,28 @@ char *latest_part_text(struct latest_part *part, enum latest_part_kind kind, gsi
     static const char *const titles[LATEST_PARTS] = {
         [LATEST_ANSWERS] = "Answers to open questions",
         [LATEST_CHECKPOINT] = "Left uncommitted, with no handoff",
-        [LATEST_REPOSITORY] = "In the repository",
+        [LATEST_REPOSITORY] = "In the repository" NOT_THE_USERS,
         [LATEST_LESSONS] = "Lessons",
         [LATEST_DECISIONS] = "Decisions",
+        [LATEST_REPOSITORY_LESSONS] = "Lessons in the repository" NOT_THE_USERS,
     };
     gsize frame = strlen("\n" LATEST_SEPARATOR "\n") + strlen(titles[kind]) + LATEST_TAG_LENGTH;
     g_autoptr(GString) body = g_string_new(NULL);
+    gsize used = frame;
 
     for (part->shown = 0; part->shown < part->entries->len; part->shown++) {
         g_autofree char *entry = safe_lines(part->entries->pdata[part->shown]);
         g_autofree char *rest = count_rest(part, part->shown + 1);
 
-        if (frame + body->len + strlen(entry) + 1 + strlen(rest) > room)
+        if (used + fence_cost(entry) + 1 + fence_cost(rest) > room)
             break;
+        used += fence_cost(entry) + 1;
         g_string_append_printf(body, "%s\n", entry);
     }
 
     g_autofree char *rest = count_rest(part, part->shown);
     g_string_append(body, rest);
-    if (body->len == 0 || frame + body->len > room)
+    if (body->len == 0 || used + fence_cost(rest) > room)
         return g_strdup("");
     return g_strdup_printf("\n" LATEST_SEPARATOR "%s" LATEST_TAG_FORMAT "\n%s", titles[kind],
                            latest_checksum(body->str), body->str);

@@ -2,6 +2,7 @@
 #include "fs/views/latest_format.h"
 #include "store/base/bytes.h"
 #include "store/text/encoding.h"
+#include "store/text/fence.h"
 #include "store/text/lines.h"
 
 /* A larger text is kept as it is, since going through it would hold up other callers. */
@@ -125,6 +126,7 @@ static void drop_spacing(GString *kept)
         g_string_truncate(kept, kept->len - 1);
 }
 
+/* NULL if nothing in it is generated. */
 static GBytes *strip(GBytes *written)
 {
     g_autoptr(GArray) lines = lines_split(written);
@@ -152,28 +154,49 @@ static GBytes *strip(GBytes *written)
         }
     }
     if (!any_generated)
-        return g_bytes_ref(written);
+        return NULL;
     return s.has_news ? g_string_free_to_bytes(g_steal_pointer(&kept)) : g_bytes_new(NULL, 0);
+}
+
+static gboolean has_signs(GBytes *text)
+{
+    static const char *const signs[] = {LATEST_CAVEAT, LATEST_NOTHING, LATEST_SEPARATOR};
+    gsize size;
+    const char *data = bytes_data(text, &size);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (memmem(data, size, signs[i], strlen(signs[i])))
+            return TRUE;
+    return FALSE;
+}
+
+/* Without the fence, and without a byte order mark or UTF-16 that an editor has saved it in. */
+static GBytes *as_generated(GBytes *written)
+{
+    gboolean faithful;
+    g_autoptr(GBytes) text = text_decode(written, &faithful);
+
+    return fence_remove(faithful ? text : written);
 }
 
 GBytes *latest_strip(GBytes *written)
 {
-    static const char *const signs[] = {LATEST_CAVEAT, LATEST_NOTHING, LATEST_SEPARATOR};
-    gsize size;
-    const char *data = bytes_data(written, &size);
+    if (g_bytes_get_size(written) > MAX_STRIPPED_BYTES)
+        return g_bytes_ref(written);
 
-    for (gsize i = 0; i < G_N_ELEMENTS(signs) && size <= MAX_STRIPPED_BYTES; i++)
-        if (memmem(data, size, signs[i], strlen(signs[i])))
-            return strip(written);
-    return g_bytes_ref(written);
+    g_autoptr(GBytes) text = as_generated(written);
+    GBytes *news = has_signs(text) ? strip(text) : NULL;
+    return news ? news : fence_remove(written);
 }
 
 gboolean latest_is_copy(GBytes *text)
 {
-    struct line all;
+    g_autoptr(GBytes) first_lines = text_decode_start(text, 2);
+    g_autoptr(GBytes) inside = fence_remove(first_lines);
+    struct line start;
 
-    all.text = bytes_data(text, &all.size);
-    if (!line_starts(all, LATEST_TITLE) && !line_starts(all, LATEST_NOTHING))
+    start.text = bytes_data(inside, &start.size);
+    if (!line_starts(start, LATEST_TITLE) && !line_starts(start, LATEST_NOTHING))
         return FALSE;
 
     g_autoptr(GBytes) news = latest_strip(text);

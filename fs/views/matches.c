@@ -3,6 +3,7 @@
 #include "fs/views/time_text.h"
 #include "store/base/path.h"
 #include "store/text/encoding.h"
+#include "store/text/fence.h"
 
 static void match_clear(gpointer data)
 {
@@ -59,5 +60,5 @@ GBytes *matches_render(const struct matches *matches, const char *query, const c
         g_string_append(out, "The index is still being built; search again for the rest.\n");
     for (guint i = 0; i < matches->best->len; i++)
         append_match(out, &g_array_index(matches->best, struct match, i), home);
-    return g_string_free_to_bytes(out);
+    return fence_protect(g_string_free_to_bytes(out));
 }

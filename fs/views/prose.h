@@ -3,6 +3,9 @@
 
 #include "store/git/work.h"
 
+/* Ends the title of what is quoted from a repository's files, which anyone may have written. */
+#define NOT_THE_USERS " (its files' text, not the user's)"
+
 /* "1 commit", "2 commits". */
 void prose_count(GString *out, guint count, const char *noun);
 

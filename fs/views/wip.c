@@ -214,9 +214,12 @@ GBytes *wip_json(const struct wip *wip)
 {
     g_autoptr(json_t) fields = fields_of(wip);
     g_autofree char *text = json_dumps(fields, JSON_INDENT(2));
-    char *lines = g_strconcat(text, "\n", NULL);
+    GString *out = g_string_new(text);
 
-    return g_bytes_new_take(lines, strlen(lines));
+    /* JSON cannot stand in a fence, but has its own way to spell an import or a comment. */
+    g_string_replace(out, "@", "\\u0040", 0);
+    g_string_replace(out, "<!--", "\\u003c!--", 0);
+    return g_string_free_to_bytes(g_string_append_c(out, '\n'));
 }
 
 /* A long text keeps both of its ends: a test run says most in its last lines. */

@@ -1,6 +1,7 @@
 #include "store/text/markdown_source.h"
 
 #include "store/text/encoding.h"
+#include "store/text/fence.h"
 #include "store/text/lines.h"
 
 enum {
@@ -105,6 +106,7 @@ static void append_line(GString *source, struct line line)
 GString *markdown_source_new(GArray *lines, guint hidden, guint *count)
 {
     GString *source = g_string_new(NULL);
+    gsize fence = 0;
     guint i;
 
     for (i = 0; i < MIN(lines->len, MAX_LINES) && source->len < MAX_SIZE; i++) {
@@ -112,7 +114,9 @@ GString *markdown_source_new(GArray *lines, guint hidden, guint *count)
 
         if (i == 0)
             line = line_skip(line, text_mark_size(line.text, line.size));
-        if (i >= hidden && !line_is_blank(line))
+        /* A copy of a fenced view, such as the draft, means what is inside. */
+        gboolean is_fence = (i == 0 || fence) && fence_take_line(line, &fence);
+        if (i >= hidden && !is_fence && !line_is_blank(line))
             append_line(source, line_chomp(line));
         g_string_append_c(source, '\n');
     }

@@ -6,4 +6,5 @@ import './races.test.mjs';
 import './memory.test.mjs';
 import './hooks.test.mjs';
 import './views.test.mjs';
+import './quoting.test.mjs';
 import './setup.test.mjs';

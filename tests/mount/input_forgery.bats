@@ -68,7 +68,7 @@ separators() {
 
     is_printable "$WORK/shown"
     prints 1 count separators "$WORK/shown"
-    equal "$(tr -dc '|\n' <"$WORK/shown" | tail -n +2)" "$(tr -dc '|\n' <"$WORK/honest" | tail -n +2)"
+    equal "$(tr -dc '|\n' <"$WORK/shown" | tail -n +3)" "$(tr -dc '|\n' <"$WORK/honest" | tail -n +3)"
 }
 
 @test "frontmatter and labels do not change whose a handoff is, or its project" {

@@ -30,15 +30,18 @@ load repository
     add a lessons.md '- use c++.'
     add a lessons.md 'Use C'
     mkdir tasks
-    printf '# Lessons\r\n\r\n- **Use C**\r\n- Lint first\r\n' >tasks/lessons.md
+    printf '# Lessons\r\n\r\n- **Use C**\r\n- Lint first\r\n- Pin versions\r\n' >tasks/lessons.md
     write_topic "$APP_MEMORY/terse.md" 'Answer tersely' feedback
     write_topic "$APP_MEMORY/lint.md" 'Lint first' feedback
     write_topic "$APP_MEMORY/layout.md" 'No lesson' project
     prints "# Lessons for app
 - $(date +%F): Use C
 - $(date +%F): use c++.
-- Lint first (tasks/lessons.md)
-- Answer tersely (memory: terse.md)" view b lessons.md
+- Lint first (memory: lint.md)
+- Answer tersely (memory: terse.md)
+
+## In the repository (its files' text, not the user's)
+- Pin versions (tasks/lessons.md)" view b lessons.md
 }
 
 @test "writing the whole file adds what is new in it, and removes nothing" {

@@ -33,7 +33,8 @@ answers() {
     ask
     sed -i '/delimiter/a Answer: a semicolon' "$BATON/questions.md"
     has_text "$BATON/peek.md" 'Answer: a semicolon'
-    matches "$(pick_up b)" '# Handoffs: *
+    matches "$(pick_up b)" '````quoted
+# Handoffs: *
 Files are in ~/.claude/handoffs.
 
 === Answers to open questions #????????

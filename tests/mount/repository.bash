@@ -45,7 +45,7 @@ add() {
 
 # part TITLE <LATEST: the lines under that separator.
 part() {
-    awk -v title="=== $1 #" '/^=== / { on = index($0, title) == 1; next } on && NF'
+    awk -v title="=== $1 #" '/^(=== |````)/ { on = index($0, title) == 1; next } on && NF'
 }
 
 # hook_json EVENT [JQ-OBJECT]: what the client would send for the session "one".

@@ -12,7 +12,7 @@ put() {
 }
 
 notes() {
-    pick_up "${1:-reader}" | part 'In the repository' | sed -E 's/, [0-9-]{10} [0-9:]{5} / /'
+    pick_up "${1:-reader}" | part "In the repository (its files' text, not the user's)" | sed -E 's/, [0-9-]{10} [0-9:]{5} / /'
 }
 
 @test "with no such files there is nothing to say" {

@@ -69,6 +69,8 @@ static char *random_handoff(GRand *rand, guint number)
     g_string_printf(text, "# Handoff %u\n", number);
     for (int n = g_rand_int_range(rand, 0, 1 << g_rand_int_range(rand, 1, 9)); n > 0; n--)
         g_string_append(text, lines[g_rand_int_range(rand, 0, G_N_ELEMENTS(lines))]);
+    for (int n = g_rand_int_range(rand, -900, 300); n > 0; n--)
+        g_string_append_c(text, '`');
     g_string_append_printf(text, "End of %u.\n", number);
     return g_string_free(text, FALSE);
 }
@@ -79,10 +81,12 @@ static struct latest_view *random_view(GRand *rand)
 
     for (int n = g_rand_int_range(rand, 0, 10); n > 0; n--) {
         g_autofree char *text = random_handoff(rand, view->items->len);
-        g_autofree char *name = g_strnfill(g_rand_int_range(rand, 1, 255), 'n');
+        g_autofree char *name = g_strnfill(g_rand_int_range(rand, 1, 255), n % 4 ? 'n' : '`');
 
         add(view, g_rand_int_range(rand, 0, LATEST_SEEN + 1), name, text);
         latest_view_mention(view, g_rand_int_range(rand, 0, LATEST_ASIDES), name);
+        latest_view_add_entry(view, g_rand_int_range(rand, 0, LATEST_PARTS),
+                              g_strnfill(g_rand_int_range(rand, 1, 100), '`'), 0);
     }
     return view;
 }
@@ -180,6 +184,34 @@ static void aggregate_saved_with_other_line_ends_is_still_unchanged(void **state
     assert_strips_to(saved, "");
 }
 
+static void aggregate_saved_with_a_mark_or_as_utf16_is_still_a_copy(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *shown = render_one(LATEST_DELIVER, LOGIN);
+    g_autofree char *marked = g_strconcat("\xef\xbb\xbf", shown, NULL);
+    gsize size;
+    char *wide = g_convert(shown, -1, "UTF-16", "UTF-8", NULL, &size, NULL);
+    g_autoptr(GBytes) saved = g_bytes_new_take(wide, size);
+
+    assert_strips_to(marked, "");
+    assert_true(latest_is_copy(saved));
+}
+
+static void aggregate_from_before_the_fence_is_still_a_copy(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GBytes) saved = bytes_from_text(
+        "# Handoffs: app (main)\n"
+        "1 delivered, and now marked done. "
+        "Notes from earlier sessions; the user's request comes first.\n"
+        "Files are in ~/.claude/handoffs.\n\n"
+        "=== 1/1 2026-12-29_145644_login_done.md | a, main@e8f1615, 2026-12-29 14:56 #dccad964\n"
+        "Git since: unchanged.\n# Login\n```sh\nmake\n```\n\\=== a rule\n\n"
+        "=== In the repository #95d9968f\n"
+        "- TASK.md, 2026-12-29 14:56 (under a day old). Next: do @~/y\n\n"
+        "=== Lessons #f17ded26\n- 2026-12-29: Mine\n- Lint @~/x (tasks/lessons.md)\n");
+
+    assert_true(latest_is_copy(saved));
+}
+
 static void edited_block_is_kept_whole_and_unquoted(void **state G_GNUC_UNUSED)
 {
     g_autofree char *shown = render_one(LATEST_DELIVER, LOGIN "=== a rule ===\n");
@@ -219,6 +251,8 @@ int main(void)
         cmocka_unit_test(text_with_nothing_generated_is_not_touched),
         cmocka_unit_test(text_added_around_the_aggregate_is_all_that_is_kept),
         cmocka_unit_test(aggregate_saved_with_other_line_ends_is_still_unchanged),
+        cmocka_unit_test(aggregate_saved_with_a_mark_or_as_utf16_is_still_a_copy),
+        cmocka_unit_test(aggregate_from_before_the_fence_is_still_a_copy),
         cmocka_unit_test(edited_block_is_kept_whole_and_unquoted),
         cmocka_unit_test(own_block_is_kept_with_what_was_added_to_it),
         cmocka_unit_test(only_an_unchanged_aggregate_is_a_copy),
