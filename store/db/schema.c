@@ -151,12 +151,16 @@ static const char authors_of_versions[] =
     "UPDATE version SET author = (SELECT p.origin FROM version p WHERE p.name = version.name"
     "  AND p.id <= version.id AND p.content NOT NULL ORDER BY p.id DESC LIMIT 1);";
 
+static const char guards_against_loss[] =
+    /* A change that looks like an accident, and is not sent until the user has `confirmed` the
+     * versions up to that id. `base` is the older content that the file went back to. */
+    "CREATE TABLE waiting ("
+    "  folder INTEGER NOT NULL, path TEXT NOT NULL, base INTEGER, confirmed INTEGER,"
+    "  PRIMARY KEY (folder, path)) WITHOUT ROWID;";
+
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {
-    first_schema,
-    repository_and_teams,
-    sync_and_secrets,
-    authors_of_versions,
+    first_schema, repository_and_teams, sync_and_secrets, authors_of_versions, guards_against_loss,
 };
 
 gboolean schema_inspect(struct db *db, gboolean *current, GError **error)
