@@ -169,6 +169,7 @@ void doctor_check_server(struct doctor *doctor)
 void doctor_check_backups(struct doctor *doctor)
 {
     doctor_report(doctor, LEVEL_NOTE, "batonfs export ~/batonfs-$(date +%F)",
-                  "backups that keep to one filesystem (rsync -x, tar --one-file-system) skip the "
-                  "mounts; name the folders to them, or back up an export");
+                  "backups that keep to one filesystem (rsync -x, tar --one-file-system) get empty "
+                  "folders, which a mount refills from the store; so include the store's folder, "
+                  "or back up an export");
 }

@@ -1,6 +1,7 @@
 #include "fs/reconcile/rescan.h"
 
 #include "fs/reconcile/intake.h"
+#include "fs/reconcile/refill.h"
 #include "fs/tree/import.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
@@ -229,7 +230,8 @@ static gboolean review(struct rescan *scan, GError **error)
     /* An adoption always reaches tree_import_finish(), in case a crash kept the last from it. */
     if (scan->findings->len > 0 || scan->strict)
         scan->stage = TAKING;
-    return !scan->strict || check_all(scan, error);
+    return !scan->strict || (check_all(scan, error) &&
+                             refill_if_emptied(scan->site, scan->known, scan->findings, error));
 }
 
 static void read_batch(gpointer data)

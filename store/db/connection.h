@@ -5,12 +5,16 @@
 
 #include "store/db/db.h"
 
+#define APPLICATION_ID 0x6261746e /* "batn" */
+
 struct db {
     sqlite3 *handle;
+    struct wal *wal;        /* the writer's, or NULL */
     GHashTable *statements; /* the address of the SQL -> sqlite3_stmt */
     guint depth;            /* of nested transactions */
     enum db_durability durability;
     gboolean damaged;
+    gint64 born;
     guint64 rollbacks, entry_changes;
 
     GHashTable *contents; /* id -> GBytes: recent ones, so that chains are seldom walked */

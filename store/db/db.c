@@ -4,10 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "store/base/limits.h"
 #include "store/db/connection.h"
 #include "store/db/query.h"
 #include "store/db/schema.h"
 #include "store/db/session.h"
+#include "store/db/wal.h"
 
 #define BUSY_MILLISECONDS 2000
 
@@ -109,6 +111,7 @@ static struct db *open_to_write(const char *path, GError **error)
         spare_log(db, path);
         return NULL;
     }
+    db->wal = wal_new(db->handle);
     sqlite3_prepare_v2(db->handle, "SELECT 1 FROM sqlite_master", -1, &db->pin, NULL);
     return g_steal_pointer(&db);
 }
@@ -152,15 +155,31 @@ static struct db *open_to_read(const char *path, GError **error)
     return current ? g_steal_pointer(&db) : open_scratch(path, error);
 }
 
+static gint64 file_birth(const char *path)
+{
+    struct statx status;
+
+    if (statx(AT_FDCWD, path, 0, STATX_BTIME, &status) != 0 || !(status.stx_mask & STATX_BTIME))
+        return 0;
+    return status.stx_btime.tv_sec * SECOND + status.stx_btime.tv_nsec;
+}
+
 struct db *db_open(const char *path, enum db_mode mode, GError **error)
 {
     struct db *db = mode == DB_WRITE  ? open_to_write(path, error)
                     : mode == DB_READ ? open_to_read(path, error)
                                       : open_scratch(path, error);
 
-    if (!db)
+    if (db)
+        db->born = file_birth(path);
+    else
         g_prefix_error(error, "%s: ", path);
     return db;
+}
+
+gint64 db_born(const struct db *db)
+{
+    return db->born;
 }
 
 void db_close(struct db *db)
@@ -172,6 +191,7 @@ void db_close(struct db *db)
     connection_forget_contents(db);
     g_hash_table_unref(db->contents);
     g_hash_table_unref(db->origins);
+    g_clear_pointer(&db->wal, wal_free);
     sqlite3_close(db->handle);
     g_free(db);
 }
@@ -260,6 +280,8 @@ gboolean db_end(struct db *db, gboolean ok, GError **error)
         db->rollbacks++;
     }
     db->depth--;
+    if (ok && !nested && db->wal)
+        wal_after_commit(db->wal);
     return ok;
 }
 
@@ -283,6 +305,8 @@ gboolean db_rewrite(struct db *db, GError **error)
 {
     gint64 is_busy;
 
+    if (db->wal)
+        wal_let_go(db->wal);
     return query_script(db, "VACUUM", error) &&
            query_value(db, &is_busy, error, "PRAGMA wal_checkpoint(TRUNCATE)", "") &&
            (!is_busy ||

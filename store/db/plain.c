@@ -120,3 +120,20 @@ gboolean db_plain_clean(struct db *db, gint64 folder, const struct db_plain *pla
                      "UPDATE plain SET dirty = 0, copied_content = ? WHERE folder = ? AND path = ?",
                      "ris", plain->wanted.content, folder, plain->path);
 }
+
+gboolean db_plain_forget_copies(struct db *db, gint64 folder, GError **error)
+{
+    return query_run(db, error, "DELETE FROM plain WHERE folder = ? AND path != ''", "i", folder) &&
+           query_run(db, error,
+                     "INSERT INTO plain (folder, path)"
+                     " SELECT folder, path FROM entry WHERE folder = ? AND path != ''",
+                     "i", folder);
+}
+
+gboolean db_plain_forget_root(struct db *db, gint64 folder, GError **error)
+{
+    return query_run(db, error,
+                     "UPDATE plain SET copied_mode = 0, sending_mode = NULL"
+                     " WHERE folder = ? AND path = '' AND copied_mode",
+                     "i", folder);
+}

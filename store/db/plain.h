@@ -42,3 +42,9 @@ gboolean db_plain_save(struct db *db, gint64 folder, const struct db_plain *plai
 
 /* Says that the entry has the copied bytes. A path that is absent from both is forgotten. */
 gboolean db_plain_clean(struct db *db, gint64 folder, const struct db_plain *plain, GError **error);
+
+/* Says that the disk has nothing below the root, so that every entry is to be copied. */
+gboolean db_plain_forget_copies(struct db *db, gint64 folder, GError **error);
+
+/* Says that the disk no longer has the folder itself. */
+gboolean db_plain_forget_root(struct db *db, gint64 folder, GError **error);
