@@ -25,10 +25,16 @@ static char *resolve_parent(const char *path)
     return g_canonicalize_filename(path_name(path), real);
 }
 
-char *operand_resolve(const struct paths *paths, const char *file)
+static GPtrArray *list_folders(const struct paths *paths)
 {
     g_autoptr(Db) db = db_open(paths->store, DB_READ, NULL);
-    g_autoptr(GPtrArray) folders = db ? db_folder_list(db, NULL) : NULL;
+
+    return db ? db_folder_list(db, NULL) : NULL;
+}
+
+char *operand_resolve(const struct paths *paths, const char *file)
+{
+    g_autoptr(GPtrArray) folders = list_folders(paths);
     char *path = resolve_parent(file);
 
     for (guint links = 0; links < LIMIT_LINKS && !operand_folder(folders, path); links++) {
@@ -40,4 +46,13 @@ char *operand_resolve(const struct paths *paths, const char *file)
         path = resolve_parent(next);
     }
     return path;
+}
+
+gboolean operand_make_folder(const struct paths *paths, const char *path)
+{
+    g_autoptr(GPtrArray) folders = list_folders(paths);
+    const struct db_folder *folder = operand_folder(folders, path);
+    g_autofree char *real = folder ? paths_resolve(folder->path) : NULL;
+
+    return folder && !real && g_mkdir_with_parents(folder->path, 0700) == 0;
 }

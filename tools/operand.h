@@ -12,3 +12,7 @@ char *operand_resolve(const struct paths *paths, const char *file);
 
 /* Which of db_folder_list() has that path, or NULL. */
 const struct db_folder *operand_folder(const GPtrArray *folders, const char *path);
+
+/* If the path is in a folder of the store that has been removed, makes that. Says whether it did.
+ */
+gboolean operand_make_folder(const struct paths *paths, const char *path);

@@ -19,6 +19,7 @@ static const struct {
     {PROGRAM_LOOKS, "less more most pager lf yazi nnn mc"},
     {PROGRAM_LOOKS, "nautilus dolphin thunar baloo_file* tracker-* localsearch* clamscan"},
     {PROGRAM_LOOKS | PROGRAM_MOVES, "mv"},
+    {PROGRAM_REMOVES, "rm"},
 
     {PROGRAM_LOOKS | PROGRAM_EDITS, "vi view ex vim vim.* vimdiff gvim nvim editor ed nano pico"},
     {PROGRAM_LOOKS | PROGRAM_EDITS, "emacs emacs-* mg joe micro mcedit hx helix kak"},
@@ -65,6 +66,12 @@ char *program_name(const char *const *argv)
     return g_steal_pointer(&name);
 }
 
+/* `claude purge`, or `claude project purge`. The client's program goes by many names. */
+static gboolean is_purge(const char *const *argv)
+{
+    return argv[0] && g_strcmp0(argv[g_strcmp0(argv[1], "project") == 0 ? 2 : 1], "purge") == 0;
+}
+
 unsigned program_traits(const char *const *argv)
 {
     g_autofree char *name = program_name(argv);
@@ -77,5 +84,7 @@ unsigned program_traits(const char *const *argv)
     /* This is how agents implement Glob. */
     if (g_str_equal(name, "rg") && g_strv_contains(argv, "--files"))
         traits |= PROGRAM_LISTS;
+    if (is_purge(argv))
+        traits |= PROGRAM_REMOVES;
     return traits;
 }

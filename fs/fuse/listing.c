@@ -3,11 +3,14 @@
 #include "fs/fuse/reply.h"
 
 #define DOT_NAMES 2
+#define MAX_VANISHED 64 /* pages of the index go by themselves, with their topics */
 
 struct listing {
     struct caller *opener;
     GPtrArray *names;
     gboolean begun;
+    gboolean is_of_root;
+    guint removed; /* from the root, by the opener */
 };
 
 static void listing_free(gpointer data)
@@ -30,7 +33,24 @@ void listings_init(struct mount *mount)
 
 void listings_finish(struct mount *mount)
 {
+    removal_go_on(mount);
     g_hash_table_unref(mount->listings);
+}
+
+gboolean listing_note_removal(struct mount *mount, const struct caller *caller)
+{
+    gboolean is_through = FALSE;
+    GHashTableIter iter;
+    gpointer key;
+
+    g_hash_table_iter_init(&iter, mount->listings);
+    while (g_hash_table_iter_next(&iter, &key, NULL)) {
+        struct listing *listing = key;
+
+        if (listing->is_of_root && g_str_equal(listing->opener->process, caller->process))
+            is_through |= ++listing->removed + MAX_VANISHED >= listing->names->len;
+    }
+    return is_through;
 }
 
 static GPtrArray *list_names(const struct node *folder, struct caller *caller, GError **error)
@@ -50,7 +70,8 @@ void listing_open(fuse_req_t req, fuse_ino_t id, struct fuse_file_info *info)
     }
 
     struct listing *listing = g_new(struct listing, 1);
-    *listing = (struct listing){.opener = caller_ref(mount->caller), .names = names};
+    *listing = (struct listing){
+        .opener = caller_ref(mount->caller), .names = names, .is_of_root = id == FUSE_ROOT_ID};
     g_hash_table_add(mount->listings, listing);
     info->fh = (uintptr_t)listing;
     if (fuse_reply_open(req, info) != 0)
@@ -88,6 +109,10 @@ void listing_read(fuse_req_t req, fuse_ino_t id, size_t size, off_t offset,
         listing->names = names;
     }
     listing->begun = TRUE;
+    if (listing->is_of_root && listing->names->len == 0 && offset >= DOT_NAMES) {
+        removal_reply_to_empty_listing(req, listing->opener);
+        return;
+    }
 
     g_autofree char *buffer = g_malloc(size);
     size_t used = 0;

@@ -124,7 +124,10 @@ void names_remove(fuse_req_t req, fuse_ino_t parent, const char *name)
 
     if (path && drafts_commit_at(mount, path, NULL, &error) && tree_remove(&call, path, &error))
         nodes_remove(mount, path);
-    reply_status(req, error);
+    if (!error && parent == FUSE_ROOT_ID)
+        removal_reply_to_root_remove(req);
+    else
+        reply_status(req, error);
 }
 
 void names_rename(fuse_req_t req, fuse_ino_t parent, const char *name, fuse_ino_t new_parent,

@@ -9,7 +9,7 @@
 #define FUSE_USE_VERSION 35
 #include <fuse_lowlevel.h>
 
-#include "fs/fuse/mount.h"
+#include "fs/fuse/removal.h"
 #include "store/base/error.h"
 #include "store/base/limits.h"
 
@@ -35,6 +35,9 @@ struct mount {
     GHashTable *retries;  /* from a thread to when it was told to open again; see file.h */
     GQueue drafts;
     GQueue locks, lock_waiters;
+
+    removal_func removal_expected; /* or NULL */
+    GQueue removers;               /* the requests that wait for removal_go_on() */
 };
 
 static inline struct mount *mount_of(fuse_req_t req)

@@ -5,6 +5,7 @@
 #include "fs/server/host.h"
 #include "fs/server/mountinfo.h"
 #include "fs/server/plan.h"
+#include "fs/server/whereabouts.h"
 #include "store/base/path.h"
 
 /* So that hundreds of folders do not all take their step in one turn of the loop. */
@@ -161,11 +162,14 @@ static void take_scan(struct engine *engine)
 {
     struct db *db = engine->context.db;
     g_autoptr(GError) error = NULL;
+    const struct scan *scan = discovery_latest(engine->discovery);
     guint known = engine->folders->len;
 
     if (db_begin(db, DB_RELAXED, &error)) {
-        plan_take_scan(engine->folders, discovery_latest(engine->discovery), &engine->context);
-        if (db_end(db, TRUE, &error))
+        gboolean ok = whereabouts_update(db, scan, engine->folders, &error);
+
+        plan_take_scan(engine->folders, scan, &engine->context);
+        if (db_end(db, ok, &error))
             return;
     }
     g_warning("%s", error->message);
@@ -187,7 +191,14 @@ static void after_scan(gpointer data)
     gint64 expiry = plan_choose(engine->folders, engine->settings->max_mounts, time_now());
     if (expiry && engine->mode == ENGINE_SERVE)
         discovery_scan_by(engine->discovery, expiry);
+    if (engine->mode == ENGINE_SERVE)
+        remake_consider(&engine->remake, engine->discovery, time_now());
     tell_resolver(engine);
+}
+
+static void on_removing(const char *process, gpointer engine)
+{
+    remake_await(&((struct engine *)engine)->remake, process);
 }
 
 static void on_agent_resolved(struct caller *caller, gpointer data)
@@ -279,6 +290,7 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
         .resolver = resolver_new(paths->home, paths->client_dir),
         .mirror_mode = mode == ENGINE_SCRATCH ? MIRROR_DRY_RUN : MIRROR_BOTH_WAYS,
         .changed = on_folder_changed,
+        .removing = on_removing,
         .data = engine,
     };
     engine->context.tree = tree_new(db, &settings->tree, &engine->host);
@@ -312,6 +324,7 @@ void engine_free(struct engine *engine)
     discovery_free(engine->discovery);
     g_clear_handle_id(&engine->tick, g_source_remove);
     g_ptr_array_unref(engine->folders);
+    remake_clear(&engine->remake);
     settings_unref(engine->settings);
     g_free(engine);
 }
@@ -389,6 +402,7 @@ gboolean engine_resume(struct engine *engine, GError **error)
         struct folder *folder = engine->folders->pdata[i];
 
         folder->paused = FALSE;
+        folder->aside_until = 0;
         if (folder->failure)
             folder->wanted = FALSE; /* until the scan has seen it as it is now */
         folder_forgive(folder);

@@ -9,6 +9,7 @@
 
 #include "fs/server/discovery.h"
 #include "fs/server/folder.h"
+#include "fs/server/remake.h"
 #include "fs/server/sync.h"
 
 enum engine_mode {
@@ -27,6 +28,7 @@ struct engine {
     GPtrArray *folders; /* struct folder */
     gint64 started;
     gboolean stopping;
+    struct remake remake;
 
     GQueue waiters;
     guint errands;      /* callbacks that are still to come and need the engine */

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "fs/fuse/removal.h"
 #include "fs/server/datadir.h"
 #include "fs/server/fusermount.h"
 #include "fs/server/mountinfo.h"
@@ -99,6 +100,12 @@ static void start_completing(struct folder *folder)
     mirror_flush(folder->mirror, MIRROR_COMPLETE, on_completed, folder);
 }
 
+static void let_remover_go_on(struct folder *folder)
+{
+    if (folder->mount && !folder->making_way && !folder->unmounter)
+        removal_go_on(folder->mount);
+}
+
 /* Unmounting is over when both the kernel and fusermount3 are done. */
 static void finish_unmounting(struct folder *folder)
 {
@@ -132,6 +139,7 @@ static void on_unmounter_exit(G_GNUC_UNUSED GPid child, int status, gpointer dat
     folder->stuck = status != 0 && is_in_mountinfo(folder);
     if (folder->stuck)
         fail(folder, "fusermount3 could not unmount it");
+    let_remover_go_on(folder);
     finish_unmounting(folder);
 }
 
@@ -193,6 +201,34 @@ static gboolean must_wait(gpointer data)
     return TRUE;
 }
 
+static void on_emptied(const GError *error, gpointer data)
+{
+    struct folder *folder = data;
+
+    folder->making_way = FALSE;
+    if (folder->state == STATE_MOUNTED && !error && !folder_holds_files(folder)) {
+        folder->aside_until = time_now() + FOLDER_ASIDE;
+        folder->wanted = FALSE;
+        folder->goal = GOAL_PLAIN;
+    }
+    folder->context->changed(folder, folder->context->data);
+    advance(folder);
+    let_remover_go_on(folder);
+}
+
+/* The remover's rmdir needs the plain copy to be empty too, and the mount to be gone. */
+static gboolean make_way(const struct caller *remover, gpointer data)
+{
+    struct folder *folder = data;
+
+    folder->context->removing(remover->process, folder->context->data);
+    if (folder->state == STATE_MOUNTED && !folder->making_way) {
+        folder->making_way = TRUE;
+        mirror_flush(folder->mirror, MIRROR_COMPLETE, on_emptied, folder);
+    }
+    return folder->making_way || folder->unmounter;
+}
+
 static gboolean has_room(guint64 bytes, gpointer data)
 {
     const struct folder *folder = data;
@@ -227,6 +263,7 @@ static gboolean make_mount(struct folder *folder)
         fail(folder, error->message);
         return FALSE;
     }
+    removal_watch(folder->mount, make_way);
     folder->mounted_at = g_get_monotonic_time();
     g_message("mounted %s", folder->path);
     enter(folder, STATE_MOUNTED);
@@ -242,7 +279,7 @@ static void advance(struct folder *folder)
         start_adopting(folder);
     } else if (folder->state == STATE_MOUNTED && goal != GOAL_MOUNTED) {
         start_unmounting(folder);
-    } else if (folder->state == STATE_OPEN && !folder->taking_in) {
+    } else if (folder->state == STATE_OPEN && !folder_is_busy(folder)) {
         if (goal == GOAL_PLAIN || (goal == GOAL_MOUNTED && !make_mount(folder)))
             start_completing(folder);
     }
@@ -257,7 +294,7 @@ void folder_aim(struct folder *folder, enum folder_goal goal)
 gboolean folder_is_busy(const struct folder *folder)
 {
     return folder->state == STATE_ADOPTING || folder->state == STATE_UNMOUNTING ||
-           folder->state == STATE_COMPLETING || folder->taking_in;
+           folder->state == STATE_COMPLETING || folder->taking_in || folder->making_way;
 }
 
 void folder_drop_mount(struct folder *folder)

@@ -5,12 +5,16 @@
  *
  * Its owner says what the goal is, and the folder takes the steps, on the event loop. A step that
  * fails leaves it plain until folder_forgive().
+ *
+ * When a program is about to remove the folder, it makes way by itself, and stays plain for a
+ * moment.
  */
 #pragma once
 
 #include "fs/fuse/mount.h"
 #include "fs/reconcile/mirror.h"
 #include "fs/server/paths.h"
+#include "store/base/limits.h"
 
 enum folder_state {
     STATE_PLAIN,
@@ -27,6 +31,9 @@ enum folder_goal {
     GOAL_MOUNTED,
 };
 
+/* How long a folder stays out of the way of a command that removes or replaces it. */
+#define FOLDER_ASIDE (2 * SECOND)
+
 struct folder;
 
 /* What all folders share. */
@@ -38,6 +45,8 @@ struct folder_context {
     enum mirror_mode mirror_mode;
     /* Its state or path has changed. Must not call back into the folder. */
     void (*changed)(struct folder *folder, gpointer data);
+    /* This process is about to remove one. */
+    void (*removing)(const char *process, gpointer data);
     gpointer data;
 };
 
@@ -58,6 +67,8 @@ struct folder {
     struct mount *mount;
     gint64 mounted_at; /* monotonic, in microseconds */
     gboolean taking_in;
+    gboolean making_way;     /* its copy is being completed for a remover, who waits */
+    gint64 aside_until;      /* it is not wanted before then; or 0 */
     guint unmounter, linger; /* sources, while unmounting */
 
     /* The owner's: see plan.h. */

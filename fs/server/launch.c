@@ -12,15 +12,30 @@
 #include "fs/server/notify.h"
 #include "fs/server/supervisor.h"
 #include "store/base/quit.h"
+#include "store/db/plain.h"
+#include "store/plain/file.h"
+
+/* Or the next server would find the new folder empty, and refill it. One that is running knows. */
+static void note_removed(const struct paths *paths, const char *path)
+{
+    g_autofree char *real = paths_resolve_partly(path);
+    g_auto(PlainFd) lock = access(paths->store, F_OK) == 0 ? datadir_lock(paths, NULL) : -1;
+    g_autoptr(Db) db = lock >= 0 ? db_open(paths->store, DB_WRITE, NULL) : NULL;
+    gint64 id;
+
+    if (db && db_folder_find(db, real, &id, NULL))
+        db_plain_forget_root(db, id, NULL);
+}
 
 static gboolean make_handoffs_folder(const struct settings *settings, const char *path,
                                      GError **error)
 {
     g_autofree char *real = paths_resolve(path);
 
-    if (real || settings_exclude(settings, path) || g_mkdir_with_parents(path, 0700) == 0)
+    if (real || settings_exclude(settings, path))
         return TRUE;
-    return failure_errno(error, "cannot make %s", path);
+    note_removed(settings->paths, path);
+    return g_mkdir_with_parents(path, 0700) == 0 || failure_errno(error, "cannot make %s", path);
 }
 
 gboolean launch_make_folders(const struct settings *settings, GError **error)

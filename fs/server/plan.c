@@ -64,7 +64,7 @@ static gboolean has_lasting_need(const struct folder *folder)
 
 static gboolean is_candidate(const struct folder *folder)
 {
-    return folder->needed && !folder->paused && !folder->failure;
+    return folder->needed && !folder->paused && !folder->failure && !folder->aside_until;
 }
 
 /* Who gets a mount first when there are too few. One that has a mount keeps it. */
@@ -102,6 +102,11 @@ static void share_mounts(GPtrArray *folders, guint room)
     }
 }
 
+static gint64 sooner(gint64 expiry, gint64 time)
+{
+    return expiry ? MIN(expiry, time) : time;
+}
+
 gint64 plan_choose(GPtrArray *folders, guint max_mounts, gint64 now)
 {
     gint64 expiry = 0;
@@ -109,13 +114,20 @@ gint64 plan_choose(GPtrArray *folders, guint max_mounts, gint64 now)
     for (guint i = 0; i < folders->len; i++) {
         struct folder *folder = folders->pdata[i];
 
+        /* The clock may have been set back. */
+        folder->keep_until = MIN(folder->keep_until, now + PLAN_KEEP_EMPTY);
+        folder->aside_until = MIN(folder->aside_until, now + FOLDER_ASIDE);
+        if (now < folder->aside_until)
+            expiry = sooner(expiry, folder->aside_until);
+        else
+            folder->aside_until = 0;
         folder->wanted = FALSE;
         folder->needed = folder->found && !folder->refusal;
         if (!folder->needed || has_lasting_need(folder))
             continue;
         folder->needed = now < folder->keep_until;
-        if (folder->needed && (!expiry || folder->keep_until < expiry))
-            expiry = folder->keep_until;
+        if (folder->needed)
+            expiry = sooner(expiry, folder->keep_until);
     }
     share_mounts(folders, max_mounts);
     return expiry;

@@ -3,7 +3,7 @@
  *
  *   found    the last scan saw it, and `covered`, `has_files`, `in_use` and `refusal` are from that
  *   needed   it holds a file, an agent uses it, or it was made or changed within the last minute
- *   wanted   needed, not paused, not refused, and within max_mounts
+ *   wanted   needed, not paused, not refused, not aside for a remover, and within max_mounts
  */
 #pragma once
 
@@ -17,7 +17,7 @@
 void plan_take_scan(GPtrArray *folders, const struct scan *scan,
                     const struct folder_context *context);
 
-/* Returns the time at which an empty folder will no longer be needed, or 0. */
+/* Returns the time at which the choice will change by itself, or 0. */
 gint64 plan_choose(GPtrArray *folders, guint max_mounts, gint64 now);
 
 /* Whether only max_mounts keeps it plain. */

@@ -10,6 +10,7 @@
 #include "store/base/limits.h"
 #include "store/base/path.h"
 
+#define MAX_SAMPLES 32
 #define ANY_NAME ""
 #define NAME_EVENTS (IN_CREATE | IN_DELETE | IN_MOVE | IN_DELETE_SELF | IN_MOVE_SELF)
 #define FILE_EVENTS (NAME_EVENTS | IN_CLOSE_WRITE)
@@ -108,6 +109,29 @@ static gboolean is_empty(const char *path)
     return dir && !g_dir_read_name(dir);
 }
 
+static void sample_clear(gpointer sample)
+{
+    g_free(((struct scan_sample *)sample)->name);
+}
+
+static void take_samples(const struct scanner *scanner, struct scan_finding *finding)
+{
+    g_auto(PlainFd) fd = open(finding->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    g_autoptr(GDir) dir = g_dir_open(finding->path, 0, NULL);
+
+    for (const char *name;
+         dir && finding->samples->len < MAX_SAMPLES && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = path_join(finding->path, name);
+        struct scan_sample sample;
+
+        if (!find_cover(scanner, path) && plain_stat(fd, name, &sample.stat, NULL) &&
+            sample.stat.mode) {
+            sample.name = g_strdup(name);
+            g_array_append_val(finding->samples, sample);
+        }
+    }
+}
+
 static void examine(struct scanner *scanner, struct scan_finding *finding)
 {
     finding->covered = find_cover(scanner, finding->path) != NULL;
@@ -118,6 +142,7 @@ static void examine(struct scanner *scanner, struct scan_finding *finding)
     /* Asked again, for a file that came before the watch did. */
     finding->has_files = !is_empty(finding->path);
     finding->born = time_of_birth(finding->path);
+    take_samples(scanner, finding);
 }
 
 static void consider(struct scanner *scanner, const char *path, enum folder_kind kind)
@@ -127,6 +152,8 @@ static void consider(struct scanner *scanner, const char *path, enum folder_kind
     watch_name(scanner, path, NAME_EVENTS);
 
     g_autofree char *real = resolve(scanner, path);
+    if (!real && kind == FOLDER_HANDOFFS)
+        g_ptr_array_add(scanner->scan->missing, g_strdup(path));
     if (!real || settings_exclude(scanner->settings, real))
         return;
     g_hash_table_insert(scanner->scan->aliases, g_strdup(path), g_strdup(real));
@@ -136,6 +163,8 @@ static void consider(struct scanner *scanner, const char *path, enum folder_kind
     struct scan_finding *finding = g_new0(struct scan_finding, 1);
     finding->path = g_steal_pointer(&real);
     finding->kind = kind;
+    finding->samples = g_array_new(FALSE, FALSE, sizeof(struct scan_sample));
+    g_array_set_clear_func(finding->samples, sample_clear);
     examine(scanner, finding);
     g_ptr_array_add(scanner->scan->findings, finding);
     g_hash_table_insert(scanner->by_path, finding->path, finding);
@@ -299,6 +328,7 @@ static void finding_free(gpointer data)
 
     g_free(finding->path);
     g_free(finding->refusal);
+    g_array_unref(finding->samples);
     g_free(finding);
 }
 
@@ -311,6 +341,7 @@ static struct scan *scan_new(void)
     scan->watches = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     scan->agents = g_array_new(FALSE, FALSE, sizeof(pid_t));
     scan->sessions_watch = -1;
+    scan->missing = g_ptr_array_new_with_free_func(g_free);
     return scan;
 }
 
@@ -350,6 +381,7 @@ void scan_free(struct scan *scan)
     g_hash_table_unref(scan->aliases);
     g_hash_table_unref(scan->watches);
     g_array_unref(scan->agents);
+    g_ptr_array_unref(scan->missing);
     g_free(scan->auto_memory);
     g_free(scan);
 }

@@ -5,14 +5,21 @@
 #pragma once
 
 #include "fs/server/settings.h"
+#include "store/plain/file.h"
+
+struct scan_sample {
+    char *name;
+    struct plain_stat stat;
+};
 
 struct scan_finding {
     char *path; /* real */
     enum folder_kind kind;
     char *refusal;      /* why it cannot be served, or NULL */
-    gboolean covered;   /* mounted or about to be, so the next two are not known */
+    gboolean covered;   /* mounted or about to be, so the next three are not known */
     gboolean has_files; /* also if it cannot be listed, so that adoption says why */
     gint64 born;
+    GArray *samples; /* struct scan_sample: some of its files, to know it by after a move */
     gboolean in_use; /* by a running agent */
 };
 
@@ -23,6 +30,7 @@ struct scan {
     GHashTable *watches; /* from an inotify watch to the set of names that matter; "" is all */
     GArray *agents;      /* pid_t: those that have a session file */
     int sessions_watch;  /* or -1 */
+    GPtrArray *missing;  /* the paths of the handoffs folders that are not there */
 };
 
 /*

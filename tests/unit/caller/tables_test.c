@@ -28,14 +28,26 @@ static void programs_are_known_however_they_are_invoked(G_GNUC_UNUSED void **sta
     assert_int_equal(traits("coreutils --coreutils-prog-shebang=head"), PROGRAM_LOOKS);
     assert_int_equal(traits("-bash"), PROGRAM_LISTS);
     assert_int_equal(traits("mv a.md b.md"), PROGRAM_LOOKS | PROGRAM_MOVES);
+    assert_int_equal(traits("/bin/rm -rf a"), PROGRAM_REMOVES);
+    assert_int_equal(traits("claude purge -y a"), PROGRAM_REMOVES);
+    assert_int_equal(traits("/opt/2.1.358 project purge -y a"), PROGRAM_REMOVES);
     assert_int_equal(traits("vim.basic a.md"), PROGRAM_LOOKS | PROGRAM_EDITS);
     assert_int_equal(program_traits(electron), PROGRAM_LOOKS | PROGRAM_EDITS);
 }
 
 static void other_programs_have_no_trait(G_GNUC_UNUSED void **state)
 {
-    static const char *const commands[] = {"sed", "awk", "python3 cat", "rm",      "catalog",
-                                           "ca",  "-",   "/",           "busybox", ""};
+    static const char *const commands[] = {"sed",
+                                           "awk",
+                                           "python3 cat",
+                                           "claude -p purge",
+                                           "claude project",
+                                           "catalog",
+                                           "ca",
+                                           "-",
+                                           "/",
+                                           "busybox",
+                                           ""};
 
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
         assert_int_equal(traits(commands[i]), 0);
