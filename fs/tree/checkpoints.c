@@ -67,12 +67,14 @@ gboolean checkpoints_save(const struct tree_call *call, struct db_checkpoint *ch
                           const struct work *work, GError **error)
 {
     const struct place *place = call->caller->place;
+    gboolean has_patch = place && work && work->patch;
 
-    checkpoint->active = call->now;
+    /* Also after the clock was set back, what is noted after a patch is newer than that. */
+    checkpoint->active = has_patch ? call->now : MAX(call->now, checkpoint->taken + 1);
     checkpoint->ended = checkpoint->closed = FALSE;
     if (!checkpoint->taken && place)
         text_replace(&checkpoint->branch, g_strdup(place->branch));
-    return (!place || !work || !work->patch || take_worktree(call, checkpoint, work, error)) &&
+    return (!has_patch || take_worktree(call, checkpoint, work, error)) &&
            db_checkpoint_save(call_db(call), checkpoint, error);
 }
 
@@ -267,20 +269,14 @@ gboolean checkpoints_follow_handoff(const struct tree_call *call, GError **error
     return all != NULL;
 }
 
+/* A worktree that is not where it was may have been moved, so that is no reason. */
 gboolean checkpoints_prune(struct tree *tree, gint64 now, GError **error)
 {
     g_autoptr(GPtrArray) all = db_checkpoint_list(tree->db, -1, error);
 
-    for (guint i = 0; all && i < all->len; i++) {
-        const struct db_checkpoint *checkpoint = all->pdata[i];
-        g_autoptr(DbCheckout) checkout = NULL;
-
-        if (!db_checkout_get(tree->db, checkpoint->checkout, &checkout, error))
+    for (guint i = 0; all && i < all->len; i++)
+        if (is_stale(tree, all->pdata[i], now) &&
+            !db_checkpoint_delete(tree->db, all->pdata[i], error))
             return FALSE;
-        if ((is_stale(tree, checkpoint, now) ||
-             (checkout && !actor_checkout_exists(tree, checkout))) &&
-            !db_checkpoint_delete(tree->db, checkpoint, error))
-            return FALSE;
-    }
     return all != NULL;
 }

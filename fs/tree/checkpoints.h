@@ -40,5 +40,5 @@ gboolean checkpoints_is_discarded(const struct db_checkpoint *checkpoint,
 /* The caller has written a handoff, which retires its own and those that were left to it. */
 gboolean checkpoints_follow_handoff(const struct tree_call *call, GError **error);
 
-/* Deletes those that are stale, or whose worktree is gone. */
+/* Deletes those that are stale. */
 gboolean checkpoints_prune(struct tree *tree, gint64 now, GError **error);
