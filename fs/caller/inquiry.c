@@ -1,6 +1,8 @@
 #include "fs/caller/inquiry.h"
 
 #include "store/base/worker.h"
+#include "store/text/secret_files.h"
+#include "store/text/secrets.h"
 
 /* A worker that sees its deadline pass needs a moment to hand in what it has. */
 #define GRACE_MS 250
@@ -58,6 +60,13 @@ gboolean inquiry_is_empty(const struct inquiry *inquiry)
     return !inquiry->topics && inquiry->drifts->len == 0 && inquiry->ranges->len == 0;
 }
 
+static gboolean has_secret(GBytes *text)
+{
+    return secrets_find(text, &(struct secret){0});
+}
+
+static const struct work_secrets secrets = {secret_files_match, has_secret};
+
 /* What takes longest comes last, so that it alone is unknown when time runs out. */
 static void find_answers(gpointer data)
 {
@@ -70,9 +79,10 @@ static void find_answers(gpointer data)
         inquiry->files = project_files_read(inquiry->root);
     if (inquiry->is_git) {
         drift_find_all(&errand->scope, inquiry->drifts);
-        commits_find_all(inquiry->root, inquiry->ranges);
+        commits_find_all(inquiry->root, errand->scope.deadline, inquiry->ranges);
         if (inquiry->topics & INQUIRE_WORK)
-            inquiry->work = work_find(&errand->scope, (inquiry->topics & INQUIRE_PATCH) != 0);
+            inquiry->work =
+                work_find(&errand->scope, inquiry->topics & INQUIRE_PATCH ? &secrets : NULL);
     }
     g_clear_pointer(&errand->stall, stalls_leave);
 }

@@ -27,7 +27,6 @@ Each user turns it on with \"batonfs setup\".")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 # SQLite's symbols do not tell that its trigram tokenizer is needed.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "fuse3 (>= 3.10), libsqlite3-0 (>= 3.37)")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "fuse3 (>= 3.10), git (>= 1:2.34), libsqlite3-0 (>= 3.37)")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)

@@ -19,74 +19,147 @@ void commits_free(struct commits *commits)
     g_free(commits);
 }
 
-/* Returns whether the walk is to go on. */
-static gboolean take(struct commits *commits, git_commit *commit)
-{
-    const char *subject = git_commit_summary(commit);
+/* As struct commits asks, or along first parents only. */
+struct range {
+    const char *from, *to;
+    gint64 since;
+    gboolean first_parents;
+};
 
-    if (git_commit_time(commit) < commits->since / SECOND)
-        return FALSE;
-    if (commits->lines->len < COMMITS_MAX_LISTED)
-        g_ptr_array_add(commits->lines, g_strdup_printf("%.*s %s", COMMITS_SHORT_ID,
-                                                        git_oid_tostr_s(git_commit_id(commit)),
-                                                        subject ? subject : ""));
-    return ++commits->count < COMMITS_MAX_COUNTED;
+struct step {
+    char *line;
+    char *parent; /* the first, or "" */
+};
+
+static void step_clear(gpointer data)
+{
+    struct step *step = data;
+
+    g_free(step->line);
+    g_free(step->parent);
 }
 
-static gboolean walk_graph(git_repository *repository, struct commits *commits,
-                           const git_commit *from, const git_commit *to)
+/* Returns whether the walk is to go on. */
+static gboolean take(GArray *steps, const struct range *range, const char *id, gint64 seconds,
+                     const char *parents, const char *subject)
+{
+    if (seconds < range->since / SECOND)
+        return FALSE;
+
+    struct step step = {g_strdup_printf("%.*s %s", COMMITS_SHORT_ID, id, subject ? subject : ""),
+                        g_strndup(parents, strcspn(parents, " "))};
+    g_array_append_val(steps, step);
+    return steps->len < COMMITS_MAX_COUNTED;
+}
+
+/* Before 1.7, libgit2 fails at the edge of a shallow clone, even if it need not go there. */
+static gboolean walk_by_library(git_repository *library, const struct range *range, GArray *steps)
 {
     g_autoptr(git_revwalk) walk = NULL;
     git_oid id;
     int result;
 
-    if (git_revwalk_new(&walk, repository) != 0 || git_revwalk_push(walk, git_commit_id(to)) != 0 ||
-        (from && git_revwalk_hide(walk, git_commit_id(from)) != 0))
+    if (!library || git_revwalk_new(&walk, library) != 0 || git_oid_fromstr(&id, range->to) != 0 ||
+        git_revwalk_push(walk, &id) != 0 ||
+        (*range->from &&
+         (git_oid_fromstr(&id, range->from) != 0 || git_revwalk_hide(walk, &id) != 0)))
         return FALSE;
+    if (range->first_parents)
+        git_revwalk_simplify_first_parent(walk);
     while ((result = git_revwalk_next(&id, walk)) == 0) {
         g_autoptr(git_commit) commit = NULL;
+        char parent[GIT_OID_HEXSZ + 1];
 
-        if (git_commit_lookup(&commit, repository, &id) != 0)
+        if (git_commit_lookup(&commit, library, &id) != 0)
             return FALSE;
-        if (!take(commits, commit))
+        git_oid_tostr(parent, sizeof parent, git_commit_parent_id(commit, 0));
+        if (!take(steps, range, git_oid_tostr_s(&id), git_commit_time(commit), parent,
+                  git_commit_summary(commit)))
             return TRUE;
     }
     return result == GIT_ITEROVER;
 }
 
-/* Before 1.7, libgit2's walk fails at the edge of a shallow clone, even if it need not go there. */
-static gboolean walk_first_parents(struct commits *commits, const git_commit *from, git_commit *to)
+static gboolean walk_by_program(struct program *program, const struct range *range, GArray *steps)
 {
-    g_autoptr(git_commit) commit = NULL;
+    static const char most[] = "--max-count=" G_STRINGIFY(COMMITS_MAX_COUNTED);
+    g_autofree char *span = g_strconcat(range->from, *range->from ? ".." : "", range->to, NULL);
+    g_autoptr(GPtrArray) no_paths = g_ptr_array_new();
+    struct program_call call = {.words = WORDS("rev-list", most, "--no-commit-header",
+                                               "--encoding=UTF-8", "--format=%H,%ct,%P,%s", span,
+                                               range->first_parents ? "--first-parent" : NULL),
+                                .paths = no_paths};
+    g_autoptr(GPtrArray) lines = program_list(program, &call, '\n');
 
-    commits->count = 0;
-    g_ptr_array_set_size(commits->lines, 0);
-    git_commit_dup(&commit, to);
-    while (!(from && git_oid_equal(git_commit_id(commit), git_commit_id(from))) &&
-           take(commits, commit)) {
-        g_autoptr(git_commit) child = g_steal_pointer(&commit);
+    g_array_set_size(steps, 0);
+    for (guint i = 0; lines && i < lines->len; i++) {
+        g_auto(GStrv) fields = g_strsplit(lines->pdata[i], ",", 4);
 
-        if (git_commit_parent(&commit, child, 0) != 0)
-            return FALSE;
+        if (g_strv_length(fields) < 4 ||
+            !take(steps, range, fields[0], g_ascii_strtoll(fields[1], NULL, 10), fields[2],
+                  fields[3]))
+            break;
     }
-    return TRUE;
+    return lines != NULL;
 }
 
-void commits_find(git_repository *repository, struct commits *commits)
+/* An array of struct step, newest first. NULL if it is unknown. */
+static GArray *walk(struct repository *repository, const struct range *range)
 {
-    g_autoptr(git_commit) from = repository_commit(repository, commits->from);
-    g_autoptr(git_commit) to = repository_commit(repository, commits->to);
+    g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(struct step));
 
-    commits->known =
-        to && (from || !*commits->from) &&
-        (g_str_equal(commits->from, commits->to) || walk_graph(repository, commits, from, to) ||
-         walk_first_parents(commits, from, to));
+    g_array_set_clear_func(steps, step_clear);
+    return g_str_equal(range->from, range->to) ||
+                   walk_by_library(repository->library, range, steps) ||
+                   walk_by_program(repository->program, range, steps)
+               ? g_steal_pointer(&steps)
+               : NULL;
 }
 
-void commits_find_all(const char *root, GPtrArray *questions)
+gint commits_count(struct repository *repository, const char *from, const char *to)
 {
-    g_autoptr(git_repository) repository = questions->len ? repository_open(root) : NULL;
+    g_autoptr(GArray) steps = walk(repository, &(struct range){.from = from, .to = to});
+
+    return steps ? (gint)steps->len : -1;
+}
+
+gboolean commits_came_by_merge(struct repository *repository, const char *tip, const char *commit)
+{
+    g_autoptr(GArray) steps = walk(repository, &(struct range){commit, tip, 0, TRUE});
+
+    return steps && steps->len > 0 && steps->len < COMMITS_MAX_COUNTED &&
+           !g_str_equal(g_array_index(steps, struct step, steps->len - 1).parent, commit);
+}
+
+char *commits_merge_base(struct repository *repository, const char *one, const char *other)
+{
+    git_oid first, second, base;
+
+    if (repository->library && git_oid_fromstr(&first, one) == 0 &&
+        git_oid_fromstr(&second, other) == 0 &&
+        git_merge_base(&base, repository->library, &first, &second) == 0)
+        return g_strdup(git_oid_tostr_s(&base));
+    return repository_ask(repository, WORDS("merge-base", one, other));
+}
+
+static void find(struct repository *repository, struct commits *commits)
+{
+    if (!repository_has_commit(repository, commits->to) ||
+        (*commits->from && !repository_has_commit(repository, commits->from)))
+        return;
+
+    g_autoptr(GArray) steps =
+        walk(repository, &(struct range){commits->from, commits->to, commits->since, FALSE});
+    commits->known = steps != NULL;
+    commits->count = steps ? steps->len : 0;
+    for (guint i = 0; i < MIN(commits->count, COMMITS_MAX_LISTED); i++)
+        g_ptr_array_add(commits->lines, g_strdup(g_array_index(steps, struct step, i).line));
+}
+
+void commits_find_all(const char *root, gint64 deadline, GPtrArray *questions)
+{
+    g_autoptr(Repository) repository = questions->len ? repository_open(root, deadline) : NULL;
 
     for (guint i = 0; repository && i < questions->len; i++)
-        commits_find(repository, questions->pdata[i]);
+        find(repository, questions->pdata[i]);
 }

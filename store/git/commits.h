@@ -22,11 +22,19 @@ struct commits *commits_new(const char *from, const char *to, gint64 since);
 void commits_free(struct commits *commits);
 
 /* Answers each struct commits in `questions`. */
-void commits_find_all(const char *root, GPtrArray *questions);
+void commits_find_all(const char *root, gint64 deadline, GPtrArray *questions);
 
-/* For this folder. */
-struct git_repository;
-void commits_find(struct git_repository *repository, struct commits *commits);
+/* For this folder. The ids are of commits that the repository has. */
+struct repository;
+
+/* How many `to` has and `from` has not, up to COMMITS_MAX_COUNTED; -1 if that is unknown. */
+gint commits_count(struct repository *repository, const char *from, const char *to);
+
+/* Whether `commit`, which `tip` contains, came in by a merge rather than lying on its own line. */
+gboolean commits_came_by_merge(struct repository *repository, const char *tip, const char *commit);
+
+/* A nearest common ancestor, or NULL. */
+char *commits_merge_base(struct repository *repository, const char *one, const char *other);
 
 typedef struct commits Commits;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commits, commits_free)

@@ -4,9 +4,9 @@
 #include "store/git/drift.h"
 #include "store/git/repository.h"
 
-/* Fills in `changed` and `gone`, in the order of their paths. FALSE if a tree cannot be read. */
-gboolean drift_find_files(const struct work_scope *scope, git_repository *repository,
-                          const git_commit *then, const git_commit *head, struct drift *drift);
+/* Fills in `changed` and `gone`, in the order of their paths. FALSE if that is unknown. */
+gboolean drift_find_files(const struct work_scope *scope, struct repository *repository,
+                          const char *head, struct drift *drift);
 
 /* Whether the disk alone shows that: each name is an older file at the root, or can be no path. */
 gboolean drift_files_are_untouched(const struct work_scope *scope, const struct drift *drift);

@@ -6,13 +6,12 @@
 #include "store/base/bytes.h"
 #include "store/base/path.h"
 #include "store/git/gitdirs.h"
-#include "store/git/library.h"
 #include "store/git/repository.h"
 #include "store/git/url.h"
+#include "store/git/worktree.h"
 
 #define MAX_SYMBOLIC_DEPTH 6
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config_iterator, git_config_iterator_free)
+#define PATIENCE (4 * G_TIME_SPAN_SECOND)
 
 /* Inode numbers are reused, and device numbers can change at a reboot. Birth times do neither. */
 static char *folder_key(const char *folder)
@@ -26,17 +25,6 @@ static char *folder_key(const char *folder)
                                (long long)status.stx_btime.tv_sec, status.stx_btime.tv_nsec);
     return g_strdup_printf("git:%llu@%u:%u", (unsigned long long)status.stx_ino,
                            status.stx_dev_major, status.stx_dev_minor);
-}
-
-static char *config_string(git_config *config, const char *name)
-{
-    git_config_entry *entry;
-
-    if (!config || git_config_get_entry(&entry, config, name) != 0)
-        return NULL;
-    char *value = g_strdup(entry->value);
-    git_config_entry_free(entry);
-    return value;
 }
 
 /* NAME, if the entry gives a value to remote.NAME.url. */
@@ -78,7 +66,7 @@ static char *find_main_root(const struct gitdirs *dirs, git_config *config)
         return g_path_get_dirname(dirs->common);
 
     /* A submodule names its main worktree. A bare repository has none, and stands for it. */
-    g_autofree char *worktree = config_string(config, "core.worktree");
+    g_autofree char *worktree = repository_setting(config, "core.worktree");
     char *root = worktree ? gitdirs_follow(dirs->common, worktree) : NULL;
     return root ? root : g_strdup(dirs->common);
 }
@@ -99,14 +87,14 @@ static void name_project(struct place *place, const struct gitdirs *dirs, const 
     place->name = g_strdup(path_name(*path_name(remote) ? remote : place->main_root));
 }
 
-static gboolean is_default_branch(git_repository *repository, const char *remote,
-                                  const char *branch, struct witness *witness)
+static gboolean is_default_branch(struct repository *repository, const struct gitdirs *dirs,
+                                  const char *remote, const char *branch, struct witness *witness)
 {
     if (remote) {
         g_autofree char *prefix = g_strdup_printf("refs/remotes/%s/", remote);
         g_autofree char *head = g_strconcat(prefix, "HEAD", NULL);
 
-        witness_note(witness, git_repository_commondir(repository), head);
+        witness_note(witness, dirs->common, head);
 
         g_autofree char *chosen = repository_symbolic_target(repository, head, prefix);
         if (chosen)
@@ -115,41 +103,56 @@ static gboolean is_default_branch(git_repository *repository, const char *remote
     return g_str_equal(branch, "main") || g_str_equal(branch, "master");
 }
 
-/* The commit that HEAD leads to. Notes each reference on the way there. */
-static char *follow_head(git_repository *repository, struct witness *witness)
+/* The branch that HEAD is on, or NULL. Notes each reference on the way to its commit. */
+static char *follow_head(struct repository *repository, const struct gitdirs *dirs,
+                         struct witness *witness)
 {
-    g_autofree char *name = g_strdup("HEAD");
+    g_autofree char *name = repository_symbolic_target(repository, "HEAD", "");
+    char *branch = name && g_str_has_prefix(name, "refs/heads/")
+                       ? g_strdup(name + strlen("refs/heads/"))
+                       : NULL;
 
-    witness_note(witness, git_repository_commondir(repository), "packed-refs");
-    for (int depth = 0; depth < MAX_SYMBOLIC_DEPTH; depth++) {
-        g_autoptr(git_reference) reference = NULL;
-        int status = git_reference_lookup(&reference, repository, name);
-
-        if (status != 0 && status != GIT_ENOTFOUND)
-            witness_doubt(witness);
-        if (status != 0)
-            return NULL;
-        if (git_reference_target(reference))
-            return g_strdup(git_oid_tostr_s(git_reference_target(reference)));
-        text_replace(&name, g_strdup(git_reference_symbolic_target(reference)));
-        witness_note(witness, git_repository_commondir(repository), name);
+    for (int depth = 0; name && depth < MAX_SYMBOLIC_DEPTH; depth++) {
+        witness_note(witness, dirs->common, name);
+        text_replace(&name, repository_symbolic_target(repository, name, ""));
     }
-    return NULL;
+    return branch;
 }
 
-static void read_head(struct place *place, const char *git_dir, const char *remote,
-                      struct witness *witness)
+/* In a reftable, only git can read it. */
+static char *first_log_entry(struct repository *repository, gboolean is_reftable,
+                             struct witness *witness)
 {
-    g_autoptr(git_repository) repository = NULL;
+    if (!is_reftable)
+        return gitdirs_first_line(repository->git_dir, "logs/HEAD", witness);
 
-    if (git_repository_open_bare(&repository, git_dir) != 0) {
-        witness_doubt(witness);
-        return;
-    }
-    place->commit = follow_head(repository, witness);
-    place->branch = repository_symbolic_target(repository, "HEAD", "refs/heads/");
+    struct program_call call = {.words = WORDS("log", "-g", "--no-show-signature", "--date=raw",
+                                               "--format=%H %gD %gs", "HEAD", "--")};
+    g_autoptr(GPtrArray) entries = program_list(repository->program, &call, '\n');
+    return entries && entries->len > 0 ? g_ptr_array_steal_index(entries, entries->len - 1) : NULL;
+}
+
+static void read_head(struct place *place, const struct gitdirs *dirs, git_config *config,
+                      const char *remote, struct witness *witness)
+{
+    g_autoptr(Repository) repository =
+        repository_open_references(dirs, config, g_get_monotonic_time() + PATIENCE);
+    g_autofree char *storage = repository_setting(config, "extensions.refstorage");
+    gboolean is_reftable = g_strcmp0(storage, "reftable") == 0;
+
+    witness_note(witness, dirs->common, is_reftable ? "reftable/tables.list" : "packed-refs");
+    if (is_reftable)
+        witness_note(witness, dirs->own, "reftable/tables.list");
+    place->branch = follow_head(repository, dirs, witness);
+    place->commit = repository_resolve(repository, "HEAD");
     place->on_default_branch =
-        place->branch && is_default_branch(repository, remote, place->branch, witness);
+        place->branch && is_default_branch(repository, dirs, remote, place->branch, witness);
+
+    g_autofree char *first_entry = first_log_entry(repository, is_reftable, witness);
+    if (first_entry)
+        place->birthmark = g_compute_checksum_for_string(G_CHECKSUM_SHA256, first_entry, -1);
+    if (repository->unsure)
+        witness_doubt(witness);
 }
 
 static int is_include(const git_config_entry *entry, void *data G_GNUC_UNUSED)
@@ -164,7 +167,6 @@ static struct place *place_of_repository(const struct gitdirs *dirs, struct witn
     g_autoptr(git_config) config = repository_config_in(dirs->common);
     g_autofree char *remote = NULL;
     g_autofree char *url = config_remote(config, &remote);
-    g_autofree char *first_entry = gitdirs_first_line(dirs->own, "logs/HEAD", witness);
     struct place *place = g_new0(struct place, 1);
 
     if (!config || git_config_foreach(config, is_include, NULL) != 0)
@@ -173,10 +175,8 @@ static struct place *place_of_repository(const struct gitdirs *dirs, struct witn
     place->root = g_strdup(dirs->root);
     place->main_root = find_main_root(dirs, config);
     place->checkout = folder_key(dirs->own);
-    if (first_entry)
-        place->birthmark = g_compute_checksum_for_string(G_CHECKSUM_SHA256, first_entry, -1);
     name_project(place, dirs, url);
-    read_head(place, dirs->own, remote, witness);
+    read_head(place, dirs, config, remote, witness);
     return place;
 }
 
@@ -239,18 +239,18 @@ void place_free(struct place *place)
 gboolean place_is_tracked(const char *folder)
 {
     g_autoptr(Gitdirs) dirs = gitdirs_find(folder, "/", NULL);
+    g_autoptr(Repository) repository =
+        dirs ? repository_open(dirs->root, g_get_monotonic_time() + PATIENCE) : NULL;
+    g_autoptr(GPtrArray) tracked = repository ? worktree_tracked(repository) : NULL;
 
-    if (!dirs)
-        return FALSE;
+    for (guint i = 0; tracked && i < tracked->len; i++) {
+        g_autofree char *file = g_build_filename(dirs->root, tracked->pdata[i], NULL);
+        const char *inside = path_below(file, folder);
 
-    g_autofree char *index_path = g_build_filename(dirs->own, "index", NULL);
-    const char *inside = path_below(folder, dirs->root);
-    g_autofree char *prefix = g_strconcat(inside, *inside ? "/" : "", NULL);
-    g_autoptr(git_index) index = NULL;
-
-    git_library_start();
-    return git_index_open(&index, index_path) == 0 &&
-           git_index_find_prefix(NULL, index, prefix) == 0;
+        if (inside && *inside)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 gboolean place_is_remote_key(const char *project)

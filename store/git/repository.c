@@ -1,29 +1,10 @@
 #include "store/git/repository.h"
 
-#include <sys/stat.h>
+#include <limits.h>
 
-#include "store/git/gitdirs.h"
 #include "store/git/library.h"
 
-/* Reading more would take longer than a caller waits. */
-#define MAX_HASHED_BYTES (16 << 20)
-
-/*
- * Before 1.6, libgit2 leaks 20 KiB for each line of the settings whenever it opens a worktree of
- * format 1, most of which it then refuses.
- */
-static gboolean would_leak(const char *root)
-{
-    int major, minor, revision;
-    int32_t format = 0;
-
-    git_libgit2_version(&major, &minor, &revision);
-
-    g_autoptr(Gitdirs) dirs = major == 1 && minor < 6 ? gitdirs_at(root, NULL) : NULL;
-    g_autoptr(git_config) config = dirs ? repository_config_in(dirs->common) : NULL;
-    return config && git_config_get_int32(&format, config, "core.repositoryformatversion") == 0 &&
-           format > 0;
-}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reflog, git_reflog_free)
 
 git_config *repository_config_in(const char *git_dir)
 {
@@ -34,74 +15,201 @@ git_config *repository_config_in(const char *git_dir)
     return git_config_open_ondisk(&config, path) == 0 ? config : NULL;
 }
 
-git_repository *repository_open(const char *root)
+char *repository_setting(git_config *config, const char *name)
 {
-    git_repository *repository;
+    git_config_entry *entry;
 
-    git_library_start();
-    if (would_leak(root) ||
-        git_repository_open_ext(&repository, root, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) != 0)
+    if (!config || git_config_get_entry(&entry, config, name) != 0)
         return NULL;
-    if (git_repository_is_bare(repository))
-        g_clear_pointer(&repository, git_repository_free);
+    char *value = g_strdup(entry->value);
+    git_config_entry_free(entry);
+    return value;
+}
+
+/* Format 1 has extensions. Depending on its version, libgit2 refuses, misreads or leaks on them. */
+static gboolean is_first_format(git_config *config)
+{
+    g_autofree char *format = repository_setting(config, "core.repositoryformatversion");
+
+    return !format || g_str_equal(format, "0");
+}
+
+static struct repository *repository_new(const struct gitdirs *dirs, git_config *config,
+                                         gint64 deadline)
+{
+    g_autofree char *hash = repository_setting(config, "extensions.objectformat");
+    struct repository repository = {
+        .root = g_strdup(dirs->root),
+        .git_dir = g_strdup(dirs->own),
+        .deadline = deadline,
+        .hash = g_strcmp0(hash, "sha256") == 0 ? G_CHECKSUM_SHA256 : G_CHECKSUM_SHA1,
+        .program = program_new(dirs, deadline),
+    };
+
+    return g_memdup2(&repository, sizeof repository);
+}
+
+struct repository *repository_open(const char *root, gint64 deadline)
+{
+    g_autoptr(Gitdirs) dirs = gitdirs_at(root, NULL);
+
+    if (!dirs)
+        return NULL;
+
+    g_autoptr(git_config) config = repository_config_in(dirs->common);
+    struct repository *repository = repository_new(dirs, config, deadline);
+    git_repository *library;
+
+    if (is_first_format(config) &&
+        git_repository_open_ext(&library, root, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) == 0)
+        repository->library = library;
     return repository;
 }
 
-git_commit *repository_commit(git_repository *repository, const char *id)
+struct repository *repository_open_references(const struct gitdirs *dirs, git_config *config,
+                                              gint64 deadline)
 {
-    git_commit *commit;
+    struct repository *repository = repository_new(dirs, config, deadline);
+    git_repository *library;
+
+    if (is_first_format(config) && git_repository_open_bare(&library, dirs->own) == 0)
+        repository->library = library;
+    return repository;
+}
+
+void repository_free(struct repository *repository)
+{
+    g_free(repository->root);
+    g_free(repository->git_dir);
+    git_repository_free(repository->library);
+    program_free(repository->program);
+    g_free(repository);
+}
+
+char *repository_ask(struct repository *repository, const char *const *words)
+{
+    struct program_call call = {.words = words};
+    g_autoptr(GPtrArray) lines = program_list(repository->program, &call, '\n');
+
+    repository->unsure |= !lines && !call.said_no;
+    return lines && lines->len > 0 ? g_ptr_array_steal_index(lines, 0) : NULL;
+}
+
+gboolean repository_has_commit(struct repository *repository, const char *id)
+{
+    gsize length = 2 * (gsize)g_checksum_type_get_length(repository->hash);
+
+    if (strspn(id, "0123456789abcdef") != length || id[length])
+        return FALSE;
+    if (repository->library) {
+        g_autoptr(git_commit) commit = repository_commit(repository->library, id);
+
+        return commit != NULL;
+    }
+
+    g_autofree char *name = g_strconcat(id, "^{commit}", NULL);
+    g_autofree char *found = repository_ask(repository, WORDS("rev-parse", "-q", "--verify", name));
+    return found != NULL;
+}
+
+/* git would take "main~2" for a way to another commit. */
+static gboolean is_reference_name(const char *name)
+{
+    char normal[PATH_MAX];
+
+    return git_reference_normalize_name(normal, sizeof normal, name,
+                                        GIT_REFERENCE_FORMAT_ALLOW_ONELEVEL) == 0;
+}
+
+static gboolean is_found(struct repository *repository, int status)
+{
+    repository->unsure |= status != 0 && status != GIT_ENOTFOUND;
+    return status == 0;
+}
+
+char *repository_resolve(struct repository *repository, const char *name)
+{
     git_oid oid;
 
-    return strlen(id) == GIT_OID_HEXSZ && git_oid_fromstr(&oid, id) == 0 &&
-                   git_commit_lookup(&commit, repository, &oid) == 0
-               ? commit
+    if (!is_reference_name(name))
+        return NULL;
+    if (!repository->library)
+        return repository_ask(repository, WORDS("rev-parse", "-q", "--verify", name));
+    return is_found(repository, git_reference_name_to_id(&oid, repository->library, name))
+               ? g_strdup(git_oid_tostr_s(&oid))
                : NULL;
 }
 
-git_commit *repository_tip(git_repository *repository, const char *reference)
-{
-    git_commit *commit;
-    git_oid oid;
-
-    return git_reference_name_to_id(&oid, repository, reference) == 0 &&
-                   git_commit_lookup(&commit, repository, &oid) == 0
-               ? commit
-               : NULL;
-}
-
-char *repository_symbolic_target(git_repository *repository, const char *name, const char *prefix)
+static char *whole_target(struct repository *repository, const char *name)
 {
     g_autoptr(git_reference) reference = NULL;
 
-    if (git_reference_lookup(&reference, repository, name) != 0)
-        return NULL;
-    const char *target = git_reference_symbolic_target(reference);
+    if (!repository->library)
+        return repository_ask(repository, WORDS("symbolic-ref", "-q", name));
+    return is_found(repository, git_reference_lookup(&reference, repository->library, name))
+               ? g_strdup(git_reference_symbolic_target(reference))
+               : NULL;
+}
+
+char *repository_symbolic_target(struct repository *repository, const char *name,
+                                 const char *prefix)
+{
+    g_autofree char *target = is_reference_name(name) ? whole_target(repository, name) : NULL;
+
     return target && g_str_has_prefix(target, prefix) ? g_strdup(target + strlen(prefix)) : NULL;
 }
 
-/* A link's target; for a huge file, its size and mtime stand for its bytes. */
-static char *stand_in(const char *file, const struct stat *status)
+gboolean repository_has_logged(struct repository *repository, const char *name, const char *action)
 {
-    if (S_ISLNK(status->st_mode))
-        return g_file_read_link(file, NULL);
-    return g_strdup_printf("%jd %jd", (intmax_t)status->st_size, (intmax_t)status->st_mtime);
+    g_autoptr(git_reflog) log = NULL;
+    g_autoptr(GPtrArray) messages = NULL;
+
+    if (repository->library && git_reflog_read(&log, repository->library, name) == 0) {
+        messages = g_ptr_array_new();
+        for (gsize i = 0; i < git_reflog_entrycount(log); i++)
+            g_ptr_array_add(messages,
+                            (char *)git_reflog_entry_message(git_reflog_entry_byindex(log, i)));
+    } else {
+        struct program_call call = {
+            .words = WORDS("log", "-g", "--no-show-signature", "--format=%gs", name, "--")};
+
+        messages = program_list(repository->program, &call, '\n');
+    }
+    for (guint i = 0; messages && i < messages->len; i++)
+        if (messages->pdata[i] && g_str_has_prefix(messages->pdata[i], action))
+            return TRUE;
+    return FALSE;
 }
 
-git_oid repository_hash_file(git_repository *repository, const char *path)
+char *repository_hash(const struct repository *repository, const char *type, const char *text)
 {
-    g_autofree char *file = g_strconcat(git_repository_workdir(repository), path, NULL);
-    struct stat status;
-    git_oid id = {0};
+    g_autoptr(GString) object = g_string_new(NULL);
 
-    if (lstat(file, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)))
-        return id;
-    if (S_ISREG(status.st_mode) && status.st_size <= MAX_HASHED_BYTES &&
-        git_repository_hashfile(&id, repository, file, GIT_OBJECT_BLOB, path) == 0)
-        return id;
+    g_string_printf(object, "%s %zu", type, strlen(text));
+    g_string_append(g_string_append_c(object, '\0'), text);
+    return g_compute_checksum_for_string(repository->hash, object->str, (gssize)object->len);
+}
 
-    g_autofree char *text = stand_in(file, &status);
-    git_odb_hash(&id, text ? text : "", text ? strlen(text) : 0, GIT_OBJECT_BLOB);
-    return id;
+git_commit *repository_commit(git_repository *library, const char *id)
+{
+    git_commit *commit;
+    git_oid oid;
+
+    return library && strlen(id) == GIT_OID_HEXSZ && git_oid_fromstr(&oid, id) == 0 &&
+                   git_commit_lookup(&commit, library, &oid) == 0
+               ? commit
+               : NULL;
+}
+
+git_commit *repository_tip(git_repository *library, const char *reference)
+{
+    git_commit *commit;
+    git_oid oid;
+
+    return git_reference_name_to_id(&oid, library, reference) == 0 &&
+                   git_commit_lookup(&commit, library, &oid) == 0
+               ? commit
+               : NULL;
 }
 
 git_oid repository_blob_in(const git_tree *tree, const char *path)

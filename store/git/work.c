@@ -4,19 +4,9 @@
 
 #include "store/base/limits.h"
 #include "store/base/path.h"
-#include "store/git/repository.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_patch, git_patch_free)
-
-struct finding {
-    const struct work_scope *scope;
-    git_repository *repository;
-    git_tree *head; /* NULL before the first commit */
-    git_index *index;
-    struct work *work;
-    GString *patch; /* or NULL */
-    guint left_out; /* of the patch */
-};
+#include "store/git/patch.h"
+#include "store/git/trees.h"
+#include "store/git/worktree.h"
 
 static void file_clear(gpointer file)
 {
@@ -49,52 +39,10 @@ const struct work_file *work_file(const struct work *work, const char *path)
     return NULL;
 }
 
-static int give_up_when_late(const git_diff *diff G_GNUC_UNUSED, const char *old G_GNUC_UNUSED,
-                             const char *new G_GNUC_UNUSED, void *deadline)
-{
-    return g_get_monotonic_time() > *(const gint64 *)deadline ? GIT_EUSER : 0;
-}
-
-/* Of all files, by way of the index; or of the one at `path`, whatever the index says of it. */
-static git_diff *compare(const struct finding *f, const char *path)
-{
-    gint64 deadline = f->scope->deadline;
-    git_diff_options options;
-    git_diff *diff;
-
-    git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-    options.flags = GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_RECURSE_UNTRACKED_DIRS |
-                    GIT_DIFF_SHOW_UNTRACKED_CONTENT | GIT_DIFF_SHOW_BINARY |
-                    GIT_DIFF_IGNORE_SUBMODULES | GIT_DIFF_DISABLE_PATHSPEC_MATCH;
-    options.pathspec = (git_strarray){(char **)&path, path != NULL};
-    /* Whatever the user's settings say. */
-    options.old_prefix = "a/";
-    options.new_prefix = "b/";
-    options.progress_cb = give_up_when_late;
-    options.payload = &deadline;
-
-    int status = path
-                     ? git_diff_tree_to_workdir(&diff, f->repository, f->head, &options)
-                     : git_diff_tree_to_workdir_with_index(&diff, f->repository, f->head, &options);
-    return status == 0 ? diff : NULL;
-}
-
-/* libgit2 takes what a sparse checkout leaves out, and what it cannot look at, for deleted. */
-static gboolean is_real(const struct finding *f, const git_diff_delta *delta, const char *file)
-{
-    const git_index_entry *entry = git_index_get_bypath(f->index, delta->new_file.path, 0);
-
-    return !path_is_below_any(file, f->scope->mounts) && delta->status != GIT_DELTA_UNMODIFIED &&
-           delta->new_file.mode != GIT_FILEMODE_TREE &&
-           delta->new_file.mode != GIT_FILEMODE_COMMIT &&
-           delta->old_file.mode != GIT_FILEMODE_COMMIT &&
-           !(entry && (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE));
-}
-
 /* A deleted file has no time of its own, so that of the nearest folder above it stands in. */
-static gint64 change_time(const char *file, gint64 *size)
+static gint64 change_time(const char *root, const char *name)
 {
-    g_autofree char *path = g_strdup(file);
+    g_autofree char *path = g_build_filename(root, name, NULL);
     struct stat status;
 
     while (lstat(path, &status) != 0) {
@@ -104,117 +52,67 @@ static gint64 change_time(const char *file, gint64 *size)
             return 0;
         *slash = '\0';
     }
-    *size = status.st_size;
     return time_from_spec(status.st_ctim);
 }
 
-/* Returns FALSE for a file that was staged and then put back as it was. */
-static gboolean list_file(struct finding *f, const git_diff_delta *delta)
+/* Returns FALSE for a file that is as in HEAD after all, such as one staged and then put back. */
+static gboolean list_file(struct work *work, const struct change *change, const char *base,
+                          const char *blob)
 {
-    git_oid blob = repository_hash_file(f->repository, delta->new_file.path);
-    struct work_file file = {.status = git_oid_is_zero(&blob)                 ? 'D'
-                                       : git_oid_is_zero(&delta->old_file.id) ? 'A'
-                                                                              : 'M'};
+    struct work_file file = {.status = g_str_equal(blob, NO_BLOB)   ? 'D'
+                                       : g_str_equal(base, NO_BLOB) ? 'A'
+                                                                    : 'M'};
 
-    if (git_oid_equal(&blob, &delta->old_file.id) && delta->old_file.mode == delta->new_file.mode)
+    if (g_str_equal(blob, base) && !change->has_new_mode)
         return FALSE;
-    git_oid_tostr(file.base, sizeof file.base, &delta->old_file.id);
-    git_oid_tostr(file.blob, sizeof file.blob, &blob);
-    file.path = g_strdup(delta->new_file.path);
-    g_array_append_val(f->work->files, file);
+    g_strlcpy(file.base, base, sizeof file.base);
+    g_strlcpy(file.blob, blob, sizeof file.blob);
+    file.path = g_strdup(change->path);
+    g_array_append_val(work->files, file);
     return TRUE;
 }
 
-static gboolean add_to_patch(struct finding *f, git_diff *diff, gsize index, gint64 size)
+/* Lists the next of `changes` that there is room for, and removes those that are no change. */
+static gboolean list_more(struct repository *repository, const char *head, GPtrArray *changes,
+                          struct work *work)
 {
-    gsize room = WORK_MAX_PATCH_BYTES - f->patch->len;
-    g_autoptr(git_patch) patch = NULL;
-    git_buf text = {0};
-    gboolean fits = (gsize)size <= room && g_get_monotonic_time() < f->scope->deadline &&
-                    git_patch_from_diff(&patch, diff, index) == 0 && patch &&
-                    git_patch_to_buf(&text, patch) == 0 && text.size <= room;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
 
-    if (fits)
-        g_string_append_len(f->patch, text.ptr, (gssize)text.size);
-    git_buf_dispose(&text);
-    return fits;
+    for (guint i = work->files->len; i < MIN(changes->len, WORK_MAX_FILES); i++)
+        g_ptr_array_add(paths, ((struct change *)changes->pdata[i])->path);
+
+    g_autoptr(GHashTable) bases = trees_blobs(repository, head, paths);
+    g_autoptr(GHashTable) blobs = bases ? worktree_blobs(repository, paths) : NULL;
+    for (guint i = 0; blobs && i < paths->len; i++)
+        if (!list_file(work, changes->pdata[work->files->len], blob_at(bases, paths->pdata[i]),
+                       blob_at(blobs, paths->pdata[i])))
+            g_ptr_array_remove_index(changes, work->files->len);
+    return blobs != NULL;
 }
 
-static void take_delta(struct finding *f, git_diff *diff, gsize index)
+struct work *work_find(const struct work_scope *scope, const struct work_secrets *secrets)
 {
-    const git_diff_delta *delta = git_diff_get_delta(diff, index);
-    g_autofree char *file = g_build_filename(f->scope->root, delta->new_file.path, NULL);
-    /* A file that became a link is a deletion and an addition. */
-    gboolean listed = work_file(f->work, delta->new_file.path) != NULL;
-    gint64 size = 0;
+    g_autoptr(Repository) repository = repository_open(scope->root, scope->deadline);
+    g_autofree char *head = repository ? repository_resolve(repository, "HEAD") : NULL;
+    g_autoptr(GPtrArray) changes = repository && !repository->unsure
+                                       ? worktree_changes(repository, head, scope->mounts)
+                                       : NULL;
+    g_autoptr(Work) work = work_new();
 
-    if (!is_real(f, delta, file) ||
-        (!listed && f->work->files->len < WORK_MAX_FILES && !list_file(f, delta)))
-        return;
+    if (!changes)
+        return NULL;
+    while (work->files->len < MIN(changes->len, WORK_MAX_FILES))
+        if (!list_more(repository, head, changes, work))
+            return NULL;
+    work->count = changes->len;
+    for (guint i = 0; i < changes->len; i++) {
+        gint64 time = change_time(scope->root, ((struct change *)changes->pdata[i])->path);
 
-    gint64 time = change_time(file, &size);
-    f->work->count += !listed;
-    f->work->newest = MAX(f->work->newest, time);
-    if (f->patch && !add_to_patch(f, diff, index, size))
-        f->left_out++;
-}
-
-/* The index has no blob of a file that is in conflict, or that `git rm --cached` has left. */
-static void take_file(struct finding *f, git_diff *diff, gsize index)
-{
-    const git_diff_delta *delta = git_diff_get_delta(diff, index);
-    const char *path = delta->new_file.path;
-    g_autofree char *file = g_build_filename(f->scope->root, path, NULL);
-    gboolean is_unindexed =
-        delta->status == GIT_DELTA_CONFLICTED ||
-        (delta->status == GIT_DELTA_DELETED && !git_index_get_bypath(f->index, path, 0) &&
-         !path_is_below_any(file, f->scope->mounts) && g_file_test(file, G_FILE_TEST_IS_REGULAR));
-
-    if (!is_unindexed) {
-        take_delta(f, diff, index);
-        return;
+        work->newest = MAX(work->newest, time);
     }
-
-    g_autoptr(git_diff) direct = compare(f, path);
-    f->left_out += !direct;
-    for (gsize i = 0; direct && i < git_diff_num_deltas(direct); i++)
-        take_delta(f, direct, i);
-}
-
-/* git apply passes over what precedes the first file. */
-static GBytes *finish_patch(GString *patch, guint left_out)
-{
-    g_autofree char *note = g_strdup_printf(
-        "# Incomplete. Files left out, as too large, too many or unreadable: %u\n", left_out);
-
-    return g_string_free_to_bytes(g_string_prepend(patch, left_out ? note : ""));
-}
-
-struct work *work_find(const struct work_scope *scope, gboolean with_patch)
-{
-    g_autoptr(git_repository) repository = repository_open(scope->root);
-    g_autoptr(git_commit) head = repository ? repository_tip(repository, "HEAD") : NULL;
-    g_autoptr(git_tree) tree = NULL;
-    g_autoptr(git_index) index = NULL;
-
-    if (!repository || git_repository_index(&index, repository) != 0 ||
-        (head ? git_commit_tree(&tree, head) != 0 : git_repository_head_unborn(repository) != 1))
-        return NULL;
-
-    struct finding f = {scope, repository, tree, .index = index};
-    g_autoptr(git_diff) diff = compare(&f, NULL);
-    if (!diff)
-        return NULL;
-    f.work = work_new();
-    f.patch = with_patch ? g_string_new(NULL) : NULL;
-    /* A heap of new files, such as a build's, must not crowd out the edits. */
-    for (int untracked = 0; untracked <= 1; untracked++)
-        for (gsize i = 0; i < git_diff_num_deltas(diff); i++)
-            if ((git_diff_get_delta(diff, i)->status == GIT_DELTA_UNTRACKED) == untracked)
-                take_file(&f, diff, i);
-    if (f.patch)
-        f.work->patch = finish_patch(f.patch, f.left_out);
-    return f.work;
+    if (secrets)
+        work->patch = patch_make(repository, head, changes, secrets);
+    return g_steal_pointer(&work);
 }
 
 /* The count, then a line "STATUS BASE BLOB PATH" for each file, with C's escapes in the path. */

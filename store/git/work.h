@@ -5,7 +5,7 @@
 
 #define WORK_MAX_FILES 200
 #define WORK_MAX_PATCH_BYTES ((gsize)8 << 20)
-#define WORK_ID_SIZE 41
+#define WORK_ID_SIZE 65
 
 struct work_file {
     char *path;
@@ -19,7 +19,8 @@ struct work {
 
     /* Not kept by work_encode(). */
     gint64 newest; /* when the last of them was changed */
-    GBytes *patch; /* from HEAD to the worktree, for `git apply`; NULL unless it was asked for */
+    GBytes
+        *patch; /* from HEAD to the worktree, for `git apply`; NULL if not asked for or unknown */
 };
 
 /* Where to look, and how long for. */
@@ -29,8 +30,17 @@ struct work_scope {
     gint64 deadline;   /* a time of g_get_monotonic_time() */
 };
 
-/* Staged, unstaged and new files, but not ignored ones or submodules. NULL if that is unknown. */
-struct work *work_find(const struct work_scope *scope, gboolean with_patch);
+/* What keeps a file out of a patch. */
+struct work_secrets {
+    gboolean (*in_name)(const char *path);
+    gboolean (*in_text)(GBytes *text);
+};
+
+/*
+ * Staged, unstaged and new files, but not ignored ones or submodules. NULL if that is unknown.
+ * With `secrets`, it has a patch.
+ */
+struct work *work_find(const struct work_scope *scope, const struct work_secrets *secrets);
 void work_free(struct work *work);
 
 /* Borrowed, or NULL. `work` may be NULL. */

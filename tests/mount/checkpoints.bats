@@ -181,19 +181,21 @@ main@*
     prints '' left
 }
 
-@test "a checkpoint retires with its worktree, and after stale_days" {
+@test "a checkpoint retires after stale_days, and outlasts a move of its repository" {
     stored() { sqlite3 "$HOME/.local/share/batonfs/store.db" "$1"; }
-    git worktree add -q -b feature "$HOME/feature"
-    (cd "$HOME/feature" && leave_work gone)
     leave_work old
     leave_work fresh
-    git worktree remove --force "$HOME/feature"
+    git checkout -q .
+    cd
+    mv "$APP" moved
     batonfs unmount
     stored "UPDATE checkpoint SET active = active - 15 * 86400e9 WHERE state LIKE '%\"old\"%'"
     batonfs mount
-    prints 'work_id: fresh' grep -o '^work_id: [a-z]*' <(left)
     touch "$HANDOFFS/a-change"
-    eventually prints 1 stored 'SELECT count(*) FROM checkpoint'
+    eventually prints 0 stored "SELECT count(*) FROM checkpoint WHERE state LIKE '%old%'"
+    cd moved
+    prints 'work_id: fresh' grep -o '^work_id: [a-z]*' <(left)
+    contains "$(view reader wip.patch)" '+fresh'
 }
 
 @test "work that was thrown away is said to be in the patch, which stays within reach" {
@@ -257,4 +259,42 @@ main@*
 
 @test "a word that no JSON object starts with is refused at the write" {
     refute session a 'printf hello >"$BATON/wip-state.json"'
+}
+
+@test "files with secrets are left out of the patch and of the store, and the patch names them" {
+    token="ghp_""Zq81LmWv03XbTn5Kc7RdYe29FsHu64JaPo0G"
+    echo 'PORT=words-of-the-env-file' >.env
+    echo 'PORT=' >.env.example
+    echo "const key = '$token'" >>src/export.ts
+    echo "$token" | iconv -t UTF-16 >$'odd\n--- a\nname.txt'
+    echo harmless >>README.md
+    checkpoint a '{}'
+    view a wip.patch >"$WORK/patch"
+    prints '# Incomplete. Files left out: 3
+# Left out, as it may hold a secret: ".env"
+# Left out, as it may hold a secret: "odd\n--- a\nname.txt"
+# Left out, as it may hold a secret: "src/export.ts"' grep '^#' "$WORK/patch"
+    cat "$HOME"/.local/share/batonfs/store.db* | tr -d '\0' >"$WORK/stored"
+    grep -qa +harmless "$WORK/stored"
+    refute grep -qaE "$token|words-of" "$WORK/stored"
+    git reset -q --hard && git clean -qf
+    git apply "$WORK/patch"
+    prints $' M README.md\n?? .env.example' git status --porcelain
+}
+
+@test "a folder that became a file, and more files than one git command takes, are in the patch" {
+    rm -r src
+    echo file >src
+    mkdir many
+    for i in {1..600}; do echo "$i" >"many/$i"; done
+    echo unreadable >many/locked
+    chmod 0 many/locked
+    view a wip.patch >"$WORK/patch"
+    has_text "$WORK/patch" 'unreadable: "many/locked"'
+    rm -f many/locked
+    git add -A
+    tree=$(git write-tree)
+    git reset -q --hard
+    git apply --index "$WORK/patch"
+    prints "$tree" git write-tree
 }

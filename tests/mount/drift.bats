@@ -137,12 +137,10 @@ deep/util.c。Then the Makefile and \`app/[id]/page.tsx\`."
     contains "$(pick_up b)" 'Pending in other projects: library 1'
 }
 
-@test "a repository that libgit2 refuses has its handoffs, and unknown for the rest" {
-    git config core.repositoryFormatVersion 1
-    git config extensions.preciousObjects true
+@test "a repository that git refuses has its handoffs, and unknown for the rest" {
     hand_off a Refused
-    prints unchanged. drift
-    git commit -q --allow-empty -m Moved
+    git config core.repositoryFormatVersion 1
+    git config extensions.notYetInvented true
     prints unknown. drift
     contains "$(view a draft.md)" $'- Commits: unknown\n'
     contains "$(view a draft.md)" $'- Uncommitted: unknown\n'
