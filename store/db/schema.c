@@ -156,7 +156,10 @@ static const char guards_against_loss[] =
      * versions up to that id. `base` is the older content that the file went back to. */
     "CREATE TABLE waiting ("
     "  folder INTEGER NOT NULL, path TEXT NOT NULL, base INTEGER, confirmed INTEGER,"
-    "  PRIMARY KEY (folder, path)) WITHOUT ROWID;";
+    "  PRIMARY KEY (folder, path)) WITHOUT ROWID;"
+
+    /* Another key of the same project, as in struct place; or NULL. */
+    "ALTER TABLE checkout ADD COLUMN alias TEXT;";
 
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {
