@@ -38,6 +38,18 @@ void action_hold(struct action_call *call, struct folder *folder)
     g_ptr_array_add(call->held, folder_ref(folder));
 }
 
+gboolean action_check_writable(const struct action_call *call, const char *path, GError **error)
+{
+    return !call->mounts ||
+           permission_check(call->engine->context.paths, path,
+                            peer_mounts_allow(call->mounts, path), PERMISSION_WRITE, error);
+}
+
+static gboolean is_hidden(const struct action_call *call, const struct folder *folder)
+{
+    return call->mounts && peer_mounts_allow(call->mounts, folder->path) == PERMISSION_NONE;
+}
+
 gboolean action_check_open(const struct folder *folder, GError **error)
 {
     return folder->mirror || failure(error, EIO, "%s: %s", folder->path,
@@ -154,9 +166,18 @@ static gboolean search_run(struct action_call *call, GError **error)
 {
     g_autofree char *given = wire_get_string(call->body, "words");
     const char *words = given ? given : "";
-    g_autoptr(Matches) matches = tree_search(call->engine->context.tree, call->caller, words,
-                                             wire_get_flag(call->body, "all"), time_now(), error);
+    g_autoptr(GPtrArray) hidden = g_ptr_array_new();
 
+    for (guint i = 0; i < call->engine->folders->len; i++) {
+        struct folder *folder = call->engine->folders->pdata[i];
+
+        if (is_hidden(call, folder))
+            g_ptr_array_add(hidden, folder->tree);
+    }
+
+    g_autoptr(Matches) matches =
+        tree_search(call->engine->context.tree, call->caller, words,
+                    wire_get_flag(call->body, "all"), hidden, time_now(), error);
     if (!matches)
         return FALSE;
 
@@ -193,21 +214,24 @@ static gboolean session_run(struct action_call *call, GError **error)
 }
 
 static const struct action actions[] = {
-    {"mount", .prepare = mount_prepare, .run = mount_run},
-    {"unmount", .prepare = unmounting_prepare, .run = unmounting_run,
+    {"mount", EFFECT_ON_ALL, .prepare = mount_prepare, .run = mount_run},
+    {"unmount", EFFECT_ON_ALL, .prepare = unmounting_prepare, .run = unmounting_run,
      .conclude = unmounting_conclude},
-    {"restore", .prepare = restoring_prepare, .run = restoring_run, .conclude = check_held},
-    {"import", .prepare = filing_prepare, .run = filing_import, .conclude = check_held},
-    {"assign", .prepare = filing_prepare, .run = filing_assign, .conclude = check_held},
-    {"forget", .prepare = forgetting_prepare, .run = forgetting_run,
+    {"restore", EFFECT_ON_HELD, .prepare = restoring_prepare, .run = restoring_run,
+     .conclude = check_held},
+    {"import", EFFECT_ON_HELD, .prepare = filing_prepare, .run = filing_import,
+     .conclude = check_held},
+    {"assign", EFFECT_ON_HELD, .prepare = filing_prepare, .run = filing_assign,
+     .conclude = check_held},
+    {"forget", EFFECT_ON_HELD, .prepare = forgetting_prepare, .run = forgetting_run,
      .conclude = forgetting_conclude},
-    {"sync", .prepare = syncing_prepare, .run = syncing_run},
-    {HOOK_COMMAND, NO_PATIENCE_MS, .run = hook_run},
-    {"progress", NO_PATIENCE_MS, .run = progress_run},
-    {"status", QUESTION_PATIENCE_MS, .run = status_run},
-    {"search", QUESTION_PATIENCE_MS, .run = search_run},
-    {"explain", QUESTION_PATIENCE_MS, .run = explain_run},
-    {"session", QUESTION_PATIENCE_MS, .run = session_run},
+    {"sync", EFFECT_ON_ALL, .prepare = syncing_prepare, .run = syncing_run},
+    {HOOK_COMMAND, EFFECT_ON_SESSION, NO_PATIENCE_MS, .run = hook_run},
+    {"progress", EFFECT_NONE, NO_PATIENCE_MS, .run = progress_run},
+    {"status", EFFECT_NONE, QUESTION_PATIENCE_MS, .run = status_run},
+    {"search", EFFECT_NONE, QUESTION_PATIENCE_MS, .run = search_run},
+    {"explain", EFFECT_NONE, QUESTION_PATIENCE_MS, .run = explain_run},
+    {"session", EFFECT_NONE, QUESTION_PATIENCE_MS, .run = session_run},
 };
 
 const struct action *action_find(const char *command)
@@ -216,4 +240,12 @@ const struct action *action_find(const char *command)
         if (strcmp(actions[i].command, command) == 0)
             return &actions[i];
     return NULL;
+}
+
+enum action_effect action_effect(const struct action *action, const json_t *body)
+{
+    /* Asking whether a file is claimed is a reading of claims.md. */
+    if (action->run == hook_run && wire_get_number(body, "kind") == HOOK_BEFORE_EDIT)
+        return EFFECT_NONE;
+    return action->effect;
 }

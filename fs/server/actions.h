@@ -2,11 +2,13 @@
 #pragma once
 
 #include "fs/server/engine.h"
+#include "fs/server/permission.h"
 #include "fs/server/wire.h"
 
 struct action_call {
     struct engine *engine;
     struct caller *caller;
+    struct peer_mounts *mounts; /* the caller's, or NULL if they are not known */
     json_t *body, *reply;
     GPtrArray *held; /* struct folder */
 
@@ -18,8 +20,17 @@ struct action_call {
 
 typedef gboolean (*action_step)(struct action_call *call, GError **error);
 
+/* What a request may change. Its caller must be able to write that itself. */
+enum action_effect {
+    EFFECT_ON_ALL,     /* the store and every folder */
+    EFFECT_ON_HELD,    /* the store and the folders that it holds */
+    EFFECT_ON_SESSION, /* what .baton in a handoffs folder can change too; or else the store */
+    EFFECT_NONE,       /* the caller must only be able to read the store */
+};
+
 struct action {
     const char *command;
+    enum action_effect effect;
     guint patience_ms;    /* how long a server waits for them to settle; 0 is for ever */
     action_step prepare;  /* optional; holds the folders that `run` needs */
     action_step run;      /* after it they are released */
@@ -28,6 +39,11 @@ struct action {
 
 /* NULL if there is no such command. */
 const struct action *action_find(const char *command);
+
+enum action_effect action_effect(const struct action *action, const json_t *body);
+
+/* Fails if the caller's mounts keep it from writing a folder. */
+gboolean action_check_writable(const struct action_call *call, const char *path, GError **error);
 
 /* Whether the request has a string by this name. */
 gboolean action_has(const struct action_call *call, const char *key);

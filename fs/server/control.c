@@ -14,6 +14,7 @@
 #define ACCEPT_RETRY_MS 100
 
 struct control {
+    const struct paths *paths;
     int listener;
     guint accepting;
     GList *calls;
@@ -24,7 +25,7 @@ struct control {
 struct control_call {
     struct control *control;
     int fd;
-    pid_t peer;
+    struct peer peer;
     gboolean handed_over;
     GString *buffer; /* the request, then the reply */
     gsize sent;
@@ -96,6 +97,79 @@ static enum progress send_line(int fd, const GString *line, gsize *sent)
     return PROGRESS_DONE;
 }
 
+union rights {
+    struct cmsghdr header;
+    char space[CMSG_SPACE(sizeof(int))];
+};
+
+/*
+ * Sends the line's first byte with the proof. It is of the lock and not of the store, because
+ * closing any descriptor of that would drop SQLite's locks.
+ */
+static enum progress send_proof(int fd, const struct paths *paths, const GString *line, gsize *sent)
+{
+    int proof = open(paths->lock, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+
+    if (proof < 0)
+        proof = open(paths->lock, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    if (proof < 0)
+        return PROGRESS_DONE;
+
+    union rights rights = {.space = {0}};
+    struct msghdr message = {.msg_iov = &(struct iovec){line->str, 1},
+                             .msg_iovlen = 1,
+                             .msg_control = &rights,
+                             .msg_controllen = sizeof rights};
+    rights.header = (struct cmsghdr){
+        .cmsg_len = CMSG_LEN(sizeof proof), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(&rights.header), &proof, sizeof proof);
+    *sent = TEMP_FAILURE_RETRY(sendmsg(fd, &message, MSG_NOSIGNAL)) == 1;
+    close(proof);
+    return *sent ? PROGRESS_DONE : PROGRESS_BROKEN;
+}
+
+/* Asks nothing of the descriptor's filesystem, which could be one of our own mounts. */
+static enum permission judge_proof(const struct paths *paths, int proof)
+{
+    int flags = fcntl(proof, F_GETFL);
+    struct statx given, lock;
+
+    if (flags < 0 || flags & O_PATH ||
+        statx(proof, "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_INO, &given) != 0 ||
+        statx(AT_FDCWD, paths->lock, AT_SYMLINK_NOFOLLOW, STATX_INO, &lock) != 0 ||
+        given.stx_ino != lock.stx_ino || given.stx_dev_major != lock.stx_dev_major ||
+        given.stx_dev_minor != lock.stx_dev_minor)
+        return PERMISSION_NONE;
+    /* If we cannot write it either, as on a failing disk, `batonfs unmount` must still work. */
+    return (flags & O_ACCMODE) == O_RDWR || access(paths->lock, W_OK) != 0 ? PERMISSION_WRITE
+                                                                           : PERMISSION_READ;
+}
+
+/* Takes the request's first byte, if it has come, and the proof with it. */
+static void receive_proof(struct control_call *call)
+{
+    char first;
+    union rights rights;
+    /* Room for exactly one descriptor, so that the kernel drops any others. */
+    struct msghdr message = {.msg_iov = &(struct iovec){&first, 1},
+                             .msg_iovlen = 1,
+                             .msg_control = &rights,
+                             .msg_controllen = CMSG_LEN(sizeof(int))};
+
+    if (TEMP_FAILURE_RETRY(recvmsg(call->fd, &message, MSG_CMSG_CLOEXEC)) != 1)
+        return;
+    g_string_append_c(call->buffer, first);
+
+    const struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+    if (header && header->cmsg_type == SCM_RIGHTS && header->cmsg_len == CMSG_LEN(sizeof(int))) {
+        int proof;
+
+        memcpy(&proof, CMSG_DATA(header), sizeof proof);
+        call->peer.store = judge_proof(call->control->paths, proof);
+        close(proof);
+    }
+}
+
 static enum progress receive_line(int fd, GString *line, gsize limit)
 {
     char chunk[CHUNK_BYTES];
@@ -126,7 +200,8 @@ json_t *control_ask(const struct paths *paths, const json_t *request, GError **e
     g_autoptr(GString) question = wire_encode(request);
     g_autoptr(GString) answer = g_string_new(NULL);
     gsize sent = 0;
-    gboolean answered = send_line(fd, question, &sent) == PROGRESS_DONE &&
+    gboolean answered = send_proof(fd, paths, question, &sent) == PROGRESS_DONE &&
+                        send_line(fd, question, &sent) == PROGRESS_DONE &&
                         receive_line(fd, answer, G_MAXSIZE) == PROGRESS_DONE;
 
     close(fd);
@@ -199,8 +274,11 @@ static void call_hand_over(struct control_call *call)
 static gboolean on_readable(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer data)
 {
     struct control_call *call = data;
-    enum progress progress = receive_line(fd, call->buffer, REQUEST_BYTES);
 
+    if (call->buffer->len == 0)
+        receive_proof(call);
+
+    enum progress progress = receive_line(fd, call->buffer, REQUEST_BYTES);
     if (progress == PROGRESS_WOULD_BLOCK)
         return G_SOURCE_CONTINUE;
     if (progress == PROGRESS_DONE)
@@ -223,7 +301,7 @@ static void call_start(struct control *control, int fd)
     struct control_call *call = g_new0(struct control_call, 1);
     call->control = control;
     call->fd = fd;
-    call->peer = peer.pid;
+    call->peer.pid = peer.pid;
     call->buffer = g_string_new(NULL);
     control->calls = g_list_prepend(control->calls, call);
     call_wait(call, G_IO_IN, on_readable);
@@ -254,10 +332,12 @@ static gboolean start_accepting(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
-struct control *control_new(int listener, control_func handle, gpointer data)
+struct control *control_new(const struct paths *paths, int listener, control_func handle,
+                            gpointer data)
 {
     struct control *control = g_new0(struct control, 1);
 
+    control->paths = paths;
     control->listener = listener;
     control->handle = handle;
     control->data = data;

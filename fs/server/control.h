@@ -1,12 +1,13 @@
 /*
  * The control socket in the data folder. A connection carries one request and one reply, each a
  * line of JSON. The supervisor listens, so connections queue while the server restarts.
+ *
+ * With its request a client sends a descriptor of the store's lock, opened for as much as it may.
+ * That proves what it could do with the store itself, whatever kind of sandbox it is in.
  */
 #pragma once
 
-#include <sys/types.h>
-
-#include "fs/server/paths.h"
+#include "fs/server/permission.h"
 #include "fs/server/wire.h"
 
 /* Under the store's lock. Returns the listening socket, or -1. */
@@ -23,9 +24,11 @@ struct control;
 struct control_call;
 
 /* `request` is borrowed. Every call must get control_reply(), now or later. */
-typedef void (*control_func)(struct control_call *call, json_t *request, pid_t peer, gpointer data);
+typedef void (*control_func)(struct control_call *call, json_t *request, struct peer peer,
+                             gpointer data);
 
-struct control *control_new(int listener, control_func handle, gpointer data);
+struct control *control_new(const struct paths *paths, int listener, control_func handle,
+                            gpointer data);
 void control_reply(struct control_call *call, const json_t *reply);
 
 /* Takes no more requests. Those already handed over still get their replies. */

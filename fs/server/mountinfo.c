@@ -4,8 +4,13 @@
 #include "store/base/path.h"
 
 enum {
-    FIELD_PATH = 4,
-    FIELD_FIRST_OPTIONAL = 6, /* then "-", the type and the source */
+    FIELD_ID,
+    FIELD_PARENT,
+    FIELD_DEVICE,
+    FIELD_ROOT,
+    FIELD_PATH,
+    FIELD_OPTIONS,
+    FIELD_FIRST_OPTIONAL, /* then "-", the type and the source */
 };
 
 static void mountinfo_free(gpointer data)
@@ -15,6 +20,8 @@ static void mountinfo_free(gpointer data)
     g_free(mount->path);
     g_free(mount->type);
     g_free(mount->source);
+    g_free(mount->device);
+    g_free(mount->root);
     g_free(mount);
 }
 
@@ -32,6 +39,11 @@ static void parse_line(GPtrArray *mounts, const char *line)
         mount->path = g_strcompress(fields[FIELD_PATH]);
         mount->type = g_strcompress(fields[i + 1]);
         mount->source = g_strcompress(fields[i + 2]);
+        mount->id = g_ascii_strtoll(fields[FIELD_ID], NULL, 10);
+        mount->parent = g_ascii_strtoll(fields[FIELD_PARENT], NULL, 10);
+        mount->device = g_strdup(fields[FIELD_DEVICE]);
+        mount->root = g_strcompress(fields[FIELD_ROOT]);
+        mount->read_only = g_str_has_prefix(fields[FIELD_OPTIONS], "ro");
         g_ptr_array_add(mounts, mount);
         return;
     }
@@ -57,18 +69,51 @@ GPtrArray *mountinfo_read(void)
     return mountinfo_parse(text ? text : "");
 }
 
-const struct mountinfo *mountinfo_covering(GPtrArray *mounts, const char *path)
+GPtrArray *mountinfo_read_of(pid_t pid)
 {
-    const struct mountinfo *best = NULL;
+    g_autofree char *path = g_strdup_printf("/proc/%d/mountinfo", pid);
+    g_autofree char *text = NULL;
+
+    return g_file_get_contents(path, &text, NULL, NULL) ? mountinfo_parse(text) : NULL;
+}
+
+/* The rest of the path, or NULL if it does not lead through the mount's point. */
+static const char *below_point(const struct mountinfo *mount, const char *path)
+{
+    return strcmp(mount->path, "/") == 0 ? path : path_below(path, mount->path);
+}
+
+/* Of the mounts on `parent`, or of all if it is NULL, the first that a walk of the path meets. */
+static const struct mountinfo *next_mount(GPtrArray *mounts, const struct mountinfo *parent,
+                                          const char *path)
+{
+    const struct mountinfo *first = NULL;
 
     for (guint i = 0; i < mounts->len; i++) {
         const struct mountinfo *mount = mounts->pdata[i];
-        gboolean covers = strcmp(mount->path, "/") == 0 || path_below(path, mount->path);
 
-        if (covers && (!best || strlen(mount->path) >= strlen(best->path)))
-            best = mount;
+        if (mount != parent && (!parent || mount->parent == parent->id) &&
+            below_point(mount, path) && (!first || strlen(mount->path) < strlen(first->path)))
+            first = mount;
     }
-    return best;
+    return first;
+}
+
+/* The longest match will not do, since a mount stays listed when another is put over its parent. */
+const struct mountinfo *mountinfo_covering(GPtrArray *mounts, const char *path)
+{
+    const struct mountinfo *top = NULL, *next;
+
+    for (guint i = 0; i < mounts->len && (next = next_mount(mounts, top, path)); i++)
+        top = next;
+    return top;
+}
+
+char *mountinfo_locate(const struct mountinfo *mount, const char *path)
+{
+    const char *rest = below_point(mount, path);
+
+    return rest ? g_build_filename(mount->device, mount->root, rest, "/", NULL) : NULL;
 }
 
 char **mountinfo_paths(GPtrArray *mounts, const char *source)

@@ -3,10 +3,13 @@
 #include <unistd.h>
 
 #include "fs/server/actions.h"
+#include "fs/server/hook_payload.h"
 
 struct request {
     struct action_call call; /* first, so that a call leads to its request */
     const struct action *action;
+    enum action_effect effect;
+    struct peer peer;
     request_func done;
     gpointer data;
 };
@@ -46,6 +49,7 @@ static void answer(struct action_call *call)
 
     call->engine->errands--;
     g_ptr_array_unref(call->held);
+    g_clear_pointer(&call->mounts, peer_mounts_free);
     caller_unref(call->caller);
     json_decref(call->body);
     json_decref(call->reply);
@@ -71,11 +75,19 @@ static void after_run(struct action_call *call)
         answer(call);
 }
 
-static void run(gpointer data)
+static gboolean run_if_permitted(struct action_call *call, GError **error)
 {
-    struct request *request = data;
+    const struct request *request = (struct request *)call;
 
-    take_step(request, request->action->run, after_run);
+    for (guint i = 0; request->effect == EFFECT_ON_HELD && i < call->held->len; i++)
+        if (!action_check_writable(call, ((struct folder *)call->held->pdata[i])->path, error))
+            return FALSE;
+    return request->action->run(call, error);
+}
+
+static void run(gpointer request)
+{
+    take_step(request, run_if_permitted, after_run);
 }
 
 static void after_prepare(struct action_call *call)
@@ -83,11 +95,59 @@ static void after_prepare(struct action_call *call)
     settle_then((struct request *)call, run);
 }
 
-static void prepare(gpointer data)
+static void after_check(struct action_call *call)
 {
-    struct request *request = data;
+    struct request *request = (struct request *)call;
 
-    take_step(request, request->action->prepare, after_prepare);
+    if (request->action->prepare)
+        take_step(request, request->action->prepare, after_prepare);
+    else
+        run(request);
+}
+
+static gboolean check_all_folders(struct action_call *call, GError **error)
+{
+    for (guint i = 0; call->mounts && i < call->engine->folders->len; i++) {
+        const struct folder *folder = call->engine->folders->pdata[i];
+
+        /* One that is read-only to us as well is no reason to refuse. */
+        if (folder->found && !folder->refusal &&
+            peer_mounts_allow_us(call->mounts, folder->path) == PERMISSION_WRITE &&
+            !action_check_writable(call, folder->path, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean can_write_handoffs(const struct action_call *call)
+{
+    for (guint i = 0; call->mounts && i < call->engine->folders->len; i++) {
+        const struct folder *folder = call->engine->folders->pdata[i];
+
+        if (folder->kind == FOLDER_HANDOFFS && folder->state == STATE_MOUNTED &&
+            peer_mounts_allow(call->mounts, folder->path) == PERMISSION_WRITE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Before the request has had any effect. The folders that it holds are checked once known. */
+static gboolean check_permission(struct action_call *call, GError **error)
+{
+    const struct request *request = (struct request *)call;
+    const struct paths *paths = call->engine->context.paths;
+    enum action_effect effect = request->effect;
+
+    if (effect == EFFECT_ON_SESSION && can_write_handoffs(call))
+        return TRUE;
+    return permission_check(paths, paths->data_dir, request->peer.store,
+                            effect == EFFECT_NONE ? PERMISSION_READ : PERMISSION_WRITE, error) &&
+           (effect != EFFECT_ON_ALL || check_all_folders(call, error));
+}
+
+static void check(gpointer request)
+{
+    take_step(request, check_permission, after_check);
 }
 
 static void on_resolved(struct caller *caller, gpointer data)
@@ -95,10 +155,10 @@ static void on_resolved(struct caller *caller, gpointer data)
     struct request *request = data;
 
     request->call.caller = caller_ref(caller);
-    settle_then(request, request->action->prepare ? prepare : run);
+    settle_then(request, check);
 }
 
-void request_start(struct engine *engine, json_t *body, pid_t peer, request_func done,
+void request_start(struct engine *engine, json_t *body, struct peer peer, request_func done,
                    gpointer data)
 {
     const struct action *action = action_find(wire_get_text(body, "command"));
@@ -115,6 +175,8 @@ void request_start(struct engine *engine, json_t *body, pid_t peer, request_func
 
     struct request *request = g_new0(struct request, 1);
     request->action = action;
+    request->effect = action_effect(action, body);
+    request->peer = peer;
     request->done = done;
     request->data = data;
     request->call = (struct action_call){
@@ -123,8 +185,11 @@ void request_start(struct engine *engine, json_t *body, pid_t peer, request_func
         .reply = json_object(),
         .held = g_ptr_array_new_with_free_func((GDestroyNotify)folder_unref),
     };
+    /* At once, since a hook does not wait long. Most hooks are spared it. */
+    if (strcmp(action->command, HOOK_COMMAND) != 0 || peer.store != PERMISSION_WRITE)
+        request->call.mounts = peer_mounts_read(peer.pid);
     engine->errands++;
-    resolver_start(engine->context.resolver, peer, on_resolved, request);
+    resolver_start(engine->context.resolver, peer.pid, on_resolved, request);
 }
 
 static void keep_reply(json_t *reply, gpointer slot)
@@ -140,7 +205,7 @@ json_t *request_run_alone(struct settings *settings, enum engine_mode mode, json
 
     if (!engine)
         return NULL;
-    request_start(engine, body, getpid(), keep_reply, &reply);
+    request_start(engine, body, (struct peer){getpid(), PERMISSION_WRITE}, keep_reply, &reply);
     while (!reply)
         g_main_context_iteration(NULL, TRUE);
     engine_close(engine);

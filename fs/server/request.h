@@ -5,13 +5,14 @@
 #pragma once
 
 #include "fs/server/engine.h"
+#include "fs/server/permission.h"
 #include "fs/server/wire.h"
 
 /* `reply` is borrowed. wire_check() tells whether it is a failure. */
 typedef void (*request_func)(json_t *reply, gpointer data);
 
-/* Calls `done` once. `peer` is the process on whose behalf it is done. */
-void request_start(struct engine *engine, json_t *body, pid_t peer, request_func done,
+/* Calls `done` once. It is done on behalf of `peer`, and only if that has the permission. */
+void request_start(struct engine *engine, json_t *body, struct peer peer, request_func done,
                    gpointer data);
 
 /* Runs one request in an engine of this process's own, from start to end. */

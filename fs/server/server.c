@@ -88,7 +88,8 @@ static void send_reply(json_t *reply, gpointer call)
     control_reply(call, reply);
 }
 
-static void on_request(struct control_call *call, json_t *request, pid_t peer, gpointer engine)
+static void on_request(struct control_call *call, json_t *request, struct peer peer,
+                       gpointer engine)
 {
     request_start(engine, request, peer, send_reply, call);
 }
@@ -112,7 +113,7 @@ static void on_first_settled(gpointer data)
 
 static enum server_status serve(struct engine *engine, int listener, struct pulse *pulse)
 {
-    struct control *control = control_new(listener, on_request, engine);
+    struct control *control = control_new(engine->context.paths, listener, on_request, engine);
 
     engine_when_settled(engine, 0, on_first_settled, engine);
     for (; !engine->stopping && !pulse->store_is_lost && !db_is_damaged(engine->context.db);

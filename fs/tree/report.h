@@ -35,6 +35,6 @@ char *tree_explain(struct tree_folder *folder, const char *path, gint64 now, GEr
 /* A memory folder's index with all its notes, as one text of any bytes. Empty if it has none. */
 GBytes *tree_whole_index(struct tree_folder *folder, GError **error);
 
-/* Ranked passages from the attached folders: the caller's project, or `all`. */
+/* Ranked passages from the attached folders but the `hidden`: the caller's project, or `all`. */
 struct matches *tree_search(struct tree *tree, struct caller *caller, const char *words,
-                            gboolean all, gint64 now, GError **error);
+                            gboolean all, GPtrArray *hidden, gint64 now, GError **error);

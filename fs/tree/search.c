@@ -35,7 +35,8 @@ struct searching {
     struct tree_call call; /* its folder is the one asked through, or NULL */
     struct tree *tree;
     gboolean all;
-    char *memory; /* the project's folder, or NULL */
+    GPtrArray *hidden; /* folders, or NULL */
+    char *memory;      /* the project's folder, or NULL */
     GStrv words;
     char *phrase;
     gssize lone_word; /* while looking for any of the words: which; else -1 */
@@ -55,6 +56,8 @@ static void source_free(gpointer data)
 /* The handoffs of all projects share a folder, so those are judged one by one. */
 static gboolean may_be_in_scope(const struct searching *s, const struct tree_folder *folder)
 {
+    if (s->hidden && g_ptr_array_find(s->hidden, folder, NULL))
+        return FALSE;
     return s->all || folder->kind != FOLDER_MEMORY || folder == s->call.folder ||
            g_strcmp0(folder->path, s->memory) == 0;
 }
@@ -66,7 +69,7 @@ static gboolean is_in_scope(struct searching *s, struct tree_folder *folder,
     struct verdict verdict;
 
     *in_scope = may_be_in_scope(s, folder);
-    if (s->all || folder->kind == FOLDER_MEMORY)
+    if (!*in_scope || s->all || folder->kind == FOLDER_MEMORY)
         return TRUE;
     if (!s->audience)
         s->audience = audience_new(&call);
@@ -216,7 +219,7 @@ typedef struct searching Searching;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Searching, searching_clear)
 
 static struct matches *search(struct tree *tree, struct tree_call call, const char *words,
-                              gboolean all, GError **error)
+                              gboolean all, GPtrArray *hidden, GError **error)
 {
     const struct place *place = call.caller->place;
     g_autoptr(Matches) matches = matches_new();
@@ -224,6 +227,7 @@ static struct matches *search(struct tree *tree, struct tree_call call, const ch
         .call = call,
         .tree = tree,
         .all = all || tree->settings.scope_all,
+        .hidden = hidden,
         .memory = place ? tree->host.memory_folder(place->main_root, FALSE, tree->host.data) : NULL,
         .words = passages_parse_query(words),
         .lone_word = -1,
@@ -243,17 +247,17 @@ static struct matches *search(struct tree *tree, struct tree_call call, const ch
 }
 
 struct matches *tree_search(struct tree *tree, struct caller *caller, const char *words,
-                            gboolean all, gint64 now, GError **error)
+                            gboolean all, GPtrArray *hidden, gint64 now, GError **error)
 {
     tree_meet(tree, caller, now);
-    return search(tree, (struct tree_call){NULL, caller, now}, words, all, error);
+    return search(tree, (struct tree_call){NULL, caller, now}, words, all, hidden, error);
 }
 
 gboolean search_look(const struct tree_call *call, const char *path, const char *rest,
                      struct item *item, GError **error)
 {
     struct tree *tree = call->folder->tree;
-    g_autoptr(Matches) matches = search(tree, *call, rest, FALSE, error);
+    g_autoptr(Matches) matches = search(tree, *call, rest, FALSE, NULL, error);
 
     if (matches)
         item_generate(item, path, BATON_FILE_MODE, matches_render(matches, rest, tree->host.home),

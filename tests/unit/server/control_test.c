@@ -8,9 +8,10 @@
 
 struct exchange {
     struct paths *paths;
+    struct paths *client; /* if they are not the server's */
     json_t *request, *reply;
     GError *error;
-    pid_t peer;
+    struct peer peer;
     guint ended;
 };
 
@@ -18,7 +19,8 @@ static void ask(gpointer data)
 {
     struct exchange *exchange = data;
 
-    exchange->reply = control_ask(exchange->paths, exchange->request, &exchange->error);
+    exchange->reply = control_ask(exchange->client ? exchange->client : exchange->paths,
+                                  exchange->request, &exchange->error);
 }
 
 static void count_end(gpointer data)
@@ -26,7 +28,7 @@ static void count_end(gpointer data)
     ((struct exchange *)data)->ended++;
 }
 
-static void echo(struct control_call *call, json_t *request, pid_t peer, gpointer data)
+static void echo(struct control_call *call, json_t *request, struct peer peer, gpointer data)
 {
     ((struct exchange *)data)->peer = peer;
     control_reply(call, request);
@@ -43,7 +45,7 @@ static void run_exchange(struct exchange *exchange, GBytes *payload)
     exchange->request = request;
     worker_start(ask, count_end, exchange);
 
-    struct control *control = control_new(listener, echo, exchange);
+    struct control *control = control_new(exchange->paths, listener, echo, exchange);
     run_until(&exchange->ended, 1);
     control_free(control);
     close(listener);
@@ -69,7 +71,24 @@ static void any_bytes_cross_a_socket_whose_path_is_long(void **state)
     run_exchange(&exchange, sent);
     g_autoptr(GBytes) received = wire_get_bytes(exchange.reply, "payload");
     assert_true(g_bytes_equal(sent, received));
-    assert_int_equal(exchange.peer, getpid());
+    assert_int_equal(exchange.peer.pid, getpid());
+    assert_int_equal(exchange.peer.store, PERMISSION_WRITE);
+    json_decref(exchange.reply);
+}
+
+static void a_descriptor_of_another_file_proves_nothing(void **state)
+{
+    struct home *home = *state;
+    struct paths client = *home->paths;
+    g_autoptr(GBytes) sent = every_byte(1);
+    struct exchange exchange = {.paths = home->paths, .client = &client};
+
+    assert_true(datadir_create(home->paths, NULL));
+    close(datadir_lock(home->paths, NULL));
+    client.lock = (char *)home_path(home, "other");
+    run_exchange(&exchange, sent);
+    assert_int_equal(exchange.peer.pid, getpid());
+    assert_int_equal(exchange.peer.store, PERMISSION_NONE);
     json_decref(exchange.reply);
 }
 
@@ -82,7 +101,7 @@ static void an_oversized_request_is_cut_off(void **state)
     run_exchange(&exchange, sent);
     assert_null(exchange.reply);
     assert_int_equal(exchange.error->code, ECONNRESET);
-    assert_int_equal(exchange.peer, 0);
+    assert_int_equal(exchange.peer.pid, 0);
     g_error_free(exchange.error);
 }
 
@@ -127,6 +146,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         home_test(any_bytes_cross_a_socket_whose_path_is_long),
+        home_test(a_descriptor_of_another_file_proves_nothing),
         home_test(an_oversized_request_is_cut_off),
         home_test(a_socket_left_behind_means_no_server),
         home_test(the_lock_has_one_holder),
