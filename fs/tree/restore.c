@@ -152,12 +152,27 @@ static gboolean merge_out(const struct tree_call *call, const struct db_version 
     return state->content != 0;
 }
 
+/* Whether the path is as it was before `first`, as when the session has been undone before. */
+static gboolean is_undone(const struct tree_call *call, const struct db_version *first,
+                          gint64 current, gboolean *undone, GError **error)
+{
+    gint64 before;
+
+    if (!db_version_previous_content(call_db(call), first, &before, error))
+        return FALSE;
+
+    g_autoptr(GBytes) old = db_content_get(call_db(call), before, error);
+    g_autoptr(GBytes) now = old ? db_content_get(call_db(call), current, error) : NULL;
+    *undone = now && !before == !current && g_bytes_equal(old, now);
+    return now != NULL;
+}
+
 /* `versions` are of one path, oldest first. */
 static gboolean undo_path(const struct tree_call *call, const char *path, GPtrArray *versions,
                           struct tree_told *told, GError **error)
 {
     struct state state = {.attributes = FILES_KEEP};
-    gboolean clash = FALSE;
+    gboolean clash = FALSE, undone = FALSE;
     gint64 current;
 
     if (!current_content(call, path, &current, error))
@@ -174,7 +189,9 @@ static gboolean undo_path(const struct tree_call *call, const char *path, GPtrAr
         else if (!merge_out(call, version, &before, &state, &clash, error))
             return FALSE;
     }
-    if (clash) {
+    if (clash && !is_undone(call, versions->pdata[0], current, &undone, error))
+        return FALSE;
+    if (clash && !undone) {
         tell(call, told, "Left", path, ", which others have changed since; see batonfs log");
         told->left++;
     }
