@@ -1,5 +1,7 @@
 #include "fs/server/permission.h"
 
+#include <unistd.h>
+
 #include "fs/server/mountinfo.h"
 
 struct peer_mounts {
@@ -11,13 +13,14 @@ struct peer_mounts *peer_mounts_new(GPtrArray *theirs, GPtrArray *ours)
     return g_memdup2(&(struct peer_mounts){theirs, ours}, sizeof(struct peer_mounts));
 }
 
+/* A command that finds no server asks itself, perhaps where /proc is another namespace's. */
 static gboolean shares_our_mounts(pid_t pid)
 {
     g_autofree char *link = g_strdup_printf("/proc/%d/ns/mnt", pid);
     g_autofree char *theirs = g_file_read_link(link, NULL);
     g_autofree char *ours = g_file_read_link("/proc/self/ns/mnt", NULL);
 
-    return theirs && g_strcmp0(theirs, ours) == 0;
+    return pid == getpid() || (theirs && g_strcmp0(theirs, ours) == 0);
 }
 
 struct peer_mounts *peer_mounts_read(pid_t pid)

@@ -134,16 +134,22 @@ enum server_status server_run(struct settings *settings, int listener, int heart
     g_autoptr(GError) error = NULL;
 
     mallopt(M_ARENA_MAX, MAX_ARENAS);
+
+    /* First, since the open store would take this for a backup that is reading it. */
+    const char *store = settings->paths->store;
+    int pin = datadir_pin(store);
     struct engine *engine = engine_new(settings, ENGINE_SERVE, &error);
     if (!engine) {
+        if (pin >= 0)
+            close(pin);
         g_warning("%s", error->message);
         return error->code == EUCLEAN ? SERVER_DAMAGED : SERVER_FAILED;
     }
     g_message("batonfs " BATONFS_VERSION " has started");
     catch_signals(engine);
 
-    const char *store = settings->paths->store;
-    struct pulse pulse = {.heartbeat = heartbeat, .store = store, .pin = datadir_pin(store)};
+    struct pulse pulse = {
+        .heartbeat = heartbeat, .store = store, .pin = pin >= 0 ? pin : datadir_pin(store)};
     guint timer = each_beat(on_pulse, &pulse);
     enum server_status status = serve(engine, listener, &pulse);
 

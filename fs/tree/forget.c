@@ -5,8 +5,11 @@
 #include "fs/tree/files.h"
 #include "fs/tree/latest.h"
 #include "fs/tree/pages.h"
+#include "fs/tree/project.h"
 #include "fs/tree/search.h"
+#include "fs/tree/sharing.h"
 #include "store/db/base.h"
+#include "store/db/checkpoint.h"
 #include "store/db/passage.h"
 #include "store/db/sync.h"
 
@@ -69,7 +72,7 @@ static gboolean is_involved(const struct life *life, const char *path, GHashTabl
     for (guint i = 0; i < life->versions->len; i++) {
         const struct db_version *version = life->versions->pdata[i];
 
-        if (g_str_equal(version->path, path) ||
+        if (path_below(version->path, path) ||
             (life->ended && is_editors_copy(version->path, path)) ||
             (life->ended && version->content && g_hash_table_contains(contents, &version->content)))
             return TRUE;
@@ -77,7 +80,8 @@ static gboolean is_involved(const struct life *life, const char *path, GHashTabl
     return FALSE;
 }
 
-/* The path's own versions, and those of every ended life that shares a content with them. */
+/* The versions at and below the path, and those of every ended life that shares a content with
+ * them. */
 static GPtrArray *find_doomed(GPtrArray *versions, const char *path)
 {
     g_autoptr(GPtrArray) lives = split_lives(versions);
@@ -119,12 +123,8 @@ static char *follow_renames(const struct tree_call *call, const char *path, GErr
         if (!files_find(call, at, &entry, error) ||
             !db_version_before(call_db(call), call->folder->id, at, G_MAXINT64, &last, error))
             return NULL;
-        if (entry &&
-            (S_ISDIR(entry->mode) || (entry->role == ROLE_PAGE && index_page_number(at) > 1))) {
-            error_set(error, EINVAL,
-                      S_ISDIR(entry->mode) ? "%s is a folder; name a file"
-                                           : "%s is a page of the notes; name " INDEX_NAME,
-                      *at ? at : call->folder->path);
+        if (entry && entry->role == ROLE_PAGE && index_page_number(at) > 1) {
+            error_set(error, EINVAL, "%s is a page of the notes; name " INDEX_NAME, at);
             return NULL;
         }
         if (entry || !last || !is_departure(last) || !last->other)
@@ -132,6 +132,27 @@ static char *follow_renames(const struct tree_call *call, const char *path, GErr
         text_replace(&at, g_strdup(last->other));
     }
     return g_steal_pointer(&at);
+}
+
+/* What is at and below the path now, each after what it holds. The notes stand for their pages. */
+static GPtrArray *list_present(const struct tree_call *call, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) below = db_entry_descendants(call_db(call), call->folder->id, path, error);
+    g_autoptr(GPtrArray) present = g_ptr_array_new_with_free_func((GDestroyNotify)db_entry_free);
+
+    if (!below)
+        return NULL;
+    for (guint i = below->len; i-- > 0;)
+        if (((struct db_entry *)below->pdata[i])->role != ROLE_PAGE)
+            g_ptr_array_add(present, g_ptr_array_steal_index(below, i));
+    if (!*path && call->folder->kind != FOLDER_MEMORY)
+        return g_steal_pointer(&present);
+
+    struct db_entry *last = pages_find_present(call, *path ? path : INDEX_NAME, error);
+    if (!last)
+        return NULL;
+    g_ptr_array_add(present, last);
+    return g_steal_pointer(&present);
 }
 
 static gboolean delete_present(const struct tree_call *call, const struct db_entry *present,
@@ -147,21 +168,26 @@ static gboolean delete_present(const struct tree_call *call, const struct db_ent
                             VERSION_DELETE, error);
 }
 
+static gint64 content_of(const struct db_entry *entry)
+{
+    return entry ? entry->content : 0;
+}
+
 /* The pages quote a topic's description, and sessions remember the pages that they were shown. */
-static gboolean forget_records(const struct tree_call *call, GHashTable *paths, gint64 kept,
+static gboolean forget_records(const struct tree_call *call, GHashTable *paths,
                                struct tree_forgetting *result, GError **error)
 {
     struct db *db = call_db(call);
     gint64 folder = call->folder->id;
     GHashTableIter iter;
-    gpointer path;
+    gpointer path, kept;
 
     g_hash_table_iter_init(&iter, paths);
-    while (g_hash_table_iter_next(&iter, &path, NULL)) {
+    while (g_hash_table_iter_next(&iter, &path, &kept)) {
         gint64 count, time;
 
         if (!db_shared_count(db, folder, path, &count, &time, error) ||
-            !db_shared_forget(db, folder, path, kept, error) ||
+            !db_shared_forget(db, folder, path, content_of(kept), error) ||
             !db_held_delete(db, folder, path, error) || !db_base_forget(db, folder, path, error))
             return FALSE;
         result->shared += count;
@@ -170,50 +196,142 @@ static gboolean forget_records(const struct tree_call *call, GHashTable *paths, 
     return call->folder->kind != FOLDER_MEMORY || db_memory_set_stale(db, folder, TRUE, error);
 }
 
-static gboolean forget(const struct tree_call *call, gboolean all, struct tree_forgetting *result,
-                       GError **error)
+/* `paths` leads from each path to the entry that stays there, or to NULL. It gains the others. */
+static gboolean delete_versions(const struct tree_call *call, GHashTable *paths,
+                                struct tree_forgetting *result, GError **error)
 {
     struct db_version_filter filter = {.folder = call->folder->id};
-    g_autoptr(DbEntry) present = pages_find_present(call, result->path, error);
-    g_autoptr(GPtrArray) versions = present && (!all || delete_present(call, present, error))
-                                        ? db_version_list(call_db(call), filter, error)
-                                        : NULL;
+    g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, error);
+    g_autoptr(GPtrArray) doomed = versions ? find_doomed(versions, result->path) : NULL;
+    g_autoptr(GHashTable) kept = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GList) entries = g_hash_table_get_values(paths);
 
-    if (!versions)
-        return FALSE;
-
-    g_autoptr(GPtrArray) doomed = find_doomed(versions, result->path);
-    g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
-    gint64 kept = all ? 0 : present->content;
-    result->found = doomed->len > 0 || present->content;
-    g_hash_table_add(paths, result->path);
-    for (guint i = 0; i < doomed->len; i++) {
+    for (GList *link = entries; link; link = link->next)
+        if (link->data)
+            g_hash_table_add(kept, &((struct db_entry *)link->data)->content);
+    for (guint i = 0; doomed && i < doomed->len; i++) {
         const struct db_version *version = doomed->pdata[i];
 
-        g_hash_table_add(paths, version->path);
-        result->versions +=
-            version->content && version->content != kept && version->action != VERSION_MOVE_IN;
+        if (!g_hash_table_contains(paths, version->path))
+            g_hash_table_insert(paths, g_strdup(version->path), NULL);
+        result->found = TRUE;
+        result->versions += version->content && version->action != VERSION_MOVE_IN &&
+                            !g_hash_table_contains(kept, &version->content);
         if (!db_version_delete(call_db(call), version, error))
             return FALSE;
     }
-    return forget_records(call, paths, kept, result, error) &&
-           (!kept || files_record(call, present, VERSION_WRITE, error));
+    return doomed != NULL;
 }
 
-gboolean tree_forget(const struct tree_call *call, const char *path, gboolean all, gboolean dry_run,
-                     struct tree_forgetting *result, GError **error)
+/* It is nobody's work, or undoing the caller's session would remove the file. */
+static gboolean record_kept(const struct tree_call *call, GPtrArray *present, GError **error)
+{
+    struct tree_call own = tree_own_call(call->folder, call->now);
+
+    for (guint i = 0; i < present->len; i++)
+        if (content_of(present->pdata[i]) &&
+            !files_record(&own, present->pdata[i], VERSION_WRITE, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean forget_files(const struct tree_call *call, gboolean all,
+                             struct tree_forgetting *result, GError **error)
+{
+    g_autoptr(GPtrArray) past =
+        db_version_paths(call_db(call), call->folder->id, result->path, error);
+    g_autoptr(GPtrArray) present = past ? list_present(call, result->path, error) : NULL;
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    if (!present)
+        return FALSE;
+    result->is_folder |= !*result->path || past->len > 0;
+    for (guint i = 0; i < present->len; i++) {
+        struct db_entry *entry = present->pdata[i];
+
+        result->is_folder |= S_ISDIR(entry->mode);
+        result->found |= entry->id || entry->content;
+        result->files += all && !S_ISDIR(entry->mode) && (entry->id || entry->content);
+        g_hash_table_insert(paths, g_strdup(entry->path), all ? NULL : entry);
+        if (all && !delete_present(call, entry, error))
+            return FALSE;
+    }
+    return delete_versions(call, paths, result, error) &&
+           forget_records(call, paths, result, error) && (all || record_kept(call, present, error));
+}
+
+/* Those of one checkout, or with -1 those of all the projects that the folder is for. */
+static gboolean forget_checkpoints(const struct tree_call *call, gint64 checkout,
+                                   struct tree_forgetting *result, GError **error)
+{
+    g_autoptr(GPtrArray) checkpoints = db_checkpoint_list(call_db(call), checkout, error);
+    gboolean only_own = checkout < 0 && call->folder->kind == FOLDER_MEMORY;
+
+    for (guint i = 0; checkpoints && i < checkpoints->len; i++) {
+        const struct db_checkpoint *checkpoint = checkpoints->pdata[i];
+        g_autoptr(DbCheckout) place = NULL;
+
+        if (!db_checkout_get(call_db(call), checkpoint->checkout, &place, error))
+            return FALSE;
+        if (only_own && !(place && tree_is_memory_of(call->folder, place)))
+            continue;
+        if (!db_checkpoint_delete(call_db(call), checkpoint, error))
+            return FALSE;
+        result->found = TRUE;
+        result->checkpoints++;
+    }
+    return checkpoints != NULL;
+}
+
+/* A further handoffs folder is for no project in particular. */
+static gboolean is_for_projects(const struct tree_folder *folder)
+{
+    return folder->kind == FOLDER_MEMORY || folder == project_first_handoffs(folder->tree);
+}
+
+static gboolean shows_checkpoint(const char *path)
+{
+    static const char *const views[] = {"wip.md", "wip.patch", "wip-state.json", NULL};
+
+    return path_is_baton(path) && g_strv_contains(views, path_below(path, BATON));
+}
+
+static gboolean forget(const struct tree_call *call, const char *path, gboolean all,
+                       struct tree_forgetting *result, GError **error)
+{
+    result->is_checkpoint = shows_checkpoint(path);
+    text_replace(&result->path,
+                 result->is_checkpoint ? g_strdup(path) : follow_renames(call, path, error));
+    if (result->is_checkpoint)
+        return forget_checkpoints(call, call->caller->checkout_id, result, error);
+    return result->path && forget_files(call, all, result, error) &&
+           (*path || !all || !is_for_projects(call->folder) ||
+            forget_checkpoints(call, -1, result, error));
+}
+
+static gboolean release_copies(const struct tree_call *call, GError **error)
 {
     struct db *db = call_db(call);
 
-    *result = (struct tree_forgetting){.path = follow_renames(call, path, error)};
-    if (!result->path || !actor_meet(call->folder->tree, call->caller, call->now, error) ||
+    return db_begin(db, DB_DURABLE, error) &&
+           db_end(db, db_version_release_copies(db, call->folder->id, error), error);
+}
+
+gboolean tree_forget(const struct tree_call *call, const char *path, enum tree_forget_flags flags,
+                     struct tree_forgetting *result, GError **error)
+{
+    struct db *db = call_db(call);
+    gboolean dry_run = (flags & FORGET_DRY_RUN) != 0;
+
+    if (!actor_meet(call->folder->tree, call->caller, call->now, error) ||
         !db_begin(db, DB_DURABLE, error))
         return FALSE;
 
-    gboolean ok = forget(call, all, result, error);
+    gboolean ok = forget(call, path, (flags & FORGET_FILES) != 0, result, error);
     if (!db_end(db, ok && !dry_run, error))
         return ok && dry_run;
-    return tree_settle(call->folder, TRUE, call->now, error);
+    return tree_settle(call->folder, TRUE, call->now, error) &&
+           (!(flags & FORGET_NO_COPY) || release_copies(call, error));
 }
 
 gboolean tree_scrub(struct tree *tree, GError **error)

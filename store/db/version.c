@@ -197,3 +197,15 @@ gboolean db_version_thin(struct db *db, gint64 time, GError **error)
         " AND next_action NOT IN (?3, ?4, ?5) AND time / ?2 = next_time / ?2)",
         "iinnn", time, THINNED_PERIOD, VERSION_DELETE, VERSION_ABANDON, VERSION_MOVE_IN);
 }
+
+gboolean db_version_release_copies(struct db *db, gint64 folder, GError **error)
+{
+    return query_run(db, error,
+                     "DELETE FROM plain WHERE folder = ?1"
+                     " AND path NOT IN (SELECT path FROM entry WHERE folder = ?1)",
+                     "i", folder) &&
+           query_run(db, error,
+                     "UPDATE plain SET copied_content = NULL, sending_content = NULL"
+                     " WHERE folder = ? AND dirty",
+                     "i", folder);
+}

@@ -93,5 +93,11 @@ gboolean db_version_forget_temporary(struct db *db, gint64 folder, const char *p
  */
 gboolean db_version_thin(struct db *db, gint64 time, GError **error);
 
+/*
+ * For a folder whose plain copy is gone: lets go of the old versions that are known as that copy's
+ * and would be until it was written again.
+ */
+gboolean db_version_release_copies(struct db *db, gint64 folder, GError **error);
+
 typedef struct db_version DbVersion;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbVersion, db_version_free)
