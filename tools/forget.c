@@ -26,7 +26,7 @@ static char *show_checkout(const struct invocation *invocation, const json_t *re
 {
     g_autofree char *root = wire_get_string(reply, "checkout");
 
-    return root ? paths_show(invocation->paths, root) : g_strdup("no project");
+    return root ? paths_show(invocation->paths, root) : g_strdup("work outside any project");
 }
 
 static char *describe(const struct invocation *invocation, const json_t *reply, gboolean all)

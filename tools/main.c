@@ -131,11 +131,10 @@ static int dispatch(char **argv)
 /* Otherwise the store or its lock could be opened as one of them, and be printed to. */
 static gboolean open_standard_streams(void)
 {
-    int fd;
-
-    while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO)
-        continue;
-    return fd >= 0 && close(fd) == 0;
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) != fd)
+            return FALSE;
+    return TRUE;
 }
 
 int main(int argc, char **argv)

@@ -10,7 +10,7 @@
 
 /* Rewriting more would hold the server up for so long that its supervisor ends it. */
 #define MAX_MOUNTED_STORE_BYTES (200 << 20)
-#define MAX_MOUNTED_FILES 2000
+#define MAX_MOUNTED_FILES 1000
 
 static gboolean check_size(const struct engine *engine, GError **error)
 {

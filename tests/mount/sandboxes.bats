@@ -9,7 +9,7 @@ DATA=.local/share/batonfs
 
 # boxed [BWRAP-OPTION...] COMMAND...: with everything read-only but for what the options say.
 boxed() {
-    bwrap --ro-bind / / --dev /dev --unshare-pid --unshare-net "$@"
+    bwrap --ro-bind / / --unshare-pid --unshare-net "$@"
 }
 
 # A topic of another project, with two versions.
@@ -42,10 +42,6 @@ is_untouched() {
     is_refused "$DATA" boxed batonfs sync "$WORK/remote"
     is_refused "$DATA" boxed batonfs unmount
     is_refused "$DATA" boxed batonfs unmount "$MEMORY"
-    batonfs unmount "$MEMORY"
-    exits 1 boxed batonfs mount
-    refute is_mounted "$MEMORY"
-    batonfs mount
     is_untouched
     contains "$(boxed batonfs status)" Mounted
     contains "$(boxed batonfs search --all needle)" topic.md
@@ -64,6 +60,10 @@ is_untouched() {
     is_refused .claude/projects boxed "${open[@]}" batonfs forget --all --yes "$MEMORY/topic.md"
     is_refused .claude/projects boxed "${open[@]}" batonfs restore "$MEMORY/topic.md"
     is_refused .claude/projects boxed "${open[@]}" batonfs unmount
+    batonfs unmount "$MEMORY"
+    is_refused .claude/projects boxed "${open[@]}" --dev-bind /dev /dev batonfs mount
+    refute is_mounted "$MEMORY"
+    batonfs mount
     is_refused .claude/handoffs boxed "${open[@]:0:3}" batonfs import README.md
     is_refused .claude/handoffs boxed "${open[@]:0:3}" batonfs assign "$APP" "$(pending)"
     is_untouched
