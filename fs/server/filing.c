@@ -22,9 +22,10 @@ json_t *filing_from_place(const struct place *place)
 {
     if (!place)
         return json_null();
-    return json_pack("{s:b, s:o, s:o, s:o, s:o, s:o, s:o}", "is_git", place->is_git, "project",
-                     wire_from_string(place->project), "name", wire_from_string(place->name),
-                     "checkout", wire_from_string(place->checkout), "birthmark",
+    return json_pack("{s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "is_git", place->is_git, "project",
+                     wire_from_string(place->project), "alias", wire_from_string(place->alias),
+                     "name", wire_from_string(place->name), "checkout",
+                     wire_from_string(place->checkout), "birthmark",
                      wire_from_string(place->birthmark), "root", wire_from_string(place->root),
                      "main_root", wire_from_string(place->main_root));
 }
@@ -36,6 +37,7 @@ static struct place *get_place(const json_t *file)
 
     place->is_git = wire_get_flag(given, "is_git");
     place->project = wire_get_string(given, "project");
+    place->alias = wire_get_string(given, "alias");
     place->name = wire_get_string(given, "name");
     place->checkout = wire_get_string(given, "checkout");
     place->birthmark = wire_get_string(given, "birthmark");

@@ -80,6 +80,7 @@ gint64 actor_checkout(struct tree *tree, const struct place *place, GError **err
     checkout->is_git = place->is_git;
     set_text(&checkout->key, place->checkout, &changed);
     set_text(&checkout->project, place->project, &changed);
+    set_text(&checkout->alias, place->alias, &changed);
     set_text(&checkout->name, place->name, &changed);
     set_text(&checkout->root, place->root, &changed);
     set_text(&checkout->main_root, place->main_root, &changed);

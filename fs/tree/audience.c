@@ -70,11 +70,17 @@ static gboolean same_checkout(const struct db_checkout *checkout, const struct p
            (!place->is_git && path_below(place->root, checkout->root));
 }
 
+static gboolean is_key_of(const char *key, const struct place *place)
+{
+    return key && (g_str_equal(key, place->project) || g_strcmp0(key, place->alias) == 0);
+}
+
 gboolean audience_same_project(const struct db_checkout *checkout, const struct place *place)
 {
     if (!checkout || !place)
         return !checkout && !place;
-    return same_checkout(checkout, place) || g_str_equal(checkout->project, place->project);
+    return same_checkout(checkout, place) || is_key_of(checkout->project, place) ||
+           is_key_of(checkout->alias, place);
 }
 
 gboolean audience_is_callers(const struct tree_call *call, const struct db_origin *origin)

@@ -7,7 +7,8 @@
 
 #define SESSION_COLUMNS "id, key, kind, label, owner, provisional, began"
 #define SELECT_SESSION "SELECT " SESSION_COLUMNS " FROM session "
-#define CHECKOUT_COLUMNS "id, key, is_git, project, name, root, main_root, birthmark, former_root"
+#define CHECKOUT_COLUMNS \
+    "id, key, is_git, project, name, root, main_root, birthmark, former_root, alias"
 #define SELECT_CHECKOUT "SELECT " CHECKOUT_COLUMNS " FROM checkout "
 
 static gpointer read_session(Query *query)
@@ -37,6 +38,7 @@ static gpointer read_checkout(Query *query)
     checkout->main_root = query_text(query);
     checkout->birthmark = query_text(query);
     checkout->former_root = query_text(query);
+    checkout->alias = query_text(query);
     return checkout;
 }
 
@@ -61,6 +63,7 @@ void db_checkout_free(struct db_checkout *checkout)
     g_free(checkout->main_root);
     g_free(checkout->birthmark);
     g_free(checkout->former_root);
+    g_free(checkout->alias);
     g_free(checkout);
 }
 
@@ -183,10 +186,10 @@ gboolean db_checkout_save(struct db *db, struct db_checkout *checkout, GError **
     forget_origins(db);
     return query_value(db, &checkout->id, error,
                        "REPLACE INTO checkout (" CHECKOUT_COLUMNS ")"
-                       " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                       "rsnssssss", checkout->id, checkout->key, checkout->is_git,
+                       " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                       "rsnsssssss", checkout->id, checkout->key, checkout->is_git,
                        checkout->project, checkout->name, checkout->root, checkout->main_root,
-                       checkout->birthmark, checkout->former_root);
+                       checkout->birthmark, checkout->former_root, checkout->alias);
 }
 
 gint64 db_origin_ensure_with(struct db *db, gint64 session, gint64 checkout, const char *branch,
@@ -243,7 +246,8 @@ struct db_origin *db_origin_get(struct db *db, gint64 id, GError **error)
     static const char sql[] =
         "SELECT o.id, coalesce(o.branch, ''), coalesce(o.head, ''),"
         " s.id, s.key, s.kind, s.label, s.owner, s.provisional, s.began,"
-        " c.id, c.key, c.is_git, c.project, c.name, c.root, c.main_root, c.birthmark, c.former_root"
+        " c.id, c.key, c.is_git, c.project, c.name, c.root, c.main_root, c.birthmark,"
+        " c.former_root, c.alias"
         " FROM (SELECT ? AS id) asked LEFT JOIN origin o ON o.id = asked.id"
         " LEFT JOIN session s ON s.id = o.session LEFT JOIN checkout c ON c.id = o.checkout";
     struct db_origin *kept = g_hash_table_lookup(db->origins, &id);

@@ -20,6 +20,7 @@ struct db_checkout {
     char *project, *name, *root, *main_root;
     char *birthmark;   /* or NULL */
     char *former_root; /* the main root before a move, or NULL */
+    char *alias;       /* another key of the project, or NULL */
 };
 
 /* Reference-counted and shared, so never to be changed. */

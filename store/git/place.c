@@ -7,7 +7,7 @@
 #include "store/base/path.h"
 #include "store/git/gitdirs.h"
 #include "store/git/repository.h"
-#include "store/git/url.h"
+#include "store/git/spellings.h"
 #include "store/git/worktree.h"
 
 #define MAX_SYMBOLIC_DEPTH 6
@@ -71,20 +71,28 @@ static char *find_main_root(const struct gitdirs *dirs, git_config *config)
     return root ? root : g_strdup(dirs->common);
 }
 
-static void name_project(struct place *place, const struct gitdirs *dirs, const char *url)
+/* Forges ignore letter case, so people clone under several. NULL stays NULL. */
+static char *key_of_remote(const char *remote)
 {
-    g_autofree char *remote = url ? url_normalise(url, place->main_root) : NULL;
+    return !remote || g_str_has_prefix(remote, "file://") ? g_strdup(remote)
+                                                          : g_ascii_strdown(remote, -1);
+}
 
-    if (!remote || !*remote) {
-        place->project = folder_key(dirs->common);
+static void name_project(struct place *place, const struct remote_url *remote,
+                         struct witness *witness)
+{
+    g_auto(Spellings) spellings = remote->url ? spellings_find(remote, witness) : (Spellings){0};
+    const char *common = spellings.common;
+
+    if (!common || !*common) {
+        place->project = folder_key(remote->common_dir);
         place->name = g_strdup(path_name(place->main_root));
         return;
     }
-
-    /* Forges ignore letter case, so people clone under several. */
-    place->project =
-        g_str_has_prefix(remote, "file://") ? g_strdup(remote) : g_ascii_strdown(remote, -1);
-    place->name = g_strdup(path_name(*path_name(remote) ? remote : place->main_root));
+    place->project = key_of_remote(common);
+    place->name = g_strdup(path_name(*path_name(common) ? common : place->main_root));
+    if (spellings.other && *spellings.other && g_ascii_strcasecmp(spellings.other, common) != 0)
+        place->alias = key_of_remote(spellings.other);
 }
 
 static gboolean is_default_branch(struct repository *repository, const struct gitdirs *dirs,
@@ -132,11 +140,10 @@ static char *first_log_entry(struct repository *repository, gboolean is_reftable
     return entries && entries->len > 0 ? g_ptr_array_steal_index(entries, entries->len - 1) : NULL;
 }
 
-static void read_head(struct place *place, const struct gitdirs *dirs, git_config *config,
-                      const char *remote, struct witness *witness)
+static void read_head(struct place *place, struct repository *repository,
+                      const struct gitdirs *dirs, git_config *config, const char *remote,
+                      struct witness *witness)
 {
-    g_autoptr(Repository) repository =
-        repository_open_references(dirs, config, g_get_monotonic_time() + PATIENCE);
     g_autofree char *storage = repository_setting(config, "extensions.refstorage");
     gboolean is_reftable = g_strcmp0(storage, "reftable") == 0;
 
@@ -160,11 +167,14 @@ static int is_include(const git_config_entry *entry, void *data G_GNUC_UNUSED)
     return g_str_has_prefix(entry->name, "include");
 }
 
-static struct place *place_of_repository(const struct gitdirs *dirs, struct witness *witness)
+static struct place *place_of_repository(const struct gitdirs *dirs, const char *home,
+                                         struct witness *witness)
 {
     witness_note(witness, dirs->common, "config");
 
     g_autoptr(git_config) config = repository_config_in(dirs->common);
+    g_autoptr(Repository) repository =
+        repository_open_references(dirs, config, g_get_monotonic_time() + PATIENCE);
     g_autofree char *remote = NULL;
     g_autofree char *url = config_remote(config, &remote);
     struct place *place = g_new0(struct place, 1);
@@ -175,8 +185,9 @@ static struct place *place_of_repository(const struct gitdirs *dirs, struct witn
     place->root = g_strdup(dirs->root);
     place->main_root = find_main_root(dirs, config);
     place->checkout = folder_key(dirs->own);
-    name_project(place, dirs, url);
-    read_head(place, dirs, config, remote, witness);
+    name_project(place, &(struct remote_url){url, place->main_root, home, repository, dirs->common},
+                 witness);
+    read_head(place, repository, dirs, config, remote, witness);
     return place;
 }
 
@@ -188,7 +199,7 @@ struct place *place_find_witnessed(const char *folder, const char *home, struct 
         return NULL;
 
     g_autoptr(Gitdirs) dirs = gitdirs_find(folder, home, witness);
-    return dirs ? place_of_repository(dirs, witness) : place_of_path(folder);
+    return dirs ? place_of_repository(dirs, home, witness) : place_of_path(folder);
 }
 
 struct place *place_find(const char *folder, const char *home)
@@ -214,8 +225,9 @@ struct place *place_copy(const struct place *place)
         return NULL;
 
     struct place *copy = g_memdup2(place, sizeof *place);
-    char **strings[] = {&copy->project, &copy->name,      &copy->checkout, &copy->birthmark,
-                        &copy->root,    &copy->main_root, &copy->branch,   &copy->commit};
+    char **strings[] = {&copy->project,   &copy->alias,     &copy->name,
+                        &copy->checkout,  &copy->birthmark, &copy->root,
+                        &copy->main_root, &copy->branch,    &copy->commit};
     for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
         *strings[i] = g_strdup(*strings[i]);
     return copy;
@@ -226,6 +238,7 @@ void place_free(struct place *place)
     if (!place)
         return;
     g_free(place->project);
+    g_free(place->alias);
     g_free(place->name);
     g_free(place->checkout);
     g_free(place->birthmark);

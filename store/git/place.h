@@ -5,11 +5,12 @@
 
 struct place {
     gboolean is_git;
-    char *project;   /* a key: the remote in one spelling and without credentials, else the
-                        identity of the main git folder, else (outside git) the path */
-    char *name;      /* for people: the remote's last part, else the main root's */
-    char *checkout;  /* a key that outlasts a move and a reboot: the inode and birth time of
-                        this worktree's git folder; outside git, the path */
+    char *project;  /* a key: the remote in one spelling and without credentials, else the
+                       identity of the main git folder, else (outside git) the path */
+    char *alias;    /* the remote's other key, if insteadOf or ssh's settings rewrite it; or NULL */
+    char *name;     /* for people: the remote's last part, else the main root's */
+    char *checkout; /* a key that outlasts a move and a reboot: the inode and birth time of
+                       this worktree's git folder; outside git, the path */
     char *birthmark; /* a hash of the reflog's first line, which outlasts a copy too; or NULL */
     char *root;      /* this worktree's real path; outside git, the folder itself */
     char *main_root; /* the main worktree's; equal to `root` unless this is a linked one */

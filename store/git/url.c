@@ -43,11 +43,18 @@ static const char *scp_colon(const char *url)
     return mark && *mark == ':' ? mark : NULL;
 }
 
-char *url_normalise(const char *url, const char *root)
+/* Returns where "user@host:port" ends, or NULL for a bare path. */
+static const char *find_authority(const char *url, const char **start)
 {
     const char *scheme_end = strstr(url, "://");
-    const char *start = scheme_end ? scheme_end + strlen("://") : url;
-    const char *end = scheme_end ? start + strcspn(start, "/") : scp_colon(url);
+
+    *start = scheme_end ? scheme_end + strlen("://") : url;
+    return scheme_end ? *start + strcspn(*start, "/") : scp_colon(url);
+}
+
+char *url_normalise(const char *url, const char *root)
+{
+    const char *start, *end = find_authority(url, &start);
 
     if (!end || g_str_has_prefix(url, "file://")) {
         g_autofree char *local = g_canonicalize_filename(start, root);
@@ -63,4 +70,16 @@ char *url_normalise(const char *url, const char *root)
         rest += strlen("~/");
     g_autofree char *path = g_strndup(rest, strcspn(rest, "?#"));
     return trim_repository_path(g_strconcat(host, "/", path, NULL));
+}
+
+char *url_ssh_host(const char *url)
+{
+    const char *start, *end = find_authority(url, &start);
+
+    if (!end || (start != url && !g_strstr_len(url, start - url, "ssh")))
+        return NULL;
+
+    const char *at = memrchr(start, '@', (gsize)(end - start));
+    const char *host = at ? at + 1 : start;
+    return g_strndup(host, strcspn(host, ":/"));
 }

@@ -4,3 +4,6 @@
 /* "host/path", or "file:///path" for a remote on this machine, where it may be relative to `root`.
  */
 char *url_normalise(const char *url, const char *root);
+
+/* The host as it is written, if git reaches it by ssh; else NULL. */
+char *url_ssh_host(const char *url);

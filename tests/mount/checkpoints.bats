@@ -36,7 +36,7 @@ left() {
     prints '["LED-412","Round",["src/export.ts"],null,"ran the tests",[1]]' \
         state a '[.work_id, .current_todo, .files_modified, .last_error, .last_action, .mine]'
     matches "$(state a .checkpoint_time)" "$(date +%F)T??:??:??*"
-    matches "$(view a wip.md)" '# Checkpoint: LED-412
+    matches "$(view a wip.md | grep -v '^````')" '# Checkpoint: LED-412
 main@*
 
 - Current todo: Round (in_progress)

@@ -283,3 +283,21 @@ runs_nothing() {
     echo x >>README.md
     prints '["README.md"]' jq -c .files_modified "$BATON/wip-state.json"
 }
+
+@test "clones by an ssh alias, by insteadOf and by the plain URL are one project" {
+    git remote add origin git@work:team/app.git
+    git checkout -qb feature
+    hand_off a 'Before the alias was known'
+    mkdir "$HOME/.ssh"
+    printf 'Host work\n    HostName example.org\n' >"$HOME/.ssh/config"
+    git config --global url.https://example.org/.insteadOf ex:
+    hand_off b 'By the alias'
+    for url in ex:team/app https://example.org/team/app; do
+        git clone -q "$APP" "$HOME/clone"
+        git -C "$HOME/clone" remote set-url origin "$url"
+        shown=$(cd "$HOME/clone" && view reader peek.md)
+        contains "$shown" '# Before the alias was known'
+        contains "$shown" '# By the alias'
+        rm -rf "$HOME/clone"
+    done
+}

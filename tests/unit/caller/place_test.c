@@ -93,6 +93,45 @@ static void every_spelling_of_a_remote_is_one_key(void **state)
     }
 }
 
+static void shorthands_give_way_and_detours_do_not(void **state)
+{
+    static const char *const cases[][3] = {
+        {"ex:team/app", "example.org/team/app", "ex/team/app"},
+        {"ex:mine/app", "example.org/me/app", "ex/mine/app"},
+        {"git@work:team/app.git", "example.org/team/app", "work/team/app"},
+        {"ssh://git@example.org-me:22/app", "example.org/app", "example.org-me/app"},
+        {"both:app", "example.org/team/app", "both/app"},
+        {"forge:app", "forge.example.org/app", "forge/app"},
+        {"https://work/team/app", "work/team/app", NULL},
+        {"example.org-not:app", "example.org-not/app", NULL},
+        {"matched:app", "matched/app", NULL},
+        {"git@example.org:team/app", "example.org/team/app", NULL},
+        {"https://example.net/app", "example.net/app", "mirror.example.org/app"},
+        {"git@inner.example.org:app", "inner.example.org/app", "192.0.2.1/app"},
+    };
+
+    scene_run(*state, "git config --global url.https://example.org/.insteadOf ex: && "
+                      "git config --global url.https://example.org/me/.insteadOf ex:mine/ && "
+                      "git config --global include.path more && git config -f ~/more "
+                      "url.https://mirror.example.org/.insteadOf https://example.net/ && "
+                      "git -C app config url.work:team/.insteadOf both:");
+    scene_run(*state,
+              "mkdir -p ~/.ssh/more && printf '%%s\\r\\n' 'Include more/* config' '# Host matched' "
+              "'Host other work' ' User git' ' hostname = \"example.org\" # a note' "
+              "'Host example.org-* !*-not' 'HostName example.org' "
+              "'Host example.org' 'HostName ssh.example.org' 'Host inner.*' 'HostName 192.0.2.1' "
+              "'Host matched' 'Match exec true' 'HostName example.org' > ~/.ssh/config && "
+              "printf 'Host forge\\nHostName %%%%h.example.org' > ~/.ssh/more/forge");
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        scene_run(*state, "git -C app config remote.origin.url '%s'", cases[i][0]);
+        g_autoptr(Place) place = find(*state, "app");
+
+        assert_string_equal(place->project, cases[i][1]);
+        assert_string_equal(place->alias ? place->alias : "none",
+                            cases[i][2] ? cases[i][2] : "none");
+    }
+}
+
 static void a_remote_that_names_nothing_counts_as_none(void **state)
 {
     g_autoptr(Place) before = find(*state, "app");
@@ -239,6 +278,7 @@ int main(void)
         place_test(worktrees_are_checkouts_of_one_project),
         place_test(clones_of_one_remote_are_one_project),
         place_test(every_spelling_of_a_remote_is_one_key),
+        place_test(shorthands_give_way_and_detours_do_not),
         place_test(a_remote_that_names_nothing_counts_as_none),
         place_test(a_fork_is_known_by_origin_and_not_by_upstream),
         place_test(a_copy_with_the_same_name_and_history_is_another_project),
