@@ -122,13 +122,10 @@ static struct needs needs(const char *path, enum tree_intent intent)
     return (struct needs){view->ask_for_write, view->kept_in != NULL};
 }
 
-void baton_fence_echo(const struct tree_call *call, struct tree_reading *reading)
+/* The client's file tools use one of these flags, and its imports neither. */
+gboolean baton_may_be_import(const struct tree_call *call, const struct tree_reading *reading)
 {
-    struct item *item = &reading->item;
-
-    /* The client's file tools use one of these flags, and its imports neither. */
-    if (call->caller->is_client && !(reading->flags & (O_NOFOLLOW | O_NONBLOCK)))
-        bytes_replace(&item->bytes, fence_protect(fence_remove(item->bytes)));
+    return call->caller->is_client && !(reading->flags & (O_NOFOLLOW | O_NONBLOCK));
 }
 
 static GBytes *unfence(const struct view *view, GBytes *written)
@@ -141,8 +138,9 @@ static gboolean open_view(const struct tree_call *call, struct tree_reading *rea
 {
     const struct view *view = find_view(reading->path, NULL);
 
-    if (view && !view->is_unfenced && overlay_get(call, OVERLAY_ECHO, reading->path))
-        baton_fence_echo(call, reading);
+    if (view && overlay_get(call, OVERLAY_ECHO, reading->path) &&
+        baton_may_be_import(call, reading) && !look(call, reading->path, &reading->item, error))
+        return FALSE;
     return !view || !view->open || view->open(call, reading, error);
 }
 

@@ -53,8 +53,19 @@ extern const struct view baton_views[];
 gboolean baton_find_keeper(const struct tree_call *call, const char *path, struct tree_call *there,
                            char **kept_path);
 
-/* For a reading that shows a writer its own text in place of a view: an import gets it fenced. */
-void baton_fence_echo(const struct tree_call *call, struct tree_reading *reading);
+/*
+ * Whether the open may be for a client's import. That must get the view in its fence, and never the
+ * text that the client has written there.
+ */
+gboolean baton_may_be_import(const struct tree_call *call, const struct tree_reading *reading);
+
+/* The `open` of a view whose whole text is written back, with changes. */
+gboolean baton_open_for_edit(const struct tree_call *call, struct tree_reading *reading,
+                             GError **error);
+
+/* Sets `*served` to what the writer made `written` from, or to NULL if that is not known. */
+gboolean baton_begin_edit(const struct tree_call *call, const char *name, GBytes *written,
+                          GBytes **served, GError **error);
 
 view_look history_look, search_look;
 view_list history_list;

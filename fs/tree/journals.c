@@ -2,17 +2,27 @@
 
 #include "fs/tree/baton.h"
 #include "fs/tree/project.h"
+#include "fs/views/decisions.h"
+#include "fs/views/journal_edit.h"
 #include "fs/views/time_text.h"
 #include "store/db/memory.h"
+
+#define LESSONS "Lessons"
+#define DECISIONS "Decisions"
 
 static struct journal *load_kept(const struct tree_call *call, const char *name, GError **error)
 {
     gint64 mtime;
-    g_autoptr(GBytes) text = project_read(call, name, &mtime, error);
-    struct journal *journal = text ? journal_new() : NULL;
+    g_autoptr(DbEntry) file = NULL;
+    g_autoptr(GBytes) text =
+        project_find(call, name, &file, error) ? project_read(call, name, &mtime, error) : NULL;
 
-    if (journal)
-        journal_add_file(journal, text, NULL, mtime);
+    if (!text)
+        return NULL;
+
+    struct journal *journal = journal_new();
+    journal->has_more = file && (gsize)file->size > g_bytes_get_size(text);
+    journal_add_file(journal, text, NULL, mtime);
     return journal;
 }
 
@@ -68,8 +78,10 @@ struct journal *journals_decisions(const struct shelf *shelf, GError **error)
             journal_add(journal, items_at(items, j)->text, date, handoff->entry->mtime,
                         handoff->entry->id);
     }
-    if (journal)
-        journal_settle_decisions(journal);
+    if (!journal)
+        return NULL;
+    journal->has_more |= shelf->has_more;
+    decisions_settle(journal);
     return journal;
 }
 
@@ -80,66 +92,91 @@ gboolean lessons_ask(const struct tree_call *call G_GNUC_UNUSED, const char *pat
     return TRUE;
 }
 
-static GBytes *render_lessons(const struct tree_call *call, const struct inquiry *inquiry,
-                              GError **error)
-{
-    g_autoptr(Journal) journal = journals_lessons(call, inquiry, error);
-
-    return journal ? journal_render(journal, "Lessons", project_name(call)) : NULL;
-}
-
 GBytes *lessons_view(const struct tree_call *call, GError **error)
 {
-    return render_lessons(call, call->caller->for_reading, error);
+    g_autoptr(Journal) journal = journals_lessons(call, call->caller->for_reading, error);
+
+    return journal ? journal_render(journal, LESSONS, project_name(call)) : NULL;
+}
+
+static struct journal *load_decisions(const struct tree_call *call, GError **error)
+{
+    g_autoptr(Shelf) shelf = shelf_load(call, error);
+
+    return shelf ? journals_decisions(shelf, error) : NULL;
 }
 
 GBytes *decisions_view(const struct tree_call *call, GError **error)
 {
-    g_autoptr(Shelf) shelf = shelf_load(call, error);
-    g_autoptr(Journal) journal = shelf ? journals_decisions(shelf, error) : NULL;
+    g_autoptr(Journal) journal = load_decisions(call, error);
 
-    return journal ? journal_render(journal, "Decisions", project_name(call)) : NULL;
+    return journal ? journal_render(journal, DECISIONS, project_name(call)) : NULL;
 }
 
-/* A write of the whole file adds what is new in it, and removes nothing: others write it too. */
+/*
+ * Carries out what a write of the whole view changes and removes, compared with the text that the
+ * writer was served. Returns the entries that are left to add. Takes `journal`, which may be NULL.
+ */
+static GPtrArray *edit(const struct tree_call *call, const char *name, const char *noun,
+                       struct journal *journal, GBytes *written, GError **error)
+{
+    g_autoptr(Journal) current = journal;
+    g_autoptr(GBytes) served = NULL;
+    g_auto(JournalEdit) edit = {0};
+    gint64 mtime;
+    g_autoptr(GBytes) kept = current ? project_read(call, name, &mtime, error) : NULL;
+
+    if (!kept || !baton_begin_edit(call, name, written, &served, error))
+        return NULL;
+
+    g_autoptr(GBytes) shown = journal_render(current, noun, project_name(call));
+    journal_edit_find(&edit, served, shown, written);
+    if (!journal_edit_check(&edit, current, error))
+        return NULL;
+
+    g_autoptr(GBytes) text = journal_edit_apply(&edit, kept);
+    return project_replace(call, name, kept, text, error) ? g_steal_pointer(&edit.added) : NULL;
+}
+
 gboolean lessons_write(const struct tree_call *call, const struct tree_change *change,
                        GError **error)
 {
-    g_autoptr(GBytes) shown =
-        change->append ? NULL : render_lessons(call, call->caller->for_writing, error);
-
-    if (!change->append && !shown)
-        return FALSE;
-
-    g_autoptr(GPtrArray) entries = journal_split(change->bytes, shown);
+    g_autoptr(GPtrArray) entries =
+        change->append
+            ? journal_split(change->bytes, NULL)
+            : edit(call, KEPT_LESSONS, LESSONS,
+                   journals_lessons(call, call->caller->for_writing, error), change->bytes, error);
     g_autoptr(GString) lines = g_string_new(NULL);
-    for (guint i = 0; i < entries->len; i++)
+
+    for (guint i = 0; entries && i < entries->len; i++)
         journal_append_lesson(lines, entries->pdata[i], call->now);
-    return project_append(call, KEPT_LESSONS, LESSONS_PREAMBLE, lines, error);
+    return entries && project_append(call, KEPT_LESSONS, LESSONS_PREAMBLE, lines, error);
 }
 
 gboolean decisions_write(const struct tree_call *call, const struct tree_change *change,
                          GError **error)
 {
     const struct caller *caller = call->caller;
-    g_autoptr(GBytes) shown = change->append ? NULL : decisions_view(call, error);
     gint64 mtime;
-    g_autoptr(GBytes) text =
-        change->append || shown ? project_read(call, KEPT_DECISIONS, &mtime, error) : NULL;
+    /* Read before the edit, which may remove a twin and so change what the labels mean. */
+    g_autoptr(GBytes) text = project_read(call, KEPT_DECISIONS, &mtime, error);
 
     if (!text)
         return FALSE;
 
+    g_autoptr(GPtrArray) entries = change->append
+                                       ? journal_split(change->bytes, NULL)
+                                       : edit(call, KEPT_DECISIONS, DECISIONS,
+                                              load_decisions(call, error), change->bytes, error);
     g_autoptr(Journal) kept = journal_new();
-    g_autoptr(GPtrArray) entries = journal_split(change->bytes, shown);
     g_autoptr(GString) lines = g_string_new(NULL);
     g_autofree char *session = actor_name((int)caller->kind, caller->label, caller->session_id);
-    guint last = journal_last_number(text);
+    struct decision_stamp stamp = {decisions_last_number(text), call->now, session,
+                                   caller->place->branch};
     journal_add_file(kept, text, NULL, mtime);
-    for (guint i = 0; i < entries->len; i++) {
-        g_autofree char *entry = journal_restate_decision(kept, entries->pdata[i]);
-
-        journal_append_decision(lines, entry, ++last, call->now, session, caller->place->branch);
+    for (guint i = 0; entries && i < entries->len; i++) {
+        stamp.number++;
+        decisions_append(lines, entries->pdata[i], &stamp, kept);
     }
-    return project_append(call, KEPT_DECISIONS, DECISIONS_PREAMBLE, lines, error);
+    return entries && project_append(call, KEPT_DECISIONS, DECISIONS_PREAMBLE, lines, error);
 }

@@ -357,16 +357,16 @@ gboolean latest_open(const struct tree_call *call, struct tree_reading *reading,
     if (call->caller->kind == SESSION_AGENT && !call->caller->is_client)
         overlay_set(call, OVERLAY_GLANCE, reading->path, OVERLAY_LIFETIME, GINT_TO_POINTER(TRUE),
                     NULL);
+
+    g_autofree char *folder = path_parent(reading->path);
     if (overlay_get(call, OVERLAY_ECHO, reading->path) ||
-        overlay_get(call, OVERLAY_OWN_LATEST, reading->path)) {
-        baton_fence_echo(call, reading);
-        return TRUE;
-    }
+        overlay_get(call, OVERLAY_OWN_LATEST, reading->path))
+        return !baton_may_be_import(call, reading) ||
+               latest_peek(call, folder, reading->path, item, error);
     if (!item->delivery)
         return TRUE;
 
     /* Only the open tells that this read is one of those that consume nothing. */
-    g_autofree char *folder = path_parent(reading->path);
     if (!consume_is_allowed(call, reading->flags) || consume_is_unasked(call, reading))
         return latest_peek(call, folder, reading->path, item, error);
 

@@ -95,6 +95,38 @@ GBytes *project_read(const struct tree_call *call, const char *name, gint64 *mti
     return g_bytes_new_from_bytes(bytes, start, size - start);
 }
 
+/* The whole text of a file that is about to be changed through `*there`. */
+static GBytes *read_for_change(const struct tree_call *call, const char *name,
+                               struct tree_call *there, GError **error)
+{
+    g_autoptr(DbEntry) entry =
+        project_enter_memory(call, there, error) ? files_prepare(there, name, error) : NULL;
+    g_autoptr(GBytes) text = entry ? files_read(there, entry, error) : NULL;
+
+    if (!text || (S_ISREG(entry->mode) && !text_is_utf16(text)))
+        return g_steal_pointer(&text);
+    error_set(error, EPERM, "%s in the memory folder is not a file of UTF-8", name);
+    return NULL;
+}
+
+gboolean project_replace(const struct tree_call *call, const char *name, GBytes *old, GBytes *text,
+                         GError **error)
+{
+    struct tree_call there;
+
+    if (g_bytes_equal(old, text))
+        return TRUE;
+
+    g_autoptr(GBytes) whole = read_for_change(call, name, &there, error);
+    if (!whole)
+        return FALSE;
+
+    g_autoptr(GBytes) unread =
+        g_bytes_new_from_bytes(whole, 0, g_bytes_get_size(whole) - g_bytes_get_size(old));
+    g_autoptr(GBytes) bytes = bytes_join(unread, text);
+    return files_write(&there, name, &(struct tree_change){bytes, FALSE, FILES_KEEP}, error);
+}
+
 gboolean project_append(const struct tree_call *call, const char *name, const char *preamble,
                         const GString *lines, GError **error)
 {
@@ -103,13 +135,9 @@ gboolean project_append(const struct tree_call *call, const char *name, const ch
     if (lines->len == 0)
         return TRUE;
 
-    g_autoptr(DbEntry) entry =
-        project_enter_memory(call, &there, error) ? files_prepare(&there, name, error) : NULL;
-    g_autoptr(GBytes) old = entry ? files_read(&there, entry, error) : NULL;
+    g_autoptr(GBytes) old = read_for_change(call, name, &there, error);
     if (!old)
         return FALSE;
-    if (!S_ISREG(entry->mode) || text_is_utf16(old))
-        return failure(error, EPERM, "%s in the memory folder is not a file of UTF-8", name);
 
     gsize size;
     const char *data = bytes_data(old, &size);

@@ -35,6 +35,10 @@ gboolean project_find(const struct tree_call *call, const char *name, struct db_
 /* Its text, or of a huge one the last lines. Empty if there is none. */
 GBytes *project_read(const struct tree_call *call, const char *name, gint64 *mtime, GError **error);
 
+/* Puts `text` in the place of `old`, which project_read() has just given. */
+gboolean project_replace(const struct tree_call *call, const char *name, GBytes *old, GBytes *text,
+                         GError **error);
+
 /* Adds whole lines to it. A new file starts with `preamble`. */
 gboolean project_append(const struct tree_call *call, const char *name, const char *preamble,
                         const GString *lines, GError **error);

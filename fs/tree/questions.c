@@ -128,15 +128,6 @@ gboolean questions_vet(const struct tree_call *call, const struct tree_change *c
     return answers != NULL;
 }
 
-static gboolean is_known(const GPtrArray *known, const struct answer *answer)
-{
-    const struct answer *standing = answers_find(known, answer->question);
-    g_autofree char *old = standing ? answers_format(standing, G_MAXSIZE) : NULL;
-    g_autofree char *new = answers_format(answer, G_MAXSIZE);
-
-    return g_strcmp0(old, new) == 0;
-}
-
 static gboolean keep(const struct tree_call *call, struct answer *answer, GString *lines,
                      GError **error)
 {
@@ -152,16 +143,37 @@ static gboolean keep(const struct tree_call *call, struct answer *answer, GStrin
            db_answer_put(call_db(call), key, &record, error);
 }
 
+/* Removes the answers that a write of the whole view lacks. Returns those that its writer saw. */
+static GPtrArray *take_back(const struct tree_call *call, const struct tree_change *change,
+                            GError **error)
+{
+    g_autoptr(GBytes) served = NULL;
+    gint64 mtime;
+
+    if (!change->append && !baton_begin_edit(call, "questions.md", change->bytes, &served, error))
+        return NULL;
+    if (!served)
+        return g_ptr_array_new();
+
+    g_autoptr(GPtrArray) seen = answers_parse(served, NULL);
+    g_autoptr(GBytes) kept = project_read(call, KEPT_ANSWERS, &mtime, error);
+    g_autoptr(GBytes) text = kept ? answers_take_back(kept, seen, change->bytes) : NULL;
+    return text && project_replace(call, KEPT_ANSWERS, kept, text, error) ? g_steal_pointer(&seen)
+                                                                          : NULL;
+}
+
 gboolean questions_write(const struct tree_call *call, const struct tree_change *change,
                          GError **error)
 {
     g_autoptr(GPtrArray) given = parse_change(call, change, error);
-    g_autoptr(Shelf) shelf = given ? shelf_load(call, error) : NULL;
+    g_autoptr(GPtrArray) seen = given ? take_back(call, change, error) : NULL;
+    g_autoptr(Shelf) shelf = seen ? shelf_load(call, error) : NULL;
     g_autoptr(GPtrArray) known = shelf ? questions_answers(shelf, error) : NULL;
     g_autoptr(GString) lines = g_string_new(NULL);
 
     for (guint i = known ? given->len : 0; i-- > 0;)
-        if (!is_known(known, given->pdata[i]) && !keep(call, given->pdata[i], lines, error))
+        if (!answers_have(known, given->pdata[i]) && !answers_have(seen, given->pdata[i]) &&
+            !keep(call, given->pdata[i], lines, error))
             return FALSE;
     return known && project_append(call, KEPT_ANSWERS, ANSWERS_PREAMBLE, lines, error);
 }

@@ -14,10 +14,14 @@
  */
 GPtrArray *journal_split(GBytes *written, GBytes *shown);
 
-/* The list items that keep them. */
+/* The set of a text's lines, without bullets and the white space around them. */
+GHashTable *journal_lines(GBytes *text);
+
+/* The bytes of lines that were split from a text, after some were emptied or replaced. */
+GBytes *journal_join(GArray *lines);
+
+/* The list item that keeps one. */
 void journal_append_lesson(GString *out, const char *entry, gint64 now);
-void journal_append_decision(GString *out, const char *entry, guint number, gint64 now,
-                             const char *session, const char *branch);
 
 /* Under which heading of the view an entry stands. */
 enum journal_section {
@@ -27,24 +31,49 @@ enum journal_section {
     JOURNAL_SECTIONS,
 };
 
+/* In a decision's stamp, what comes before the fingerprints. See decisions.h. */
+#define JOURNAL_RETIRES ", retires"
+/* The half of a fingerprint that is made from the words. The other is made from the stamp. */
+#define JOURNAL_OF_WORDS 0xffffU
+
 struct journal_entry {
-    char *line; /* safe, and without a bullet */
+    char *line;   /* safe, and without a bullet */
+    char *source; /* where it is quoted from, or NULL */
     gint64 time;
     gint64 handoff; /* the entry that it was found in, or 0 */
-    guint number;   /* of a decision, or 0 */
     enum journal_section section;
+
+    gboolean is_kept; /* it is from the file that keeps the journal */
+    guint first, end; /* its lines there */
+
+    guint number; /* of a decision, or 0 */
+    char letter;  /* after the number, from the second that has it on; or 0 */
+    guint32 fingerprint;
+    char *retires; /* the fingerprints in its stamp, or NULL */
 };
+
+/* Reads "#3 (2026-03-16 08:41, claude, main):" or "2026-03-16:", and returns what follows. */
+const char *journal_read_stamp(const char *text, struct journal_entry *entry);
+
+/* An entry without its stamp. */
+const char *journal_words(const char *text);
+
+/* Equal for words that say the same. */
+char *journal_key(const char *words);
 
 /* Gathers entries from several places, and takes each text once. */
 struct journal {
     GPtrArray *entries; /* struct journal_entry */
     GHashTable *seen;
+    GHashTable *twins; /* number -> array of the kept entries that have it, in the file's order */
+    gboolean keeps_repeats;
+    gboolean has_more; /* older text was not read */
 };
 
 struct journal *journal_new(void);
 void journal_free(struct journal *journal);
 
-/* `source` (optional) is named after the text. */
+/* `source` is named after the text. */
 void journal_add(struct journal *journal, const char *text, const char *source, gint64 time,
                  gint64 handoff);
 
@@ -53,15 +82,6 @@ void journal_add(struct journal *journal, const char *text, const char *source, 
  * `source` is the path of a file of the repository, or NULL for the one that keeps the journal.
  */
 void journal_add_file(struct journal *journal, GBytes *content, const char *source, gint64 time);
-
-/* Puts the newest first, and marks those that another says it supersedes. */
-void journal_settle_decisions(struct journal *journal);
-
-/* The highest number of a decision in the file. */
-guint journal_last_number(GBytes *kept);
-
-/* A written entry without a stamp of its own. One with a kept decision's stamp supersedes that. */
-char *journal_restate_decision(const struct journal *kept, const char *entry);
 
 /* `noun` is "Lessons" or "Decisions". */
 GBytes *journal_render(const struct journal *journal, const char *noun, const char *project);

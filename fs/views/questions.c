@@ -1,5 +1,6 @@
 #include "fs/views/questions.h"
 
+#include "fs/views/journal.h"
 #include "fs/views/prose.h"
 #include "fs/views/time_text.h"
 #include "store/base/bytes.h"
@@ -18,6 +19,8 @@ struct parser {
     gint64 time;
     GString *text; /* of the answer that is being read, or NULL */
     gboolean stray;
+    guint at, first; /* the line that is being read, and where its answer would begin */
+    gboolean after_heading;
 };
 
 static void answer_free(gpointer data)
@@ -36,7 +39,8 @@ static void end_answer(struct parser *p)
     if (!text || !*g_strstrip(text))
         return;
 
-    struct answer answer = {g_strdup(p->question), g_steal_pointer(&text), p->time};
+    struct answer answer = {g_strdup(p->question), g_steal_pointer(&text), p->time, p->first,
+                            p->at};
     g_ptr_array_insert(p->answers, 0, g_memdup2(&answer, sizeof answer));
 }
 
@@ -53,6 +57,7 @@ static void start_question(struct parser *p, struct line line)
         g_strndup(line.text, answer ? (gsize)(answer - line.text) : line.size);
 
     end_answer(p);
+    p->first = p->at - p->after_heading;
     text_replace(&p->question, text_abridge(question, MAX_QUESTION_CHARS));
     if (answer)
         start_answer(p, line_skip(line, strlen(question) + strlen(INLINE_ANSWER)));
@@ -93,8 +98,12 @@ GPtrArray *answers_parse(GBytes *content, gboolean *stray)
     g_autoptr(GArray) lines = lines_split(text);
     struct parser parser = {.answers = g_ptr_array_new_with_free_func(answer_free)};
 
-    for (guint i = 0; i < lines->len; i++)
-        read_line(&parser, line_chomp(*lines_at(lines, i)));
+    for (; parser.at < lines->len; parser.at++) {
+        struct line line = line_chomp(*lines_at(lines, parser.at));
+
+        read_line(&parser, line);
+        parser.after_heading = line_heading_marks(line) > 0;
+    }
     end_answer(&parser);
     g_free(parser.question);
     if (stray)
@@ -116,6 +125,48 @@ const struct answer *answers_find(const GPtrArray *answers, const char *question
         if (answers_match(answers->pdata[i], question))
             return answers->pdata[i];
     return NULL;
+}
+
+static gboolean is_taken_back(const char *question, const GPtrArray *given, GHashTable *written)
+{
+    g_autofree char *line = g_strconcat("Question: ", question, NULL);
+
+    return question && g_hash_table_contains(written, line) && !answers_find(given, question);
+}
+
+GBytes *answers_take_back(GBytes *kept, const GPtrArray *served, GBytes *written)
+{
+    g_autoptr(GPtrArray) answers = answers_parse(kept, NULL);
+    g_autoptr(GPtrArray) given = answers_parse(written, NULL);
+    g_autoptr(GHashTable) written_lines = journal_lines(written);
+    g_autoptr(GArray) lines = lines_split(kept);
+
+    for (guint i = 0; i < served->len; i++) {
+        const struct answer *seen = served->pdata[i];
+
+        /* Someone may have given another answer meanwhile. */
+        if (!is_taken_back(seen->question, given, written_lines) || !answers_have(answers, seen))
+            continue;
+        /* An earlier answer would stand in its place. */
+        for (guint j = 0; j < answers->len; j++) {
+            const struct answer *answer = answers->pdata[j];
+
+            if (!answers_match(answer, seen->question))
+                continue;
+            for (guint line = answer->first; line < answer->end; line++)
+                lines_at(lines, line)->size = 0;
+        }
+    }
+    return journal_join(lines);
+}
+
+gboolean answers_have(const GPtrArray *answers, const struct answer *answer)
+{
+    const struct answer *standing = answers_find(answers, answer->question);
+    g_autofree char *old = standing ? answers_format(standing, G_MAXSIZE) : NULL;
+    g_autofree char *new = answers_format(answer, G_MAXSIZE);
+
+    return g_strcmp0(old, new) == 0;
 }
 
 char *answers_format(const struct answer *answer, gsize max_bytes)

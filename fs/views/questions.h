@@ -17,7 +17,8 @@
 struct answer {
     char *question; /* one line, or NULL if it stood under none */
     char *text;
-    gint64 time; /* or 0 if it has no heading that tells */
+    gint64 time;      /* or 0 if it has no heading that tells */
+    guint first, end; /* its lines, with its question's and with a heading just above that */
 };
 
 /*
@@ -28,6 +29,15 @@ GPtrArray *answers_parse(GBytes *content, gboolean *stray);
 /* Whether it is to this question, and the first that is, or NULL. */
 gboolean answers_match(const struct answer *answer, const char *question);
 const struct answer *answers_find(const GPtrArray *answers, const char *question);
+
+/* Whether the first answer to its question says the same. */
+gboolean answers_have(const GPtrArray *answers, const struct answer *answer);
+
+/*
+ * The text `kept` without the answers that a writer has taken back: those of `served` whose
+ * questions stand unanswered in `written`.
+ */
+GBytes *answers_take_back(GBytes *kept, const GPtrArray *served, GBytes *written);
 
 /* Its lines, without the heading. */
 char *answers_format(const struct answer *answer, gsize max_bytes);

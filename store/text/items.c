@@ -84,6 +84,22 @@ void items_add(GPtrArray *items, const char *text, gsize size)
     g_ptr_array_add(items, g_memdup2(&item, sizeof item));
 }
 
+static void add_lines(GPtrArray *items, struct line text, const struct markdown *markdown,
+                      guint first, guint end)
+{
+    guint count = items->len;
+
+    items_add(items, text.text, text.size);
+    if (items->len == count)
+        return;
+
+    struct text_item *item = items->pdata[count];
+    while (end > first + 1 && line_is_blank(*lines_at(markdown->lines, end - 1)))
+        end--;
+    item->first = first;
+    item->end = end;
+}
+
 static gboolean is_prose(const struct markdown *markdown, guint index)
 {
     struct markdown_line shape = markdown_shape(markdown, index);
@@ -141,7 +157,7 @@ static guint read_subheading(GPtrArray *items, const struct markdown *markdown, 
         g_string_append_len(g_string_append(text, joint), line.text, (gssize)line.size);
         joint = "";
     }
-    items_add(items, text->str, text->len);
+    add_lines(items, (struct line){text->str, text->len}, markdown, at, next);
     return next;
 }
 
@@ -159,7 +175,7 @@ static void read_table(GPtrArray *items, const struct markdown *markdown, guint 
         for (char **cell = cells; *cell; cell++)
             if (*g_strstrip(*cell) && (joined->len || (*cell)[strspn(*cell, "0123456789")]))
                 g_string_append_printf(joined, "%s%s", joined->len ? "; " : "", *cell);
-        items_add(items, joined->str, joined->len);
+        add_lines(items, (struct line){joined->str, joined->len}, markdown, i, i + 1);
     }
 }
 
@@ -173,7 +189,7 @@ static guint read_block(GPtrArray *items, const struct markdown *markdown, guint
         read_table(items, markdown, at, next);
     /* "In this order:" only leads into the list. */
     else if (is_item || text.text[text.size - 1] != ':' || !is_listed(markdown, next, end))
-        items_add(items, text.text, text.size);
+        add_lines(items, text, markdown, at, next);
     return next;
 }
 

@@ -13,6 +13,7 @@ enum item_box {
 struct text_item {
     char *text; /* one line of valid UTF-8, without its bullet and box; nested items are in it */
     enum item_box box;
+    guint first, end; /* from items_read(): its lines, without the blank ones after it */
 };
 
 /* An empty array that owns its struct text_item. */

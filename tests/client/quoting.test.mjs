@@ -118,10 +118,11 @@ scenario('every view of .baton can be imported', async (home) => {
     }
 });
 
-scenario('what a session wrote itself loads nothing after a compaction', async (home) => {
+scenario('what a session wrote itself loads nothing after a compaction, and hides no lesson', async (home) => {
     keepSecret(home);
     home.importLatest();
     await home.mount();
+    await home.session('mate', 'app', 'echo "Lint first" >>"$1/.baton/lessons.md"', home.handoffs);
 
     const claude = await home.start('app');
 
@@ -133,7 +134,8 @@ scenario('what a session wrote itself loads nothing after a compaction', async (
     const sent = await claude.prompt();
 
     lacks(sent, SECRET);
-    contains(sent, `\`\`\`\`quoted\n# Own\n${markup('own')}\n\n<!-- alone -->\nThe end.\n\`\`\`\``);
+    contains(sent, `# Own\n${markup('own')}\n\n<!-- alone -->\nThe end.\n`);
+    contains(sent, ': Lint first\n````');
     await claude.read(home.latest);
     await claude.edit(home.latest, 'The end.', 'More.');
     assert.deepEqual(home.pending, [`# Own\n${markup('own')}\n\n<!-- alone -->\nMore.\n`]);

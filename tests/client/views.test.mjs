@@ -29,3 +29,28 @@ scenario('Write and Edit keep a plan, add a lesson and answer a question', async
     contains(await home.session('next', 'app', 'cat "$1"', home.latest), 'Answer: a tab');
     assert.equal(await claude.bash(`ls -A ${home.handoffs} | grep -c baton || true`), '0');
 });
+
+scenario('Edit changes and deletes lessons and decisions, time after time', async (home) => {
+    await home.mount();
+    const claude = await home.start('app');
+
+    await claude.prompt();
+    for (const name of ['lessons.md', 'decisions.md']) {
+        const view = `${home.handoffs}/.baton/${name}`;
+        const add = (text) => home.session('mate', 'app', 'echo "$1" >>"$2"', text, view);
+
+        await add('Ask @ann first\nUse npm');
+
+        const [line] = (await claude.read(view)).match(/- .*@ann first\n/);
+
+        await claude.edit(view, line, '');
+        await add('Meanwhile');
+        await claude.edit(view, 'Use npm', 'Use yarn');
+        await claude.edit(view, 'Use yarn', 'Use pnpm');
+
+        const [standing] = (await claude.bash(`cat ${view}`)).split('## Superseded');
+
+        assert.deepEqual(standing.match(/(?<=: )(Use \w+|Ask|Meanwhile)/g).sort(),
+            ['Meanwhile', 'Use pnpm']);
+    }
+});

@@ -2,10 +2,12 @@
  * What is written to lessons, decisions, questions, claims or a checkpoint reads back as it meant.
  */
 #include "fs/views/claim_lines.h"
-#include "fs/views/journal.h"
+#include "fs/views/decisions.h"
+#include "fs/views/journal_edit.h"
 #include "fs/views/questions.h"
 #include "fs/views/wip.h"
 #include "fuzz.h"
+#include "store/text/encoding.h"
 #include "store/text/pattern.h"
 
 /* No text hides a decision or forges another's number, and the view written back adds nothing. */
@@ -16,17 +18,36 @@ static void check_decisions(GBytes *input)
     GString *lines = g_string_new(DECISIONS_PREAMBLE);
 
     for (guint i = 0; i < entries->len; i++)
-        journal_append_decision(lines, entries->pdata[i], i + 1, 0, "a", "main");
+        decisions_append(lines, entries->pdata[i], &(struct decision_stamp){i + 1, 0, "a", "main"},
+                         journal);
 
     g_autoptr(GBytes) file = g_string_free_to_bytes(lines);
     journal_add_file(journal, file, NULL, 0);
-    journal_settle_decisions(journal);
+    decisions_settle(journal);
     g_assert_cmpuint(journal->entries->len, ==, entries->len);
-    g_assert_cmpuint(journal_last_number(file), ==, entries->len);
+    g_assert_cmpuint(decisions_last_number(file), ==, entries->len);
 
     g_autoptr(GBytes) shown = journal_render(journal, "Decisions", "app");
     g_autoptr(GPtrArray) again = journal_split(shown, shown);
     g_assert_cmpuint(again->len, ==, 0);
+}
+
+/* Whatever the file holds, deleting the entries of its view changes it and adds nothing. */
+static void check_edit(GBytes *input)
+{
+    g_autoptr(GBytes) kept = text_decode(input, NULL);
+    g_autoptr(GBytes) title = bytes_from_text("# Lessons for app\n");
+    g_autoptr(Journal) journal = journal_new();
+    g_auto(JournalEdit) edit = {0};
+
+    journal_add_file(journal, kept, NULL, 0);
+
+    g_autoptr(GBytes) shown = journal_render(journal, "Lessons", "app");
+    journal_edit_find(&edit, shown, shown, title);
+
+    g_autoptr(GBytes) left = journal_edit_apply(&edit, kept);
+    g_assert_cmpuint(edit.added->len, ==, 0);
+    g_assert_true(journal->entries->len == 0 || !g_bytes_equal(left, kept));
 }
 
 static void check_answers(GBytes *input)
@@ -78,6 +99,7 @@ static void check_checkpoint(GBytes *input)
 void fuzz_one(GBytes *input)
 {
     check_decisions(input);
+    check_edit(input);
     check_answers(input);
     check_claims(input);
     check_checkpoint(input);

@@ -44,7 +44,7 @@ load repository
 - Pin versions (tasks/lessons.md)" view b lessons.md
 }
 
-@test "writing the whole file adds what is new in it, and removes nothing" {
+@test "a text that is not made from the view adds what is in it, and removes nothing" {
     mkdir tasks
     echo '- From the repository' >tasks/lessons.md
     start_agent one
@@ -186,4 +186,34 @@ load repository
     matches "$(pick_up f | part Decisions)" '- Use decimals (*'
     terminal 'rm "$HANDOFFS/money_done.md"'
     lacks "$(pick_up g)" 'Use decimals'
+}
+
+@test "a changed or deleted line is changed or gone, and what others added meanwhile stays" {
+    for name in lessons.md decisions.md; do
+        add a $name $'Use npm\nAsk @ann first\nLint'
+        view a $name | sed '/@ann/d; s/npm/pnpm/' >"$WORK/edited"
+        add b $name Meanwhile
+        session a 'cp "$WORK/edited" "$BATON/$1"' $name
+        sed -i /Lint/d "$BATON/$name"
+    done
+    prints $'Use pnpm\nMeanwhile' sed -n 's/^- .*: //p' "$APP_MEMORY/lessons.md"
+    matches "$(pick_up c | part Decisions)" $'- #5 (*): Use pnpm (supersedes #1)\n- #4 (*): Meanwhile'
+    contains "$(cat "$APP_MEMORY"/.baton/history/lessons.md/*)" 'Ask @ann first'
+}
+
+@test "an edit of a line that another file holds is refused whole" {
+    mkdir tasks
+    echo '- Use npm here' >tasks/lessons.md
+    add a lessons.md 'Use npm'
+    contains "$(sed -i s/npm/pnpm/ "$BATON/lessons.md" 2>&1 || true)" 'Operation not permitted'
+    lacks "$(view a lessons.md)" pnpm
+}
+
+@test "a view of a huge file says that it is not all, and an edit keeps the rest" {
+    mkdir -p "$APP_MEMORY"
+    seq -f "- Lesson %g $(printf '%0500d' 0)" 1100 >"$APP_MEMORY/lessons.md"
+    add a lessons.md Last
+    has_text "$BATON/lessons.md" 'Older entries may be left out'
+    sed -i '/Lesson 1099 /d' "$BATON/lessons.md"
+    prints 1099 grep -c '^- Lesson' "$APP_MEMORY/lessons.md"
 }

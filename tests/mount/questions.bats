@@ -118,3 +118,14 @@ Files are in ~/.claude/handoffs.
     hand_off a Quiet $'## Blockers\nNone currently.\n## Questions\n- No open questions.\n- None at this time\n- None of the tests pass: why?'
     prints '- Question: None of the tests pass: why?' grep '^- ' "$BATON/questions.md"
 }
+
+@test "a deleted answer is taken back, and a stale copy undoes no newer one" {
+    hand_off a Asking $'## Open questions\n- Which port?\n- Which host?'
+    sed -i -e '/port/a Answer: 80' -e '/host/a Answer: this' "$BATON/questions.md"
+    sed -i s/80/81/ "$BATON/questions.md"
+    view b questions.md | sed '/Answer: 81/d' >"$WORK/edited"
+    sed -i 's/Answer: this/Answer: that/' "$BATON/questions.md"
+    session b 'cp "$WORK/edited" "$BATON/questions.md"'
+    prints '  Answer: that' grep '^ *Answer:' "$BATON/questions.md"
+    has_text "$BATON/questions.md" 'Which port?'
+}
