@@ -18,6 +18,7 @@ enum program_trait {
     PROGRAM_LISTS = 1 << 3,   /* lists files for a template: shells, ls, find, an agent's Glob */
     PROGRAM_MOVES = 1 << 4,   /* mv: from another filesystem it removes its target, then makes it */
     PROGRAM_REMOVES = 1 << 5, /* lists a folder only to remove it: rm, `claude purge` */
+    PROGRAM_TRACKS = 1 << 6,  /* version control, which must find files as it left them */
 };
 
 /* Reference-counted. No string is NULL unless it says so. */

@@ -28,6 +28,7 @@ static void programs_are_known_however_they_are_invoked(G_GNUC_UNUSED void **sta
     assert_int_equal(traits("coreutils --coreutils-prog-shebang=head"), PROGRAM_LOOKS);
     assert_int_equal(traits("-bash"), PROGRAM_LISTS);
     assert_int_equal(traits("mv a.md b.md"), PROGRAM_LOOKS | PROGRAM_MOVES);
+    assert_int_equal(traits("git status"), PROGRAM_LOOKS | PROGRAM_TRACKS);
     assert_int_equal(traits("/bin/rm -rf a"), PROGRAM_REMOVES);
     assert_int_equal(traits("claude purge -y a"), PROGRAM_REMOVES);
     assert_int_equal(traits("/opt/2.1.358 project purge -y a"), PROGRAM_REMOVES);
