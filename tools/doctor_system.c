@@ -170,6 +170,6 @@ void doctor_check_backups(struct doctor *doctor)
 {
     doctor_report(doctor, LEVEL_NOTE, "batonfs export ~/batonfs-$(date +%F)",
                   "backups that keep to one filesystem (rsync -x, tar --one-file-system) get empty "
-                  "folders, which a mount refills from the store; so include the store's folder, "
+                  "folders, which a mount refills from the store; so include the data folder, "
                   "or back up an export");
 }

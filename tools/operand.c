@@ -1,7 +1,9 @@
 #include "operand.h"
 
+#include "fs/server/ask.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/db/version.h"
 #include "user_file.h"
 
 /* The innermost, since the store may remember one that held another. */
@@ -48,11 +50,39 @@ char *operand_resolve(const struct paths *paths, const char *file)
     return path;
 }
 
+static gboolean make_if_missing(const struct db_folder *folder)
+{
+    g_autofree char *real = paths_resolve(folder->path);
+
+    return !real && g_mkdir_with_parents(folder->path, 0700) == 0;
+}
+
 gboolean operand_make_folder(const struct paths *paths, const char *path)
 {
     g_autoptr(GPtrArray) folders = list_folders(paths);
     const struct db_folder *folder = operand_folder(folders, path);
-    g_autofree char *real = folder ? paths_resolve(folder->path) : NULL;
 
-    return folder && !real && g_mkdir_with_parents(folder->path, 0700) == 0;
+    return folder && make_if_missing(folder);
+}
+
+static gboolean last_deleted(struct db *db, const struct db_folder *folder, gint64 session)
+{
+    struct db_version_filter filter = {.folder = folder->id, .session = session, .newest = 1};
+    g_autoptr(GPtrArray) last = db_version_list(db, filter, NULL);
+
+    return last && last->len > 0 && ((struct db_version *)last->pdata[0])->action == VERSION_DELETE;
+}
+
+void operand_make_folders_of(struct paths *paths, const char *session)
+{
+    g_autoptr(json_t) request = ask_new_request("session");
+
+    json_object_set_new(request, "session", wire_from_string(session));
+    g_autoptr(json_t) reply = ask_question(paths, request, NULL);
+    g_autoptr(Db) db = reply ? db_open(paths->store, DB_READ, NULL) : NULL;
+    g_autoptr(GPtrArray) folders = db ? db_folder_list(db, NULL) : NULL;
+
+    for (guint i = 0; folders && i < folders->len; i++)
+        if (last_deleted(db, folders->pdata[i], wire_get_number(reply, "session")))
+            make_if_missing(folders->pdata[i]);
 }

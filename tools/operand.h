@@ -16,3 +16,6 @@ const struct db_folder *operand_folder(const GPtrArray *folders, const char *pat
 /* If the path is in a folder of the store that has been removed, makes that. Says whether it did.
  */
 gboolean operand_make_folder(const struct paths *paths, const char *path);
+
+/* The same for each folder that the session with this name or ID has removed. */
+void operand_make_folders_of(struct paths *paths, const char *session);

@@ -1,63 +1,53 @@
 #include "fs/reconcile/refill.h"
 
-/* What was last copied to a folder, without its root. */
-struct copied {
-    guint count;
-    gint64 newest;      /* the latest ctime */
-    GHashTable *mtimes; /* a set, by which a file is known under any name */
-};
-
-static struct copied sum_up(GHashTable *known)
+static gboolean was_copied(const struct db_plain *row)
 {
-    struct copied copied = {.mtimes = g_hash_table_new(g_int64_hash, g_int64_equal)};
-    GHashTableIter iter;
-    gpointer value;
-
-    g_hash_table_iter_init(&iter, known);
-    while (g_hash_table_iter_next(&iter, NULL, &value)) {
-        struct db_plain *row = value;
-
-        if (!*row->path || !row->copied.mode)
-            continue;
-        copied.count++;
-        copied.newest = MAX(copied.newest, MAX(row->disk_ctime, row->disk_mtime));
-        g_hash_table_add(copied.mtimes, &row->disk_mtime);
-    }
-    return copied;
+    return row && *row->path && row->copied.mode;
 }
 
 /*
- * It is empty. Or the store was put back from a backup, and all that the folder holds is new: an
- * agent has been there before the mount.
+ * Whether nothing that was copied to the folder is still there, even under another name: a file is
+ * known by its mtime. `*has_others` is whether anything else is.
  */
-static gboolean was_emptied(const struct site *site, GHashTable *known, GPtrArray *findings)
+static gboolean has_lost_all(GHashTable *known, GPtrArray *findings, gboolean *has_others)
 {
-    struct copied copied = sum_up(known);
-    g_autoptr(GHashTable) mtimes = copied.mtimes;
-    gboolean is_restored = db_born(site->db) > copied.newest;
-    guint lost = 0;
+    g_autoptr(GHashTable) mtimes = g_hash_table_new(g_int64_hash, g_int64_equal);
+    guint copied = 0, lost = 0;
+    GHashTableIter iter;
+    gpointer row;
 
+    g_hash_table_iter_init(&iter, known);
+    while (g_hash_table_iter_next(&iter, NULL, &row)) {
+        if (was_copied(row)) {
+            g_hash_table_add(mtimes, &((struct db_plain *)row)->disk_mtime);
+            copied++;
+        }
+    }
     for (guint i = 0; i < findings->len; i++) {
         const struct finding *finding = findings->pdata[i];
-        const struct plain_stat *stat = &finding->file.stat;
-        const struct db_plain *row = g_hash_table_lookup(known, finding->path);
+        gboolean is_there = *finding->path && finding->file.stat.mode;
 
-        if (!*finding->path)
-            continue;
-        if (stat->mode && (!is_restored || g_hash_table_contains(mtimes, &stat->mtime)))
+        if (is_there && g_hash_table_contains(mtimes, &finding->file.stat.mtime))
             return FALSE;
-        lost += row && row->copied.mode;
+        *has_others |= is_there;
+        lost += was_copied(g_hash_table_lookup(known, finding->path)) ? 1 : 0;
     }
-    return lost > 0 && lost == copied.count;
+    return copied > 0 && lost == copied;
 }
 
 gboolean refill_if_emptied(struct site *site, GHashTable *known, GPtrArray *findings,
                            GError **error)
 {
     const struct db_plain *root = g_hash_table_lookup(known, "");
+    gboolean has_others = FALSE, is_from_backup;
 
-    /* A folder that was removed stays so, and this is another. */
-    if (!root->copied.mode || !was_emptied(site, known, findings))
+    /* With no root, the folder was removed, and this is another. */
+    if (!root->copied.mode || !has_lost_all(known, findings, &has_others))
+        return TRUE;
+    if (!db_folder_is_from_backup(site->db, site->id, &is_from_backup, error))
+        return FALSE;
+    /* After a backup was put back, an agent may have come before the mount. */
+    if (has_others && !is_from_backup)
         return TRUE;
     if (!site->dry_run)
         g_message("%s has none of its files, so it is refilled from the store", site->path);

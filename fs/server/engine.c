@@ -166,7 +166,7 @@ static void take_scan(struct engine *engine)
     guint known = engine->folders->len;
 
     if (db_begin(db, DB_RELAXED, &error)) {
-        gboolean ok = whereabouts_update(db, scan, engine->folders, &error);
+        gboolean ok = whereabouts_update(&engine->context, scan, engine->folders, &error);
 
         plan_take_scan(engine->folders, scan, &engine->context);
         if (db_end(db, ok, &error))

@@ -17,6 +17,9 @@
 /* How long files that are still open are served after a lazy unmount. */
 #define LINGER_MS 2000
 
+/* How long a remover waits for the plain copy, whose disk may hang. */
+#define REMOVER_PATIENCE_MS 4000
+
 static void advance(struct folder *folder);
 
 static void enter(struct folder *folder, enum folder_state state)
@@ -206,6 +209,7 @@ static void on_emptied(const GError *error, gpointer data)
     struct folder *folder = data;
 
     folder->making_way = FALSE;
+    g_clear_handle_id(&folder->patience, g_source_remove);
     if (folder->state == STATE_MOUNTED && !error && !folder_holds_files(folder)) {
         folder->aside_until = time_now() + FOLDER_ASIDE;
         folder->wanted = FALSE;
@@ -216,6 +220,16 @@ static void on_emptied(const GError *error, gpointer data)
     let_remover_go_on(folder);
 }
 
+static gboolean on_patience_ended(gpointer data)
+{
+    struct folder *folder = data;
+
+    folder->patience = 0;
+    if (folder->mount)
+        removal_go_on(folder->mount);
+    return G_SOURCE_REMOVE;
+}
+
 /* The remover's rmdir needs the plain copy to be empty too, and the mount to be gone. */
 static gboolean make_way(const struct caller *remover, gpointer data)
 {
@@ -224,9 +238,10 @@ static gboolean make_way(const struct caller *remover, gpointer data)
     folder->context->removing(remover->process, folder->context->data);
     if (folder->state == STATE_MOUNTED && !folder->making_way) {
         folder->making_way = TRUE;
+        folder->patience = g_timeout_add(REMOVER_PATIENCE_MS, on_patience_ended, folder);
         mirror_flush(folder->mirror, MIRROR_COMPLETE, on_emptied, folder);
     }
-    return folder->making_way || folder->unmounter;
+    return folder->patience || folder->unmounter;
 }
 
 static gboolean has_room(guint64 bytes, gpointer data)

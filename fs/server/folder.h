@@ -69,6 +69,7 @@ struct folder {
     gboolean taking_in;
     gboolean making_way;     /* its copy is being completed for a remover, who waits */
     gint64 aside_until;      /* it is not wanted before then; or 0 */
+    guint patience;          /* a source, while making way */
     guint unmounter, linger; /* sources, while unmounting */
 
     /* The owner's: see plan.h. */

@@ -1,5 +1,6 @@
 #include "fs/server/whereabouts.h"
 
+#include "store/base/path.h"
 #include "store/db/plain.h"
 
 static gboolean is_found(const struct scan *scan, const char *path)
@@ -35,19 +36,13 @@ static gboolean count_known(struct db *db, const struct scan_finding *finding, g
     return TRUE;
 }
 
-/*
- * Takes out of `gone` the folder that has moved here: the one that knows most of the samples, at
- * least half, and more than any folder that was here before.
- */
-static gboolean follow(struct db *db, const struct scan_finding *finding, GPtrArray *gone,
-                       GError **error)
+/* The one that knows most of the samples: at least half, and more than the folder `own` does. */
+static gboolean find_by_files(struct db *db, const struct scan_finding *finding, gint64 own,
+                              GPtrArray *gone, struct db_folder **found, GError **error)
 {
-    struct db_folder *best = NULL;
     guint most, count;
-    gint64 own;
 
-    if (!db_folder_find(db, finding->path, &own, error) ||
-        !count_known(db, finding, own, &most, error))
+    if (!count_known(db, finding, own, &most, error))
         return FALSE;
     for (guint i = 0; i < gone->len && most < finding->samples->len; i++) {
         struct db_folder *record = gone->pdata[i];
@@ -55,19 +50,55 @@ static gboolean follow(struct db *db, const struct scan_finding *finding, GPtrAr
         if (!count_known(db, finding, record->id, &count, error))
             return FALSE;
         if (record->kind == finding->kind && count > most && 2 * count >= finding->samples->len) {
-            best = record;
+            *found = record;
             most = count;
         }
     }
-    if (!best)
-        return TRUE;
-    g_ptr_array_remove(gone, best);
-    return db_folder_move(db, best->id, finding->path, error);
+    return TRUE;
 }
 
-gboolean whereabouts_update(struct db *db, const struct scan *scan, GPtrArray *folders,
-                            GError **error)
+/* A backup that is put back into another home has no files to know a folder by. */
+static gboolean find_in_former_home(const struct folder_context *context,
+                                    const struct scan_finding *finding, GPtrArray *gone,
+                                    struct db_folder **found, GError **error)
 {
+    const char *home = context->paths->home;
+
+    for (guint i = 0; path_below(finding->path, home) && !*found && i < gone->len; i++) {
+        struct db_folder *record = gone->pdata[i];
+        gboolean is_from_backup;
+
+        if (record->kind != finding->kind || path_below(record->path, home) ||
+            !g_str_has_suffix(record->path, finding->path + strlen(home)))
+            continue;
+        if (!db_folder_is_from_backup(context->db, record->id, &is_from_backup, error))
+            return FALSE;
+        *found = is_from_backup ? record : NULL;
+    }
+    return TRUE;
+}
+
+/* If one of `gone` is now the folder that was found, moves its records and takes it out. */
+static gboolean follow(const struct folder_context *context, const struct scan_finding *finding,
+                       GPtrArray *gone, GError **error)
+{
+    struct db_folder *found = NULL;
+    gint64 own;
+
+    if (!db_folder_find(context->db, finding->path, &own, error) ||
+        !find_by_files(context->db, finding, own, gone, &found, error) ||
+        (!own && !find_in_former_home(context, finding, gone, &found, error)))
+        return FALSE;
+    if (!found)
+        return TRUE;
+    g_ptr_array_remove(gone, found);
+    return db_folder_move(context->db, found->id, finding->path, error);
+}
+
+gboolean whereabouts_update(const struct folder_context *context, const struct scan *scan,
+                            GPtrArray *folders, GError **error)
+{
+    struct db *db = context->db;
     g_autoptr(GPtrArray) records = db_folder_list(db, error);
     g_autoptr(GPtrArray) gone = g_ptr_array_new();
 
@@ -83,7 +114,7 @@ gboolean whereabouts_update(struct db *db, const struct scan *scan, GPtrArray *f
     for (guint i = 0; gone->len > 0 && i < scan->findings->len; i++) {
         const struct scan_finding *finding = scan->findings->pdata[i];
 
-        if (!folder_at(folders, finding->path) && !follow(db, finding, gone, error))
+        if (!folder_at(folders, finding->path) && !follow(context, finding, gone, error))
             return FALSE;
     }
     for (guint i = 0; i < gone->len; i++)

@@ -9,5 +9,5 @@
  * gone follow it to a new one that has its files. If there is none, it is noted as removed, so that
  * an empty folder made in its place is not refilled.
  */
-gboolean whereabouts_update(struct db *db, const struct scan *scan, GPtrArray *folders,
-                            GError **error);
+gboolean whereabouts_update(const struct folder_context *context, const struct scan *scan,
+                            GPtrArray *folders, GError **error);

@@ -14,7 +14,7 @@ struct db {
     guint depth;            /* of nested transactions */
     enum db_durability durability;
     gboolean damaged;
-    gint64 born;
+    gint64 born; /* when its file was made; 0 if the filesystem does not tell */
     guint64 rollbacks, entry_changes;
 
     GHashTable *contents; /* id -> GBytes: recent ones, so that chains are seldom walked */

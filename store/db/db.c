@@ -177,11 +177,6 @@ struct db *db_open(const char *path, enum db_mode mode, GError **error)
     return db;
 }
 
-gint64 db_born(const struct db *db)
-{
-    return db->born;
-}
-
 void db_close(struct db *db)
 {
     if (!db)

@@ -21,9 +21,6 @@ enum db_mode {
 struct db *db_open(const char *path, enum db_mode mode, GError **error);
 void db_close(struct db *db);
 
-/* When its file was made, or put back from a backup. 0 if the filesystem does not tell. */
-gint64 db_born(const struct db *db);
-
 /* Reads every page. */
 gboolean db_verify(struct db *db, GError **error);
 

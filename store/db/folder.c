@@ -1,5 +1,6 @@
 #include "store/db/folder.h"
 
+#include "store/db/connection.h"
 #include "store/db/query.h"
 
 static gpointer read_folder(Query *query)
@@ -67,4 +68,17 @@ gboolean db_folder_set_paused(struct db *db, gint64 id, gboolean paused, GError 
 
     return db_begin(db, DB_DURABLE, error) &&
            db_end(db, query_run(db, error, sql, "ni", paused, id), error);
+}
+
+gboolean db_folder_is_from_backup(struct db *db, gint64 id, gboolean *is, GError **error)
+{
+    gint64 last;
+
+    if (!query_value(
+            db, &last, error,
+            "SELECT max(time) FROM name n JOIN version v ON v.name = n.id WHERE folder = ?", "i",
+            id))
+        return FALSE;
+    *is = last && last < db->born;
+    return TRUE;
 }

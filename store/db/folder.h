@@ -28,3 +28,7 @@ gboolean db_folder_set_paused(struct db *db, gint64 id, gboolean paused, GError 
 
 /* Sets `*id` to 0 if no folder has this path. */
 gboolean db_folder_find(struct db *db, const char *path, gint64 *id, GError **error);
+
+/* Whether the store's file was made after the folder's last version, as when a backup is put back.
+ */
+gboolean db_folder_is_from_backup(struct db *db, gint64 id, gboolean *is, GError **error);

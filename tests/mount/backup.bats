@@ -48,6 +48,22 @@ put_back() {
     has_text "$MEMORY/MEMORY.md" '- a new note'
 }
 
+@test "a backup can be restored into a home folder of another name" {
+    mount_with_memory
+    hand_off a Waiting 'the body'
+    write_topic "$MEMORY/deploy.md" releases
+    copy_is_complete
+    rsync -ax "$HOME/" "$WORK/backup/"
+    batonfs unmount
+    cd /
+    rm -r "$HOME"
+    HOME+=.new
+    rsync -a "$WORK/backup/" "$HOME/"
+    batonfs mount
+    has_text "$HOME"/.claude/handoffs/*_waiting.md 'the body'
+    has_text "$HOME/.claude/projects/-work-app/memory/deploy.md" releases
+}
+
 @test "a backup that is taken under load has every file that was written before it began" {
     batonfs mount
     for n in {1..20}; do head -c 300K /dev/urandom >"$HANDOFFS/early-$n.bin"; done

@@ -27,15 +27,19 @@ mount_a_project() {
     batonfs restore "$MEMORY"
     eventually is_mounted "$MEMORY"
     has_facts "$before"
-    has_text "$INDEX" '(topic-1.md) — the first'
+    contains "$(index_and_pages)" '(topic-1.md) — the first'
     has_text "$MEMORY/topic-7.md" 'subject 7'
     holds "$MEMORY/old/notes.txt" kept
 }
 
-@test "a program that walks a tree removes a project too" {
+@test "a program that walks a tree removes a project too, and its session can be undone" {
     mount_a_project
-    find "${MEMORY%/*}" -delete
+    before=$(facts)
+    session a 'find "${MEMORY%/*}" -delete'
     [[ ! -e ${MEMORY%/*} ]]
+    batonfs restore --session a
+    has_facts "$before"
+    holds "$MEMORY/old/notes.txt" kept
 }
 
 @test "rm -rf removes a mount that is empty already" {

@@ -46,6 +46,28 @@ static void adoption_leaves_the_folder_untouched(void **state)
     assert_tree(f, "a=one d/ d/e/ d/e/bin= d/l->../a d/nothing= empty/ plan.md=# Plan\n ");
 }
 
+static void change_while_stopped(struct fixture *f, const char *script)
+{
+    fixture_stop(f);
+    scratch_run(f->disk, script);
+    fixture_adopt(f);
+}
+
+static void only_a_folder_that_is_found_empty_is_refilled(void **state)
+{
+    struct fixture *f = *state;
+
+    change_while_stopped(f, "mkdir d; printf one >a; printf two >d/b");
+    change_while_stopped(f, "rm -r ./*");
+    assert_settles_on(f, "a=one d/ d/b=two ");
+    change_while_stopped(f, "rm -r d");
+    assert_settles_on(f, "a=one ");
+    change_while_stopped(f, "mv a b");
+    assert_settles_on(f, "b=one ");
+    change_while_stopped(f, "rm b; printf new >c");
+    assert_settles_on(f, "c=new ");
+}
+
 static void a_dry_run_never_writes(void **state)
 {
     struct fixture *f = *state;
@@ -323,6 +345,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(adoption_leaves_the_folder_untouched),
+        fixture_test(only_a_folder_that_is_found_empty_is_refilled),
         fixture_test(a_dry_run_never_writes),
         fixture_test(a_folder_that_cannot_be_adopted_whole_is_not_adopted_at_all),
         fixture_test(a_file_that_vanishes_does_not_fail_an_adoption),
