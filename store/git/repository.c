@@ -44,6 +44,7 @@ static struct repository *repository_new(const struct gitdirs *dirs, git_config 
         .deadline = deadline,
         .hash = g_strcmp0(hash, "sha256") == 0 ? G_CHECKSUM_SHA256 : G_CHECKSUM_SHA1,
         .program = program_new(dirs, deadline),
+        .answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
 
     return g_memdup2(&repository, sizeof repository);
@@ -83,16 +84,27 @@ void repository_free(struct repository *repository)
     g_free(repository->git_dir);
     git_repository_free(repository->library);
     program_free(repository->program);
+    g_hash_table_unref(repository->answers);
     g_free(repository);
 }
 
 char *repository_ask(struct repository *repository, const char *const *words)
 {
+    g_autofree char *question = g_strjoinv(" ", (char **)words);
+    gpointer known;
+
+    if (g_hash_table_lookup_extended(repository->answers, question, NULL, &known))
+        return g_strdup(known);
+
     struct program_call call = {.words = words};
     g_autoptr(GPtrArray) lines = program_list(repository->program, &call, '\n');
+    char *answer = lines && lines->len > 0 ? g_ptr_array_steal_index(lines, 0) : NULL;
 
-    repository->unsure |= !lines && !call.said_no;
-    return lines && lines->len > 0 ? g_ptr_array_steal_index(lines, 0) : NULL;
+    if (lines || call.said_no)
+        g_hash_table_insert(repository->answers, g_steal_pointer(&question), g_strdup(answer));
+    else
+        repository->unsure = TRUE;
+    return answer;
 }
 
 gboolean repository_has_commit(struct repository *repository, const char *id)

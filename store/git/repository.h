@@ -29,7 +29,8 @@ typedef struct repository {
     GChecksumType hash;
     git_repository *library; /* NULL unless libgit2 knows the format */
     struct program *program;
-    gboolean unsure; /* a "no" or a NULL from the functions below stood for a failure */
+    GHashTable *answers; /* of repository_ask(), since each handoff asks much the same */
+    gboolean unsure;     /* a "no" or a NULL from the functions below stood for a failure */
 } Repository;
 
 /* NULL unless `root` is the top of a worktree. */

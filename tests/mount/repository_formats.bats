@@ -295,6 +295,7 @@ runs_nothing() {
     for url in ex:team/app https://example.org/team/app; do
         git clone -q "$APP" "$HOME/clone"
         git -C "$HOME/clone" remote set-url origin "$url"
+        git -C "$HOME/clone" remote set-head origin --delete
         shown=$(cd "$HOME/clone" && view reader peek.md)
         contains "$shown" '# Before the alias was known'
         contains "$shown" '# By the alias'
