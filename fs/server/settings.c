@@ -24,6 +24,11 @@ struct setting {
     const char *off, *on; /* for a choice */
 };
 
+static gboolean is_word(const char *written, const char *word)
+{
+    return g_ascii_strcasecmp(written, word) == 0;
+}
+
 static gboolean parse_count(const struct setting *setting, G_GNUC_UNUSED const struct paths *paths,
                             const char *value, gpointer field, GError **error)
 {
@@ -50,10 +55,10 @@ static gboolean parse_size(const struct setting *setting, const struct paths *pa
 static gboolean parse_choice(const struct setting *setting, G_GNUC_UNUSED const struct paths *paths,
                              const char *value, gpointer field, GError **error)
 {
-    if (strcmp(value, setting->off) != 0 && strcmp(value, setting->on) != 0)
+    if (!is_word(value, setting->off) && !is_word(value, setting->on))
         return failure(error, EINVAL, "%s must be %s or %s, not \"%s\"", setting->key, setting->off,
                        setting->on, value);
-    *(gboolean *)field = strcmp(value, setting->on) == 0;
+    *(gboolean *)field = is_word(value, setting->on);
     return TRUE;
 }
 
@@ -179,11 +184,13 @@ struct reader {
 static gboolean read_section(struct reader *reader, const char *line, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
+    g_autofree char *name = g_strndup(line + 1, MAX(strlen(line), 2) - 2);
 
+    g_strstrip(name);
     for (gsize i = 0; i < G_N_ELEMENTS(table); i++) {
         g_autofree char *heading = g_strdup_printf("[%s]", table[i].section);
 
-        if (strcmp(line, heading) == 0) {
+        if (g_str_has_suffix(line, "]") && is_word(name, table[i].section)) {
             reader->section = table[i].section;
             return TRUE;
         }
@@ -198,7 +205,7 @@ static gboolean refuse_key(const char *section, const char *key, GError **error)
     g_autoptr(GString) known = g_string_new(NULL);
 
     for (gsize i = 0; i < G_N_ELEMENTS(table); i++) {
-        if (strcmp(table[i].key, key) == 0)
+        if (is_word(key, table[i].key))
             return failure(error, EINVAL, "%s belongs under [%s]", key, table[i].section);
         if (!section || strcmp(table[i].section, section) == 0)
             g_string_append_printf(known, "%s%s", known->len ? ", " : "", table[i].key);
@@ -212,14 +219,15 @@ static gboolean read_value(struct reader *reader, const char *key, const char *v
     for (gsize i = 0; i < G_N_ELEMENTS(table); i++) {
         const struct setting *setting = &table[i];
 
-        if (g_strcmp0(setting->section, reader->section) != 0 || strcmp(setting->key, key) != 0)
+        if (g_strcmp0(setting->section, reader->section) != 0 || !is_word(key, setting->key))
             continue;
         if (reader->seen[i])
             return failure(error, EINVAL, "%s is set twice; a list is one line, parted by ';'",
                            key);
         reader->seen[i] = TRUE;
 
-        g_autofree char *record = g_strdup_printf("%s.%s=%s\n", setting->section, key, value);
+        g_autofree char *record =
+            g_strdup_printf("%s.%s=%s\n", setting->section, setting->key, value);
         g_checksum_update(reader->checksum, (const guchar *)record, -1);
         return setting->parse(setting, reader->settings->paths, value,
                               G_STRUCT_MEMBER_P(reader->settings, setting->offset), error);

@@ -42,6 +42,15 @@ static void every_setting_is_read_from_a_windows_file(void **state)
     assert_int_equal(settings->max_mounts, 9);
 }
 
+static void names_are_read_in_any_case(void **state)
+{
+    struct home *home = *state;
+    g_autoptr(Settings) settings = settings_parse(home->paths, "[ Handoffs ]\nScope = ALL", NULL);
+
+    assert_true(settings->tree.scope_all);
+    assert_refused(home, "[", "unknown section");
+}
+
 static void a_mistake_names_its_line_and_what_is_allowed(void **state)
 {
     assert_refused(*state, "[handoffs]\n\nconsume=never",
@@ -82,6 +91,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         home_test(no_file_gives_the_defaults),
         home_test(every_setting_is_read_from_a_windows_file),
+        home_test(names_are_read_in_any_case),
         home_test(a_mistake_names_its_line_and_what_is_allowed),
         home_test(a_glob_excludes_what_is_below_its_match),
         home_test(only_values_change_the_checksum),
