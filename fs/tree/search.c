@@ -4,10 +4,12 @@
 #include "fs/tree/audience.h"
 #include "fs/tree/baton.h"
 #include "fs/tree/report.h"
+#include "fs/tree/search_large.h"
 #include "store/db/passage.h"
 #include "store/text/passages.h"
 
 #define CATCH_UP_TIME G_TIME_SPAN_SECOND
+#define READING_TIME G_TIME_SPAN_SECOND /* for all large files */
 #define MAX_SHOWN 20
 #define MAX_SHOWN_OF_A_FILE 3
 #define MAX_WORDS 16
@@ -23,6 +25,10 @@ struct source {
     struct db_entry *entry;
     const struct tree_folder *folder; /* NULL if it is out of scope */
     guint shown;
+
+    /* Of a large file, or NULL. */
+    GBytes *text;
+    GArray *passages;
 };
 
 struct hit {
@@ -43,6 +49,7 @@ struct searching {
     GHashTable *sources;
     struct audience *audience;
     GArray *hits;
+    GPtrArray *large; /* the sources that were read */
 };
 
 static void source_free(gpointer data)
@@ -50,6 +57,8 @@ static void source_free(gpointer data)
     struct source *source = data;
 
     db_entry_free(source->entry);
+    g_clear_pointer(&source->text, g_bytes_unref);
+    g_clear_pointer(&source->passages, g_array_unref);
     g_free(source);
 }
 
@@ -130,20 +139,61 @@ static gboolean visit(const struct db_passage *passage, gpointer data, GError **
     if (hit.score <= 0)
         return TRUE;
     hit.source = find_source(s, passage->entry, error);
-    if (hit.source && hit.source->folder)
+    if (hit.source && hit.source->folder && !hit.source->text)
         g_array_append_val(s->hits, hit);
     return hit.source != NULL;
 }
 
+static gboolean read_large(struct searching *s, struct matches *matches, GError **error)
+{
+    g_autoptr(GArray) ids = db_passage_large_entries(s->tree->db, SEARCH_INDEXED_BYTES, error);
+    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
+    gint64 deadline = g_get_monotonic_time() + READING_TIME;
+
+    for (guint i = 0; ids && i < ids->len && !matches->cut; i++) {
+        struct source *source = find_source(s, g_array_index(ids, gint64, i), error);
+
+        if (!source)
+            return FALSE;
+        if (!source->folder)
+            continue;
+        source->text = search_large_text(s->tree->db, source->entry, error);
+        if (!source->text)
+            return FALSE;
+        source->passages = passages_split(nothing);
+        matches->cut = !search_large_cut(source->text, (const char *const *)s->words, deadline,
+                                         source->passages);
+        g_ptr_array_add(s->large, source);
+    }
+    return ids != NULL;
+}
+
+/* Adds the hits among the passages that hold these words. */
+static gboolean visit_all(struct searching *s, const char *const *words, GError **error)
+{
+    for (guint i = 0; i < s->large->len; i++) {
+        struct source *source = s->large->pdata[i];
+
+        for (guint j = 0; j < source->passages->len; j++) {
+            const struct passage *passage = &g_array_index(source->passages, struct passage, j);
+            struct hit hit = {source, passage->line, (gint64)passage->offset, (gint64)passage->size,
+                              score(s, passage->folded)};
+
+            if (hit.score > 0)
+                g_array_append_val(s->hits, hit);
+        }
+    }
+    return db_passage_visit(s->tree->db, words, visit, s, error);
+}
+
 static gboolean find_hits(struct searching *s, GError **error)
 {
-    if (!db_passage_visit(s->tree->db, (const char *const *)s->words, visit, s, error))
+    if (!visit_all(s, (const char *const *)s->words, error))
         return FALSE;
     if (s->hits->len > 0 || !s->words[1])
         return TRUE;
     for (s->lone_word = 0; s->words[s->lone_word]; s->lone_word++)
-        if (!db_passage_visit(s->tree->db, (const char *[]){s->words[s->lone_word], NULL}, visit, s,
-                              error))
+        if (!visit_all(s, (const char *[]){s->words[s->lone_word], NULL}, error))
             return FALSE;
     return TRUE;
 }
@@ -162,7 +212,8 @@ static gboolean add_match(const struct searching *s, const struct hit *hit, stru
                           GError **error)
 {
     const struct db_entry *entry = hit->source->entry;
-    g_autoptr(GBytes) text = search_text(s->tree->db, entry, error);
+    g_autoptr(GBytes) text =
+        hit->source->text ? g_bytes_ref(hit->source->text) : search_text(s->tree->db, entry, error);
 
     /* While the index is behind, a passage may lie outside the file as it is now. */
     if (!text || (gsize)(hit->start + hit->size) > g_bytes_get_size(text))
@@ -213,6 +264,7 @@ static void searching_clear(struct searching *s)
     g_hash_table_unref(s->sources);
     g_clear_pointer(&s->audience, audience_free);
     g_array_unref(s->hits);
+    g_ptr_array_unref(s->large);
 }
 
 typedef struct searching Searching;
@@ -233,6 +285,7 @@ static struct matches *search(struct tree *tree, struct tree_call call, const ch
         .lone_word = -1,
         .sources = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, source_free),
         .hits = g_array_new(FALSE, FALSE, sizeof(struct hit)),
+        .large = g_ptr_array_new(),
     };
 
     if (g_strv_length(s.words) > MAX_WORDS) {
@@ -241,7 +294,8 @@ static struct matches *search(struct tree *tree, struct tree_call call, const ch
     }
     s.phrase = g_strjoinv(" ", s.words);
     matches->behind = !bring_up_to_date(&s);
-    if (s.words[0] && !(find_hits(&s, error) && add_best(&s, matches, error)))
+    if (s.words[0] &&
+        !(read_large(&s, matches, error) && find_hits(&s, error) && add_best(&s, matches, error)))
         return NULL;
     return g_steal_pointer(&matches);
 }

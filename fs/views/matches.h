@@ -15,6 +15,7 @@ struct matches {
     guint total;
     gboolean partial; /* no passage has all the words */
     gboolean behind;  /* not every file has been indexed yet */
+    gboolean cut;     /* there was no time to read all of the large files */
 };
 
 struct matches *matches_new(void);

@@ -1,5 +1,6 @@
 #include "store/db/passage.h"
 
+#include "store/db/entry.h"
 #include "store/db/query.h"
 
 #define SELECT "SELECT rowid >> 20, line, start, size, folded FROM passage WHERE "
@@ -116,4 +117,16 @@ gboolean db_passage_visit(struct db *db, const char *const *words, db_passage_fu
 gboolean db_passage_compact(struct db *db, GError **error)
 {
     return query_run(db, error, "INSERT INTO passage (passage) VALUES ('optimize')", "");
+}
+
+GArray *db_passage_large_entries(struct db *db, gint64 size, GError **error)
+{
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_auto(Query) query =
+        query_start(db, "SELECT id FROM entry WHERE size > ? AND role NOT IN (?, ?) ORDER BY size",
+                    "inn", size, ROLE_OTHER, ROLE_PAGE);
+
+    while (query_step(&query))
+        g_array_append_vals(ids, &(gint64){query_int(&query)}, 1);
+    return query_finish(&query, error) ? g_steal_pointer(&ids) : NULL;
 }

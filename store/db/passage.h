@@ -37,3 +37,6 @@ typedef gboolean (*db_passage_func)(const struct db_passage *passage, gpointer d
 /* Visits every passage that holds all the folded words, and perhaps some that do not. */
 gboolean db_passage_visit(struct db *db, const char *const *words, db_passage_func visit,
                           gpointer data, GError **error);
+
+/* The ids, as gint64, of the handoffs and topics that are larger than `size`, smallest first. */
+GArray *db_passage_large_entries(struct db *db, gint64 size, GError **error);

@@ -118,3 +118,14 @@ found() {
     batonfs unmount
     contains "$(batonfs search wombat)" /a.md:1
 }
+
+@test "a file that is too large for the index is searched to its end, and each match is shown once" {
+    enter_project
+    { echo 'The first Zebra.' && seq -f '- filler line %g' 60000 && echo '- The last ZEBRA crossing.'; } >"$MEMORY/log.md"
+    text=$(batonfs search zebra)
+    contains "$text" '2 of 2 matches'
+    contains "$text" 'The first Zebra.'
+    contains "$text" 'The last ZEBRA crossing.'
+    (($(batonfs search --json crossing zebra | jq '.matches[0].line') > 59900))
+    contains "$(batonfs search crossing absent)" 'some of the words'
+}
