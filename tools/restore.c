@@ -75,7 +75,17 @@ static int run(struct invocation *invocation)
     json_object_set_new(request, "path", wire_from_string(path));
     json_object_set_new(request, "version", json_integer(version));
     json_object_set_new(request, "session", wire_from_string(session));
+    if (session)
+        operand_make_folders_of(invocation->paths, session);
+
     g_autoptr(json_t) reply = ask_change(invocation->paths, request, ASK_ONCE, &error);
+
+    /* Asked first, so that the server knows the folder as removed and does not take it for emptied.
+     */
+    if (!reply && path && operand_make_folder(invocation->paths, path)) {
+        g_clear_error(&error);
+        reply = ask_change(invocation->paths, request, ASK_ONCE, &error);
+    }
     return reply ? report(invocation, reply) : command_failed(error);
 }
 
