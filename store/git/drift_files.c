@@ -1,4 +1,4 @@
-/* Only the named files are looked at, so the cost does not grow with the size of the worktree. */
+/* Only the named files are looked at on the disk, however large the worktree is. */
 #include "store/git/drift_files.h"
 
 #include <sys/stat.h>
@@ -8,22 +8,33 @@
 #include "store/git/trees.h"
 #include "store/git/worktree.h"
 
-/* About 10,000 files. A larger index takes longer to load than a reader should wait. */
-#define MAX_INDEX_BYTES (1 << 20)
-
 /* "index.ts" may be the end of hundreds of paths. */
 #define MAX_CANDIDATES 400
 
 struct search {
+    const struct work_scope *scope;
     struct repository *repository;
     struct drift *drift;
     GHashTable *ends;  /* the names that are no path from the root */
     GTree *candidates; /* a set that owns its paths */
 };
 
+/* Besides saving a read, this holds where bytes cannot be compared, as with Git LFS. */
+static gboolean is_untouched(const struct work_scope *scope, const struct drift *drift,
+                             const char *path)
+{
+    g_autofree char *file = g_build_filename(scope->root, path, NULL);
+    struct stat status;
+
+    if (path_is_below_any(file, scope->mounts))
+        return TRUE;
+    return lstat(file, &status) == 0 &&
+           time_stamp_precedes(time_from_spec(status.st_ctim), drift->written);
+}
+
 static void add_candidate(struct search *s, const char *path)
 {
-    if (g_tree_nnodes(s->candidates) < MAX_CANDIDATES)
+    if (g_tree_nnodes(s->candidates) < MAX_CANDIDATES && !is_untouched(s->scope, s->drift, path))
         g_tree_insert(s->candidates, g_strdup(path), NULL);
 }
 
@@ -58,14 +69,6 @@ static gboolean sort_names(struct search *s, const char *head)
     return now != NULL;
 }
 
-static gboolean has_small_index(const struct repository *repository)
-{
-    g_autofree char *path = g_build_filename(repository->git_dir, "index", NULL);
-    struct stat status;
-
-    return stat(path, &status) == 0 && status.st_size <= MAX_INDEX_BYTES;
-}
-
 /* Takes `paths`. FALSE if that is NULL. */
 static gboolean search_among(struct search *s, GPtrArray *paths)
 {
@@ -82,20 +85,7 @@ static gboolean search_ends(struct search *s, const char *head)
     for (guint i = 0; s->drift->work && i < s->drift->work->files->len; i++)
         add_if_named(s, work_at(s->drift->work, i)->path);
     return search_among(s, trees_differences(s->repository, s->drift->commit, head)) &&
-           (!has_small_index(s->repository) || search_among(s, worktree_tracked(s->repository)));
-}
-
-/* Besides saving a read, this holds where bytes cannot be compared, as with Git LFS. */
-static gboolean is_untouched(const struct work_scope *scope, const struct drift *drift,
-                             const char *path)
-{
-    g_autofree char *file = g_build_filename(scope->root, path, NULL);
-    struct stat status;
-
-    if (path_is_below_any(file, scope->mounts))
-        return TRUE;
-    return lstat(file, &status) == 0 &&
-           time_stamp_precedes(time_from_spec(status.st_ctim), drift->written);
+           search_among(s, worktree_tracked(s->repository));
 }
 
 gboolean drift_files_are_untouched(const struct work_scope *scope, const struct drift *drift)
@@ -130,12 +120,11 @@ gboolean drift_find_files(const struct work_scope *scope, struct repository *rep
     g_autoptr(GHashTable) ends = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GTree) candidates = g_tree_new_full(path_compare, NULL, g_free, NULL);
     g_autoptr(GPtrArray) touched = g_ptr_array_new();
-    struct search s = {repository, drift, ends, candidates};
+    struct search s = {scope, repository, drift, ends, candidates};
 
     if (!sort_names(&s, head) || (g_hash_table_size(ends) > 0 && !search_ends(&s, head)))
         return FALSE;
     for (GTreeNode *node = g_tree_node_first(candidates); node; node = g_tree_node_next(node))
-        if (!is_untouched(scope, drift, g_tree_node_key(node)))
-            g_ptr_array_add(touched, g_tree_node_key(node));
+        g_ptr_array_add(touched, g_tree_node_key(node));
     return judge(repository, drift, touched);
 }

@@ -85,6 +85,7 @@ void repository_free(struct repository *repository)
     git_repository_free(repository->library);
     program_free(repository->program);
     g_hash_table_unref(repository->answers);
+    g_clear_pointer(&repository->tracked, g_ptr_array_unref);
     g_free(repository);
 }
 

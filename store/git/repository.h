@@ -30,6 +30,7 @@ typedef struct repository {
     git_repository *library; /* NULL unless libgit2 knows the format */
     struct program *program;
     GHashTable *answers; /* of repository_ask(), since each handoff asks much the same */
+    GPtrArray *tracked;  /* likewise of worktree_tracked(), or NULL */
     gboolean unsure;     /* a "no" or a NULL from the functions below stood for a failure */
 } Repository;
 

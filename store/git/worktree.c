@@ -9,6 +9,9 @@
 /* Reading more would take longer than a caller waits. */
 #define MAX_HASHED_BYTES (16 << 20)
 
+/* About 10,000 files. git lists a larger index sooner than libgit2 has loaded it. */
+#define MAX_LIBRARY_INDEX_BYTES (1 << 20)
+
 struct listing {
     const char *root;
     const GPtrArray *mounts;
@@ -180,12 +183,13 @@ GHashTable *worktree_blobs(struct repository *repository, const GPtrArray *paths
     return g_steal_pointer(&blobs);
 }
 
-GPtrArray *worktree_tracked(struct repository *repository)
+static GPtrArray *tracked_by_library(const struct repository *repository)
 {
-    g_autoptr(git_index) index = library_index(repository);
-    struct program_call call = {.words = WORDS("ls-files", "-z", "-t")};
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) lines = index ? NULL : program_list(repository->program, &call, '\0');
+    g_autofree char *file = g_build_filename(repository->git_dir, "index", NULL);
+    struct stat status;
+    gboolean is_large = stat(file, &status) == 0 && status.st_size > MAX_LIBRARY_INDEX_BYTES;
+    g_autoptr(git_index) index = is_large ? NULL : library_index(repository);
+    GPtrArray *paths = index ? g_ptr_array_new_with_free_func(g_free) : NULL;
 
     for (gsize i = 0; index && i < git_index_entrycount(index); i++) {
         const git_index_entry *entry = git_index_get_byindex(index, i);
@@ -193,10 +197,26 @@ GPtrArray *worktree_tracked(struct repository *repository)
         if (!(entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE))
             g_ptr_array_add(paths, g_strdup(entry->path));
     }
+    return paths;
+}
+
+static GPtrArray *tracked_by_program(struct program *program)
+{
+    struct program_call call = {.words = WORDS("ls-files", "-z", "-t")};
+    g_autoptr(GPtrArray) lines = program_list(program, &call, '\0');
+    GPtrArray *paths = lines ? g_ptr_array_new_with_free_func(g_free) : NULL;
+
     for (guint i = 0; lines && i < lines->len; i++)
         if (!g_str_has_prefix(lines->pdata[i], "S "))
             g_ptr_array_add(paths, g_strdup((char *)lines->pdata[i] + strlen("H ")));
-    if (!index && !lines)
-        g_clear_pointer(&paths, g_ptr_array_unref);
     return paths;
+}
+
+GPtrArray *worktree_tracked(struct repository *repository)
+{
+    if (!repository->tracked)
+        repository->tracked = tracked_by_library(repository);
+    if (!repository->tracked)
+        repository->tracked = tracked_by_program(repository->program);
+    return repository->tracked ? g_ptr_array_ref(repository->tracked) : NULL;
 }

@@ -43,6 +43,17 @@ deep/util.c。Then the Makefile and \`app/[id]/page.tsx\`."
     prints 'gone, and named below: Makefile, app/[id]/page.tsx, docs/a b.md, lib/deep/util.c.' drift
 }
 
+@test "an edit is seen by a file's bare name among very many files, and many of that name" {
+    mkdir -p many/{1..450}
+    touch many/{1..450}/index.ts many/{1..3000}"$(printf %0240d 0)"{,.c}
+    commit Many
+    (($(stat -c %s .git/index) > 1 << 20))
+    sleep 0.1
+    hand_off a Many 'See index.ts.'
+    echo x >>many/99/index.ts
+    prints 'changed, and named below: many/99/index.ts.' drift
+}
+
 @test "work that was uncommitted at the handoff has not changed by being committed" {
     echo half >>src/export.ts
     echo new >src/stream.ts
