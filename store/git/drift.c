@@ -41,7 +41,7 @@ static gboolean has_landed(struct repository *repository, const struct work *wor
         g_ptr_array_add(paths, work_at(work, i)->path);
 
     g_autoptr(GHashTable) blobs = trees_blobs(repository, head, paths);
-    for (guint i = 0; blobs && i < paths->len; i++) {
+    for (guint i = 0; work && blobs && i < paths->len; i++) {
         const struct work_file *file = work_at(work, i);
         const char *blob = blob_at(blobs, file->path);
         gboolean is_as_left = g_str_equal(blob, file->blob);

@@ -64,15 +64,16 @@ static void read_file(struct search *s, const char *path)
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line && !s->found; line++) {
         g_auto(GStrv) words = words_of(*line);
-        const char *keyword = words ? words[0] : "";
 
-        if (g_ascii_strcasecmp(keyword, "Host") == 0)
+        if (!words)
+            continue;
+        if (g_ascii_strcasecmp(words[0], "Host") == 0)
             applies = matches(words + 1, s->host);
-        else if (g_ascii_strcasecmp(keyword, "Match") == 0)
+        else if (g_ascii_strcasecmp(words[0], "Match") == 0)
             applies = FALSE;
-        else if (applies && g_ascii_strcasecmp(keyword, "HostName") == 0)
+        else if (applies && g_ascii_strcasecmp(words[0], "HostName") == 0)
             s->found = g_strdup(words[1]);
-        else if (applies && g_ascii_strcasecmp(keyword, "Include") == 0)
+        else if (applies && g_ascii_strcasecmp(words[0], "Include") == 0)
             for (char **pattern = words + 1; *pattern; pattern++)
                 include(s, *pattern);
     }

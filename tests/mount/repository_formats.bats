@@ -33,12 +33,12 @@ describe_git_folder() {
 }
 
 tells_everything() {
-    local then before tree
+    local start before tree
 
-    then=$(short)
+    start=$(short)
     echo half >>README.md
     hand_off a Export 'See export.ts, src/currency.ts, ../outside.c, /etc/hosts and README.md.'
-    contains "$(view reader peek.md)" "main@$then"
+    contains "$(view reader peek.md)" "main@$start"
     prints unchanged. drift
     start_agent one
     agent one read "$BATON/list.md"
@@ -52,7 +52,7 @@ tells_everything() {
     chmod +x src/export.ts
 
     before=$(describe_git_folder)
-    prints "1 commit (git log $then..); changed, and named below: README.md, src/export.ts; gone, and named below: src/currency.ts." drift
+    prints "1 commit (git log $start..); changed, and named below: README.md, src/export.ts; gone, and named below: src/currency.ts." drift
     contains "$(agent one read "$BATON/draft.md")" "$(short) Stream, the rows"
     prints '["README.md","src/currency.ts","src/export.ts","src/staged.ts","link","new é.bin"]' \
         jq -c .files_modified "$BATON/wip-state.json"
