@@ -2,6 +2,7 @@
 
 #include "store/base/bytes.h"
 #include "store/text/encoding.h"
+#include "store/text/named_secrets.h"
 
 /* "$PASSWORD", "<password>" and their kin only stand for one. */
 #define PLACEHOLDER "(?![$<{*]|%[s(]|%\\w+%@|\\d+[?#]|(?i:password|passwd|pass|secret|token|x+)@)"
@@ -49,7 +50,8 @@ static const char *find_in_line(const GRegex *regex, const char *line, gsize siz
     g_autoptr(GError) error = NULL;
 
     if (!g_regex_match_full(regex, line, (gssize)size, 0, 0, &match, &error))
-        return error ? "a line that could not be searched" : NULL;
+        return error ? "a line that could not be searched"
+                     : named_secrets_find((struct line){line, size});
     /* The count ends with the one group that matched. */
     return forms[g_match_info_get_match_count(match) - 2].kind;
 }

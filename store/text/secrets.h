@@ -1,4 +1,4 @@
-/* Finding tokens, private keys and credentials by their form. It tells where, and never what. */
+/* Finding tokens, private keys and credentials by form or name. It tells where, and never what. */
 #pragma once
 
 #include <glib.h>

@@ -44,6 +44,56 @@ static void common_forms_are_found_with_their_line(void **state G_GNUC_UNUSED)
             fail_msg("not found: %s", samples[i][0]);
 }
 
+static void a_secret_name_with_a_value_is_found(void **state G_GNUC_UNUSED)
+{
+    static const char *const samples[][2] = {
+        {"DB_PASSWORD=", "hunter2"},
+        {"DB_PASSWORD=", "swordfish"},
+        {"PGPASSWORD=", "correct-horse psql"},
+        {"SMTP_PASS=", "Tr0ub4dor&3"},
+        {"export API_KEY=\"", "9f8e7d6c5b4a3210\""},
+        {"export API_KEY=", "qwhdkzmvnbxprtlu"},
+        {"  \"client_secret\": \"", "Zx8~Qm.4Lp_v\""},
+        {"{\\\"password\\\":\\\"", "swordfish\\\"}"},
+        {"Server=db;User Id=sa;Password=", "Swordfish;"},
+        {"Uid=sa;Pwd=", "swordfish;"},
+        {"X-Api-Key: ", "7c1d9e0b44aa"},
+        {"curl -s -u admin:", "swordfish https://example.org"},
+        {"curl --user 'admin:", "s3cr3t!' x"},
+        {"https://example.org/?access_token=", "7c1d9e0b44aa&a=b"},
+        {"https://example.org/?a=b&sig=", "7c1d9e0b44aa7c1d9e%3D"},
+        {"  password: ", "swordfish\r"},
+        {"spring.datasource.password=", "swordfish"},
+        {"- **Password:** `", "Winter2024!`"},
+        {"- **API key**: ", "7c1d9e0b44aa"},
+        {"The staging password is ", "Winter2024!"},
+        {"| DB_PASSWORD | ", "Winter2024 |"},
+        {"password = '", "correct horse battery'"},
+        {"const apiKey = \"", "7c1d9e0b44aa\";"},
+        {"os.environ[\"AUTH_TOKEN\"] = \"", "7c1d9e0b44aa\""},
+        {":secret => '", "swordfish'"},
+        {"SECRET_KEY_BASE=", "7c1d9e0b44aa"},
+        {"JWT_SECRET=", "supersecret"},
+        {"STRIPE_KEY=", "7c1d9e0b44aa7c1d9e0b"},
+        {"AccountKey=", "7c1d9e0b44aa+/==;"},
+        {"//registry.example.org/:_authToken=", "7c1d9e0b-44aa"},
+        {"mysql -u root -p", "swordfish app"},
+        {"sshpass -p ", "swordfish ssh db"},
+        {"deploy --token ", "7c1d9e0b44aa"},
+        {"deploy --password=", "swordfish"},
+        {"CREATE USER app IDENTIFIED BY '", "swordfish';"},
+        {"<password>", "swordfish</password>"},
+        {"machine example.org login me password ", "swordfish"},
+        {"Cookie: session=", "7c1d9e0b44aa7c1d9e0b"},
+        {"TOKEN=$OLD PASSWORD=", "p@ssw0rd"},
+        {"DB_PASSWORD=", "$ecr3t!9"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(samples); i++)
+        if (line_of_secret(samples[i][0], samples[i][1]) != 2)
+            fail_msg("not found: %s%s", samples[i][0], samples[i][1]);
+}
+
 static void ordinary_notes_and_placeholders_are_none(void **state G_GNUC_UNUSED)
 {
     static const char *const samples[] = {
@@ -56,6 +106,42 @@ static void ordinary_notes_and_placeholders_are_none(void **state G_GNUC_UNUSED)
         "http://localhost:3000?email=a@example.org",
         "-----BEGIN PUBLIC KEY-----",
         "Authorization: Bearer $TOKEN",
+        "API_KEY=$TOKEN",
+        "DB_PASSWORD=\"${DB_PASSWORD:-}\"",
+        "password: <yours>",
+        "api_key = os.environ[\"API_KEY\"]",
+        "token = process.env.GITHUB_TOKEN;",
+        "PASSWORD=$(pass show db)",
+        "token: ${{ secrets.TOKEN }}",
+        "export API_KEY=\"your-api-key\"",
+        "API_KEY=sk-ant-...",
+        "DB_PASSWORD=…",
+        "DB_PASSWORD=",
+        "DB_PASSWORD=changeme",
+        "Password=********;",
+        "curl -u admin:$PASSWORD",
+        "curl -u user:password",
+        "?access_token=ACCESS_TOKEN",
+        "connect(user=user, password=pw, token=next_page)",
+        "  password: string",
+        "password: Option<String>,",
+        "Password: hashed with bcrypt before it is stored",
+        "The password is argon2id, and the token is 256-bit.",
+        "Token: expires after 15min",
+        "max_tokens: 4096000, MAX_TOKEN=100000",
+        "if (password == \"\") return",
+        "\"password\": \"Enter a password\"",
+        "token = \"identifier\"",
+        "secret: app-tls-cert",
+        "PRIVATE_KEY=~/.ssh/id_ed25519",
+        "credentials: \"same-origin\"",
+        "Tests pass: 120/120",
+        "PWD=/home/me/app2",
+        "CACHE_KEY=user:profile",
+        "mysql -u root -p app",
+        "docker run -u 1000:1000 app",
+        "refresh token: src/auth/token2.ts:41",
+        "Set `DB_PASSWORD=` in `.env`",
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(samples); i++)
@@ -73,6 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(common_forms_are_found_with_their_line),
+        cmocka_unit_test(a_secret_name_with_a_value_is_found),
         cmocka_unit_test(ordinary_notes_and_placeholders_are_none),
         cmocka_unit_test(a_marker_allows_only_its_own_line),
     };
