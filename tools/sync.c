@@ -1,4 +1,5 @@
-/* batonfs sync: sets the remote, syncs now, or stops. */
+/* batonfs sync: sets the remote, syncs now, stops, or settles what waits. */
+#include "operand.h"
 #include "phrase.h"
 #include "summary.h"
 #include "sync_state.h"
@@ -31,13 +32,19 @@ static void print_for_people(const json_t *reply)
                       refused);
     json_array_foreach (json_object_get(sync, "held"), i, held)
         command_print("%s", wire_get_text(held, "text"));
+    json_array_foreach (json_object_get(sync, "waiting"), i, held)
+        command_print("%s", wire_get_text(held, "text"));
 }
 
 static int run(struct invocation *invocation)
 {
-    gboolean off = FALSE;
+    gboolean off = FALSE, confirm = FALSE, bring_back = FALSE;
     const GOptionEntry options[] = {
         {"off", 0, 0, G_OPTION_ARG_NONE, &off, "Stop syncing", NULL},
+        {"confirm", 0, 0, G_OPTION_ARG_NONE, &confirm,
+         "Send the deletions and older text that wait", NULL},
+        {"bring-back", 0, 0, G_OPTION_ARG_NONE, &bring_back, "Undo them with what the remote has",
+         NULL},
         COMMAND_JSON_OPTION(invocation),
         G_OPTION_ENTRY_NULL,
     };
@@ -46,10 +53,18 @@ static int run(struct invocation *invocation)
         return EXIT_USAGE;
     if (off && invocation->count)
         return command_misused(invocation, "give a URL or --off, not both");
+    if (off + confirm + bring_back > 1)
+        return command_misused(invocation, "give only one of --off, --confirm and --bring-back");
 
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) request = ask_new_request("sync");
-    g_autofree char *url = invocation->count ? resolve_remote(invocation->operands[0]) : NULL;
+    const char *operand = invocation->count ? invocation->operands[0] : NULL;
+    g_autofree char *path =
+        operand && (confirm || bring_back) ? operand_resolve(invocation->paths, operand) : NULL;
+    g_autofree char *url = operand && !path ? resolve_remote(operand) : NULL;
+    json_object_set_new(request, "path", wire_from_string(path));
+    json_object_set_new(request, "confirm", json_boolean(confirm));
+    json_object_set_new(request, "bring_back", json_boolean(bring_back));
     json_object_set_new(request, "url", wire_from_string(url));
     json_object_set_new(request, "off", json_boolean(off));
 
@@ -71,7 +86,7 @@ static int run(struct invocation *invocation)
 
 const struct command sync_command = {
     .name = "sync",
-    .synopsis = "[URL | --off]",
+    .synopsis = "[URL | --off | --confirm [PATH] | --bring-back [PATH]]",
     .summary =
         "Sync handoffs and memory through a git remote of yours: from now on, now, or no more.",
     .run = run,

@@ -36,7 +36,7 @@ json_t *sync_state_as_json(const json_t *sync)
         return json_null();
 
     json_t *state = summary_pick(sync, (const char *[]){"url", "error", NULL});
-    json_t *machines = json_array(), *held = json_array();
+    json_t *machines = json_array(), *held = json_array(), *waiting = json_array();
     const json_t *item;
     size_t i;
 
@@ -49,9 +49,14 @@ json_t *sync_state_as_json(const json_t *sync)
                               json_pack("{s:o, s:O, s:O}", "path", command_json_path(item, "path"),
                                         "line", json_object_get(item, "line"), "reason",
                                         json_object_get(item, "reason")));
+    json_array_foreach (json_object_get(sync, "waiting"), i, item)
+        json_array_append_new(waiting,
+                              json_pack("{s:o, s:O}", "path", command_json_path(item, "path"),
+                                        "files", json_object_get(item, "files")));
     json_object_set_new(state, "fetched", command_json_time(wire_get_number(sync, "fetched")));
     json_object_set_new(state, "pushed", command_json_time(wire_get_number(sync, "pushed")));
     json_object_set_new(state, "machines", machines);
     json_object_set_new(state, "held", held);
+    json_object_set_new(state, "waiting", waiting);
     return state;
 }

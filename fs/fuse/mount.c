@@ -4,10 +4,12 @@
 
 #include "fs/fuse/attributes.h"
 #include "fs/fuse/dispatch.h"
+#include "fs/fuse/draft.h"
 #include "fs/fuse/file.h"
 #include "fs/fuse/listing.h"
 #include "fs/fuse/lock.h"
 #include "fs/fuse/names.h"
+#include "fs/views/index.h"
 
 /* RELEASE is a background request. Past this many, the next requests would overtake it. */
 #define MAX_BACKGROUND 4096
@@ -117,6 +119,19 @@ struct mount *mount_new(const struct mount_setup *setup, GError **error)
 void mount_resume(struct mount *mount)
 {
     dispatch_resume(mount->dispatch);
+}
+
+gboolean mount_is_writing(const struct mount *mount, const char *path)
+{
+    for (const GList *link = mount->drafts.head; link; link = link->next) {
+        const struct draft *draft = link->data;
+        const char *open = draft->node->path;
+
+        if (draft->writing > 0 && !draft->node->gone &&
+            (g_str_equal(open, path) || (g_str_equal(path, INDEX_NAME) && index_page_number(open))))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 void mount_free(struct mount *mount)

@@ -27,6 +27,9 @@ struct mount_setup {
 struct mount *mount_new(const struct mount_setup *setup, GError **error);
 void mount_resume(struct mount *mount);
 
+/* Whether a process has the file open for writing. Any page counts for the index. */
+gboolean mount_is_writing(const struct mount *mount, const char *path);
+
 /*
  * Call once the folder has been unmounted lazily, which this module leaves to its owner. If files
  * are still open the connection is cut: appends are committed, and other drafts go to the history.

@@ -5,6 +5,7 @@
 #include "store/db/content.h"
 #include "store/db/sync.h"
 #include "store/db/version.h"
+#include "store/db/waiting.h"
 #include "store/text/encoding.h"
 #include "store/text/secrets.h"
 
@@ -26,9 +27,10 @@ struct departure {
 struct sync_out {
     const struct sync_site *site;
     GHashTable *departures; /* by name: a project's two clones take turns */
-    GHashTable *held;       /* the names that were held back before */
+    GHashTable *held;       /* the names that are held back, for any reason */
+    GHashTable *waiting;    /* the paths that wait for the user, in the folder at hand */
     gsize bytes;
-    gboolean has_more, has_twins;
+    gboolean has_more, has_twins, has_open;
 };
 
 static void departure_free(gpointer data)
@@ -49,12 +51,18 @@ void sync_out_free(struct sync_out *out)
 {
     g_hash_table_unref(out->departures);
     g_hash_table_unref(out->held);
+    g_hash_table_unref(out->waiting);
     g_free(out);
 }
 
 gboolean sync_out_has_more(const struct sync_out *out)
 {
     return out->has_more;
+}
+
+gboolean sync_out_has_open(const struct sync_out *out)
+{
+    return out->has_open;
 }
 
 gboolean sync_out_leaves_work(const struct sync_out *out)
@@ -94,7 +102,13 @@ static gboolean add(struct sync_out *out, const struct share *share, const char 
 {
     struct db *db = out->site->db;
     g_autoptr(DbVersion) last = NULL;
+    gboolean is_open = file && tree_is_being_written(share->folder, path);
 
+    out->has_open = out->has_open || is_open;
+    if (is_open || g_hash_table_contains(out->waiting, path)) {
+        g_hash_table_add(out->held, g_strdup(name));
+        return TRUE;
+    }
     if (g_hash_table_size(out->departures) >= MAX_FILES || out->bytes >= MAX_BYTES ||
         g_hash_table_contains(out->departures, name)) {
         out->has_more = TRUE;
@@ -148,26 +162,33 @@ static gboolean pass_over_held(const struct share *share, GHashTable *files, GHa
     return all != NULL;
 }
 
-/*
- * A file that is still here but no longer shared was not deleted. A folder that was emptied outside
- * the mount was reset rather than tidied: with nothing agreed, its files come back.
- */
+/* With nothing agreed, the files of a folder that was reset come back. */
 static gboolean gather_absent(struct sync_out *out, const struct share *share,
                               const struct db_shared *agreed, gboolean is_empty, GError **error)
 {
-    struct db *db = out->site->db;
-    g_autoptr(DbVersion) last = NULL;
-    enum share_holder holder;
+    enum share_absence absence;
 
-    if (!share_find_holder(share, agreed->path, agreed->name, &holder, error) ||
-        !db_version_before(db, share->id, agreed->path, G_MAXINT64, &last, error))
+    if (!share_explain_absence(share, agreed, is_empty, &absence, error))
         return FALSE;
-    if (holder == HOLDER_UNSHARED)
-        return TRUE;
-    if (!is_empty || !last || last->session)
-        return add(out, share, agreed->name, agreed->path, NULL, error);
+    if (absence != ABSENCE_RESET)
+        return absence == ABSENCE_UNSHARED ||
+               add(out, share, agreed->name, agreed->path, NULL, error);
     out->has_more = TRUE;
-    return db_shared_agree(db, &(struct db_shared){share->id, .name = agreed->name}, 0, error);
+    return db_shared_drop(out->site->db, share->id, agreed->path, error);
+}
+
+static gboolean load_waiting(struct sync_out *out, const struct share *share, GError **error)
+{
+    g_autoptr(GPtrArray) rows = db_waiting_list(out->site->db, share->id, error);
+
+    g_hash_table_remove_all(out->waiting);
+    for (guint i = 0; rows && i < rows->len; i++) {
+        const struct db_waiting *row = rows->pdata[i];
+
+        if (!row->confirmed)
+            g_hash_table_add(out->waiting, g_strdup(row->path));
+    }
+    return rows != NULL;
 }
 
 static gboolean gather_share(struct sync_out *out, const struct share *share, GTree *listing,
@@ -243,19 +264,23 @@ static gboolean release_unshared(struct db *db, GPtrArray *shares, GError **erro
     return all != NULL;
 }
 
-struct sync_out *sync_out_gather(const struct sync_site *site, GTree *listing, gint64 since,
-                                 GError **error)
+struct sync_out *sync_out_gather(const struct sync_site *site, GPtrArray *shares, GTree *listing,
+                                 gint64 since, GError **error)
 {
-    g_autoptr(GPtrArray) shares = share_list(site, error);
     struct sync_out *out = g_new0(struct sync_out, 1);
-    gboolean ok = shares && release_unshared(site->db, shares, error);
+    gboolean ok = release_unshared(site->db, shares, error);
 
     out->site = site;
-    out->has_twins = shares && has_twins(shares);
+    out->has_twins = has_twins(shares);
     out->departures = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, departure_free);
     out->held = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; ok && i < shares->len; i++)
-        ok = gather_share(out, shares->pdata[i], listing, since, error);
+    out->waiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; ok && i < shares->len; i++) {
+        const struct share *share = shares->pdata[i];
+
+        ok = load_waiting(out, share, error) &&
+             gather_share(out, share, listing, share->folder ? since : 0, error);
+    }
     if (!ok)
         g_clear_pointer(&out, sync_out_free);
     return out;

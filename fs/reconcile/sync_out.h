@@ -13,12 +13,15 @@ struct sync_out;
  * Only changes to files whose state in `listing`, the remote's, has been taken in. `since` is 0, or
  * the id of a version up to which everything has been sent.
  */
-struct sync_out *sync_out_gather(const struct sync_site *site, GTree *listing, gint64 since,
-                                 GError **error);
+struct sync_out *sync_out_gather(const struct sync_site *site, GPtrArray *shares, GTree *listing,
+                                 gint64 since, GError **error);
 void sync_out_free(struct sync_out *out);
 
 /* Whether some were left for another batch. */
 gboolean sync_out_has_more(const struct sync_out *out);
+
+/* Whether some were left because they are open for writing. */
+gboolean sync_out_has_open(const struct sync_out *out);
 
 /* Holds back what has a secret, or cannot go into `listing`. Returns how many changes are left. */
 guint sync_out_screen(struct sync_out *out, GTree *listing);

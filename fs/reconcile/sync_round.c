@@ -1,8 +1,11 @@
 #include "fs/reconcile/sync_round.h"
 
+#include "fs/reconcile/sync_check.h"
+#include "fs/reconcile/sync_gone.h"
 #include "fs/reconcile/sync_in.h"
 #include "fs/reconcile/sync_merge.h"
 #include "fs/reconcile/sync_out.h"
+#include "fs/reconcile/sync_past.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/worker.h"
@@ -16,8 +19,9 @@ typedef gboolean (*step_func)(struct sync_round *round, GError **error);
 /* Only one step runs at a time, so none of this needs a lock. */
 struct sync_round {
     const struct sync_site *site;
+    struct sync_progress *progress;
     struct sync_mark *mark;
-    gboolean online;
+    gboolean online, is_asked;
     gint cancelled;
     sync_round_func done;
     gpointer data;
@@ -27,11 +31,15 @@ struct sync_round {
     guint waits;
 
     struct db_sync *state;
+    struct sync_check *check;
+    GPtrArray *gone;
     struct depot *depot;
     GPtrArray *tips;
     char *head; /* NULL while the remote is empty */
     GTree *listing;
     gboolean is_related, has_landed; /* the remote still has the anchors, and the last push */
+    struct sync_past *past;
+    struct sync_judgement judgement;
     struct sync_in *in;
     struct sync_out *out;
     gint64 gathered; /* the newest version by then */
@@ -52,7 +60,8 @@ void sync_mark_clear(struct sync_mark *mark)
 
 static void move_mark(struct sync_round *round)
 {
-    if (round->outcome.error || round->outcome.wants_more || sync_out_leaves_work(round->out))
+    if (round->outcome.error || round->outcome.wants_more || !round->out ||
+        sync_out_leaves_work(round->out))
         return;
     text_replace(&round->mark->head, g_strdup(round->head));
     round->mark->version = round->gathered;
@@ -68,6 +77,9 @@ static void finish(struct sync_round *round)
     round->done(&round->outcome, round->data);
     g_clear_error(&round->outcome.error);
     db_sync_free(round->state);
+    g_clear_pointer(&round->check, sync_check_free);
+    g_clear_pointer(&round->gone, g_ptr_array_unref);
+    g_clear_pointer(&round->past, sync_past_free);
     g_clear_pointer(&round->tips, g_ptr_array_unref);
     g_free(round->head);
     g_clear_pointer(&round->listing, g_tree_unref);
@@ -144,6 +156,7 @@ static gboolean record_landing(struct sync_round *round, GError **error)
 static gboolean end_sending(struct sync_round *round, GError **error)
 {
     round->outcome.sent = round->to_send;
+    round->progress->tally = round->judgement.tally;
     round->outcome.wants_more = sync_out_has_more(round->out);
     return in_transaction(round, DB_RELAXED, record_landing, error);
 }
@@ -179,11 +192,32 @@ static gboolean commit(struct sync_round *round, GError **error)
            sync_out_commit(round->out, round->depot, round->listing, &round->head, error);
 }
 
+/* Returns the shares. */
+static GPtrArray *judge(struct sync_round *round, GError **error)
+{
+    struct db *db = round->site->db;
+
+    if (!db_begin(db, DB_RELAXED, error))
+        return NULL;
+
+    g_autoptr(GPtrArray) shares = sync_gone_list_shares(round->site, round->gone, error);
+    round->judgement.tally = round->progress->tally;
+    gboolean ok = shares && accidents_judge(round->site, shares, round->mark->version,
+                                            &round->judgement, time_now(), error);
+    return db_end(db, ok, error) ? g_steal_pointer(&shares) : NULL;
+}
+
 static gboolean gather(struct sync_round *round, GError **error)
 {
-    if (!db_version_newest(round->site->db, &round->gathered, error))
+    g_autoptr(GPtrArray) shares = judge(round, error);
+
+    if (!shares || !db_version_newest(round->site->db, &round->gathered, error))
         return FALSE;
-    round->out = sync_out_gather(round->site, round->listing, round->mark->version, error);
+    round->outcome.is_early = round->judgement.is_deleting && !round->is_asked;
+    if (round->outcome.is_early)
+        return TRUE;
+    round->out = sync_out_gather(round->site, shares, round->listing, round->mark->version, error);
+    round->outcome.is_early = round->out && sync_out_has_open(round->out);
     return round->out && then(round, commit, start_pushing);
 }
 
@@ -202,11 +236,39 @@ static gboolean apply_batch(struct sync_round *round, GError **error)
                                       : then(round, read_batch, apply_batch);
 }
 
+/* Once another machine's edit is merged into a file, what happened to it here no longer shows. */
 static gboolean plan(struct sync_round *round, GError **error)
 {
     round->in = sync_in_plan(round->site, round->listing, round->head, error);
-    return round->in && (sync_in_is_done(round->in) ? then(round, NULL, gather)
-                                                    : then(round, read_batch, apply_batch));
+    if (!round->in || sync_in_is_done(round->in))
+        return round->in && then(round, NULL, gather);
+
+    g_autoptr(GPtrArray) shares = judge(round, error);
+    return shares && then(round, read_batch, apply_batch);
+}
+
+static gboolean record_past(struct sync_round *round, GError **error)
+{
+    return sync_past_record(round->past, round->site->db, error);
+}
+
+static gboolean end_recalling(struct sync_round *round, GError **error)
+{
+    return in_transaction(round, DB_RELAXED, record_past, error) && plan(round, error);
+}
+
+static gboolean search_past(struct sync_round *round, GError **error G_GNUC_UNUSED)
+{
+    sync_past_search(round->past, round->depot, round->head);
+    return TRUE;
+}
+
+static gboolean start_recalling(struct sync_round *round, GError **error)
+{
+    if (round->head && !(round->past = sync_past_new(round->site, error)))
+        return FALSE;
+    return round->past && !sync_past_is_empty(round->past) ? then(round, search_past, end_recalling)
+                                                           : plan(round, error);
 }
 
 static gboolean has_folder(GTree *listing, const char *folder)
@@ -224,12 +286,13 @@ static gboolean make_folders(struct sync_round *round, GError **error)
     for (guint i = 0; checkouts && i < checkouts->len; i++) {
         const struct db_checkout *checkout = checkouts->pdata[i];
         g_autofree char *folder = share_folder(round->site, checkout->project, FOLDER_MEMORY);
+        g_autofree char *path = tree_memory_path(round->site->tree, checkout);
 
-        if (has_folder(round->listing, folder) &&
+        if (has_folder(round->listing, folder) && !sync_gone_has(round->gone, path) &&
             tree_serve_memory(round->site->tree, checkout, go_on, round))
             round->waits++;
     }
-    return checkouts && then(round, NULL, plan);
+    return checkouts && then(round, NULL, start_recalling);
 }
 
 /* On a remote that was emptied or rewritten, what is missing was not deleted by any machine. */
@@ -255,6 +318,8 @@ static gboolean record_fetch(struct sync_round *round, GError **error)
 
 static gboolean start_receiving(struct sync_round *round, GError **error)
 {
+    if (round->online)
+        round->progress->is_checked = TRUE;
     if (round->online && !in_transaction(round, DB_RELAXED, record_fetch, error))
         return FALSE;
     if (!round->is_related || g_strcmp0(round->head, round->mark->head) != 0)
@@ -288,11 +353,20 @@ static gboolean head_has_all(struct sync_round *round, const char *commits)
     return TRUE;
 }
 
+static gboolean check_remote(struct sync_round *round, GError **error)
+{
+    struct remote remote = remote_of(round);
+
+    return !round->check ||
+           sync_check_run(round->check, &remote, !round->progress->is_checked, error);
+}
+
 static gboolean fetch(struct sync_round *round, GError **error)
 {
     struct remote remote = remote_of(round);
 
-    if (!(round->depot = depot_open(round->site->depot, error)) ||
+    sync_gone_look(round->gone);
+    if (!(round->depot = depot_open(round->site->depot, error)) || !check_remote(round, error) ||
         (round->online && !remote_fetch(&remote, error)) ||
         !(round->tips = depot_tips(round->depot, error)) || !check_formats(round, error) ||
         !sync_merge_tips(round->depot, round->tips, &round->head, error) ||
@@ -308,16 +382,27 @@ static gboolean begin(struct sync_round *round, GError **error)
     round->state = db_sync_get(round->site->db, error);
     if (round->state && !round->state->url)
         return failure(error, ENOTCONN, "sync is off; `batonfs sync URL` turns it on");
-    return round->state && then(round, fetch, start_receiving);
+    if (!round->state || !(round->gone = sync_gone_new(round->site, error)))
+        return FALSE;
+    if (round->online)
+        round->check = sync_check_new(round->site->db, round->progress->is_new,
+                                      round->progress->named_in, error);
+    return (round->check || !round->online) && then(round, fetch, start_receiving);
 }
 
-struct sync_round *sync_round_start(const struct sync_site *site, struct sync_mark *mark,
-                                    gboolean online, sync_round_func done, gpointer data)
+struct sync_round *sync_round_start(const struct sync_site *site, struct sync_progress *progress,
+                                    enum sync_mode mode, sync_round_func done, gpointer data)
 {
     struct sync_round *round = g_new(struct sync_round, 1);
 
-    *round = (struct sync_round){
-        .site = site, .mark = mark, .online = online, .done = done, .data = data, .next = begin};
+    *round = (struct sync_round){.site = site,
+                                 .progress = progress,
+                                 .mark = &progress->mark,
+                                 .online = mode != SYNC_OFFLINE,
+                                 .is_asked = mode == SYNC_ASKED,
+                                 .done = done,
+                                 .data = data,
+                                 .next = begin};
     worker_defer(go_on, round);
     return round;
 }

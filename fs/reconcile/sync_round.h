@@ -7,11 +7,12 @@
  */
 #pragma once
 
-#include "fs/reconcile/sync_share.h"
+#include "fs/reconcile/sync_accidents.h"
 
 struct sync_outcome {
     guint received, refused, sent;
     gboolean wants_more; /* something is left that another round, online, would do */
+    gboolean is_early;   /* something is left until its writer has finished */
     GError *error;       /* or NULL */
 };
 
@@ -26,15 +27,27 @@ struct sync_mark {
 
 void sync_mark_clear(struct sync_mark *mark);
 
+/* What one round leaves for the next. */
+struct sync_progress {
+    struct sync_mark mark;
+    struct sync_tally tally;
+    gboolean is_checked; /* the remote has been found to hold no project's files */
+    gboolean is_new;     /* the user has just named it */
+    char *named_in;      /* the root of the checkout where that was, or NULL */
+};
+
+enum sync_mode {
+    SYNC_OFFLINE, /* works from what was fetched before, and only finds out if there is news */
+    SYNC_ONLINE,
+    SYNC_ASKED, /* online, and does not wait for more deletions to follow */
+};
+
 /* Called on the event loop, after which the round is gone. `outcome` is borrowed. */
 typedef void (*sync_round_func)(const struct sync_outcome *outcome, gpointer data);
 
-/*
- * Unless `online`, it works from what was fetched before, and only finds out whether there is
- * anything to send. `site` and `mark` are its own until `done`, which is called once, later.
- */
-struct sync_round *sync_round_start(const struct sync_site *site, struct sync_mark *mark,
-                                    gboolean online, sync_round_func done, gpointer data);
+/* `site` and `progress` are its own until `done`, which is called once, later. */
+struct sync_round *sync_round_start(const struct sync_site *site, struct sync_progress *progress,
+                                    enum sync_mode mode, sync_round_func done, gpointer data);
 
 /* It ends within a moment, with ECANCELED. */
 void sync_round_cancel(struct sync_round *round);

@@ -6,7 +6,7 @@
 #include "store/db/content.h"
 #include "store/db/entry.h"
 #include "store/db/memory.h"
-#include "store/db/sync.h"
+#include "store/db/version.h"
 
 /* `project` is NULL for none. */
 static gboolean stays_local(const struct sync_site *site, const char *project)
@@ -22,6 +22,19 @@ static gboolean stays_local(const struct sync_site *site, const char *project)
 char *share_folder(const struct sync_site *site, const char *project, enum folder_kind kind)
 {
     return stays_local(site, project) ? NULL : layout_folder(project, kind);
+}
+
+char *share_prefix_of(const struct sync_site *site, const char *name)
+{
+    g_auto(LayoutName) parsed = {0};
+
+    if (!layout_parse(name, &parsed))
+        return NULL;
+
+    g_auto(GStrv) parts = g_strsplit(name, "/", 3);
+    return stays_local(site, parsed.project ? parsed.project : parts[1])
+               ? NULL
+               : g_strndup(name, (gsize)(parsed.path - name));
 }
 
 /* A fork gives a checkout another remote, and what was written before is as private as it was. */
@@ -141,7 +154,7 @@ static gboolean add_if_shared(const struct share *share, const struct db_entry *
 {
     const char *folder = folder_of(share, entry, known, error);
 
-    if (folder && *folder && tree_is_shared_path(tree_folder_kind(share->folder), entry->path))
+    if (folder && *folder && tree_is_shared_path(share_kind(share), entry->path))
         add_file(files, folder, entry);
     return folder != NULL;
 }
@@ -205,7 +218,8 @@ static gboolean add_changed(const struct share *share, gint64 since, GHashTable 
 GHashTable *share_files(const struct share *share, gint64 since, GError **error)
 {
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, file_free);
-    gboolean ok = since ? add_changed(share, since, files, error) : add_all(share, files, error);
+    gboolean ok = !share->folder ||
+                  (since ? add_changed(share, since, files, error) : add_all(share, files, error));
 
     return ok ? g_steal_pointer(&files) : NULL;
 }
@@ -227,5 +241,24 @@ gboolean share_find_holder(const struct share *share, const char *path, const ch
               : g_str_has_prefix(name, folder) ? HOLDER_SAME
               : strcmp(folder, name) < 0       ? HOLDER_EARLIER
                                                : HOLDER_LATER;
+    return TRUE;
+}
+
+gboolean share_explain_absence(const struct share *share, const struct db_shared *agreed,
+                               gboolean is_empty, enum share_absence *absence, GError **error)
+{
+    g_autoptr(DbVersion) last = NULL;
+    enum share_holder holder;
+
+    *absence = ABSENCE_DELETED;
+    if (!share->folder)
+        return TRUE;
+    if (!share_find_holder(share, agreed->path, agreed->name, &holder, error) ||
+        !db_version_before(share->site->db, share->id, agreed->path, G_MAXINT64, &last, error))
+        return FALSE;
+    if (holder == HOLDER_UNSHARED)
+        *absence = ABSENCE_UNSHARED;
+    else if (is_empty && last && !last->session)
+        *absence = ABSENCE_RESET;
     return TRUE;
 }

@@ -4,6 +4,7 @@
 #include "fs/reconcile/sync_layout.h"
 #include "fs/tree/remote.h"
 #include "fs/tree/sharing.h"
+#include "store/db/sync.h"
 
 struct sync_site {
     struct db *db;
@@ -18,7 +19,7 @@ struct sync_site {
 /* One folder. It is valid until the event loop next runs. */
 struct share {
     const struct sync_site *site;
-    struct tree_folder *folder;
+    struct tree_folder *folder; /* NULL for a memory folder that is gone, and has no files */
     gint64 id;
     char *prefix; /* a memory folder's in the repository; NULL for the handoffs */
 };
@@ -28,6 +29,14 @@ GPtrArray *share_list(const struct sync_site *site, GError **error);
 
 /* Where a project's files of this kind are in the repository. NULL if they stay here. */
 char *share_folder(const struct sync_site *site, const char *project, enum folder_kind kind);
+
+/* The same for the memory folder that a name in the repository is in. */
+char *share_prefix_of(const struct sync_site *site, const char *name);
+
+static inline enum folder_kind share_kind(const struct share *share)
+{
+    return share->prefix ? FOLDER_MEMORY : FOLDER_HANDOFFS;
+}
 
 /* The path in the folder for a name in the repository, pointing into it; NULL if it has none. */
 const char *share_path(const struct share *share, const char *name);
@@ -54,3 +63,14 @@ enum share_holder {
 
 gboolean share_find_holder(const struct share *share, const char *path, const char *name,
                            enum share_holder *holder, GError **error);
+
+/* Why a file that was agreed on is not among share_files(). */
+enum share_absence {
+    ABSENCE_DELETED,
+    ABSENCE_UNSHARED, /* it is still here */
+    ABSENCE_RESET, /* the whole folder was emptied outside the mount, and is to be filled again */
+};
+
+/* `is_empty`: the folder has no files to share. */
+gboolean share_explain_absence(const struct share *share, const struct db_shared *agreed,
+                               gboolean is_empty, enum share_absence *absence, GError **error);

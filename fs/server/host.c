@@ -61,6 +61,13 @@ static gboolean host_is_served(const char *path, gpointer engine)
     return folder->state != STATE_OPEN || engine_goal_of(engine, folder) != GOAL_MOUNTED;
 }
 
+static gboolean host_is_being_written(const char *folder_path, const char *path, gpointer engine)
+{
+    const struct folder *folder = engine_find_folder(engine, folder_path, NULL, NULL);
+
+    return folder && folder->mount && mount_is_writing(folder->mount, path);
+}
+
 static struct errand *errand_new(struct engine *engine, tree_ready_func done, gpointer data)
 {
     struct errand errand = {.engine = engine, .done = done, .data = data};
@@ -138,5 +145,6 @@ struct tree_host host_of(struct engine *engine)
         .inquire = host_inquire,
         .serve_memory = host_serve_memory,
         .found_checkout = host_found_checkout,
+        .is_being_written = host_is_being_written,
     };
 }

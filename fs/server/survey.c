@@ -169,9 +169,11 @@ static void add_general_needs(struct survey *survey)
 static json_t *add_sync(struct survey *survey)
 {
     json_t *sync = sync_survey(survey->engine);
+    g_autoptr(json_t) needs = sync_survey_needs(sync);
     const json_t *held;
     size_t i;
 
+    json_array_extend(survey->needs_you, needs);
     json_array_foreach (json_object_get(sync, "held"), i, held)
         advise(survey, json_incref(json_object_get(held, "text")));
     return sync;

@@ -1,5 +1,6 @@
 #include "fs/server/sync.h"
 
+#include "fs/server/sync_record.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/db/sync.h"
@@ -30,9 +31,10 @@ struct sync {
     guint timer;
     gint64 look_at, fetch_at; /* when a round is due, offline and online */
     gint64 not_before;
-    struct sync_mark mark;
-    gint64 mark_expires; /* the first round from then on looks at everything */
-    gint64 retry;        /* how long after a failure; 0 after a success */
+    struct sync_progress progress;
+    struct db_sync *former; /* the state to go back to if a remote that was just named is refused */
+    gint64 mark_expires;    /* the first round from then on looks at everything */
+    gint64 retry;           /* how long after a failure; 0 after a success */
 
     GQueue waiting, served;    /* for a round to begin, and for those that have */
     struct sync_outcome total; /* of the rounds for `served` */
@@ -44,6 +46,30 @@ static void answer(GQueue *waiters, const struct sync_outcome *outcome)
 {
     for (struct waiter *waiter; (waiter = g_queue_pop_head(waiters)); g_free(waiter))
         waiter->done(outcome, waiter->data);
+}
+
+static gboolean save_state(struct sync *sync, const struct db_sync *state, GError **error)
+{
+    struct db *db = sync->site.db;
+
+    if (!db_begin(db, DB_DURABLE, error) || !db_end(db, db_sync_save(db, state, error), error))
+        return FALSE;
+    sync_record_save(sync->settings->paths, state);
+    sync->is_on = state->url != NULL;
+    sync->progress.is_checked = FALSE;
+    sync->retry = sync->not_before = 0;
+    return TRUE;
+}
+
+/* A remote that is refused when it is named leaves everything as it was. */
+static void end_naming(struct sync *sync, const GError *error)
+{
+    g_autoptr(DbSync) former = g_steal_pointer(&sync->former);
+
+    if (former && g_error_matches(error, BATON_ERROR, EPERM))
+        save_state(sync, former, NULL);
+    sync->progress.is_new = FALSE;
+    g_clear_pointer(&sync->progress.named_in, g_free);
 }
 
 static void record_error(struct sync *sync, const GError *error)
@@ -73,7 +99,10 @@ static void plan_next(struct sync *sync, const struct sync_outcome *outcome)
         sync->fetch_at =
             now + (sync->retry ? sync->retry : sync->settings->sync_seconds * G_TIME_SPAN_SECOND);
         record_error(sync, outcome->error);
+        end_naming(sync, outcome->error);
     }
+    if (outcome->is_early)
+        sync->look_at = MIN(sync->look_at, now + AFTER_CHANGE);
     if (!sync->retry && (outcome->wants_more || outcome->error))
         sync->fetch_at = now;
 }
@@ -96,6 +125,19 @@ static void on_round_ended(const struct sync_outcome *outcome, gpointer data)
     schedule(sync);
 }
 
+/* A project that the user has just made local must not leave meanwhile, so this needs no mount. */
+static void reread_local(struct sync *sync)
+{
+    g_autoptr(Settings) now = settings_load(sync->settings->paths, NULL);
+
+    if (!now || g_strv_equal((const char *const *)now->local_projects,
+                             (const char *const *)sync->site.local))
+        return;
+    g_strfreev(sync->site.local);
+    sync->site.local = g_strdupv(now->local_projects);
+    sync->mark_expires = 0;
+}
+
 static gboolean on_timer(gpointer data)
 {
     struct sync *sync = data;
@@ -108,15 +150,19 @@ static gboolean on_timer(gpointer data)
         g_queue_push_tail(&sync->served, g_queue_pop_head(&sync->waiting));
     g_free(sync->handoffs);
     sync->site.handoffs = sync->handoffs = sync->hooks.find_handoffs(sync->hooks.data);
+    reread_local(sync);
     sync->look_at = NEVER;
     sync->round_is_ending = FALSE;
     sync->round_is_online = !g_queue_is_empty(&sync->served) || now >= sync->fetch_at;
     if (!g_queue_is_empty(&sync->served) || now >= sync->mark_expires) {
-        sync_mark_clear(&sync->mark);
+        sync_mark_clear(&sync->progress.mark);
         sync->mark_expires = now + sync->settings->sync_seconds * G_TIME_SPAN_SECOND;
     }
-    sync->round =
-        sync_round_start(&sync->site, &sync->mark, sync->round_is_online, on_round_ended, sync);
+
+    enum sync_mode mode = !g_queue_is_empty(&sync->served) ? SYNC_ASKED
+                          : sync->round_is_online          ? SYNC_ONLINE
+                                                           : SYNC_OFFLINE;
+    sync->round = sync_round_start(&sync->site, &sync->progress, mode, on_round_ended, sync);
     return G_SOURCE_REMOVE;
 }
 
@@ -162,7 +208,7 @@ struct sync *sync_new(struct db *db, struct tree *tree, struct settings *setting
                                     NULL,
                                     sync->depot,
                                     sync->machine,
-                                    settings->local_projects,
+                                    g_strdupv(settings->local_projects),
                                     settings->git_seconds};
     sync->is_on = state && state->url;
     return sync;
@@ -171,16 +217,29 @@ struct sync *sync_new(struct db *db, struct tree *tree, struct settings *setting
 void sync_free(struct sync *sync)
 {
     g_clear_handle_id(&sync->timer, g_source_remove);
-    sync_mark_clear(&sync->mark);
+    sync_mark_clear(&sync->progress.mark);
+    end_naming(sync, NULL);
     settings_unref(sync->settings);
+    g_strfreev(sync->site.local);
     g_free(sync->depot);
     g_free(sync->machine);
     g_free(sync->handoffs);
     g_free(sync);
 }
 
+static void recover_remote(struct sync *sync)
+{
+    g_autoptr(DbSync) state = db_sync_get(sync->site.db, NULL);
+
+    if (state && sync_record_recover(sync->settings, state))
+        save_state(sync, state, NULL);
+    else if (state)
+        sync_record_save(sync->settings->paths, state);
+}
+
 void sync_start(struct sync *sync)
 {
+    recover_remote(sync);
     sync->is_started = TRUE;
     schedule(sync);
 }
@@ -224,29 +283,45 @@ gboolean sync_check_idle(const struct sync *sync, GError **error)
 }
 
 /* What was agreed stays. Another URL may lead to the same repository, and a fetch tells. */
-gboolean sync_set_remote(struct sync *sync, const char *url, GError **error)
+gboolean sync_set_remote(struct sync *sync, const char *url, const char *root, GError **error)
 {
     struct db *db = sync->site.db;
     g_autoptr(DbSync) state = sync_check_idle(sync, error) ? db_sync_get(db, error) : NULL;
 
     if (!state || (url && !remote_check_url(url, error)))
         return FALSE;
-    if (g_strcmp0(state->url, url) != 0)
+    end_naming(sync, NULL);
+    sync->former = url ? db_sync_get(db, NULL) : NULL;
+    sync->progress.is_new = g_strcmp0(state->url, url) != 0;
+    sync->progress.named_in = g_strdup(root);
+    if (sync->progress.is_new)
         state->fetched = state->pushed = 0;
     text_replace(&state->url, g_strdup(url));
     g_clear_pointer(&state->error, g_free);
     if (!state->branch)
         state->branch = g_strdup_printf("%s-%08x", sync->machine, g_random_int());
-    if (!db_begin(db, DB_DURABLE, error) || !db_end(db, db_sync_save(db, state, error), error))
+    if (!save_state(sync, state, error))
         return FALSE;
-    sync->is_on = url != NULL;
-    sync->retry = sync->not_before = 0;
     schedule(sync);
     return TRUE;
 }
 
+gboolean sync_decide(struct sync *sync, const char *root, enum sync_decision decision,
+                     GError **error)
+{
+    struct db *db = sync->site.db;
+
+    if (!sync_check_idle(sync, error))
+        return FALSE;
+    sync->progress.tally = (struct sync_tally){0};
+    return db_begin(db, DB_DURABLE, error) &&
+           db_end(db, sync_decision_record(&sync->site, root, decision, error), error);
+}
+
 void sync_now(struct sync *sync, sync_round_func done, gpointer data)
 {
+    if (!sync->is_on)
+        recover_remote(sync);
     g_queue_push_tail(&sync->waiting,
                       g_memdup2(&(struct waiter){done, data}, sizeof(struct waiter)));
     schedule(sync);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "fs/reconcile/sync_decision.h"
 #include "fs/reconcile/sync_round.h"
 #include "fs/server/settings.h"
 
@@ -37,8 +38,15 @@ gboolean sync_is_ending(const struct sync *sync);
 /* EBUSY while a round runs. */
 gboolean sync_check_idle(const struct sync *sync, GError **error);
 
-/* With `url` NULL, turns it off. Only while no round runs. */
-gboolean sync_set_remote(struct sync *sync, const char *url, GError **error);
+/*
+ * With `url` NULL, turns it off. Only while no round runs. `root` is the user's checkout, or NULL.
+ * If the next round finds that the remote is a project's, the former one is set again.
+ */
+gboolean sync_set_remote(struct sync *sync, const char *url, const char *root, GError **error);
+
+/* As sync_decision_record(). Only while no round runs. */
+gboolean sync_decide(struct sync *sync, const char *root, enum sync_decision decision,
+                     GError **error);
 
 /* Calls `done` once, later, after rounds that began from now on have left nothing, or failed. */
 void sync_now(struct sync *sync, sync_round_func done, gpointer data);

@@ -1,10 +1,12 @@
 #include "fs/server/sync_survey.h"
 
+#include "fs/reconcile/sync_check.h"
 #include "store/base/bytes.h"
 #include "store/base/path.h"
 #include "store/db/content.h"
 #include "store/db/entry.h"
 #include "store/db/sync.h"
+#include "store/db/waiting.h"
 #include "store/text/secrets.h"
 
 /* The hyphen and eight hex digits that tell two stores of one name apart. */
@@ -76,6 +78,48 @@ static json_t *describe_held(const struct engine *engine)
     return list;
 }
 
+/* As the user can paste it into a shell. */
+static char *shell_word(const struct paths *paths, const char *path)
+{
+    g_autofree char *shown = paths_show(paths, path);
+
+    return shown[strspn(shown, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "~/._-")]
+               ? g_shell_quote(path)
+               : g_steal_pointer(&shown);
+}
+
+static json_t *describe_accident(const struct engine *engine, const char *folder, guint files)
+{
+    g_autofree char *word = shell_word(engine->context.paths, folder);
+    g_autofree char *text =
+        g_strdup_printf("%u %s deleted or set back here. Your other machines are unchanged. "
+                        "To undo that, run `batonfs sync --bring-back %s`. To send it, run "
+                        "`batonfs sync --confirm %s`",
+                        files, files == 1 ? "file was" : "files were", word, word);
+
+    return json_pack("{s:o, s:I, s:o}", "path", wire_from_string(folder), "files",
+                     (json_int_t)files, "text", wire_from_text(text));
+}
+
+/* One for each folder. */
+static json_t *describe_waiting(const struct engine *engine)
+{
+    g_autoptr(GPtrArray) rows = db_waiting_list(engine->context.db, 0, NULL);
+    json_t *list = json_array();
+
+    for (guint i = 0, files = 0; rows && i < rows->len; i++) {
+        const struct db_waiting *row = rows->pdata[i];
+        const struct db_waiting *next = i + 1 < rows->len ? rows->pdata[i + 1] : NULL;
+
+        files += row->confirmed ? 0 : 1;
+        if (files > 0 && (!next || next->folder != row->folder)) {
+            json_array_append_new(list, describe_accident(engine, row->folder_path, files));
+            files = 0;
+        }
+    }
+    return list;
+}
+
 json_t *sync_survey(struct engine *engine)
 {
     struct db *db = engine->context.db;
@@ -83,8 +127,25 @@ json_t *sync_survey(struct engine *engine)
 
     if (!state || !state->url)
         return json_null();
-    return json_pack("{s:o, s:I, s:I, s:o, s:o, s:o}", "url", wire_from_text(state->url), "fetched",
-                     (json_int_t)state->fetched, "pushed", (json_int_t)state->pushed, "error",
-                     wire_from_text(state->error), "machines", describe_machines(db, state->branch),
-                     "held", describe_held(engine));
+    return json_pack("{s:o, s:I, s:I, s:o, s:o, s:o, s:o}", "url", wire_from_text(state->url),
+                     "fetched", (json_int_t)state->fetched, "pushed", (json_int_t)state->pushed,
+                     "error", wire_from_text(state->error), "machines",
+                     describe_machines(db, state->branch), "held", describe_held(engine), "waiting",
+                     describe_waiting(engine));
+}
+
+json_t *sync_survey_needs(const json_t *sync)
+{
+    json_t *needs = json_array();
+    const json_t *item;
+    size_t i;
+
+    if (strstr(wire_get_text(sync, "error"), SYNC_CHECK_ADVICE))
+        json_array_append_new(needs,
+                              json_sprintf("Sync has stopped: %s. If notes were pushed, delete "
+                                           "the branches machines/* there",
+                                           wire_get_text(sync, "error")));
+    json_array_foreach (json_object_get(sync, "waiting"), i, item)
+        json_array_append(needs, json_object_get(item, "text"));
+    return needs;
 }

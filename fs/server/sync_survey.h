@@ -4,5 +4,8 @@
 #include "fs/server/engine.h"
 #include "fs/server/wire.h"
 
-/* The remote, the machines and the files held back. JSON's null while sync is off. */
+/* The remote, the machines and the files that stay here. JSON's null while sync is off. */
 json_t *sync_survey(struct engine *engine);
+
+/* Of that, an array of the sentences for "Needs you". */
+json_t *sync_survey_needs(const json_t *sync);

@@ -1,4 +1,7 @@
-/* The steps of `batonfs sync`. A request may first set the remote's "url", or turn sync "off". */
+/*
+ * The steps of `batonfs sync`. A request may first set the remote's "url", turn sync "off", or
+ * "confirm" or "bring_back" what waits at or below a "path".
+ */
 #pragma once
 
 #include "fs/server/actions.h"

@@ -20,6 +20,11 @@ gboolean tree_is_shared_path(enum folder_kind kind, const char *path)
            (kind == FOLDER_MEMORY || (handoffs_role(path) != ROLE_OTHER && !latest_is_name(path)));
 }
 
+gboolean tree_is_consumed_path(const char *path)
+{
+    return handoffs_role(path) == ROLE_CONSUMED;
+}
+
 /* Its root is no path, so it is never found here, and the handoff goes by its branch. */
 static struct place *remote_place(const struct tree_remote_author *author)
 {

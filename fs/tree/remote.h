@@ -9,6 +9,9 @@
 /* Whether a handoff, a topic or the notes can have this path. It is not trusted. */
 gboolean tree_is_shared_path(enum folder_kind kind, const char *path);
 
+/* Whether a handoff at this path counts as consumed. */
+gboolean tree_is_consumed_path(const char *path);
+
 /* No string is trusted. Those of the place are for a handoff, and may be NULL. */
 struct tree_remote_author {
     const char *machine; /* without a colon */

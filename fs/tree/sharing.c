@@ -17,8 +17,14 @@ GPtrArray *tree_served_folders(struct tree *tree)
     return served;
 }
 
-/* A checkout of another machine has no path here. */
-static char *memory_of(const struct tree *tree, const struct db_checkout *checkout)
+gboolean tree_is_being_written(const struct tree_folder *folder, const char *path)
+{
+    const struct tree_host *host = &folder->tree->host;
+
+    return host->is_being_written(folder->path, path, host->data);
+}
+
+char *tree_memory_path(const struct tree *tree, const struct db_checkout *checkout)
 {
     return *checkout->main_root == '/'
                ? tree->host.memory_folder(checkout->main_root, FALSE, tree->host.data)
@@ -27,7 +33,7 @@ static char *memory_of(const struct tree *tree, const struct db_checkout *checko
 
 gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_checkout *checkout)
 {
-    g_autofree char *path = memory_of(folder->tree, checkout);
+    g_autofree char *path = tree_memory_path(folder->tree, checkout);
 
     return g_strcmp0(path, folder->path) == 0;
 }
@@ -54,7 +60,7 @@ const struct db_checkout *tree_find_tenant(struct tree_folder *folder, GPtrArray
 gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout,
                            tree_ready_func done, gpointer data)
 {
-    g_autofree char *path = memory_of(tree, checkout);
+    g_autofree char *path = tree_memory_path(tree, checkout);
 
     if (!path || is_served(tree, path) || !actor_checkout_exists(tree, checkout))
         return FALSE;

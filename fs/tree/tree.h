@@ -55,6 +55,8 @@ struct tree_host {
                          gpointer data);
     /* Optional. A checkout is new here, or has changed. Called within a transaction. */
     void (*found_checkout)(gpointer data);
+    /* Only for sync. Whether a process has a file of the folder at `folder` open for writing. */
+    gboolean (*is_being_written)(const char *folder, const char *path, gpointer data);
 };
 
 struct tree;

@@ -26,7 +26,7 @@ _batonfs() {
         search) words=--all ;;
         export) words=--whole ;;
         import) words=--project ;;
-        sync) words=--off ;;
+        sync) words='--off --confirm --bring-back' ;;
         forget) words='--all --yes' ;;
         esac
         [[ ${COMP_WORDS[1]} == hook ]] || words+=' --json'

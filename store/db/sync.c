@@ -1,6 +1,8 @@
 #include "store/db/sync.h"
 
+#include "store/db/folder.h"
 #include "store/db/query.h"
+#include "store/db/version.h"
 
 #define SYNC_COLUMNS "url, branch, anchors, sending, fetched, pushed, error"
 #define COUNT_VERSION " ON CONFLICT DO UPDATE SET count = count + 1, time = excluded.time"
@@ -121,6 +123,58 @@ gboolean db_shared_settle(struct db *db, gboolean landed, gint64 now, GError **e
     return query_run(db, error, count, "i", now) &&
            query_run(db, error, "UPDATE OR REPLACE shared SET sending = 0 WHERE sending", "") &&
            query_run(db, error, "DELETE FROM shared WHERE blob IS NULL", "");
+}
+
+gboolean db_shared_drop(struct db *db, gint64 folder, const char *path, GError **error)
+{
+    return query_run(db, error, "DELETE FROM shared WHERE folder = ? AND path = ?", "is", folder,
+                     path);
+}
+
+/* No blob has an empty id, so the remote's counts as changed. */
+gboolean db_shared_rewind(struct db *db, struct db_shared shared, GError **error)
+{
+    shared.blob = "";
+    return put(db, &shared, FALSE, error);
+}
+
+gboolean db_folder_has_shared(struct db *db, gint64 folder, gboolean *has, GError **error)
+{
+    return query_exists(query_start(db, "SELECT 1 FROM exposure WHERE folder = ?", "i", folder),
+                        has, error);
+}
+
+static gpointer read_shared_folder(Query *query)
+{
+    struct db_shared_folder *folder = g_new(struct db_shared_folder, 1);
+
+    folder->id = query_int(query);
+    folder->path = query_text(query);
+    folder->is_whole = query_int(query) != 0;
+    folder->name = query_text(query);
+    return folder;
+}
+
+static void shared_folder_free(gpointer data)
+{
+    struct db_shared_folder *folder = data;
+
+    g_free(folder->path);
+    g_free(folder->name);
+    g_free(folder);
+}
+
+GPtrArray *db_shared_memory_folders(struct db *db, GError **error)
+{
+    static const char sql[] =
+        "SELECT f.id, f.path, (SELECT action FROM version WHERE id = (SELECT max(v.id) FROM name n"
+        "  JOIN version v ON v.name = n.id WHERE n.folder = f.id)) IS NOT ?2,"
+        " (SELECT s.name FROM shared s LEFT JOIN exposure e USING (folder, path)"
+        "  WHERE s.folder = f.id ORDER BY e.time DESC) AS last"
+        " FROM folder f WHERE kind = ?1 AND last NOT NULL";
+
+    return query_collect(query_start(db, sql, "nn", FOLDER_MEMORY, VERSION_DELETE),
+                         read_shared_folder, shared_folder_free, error);
 }
 
 gboolean db_shared_clear(struct db *db, GError **error)

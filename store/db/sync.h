@@ -45,6 +45,25 @@ gboolean db_shared_agree(struct db *db, const struct db_shared *shared, gint64 n
 gboolean db_shared_send(struct db *db, const struct db_shared *shared, GError **error);
 gboolean db_shared_settle(struct db *db, gboolean landed, gint64 now, GError **error);
 
+/* Nothing is agreed on the path any longer, so the remote's file comes as a new one. */
+gboolean db_shared_drop(struct db *db, gint64 folder, const char *path, GError **error);
+
+/* Has the remote's state taken in again, as a change from `shared->content`. Ignores the blob. */
+gboolean db_shared_rewind(struct db *db, struct db_shared shared, GError **error);
+
+/* Whether any of the folder's files has ever gone to or come from a remote. */
+gboolean db_folder_has_shared(struct db *db, gint64 folder, gboolean *has, GError **error);
+
+struct db_shared_folder {
+    gint64 id;
+    char *path;
+    char *name;        /* in the repository, of the file that was shared last */
+    gboolean is_whole; /* the last thing that happened in it was no deletion */
+};
+
+/* An array that owns one for each memory folder that has agreed on a file. */
+GPtrArray *db_shared_memory_folders(struct db *db, GError **error);
+
 /* Nothing is agreed any longer, as with another remote. */
 gboolean db_shared_clear(struct db *db, GError **error);
 

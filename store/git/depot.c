@@ -355,3 +355,46 @@ void depot_find_authors(struct depot *depot, const char *commit, GHashTable *aut
         left -= credit(found, authors);
     }
 }
+
+struct history_walk {
+    depot_file_func visit;
+    gpointer data;
+    GHashTable *seen; /* of each file and folder, its id and then its path */
+};
+
+static int visit_entry(const char *folder, const git_tree_entry *entry, void *data)
+{
+    struct history_walk *walk = data;
+    char *key = g_strconcat(git_oid_tostr_s(git_tree_entry_id(entry)), folder,
+                            git_tree_entry_name(entry), NULL);
+    g_autofree char *blob = from_oid(git_tree_entry_id(entry));
+
+    if (!g_hash_table_add(walk->seen, key))
+        return 1;
+    if (g_hash_table_size(walk->seen) > MAX_ENTRIES ||
+        (git_tree_entry_type(entry) == GIT_OBJECT_BLOB &&
+         !walk->visit(key + strlen(blob), blob, walk->data)))
+        return GIT_EUSER;
+    return 0;
+}
+
+void depot_walk_history(struct depot *depot, const char *commit, depot_file_func visit,
+                        gpointer data)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(git_revwalk) commits = NULL;
+    struct history_walk walk = {visit, data, seen};
+    git_oid oid = to_oid(commit);
+
+    if (git_revwalk_new(&commits, depot->repository) != 0 || git_revwalk_push(commits, &oid) != 0)
+        return;
+    while (git_revwalk_next(&oid, commits) == 0) {
+        g_autoptr(git_commit) found = NULL;
+        g_autoptr(git_tree) tree = NULL;
+
+        if (git_commit_lookup(&found, depot->repository, &oid) != 0 ||
+            git_commit_tree(&tree, found) != 0 ||
+            git_tree_walk(tree, GIT_TREEWALK_PRE, visit_entry, &walk) != 0)
+            return;
+    }
+}

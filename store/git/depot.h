@@ -64,3 +64,10 @@ char *depot_commit(struct depot *depot, const struct depot_change *change, GErro
 
 /* `authors` borrows paths for keys. Gives each the author of its last change, if that is recent. */
 void depot_find_authors(struct depot *depot, const char *commit, GHashTable *authors);
+
+/* Returns whether to go on. */
+typedef gboolean (*depot_file_func)(const char *path, const char *blob, gpointer data);
+
+/* Calls `visit` at least once for each state that each file has had up to `commit`. */
+void depot_walk_history(struct depot *depot, const char *commit, depot_file_func visit,
+                        gpointer data);

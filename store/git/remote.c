@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "store/git/depot.h"
+#include "store/git/gitdirs.h"
+#include "store/git/spellings.h"
 
 #define POLL_MILLISECONDS 20
 #define MAX_COMPLAINT_BYTES 4096
@@ -137,6 +139,26 @@ gboolean remote_fetch(const struct remote *remote, GError **error)
                    error);
 }
 
+/* The last commits of the branches that are no machine's. */
+static gboolean fetch_others(const struct remote *remote, GError **error)
+{
+    static const char all[] = "+refs/heads/*:" DEPOT_OUR_BRANCHES "*";
+    static const char but_machines[] = "^" DEPOT_THEIR_BRANCHES "*";
+    g_autoptr(GError) cause = NULL;
+
+    if (run_git(remote,
+                (const char *[]){"fetch", "--quiet", "--depth=1", "--update-shallow", "--no-tags",
+                                 "--no-recurse-submodules", "--", remote->url, all, but_machines,
+                                 NULL},
+                &cause))
+        return TRUE;
+    /* With a depth, git takes it for a failure that nothing matches, and says nothing. */
+    if (g_str_equal(cause->message, "git fetch failed:"))
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return FALSE;
+}
+
 gboolean remote_push(const struct remote *remote, const char *commit, const char *branch,
                      GError **error)
 {
@@ -160,4 +182,102 @@ gboolean remote_check_url(const char *url, GError **error)
                        "the URL has credentials in it, which batonfs does not store; "
                        "leave them to a git credential helper, or use ssh");
     return TRUE;
+}
+
+/* ---- Telling a project's remote from one that is for notes. */
+
+/* `url` is relative to `root`, and subject to the settings in `git_dir` besides the user's. */
+static struct spellings spell(const char *url, const char *root, const char *git_dir)
+{
+    return spellings_find(
+        &(struct remote_url){url, root, g_get_home_dir(), &(struct repository){0}, git_dir}, NULL);
+}
+
+static gboolean is_spelt(const struct spellings *spellings, const char *key)
+{
+    return key && (g_ascii_strcasecmp(spellings->common, key) == 0 ||
+                   (spellings->other && g_ascii_strcasecmp(spellings->other, key) == 0));
+}
+
+struct search {
+    const struct spellings *wanted;
+    const struct gitdirs *dirs;
+};
+
+static gboolean leads_there(const struct search *search, const char *url)
+{
+    g_auto(Spellings) found = spell(url, search->dirs->root, search->dirs->common);
+
+    return is_spelt(search->wanted, found.common) || is_spelt(search->wanted, found.other);
+}
+
+static int names_url(const git_config_entry *entry, void *search)
+{
+    return entry->value && g_pattern_match_simple("remote.*url", entry->name) &&
+           leads_there(search, entry->value);
+}
+
+gboolean remote_is_of(const struct remote *remote, const char *root)
+{
+    g_autoptr(Gitdirs) dirs = gitdirs_at(root, NULL);
+    g_autoptr(git_config) config = dirs ? repository_config_in(dirs->common) : NULL;
+    g_auto(Spellings) wanted = spell(remote->url, "/", remote->depot);
+    struct search search = {&wanted, dirs};
+
+    return (dirs && leads_there(&search, dirs->common)) ||
+           (config && git_config_foreach(config, names_url, &search) > 0);
+}
+
+gboolean remote_has_key(const struct remote *remote, const char *project)
+{
+    g_auto(Spellings) spellings = spell(remote->url, "/", remote->depot);
+
+    return is_spelt(&spellings, project);
+}
+
+/* The listing has no dotfiles, such as .gitignore. */
+static const char *find_code_in(GTree *listing)
+{
+    static const char boilerplate[] =
+        "^(?:readme|(?:un)?licen[cs]e|copying|notice|authors|contributing|code_of_conduct|"
+        "changelog|security|codeowners)(?:[-.](?:md|markdown|txt|rst|adoc|org|mit|apache))*$";
+
+    for (GTreeNode *node = g_tree_node_first(listing); node; node = g_tree_node_next(node))
+        if (!g_regex_match_simple(boilerplate, g_tree_node_key(node),
+                                  G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return g_tree_node_key(node);
+    return NULL;
+}
+
+static gboolean search_tips(struct depot *depot, char **file, GError **error)
+{
+    g_autoptr(GPtrArray) tips = depot_tips(depot, error);
+
+    for (guint i = 0; tips && !*file && i < tips->len; i++) {
+        const struct depot_tip *tip = tips->pdata[i];
+        g_autoptr(GTree) listing = depot_list(depot, tip->commit, error);
+
+        if (!listing)
+            return FALSE;
+
+        const char *code = find_code_in(listing);
+        *file = code ? g_strdup_printf("%s on %s", code, tip->branch) : NULL;
+    }
+    return tips != NULL;
+}
+
+gboolean remote_find_code(const struct remote *remote, char **file, GError **error)
+{
+    g_autofree char *path = g_build_filename(remote->depot, "other-branches.git", NULL);
+    struct remote scratch = {path, remote->url, remote->seconds, remote->cancelled};
+    struct depot *depot = depot_delete(path, error) ? depot_open(path, error) : NULL;
+
+    *file = NULL;
+    if (!depot)
+        return FALSE;
+
+    gboolean ok = fetch_others(&scratch, error) && search_tips(depot, file, error);
+    depot_close(depot);
+    depot_delete(path, NULL);
+    return ok;
 }

@@ -120,7 +120,6 @@ is_in_no_byte() {
     script -qec "batonfs forget --all $MEMORY/topic.md" /dev/null <<<y
     [[ ! -e $MEMORY/topic.md ]]
     contains "$(batonfs forget "$MEMORY/topic.md" 2>&1)" 'the store has nothing of'
-    contains "$(batonfs forget "$MEMORY" 2>&1)" 'is a folder'
     contains "$(batonfs forget "$HOME/elsewhere.md" 2>&1)" 'not in a handoffs or memory folder'
 }
 

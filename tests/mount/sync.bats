@@ -14,7 +14,7 @@ two_machines() {
     on laptop
     hand_off a 'Fix login' 'The cookie is wrong.'
     sync_on laptop desktop
-    matches "$(pick_up b)" '*=== 1/1 *_fix-login_done.md | a on laptop, main@*The cookie is wrong.'
+    matches "$(pick_up b)" '*=== 1/1 *_fix-login_done.md | a on laptop, main@*The cookie is wrong.*'
     sync_on desktop laptop
     contains "$(pick_up c)" 'No pending handoffs'
     prints 1 count consumed
@@ -207,6 +207,14 @@ two_machines() {
     lacks "$(remote_objects)" kept-
 }
 
+@test "a project that is made local stays here from then on, without another mount" {
+    add_machine laptop
+    echo 'local = app' >>"$HOME/.config/batonfs/config.ini"
+    echo kept-1 >"$MEMORY/topic.md"
+    batonfs sync
+    lacks "$(remote_objects)" kept-
+}
+
 @test "a URL with credentials, or one that git would take for an option, is refused" {
     new_machine laptop
     contains "$(batonfs sync https://user:hunter2@example.org/notes 2>&1)" 'has credentials in it'
@@ -217,7 +225,7 @@ two_machines() {
 @test "a repository in the first format is read" {
     tar -xzf "$SOURCE_DIR/tests/stores/sync-1.tar.gz" -C "$REMOTE"
     add_machine desktop '' '[handoffs]' 'stale_days = 36500'
-    matches "$(pick_up b)" '*| a on laptop, main@*# Fix login*The cookie is wrong.*A lesson'
+    matches "$(pick_up b)" '*| a on laptop, main@*# Fix login*The cookie is wrong.*A lesson*'
     has_text "$MEMORY/deploy.md" 'How to deploy'
     has_text "$MEMORY/MEMORY.md" '- A note'
 }
