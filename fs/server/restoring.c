@@ -3,6 +3,7 @@
 #include "fs/tree/restore.h"
 #include "store/base/limits.h"
 #include "store/db/version.h"
+#include "store/db/waiting.h"
 
 static gboolean hold_touched_folders(struct action_call *call, gint64 session, GError **error)
 {
@@ -56,8 +57,14 @@ static gboolean restore_in(struct action_call *call, struct folder *folder, stru
 }
 
 /* Each folder has its own outcome, so that a failure does not hide what was done in the others. */
-gboolean restoring_run(struct action_call *call, G_GNUC_UNUSED GError **error)
+gboolean restoring_run(struct action_call *call, GError **error)
 {
+    struct db *db = call->engine->context.db;
+    gint64 before;
+
+    if (!db_version_newest(db, &before, error))
+        return FALSE;
+
     json_t *outcomes = json_array();
 
     for (guint i = 0; i < call->held->len; i++) {
@@ -77,5 +84,6 @@ gboolean restoring_run(struct action_call *call, G_GNUC_UNUSED GError **error)
         json_array_append_new(outcomes, outcome);
     }
     json_object_set_new(call->reply, "folders", outcomes);
-    return TRUE;
+    /* However much it took back, sync need not ask whether that was meant. */
+    return db_waiting_confirm_since(db, before, error);
 }
