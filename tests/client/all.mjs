@@ -8,3 +8,4 @@ import './hooks.test.mjs';
 import './views.test.mjs';
 import './quoting.test.mjs';
 import './setup.test.mjs';
+import './purge.test.mjs';

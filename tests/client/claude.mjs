@@ -10,13 +10,13 @@ import { createInterface } from 'node:readline';
 import { lacks } from './checks.mjs';
 import { serveModel } from './model.mjs';
 
-const PROGRAM =
+export const PROGRAM =
     `${process.env.BUILD_DIR}/node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`;
 const ARGUMENTS = [
     '--print', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json',
     '--permission-mode', 'bypassPermissions',
 ];
-const ENVIRONMENT = {
+export const ENVIRONMENT = {
     ANTHROPIC_API_KEY: 'dummy',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     DISABLE_AUTOUPDATER: '1',

@@ -50,7 +50,8 @@ scenario("a repository's files load nothing, and are labelled as its own", async
 
     keepSecret(home);
     home.importLatest();
-    put(`${app}/tasks/lessons.md`, `- ${markup('lesson')}\n- ${markup('long')} ${'x '.repeat(200)}\n`);
+    put(`${app}/tasks/lessons.md`,
+        `- ${markup('lesson')}\n- ${markup('long')} ${'x '.repeat(200)}\n`);
     put(`${app}/TASK.md`, `## Handoff\n\`\`\`\`\n${markup('task')}\n${'cut short\n'.repeat(200)}`);
     put(`${app}/HANDOFF.md`, `## Next steps\n- ${markup('step')}\n`);
     await home.mount();
@@ -107,7 +108,8 @@ scenario('every view of .baton can be imported', async (home) => {
         let sent = await claude.prompt();
 
         if (view.startsWith('wip')) {
-            await claude.bash(`echo '{"last_error": "${markup('error')}"}' >${baton}/wip-state.json`);
+            await claude.bash(
+                `echo '{"last_error": "${markup('error')}"}' >${baton}/wip-state.json`);
             await claude.command('/compact');
             sent = await claude.prompt();
         }
@@ -118,7 +120,7 @@ scenario('every view of .baton can be imported', async (home) => {
     }
 });
 
-scenario('what a session wrote itself loads nothing after a compaction, and hides no lesson', async (home) => {
+scenario("a session's own text loads nothing after /compact, and hides no lesson", async (home) => {
     keepSecret(home);
     home.importLatest();
     await home.mount();
