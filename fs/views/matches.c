@@ -58,6 +58,8 @@ GBytes *matches_render(const struct matches *matches, const char *query, const c
                         matches->total, matches->partial ? "some of the words in " : "", shown);
     if (matches->behind)
         g_string_append(out, "The index is still being built; search again for the rest.\n");
+    if (matches->cut)
+        g_string_append(out, "There was no time to read all of the largest files; grep those.\n");
     for (guint i = 0; i < matches->best->len; i++)
         append_match(out, &g_array_index(matches->best, struct match, i), home);
     return fence_protect(g_string_free_to_bytes(out));
