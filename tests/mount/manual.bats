@@ -11,7 +11,14 @@ setup() {
 
 # blocks FILE [LANGUAGE]: the lines of its code blocks in that language.
 blocks() {
-    sed -n "/^\`\`\`${2-}\$/,/^\`\`\`\$/{/^\`\`\`/d;p}" "$SOURCE_DIR/$1"
+    awk -v language="${2-}" '
+        inside && $0 == fence { inside = 0; next }
+        inside && wanted { print }
+        !inside && match($0, /^```+/) {
+            inside = 1
+            fence = substr($0, 1, RLENGTH)
+            wanted = $0 == fence language
+        }' "$SOURCE_DIR/$1"
 }
 
 # Without the times and the commit, which differ from run to run.
