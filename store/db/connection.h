@@ -12,6 +12,7 @@ struct db {
     struct wal *wal;        /* the writer's, or NULL */
     GHashTable *statements; /* the address of the SQL -> sqlite3_stmt */
     guint depth;            /* of nested transactions */
+    GSList *undos;          /* see db_on_rollback(); the latest first */
     enum db_durability durability;
     gboolean damaged;
     gint64 born; /* when its file was made; 0 if the filesystem does not tell */

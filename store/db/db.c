@@ -261,6 +261,41 @@ gboolean db_begin(struct db *db, enum db_durability durability, GError **error)
     return ok;
 }
 
+struct undo {
+    guint depth;
+    GDestroyNotify undo, free;
+    gpointer data;
+};
+
+void db_on_rollback(struct db *db, GDestroyNotify undo, GDestroyNotify free, gpointer data)
+{
+    struct undo step = {db->depth, undo, free, data};
+
+    if (db->depth == 0)
+        free(data);
+    else
+        db->undos = g_slist_prepend(db->undos, g_memdup2(&step, sizeof step));
+}
+
+/* Those of a nested transaction that has committed pass to the one around it. */
+static void settle_undos(struct db *db, gboolean committed)
+{
+    for (GSList **at = &db->undos; *at && ((struct undo *)(*at)->data)->depth > db->depth;) {
+        struct undo *step = (*at)->data;
+
+        if (committed && db->depth > 0) {
+            step->depth = db->depth;
+            at = &(*at)->next;
+            continue;
+        }
+        *at = g_slist_delete_link(*at, *at);
+        if (!committed)
+            step->undo(step->data);
+        step->free(step->data);
+        g_free(step);
+    }
+}
+
 gboolean db_end(struct db *db, gboolean ok, GError **error)
 {
     gboolean nested = db->depth > 1;
@@ -275,6 +310,7 @@ gboolean db_end(struct db *db, gboolean ok, GError **error)
         db->rollbacks++;
     }
     db->depth--;
+    settle_undos(db, ok);
     if (ok && !nested && db->wal)
         wal_after_commit(db->wal);
     return ok;

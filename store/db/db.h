@@ -47,6 +47,12 @@ gboolean db_begin(struct db *db, enum db_durability durability, GError **error);
 /* Commits if `ok`, else rolls back. Returns whether it committed. */
 gboolean db_end(struct db *db, gboolean ok, GError **error);
 
+/*
+ * For what a transaction changes in memory: `undo` is called if it is rolled back, the latest
+ * first. Then, or once there is no transaction, `free` is called.
+ */
+void db_on_rollback(struct db *db, GDestroyNotify undo, GDestroyNotify free, gpointer data);
+
 /* How many have been rolled back. What was read before the last of them may have been undone. */
 guint64 db_rollbacks(const struct db *db);
 
