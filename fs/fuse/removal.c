@@ -15,11 +15,21 @@ void removal_go_on(struct mount *mount)
         fuse_reply_err(req, 0);
 }
 
-static void reply(fuse_req_t req, const struct caller *caller, gboolean is_remover)
+/* The index may keep lines of deleted topics, which no listing shows. They go with the folder. */
+static gboolean announce(struct mount *mount, struct caller *remover)
+{
+    struct tree_call call = mount_call(mount, remover);
+
+    if (tree_folder_kind(call.folder) == FOLDER_MEMORY)
+        tree_remove(&call, INDEX_NAME, NULL);
+    return mount->removal_expected(remover, mount->setup.data);
+}
+
+static void reply(fuse_req_t req, struct caller *caller, gboolean is_remover)
 {
     struct mount *mount = mount_of(req);
 
-    if (is_remover && mount->removal_expected && mount->removal_expected(caller, mount->setup.data))
+    if (is_remover && mount->removal_expected && announce(mount, caller))
         g_queue_push_tail(&mount->removers, req);
     else
         fuse_reply_err(req, 0);
@@ -51,7 +61,7 @@ void removal_reply_to_root_remove(fuse_req_t req)
 }
 
 /* Here nothing but the program tells a removal from a look. */
-void removal_reply_to_empty_listing(fuse_req_t req, const struct caller *lister)
+void removal_reply_to_empty_listing(fuse_req_t req, struct caller *lister)
 {
     reply(req, lister, (lister->traits & PROGRAM_REMOVES) != 0);
 }

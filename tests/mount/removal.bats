@@ -49,6 +49,16 @@ mount_a_project() {
     [[ ! -e ${MEMORY%/*} ]]
 }
 
+@test "rm -rf removes a folder that keeps only the line of a deleted topic" {
+    write_topic "$MEMORY/deploy.md" releases
+    echo '- [Deploy](deploy.md) — by hand' >"$INDEX"
+    mount_with_memory
+    rm "$MEMORY/deploy.md"
+    eventually prints '' ls -A "$MEMORY"
+    rm -rf "${MEMORY%/*}"
+    [[ ! -e ${MEMORY%/*} ]]
+}
+
 @test "emptying a folder, or looking at an empty one, leaves it mounted" {
     mount_a_project
     cd "$MEMORY"
