@@ -30,6 +30,7 @@ struct inspection {
     GArray *suspects;
     GHashTable *rows; /* by path, each struct db_waiting that has not been found to apply still */
     gboolean is_empty;
+    guint deletions;
 };
 
 static gboolean differs(struct db *db, gint64 one, gint64 other, gboolean *result, GError **error)
@@ -47,9 +48,10 @@ static gboolean inspect_change(struct inspection *in, const char *path, gint64 c
 {
     const struct share *share = in->share;
     const struct db_waiting *row = g_hash_table_lookup(in->rows, path);
-    struct unsent_change change = {
-        share,       path, content, agreed ? agreed->content : 0, !agreed, row ? row->confirmed : 0,
-        in->is_empty};
+    struct unsent_change change = {share,        path,
+                                   content,      agreed ? agreed->content : 0,
+                                   !agreed,      row ? row->confirmed : 0,
+                                   in->is_empty, in->deletions > SETBACK_FEW};
     struct suspect suspect = {.folder = share->id, .waits = row && !row->confirmed};
     gboolean is_change = TRUE;
 
@@ -60,6 +62,7 @@ static gboolean inspect_change(struct inspection *in, const char *path, gint64 c
     g_hash_table_remove(in->rows, path);
     if (!setback_find(&change, &suspect.setback, error))
         return FALSE;
+    in->deletions += suspect.setback.is_deletion && suspect.setback.weight ? 1 : 0;
     /* Every file of a folder that is gone waits, however few they are. */
     if (!share->folder && !row)
         suspect.setback =
@@ -116,7 +119,7 @@ static gboolean inspect(const struct share *share, gint64 since, GArray *suspect
     struct db *db = share->site->db;
     g_autoptr(GPtrArray) rows = db_waiting_list(db, share->id, error);
     g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
-    struct inspection in = {share, suspects, by_path, FALSE};
+    struct inspection in = {share, suspects, by_path, FALSE, 0};
 
     for (guint i = 0; rows && i < rows->len; i++)
         g_hash_table_insert(by_path, ((struct db_waiting *)rows->pdata[i])->path, rows->pdata[i]);

@@ -137,7 +137,7 @@ static gboolean find_deletion(const struct history *history, struct setback *set
     *setback = (struct setback){end->time, .is_deletion = TRUE};
     if (!change->share->prefix && tree_is_consumed_path(end->path))
         return TRUE;
-    if (!end->session &&
+    if (!end->session && !change->is_one_of_many &&
         !db_folder_has_newer(history->db, end->folder, end->path, end->id, &has_newer, error))
         return FALSE;
     setback->weight = !has_newer ? SETBACK_ACCIDENT : change->is_last ? LAST_FILE_WEIGHT : 1;

@@ -20,11 +20,12 @@ struct setback {
 struct unsent_change {
     const struct share *share;
     const char *path;
-    gint64 content;   /* what is there now, or 0 */
-    gint64 agreed;    /* the content that the remote has, or 0 for none or a forgotten one */
-    gboolean is_new;  /* the remote does not have the file */
-    gint64 confirmed; /* the versions up to this id are meant */
-    gboolean is_last; /* the folder has no files left to share */
+    gint64 content;          /* what is there now, or 0 */
+    gint64 agreed;           /* the content that the remote has, or 0 for none or a forgotten one */
+    gboolean is_new;         /* the remote does not have the file */
+    gint64 confirmed;        /* the versions up to this id are meant */
+    gboolean is_last;        /* the folder has no files left to share */
+    gboolean is_one_of_many; /* so many were deleted that a closer look would change nothing */
 };
 
 gboolean setback_find(const struct unsent_change *change, struct setback *setback, GError **error);
