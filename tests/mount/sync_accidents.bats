@@ -59,6 +59,13 @@ has_the_week() {
     prints 2 count consumed
 }
 
+both_have_the_week() {
+    sync_on laptop
+    has_the_week
+    sync_on desktop
+    has_the_week
+}
+
 put_back() {
     batonfs unmount
     rm -rf "$HOME/.claude"
@@ -104,12 +111,18 @@ nothing_waits() {
 
 @test "a slow removal is one accident, however many rounds it spans" {
     start_alike
-    for i in 1 2 3 4 5 6; do rm "$MEMORY/old$i.md" && sleep 1; done
+    for i in 1 2 3 4 5 6; do
+        rm "$MEMORY/old$i.md"
+        sleep 1
+    done
     sync_on laptop desktop
     is_whole
     on laptop
     batonfs sync --bring-back
-    for i in 1 2 3 4 5 6 7 8; do rm "$MEMORY/old$i.md" && batonfs sync; done
+    for i in 1 2 3 4 5 6 7 8; do
+        rm "$MEMORY/old$i.md"
+        batonfs sync
+    done
     prints 3 status_of '.sync.waiting[].files'
 }
 
@@ -132,6 +145,18 @@ nothing_waits() {
     done
 }
 
+@test "a backup that is put back after a removal is brought up to date without conflict files" {
+    start_alike
+    back_up
+    work_for_a_week
+    rm "$MEMORY"/*.md
+    batonfs sync
+    put_back
+    batonfs mount
+    batonfs sync --bring-back
+    both_have_the_week
+}
+
 @test "last week's files catch up by themselves with last week's store, or with a rebuilt one" {
     start_alike
     back_up
@@ -140,13 +165,13 @@ nothing_waits() {
     rm -rf "$DATA"
     cp -a "$WORK/data" "$DATA"
     batonfs mount
-    for machine in laptop desktop; do sync_on $machine && has_the_week; done
+    both_have_the_week
     on laptop
     put_back
     echo 'This is no store, and long enough to show it.' >"$DATA/store.db"
     batonfs mount
     head -n 1 "$HANDOFFS/.baton/peek.md"
-    for machine in laptop desktop; do sync_on $machine && has_the_week; done
+    both_have_the_week
 }
 
 @test "a backup that only lacks the newest file, or that is copied over the mount, waits too" {
