@@ -226,9 +226,13 @@ gboolean accidents_judge(const struct sync_site *site, GPtrArray *shares, gint64
 
     g_array_set_clear_func(suspects, suspect_clear);
     g_array_append_val(suspects, sent);
-    for (guint i = 0; i < shares->len; i++)
-        if (!inspect(shares->pdata[i], since, suspects, error))
+    for (guint i = 0; i < shares->len; i++) {
+        const struct share *share = shares->pdata[i];
+
+        /* What waits, waits by its path, and so for both shares of a folder. */
+        if (!share->is_alias && !inspect(share, since, suspects, error))
             return FALSE;
+    }
     if (!judge_events(site->db, suspects, &judgement->tally, error))
         return FALSE;
     judgement->is_deleting = FALSE;

@@ -78,9 +78,9 @@ GPtrArray *sync_gone_list_shares(const struct sync_site *site, GPtrArray *gone, 
         g_autofree char *prefix = share_prefix_of(site, folder->name);
 
         if (prefix && !is_listed(shares, folder->id, prefix))
-            g_ptr_array_add(
-                shares, g_memdup2(&(struct share){site, NULL, folder->id, g_steal_pointer(&prefix)},
-                                  sizeof(struct share)));
+            g_ptr_array_add(shares, g_memdup2(&(struct share){site, NULL, folder->id,
+                                                              .prefix = g_steal_pointer(&prefix)},
+                                              sizeof(struct share)));
         else if (!is_listed(shares, folder->id, NULL) &&
                  !db_waiting_clear(site->db, folder->id, error))
             return NULL;

@@ -75,6 +75,28 @@ static void plan_deletion(struct sync_in *in, const struct share *share,
         g_hash_table_replace(in->left, bytes, g_strdup(agreed->name));
 }
 
+/*
+ * A file that is the same under both keys of its project is one change. It counts under the first,
+ * against what was agreed under either, and is then no news under the alias.
+ */
+static void plan_change(struct sync_in *in, const struct share *share, const char *name,
+                        GTree *listing, GHashTable *shared)
+{
+    char *blob = g_tree_lookup(listing, name);
+    const struct db_shared *agreed = g_hash_table_lookup(shared, name), no_news = {.blob = blob};
+    g_autofree char *other =
+        share->other_prefix ? g_strconcat(share->other_prefix, name + strlen(share->prefix), NULL)
+                            : NULL;
+
+    if (other && g_strcmp0(g_tree_lookup(listing, other), blob) == 0) {
+        if (share->is_alias)
+            agreed = &no_news;
+        else if (!agreed)
+            agreed = g_hash_table_lookup(shared, other);
+    }
+    add(in, share, name, blob, agreed);
+}
+
 static gboolean plan_share(struct sync_in *in, const struct share *share, GTree *listing,
                            GError **error)
 {
@@ -91,7 +113,7 @@ static gboolean plan_share(struct sync_in *in, const struct share *share, GTree 
         const struct db_shared *old = g_hash_table_lookup(shared, name);
 
         if (!(old && g_str_equal(old->blob, g_tree_node_value(node))) && share_path(share, name))
-            add(in, share, name, g_tree_node_value(node), old);
+            plan_change(in, share, name, listing, shared);
     }
     g_hash_table_iter_init(&iter, shared);
     while (g_hash_table_iter_next(&iter, &name, &agreed))

@@ -278,6 +278,8 @@ struct sync_out *sync_out_gather(const struct sync_site *site, GPtrArray *shares
     for (guint i = 0; ok && i < shares->len; i++) {
         const struct share *share = shares->pdata[i];
 
+        if (share->is_alias && !depot_has_folder(listing, share->prefix))
+            continue;
         ok = load_waiting(out, share, error) &&
              gather_share(out, share, listing, share->folder ? since : 0, error);
     }

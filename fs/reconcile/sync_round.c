@@ -271,13 +271,6 @@ static gboolean start_recalling(struct sync_round *round, GError **error)
                                                            : plan(round, error);
 }
 
-static gboolean has_folder(GTree *listing, const char *folder)
-{
-    GTreeNode *first = folder ? g_tree_lower_bound(listing, folder) : NULL;
-
-    return first && g_str_has_prefix(g_tree_node_key(first), folder);
-}
-
 /* Memory that has waited for a project to be seen on this machine needs a folder now. */
 static gboolean make_folders(struct sync_round *round, GError **error)
 {
@@ -286,9 +279,13 @@ static gboolean make_folders(struct sync_round *round, GError **error)
     for (guint i = 0; checkouts && i < checkouts->len; i++) {
         const struct db_checkout *checkout = checkouts->pdata[i];
         g_autofree char *folder = share_folder(round->site, checkout->project, FOLDER_MEMORY);
+        g_autofree char *by_alias =
+            checkout->alias ? share_folder(round->site, checkout->alias, FOLDER_MEMORY) : NULL;
         g_autofree char *path = tree_memory_path(round->site->tree, checkout);
 
-        if (has_folder(round->listing, folder) && !sync_gone_has(round->gone, path) &&
+        if ((depot_has_folder(round->listing, folder) ||
+             depot_has_folder(round->listing, by_alias)) &&
+            !sync_gone_has(round->gone, path) &&
             tree_serve_memory(round->site->tree, checkout, go_on, round))
             round->waits++;
     }

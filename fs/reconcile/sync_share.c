@@ -45,7 +45,8 @@ static gboolean was_ever_local(const struct sync_site *site, const struct db_che
     for (guint i = 0; formers && i < formers->len; i++)
         if (stays_local(site, formers->pdata[i]))
             return TRUE;
-    return !formers || stays_local(site, checkout->project);
+    return !formers || stays_local(site, checkout->project) ||
+           (checkout->alias && stays_local(site, checkout->alias));
 }
 
 static char *memory_prefix(const struct sync_site *site, struct tree_folder *folder,
@@ -67,9 +68,26 @@ static char *memory_prefix(const struct sync_site *site, struct tree_folder *fol
     return tenant ? share_folder(site, tenant->project, FOLDER_MEMORY) : NULL;
 }
 
+/* For the last of `shares`, which is of a memory folder. */
+static void add_alias(GPtrArray *shares, GPtrArray *checkouts)
+{
+    struct share *first = shares->pdata[shares->len - 1], second = *first;
+    const struct db_checkout *tenant = tree_find_tenant(first->folder, checkouts);
+
+    second.prefix =
+        tenant && tenant->alias ? share_folder(first->site, tenant->alias, FOLDER_MEMORY) : NULL;
+    if (!second.prefix)
+        return;
+    second.is_alias = TRUE;
+    second.other_prefix = g_strdup(first->prefix);
+    first->other_prefix = g_strdup(second.prefix);
+    g_ptr_array_add(shares, g_memdup2(&second, sizeof second));
+}
+
 static void share_free(gpointer data)
 {
     g_free(((struct share *)data)->prefix);
+    g_free(((struct share *)data)->other_prefix);
     g_free(data);
 }
 
@@ -81,12 +99,14 @@ GPtrArray *share_list(const struct sync_site *site, GError **error)
 
     for (guint i = 0; shares && i < folders->len; i++) {
         struct tree_folder *folder = folders->pdata[i];
-        struct share share = {site, folder, tree_folder_id(folder), NULL};
+        struct share share = {site, folder, .id = tree_folder_id(folder)};
 
         if (tree_folder_kind(folder) == FOLDER_MEMORY)
             share.prefix = memory_prefix(site, folder, checkouts);
         if (share.prefix || g_strcmp0(tree_folder_path(folder), site->handoffs) == 0)
             g_ptr_array_add(shares, g_memdup2(&share, sizeof share));
+        if (share.prefix)
+            add_alias(shares, checkouts);
     }
     return shares;
 }

@@ -22,6 +22,10 @@ struct share {
     struct tree_folder *folder; /* NULL for a memory folder that is gone, and has no files */
     gint64 id;
     char *prefix; /* a memory folder's in the repository; NULL for the handoffs */
+    /* The folder's second share, by its project's alias. It never starts a folder in the
+     * repository, but keeps one that is there in step, for the machines that know only that key. */
+    gboolean is_alias;
+    char *other_prefix; /* of the folder's other share, or NULL */
 };
 
 /* An array that owns the struct share of each folder that is served and shared. */

@@ -215,6 +215,13 @@ static gboolean add_to_index(git_index *index, const char *path, const char *blo
     return git_index_add(index, &entry) == 0;
 }
 
+gboolean depot_has_folder(GTree *listing, const char *folder)
+{
+    GTreeNode *first = folder ? g_tree_lower_bound(listing, folder) : NULL;
+
+    return first && g_str_has_prefix(g_tree_node_key(first), folder);
+}
+
 gboolean depot_has_room(GTree *listing, const char *path)
 {
     g_autofree char *above = g_strconcat(path, "/", NULL);

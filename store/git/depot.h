@@ -45,6 +45,9 @@ GTree *depot_list(struct depot *depot, const char *commit, GError **error);
  */
 gboolean depot_has_room(GTree *listing, const char *path);
 
+/* `folder` ends with a slash, or is NULL. */
+gboolean depot_has_folder(GTree *listing, const char *folder);
+
 /* EFBIG past the limit for a file. */
 GBytes *depot_read(struct depot *depot, const char *blob, GError **error);
 /* NULL if the commit has no such file. */

@@ -9,6 +9,7 @@
 #include "store/git/depot.h"
 #include "store/git/gitdirs.h"
 #include "store/git/spellings.h"
+#include "store/git/twin.h"
 
 #define POLL_MILLISECONDS 20
 #define MAX_COMPLAINT_BYTES 4096
@@ -93,8 +94,9 @@ static gboolean fail_with(const char *verb, const char *complaint, GError **erro
     return failure(error, code, "git %s failed:%.*s", verb, 2 * MAX_SHOWN_BYTES, reason->str);
 }
 
-/* `words` start with git's command. */
-static gboolean run_git(const struct remote *remote, const char *const *words, GError **error)
+/* A twin_git_func. */
+static gboolean run_git(const struct remote *remote, const char *const *words, int input,
+                        int output, GError **error)
 {
     static const char *const settings[] = {
         "core.hooksPath=/dev/null", "core.fsync=all",      "protocol.ext.allow=never",
@@ -113,10 +115,11 @@ static gboolean run_git(const struct remote *remote, const char *const *words, G
     g_strv_builder_addv(builder, (const char **)words);
 
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    if (!g_spawn_async_with_pipes("/", argv, variables,
-                                  G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
-                                      G_SPAWN_STDOUT_TO_DEV_NULL,
-                                  detach, NULL, &child, NULL, NULL, &errors, &cause))
+    if (!g_spawn_async_with_pipes_and_fds(
+            "/", (const char *const *)argv, (const char *const *)variables,
+            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                (output < 0 ? G_SPAWN_STDOUT_TO_DEV_NULL : 0),
+            detach, NULL, input, output, -1, NULL, NULL, 0, &child, NULL, NULL, &errors, &cause))
         return failure(error, ENOENT, "cannot run git: %s", cause->message);
 
     gboolean ended = await(remote, child, errors, complaint, &status);
@@ -133,10 +136,11 @@ gboolean remote_fetch(const struct remote *remote, GError **error)
 {
     static const char branches[] = "+" DEPOT_THEIR_BRANCHES "*:" DEPOT_OUR_BRANCHES "*";
 
-    return run_git(remote,
-                   (const char *[]){"fetch", "--quiet", "--prune", "--no-tags",
-                                    "--no-recurse-submodules", "--", remote->url, branches, NULL},
-                   error);
+    return twin_fetch(remote, run_git,
+                      (const char *[]){"fetch", "--quiet", "--prune", "--no-tags",
+                                       "--no-recurse-submodules", "--", remote->url, branches,
+                                       NULL},
+                      error);
 }
 
 /* The last commits of the branches that are no machine's. */
@@ -146,11 +150,11 @@ static gboolean fetch_others(const struct remote *remote, GError **error)
     static const char but_machines[] = "^" DEPOT_THEIR_BRANCHES "*";
     g_autoptr(GError) cause = NULL;
 
-    if (run_git(remote,
-                (const char *[]){"fetch", "--quiet", "--depth=1", "--update-shallow", "--no-tags",
-                                 "--no-recurse-submodules", "--", remote->url, all, but_machines,
-                                 NULL},
-                &cause))
+    if (twin_fetch(remote, run_git,
+                   (const char *[]){"fetch", "--quiet", "--depth=1", "--update-shallow",
+                                    "--no-tags", "--no-recurse-submodules", "--", remote->url, all,
+                                    but_machines, NULL},
+                   &cause))
         return TRUE;
     /* With a depth, git takes it for a failure that nothing matches, and says nothing. */
     if (g_str_equal(cause->message, "git fetch failed:"))
@@ -162,10 +166,9 @@ static gboolean fetch_others(const struct remote *remote, GError **error)
 gboolean remote_push(const struct remote *remote, const char *commit, const char *branch,
                      GError **error)
 {
-    g_autofree char *refspec = g_strconcat(commit, ":" DEPOT_THEIR_BRANCHES, branch, NULL);
+    g_autofree char *target = g_strconcat(DEPOT_THEIR_BRANCHES, branch, NULL);
 
-    return run_git(remote, (const char *[]){"push", "--quiet", "--", remote->url, refspec, NULL},
-                   error);
+    return twin_push(remote, run_git, commit, target, error);
 }
 
 gboolean remote_check_url(const char *url, GError **error)
