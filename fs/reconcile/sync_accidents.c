@@ -62,7 +62,7 @@ static gboolean inspect_change(struct inspection *in, const char *path, gint64 c
     g_hash_table_remove(in->rows, path);
     if (!setback_find(&change, &suspect.setback, error))
         return FALSE;
-    if (suspect.waits && suspect.setback.base && suspect.setback.base != row->base &&
+    if (row && !row->confirmed && suspect.setback.base && suspect.setback.base != row->base &&
         !db_waiting_save(share->site->db,
                          &(struct db_waiting){share->id, row->path, .base = suspect.setback.base},
                          error))

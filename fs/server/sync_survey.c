@@ -109,10 +109,12 @@ static json_t *describe_waiting(const struct engine *engine)
 
     for (guint i = 0, files = 0; rows && i < rows->len; i++) {
         const struct db_waiting *row = rows->pdata[i];
-        const struct db_waiting *next = i + 1 < rows->len ? rows->pdata[i + 1] : NULL;
+        gboolean ends_folder =
+            i + 1 == rows->len ||
+            ((const struct db_waiting *)rows->pdata[i + 1])->folder != row->folder;
 
         files += row->confirmed ? 0 : 1;
-        if (files > 0 && (!next || next->folder != row->folder)) {
+        if (files > 0 && ends_folder) {
             json_array_append_new(list, describe_accident(engine, row->folder_path, files));
             files = 0;
         }
