@@ -27,7 +27,8 @@ typedef struct repository {
     char *root, *git_dir;
     gint64 deadline; /* a time of g_get_monotonic_time() */
     GChecksumType hash;
-    git_repository *library; /* NULL unless libgit2 knows the format */
+    git_repository *library;   /* NULL unless libgit2 knows the format */
+    gboolean index_is_refused; /* by libgit2 */
     struct program *program;
     GHashTable *answers; /* of repository_ask(), since each handoff asks much the same */
     GPtrArray *tracked;  /* likewise of worktree_tracked(), or NULL */

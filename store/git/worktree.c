@@ -20,12 +20,13 @@ struct listing {
 };
 
 /* NULL for a split or a sparse one too. */
-static git_index *library_index(const struct repository *repository)
+static git_index *library_index(struct repository *repository)
 {
-    git_index *index;
+    git_index *index = NULL;
 
-    return repository->library && git_repository_index(&index, repository->library) == 0 ? index
-                                                                                         : NULL;
+    if (repository->library && !repository->index_is_refused)
+        repository->index_is_refused = git_repository_index(&index, repository->library) != 0;
+    return index;
 }
 
 static void change_free(gpointer change)
@@ -145,6 +146,14 @@ static char *hash_stand_in(const struct repository *repository, const char *file
     return repository_hash(repository, "blob", text ? text : "");
 }
 
+/* libgit2 looks for attributes in the index, and leaks if it cannot read that. */
+static gboolean library_can_hash(struct repository *repository)
+{
+    g_autoptr(git_index) index = library_index(repository);
+
+    return index != NULL;
+}
+
 /* Returns FALSE if it takes the git program. */
 static gboolean hash_here(struct repository *repository, const char *path, GHashTable *blobs)
 {
@@ -156,7 +165,7 @@ static gboolean hash_here(struct repository *repository, const char *path, GHash
         return TRUE;
     if (S_ISLNK(status.st_mode) || status.st_size > MAX_HASHED_BYTES || access(file, R_OK) != 0)
         g_hash_table_insert(blobs, g_strdup(path), hash_stand_in(repository, file, &status));
-    else if (repository->library &&
+    else if (library_can_hash(repository) &&
              git_repository_hashfile(&id, repository->library, file, GIT_OBJECT_BLOB, path) == 0)
         g_hash_table_insert(blobs, g_strdup(path), g_strdup(git_oid_tostr_s(&id)));
     return g_hash_table_contains(blobs, path);
@@ -183,7 +192,7 @@ GHashTable *worktree_blobs(struct repository *repository, const GPtrArray *paths
     return g_steal_pointer(&blobs);
 }
 
-static GPtrArray *tracked_by_library(const struct repository *repository)
+static GPtrArray *tracked_by_library(struct repository *repository)
 {
     g_autofree char *file = g_build_filename(repository->git_dir, "index", NULL);
     struct stat status;
