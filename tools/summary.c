@@ -46,7 +46,8 @@ void summary_tell_tracked_pages(const struct invocation *invocation, const json_
     g_autofree char *pages = phrase_count(count, "page");
     command_say(invocation,
                 "%s: git tracks this folder, and its MEMORY.md %s onto %s (MEMORY-2.md and on), "
-                "which git sees as new files. `batonfs export --whole DIR` joins them.",
+                "which git will see as new files after your next write there. `batonfs export "
+                "--whole DIR` joins them.",
                 shown, verb, pages);
 }
 

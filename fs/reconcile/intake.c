@@ -4,7 +4,7 @@
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/db/content.h"
-#include "store/text/merge.h"
+#include "store/text/distance.h"
 
 gboolean intake_keep_parents(struct site *site, const char *path, GError **error)
 {
@@ -45,7 +45,7 @@ static gboolean find_base(struct site *site, const struct db_plain *row, GBytes 
 
         if (!sent)
             return FALSE;
-        if (merge_distance(sent, written) < merge_distance(copied, written))
+        if (text_distance(sent, written) < text_distance(copied, written))
             state = &row->sending;
     }
     if (!has_content(state->mode))

@@ -1,161 +1,221 @@
-/*
- * There are up to three candidates: what the writing process read, what its session last wrote or
- * was shown, and what any program of the session has just glanced at. A glance may be a grep whose
- * output nobody builds on, or the first half of `grep -v x f > tmp; mv tmp f`. The text that was
- * written tells which, by the candidate that it is nearer to.
- */
 #include "fs/tree/bases.h"
 
 #include <fcntl.h>
 
-#include "fs/tree/overlay.h"
-#include "fs/views/index.h"
+#include "fs/tree/actor.h"
 #include "store/db/version.h"
-#include "store/text/merge.h"
+#include "store/text/distance.h"
 
-#define PROCESS_PREFIX "process "
-#define GLANCE_DURATION (10 * SECOND)
-/*
- * An agent can take minutes between the two halves, and the index is where others write meanwhile.
- */
-#define PAGE_GLANCE_DURATION (10 * MINUTE)
-#define BASE_AGE (30 * DAY)
+/* An agent that has ended may be resumed, and a named session never ends. */
+#define KEPT_FOR_IDLE_SESSIONS 8192
 
 void base_clear(struct base *base)
 {
     bytes_replace(&base->bytes, NULL);
 }
 
-static char *process_holder(const struct caller *caller)
+static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
 {
-    return g_strconcat(PROCESS_PREFIX, caller->process, NULL);
+    return db_base_list(call_db(call), call->folder->id, path, call->caller->session_id, error);
 }
 
-static char *session_holder(const struct caller *caller)
+static const struct db_base *newest(GPtrArray *records)
 {
-    return g_strdup_printf("session %" G_GINT64_FORMAT, caller->session_id);
+    return records->len > 0 ? records->pdata[records->len - 1] : NULL;
 }
 
-/* Takes `holder`. */
-static gboolean put(const struct tree_call *call, const char *path, char *holder,
-                    const struct db_base *record, GError **error)
+/* A process keeps its own record while it runs. The others last until a later one replaces them. */
+static gboolean replaces(const struct tree *tree, const struct db_base *record,
+                         const struct db_base *old)
 {
-    g_autofree char *owned = holder;
-
-    return db_base_put(call_db(call), call->folder->id, path, owned, record, error);
+    if (*old->process && g_str_equal(old->process, record->process))
+        return TRUE;
+    return (record->kind != BASE_READ ||
+            (old->kind == BASE_READ && g_str_equal(old->program, record->program))) &&
+           !(*old->process && tree->host.is_running(old->process));
 }
 
-/* Takes `holder`. */
-static gboolean get(const struct tree_call *call, const char *path, char *holder,
-                    struct db_base *record, GError **error)
+static gboolean add(const struct tree_call *call, const char *path, struct db_base record,
+                    GError **error)
 {
-    g_autofree char *owned = holder;
+    g_autoptr(GPtrArray) records = list(call, path, error);
 
-    return db_base_get(call_db(call), call->folder->id, path, owned, record, error);
+    if (!records)
+        return FALSE;
+    record.session = call->caller->session_id;
+    record.program = call->caller->program;
+    for (guint i = 0; i < records->len; i++) {
+        const struct db_base *old = records->pdata[i];
+
+        if (replaces(call->folder->tree, &record, old) &&
+            !db_base_delete(call_db(call), old->id, error))
+            return FALSE;
+    }
+    return db_base_add(call_db(call), call->folder->id, path, &record, error);
+}
+
+static struct db_base describe_read(const struct caller *caller, int flags)
+{
+    /* A client's tools look with O_NONBLOCK, and the model sees nothing of that. */
+    if (caller->is_client ? !(flags & O_NONBLOCK) : caller->traits & PROGRAM_SHOWS)
+        return (struct db_base){.kind = BASE_SHOWN, .process = ""};
+    if (caller->is_client || (caller->traits & (PROGRAM_LOOKS | PROGRAM_EDITS)) == PROGRAM_LOOKS)
+        return (struct db_base){.kind = BASE_READ, .process = ""};
+    return (struct db_base){.kind = BASE_READ, .process = caller->process};
+}
+
+/* Spares a repeated `grep -r` or `cat` a write to the store. */
+static gboolean tells_nothing_new(const struct db_base *record, const struct db_base *last)
+{
+    return last && last->content == record->content && !*record->process && !*last->process &&
+           (record->kind == BASE_READ || last->kind == BASE_SHOWN);
 }
 
 gboolean bases_note_read(const struct tree_call *call, struct tree_reading *reading, GError **error)
 {
-    const struct caller *caller = call->caller;
-    struct db_base record = {reading->item.stat.content, reading->version, call->now, TRUE};
+    g_autoptr(GPtrArray) records = list(call, reading->path, error);
+    struct db_base record = describe_read(call->caller, reading->flags);
 
-    /* A client's tools look with O_NONBLOCK, and the model sees nothing of that. */
-    if (caller->is_client ? !(reading->flags & O_NONBLOCK) : caller->traits & PROGRAM_SHOWS)
-        return put(call, reading->path, session_holder(caller), &record, error);
-    overlay_set(call, OVERLAY_GLANCED_BASE, reading->path,
-                index_page_number(reading->path) ? PAGE_GLANCE_DURATION : GLANCE_DURATION,
-                g_memdup2(&record, sizeof record), g_free);
-    if (caller->is_client || (caller->traits & (PROGRAM_LOOKS | PROGRAM_EDITS)) == PROGRAM_LOOKS)
-        return TRUE;
-    return put(call, reading->path, process_holder(caller), &record, error);
+    if (!records)
+        return FALSE;
+
+    const struct db_base *last = newest(records);
+    record.content = reading->item.stat.content;
+    /* A text that was made for this reader is no version, so anyone's change may be missing. */
+    if (record.content)
+        record.version = reading->version;
+    else
+        record.content =
+            db_content_put(call_db(call), reading->item.bytes, last ? last->content : 0, error);
+    return record.content &&
+           (tells_nothing_new(&record, last) || add(call, reading->path, record, error));
 }
 
-/* Makes `record` the base if there is none, or if it is newer and explains the write better. */
-static void consider(const struct tree_call *call, struct base *base, const struct db_base *record,
-                     GBytes *written)
+/* The writer's own record, else what its session last wrote or was shown, else the oldest. */
+static guint find_start(GPtrArray *records, const struct caller *writer, gboolean *is_own)
 {
-    if (!record || !record->content ||
-        (base->bytes &&
-         (record->time <= base->record.time || record->content == base->record.content)))
-        return;
+    guint start = 0;
 
-    /* A glance is not stored, so what it saw may have been collected. */
-    g_autoptr(GBytes) bytes = db_content_get(call_db(call), record->content, NULL);
-    if (!bytes)
-        return;
-    if (base->bytes) {
-        guint held = merge_distance(base->bytes, written);
-        guint offered = merge_distance(bytes, written);
+    *is_own = FALSE;
+    for (guint i = 0; i < records->len && !*is_own; i++) {
+        const struct db_base *record = records->pdata[i];
 
-        /* Nobody writes to change nothing: then it is an undoing of what the newer one shows. */
-        if (base->by_process ? offered >= held : held > 0 && offered > held)
-            return;
+        *is_own = *record->process && g_str_equal(record->process, writer->process);
+        if (*is_own || record->kind != BASE_READ)
+            start = i;
     }
-    bytes_replace(&base->bytes, g_steal_pointer(&bytes));
-    base->record = *record;
-    base->by_process = FALSE;
+    return start;
+}
+
+static gboolean explains_better(GBytes *later, const struct base *base, GBytes *written)
+{
+    /* A filter may change nothing, but nobody does so by hand: that undoes what came since. */
+    if (base->kind != BASE_READ && g_bytes_equal(base->bytes, written))
+        return TRUE;
+
+    gsize held = text_distance(base->bytes, written), offered = text_distance(later, written);
+    return base->by_process ? offered < held : offered <= held;
+}
+
+static gboolean consider(const struct tree_call *call, const struct db_base *record,
+                         GBytes *written, struct base *base, GError **error)
+{
+    if (record->content == base->content)
+        return TRUE;
+
+    g_autoptr(GBytes) bytes = db_content_get(call_db(call), record->content, error);
+    if (bytes && (!base->bytes || explains_better(bytes, base, written))) {
+        bytes_replace(&base->bytes, g_bytes_ref(bytes));
+        base->content = record->content;
+        base->version = record->version;
+        base->kind = record->kind;
+        base->by_process = FALSE;
+    }
+    return bytes != NULL;
 }
 
 gboolean bases_choose(const struct tree_call *call, const char *path, const char *history,
                       GBytes *written, struct base *base, GError **error)
 {
-    struct db_base of_process, of_session;
+    g_autoptr(GPtrArray) records = list(call, path, error);
+    gboolean has_own = FALSE;
 
-    if (!get(call, path, process_holder(call->caller), &of_process, error) ||
-        !get(call, path, session_holder(call->caller), &of_session, error))
+    if (!records)
         return FALSE;
-    consider(call, base, &of_process, written);
-    base->by_process = base->bytes != NULL;
-    /* Another process of the session may have written since, and that this one has not seen. */
-    if (!base->by_process || of_session.was_read)
-        consider(call, base, &of_session, written);
-    if (!base->by_process)
-        consider(call, base, overlay_get(call, OVERLAY_GLANCED_BASE, path), written);
+    for (guint start = find_start(records, call->caller, &has_own), i = start; i < records->len;
+         i++) {
+        const struct db_base *record = records->pdata[i];
+
+        /* Another process of the session may have written since, and that this one has not seen. */
+        if (!(has_own && record->kind == BASE_WRITTEN) &&
+            !consider(call, record, written, base, error))
+            return FALSE;
+        base->by_process |= has_own && i == start;
+    }
     return !base->bytes ||
-           db_version_by_others(call_db(call), call->folder->id, history, base->record.version,
+           db_version_by_others(call_db(call), call->folder->id, history, base->version,
                                 call->caller->session_id, &base->others_wrote, error);
 }
 
 gboolean bases_note_write(const struct tree_call *call, const char *path, const struct base *base,
                           GBytes *written, gint64 like, GError **error)
 {
-    struct db_base record = {.version = base->record.version, .time = call->now};
+    struct db_base record = {.kind = BASE_WRITTEN, .process = "", .version = base->version};
 
-    overlay_clear(call, OVERLAY_GLANCED_BASE, path);
     record.content = db_content_put(call_db(call), written, like, error);
-    return record.content &&
-           (base->others_wrote || db_version_newest(call_db(call), &record.version, error)) &&
-           put(call, path, session_holder(call->caller), &record, error) &&
-           (!base->by_process || put(call, path, process_holder(call->caller), &record, error));
+    if (!record.content ||
+        (!base->others_wrote && !db_version_newest(call_db(call), &record.version, error)))
+        return FALSE;
+
+    struct db_base own = record;
+    own.kind = BASE_READ;
+    own.process = call->caller->process;
+    return (!base->by_process || add(call, path, own, error)) && add(call, path, record, error);
 }
 
+/* The session knows what it has added to the text that it last wrote or was shown. */
 gboolean bases_note_append(const struct tree_call *call, const char *path, GBytes *appended,
                            GError **error)
 {
-    struct db_base record;
+    g_autoptr(GPtrArray) records = list(call, path, error);
 
-    if (!get(call, path, session_holder(call->caller), &record, error))
-        return FALSE;
-    if (!record.content)
-        return TRUE;
+    for (guint i = 0; records && i < records->len; i++) {
+        const struct db_base *record = records->pdata[i];
 
-    g_autoptr(GBytes) old = db_content_get(call_db(call), record.content, error);
-    g_autoptr(GBytes) joined = old ? bytes_join(old, appended) : NULL;
-    record.content = joined ? db_content_put(call_db(call), joined, record.content, error) : 0;
-    return record.content && put(call, path, session_holder(call->caller), &record, error);
+        if (record->kind == BASE_READ)
+            continue;
+
+        g_autoptr(GBytes) old = db_content_get(call_db(call), record->content, error);
+        g_autoptr(GBytes) joined = old ? bytes_join(old, appended) : NULL;
+        gint64 content = joined ? db_content_put(call_db(call), joined, record->content, error) : 0;
+        return content && db_base_set_content(call_db(call), record->id, content, error);
+    }
+    return records != NULL;
 }
 
-gboolean bases_prune(struct tree *tree, gint64 now, GError **error)
+static gboolean is_at_work(struct tree *tree, gint64 id)
 {
-    g_autoptr(GPtrArray) holders = db_base_holders(tree->db, error);
+    g_autoptr(DbSession) session = NULL;
 
-    for (guint i = 0; holders && i < holders->len; i++) {
-        const char *holder = holders->pdata[i];
+    return !db_session_get(tree->db, id, &session, NULL) ||
+           (session && session->owner && !actor_session_ended(tree, session));
+}
 
-        if (g_str_has_prefix(holder, PROCESS_PREFIX) &&
-            !tree->host.is_running(holder + strlen(PROCESS_PREFIX)) &&
-            !db_base_prune(tree->db, holder, G_MAXINT64, error))
+gboolean bases_prune(struct tree *tree, GError **error)
+{
+    g_autoptr(GPtrArray) old = db_base_list_old(tree->db, KEPT_FOR_IDLE_SESSIONS, error);
+    gboolean at_work = FALSE;
+    gint64 session = 0;
+
+    for (guint i = 0; old && i < old->len; i++) {
+        const struct db_base *record = old->pdata[i];
+
+        if (record->session != session)
+            at_work = is_at_work(tree, record->session);
+        session = record->session;
+        if (!at_work && !(*record->process && tree->host.is_running(record->process)) &&
+            !db_base_delete(tree->db, record->id, error))
             return FALSE;
     }
-    return holders && db_base_prune(tree->db, NULL, now - BASE_AGE, error);
+    return old != NULL;
 }

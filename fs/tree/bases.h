@@ -1,4 +1,10 @@
-/* What a writer of a topic or an index page started from. */
+/*
+ * The one record of what each writer was served, and the rule that finds a write's base in it.
+ *
+ * A write is a difference against what the writing process read. If it read nothing itself, as in
+ * `grep -v x f > t; mv t f`, it is against the nearest of the texts that the programs of its
+ * session have read since that session last wrote the file or was shown it. No clock is involved.
+ */
 #pragma once
 
 #include "fs/tree/state.h"
@@ -6,8 +12,9 @@
 
 struct base {
     GBytes *bytes; /* NULL if there is none */
-    struct db_base record;
-    gboolean by_process;
+    gint64 content, version;
+    enum base_kind kind;
+    gboolean by_process;   /* by the writer itself */
     gboolean others_wrote; /* another session has changed the file since */
 };
 
@@ -29,4 +36,4 @@ gboolean bases_note_write(const struct tree_call *call, const char *path, const 
 gboolean bases_note_append(const struct tree_call *call, const char *path, GBytes *appended,
                            GError **error);
 
-gboolean bases_prune(struct tree *tree, gint64 now, GError **error);
+gboolean bases_prune(struct tree *tree, GError **error);

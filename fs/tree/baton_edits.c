@@ -12,17 +12,15 @@ static gboolean note_read(const struct tree_call *call, struct tree_reading *rea
                           GError **error)
 {
     struct tree_reading stored = *reading;
-    g_auto(Base) last = {0};
     struct tree_call there;
 
     if (!project_in_memory(call, &there))
         return TRUE;
 
     g_autoptr(GBytes) text = fence_remove(reading->item.bytes);
-    if (!bases_choose(&there, reading->path, reading->path, text, &last, error))
-        return FALSE;
-    stored.item.stat.content = db_content_put(call_db(call), text, last.record.content, error);
-    return stored.item.stat.content && bases_note_read(&there, &stored, error);
+    stored.item.bytes = text;
+    stored.item.stat.content = 0;
+    return bases_note_read(&there, &stored, error);
 }
 
 gboolean baton_open_for_edit(const struct tree_call *call, struct tree_reading *reading,
@@ -46,7 +44,7 @@ gboolean baton_begin_edit(const struct tree_call *call, const char *name, GBytes
         return TRUE;
     if (!project_enter_memory(call, &there, error) ||
         !bases_choose(&there, path, path, written, &base, error) ||
-        !bases_note_write(&there, path, &base, written, base.record.content, error))
+        !bases_note_write(&there, path, &base, written, base.content, error))
         return FALSE;
     *served = g_steal_pointer(&base.bytes);
     return TRUE;

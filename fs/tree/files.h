@@ -19,6 +19,13 @@ struct db_entry *files_require(const struct tree_call *call, const char *path, G
 /* The entry, or a new empty file that is not saved yet. Missing folders above it are made. */
 struct db_entry *files_prepare(const struct tree_call *call, const char *path, GError **error);
 
+/*
+ * An editor, and mv from another filesystem, replace a file by taking it away and making a new one.
+ * Gives such a new, empty entry the text and the author of what it is to replace. Saves nothing.
+ */
+gboolean files_recall_replaced(const struct tree_call *call, struct db_entry *entry,
+                               GError **error);
+
 GBytes *files_read(const struct tree_call *call, const struct db_entry *entry, GError **error);
 
 /* Makes the caller the entry's author, as of now. Saves nothing. */

@@ -160,6 +160,37 @@ gboolean files_exchange(const struct tree_call *call, const char *one, const cha
            record_all(call, b_before, b_after, TRUE, error);
 }
 
+gboolean files_recall_replaced(const struct tree_call *call, struct db_entry *entry, GError **error)
+{
+    const struct caller *caller = call->caller;
+    g_autoptr(DbVersion) last = NULL;
+    g_autoptr(DbVersion) before = NULL;
+
+    if (entry->size > 0)
+        return TRUE;
+    if (!db_version_before(call_db(call), entry->folder, entry->path, G_MAXINT64, &last, error))
+        return FALSE;
+    if (!last || last->content || last->session != caller->session_id ||
+        !time_is_within(call->now, last->time, OVERLAY_MOMENT))
+        return TRUE;
+
+    /* Only those two are known to delete a file in order to replace it. Backups are renamed. */
+    if (last->action == VERSION_MOVE_OUT
+            ? path_is_document(last->other)
+            : last->action != VERSION_DELETE || !(caller->traits & (PROGRAM_EDITS | PROGRAM_MOVES)))
+        return TRUE;
+    if (!db_version_before(call_db(call), entry->folder, entry->path, last->id, &before, error))
+        return FALSE;
+    if (before && S_ISREG(before->mode)) {
+        entry->content = entry->generation = before->content;
+        entry->size = before->size;
+        entry->origin = last->author;
+        entry->claim = last->author ? CLAIM_ANYONE : CLAIM_UNASSIGNED;
+        text_replace(&entry->hint, g_strdup(last->hint));
+    }
+    return TRUE;
+}
+
 gboolean files_discard(const struct tree_call *call, const struct db_entry *entry, GError **error)
 {
     gboolean forgotten;

@@ -2,6 +2,7 @@
 #include "fs/tree/handoffs.h"
 
 #include "fs/tree/audience.h"
+#include "fs/tree/bases.h"
 #include "fs/tree/checkpoints.h"
 #include "fs/tree/consume.h"
 #include "fs/tree/files.h"
@@ -10,17 +11,12 @@
 #include "fs/tree/precedents.h"
 #include "fs/views/handoff_name.h"
 #include "fs/views/latest.h"
-#include "store/text/merge.h"
+#include "store/text/distance.h"
 
 /* A consumed handoff's old name has an inode of its own, or mv would refuse "the same file". */
 #define FORMER_INODES (G_GUINT64_CONSTANT(1) << 48)
 
-/* How long after reading a handoff a write to it still counts as an edit. */
-#define EDIT_IN_EDITOR DAY
-#define EDIT_IN_PROCESS MINUTE
-#define EDIT_IN_SESSION (10 * SECOND)
-
-/* A larger text is taken for neither a copy of latest.md nor an edit: looking would take long. */
+/* A larger text is not taken for a copy of latest.md: looking would take long. */
 #define MAX_COMPARED_BYTES (1 << 20)
 
 gboolean handoffs_is_archive(const char *name, gsize length)
@@ -73,6 +69,11 @@ static gboolean classify(const struct tree_call *call, struct db_entry *entry, G
 static gboolean is_generated(const struct tree_call *call G_GNUC_UNUSED, const char *path)
 {
     return latest_is_name(path);
+}
+
+static gboolean is_common(const struct tree_folder *folder G_GNUC_UNUSED, const char *path)
+{
+    return !latest_is_name(path);
 }
 
 /* The entry at `path`, or the handoff that had that name until this session consumed it. */
@@ -137,29 +138,16 @@ static gboolean note_visit(const struct tree_call *call, struct tree_reading *re
            actor_note_visit(call->folder->tree, call->caller, call->now, error);
 }
 
-static void remember_read(const struct tree_call *call, enum overlay_kind kind, gint64 duration,
-                          const struct tree_reading *reading)
-{
-    struct db_entry *seen = db_entry_copy(reading->item.entry);
-
-    seen->content = reading->item.stat.content;
-    overlay_set(call, kind, reading->path, duration, seen, (GDestroyNotify)db_entry_free);
-}
-
 static gboolean note_read(const struct tree_call *call, struct tree_reading *reading,
                           GError **error)
 {
-    unsigned traits = call->caller->traits;
+    const struct caller *caller = call->caller;
 
-    if (!call->caller->is_client)
-        remember_read(call, OVERLAY_GLANCE,
-                      call->caller->kind == SESSION_AGENT ? OVERLAY_LIFETIME : EDIT_IN_SESSION,
-                      reading);
-    if (call->caller->kind == SESSION_SHELL && (traits & PROGRAM_EDITS))
-        remember_read(call, OVERLAY_EDITING, EDIT_IN_EDITOR, reading);
-    else if (call->caller->kind == SESSION_SHELL && !(traits & (PROGRAM_LOOKS | PROGRAM_SHOWS)))
-        remember_read(call, OVERLAY_EDITING, EDIT_IN_PROCESS, reading);
-    return note_visit(call, reading, error);
+    if (caller->kind == SESSION_AGENT && !caller->is_client)
+        overlay_set(call, OVERLAY_GLANCE, reading->path, OVERLAY_LIFETIME, GINT_TO_POINTER(TRUE),
+                    NULL);
+    return (caller->kind != SESSION_SHELL || bases_note_read(call, reading, error)) &&
+           note_visit(call, reading, error);
 }
 
 static gboolean ask_uncommitted(const struct tree_call *call G_GNUC_UNUSED,
@@ -229,43 +217,6 @@ static gboolean displace_foreign(const struct tree_call *call, const char *path,
     return author && (audience_is_own_here(call, author) || handoffs_displace(call, entry, error));
 }
 
-/* A glance may have been a grep, so only a text that keeps some of the old one builds on it. */
-static gboolean builds_on(const struct tree_call *call, const struct db_entry *seen,
-                          GBytes *written)
-{
-    if (seen->size > MAX_COMPARED_BYTES || g_bytes_get_size(written) > MAX_COMPARED_BYTES)
-        return FALSE;
-
-    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
-    g_autoptr(GBytes) old = files_read(call, seen, NULL);
-    return old && merge_distance(old, written) <
-                      merge_distance(old, nothing) + merge_distance(nothing, written);
-}
-
-/*
- * The handoff that a person is editing by this write, or NULL. An editor may have renamed the
- * original to a backup, and then the name is empty by now.
- */
-static struct db_entry *edited(const struct tree_call *call, const struct db_entry *entry,
-                               GBytes *written)
-{
-    struct db_entry *seen = overlay_get(call, OVERLAY_EDITING, entry->path);
-    struct db_entry *glanced = overlay_get(call, OVERLAY_GLANCE, entry->path);
-    g_autoptr(DbEntry) original = NULL;
-
-    if (call->caller->kind != SESSION_SHELL)
-        return NULL;
-    if (!seen && glanced && builds_on(call, glanced, written))
-        seen = glanced;
-    if (!seen)
-        return NULL;
-    if (entry->size > 0)
-        return seen->content == entry->content ? seen : NULL;
-    if (!db_entry_get(call_db(call), seen->id, &original, NULL))
-        return NULL;
-    return original && handoffs_is_handoff(original) ? NULL : seen;
-}
-
 static gboolean write_in_place(const struct tree_call *call, struct db_entry *entry,
                                const struct tree_change *change, GError **error)
 {
@@ -273,18 +224,24 @@ static gboolean write_in_place(const struct tree_call *call, struct db_entry *en
     return files_commit(call, entry, change, VERSION_WRITE, error);
 }
 
-static gboolean write_edit(const struct tree_call *call, struct db_entry *entry,
-                           struct db_entry *seen, const struct tree_change *change, GError **error)
+/*
+ * A person who has read a handoff, as it still is, edits it in place. The read may have been a
+ * grep, so unless the writer did it itself, the text must be much like the old.
+ */
+static gboolean try_edit(const struct tree_call *call, const struct db_entry *entry,
+                         const struct tree_change *change, gboolean *edited, GError **error)
 {
-    entry->origin = seen->origin;
-    entry->claim = seen->claim;
-    text_replace(&entry->hint, g_strdup(seen->hint));
-    if (!write_in_place(call, entry, change, error))
+    g_autoptr(DbEntry) old = db_entry_copy(entry);
+    g_auto(Base) base = {0};
+
+    if (!files_recall_replaced(call, old, error) ||
+        !bases_choose(call, old->path, old->path, change->bytes, &base, error))
         return FALSE;
-    /* The editor's next save is an edit of this one. */
-    seen->id = entry->id;
-    seen->content = entry->content;
-    return TRUE;
+    *edited = base.bytes && base.content == old->content &&
+              (base.by_process || text_resembles(base.bytes, change->bytes));
+    return !*edited ||
+           (write_in_place(call, old, change, error) &&
+            bases_note_write(call, old->path, &base, change->bytes, old->content, error));
 }
 
 static gboolean write_file(const struct tree_call *call, const char *path,
@@ -299,9 +256,11 @@ static gboolean write_file(const struct tree_call *call, const char *path,
     if (entry->role == ROLE_CONSUMED || (entry->role == ROLE_PENDING && change->append))
         return write_in_place(call, entry, change, error);
 
-    struct db_entry *seen = edited(call, entry, change->bytes);
-    if (seen)
-        return write_edit(call, entry, seen, change, error);
+    gboolean edited = FALSE;
+    if (call->caller->kind == SESSION_SHELL && !try_edit(call, entry, change, &edited, error))
+        return FALSE;
+    if (edited)
+        return TRUE;
 
     struct tree_change moved_in = *change;
     if (!moved_in.attributes.mode && entry->role == ROLE_PENDING)
@@ -374,6 +333,7 @@ const struct rules handoff_rules = {
     .finish_import = handoffs_finish_import,
     .is_generated = is_generated,
     .is_reserved = latest_is_name,
+    .is_common = is_common,
     .classify = classify,
     .changed = changed,
 };

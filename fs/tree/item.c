@@ -73,6 +73,24 @@ void item_generate(struct item *item, const char *path, guint32 mode, GBytes *by
     };
 }
 
+gboolean item_cover(const struct tree_call *call, struct item *item, GBytes *bytes,
+                    gint64 generation, GError **error)
+{
+    if (item->entry) {
+        g_autoptr(GBytes) real = item_bytes(call, item, error);
+
+        if (!real || g_bytes_equal(real, bytes))
+            return real != NULL;
+    }
+    g_clear_pointer(&item->entry, db_entry_free);
+    bytes_replace(&item->bytes, g_bytes_ref(bytes));
+    item->stat.size = (gint64)g_bytes_get_size(bytes);
+    item->stat.content = 0;
+    if (item->stat.nature == TREE_STORED)
+        item->stat.generation = generation;
+    return TRUE;
+}
+
 GBytes *item_bytes(const struct tree_call *call, const struct item *item, GError **error)
 {
     return item->bytes ? g_bytes_ref(item->bytes)

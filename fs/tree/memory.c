@@ -3,13 +3,9 @@
 #include "fs/tree/files.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/pages.h"
+#include "fs/tree/pages_git.h"
 #include "fs/tree/tenancy.h"
 #include "fs/tree/topics.h"
-
-static gboolean is_reserved(const char *path)
-{
-    return index_page_number(path) == 1;
-}
 
 /* Removing topics shortens the index, and `rm *.md` must still find the pages that it was given. */
 static gboolean has_just_vanished(const struct tree_call *call, guint number)
@@ -22,12 +18,15 @@ static gboolean is_generated(const struct tree_call *call, const char *path)
     guint number = index_page_number(path);
     g_autoptr(DbEntry) entry = NULL;
 
+    /* To git the pages are files like any other. */
+    if (call->caller->traits & PROGRAM_TRACKS)
+        return FALSE;
     if (number <= 1)
         return number == 1;
     if (files_find(call, path, &entry, NULL) && entry)
         return entry->role == ROLE_PAGE;
-    return has_just_vanished(call, number) || pages_is_being_removed(call, path) ||
-           overlay_get(call, OVERLAY_ECHO, path);
+    return pages_view_has(call, path) || has_just_vanished(call, number) ||
+           pages_is_being_removed(call, path) || overlay_get(call, OVERLAY_ECHO, path);
 }
 
 static gboolean classify(const struct tree_call *call G_GNUC_UNUSED, struct db_entry *entry,
@@ -48,34 +47,42 @@ static gboolean look(const struct tree_call *call, const char *path, struct item
                      GError **error)
 {
     guint number = index_page_number(path);
-    struct db_entry *entry;
 
     tenancy_greet(call);
     if (number)
         refresh(call);
-    if (!files_find(call, path, &entry, error))
-        return FALSE;
-    if (entry)
-        item_from_entry(item, entry);
-    else if (number && has_just_vanished(call, number))
+    if (call->caller->traits & PROGRAM_TRACKS)
+        return files_look(call, path, item, error);
+    if (!number || !has_just_vanished(call, number))
+        return pages_look(call, path, item, error);
+    if (!pages_look(call, path, item, NULL))
         item_generate(item, path, S_IFREG | 0644, g_bytes_new(NULL, 0), call->now);
-    else
-        return failure_on(error, ENOENT, path);
     return TRUE;
+}
+
+/* Git can look while the store cannot be written. */
+static gboolean is_gits_look(const struct tree_call *call)
+{
+    gboolean is_git = FALSE;
+
+    if (call->caller->traits & PROGRAM_TRACKS)
+        pages_git_enter(call, &is_git, NULL);
+    return is_git;
 }
 
 static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
 {
     tenancy_greet(call);
-    if (!*path)
-        refresh(call);
-    return files_list(call, path, error);
+    if (*path || is_gits_look(call))
+        return files_list(call, path, error);
+    refresh(call);
+    return pages_list(call, error);
 }
 
-static gboolean open_file(const struct tree_call *call G_GNUC_UNUSED, struct tree_reading *reading,
+static gboolean open_file(const struct tree_call *call, struct tree_reading *reading,
                           GError **error G_GNUC_UNUSED)
 {
-    if (reading->item.stat.content && path_is_document(reading->path))
+    if (path_is_document(reading->path) && !is_gits_look(call))
         reading->started = bases_note_read;
     return TRUE;
 }
@@ -83,9 +90,15 @@ static gboolean open_file(const struct tree_call *call G_GNUC_UNUSED, struct tre
 static gboolean create(const struct tree_call *call, const char *path, guint32 mode,
                        const char *target, GError **error)
 {
-    if (!is_generated(call, path))
+    gboolean is_git;
+
+    if (!pages_git_enter(call, &is_git, error))
+        return FALSE;
+    if (is_git && S_ISREG(mode) && pages_is_reserved(path))
+        return pages_git_create(call, path, mode, error);
+    if (!is_generated(call, path) && !pages_is_reserved(path))
         return files_create(call, path, mode, target, error);
-    if (!S_ISREG(mode))
+    if (!S_ISREG(mode) || !index_page_number(path))
         return failure(error, EPERM, "%s is a generated file", path);
     /* Made again just after it was removed or renamed away: the write that follows decides. */
     if (pages_is_being_removed(call, path) || overlay_get(call, OVERLAY_ABSENT, path))
@@ -117,9 +130,16 @@ static gboolean write_file(const struct tree_call *call, const char *path,
     gsize size;
     const char *data = bytes_data(change->bytes, &size);
     guint lines = 0;
+    gboolean is_git;
 
-    if (!tree_may_add(call->folder, path, data, size, &lines, error))
+    if (!tree_may_add(call->folder, path, data, size, &lines, error) ||
+        !pages_git_enter(call, &is_git, error))
         return FALSE;
+    if (is_git)
+        return (pages_git_is_page(path, change->bytes) ? pages_git_write
+                                                       : files_write)(call, path, change, error);
+    if (g_str_equal(path, HIDDEN_NAME))
+        return failure(error, EPERM, "%s is a generated file", path);
     if (is_generated(call, path) || (!change->append && pages_is_page_text(path, change->bytes)))
         return pages_write(call, path, change, error);
     return (topics_is_name(path) ? topics_write : files_write)(call, path, change, error);
@@ -128,18 +148,26 @@ static gboolean write_file(const struct tree_call *call, const char *path,
 static gboolean set_attributes(const struct tree_call *call, const char *path,
                                struct tree_attributes attributes, GError **error)
 {
-    return is_generated(call, path) ? pages_set_attributes(call, attributes, error)
-                                    : files_set_attributes(call, path, attributes, error);
+    gboolean is_git;
+
+    if (!pages_git_enter(call, &is_git, error))
+        return FALSE;
+    return !is_git && is_generated(call, path)
+               ? pages_set_attributes(call, attributes, error)
+               : files_set_attributes(call, path, attributes, error);
 }
 
 static gboolean note_last_page(const struct tree_call *call, GError **error)
 {
     g_autoptr(GPtrArray) pages =
         db_entry_newest_first(call_db(call), call->folder->id, ROLE_PAGE, error);
+    GPtrArray *view = call->folder->memory.view;
     guint last = GPOINTER_TO_UINT(overlay_get(call, OVERLAY_LAST_PAGE, ""));
 
     for (guint i = 0; pages && i < pages->len; i++)
         last = MAX(last, index_page_number(((struct db_entry *)pages->pdata[i])->path));
+    if (view && view->len > 0)
+        last = MAX(last, ((struct index_page *)view->pdata[view->len - 1])->number);
     if (last)
         overlay_set(call, OVERLAY_LAST_PAGE, "", OVERLAY_MOMENT, GUINT_TO_POINTER(last), NULL);
     return pages != NULL;
@@ -147,6 +175,12 @@ static gboolean note_last_page(const struct tree_call *call, GError **error)
 
 static gboolean remove_file(const struct tree_call *call, const char *path, GError **error)
 {
+    gboolean is_git;
+
+    if (!pages_git_enter(call, &is_git, error))
+        return FALSE;
+    if (is_git)
+        return pages_git_remove(call, path, error);
     if (is_generated(call, path))
         return pages_remove(call, path, error);
     return (!topics_is_name(path) || note_last_page(call, error)) &&
@@ -158,9 +192,12 @@ static gboolean rename_file(const struct tree_call *call, const char *from, cons
 {
     g_autoptr(DbEntry) source = files_require(call, from, error);
     g_autoptr(DbEntry) target = NULL;
+    gboolean is_git;
 
-    if (!source || !files_find(call, to, &target, error))
+    if (!source || !files_find(call, to, &target, error) || !pages_git_enter(call, &is_git, error))
         return FALSE;
+    if (is_git)
+        return pages_git_rename(call, source, to, error);
     if (is_generated(call, to))
         return files_rename_as_write(call, source, to, error);
 
@@ -176,10 +213,13 @@ static gboolean import(const struct tree_call *call, const struct tree_import *c
 {
     const char *path = change->path;
     gboolean is_file = S_ISREG(change->mode);
-    gboolean was_page = is_reserved(path) || pages_is_page_text(path, change->base);
+    gboolean was_page = pages_is_reserved(path) || pages_is_page_text(path, change->base);
+    gboolean is_git;
 
+    if (!pages_git_enter(call, &is_git, error))
+        return FALSE;
     if (is_file ? was_page || pages_is_page_text(path, change->content) : was_page && !change->mode)
-        return pages_import(call, change, error);
+        return (is_git ? pages_git_import : pages_import)(call, change, error);
     if (!change->mode)
         return files_remove(call, path, error);
 
@@ -187,8 +227,7 @@ static gboolean import(const struct tree_call *call, const struct tree_import *c
     g_autoptr(DbEntry) entry = NULL;
     if (!files_find(call, path, &entry, error) ||
         (entry && entry->role == ROLE_PAGE &&
-         (!files_delete(call, entry, error) ||
-          !db_memory_set_stale(call_db(call), call->folder->id, TRUE, error))))
+         (!files_delete(call, entry, error) || !pages_outdate(call, error))))
         return FALSE;
     return (is_file && topics_is_name(path) ? topics_import : files_import)(call, change, error);
 }
@@ -205,7 +244,8 @@ const struct rules memory_rules = {
     .import = import,
     .finish_import = pages_finish_import,
     .is_generated = is_generated,
-    .is_reserved = is_reserved,
+    .is_reserved = pages_is_reserved,
+    .is_common = pages_are_common,
     .classify = classify,
     .changed = topics_changed,
 };

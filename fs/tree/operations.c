@@ -69,7 +69,7 @@ gboolean tree_lookup(const struct tree_call *call, const char *path, struct tree
 gboolean tree_is_common(const struct tree_folder *folder, const char *path)
 {
     return !path_is_baton(path) && !overlay_veils(folder, path) &&
-           (folder->kind == FOLDER_MEMORY || !folder->rules->is_reserved(path));
+           folder->rules->is_common(folder, path);
 }
 
 GBytes *tree_peek(const struct tree_call *call, const char *path, GError **error)
@@ -124,16 +124,6 @@ static void unveil(const struct tree_call *call, const char *path)
     overlay_clear(call, OVERLAY_ABSENT, path);
 }
 
-/* Overlays are no part of the transaction, and must not show a change that failed. */
-static gboolean end(const struct tree_call *call, const char *path, gboolean ok, GError **error)
-{
-    if (db_end(call_db(call), ok, error))
-        return TRUE;
-    unveil(call, path);
-    overlay_clear(call, OVERLAY_OWN_LATEST, path);
-    return FALSE;
-}
-
 gboolean tree_create(const struct tree_call *call, const char *path, guint32 mode,
                      const char *target, GError **error)
 {
@@ -144,7 +134,7 @@ gboolean tree_create(const struct tree_call *call, const char *path, guint32 mod
     gboolean ok = rules_for(call, path)->create(call, path, mode, target, error);
     if (ok)
         unveil(call, path);
-    return end(call, path, ok, error);
+    return db_end(call_db(call), ok, error);
 }
 
 gboolean tree_write(const struct tree_call *call, const char *path,
@@ -155,7 +145,7 @@ gboolean tree_write(const struct tree_call *call, const char *path,
     overlay_clear(call, OVERLAY_ABSENT, path);
     if (!rules_for(call, path)->is_generated(call, path) || change->append)
         overlay_clear(call, OVERLAY_ECHO, path);
-    return end(call, path, rules_for(call, path)->write(call, path, change, error), error);
+    return db_end(call_db(call), rules_for(call, path)->write(call, path, change, error), error);
 }
 
 static gboolean abandon(const struct tree_call *call, const char *path, GBytes *bytes,
@@ -203,7 +193,7 @@ gboolean tree_remove(const struct tree_call *call, const char *path, GError **er
     unveil(call, path);
     if (generated)
         overlay_hide(call, path);
-    return end(call, path, ok, error);
+    return db_end(call_db(call), ok, error);
 }
 
 /* A generated file cannot leave. The new name gets a plain copy, and the old hides for a moment. */
@@ -254,9 +244,5 @@ gboolean tree_rename(const struct tree_call *call, const char *from, const char 
     if (!tree_may_write(call, from, error) || !begin(call, to, DB_DURABLE, error))
         return FALSE;
 
-    gboolean was_absent = overlay_get(call, OVERLAY_ABSENT, from) != NULL;
-    gboolean ok = end(call, to, rename_within(call, from, to, flags, error), error);
-    if (!ok && !was_absent)
-        unveil(call, from);
-    return ok;
+    return db_end(call_db(call), rename_within(call, from, to, flags, error), error);
 }

@@ -5,7 +5,7 @@
 struct overlay {
     enum overlay_kind kind;
     struct caller *holder;
-    gint64 expires;
+    gint64 serial, since, duration;
     gpointer data;
     GDestroyNotify free;
 };
@@ -60,12 +60,38 @@ static void remove_where(const struct tree_call *call, enum overlay_kind kind, c
     }
 }
 
+/* An overlay must not show a change that failed. */
+struct change {
+    struct tree_folder *folder;
+    char *path;
+    gint64 serial;
+};
+
+static void change_undo(gpointer data)
+{
+    const struct change *change = data;
+    GPtrArray *overlays = g_hash_table_lookup(change->folder->overlays, change->path);
+
+    memo_drop(change->folder->tree);
+    for (guint i = overlays ? overlays->len : 0; i > 0; i--)
+        if (((struct overlay *)overlays->pdata[i - 1])->serial == change->serial)
+            g_ptr_array_remove_index_fast(overlays, i - 1);
+}
+
+static void change_free(gpointer data)
+{
+    g_free(((struct change *)data)->path);
+    g_free(data);
+}
+
 void overlay_set(const struct tree_call *call, enum overlay_kind kind, const char *path,
                  gint64 duration, gpointer data, GDestroyNotify free)
 {
     GPtrArray *overlays = g_hash_table_lookup(call->folder->overlays, path);
-    gint64 expires = duration == OVERLAY_LIFETIME ? duration : call->now + duration;
-    struct overlay overlay = {kind, caller_ref(call->caller), expires, data, free};
+    gint64 serial = ++call->folder->tree->serial;
+    struct overlay overlay = {kind, caller_ref(call->caller), serial, call->now, duration, data,
+                              free};
+    struct change change = {call->folder, g_strdup(path), serial};
 
     if (!overlays) {
         overlays = g_ptr_array_new_with_free_func(overlay_free);
@@ -73,7 +99,14 @@ void overlay_set(const struct tree_call *call, enum overlay_kind kind, const cha
     }
     remove_where(call, kind, path, is_held_by);
     g_ptr_array_add(overlays, g_memdup2(&overlay, sizeof overlay));
-    tree_wake(call->folder->tree, MIN(expires, call->now + MINUTE));
+    db_on_rollback(call_db(call), change_undo, change_free, g_memdup2(&change, sizeof change));
+    tree_wake(call->folder->tree, call->now + MIN(duration, MINUTE));
+}
+
+static gboolean is_current(const struct overlay *overlay, gint64 now)
+{
+    return overlay->duration == OVERLAY_LIFETIME ||
+           time_is_within(now, overlay->since, overlay->duration);
 }
 
 gpointer overlay_get(const struct tree_call *call, enum overlay_kind kind, const char *path)
@@ -83,7 +116,7 @@ gpointer overlay_get(const struct tree_call *call, enum overlay_kind kind, const
     for (guint i = 0; overlays && i < overlays->len; i++) {
         const struct overlay *overlay = overlays->pdata[i];
 
-        if (overlay->kind == kind && call->now < overlay->expires &&
+        if (overlay->kind == kind && is_current(overlay, call->now) &&
             is_held_by(overlay, call->caller))
             return overlay->data;
     }
@@ -112,9 +145,9 @@ static gboolean has_expired(const struct tree *tree, const struct overlay *overl
 {
     const char *owner = overlay->holder->owner;
 
-    if (overlay->expires == OVERLAY_LIFETIME)
+    if (overlay->duration == OVERLAY_LIFETIME)
         return !owner || !tree->host.is_running(owner);
-    return now >= overlay->expires;
+    return !is_current(overlay, now);
 }
 
 void overlay_expire(struct tree_folder *folder, gint64 now)
@@ -131,8 +164,8 @@ void overlay_expire(struct tree_folder *folder, gint64 now)
 
             if (has_expired(folder->tree, overlay, now))
                 g_ptr_array_remove_index_fast(overlays, i - 1);
-            else if (overlay->expires != OVERLAY_LIFETIME)
-                tree_wake(folder->tree, MAX(overlay->expires, now + SECOND));
+            else if (overlay->duration != OVERLAY_LIFETIME)
+                tree_wake(folder->tree, MAX(overlay->since + overlay->duration, now + SECOND));
         }
         if (overlays->len == 0)
             g_hash_table_iter_remove(&iter);
@@ -165,19 +198,8 @@ gboolean overlay_apply_echo(const struct tree_call *call, const char *path, stru
     if (!S_ISREG(item->stat.mode)) {
         item_generate(item, path, S_IFREG | 0644, NULL, echo->time);
         item->stat.nature = TREE_STORED;
-    } else if (item->stat.nature == TREE_STORED) {
-        g_autoptr(GBytes) real = item_bytes(call, item, error);
-
-        if (!real || g_bytes_equal(real, echo->bytes))
-            return real != NULL;
     }
-    g_clear_pointer(&item->entry, db_entry_free);
-    bytes_replace(&item->bytes, g_bytes_ref(echo->bytes));
-    item->stat.size = (gint64)g_bytes_get_size(echo->bytes);
-    item->stat.content = 0;
-    if (item->stat.nature == TREE_STORED)
-        item->stat.generation = echo->generation;
-    return TRUE;
+    return item_cover(call, item, echo->bytes, echo->generation, error);
 }
 
 void overlay_hide(const struct tree_call *call, const char *path)

@@ -16,7 +16,6 @@ enum overlay_kind {
     /* Held by a process, until it runs another program. */
     OVERLAY_ECHO,       /* it sees what it wrote */
     OVERLAY_OWN_LATEST, /* an agent's own process sees what it wrote to latest.md */
-    OVERLAY_EDITING,    /* it read this handoff, and may write it back */
     OVERLAY_CAT,        /* the handoffs that it has read by name */
     OVERLAY_LAST_PAGE,  /* the index's last page before it began to remove topics */
     OVERLAY_FIRST_SESSION_KIND,
@@ -24,9 +23,8 @@ enum overlay_kind {
     /* Held by a session. */
     OVERLAY_ABSENT = OVERLAY_FIRST_SESSION_KIND, /* it removed this generated name */
     OVERLAY_FIXED_MTIME,                         /* of latest.md, for an agent */
-    OVERLAY_GLANCE,       /* one of its programs has just read this handoff */
-    OVERLAY_GLANCED_BASE, /* or this topic or page */
-    OVERLAY_ARRIVALS,     /* pages that it is copying in from elsewhere */
+    OVERLAY_GLANCE,   /* one of an agent's programs has read this handoff */
+    OVERLAY_ARRIVALS, /* pages that it is copying in from elsewhere */
 };
 
 GHashTable *overlay_table_new(void);

@@ -2,6 +2,7 @@
 
 #include "fs/tree/actor.h"
 #include "fs/tree/files.h"
+#include "fs/tree/pages_git.h"
 #include "fs/tree/report.h"
 #include "fs/tree/roster.h"
 #include "fs/tree/topics.h"
@@ -19,6 +20,48 @@ struct gathered {
     struct index_source source;
     GError *error; /* from is_deleted() */
 };
+
+void pages_state_init(struct memory_state *state)
+{
+    *state = (struct memory_state){.drops = pages_drops_copy(NULL)};
+}
+
+void pages_state_clear(struct memory_state *state)
+{
+    g_clear_pointer(&state->drops, g_ptr_array_unref);
+    g_clear_pointer(&state->view, g_ptr_array_unref);
+}
+
+struct saved_state {
+    struct tree_folder *folder;
+    struct memory_state state;
+};
+
+static void saved_state_put_back(gpointer data)
+{
+    struct saved_state *saved = data;
+
+    pages_state_clear(&saved->folder->memory);
+    saved->folder->memory = saved->state;
+    saved->state = (struct memory_state){0};
+}
+
+static void saved_state_free(gpointer data)
+{
+    pages_state_clear(&((struct saved_state *)data)->state);
+    g_free(data);
+}
+
+struct memory_state *pages_edit_state(struct tree_folder *folder)
+{
+    struct saved_state saved = {folder, folder->memory};
+
+    saved.state.drops = pages_drops_copy(folder->memory.drops);
+    saved.state.view = folder->memory.view ? g_ptr_array_ref(folder->memory.view) : NULL;
+    db_on_rollback(folder->tree->db, saved_state_put_back, saved_state_free,
+                   g_memdup2(&saved, sizeof saved));
+    return &folder->memory;
+}
 
 gboolean index_state_load(const struct tree_call *call, struct index_state *state, GError **error)
 {
@@ -66,7 +109,6 @@ gboolean pages_save_notes(const struct tree_call *call, struct index_state *stat
     if (!gone && !version.content)
         return FALSE;
     version.mode = memory->mode = attributes.mode ? attributes.mode : memory->mode;
-    memory->stale = TRUE;
     if (version.content != memory->notes) {
         gint64 mtime = attributes.mtime == TREE_KEEP_MTIME ? call->now : attributes.mtime;
 
@@ -80,30 +122,15 @@ gboolean pages_save_notes(const struct tree_call *call, struct index_state *stat
             return FALSE;
     }
     tree_wake(call->folder->tree, call->now + SECOND / 50);
-    return db_memory_save(call_db(call), call->folder->id, memory, error);
-}
-
-GPtrArray *pages_load(const struct tree_call *call, GError **error)
-{
-    g_autoptr(GPtrArray) entries =
-        db_entry_newest_first(call_db(call), call->folder->id, ROLE_PAGE, error);
-    g_autoptr(GPtrArray) pages = entries ? index_pages_new() : NULL;
-
-    for (guint i = 0; entries && i < entries->len; i++) {
-        const struct db_entry *entry = entries->pdata[i];
-        g_autoptr(GBytes) text = files_read(call, entry, error);
-
-        if (!text)
-            return NULL;
-        index_pages_add(pages, index_page_number(entry->path), text);
-    }
-    return g_steal_pointer(&pages);
+    return db_memory_save(call_db(call), call->folder->id, memory, error) &&
+           pages_outdate(call, error);
 }
 
 static void gathered_clear(struct gathered *g)
 {
     index_state_clear(&g->state);
     g_clear_error(&g->error);
+    bytes_replace(&g->source.hidden, NULL);
     g_clear_pointer(&g->source.taken, g_hash_table_unref);
     g_clear_pointer(&g->source.notices, g_ptr_array_unref);
 }
@@ -129,7 +156,7 @@ static gboolean hold_is_over(const struct tree_call *call, struct hold hold)
 {
     g_autoptr(DbSession) session = NULL;
 
-    return call->now - hold.since >= HOLD_DURATION ||
+    return !time_is_within(call->now, hold.since, HOLD_DURATION) ||
            (db_session_get(call_db(call), hold.session, &session, NULL) &&
             (!session || session->kind != SESSION_AGENT ||
              actor_session_ended(call->folder->tree, session)));
@@ -142,7 +169,7 @@ static gboolean lingers(const struct tree_call *call, const struct db_version *l
 
     if (last->action != VERSION_DELETE || hold_is_over(call, hold))
         return FALSE;
-    call->folder->lingering = hold;
+    pages_edit_state(call->folder)->lingering = hold;
     tree_wake(call->folder->tree, call->now + HOLD_POLL);
     return TRUE;
 }
@@ -178,10 +205,12 @@ static gboolean gather(struct gathered *g, GError **error)
         .max_chars = settings->index_chars,
         .is_deleted = is_deleted,
         .data = g,
+        .hidden = pages_stored_text(call, HIDDEN_NAME, error),
     };
     if (memory->notice && memory->notice_time > call_stale_before(call))
         g_ptr_array_add(g->source.notices, g_strdup(memory->notice));
-    return roster_fill(call, &g->source, error) && find_taken_numbers(call, g->source.taken, error);
+    return g->source.hidden && roster_fill(call, &g->source, error) &&
+           find_taken_numbers(call, g->source.taken, error);
 }
 
 /* After a layout: whether it could find out all that it asked. */
@@ -193,72 +222,106 @@ static gboolean gathered_check(struct gathered *g, GError **error)
     return FALSE;
 }
 
-static gboolean store_page(const struct tree_call *call, const struct index_page *page,
+static gboolean store_page(const struct tree_call *call, const char *name, GBytes *text,
                            const struct db_memory *memory, GError **error)
 {
-    g_autofree char *name = index_page_name(page->number);
     g_autoptr(DbEntry) entry = files_prepare(call, name, error);
     g_autoptr(GBytes) old = entry ? files_read(call, entry, error) : NULL;
-    struct tree_change change = {page->text, FALSE, {memory->mode, memory->mtime}};
+    struct tree_change change = {text, FALSE, {memory->mode, memory->mtime}};
 
     if (!old)
         return FALSE;
     if (entry->id && entry->mode == memory->mode && entry->mtime == memory->mtime &&
-        g_bytes_equal(old, page->text))
+        g_bytes_equal(old, text))
         return TRUE;
     entry->role = ROLE_PAGE;
     return files_commit(call, entry, &change, VERSION_WRITE, error);
 }
 
-static gboolean has_page(GPtrArray *pages, guint number)
+/* An index with nothing in it exists only if someone has written it so. */
+static GPtrArray *render(struct gathered *g, GString *hidden, GError **error)
 {
-    for (guint i = 0; i < pages->len; i++)
-        if (((struct index_page *)pages->pdata[i])->number == number)
-            return TRUE;
-    return FALSE;
+    g_autoptr(GPtrArray) pages = index_render(&g->source, hidden);
+
+    if (bytes_are_blank(((struct index_page *)pages->pdata[0])->text) &&
+        !(g->state.memory->notes && bytes_are_blank(g->state.notes->text)))
+        g_ptr_array_set_size(pages, 0);
+    return gathered_check(g, error) ? g_steal_pointer(&pages) : NULL;
 }
 
-static gboolean store_pages(const struct tree_call *call, GPtrArray *pages,
+static gboolean store_pages(const struct tree_call *call, GPtrArray *pages, GString *hidden,
                             const struct db_memory *memory, GError **error)
 {
     g_autoptr(GPtrArray) old =
         db_entry_newest_first(call_db(call), call->folder->id, ROLE_PAGE, error);
+    g_autoptr(GBytes) hidden_text = g_bytes_new(hidden->str, hidden->len);
 
     for (guint i = 0; old && i < old->len; i++) {
         const struct db_entry *entry = old->pdata[i];
+        guint number = index_page_number(entry->path);
+        gboolean stays = number ? index_pages_find(pages, number) != NULL : hidden->len > 0;
 
-        if (!has_page(pages, index_page_number(entry->path)) && !files_delete(call, entry, error))
+        if (!stays && !files_delete(call, entry, error))
             return FALSE;
     }
-    for (guint i = 0; old && i < pages->len; i++)
-        if (!store_page(call, pages->pdata[i], memory, error))
+    for (guint i = 0; old && i < pages->len; i++) {
+        const struct index_page *page = pages->pdata[i];
+        g_autofree char *name = index_page_name(page->number);
+
+        if (!store_page(call, name, page->text, memory, error))
             return FALSE;
-    return old != NULL;
+    }
+    return old && (hidden->len == 0 || store_page(call, HIDDEN_NAME, hidden_text, memory, error));
 }
 
-static gboolean regenerate(const struct tree_call *call, gboolean final, GError **error)
+static void set_view(struct tree_folder *folder, GPtrArray *pages, gint64 mtime)
+{
+    struct memory_state *state = pages_edit_state(folder);
+
+    g_clear_pointer(&state->view, g_ptr_array_unref);
+    state->view = pages ? g_ptr_array_ref(pages) : NULL;
+    state->view_generation = -++folder->tree->serial;
+    state->view_mtime = mtime;
+}
+
+static gboolean regenerate(const struct tree_call *call, gboolean final, guint edited,
+                           const struct notes *notes, GError **error)
 {
     g_auto(Gathered) g = {.call = call, .final = final};
+    g_autoptr(GString) hidden = g_string_new(NULL);
+    struct db_memory_status status;
 
-    call->folder->lingering = (struct hold){0};
-    if (!gather(&g, error))
+    pages_edit_state(call->folder)->lingering = (struct hold){0};
+    if (!db_memory_status(call_db(call), call->folder->id, &status, error) || !gather(&g, error))
         return FALSE;
 
+    gboolean is_gits = status.git == MEMORY_GIT_HOLDS;
+    g_autoptr(GPtrArray) previous = (is_gits ? pages_load_stored : pages_load)(call, error);
+    g.source.previous = previous;
+    g.source.edited = edited;
+    if (notes)
+        g.source.notes = notes;
+
+    g_autoptr(GPtrArray) pages = previous ? render(&g, hidden, error) : NULL;
     struct db_memory *memory = g.state.memory;
-    g_autoptr(GPtrArray) pages = index_render(&g.source);
-    if (!gathered_check(&g, error))
+    if (!pages)
         return FALSE;
-    /* An index with nothing in it exists only if someone has written it so. */
-    if (bytes_are_blank(((struct index_page *)pages->pdata[0])->text) &&
-        !(memory->notes && bytes_are_blank(g.state.notes->text)))
-        g_ptr_array_set_size(pages, 0);
     if (!memory->mtime && !memory->notes && pages->len > 0) {
         memory->mtime = call->now;
         if (!db_memory_save(call_db(call), call->folder->id, memory, error))
             return FALSE;
     }
-    return store_pages(call, pages, memory, error) &&
+    set_view(call->folder, is_gits ? pages : NULL, memory->mtime);
+    return (is_gits || store_pages(call, pages, hidden, memory, error)) &&
            db_memory_set_stale(call_db(call), call->folder->id, FALSE, error);
+}
+
+gboolean pages_lay_out_edit(const struct tree_call *call, guint page, const struct notes *notes,
+                            GError **error)
+{
+    struct tree_call own = tree_own_call(call->folder, call->now);
+
+    return regenerate(&own, FALSE, page, notes, error);
 }
 
 /* Returns the held topics that are due. */
@@ -291,10 +354,10 @@ static gboolean release(const struct tree_call *call, GPtrArray *topics, GError 
 
 static gboolean lingering_is_over(const struct tree_call *call, gboolean final)
 {
-    if (!call->folder->lingering.session)
+    if (!call->folder->memory.lingering.session)
         return FALSE;
     tree_wake(call->folder->tree, call->now + HOLD_POLL);
-    return final || hold_is_over(call, call->folder->lingering);
+    return final || hold_is_over(call, call->folder->memory.lingering);
 }
 
 gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **error)
@@ -302,14 +365,14 @@ gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **er
     struct tree_call own = tree_own_call(call->folder, call->now);
     g_autoptr(GPtrArray) due = find_due(call, final, error);
     struct db *db = call_db(call);
-    gboolean stale;
+    struct db_memory_status status;
 
-    if (!due || !db_memory_is_stale(db, call->folder->id, &stale, error))
+    if (!due || !db_memory_status(db, call->folder->id, &status, error))
         return FALSE;
-    if (!stale && due->len == 0 && !lingering_is_over(call, final))
+    if (!status.stale && due->len == 0 && !lingering_is_over(call, final))
         return TRUE;
     return db_begin(db, DB_RELAXED, error) &&
-           db_end(db, release(call, due, error) && regenerate(&own, final, error), error);
+           db_end(db, release(call, due, error) && regenerate(&own, final, 0, NULL, error), error);
 }
 
 GBytes *tree_whole_index(struct tree_folder *folder, GError **error)

@@ -103,8 +103,7 @@ static gboolean count_entries(const struct tree_call *call, GPtrArray *checkouts
         report->pending += entry->role == ROLE_PENDING;
         report->consumed += entry->role == ROLE_CONSUMED;
         report->topics += entry->role == ROLE_TOPIC;
-        report->pages += entry->role == ROLE_PAGE && index_page_number(entry->path) > 1;
-        if (entry->role == ROLE_TOPIC && topics_is_conflict(entry->path))
+        if (entry->role == ROLE_TOPIC && topics_is_conflict(call, entry->path))
             g_ptr_array_add(report->conflicts, g_strdup(entry->path));
         if (entry->role == ROLE_PENDING &&
             !count_pending(report, checkouts, audience, entry, error))
@@ -137,6 +136,7 @@ static gboolean count_pages(const struct tree_call *call, struct tree_report *re
         const struct index_page *page = pages->pdata[i];
         guint lines = count_lines(page->text);
 
+        report->pages += page->number > 1;
         report->lines += lines;
         report->lines_loaded += page->number == 1 ? lines : 0;
     }

@@ -15,7 +15,8 @@ struct roster {
     gint64 folder;
     guint64 rollbacks; /* the store's count when this was loaded */
     struct list topics, conflicts;
-    GArray *changed; /* entry ids, each once */
+    GArray *changed;  /* entry ids, each once */
+    GArray *doubtful; /* those named like conflict files, which depend on another topic too */
 };
 
 static gboolean find_id(GArray *ids, gint64 id, guint *at)
@@ -49,9 +50,11 @@ static void list_remove(struct list *list, gint64 entry)
     g_array_remove_index(list->entries, at);
 }
 
-static void add(struct roster *roster, const struct db_topic *stored, gboolean is_last)
+static void add(const struct tree_call *call, struct roster *roster, const struct db_topic *stored,
+                gboolean is_last)
 {
-    struct list *list = topics_is_conflict(stored->path) ? &roster->conflicts : &roster->topics;
+    struct list *list =
+        topics_is_conflict(call, stored->path) ? &roster->conflicts : &roster->topics;
     struct index_topic topic = {
         .pinned = stored->pinned,
         .personal = g_str_equal(stored->type, "user") || g_str_equal(stored->type, "feedback"),
@@ -61,43 +64,50 @@ static void add(struct roster *roster, const struct db_topic *stored, gboolean i
     guint at = list->topics->len;
 
     index_topic_init(&topic, stored->path, stored->name, stored->description);
+    if (topics_is_conflict_name(stored->path))
+        g_array_append_val(roster->doubtful, stored->entry);
     if (!is_last)
         index_topics_find(list->topics, stored->path, &at);
     g_array_insert_val(list->topics, at, topic);
     g_array_insert_val(list->entries, at, stored->entry);
 }
 
-static struct roster *load(struct db *db, gint64 folder, GError **error)
+static struct roster *load(const struct tree_call *call, GError **error)
 {
-    g_autoptr(GPtrArray) stored = db_topic_list(db, folder, error);
+    g_autoptr(GPtrArray) stored = db_topic_list(call_db(call), call->folder->id, error);
 
     if (!stored)
         return NULL;
 
     struct roster *roster = g_new(struct roster, 1);
-    roster->folder = folder;
-    roster->rollbacks = db_rollbacks(db);
+    roster->folder = call->folder->id;
+    roster->rollbacks = db_rollbacks(call_db(call));
     roster->changed = g_array_new(FALSE, FALSE, sizeof(gint64));
+    roster->doubtful = g_array_new(FALSE, FALSE, sizeof(gint64));
     list_init(&roster->topics);
     list_init(&roster->conflicts);
     for (guint i = 0; i < stored->len; i++)
-        add(roster, stored->pdata[i], TRUE);
+        add(call, roster, stored->pdata[i], TRUE);
     return roster;
 }
 
 /* After a failure, the changes are all still to do. */
-static gboolean catch_up(struct roster *roster, struct db *db, GError **error)
+static gboolean catch_up(const struct tree_call *call, struct roster *roster, GError **error)
 {
+    for (guint i = 0, at; i < roster->doubtful->len; i++)
+        if (!find_id(roster->changed, g_array_index(roster->doubtful, gint64, i), &at))
+            g_array_append_val(roster->changed, g_array_index(roster->doubtful, gint64, i));
+    g_array_set_size(roster->doubtful, 0);
     for (guint i = 0; i < roster->changed->len; i++) {
         gint64 entry = g_array_index(roster->changed, gint64, i);
         g_autoptr(DbTopic) stored = NULL;
 
-        if (!db_topic_get(db, roster->folder, entry, &stored, error))
+        if (!db_topic_get(call_db(call), roster->folder, entry, &stored, error))
             return FALSE;
         list_remove(&roster->topics, entry);
         list_remove(&roster->conflicts, entry);
         if (stored)
-            add(roster, stored, FALSE);
+            add(call, roster, stored, FALSE);
     }
     g_array_set_size(roster->changed, 0);
     return TRUE;
@@ -123,9 +133,9 @@ gboolean roster_fill(const struct tree_call *call, struct index_source *source, 
     if (!tree->roster || tree->roster->folder != call->folder->id ||
         tree->roster->rollbacks != db_rollbacks(tree->db)) {
         roster_free(tree->roster);
-        tree->roster = load(tree->db, call->folder->id, error);
+        tree->roster = load(call, error);
     }
-    if (!tree->roster || !catch_up(tree->roster, tree->db, error))
+    if (!tree->roster || !catch_up(call, tree->roster, error))
         return FALSE;
 
     GArray *conflicts = tree->roster->conflicts.topics;
@@ -145,5 +155,6 @@ void roster_free(struct roster *roster)
     list_finish(&roster->topics);
     list_finish(&roster->conflicts);
     g_array_unref(roster->changed);
+    g_array_unref(roster->doubtful);
     g_free(roster);
 }

@@ -4,9 +4,6 @@
 #include "store/text/encoding.h"
 #include "store/text/passages.h"
 
-/* So much of a file can be searched. Cutting more into passages would hold up the callers. */
-#define INDEXED_BYTES ((gsize)512 << 10)
-
 /*
  * Of passages put or deleted in one transaction. FTS5 does most of its work at the commit, where no
  * deadline can stop it.
@@ -34,7 +31,7 @@ static GBytes *blank_generated(GBytes *page)
 
 GBytes *search_text(struct db *db, const struct db_entry *entry, GError **error)
 {
-    g_autoptr(GBytes) start = db_content_get_start(db, entry->content, INDEXED_BYTES, error);
+    g_autoptr(GBytes) start = db_content_get_start(db, entry->content, SEARCH_INDEXED_BYTES, error);
 
     if (!start)
         return NULL;
@@ -52,7 +49,8 @@ static GArray *cut_entry(struct db *db, gint64 id, GError **error)
 
     if (!db_entry_get(db, id, &entry, error))
         return NULL;
-    if (!entry || entry->role == ROLE_OTHER)
+    if (!entry || entry->role == ROLE_OTHER ||
+        (entry->role == ROLE_PAGE && !index_page_number(entry->path)))
         return g_array_new(FALSE, FALSE, sizeof(struct passage));
 
     g_autoptr(GBytes) text = search_text(db, entry, error);

@@ -25,7 +25,6 @@ struct tree {
     struct precedents *precedents; /* or NULL */
     struct memo *memo;             /* or NULL */
 
-    gint64 wake_time;   /* what the host was last asked for, or 0 */
     gint64 change_time; /* the last change that upkeep has not followed, or 0 */
     gint64 sweep_time;
     gsize churn; /* bytes written since the last sweep */
@@ -37,6 +36,16 @@ struct hold {
     gint64 since;
 };
 
+/* What a memory folder keeps outside the store. Change it through pages_edit_state(). */
+struct memory_state {
+    GPtrArray *drops;      /* removals of pages that are not yet applied */
+    struct hold lingering; /* keeps the line of a removed topic on the index */
+    GPtrArray *view;       /* struct index_page, while the stored ones are git's; or NULL */
+    gint64 view_generation, view_mtime;
+    char adopted_mark[16]; /* of the pages that the running import found in an empty folder */
+    gboolean was_located, is_in_checkout;
+};
+
 struct tree_folder {
     struct tree *tree;
     gint64 id;
@@ -45,11 +54,8 @@ struct tree_folder {
     const struct rules *rules;
     GHashTable *overlays; /* see overlay.h */
     GHashTable *reserved; /* a handoff's entry id -> the struct tree_reading that will consume it */
-    GPtrArray *drops;     /* removals of index pages that are not yet applied */
-    struct hold lingering; /* keeps the line of a removed topic on the index */
-    gint64 greeted;        /* the checkout that last used this memory folder */
-    char *adopted_mark;    /* of the pages that the running import found in an empty folder */
-    GHashTable *located;   /* a path that the running import met -> its struct place, or NULL */
+    struct memory_state memory;
+    GHashTable *located; /* a path that the running import met -> its struct place, or NULL */
 };
 
 /* A handoff as one reading saw it. */
@@ -86,6 +92,10 @@ void item_from_entry(struct item *item, struct db_entry *entry);
 
 /* Something that only exists for this request. Takes the bytes, which a folder has none of. */
 void item_generate(struct item *item, const char *path, guint32 mode, GBytes *bytes, gint64 mtime);
+
+/* Makes it show `bytes`, if those are not what it has. A stored file then has that generation. */
+gboolean item_cover(const struct tree_call *call, struct item *item, GBytes *bytes,
+                    gint64 generation, GError **error);
 
 GBytes *item_bytes(const struct tree_call *call, const struct item *item, GError **error);
 
@@ -158,6 +168,9 @@ struct rules {
 
     /* Whether the name is always generated, so that nothing is stored there. */
     gboolean (*is_reserved)(const char *path);
+
+    /* For tree_is_common(). */
+    gboolean (*is_common)(const struct tree_folder *folder, const char *path);
 
     /* Sets the role of an entry that files.h is about to save. */
     gboolean (*classify)(const struct tree_call *call, struct db_entry *entry, GError **error);

@@ -4,9 +4,11 @@
 #include "fs/tree/files.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/pages.h"
+#include "fs/tree/pages_git.h"
 #include "fs/tree/report.h"
 #include "fs/tree/roster.h"
 #include "store/db/session.h"
+#include "store/text/distance.h"
 #include "store/text/encoding.h"
 #include "store/text/handoff.h"
 #include "store/text/merge.h"
@@ -19,14 +21,63 @@ gboolean topics_is_name(const char *path)
     return path_is_document(path) && index_page_number(path) != 1;
 }
 
-gboolean topics_is_conflict(const char *path)
+char *tree_conflict_topic(const char *path)
+{
+    return g_strdup_printf("%.*s%s", (int)(g_strrstr(path, CONFLICT_INFIX) - path), path,
+                           path + strlen(path) - strlen(".md"));
+}
+
+static gboolean had_text(const struct tree_call *call, const char *path, GBytes *text)
+{
+    struct db_version_filter filter = {.folder = call->folder->id, .path = path};
+    g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, NULL);
+
+    for (guint i = versions ? versions->len : 0; i > 0; i--) {
+        const struct db_version *version = versions->pdata[i - 1];
+        g_autoptr(GBytes) old = version->size == (gint64)g_bytes_get_size(text)
+                                    ? db_content_get(call_db(call), version->content, NULL)
+                                    : NULL;
+
+        if (old && g_bytes_equal(old, text))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_much_like(const char *path, GBytes *one, GBytes *other)
+{
+    struct topic_summary a = {0}, b = {0};
+
+    topic_summarize(&a, path_name(path), one);
+    topic_summarize(&b, path_name(path), other);
+
+    gboolean alike = g_str_equal(a.name, b.name) && text_resembles(one, other);
+    topic_summary_clear(&a);
+    topic_summary_clear(&b);
+    return alike;
+}
+
+gboolean topics_is_conflict_name(const char *path)
 {
     return strstr(path_name(path), CONFLICT_INFIX) != NULL;
 }
 
-char *tree_conflict_topic(const char *path)
+/*
+ * People write about merge.conflict-resolution too. What tells a conflict file is that it has a
+ * version of its topic: one in the history, or if it was made elsewhere, a text much like it.
+ */
+gboolean topics_is_conflict(const struct tree_call *call, const char *path)
 {
-    return g_strdup_printf("%.*s.md", (int)(g_strrstr(path, CONFLICT_INFIX) - path), path);
+    if (!topics_is_conflict_name(path))
+        return FALSE;
+
+    g_autofree char *topic_path = tree_conflict_topic(path);
+    g_autoptr(DbEntry) file = files_require(call, path, NULL);
+    g_autoptr(DbEntry) topic = files_require(call, topic_path, NULL);
+    g_autoptr(GBytes) text = file ? files_read(call, file, NULL) : NULL;
+    g_autoptr(GBytes) current = topic ? files_read(call, topic, NULL) : NULL;
+    return text && ((current && is_much_like(topic_path, text, current)) ||
+                    had_text(call, topic_path, text));
 }
 
 char *topics_describe_conflict(const char *path)
@@ -48,7 +99,7 @@ gboolean topics_changed(const struct tree_call *call, const struct db_entry *ent
     if (entry->role == ROLE_PAGE)
         return TRUE;
     roster_note_change(call, entry->id);
-    if (!db_memory_set_stale(db, entry->folder, TRUE, error))
+    if (!pages_outdate(call, error))
         return FALSE;
     if (deleted || entry->role != ROLE_TOPIC || entry->size == 0)
         return db_topic_delete(db, entry->id, error);
@@ -81,9 +132,9 @@ static gboolean keep_conflict(const struct tree_call *call, const struct db_entr
         return FALSE;
 
     g_autofree char *label = handoff_slug(author->session ? author->session->label : "outside");
-    g_autofree char *stem = g_strdup_printf(
-        "%.*s" CONFLICT_INFIX "%s", (int)(strlen(topic->path) - strlen(".md")), topic->path, label);
-    g_autofree char *path = files_free_name(call, stem, ".md", error);
+    int length = (int)(strlen(topic->path) - strlen(".md"));
+    g_autofree char *stem = g_strdup_printf("%.*s" CONFLICT_INFIX "%s", length, topic->path, label);
+    g_autofree char *path = files_free_name(call, stem, topic->path + length, error);
     struct tree_change change = {text, FALSE, {topic->mode, topic->mtime}};
     return path && files_write(call, path, &change, error);
 }
@@ -109,41 +160,13 @@ static GBytes *reconcile(const struct tree_call *call, const struct db_entry *to
                                                                    : NULL;
 }
 
-/*
- * An editor, and mv from another filesystem, replace a file by taking it away and making a new one.
- * Gives such a new, empty `topic` the text that it is to replace. Saves nothing.
- */
-static gboolean recall_replaced(const struct tree_call *call, struct db_entry *topic,
-                                GError **error)
-{
-    const struct caller *caller = call->caller;
-    g_autoptr(DbVersion) last = NULL;
-    g_autoptr(DbVersion) before = NULL;
-
-    if (topic->size > 0 || !(caller->traits & (PROGRAM_EDITS | PROGRAM_MOVES)))
-        return TRUE;
-    if (!db_version_before(call_db(call), topic->folder, topic->path, G_MAXINT64, &last, error))
-        return FALSE;
-    if (!last || last->content || last->session != caller->session_id ||
-        call->now - last->time > OVERLAY_MOMENT)
-        return TRUE;
-    if (!db_version_before(call_db(call), topic->folder, topic->path, last->id, &before, error))
-        return FALSE;
-    if (before && S_ISREG(before->mode)) {
-        topic->content = topic->generation = before->content;
-        topic->size = before->size;
-        topic->origin = before->origin;
-    }
-    return TRUE;
-}
-
 static gboolean replace(const struct tree_call *call, const char *path,
                         const struct tree_change *change, GError **error)
 {
     g_autoptr(DbEntry) topic = files_prepare(call, path, error);
     g_auto(Base) base = {0};
 
-    if (!topic || !recall_replaced(call, topic, error) ||
+    if (!topic || !files_recall_replaced(call, topic, error) ||
         !bases_choose(call, path, path, change->bytes, &base, error))
         return FALSE;
 

@@ -6,8 +6,9 @@
 /* Whether a regular file at this path is a topic, unless it is one of the index's pages. */
 gboolean topics_is_name(const char *path);
 
-/* Whether a topic is a conflict file; and if so, the sentence that asks for it to be settled. */
-gboolean topics_is_conflict(const char *path);
+/* Whether a topic is named like a conflict file, and is one; and the sentence that tells of it. */
+gboolean topics_is_conflict_name(const char *path);
+gboolean topics_is_conflict(const struct tree_call *call, const char *path);
 char *topics_describe_conflict(const char *path);
 
 /* Keeps the summary of an entry that has been saved or deleted. */

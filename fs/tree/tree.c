@@ -24,8 +24,7 @@ static void folder_free(gpointer data)
 
     g_hash_table_unref(folder->overlays);
     g_hash_table_unref(folder->reserved);
-    g_ptr_array_unref(folder->drops);
-    g_free(folder->adopted_mark);
+    pages_state_clear(&folder->memory);
     g_clear_pointer(&folder->located, g_hash_table_unref);
     g_free(folder->path);
     g_free(folder);
@@ -99,7 +98,7 @@ struct tree_folder *tree_attach(struct tree *tree, const char *path, enum folder
     folder->rules = kind == FOLDER_MEMORY ? &memory_rules : &handoff_rules;
     folder->overlays = overlay_table_new();
     folder->reserved = g_hash_table_new(g_int64_hash, g_int64_equal);
-    folder->drops = pages_drops_new();
+    pages_state_init(&folder->memory);
     if (!db_begin(tree->db, DB_RELAXED, error) ||
         !db_end(tree->db, furnish(folder, error), error)) {
         folder_free(folder);
@@ -162,7 +161,7 @@ static gboolean sweep(struct tree *tree, gint64 now, GError **error)
     gint64 history = (gint64)tree->settings.history_days * DAY;
 
     return (!history || db_version_thin(tree->db, now - history, error)) &&
-           bases_prune(tree, now, error) && checkpoints_prune(tree, now, error) &&
+           bases_prune(tree, error) && checkpoints_prune(tree, now, error) &&
            claims_prune(tree, now, error) &&
            db_answer_prune(tree->db, tree_stale_before(tree, now), error) &&
            db_session_prune(tree->db, now - IDLE_SESSION_AGE, error) &&

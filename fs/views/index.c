@@ -61,6 +61,14 @@ void index_pages_add(GPtrArray *pages, guint number, GBytes *text)
     g_ptr_array_add(pages, page);
 }
 
+GBytes *index_pages_find(GPtrArray *pages, guint number)
+{
+    for (guint i = 0; pages && i < pages->len; i++)
+        if (((struct index_page *)pages->pdata[i])->number == number)
+            return ((struct index_page *)pages->pdata[i])->text;
+    return NULL;
+}
+
 char *index_page_name(guint number)
 {
     return number == 1 ? g_strdup("MEMORY.md") : g_strdup_printf("MEMORY-%u.md", number);

@@ -35,6 +35,11 @@ void index_topic_clear(struct index_topic *topic);
 /* Whether a sorted array of struct index_topic has the path, and where it is or belongs. */
 gboolean index_topics_find(GArray *topics, const char *path, guint *at);
 
+struct index_page {
+    guint number; /* 1 is MEMORY.md, n is MEMORY-n.md */
+    GBytes *text;
+};
+
 struct index_source {
     const struct notes *notes;
     GArray *topics;     /* struct index_topic, sorted by path */
@@ -47,19 +52,25 @@ struct index_source {
     /* Optional. Whether a link's target, which is none of the topics, once was one. */
     gboolean (*is_deleted)(const char *path, gpointer data);
     gpointer data;
-};
+    GBytes *hidden; /* optional: lines that stay hidden for as long as their topics are missing */
 
-struct index_page {
-    guint number; /* 1 is MEMORY.md, n is MEMORY-n.md */
-    GBytes *text;
+    /* Optional, so that lines stay where they are: see index_placement.c. */
+    GPtrArray *previous; /* struct index_page, as last laid out */
+    guint edited;        /* the page whose edit is all that has happened since, or 0 */
 };
 
 /* An empty array that owns its struct index_page, and the way to add one (by reference). */
 GPtrArray *index_pages_new(void);
 void index_pages_add(GPtrArray *pages, guint number, GBytes *text);
 
-/* The index, then its pages by number. The index is within both limits, comments included. */
-GPtrArray *index_render(const struct index_source *source);
+/* The text of that page, borrowed; or NULL, as when `pages` is. */
+GBytes *index_pages_find(GPtrArray *pages, guint number);
+
+/*
+ * The index, then its pages by number. The index is within both limits, comments included. The
+ * lines of deleted topics are on none of them, and are appended to `hidden` if that is not NULL.
+ */
+GPtrArray *index_render(const struct index_source *source, GString *hidden);
 
 /* The index as it would be with no limits, and with no line held back. */
 GBytes *index_render_whole(const struct index_source *source);
@@ -75,6 +86,10 @@ gboolean index_identify(GBytes *text, char mark[INDEX_MARK_LENGTH + 1], guint *n
  * be missing or have been edited: every note on those given comes back once.
  */
 GBytes *index_assemble(GPtrArray *pages);
+
+/* Whether the pages are just those of one layout, so that index_assemble() has no order to guess.
+ */
+gboolean index_is_complete(GPtrArray *pages);
 
 char *index_page_name(guint number);
 

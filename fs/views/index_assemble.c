@@ -91,6 +91,8 @@ static void interleave(struct index_gathered *gathered)
         stream_add(&streams[i > 0], gathered->pages->pdata[i], i);
     for (guint i = 0; i < runs->len; i++)
         streams[i % 2].expected += g_array_index(runs, guint, i);
+    gathered->adds_up = first->page.page == 1 && streams[1].expected == streams[1].notes->len &&
+                        (runs->len == 0 || streams[0].expected == streams[0].notes->len);
     stream_check(&streams[0]);
     stream_check(&streams[1]);
 
@@ -124,7 +126,7 @@ static gboolean is_copy(const struct index_sifted *page, GPtrArray *pages)
 
 struct index_gathered *index_gather(GPtrArray *pages)
 {
-    struct index_gathered *gathered = g_new(struct index_gathered, 1);
+    struct index_gathered *gathered = g_new0(struct index_gathered, 1);
 
     gathered->pages = g_ptr_array_new_with_free_func((GDestroyNotify)index_sifted_free);
     gathered->notes = index_lines_new();
@@ -158,6 +160,13 @@ GBytes *index_assemble(GPtrArray *pages)
     g_autoptr(IndexGathered) gathered = index_gather(pages);
 
     return index_lines_join(gathered->notes);
+}
+
+gboolean index_is_complete(GPtrArray *pages)
+{
+    g_autoptr(IndexGathered) gathered = index_gather(pages);
+
+    return gathered->adds_up;
 }
 
 gboolean index_identify(GBytes *text, char mark[INDEX_MARK_LENGTH + 1], guint *number)

@@ -1,5 +1,6 @@
 /* What an index has to show, before any limit is thought of. */
 #include "fs/views/index_layout.h"
+#include "fs/views/index_lines.h"
 #include "fs/views/index_link.h"
 
 #define NEWEST_TOPICS 5
@@ -30,47 +31,43 @@ static GHashTable *find_hidden_lines(const struct index_content *content,
                                      const struct index_source *source)
 {
     g_autoptr(GArray) links = index_link_find_all(content->markdown);
+    g_autoptr(GArray) earlier = source->hidden ? lines_split(source->hidden) : index_lines_new();
+    g_autoptr(GHashTable) was_hidden = index_lines_table_new();
+    GArray *lines = content->markdown->lines;
     GHashTable *hidden = g_hash_table_new(NULL, NULL);
 
+    for (guint i = 0; i < earlier->len; i++)
+        g_hash_table_add(was_hidden, lines_at(earlier, i));
     for (guint i = 0; i < links->len; i++) {
         const struct index_link *link = &g_array_index(links, struct index_link, i);
 
-        if (!index_content_topic(content, link->target) &&
-            !has_children(content->markdown->lines, link->line) &&
-            source->is_deleted(link->target, source->data))
+        if (!index_content_topic(content, link->target) && !has_children(lines, link->line) &&
+            (g_hash_table_contains(was_hidden, lines_at(lines, link->line)) ||
+             source->is_deleted(link->target, source->data)))
             g_hash_table_add(hidden, GUINT_TO_POINTER(link->line));
     }
     return hidden;
 }
 
-static void content_set_notes(struct index_content *content, GBytes *text, GArray *times)
-{
-    g_clear_pointer(&content->markdown, markdown_free);
-    g_clear_pointer(&content->times, g_array_unref);
-    g_clear_pointer(&content->text, g_bytes_unref);
-    content->text = text;
-    content->times = times;
-    content->markdown = markdown_parse(text);
-}
-
 static void hide_links(struct index_content *content, const struct index_source *source)
 {
-    g_autoptr(GHashTable) hidden = find_hidden_lines(content, source);
+    g_autoptr(GHashTable) hidden = source->is_deleted ? find_hidden_lines(content, source) : NULL;
     GArray *lines = content->markdown->lines;
-    GString *text;
-    GArray *times;
+    g_autoptr(GString) text = g_string_new(NULL);
 
-    if (g_hash_table_size(hidden) == 0)
-        return;
-    text = g_string_new(NULL);
-    times = g_array_new(FALSE, FALSE, sizeof(gint64));
     for (guint i = 0; i < lines->len; i++) {
-        if (g_hash_table_contains(hidden, GUINT_TO_POINTER(i)))
-            continue;
-        line_append(text, *lines_at(lines, i));
-        g_array_append_val(times, g_array_index(content->times, gint64, i));
+        gboolean is_hidden = hidden && g_hash_table_contains(hidden, GUINT_TO_POINTER(i));
+
+        line_append(is_hidden ? content->hidden : text, *lines_at(lines, i));
+        if (!is_hidden)
+            g_array_append_val(content->origins, i);
     }
-    content_set_notes(content, g_string_free_to_bytes(text), times);
+    if (content->hidden->len == 0)
+        return;
+    markdown_free(content->markdown);
+    g_bytes_unref(content->text);
+    content->text = g_string_free_to_bytes(g_steal_pointer(&text));
+    content->markdown = markdown_parse(content->text);
 }
 
 static const struct index_topic *find_last_newest(GArray *topics)
@@ -126,10 +123,13 @@ struct index_content *index_content_new(const struct index_source *source, gbool
     struct index_content *content = g_new0(struct index_content, 1);
 
     content->topics = source->topics;
+    content->hidden = g_string_new(NULL);
     content->last_newest = find_last_newest(source->topics);
-    content_set_notes(content, g_bytes_ref(source->notes->text), g_array_ref(source->notes->times));
-    if (source->is_deleted)
-        hide_links(content, source);
+    content->notes = source->notes;
+    content->text = g_bytes_ref(source->notes->text);
+    content->markdown = markdown_parse(content->text);
+    content->origins = g_array_new(FALSE, FALSE, sizeof(guint));
+    hide_links(content, source);
     content->notices = word_notices(source->notices);
     content->listed = find_unlinked(source->topics, content->markdown->links, with_held);
     return content;
@@ -137,10 +137,11 @@ struct index_content *index_content_new(const struct index_source *source, gbool
 
 void index_content_free(struct index_content *content)
 {
+    g_string_free(content->hidden, TRUE);
     g_ptr_array_unref(content->listed);
     g_ptr_array_unref(content->notices);
     markdown_free(content->markdown);
-    g_array_unref(content->times);
+    g_array_unref(content->origins);
     g_bytes_unref(content->text);
     g_free(content);
 }

@@ -94,7 +94,9 @@ static gboolean rank_by_lines(const struct cutter *cutter, struct index_entry *e
 
     for (guint i = entry->start; i < entry->end; i++) {
         if (!line_is_blank(*lines_at(cutter->lines, i)))
-            entry->time = MAX(entry->time, g_array_index(cutter->content->times, gint64, i));
+            entry->time =
+                MAX(entry->time, g_array_index(cutter->content->notes->times, gint64,
+                                               g_array_index(cutter->content->origins, guint, i)));
         pinned |= has_pin(cutter, i);
     }
     return pinned;

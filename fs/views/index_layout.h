@@ -1,11 +1,12 @@
 /*
  * The steps of index_render(), a file each.
  *
- *   index_content_new()   what there is to show: the visible notes and the generated lines
- *   index_entries_new()   the same cut into entries, the pieces that move between pages
- *   index_front_choose()  which entries stay on the index
- *   index_paging_cut()    which page each of the others goes to
- *   index_subjects_*()    what the index says about those pages
+ *   index_content_new()     what there is to show: the visible notes and the generated lines
+ *   index_entries_new()     the same cut into entries, the pieces that move between pages
+ *   index_front_choose()    which entries stay on the index
+ *   index_paging_cut()      which page each of the others goes to
+ *   index_placement_keep()  the same two, where the pages can stay as they were
+ *   index_subjects_*()      what the index says about those pages
  */
 #pragma once
 
@@ -34,8 +35,10 @@ static inline gboolean index_size_fits(struct index_size size, struct index_size
 }
 
 struct index_content {
-    GBytes *text; /* the notes, less hidden lines */
-    GArray *times;
+    const struct notes *notes;
+    GBytes *text;    /* the notes, less hidden lines */
+    GArray *origins; /* guint for each of its lines: which line of the notes that is */
+    GString *hidden;
     struct markdown *markdown;
     GArray *topics;     /* those of the source */
     GPtrArray *notices; /* lines, each with its '\n' */
@@ -89,6 +92,7 @@ struct index_entry {
     gint64 time;
 
     gboolean in_front;
+    guint page; /* its number, once the pages are cut */
 };
 
 /* An array of struct index_entry in the order of the text. It points into `content`. */
@@ -108,10 +112,18 @@ void index_front_choose(GArray *entries, struct index_size room, struct index_si
 /* The entries of one page, in order, are those in [start, end) that are not in front. */
 struct index_span {
     int start, end;
+    guint page; /* once it has a number: then only the entries that have it too */
 };
 
 /* At most `max_pages` struct index_span, which are larger than `page` only if they must be. */
 GArray *index_paging_cut(GArray *entries, struct index_size page, guint max_pages);
+
+/*
+ * Given entries with the pages of a new layout, gives them those that they had instead, and returns
+ * the spans of these. Returns NULL if the new layout is due, and the entries are then of no use.
+ */
+GArray *index_placement_keep(const struct index_source *source, const struct index_content *content,
+                             GArray *entries, struct index_size limit);
 
 /* Such as "deploys, flaky tests, +17", in at most `max_chars` UTF-16 code units. */
 char *index_subjects_list(const struct index_content *content, GArray *entries,

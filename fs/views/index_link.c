@@ -138,7 +138,7 @@ static gboolean take_link(struct line *rest, struct index_link *link)
         link->style = INDEX_LINK_CODE;
         return take_until(rest, '`', '`', &link->destination) &&
                link->destination.size > strlen(".md") &&
-               memcmp(rest->text - strlen(".md`"), ".md", strlen(".md")) == 0;
+               g_ascii_strncasecmp(rest->text - strlen(".md`"), ".md", strlen(".md")) == 0;
     }
     if (line_take_prefix(rest, "[[")) {
         link->style = INDEX_LINK_WIKI;

@@ -134,7 +134,7 @@ static gboolean cut(GArray *entries, GArray *overflow, struct index_size room, g
         end = steady_cut(entries, overflow, first, fill_page(entries, overflow, first, room));
 
         struct index_span span = {overflow_at(overflow, first)->at,
-                                  overflow_at(overflow, end - 1)->at + 1};
+                                  overflow_at(overflow, end - 1)->at + 1, 0};
         g_array_append_val(spans, span);
     }
     return TRUE;

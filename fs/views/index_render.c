@@ -75,9 +75,9 @@ static void print_repeats(const struct layout *layout, int heading, int last, GS
         g_string_insert(out, top, index_entry_at(layout->entries, heading)->continued);
 }
 
-static GBytes *print_page(const struct layout *layout, struct index_span span, guint number)
+static GBytes *print_page(const struct layout *layout, struct index_span span)
 {
-    struct index_marker marker = page_marker(layout, number);
+    struct index_marker marker = page_marker(layout, span.page);
     g_autoptr(GString) block = g_string_new(NULL);
     GString *out = g_string_new(NULL);
     int last = NO_ENTRY;
@@ -86,7 +86,7 @@ static GBytes *print_page(const struct layout *layout, struct index_span span, g
     for (int at = span.start; at < span.end; at++) {
         const struct index_entry *entry = index_entry_at(layout->entries, at);
 
-        if (entry->in_front)
+        if (entry->page != span.page)
             continue;
         print_repeats(layout, entry->parent, last, out);
         print_entry(layout, entry, out, block);
@@ -96,20 +96,9 @@ static GBytes *print_page(const struct layout *layout, struct index_span span, g
     return g_string_free_to_bytes(out);
 }
 
-static guint next_page_number(const struct layout *layout, guint number)
+static void print_page_link(const struct layout *layout, struct index_span span, GString *out)
 {
-    GHashTable *taken = layout->source->taken;
-
-    do
-        number++;
-    while (taken && g_hash_table_contains(taken, GUINT_TO_POINTER(number)));
-    return number;
-}
-
-static void print_page_link(const struct layout *layout, struct index_span span, guint number,
-                            GString *out)
-{
-    g_autofree char *name = index_page_name(number);
+    g_autofree char *name = index_page_name(span.page);
     g_autofree char *link = g_strdup_printf("- [%s](%s)", name, name);
     gsize room = layout->link_chars - strlen(link) - strlen(INDEX_HOOK);
     g_autofree char *subjects = index_subjects_list(layout->content, layout->entries, span, room);
@@ -120,13 +109,10 @@ static void print_page_link(const struct layout *layout, struct index_span span,
 static void print_footer(const struct layout *layout, GString *out)
 {
     g_autofree char *counts = index_subjects_count(layout->entries);
-    guint number = 1;
 
     g_string_append_printf(out, "%s%s\n%s\n", INDEX_MORE_HEADING, counts, INDEX_MORE_HINT);
-    for (guint i = 0; i < layout->spans->len; i++) {
-        number = next_page_number(layout, number);
-        print_page_link(layout, g_array_index(layout->spans, struct index_span, i), number, out);
-    }
+    for (guint i = 0; i < layout->spans->len; i++)
+        print_page_link(layout, g_array_index(layout->spans, struct index_span, i), out);
     g_string_append(out, INDEX_MORE_ADVICE "\n");
 }
 
@@ -190,25 +176,25 @@ static void lay_out(struct layout *layout, struct index_size limit)
     } while (layout->spans->len > reserved);
 }
 
-static void add_paged(GPtrArray *pages, const struct index_source *source,
-                      const struct index_content *content, struct index_size limit)
+/* Numbers the pages of a new layout, passing over those that the user's own files have. */
+static void number_pages(const struct layout *layout)
 {
-    g_autoptr(GArray) entries = index_entries_new(content, limit);
-    struct layout layout = {.source = source, .content = content, .entries = entries};
-    g_autoptr(GBytes) index = NULL;
+    GHashTable *taken = layout->source->taken;
     guint number = 1;
 
-    lay_out(&layout, limit);
-    index = print_index(&layout);
-    index_pages_add(pages, number, index);
-    for (guint i = 0; i < layout.spans->len; i++) {
-        g_autoptr(GBytes) page = NULL;
+    for (int at = 0; at < (int)layout->entries->len; at++)
+        index_entry_at(layout->entries, at)->page = 1;
+    for (guint i = 0; i < layout->spans->len; i++) {
+        struct index_span *span = &g_array_index(layout->spans, struct index_span, i);
 
-        number = next_page_number(&layout, number);
-        page = print_page(&layout, g_array_index(layout.spans, struct index_span, i), number);
-        index_pages_add(pages, number, page);
+        do
+            number++;
+        while (taken && g_hash_table_contains(taken, GUINT_TO_POINTER(number)));
+        span->page = number;
+        for (int at = span->start; at < span->end; at++)
+            if (!index_entry_at(layout->entries, at)->in_front)
+                index_entry_at(layout->entries, at)->page = number;
     }
-    g_array_unref(layout.spans);
 }
 
 static gboolean text_fits(GBytes *text, struct index_size limit)
@@ -220,17 +206,67 @@ static gboolean text_fits(GBytes *text, struct index_size limit)
     return lines->len <= limit.lines && text_utf16_length(data, size) <= limit.chars;
 }
 
-GPtrArray *index_render(const struct index_source *source)
+static GPtrArray *print_pages(const struct layout *layout, GBytes *index)
+{
+    GPtrArray *pages = index_pages_new();
+
+    index_pages_add(pages, 1, index);
+    for (guint i = 0; layout->spans && i < layout->spans->len; i++) {
+        struct index_span span = g_array_index(layout->spans, struct index_span, i);
+        g_autoptr(GBytes) page = print_page(layout, span);
+
+        index_pages_add(pages, span.page, page);
+    }
+    return pages;
+}
+
+/* NULL if the index would not fit with each line left on its page. */
+static GPtrArray *print_as_before(struct layout layout, struct index_size limit)
+{
+    g_autoptr(GArray) entries =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(struct index_entry)),
+                            layout.entries->data, layout.entries->len);
+    g_autoptr(GArray) spans = index_placement_keep(layout.source, layout.content, entries, limit);
+    g_autoptr(GBytes) index = NULL;
+
+    if (!spans)
+        return NULL;
+    layout.entries = entries;
+    layout.spans = spans;
+    index = spans->len > 0 ? print_index(&layout) : print_whole(layout.content);
+    return text_fits(index, limit) ? print_pages(&layout, index) : NULL;
+}
+
+static GPtrArray *print_paged(struct layout layout, gboolean was_paged, struct index_size limit)
+{
+    g_autoptr(GArray) entries = layout.entries = index_entries_new(layout.content, limit);
+    GPtrArray *pages;
+
+    lay_out(&layout, limit);
+    number_pages(&layout);
+    pages = was_paged ? print_as_before(layout, limit) : NULL;
+    if (!pages) {
+        g_autoptr(GBytes) index = print_index(&layout);
+
+        pages = print_pages(&layout, index);
+    }
+    g_array_unref(layout.spans);
+    return pages;
+}
+
+GPtrArray *index_render(const struct index_source *source, GString *hidden)
 {
     struct index_size limit = {MAX(source->max_lines, INDEX_MIN_LINES),
                                MAX(source->max_chars, INDEX_MIN_CHARS)};
     g_autoptr(IndexContent) content = index_content_new(source, FALSE);
     g_autoptr(GBytes) whole = content->listed->len <= limit.lines ? print_whole(content) : NULL;
-    GPtrArray *pages = index_pages_new();
+    struct layout layout = {.source = source, .content = content};
+    gboolean was_paged = source->previous && source->previous->len > 1;
 
-    if (whole && text_fits(whole, limit))
-        index_pages_add(pages, 1, whole);
-    else
-        add_paged(pages, source, content, limit);
-    return pages;
+    if (hidden)
+        g_string_append_len(hidden, content->hidden->str, (gssize)content->hidden->len);
+    /* An edit does not join the pages, since its writer may be going through them. */
+    if (whole && text_fits(whole, limit) && !(was_paged && source->edited))
+        return print_pages(&layout, whole);
+    return print_paged(layout, was_paged, limit);
 }

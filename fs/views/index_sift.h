@@ -35,7 +35,17 @@ struct index_gathered {
     GPtrArray *pages; /* struct index_sifted, by number; page.page is set even without a marker */
     GArray *notes;    /* struct line, of all pages */
     GArray *origins;  /* guint for each note: which element of `pages` it is from */
+    gboolean adds_up; /* the index's runs count just the notes that there are */
 };
+
+/* The number of the page that the note `at` is from. */
+static inline guint index_gathered_page(const struct index_gathered *gathered, guint at)
+{
+    const struct index_sifted *page =
+        gathered->pages->pdata[g_array_index(gathered->origins, guint, at)];
+
+    return page->page.page;
+}
 
 struct index_gathered *index_gather(GPtrArray *pages);
 void index_gathered_free(struct index_gathered *gathered);

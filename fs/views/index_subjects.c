@@ -24,12 +24,18 @@ static int heading_of(GArray *entries, int at)
     return entry->level > 0 ? at : entry->parent;
 }
 
-/* Whether the entry is a note on a page. A heading with something under it is not. */
-static gboolean is_overflow_note(GArray *entries, int at)
+/* A span with no number stands for all pages. */
+static gboolean is_on(const struct index_entry *entry, struct index_span span)
+{
+    return span.page ? entry->page == span.page : !entry->in_front;
+}
+
+/* Whether the entry is a note on the page. A heading with something under it is not. */
+static gboolean is_note_on(GArray *entries, int at, struct index_span span)
 {
     const struct index_entry *entry = index_entry_at(entries, at);
 
-    if (entry->in_front || entry->generated)
+    if (!is_on(entry, span) || entry->generated)
         return FALSE;
     return entry->level == 0 || at + 1 == (int)entries->len || entry[1].parent != at;
 }
@@ -40,7 +46,7 @@ static guint count_sections(GArray *entries, struct index_span span)
     int last = NO_ENTRY;
 
     for (int at = span.start; at < span.end; at++) {
-        if (!is_overflow_note(entries, at))
+        if (!is_note_on(entries, at, span))
             continue;
         count += count == 0 || heading_of(entries, at) != last;
         last = heading_of(entries, at);
@@ -94,7 +100,7 @@ static void add_headings(struct subjects *subjects, GArray *entries, struct inde
     int last = NO_ENTRY;
 
     for (int at = span.start; at < span.end; at++) {
-        if (!is_overflow_note(entries, at) || heading_of(entries, at) == last)
+        if (!is_note_on(entries, at, span) || heading_of(entries, at) == last)
             continue;
         last = heading_of(entries, at);
         add_subject(subjects, index_entry_at(entries, last)->title);
@@ -111,7 +117,8 @@ char *index_subjects_list(const struct index_content *content, GArray *entries,
     for (int at = span.start; at < span.end; at++) {
         const struct index_entry *entry = index_entry_at(entries, at);
 
-        if (entry->in_front || entry->level > 0 || (entry->parent != NO_ENTRY && headings_suffice))
+        if (!is_on(entry, span) || entry->level > 0 ||
+            (entry->parent != NO_ENTRY && headings_suffice))
             continue;
         /* Past the room entries are only counted, which spares parsing each of them. */
         if (subjects.left_out > 0)
@@ -143,7 +150,7 @@ char *index_subjects_count(GArray *entries)
         if (entry->topic && !entry->in_front)
             topics += entry->generated || g_hash_table_add(linked, (gpointer)entry->topic);
     }
-    append_count(text, count_sections(entries, (struct index_span){0, (int)entries->len}),
+    append_count(text, count_sections(entries, (struct index_span){0, (int)entries->len, 0}),
                  "section");
     append_count(text, topics, "topic");
     if (text->len > 0)

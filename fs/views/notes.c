@@ -7,7 +7,7 @@
 struct notes *notes_new(GBytes *text, GArray *times, gint64 time)
 {
     g_autoptr(GArray) lines = lines_split(text);
-    struct notes *notes = g_new(struct notes, 1);
+    struct notes *notes = g_new0(struct notes, 1);
 
     notes->text = g_bytes_ref(text);
     if (times && times->len == lines->len) {
@@ -24,6 +24,7 @@ void notes_free(struct notes *notes)
 {
     if (!notes)
         return;
+    g_clear_pointer(&notes->pages, g_array_unref);
     g_array_unref(notes->times);
     g_bytes_unref(notes->text);
     g_free(notes);
@@ -65,13 +66,6 @@ static struct notes *derive(const struct notes *old, GArray *old_lines, GArray *
     return notes_new(text, times, now);
 }
 
-static struct notes *replace(const struct notes *old, GArray *old_lines, GArray *lines, gint64 now)
-{
-    g_autoptr(GArray) origins = index_lines_align(lines, old_lines);
-
-    return derive(old, old_lines, lines, origins, now);
-}
-
 static gboolean replaces_all(const struct notes_change *change)
 {
     for (guint i = 0; i < change->places->len; i++)
@@ -86,11 +80,23 @@ struct notes *notes_apply(const struct notes *notes, const struct notes_edit *ed
     g_autoptr(GArray) origins = NULL;
     g_autoptr(GArray) lines = NULL;
 
-    if (replaces_all(change))
-        return replace(notes, change->lines, change->written->notes, edit->now);
-    origins = g_array_new(FALSE, FALSE, sizeof(guint));
-    lines = notes_patch(change, origins);
-    return derive(notes, change->lines, lines, origins, edit->now);
+    if (replaces_all(change)) {
+        lines = g_array_ref(change->written->notes);
+        origins = index_lines_align(lines, change->lines);
+    } else {
+        origins = g_array_new(FALSE, FALSE, sizeof(guint));
+        lines = notes_patch(change, origins);
+    }
+
+    struct notes *result = derive(notes, change->lines, lines, origins, edit->now);
+    result->pages = g_array_sized_new(FALSE, FALSE, sizeof(guint), origins->len);
+    for (guint i = 0; i < origins->len; i++) {
+        guint origin = index_lines_place(origins, i);
+        guint page = origin == NO_LINE ? 0 : change->pages[origin];
+
+        g_array_append_val(result->pages, page);
+    }
+    return result;
 }
 
 /* The lines of `other` that `text` has too. */
@@ -134,8 +140,9 @@ struct notes *notes_replace(const struct notes *notes, GBytes *text, gint64 now)
 {
     g_autoptr(IndexSifted) sifted = index_sift(text, NULL);
     g_autoptr(GArray) old_lines = lines_split(notes->text);
+    g_autoptr(GArray) origins = index_lines_align(sifted->notes, old_lines);
 
-    return replace(notes, old_lines, sifted->notes, now);
+    return derive(notes, old_lines, sifted->notes, origins, now);
 }
 
 struct notes *notes_follow_rename(const struct notes *notes, const char *from, const char *to)

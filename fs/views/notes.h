@@ -11,6 +11,7 @@
 struct notes {
     GBytes *text;
     GArray *times; /* gint64 for each line of the text: when it was written, in nanoseconds */
+    GArray *pages; /* after notes_apply(), a guint for each line: the page that it was on, or 0 */
 };
 
 /* Takes references. If `times` is NULL or of the wrong length, every line gets `time`. */

@@ -149,30 +149,31 @@ static gboolean *find_covered(const struct notes_change *change, guint number,
 static gboolean may_be_deleted_next(const struct notes_change *change,
                                     const struct notes_edit *edit, guint number)
 {
-    /* With each page that is written, lines shift between all of them. */
+    /* Whoever works on the pages may be moving the line from any of them. */
     if (edit->page > 1 || edit->removes_others)
         return TRUE;
     /* An unmarked text from one who has not read the index is meant as all the notes. */
     return edit->page == 1 && number > 1 && (edit->base_was_seen || change->written->page.page);
 }
 
-/* Sets `at_risk`, and returns for each line of the notes whether it is on a covered page. */
+/* Sets `pages` and `at_risk`, and returns for each line of the notes whether it is on a covered
+ * page. */
 static gboolean *find_rewritten(struct notes_change *change, const struct notes_edit *edit,
                                 const struct index_gathered *served, GArray *served_places)
 {
     g_autofree gboolean *covered = find_covered(change, edit->page, served);
     gboolean *rewritten = g_new0(gboolean, change->lines->len + 1);
 
+    change->pages = g_new0(guint, change->lines->len + 1);
     change->at_risk = g_new0(gboolean, change->lines->len + 1);
     for (guint i = 0; i < served->notes->len; i++) {
         guint place = index_lines_place(served_places, i);
-        guint origin = g_array_index(served->origins, guint, i);
-        const struct index_sifted *page = served->pages->pdata[origin];
 
         if (place == NO_LINE)
             continue;
-        rewritten[place] = covered[origin];
-        change->at_risk[place] = may_be_deleted_next(change, edit, page->page.page);
+        rewritten[place] = covered[g_array_index(served->origins, guint, i)];
+        change->pages[place] = index_gathered_page(served, i);
+        change->at_risk[place] = may_be_deleted_next(change, edit, change->pages[place]);
     }
     return rewritten;
 }
@@ -202,6 +203,17 @@ static void widen_base(struct notes_change *change, const gboolean *rewritten)
     }
 }
 
+/* The pages follow each other as the notes do, so what is added to one must precede the next. */
+static guint find_end(const struct notes_change *change, guint number,
+                      const struct index_gathered *served, GArray *served_places)
+{
+    for (guint i = 0; number > 1 && i < served->notes->len; i++)
+        if (index_gathered_page(served, i) > number &&
+            index_lines_place(served_places, i) != NO_LINE)
+            return index_lines_place(served_places, i);
+    return change->lines->len;
+}
+
 struct notes_change *notes_change_new(const struct notes *notes, const struct notes_edit *edit)
 {
     struct notes_change *change = g_new0(struct notes_change, 1);
@@ -215,6 +227,7 @@ struct notes_change *notes_change_new(const struct notes *notes, const struct no
 
     served_places = index_lines_align(served->notes, change->lines);
     change->places = place_base(change, edit->page, served, served_places);
+    change->end = find_end(change, edit->page, served, served_places);
     rewritten = find_rewritten(change, edit, served, served_places);
     widen_base(change, rewritten);
     return change;
@@ -225,6 +238,7 @@ void notes_change_free(struct notes_change *change)
     index_sifted_free(change->sifted_base);
     index_sifted_free(change->written);
     g_free(change->at_risk);
+    g_free(change->pages);
     g_array_unref(change->places);
     g_array_unref(change->base);
     g_array_unref(change->lines);

@@ -11,7 +11,9 @@ struct notes_change {
     GArray *lines;  /* struct line: the notes now */
     GArray *base;   /* struct line: the notes that the write replaces */
     GArray *places; /* guint for each line of `base`: where it is in `lines`, or NO_LINE */
+    guint end;      /* the first of `lines` that is on a later page, or their number */
     struct index_sifted *written;
+    guint *pages;      /* for each of `lines`: the page that it is served on, or 0 */
     gboolean *at_risk; /* for each of `lines`: the writer may delete it next, from another page */
 
     /* What `base` points into, besides the notes. */

@@ -77,7 +77,7 @@ static void find_gaps(struct patcher *patcher)
 
         patcher->gap_starts[i + 1] = place == NO_LINE ? patcher->gap_starts[i] : place + 1;
     }
-    patcher->gap_ends[places->len] = patcher->notes->lines->len;
+    patcher->gap_ends[places->len] = MAX(patcher->change->end, patcher->gap_starts[places->len]);
     for (guint i = places->len; i-- > 0;)
         patcher->gap_ends[i] = MIN(index_lines_place(places, i), patcher->gap_ends[i + 1]);
 }

@@ -3,43 +3,67 @@
 #include "store/db/entry.h"
 #include "store/db/query.h"
 
-gboolean db_base_get(struct db *db, gint64 folder, const char *path, const char *holder,
-                     struct db_base *base, GError **error)
-{
-    g_auto(Query) query = query_start(db,
-                                      "SELECT content, version, time, was_read FROM base"
-                                      " WHERE folder = ? AND path = ? AND holder = ?",
-                                      "iss", folder, path, holder);
+#define SELECT_BASE "SELECT id, session, program, process, kind, content, version FROM base "
 
-    *base = (struct db_base){0};
-    if (query_step(&query)) {
-        base->content = query_int(&query);
-        base->version = query_int(&query);
-        base->time = query_int(&query);
-        base->was_read = query_int(&query) != 0;
-    }
-    return query_finish(&query, error);
+static gpointer read_base(Query *query)
+{
+    struct db_base *base = g_new(struct db_base, 1);
+
+    base->id = query_int(query);
+    base->session = query_int(query);
+    base->program = query_text(query);
+    base->process = query_text(query);
+    base->kind = (enum base_kind)query_int(query);
+    base->content = query_int(query);
+    base->version = query_int(query);
+    return base;
 }
 
-gboolean db_base_put(struct db *db, gint64 folder, const char *path, const char *holder,
-                     const struct db_base *base, GError **error)
+static void base_free(gpointer data)
+{
+    struct db_base *base = data;
+
+    g_free(base->program);
+    g_free(base->process);
+    g_free(base);
+}
+
+GPtrArray *db_base_list(struct db *db, gint64 folder, const char *path, gint64 session,
+                        GError **error)
+{
+    static const char sql[] =
+        SELECT_BASE "WHERE session = ? AND folder = ? AND path = ? ORDER BY id";
+
+    return query_collect(query_start(db, sql, "iis", session, folder, path), read_base, base_free,
+                         error);
+}
+
+GPtrArray *db_base_list_old(struct db *db, int but_newest, GError **error)
+{
+    static const char sql[] = SELECT_BASE
+        "WHERE id <= (SELECT id FROM base ORDER BY id DESC LIMIT 1 OFFSET ?) ORDER BY id";
+
+    return query_collect(query_start(db, sql, "n", but_newest), read_base, base_free, error);
+}
+
+gboolean db_base_add(struct db *db, gint64 folder, const char *path, const struct db_base *base,
+                     GError **error)
 {
     return query_run(db, error,
-                     "REPLACE INTO base (folder, path, holder, content, version, time, was_read)"
-                     " VALUES (?, ?, ?, ?, ?, ?, ?)",
-                     "issiiin", folder, path, holder, base->content, base->version, base->time,
-                     base->was_read);
+                     "INSERT INTO base (folder, path, session, program, process, kind, content,"
+                     " version) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                     "isissnii", folder, path, base->session, base->program, base->process,
+                     base->kind, base->content, base->version);
 }
 
-GPtrArray *db_base_holders(struct db *db, GError **error)
+gboolean db_base_set_content(struct db *db, gint64 id, gint64 content, GError **error)
 {
-    return query_strings(query_start(db, "SELECT DISTINCT holder FROM base", ""), error);
+    return query_run(db, error, "UPDATE base SET content = ? WHERE id = ?", "ii", content, id);
 }
 
-gboolean db_base_prune(struct db *db, const char *holder, gint64 time, GError **error)
+gboolean db_base_delete(struct db *db, gint64 id, GError **error)
 {
-    return query_run(db, error, "DELETE FROM base WHERE coalesce(holder = ?, 1) AND time < ?", "si",
-                     holder, time);
+    return query_run(db, error, "DELETE FROM base WHERE id = ?", "i", id);
 }
 
 gboolean db_base_forget(struct db *db, gint64 folder, const char *path, GError **error)

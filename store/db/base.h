@@ -1,25 +1,34 @@
-/* What a session or a process last saw of a file, which its next write is a change to. */
+/* What the programs of a session were last served of a file, which a write is a change to. */
 #pragma once
 
 #include "store/db/db.h"
 
-struct db_base {
-    gint64 content; /* 0 if there is no base */
-    gint64 version; /* changes after this one are not in the content */
-    gint64 time;
-    gboolean was_read; /* else written */
+/* These numbers are stored. */
+enum base_kind {
+    BASE_READ = 0,    /* by a program that may have only looked */
+    BASE_SHOWN = 1,   /* to the session's person or model */
+    BASE_WRITTEN = 2, /* by the session */
 };
 
-gboolean db_base_get(struct db *db, gint64 folder, const char *path, const char *holder,
-                     struct db_base *base, GError **error);
-gboolean db_base_put(struct db *db, gint64 folder, const char *path, const char *holder,
-                     const struct db_base *base, GError **error);
+struct db_base {
+    gint64 id; /* a later record has a higher one */
+    gint64 session;
+    char *program;
+    char *process; /* one that may write the file back itself; or "" */
+    enum base_kind kind;
+    gint64 content;
+    gint64 version; /* changes after this one are not in the content */
+};
 
-/* The holders of all bases, as strings. */
-GPtrArray *db_base_holders(struct db *db, GError **error);
+/* Arrays that own their struct db_base, oldest first. */
+GPtrArray *db_base_list(struct db *db, gint64 folder, const char *path, gint64 session,
+                        GError **error);
+GPtrArray *db_base_list_old(struct db *db, int but_newest, GError **error);
 
-/* Deletes the bases of `holder`, or of all holders if NULL, that were taken before `time`. */
-gboolean db_base_prune(struct db *db, const char *holder, gint64 time, GError **error);
+gboolean db_base_add(struct db *db, gint64 folder, const char *path, const struct db_base *base,
+                     GError **error);
+gboolean db_base_set_content(struct db *db, gint64 id, gint64 content, GError **error);
+gboolean db_base_delete(struct db *db, gint64 id, GError **error);
 
-/* Deletes all bases of the path, and of what is generated, which may quote it. */
+/* Deletes all records of the path, and of what is generated, which may quote it. */
 gboolean db_base_forget(struct db *db, gint64 folder, const char *path, GError **error);

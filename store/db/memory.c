@@ -63,7 +63,8 @@ gboolean db_memory_save(struct db *db, gint64 folder, const struct db_memory *me
     return query_run(
         db, error,
         "REPLACE INTO memory (folder, times, notes, mode, mtime, mark, stale, checkout,"
-        " notice, notice_time) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " notice, notice_time, git) VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+        " coalesce((SELECT git FROM memory WHERE folder = ?1), 0))",
         "ibrnisnrsi", folder, times, memory->notes, (int)memory->mode, memory->mtime, memory->mark,
         memory->stale, memory->checkout, memory->notice, memory->notice_time);
 }
@@ -78,11 +79,23 @@ void db_memory_free(struct db_memory *memory)
     g_free(memory);
 }
 
-gboolean db_memory_is_stale(struct db *db, gint64 folder, gboolean *stale, GError **error)
+gboolean db_memory_status(struct db *db, gint64 folder, struct db_memory_status *status,
+                          GError **error)
 {
-    Query query = query_start(db, "SELECT 1 FROM memory WHERE folder = ? AND stale", "i", folder);
+    g_auto(Query) query =
+        query_start(db, "SELECT stale, git FROM memory WHERE folder = ?", "i", folder);
 
-    return query_exists(query, stale, error);
+    *status = (struct db_memory_status){0};
+    if (query_step(&query)) {
+        status->stale = query_int(&query) != 0;
+        status->git = (enum memory_git)query_int(&query);
+    }
+    return query_finish(&query, error);
+}
+
+gboolean db_memory_set_git(struct db *db, gint64 folder, enum memory_git git, GError **error)
+{
+    return query_run(db, error, "UPDATE memory SET git = ? WHERE folder = ?", "ni", git, folder);
 }
 
 gboolean db_memory_set_stale(struct db *db, gint64 folder, gboolean stale, GError **error)

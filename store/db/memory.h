@@ -23,9 +23,22 @@ void db_memory_free(struct db_memory *memory);
 typedef struct db_memory DbMemory;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbMemory, db_memory_free)
 
-/* The flag alone, without the cost of the times. */
-gboolean db_memory_is_stale(struct db *db, gint64 folder, gboolean *stale, GError **error);
+/* These numbers are stored. */
+enum memory_git {
+    MEMORY_GIT_NONE = 0,
+    MEMORY_GIT_SEEN = 1,  /* git has used the folder */
+    MEMORY_GIT_HOLDS = 2, /* and nothing else has written there since */
+};
+
+struct db_memory_status {
+    gboolean stale; /* the pages are out of date */
+    enum memory_git git;
+};
+
+gboolean db_memory_status(struct db *db, gint64 folder, struct db_memory_status *status,
+                          GError **error);
 gboolean db_memory_set_stale(struct db *db, gint64 folder, gboolean stale, GError **error);
+gboolean db_memory_set_git(struct db *db, gint64 folder, enum memory_git git, GError **error);
 
 struct db_topic {
     gint64 entry;

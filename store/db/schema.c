@@ -1,8 +1,7 @@
 #include "store/db/schema.h"
 
+#include "store/db/connection.h"
 #include "store/db/query.h"
-
-#define APPLICATION_ID 0x6261746e /* "batn" */
 
 /* Paths and names are TEXT of any bytes, compared as bytes. Times are in nanoseconds. */
 static const char first_schema[] =
@@ -159,7 +158,20 @@ static const char guards_against_loss[] =
     "  PRIMARY KEY (folder, path)) WITHOUT ROWID;"
 
     /* Another key of the same project, as in struct place; or NULL. */
-    "ALTER TABLE checkout ADD COLUMN alias TEXT;";
+    "ALTER TABLE checkout ADD COLUMN alias TEXT;"
+
+    /* What a program of a session was served of a path, and the newest version at that time. */
+    "ALTER TABLE base RENAME TO old_base;"
+    "CREATE TABLE base ("
+    "  id INTEGER PRIMARY KEY, folder INTEGER NOT NULL, path TEXT NOT NULL,"
+    "  session INTEGER NOT NULL, program TEXT NOT NULL, process TEXT NOT NULL,"
+    "  kind INTEGER NOT NULL, content INTEGER NOT NULL, version INTEGER NOT NULL);"
+    "CREATE INDEX base_by_session ON base (session, folder, path);"
+    "INSERT INTO base SELECT NULL, folder, path, substr(holder, 9), '', '', 2 - was_read, content,"
+    "  version FROM old_base WHERE holder LIKE 'session %' ORDER BY time;"
+    "DROP TABLE old_base;"
+
+    "ALTER TABLE memory ADD COLUMN git INTEGER NOT NULL DEFAULT 0;";
 
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {

@@ -143,6 +143,7 @@ gboolean db_session_merge(struct db *db, gint64 from, gint64 to, GError **error)
            query_run(db, error, "DELETE FROM checkpoint WHERE session = ?", "i", from) &&
            query_run(db, error, "UPDATE OR IGNORE claim SET session = ? WHERE session = ?", "ii",
                      to, from) &&
+           query_run(db, error, "UPDATE base SET session = ? WHERE session = ?", "ii", to, from) &&
            query_run(db, error, "DELETE FROM session WHERE id = ?", "i", from);
 }
 
@@ -150,7 +151,8 @@ gboolean db_session_prune(struct db *db, gint64 time, GError **error)
 {
     static const char sql[] =
         "DELETE FROM session WHERE began < ? AND id NOT IN (SELECT session FROM origin"
-        " UNION SELECT session FROM checkpoint UNION SELECT session FROM claim)";
+        " UNION SELECT session FROM checkpoint UNION SELECT session FROM claim"
+        " UNION SELECT session FROM base)";
 
     return query_run(db, error, sql, "i", time) &&
            query_run(db, error, "DELETE FROM visit WHERE session NOT IN (SELECT id FROM session)",

@@ -308,19 +308,6 @@ GBytes *merge_three_way(GBytes *base, GBytes *earlier, GBytes *later, gboolean *
     return merge_changed(base, earlier, later, conflict);
 }
 
-guint merge_distance(GBytes *one, GBytes *other)
-{
-    g_autoptr(GArray) hunks = diff_hunks(one, other);
-    guint distance = 0;
-
-    for (guint i = 0; i < hunks->len; i++) {
-        const struct diff_hunk *hunk = &g_array_index(hunks, struct diff_hunk, i);
-
-        distance += hunk->old_count + hunk->new_count;
-    }
-    return distance;
-}
-
 gboolean merge_is_possible(GBytes *text)
 {
     return text && g_bytes_get_size(text) <= MAX_MERGED_BYTES && !text_is_binary(text);

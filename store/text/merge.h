@@ -14,6 +14,3 @@ GBytes *merge_three_way(GBytes *base, GBytes *earlier, GBytes *later, gboolean *
 
 /* Whether it is text, and not too large. It may be NULL. */
 gboolean merge_is_possible(GBytes *text);
-
-/* How many lines must be removed and added to turn one text into the other. */
-guint merge_distance(GBytes *one, GBytes *other);

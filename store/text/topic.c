@@ -1,5 +1,7 @@
 #include "store/text/topic.h"
+#include "store/base/path.h"
 
+#include "store/base/path.h"
 #include "store/text/encoding.h"
 #include "store/text/frontmatter.h"
 #include "store/text/lines.h"
@@ -37,7 +39,7 @@ static char *find_name(const struct markdown *markdown, const char *file_name)
     if (*heading)
         return g_steal_pointer(&heading);
     stem = g_path_get_basename(file_name);
-    if (g_str_has_suffix(stem, ".md"))
+    if (path_is_markdown(stem))
         stem[strlen(stem) - strlen(".md")] = '\0';
     return g_steal_pointer(&stem);
 }

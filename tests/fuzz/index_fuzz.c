@@ -21,7 +21,7 @@ static GPtrArray *render(const struct notes *notes, char *description)
     g_array_set_clear_func(topics, (GDestroyNotify)index_topic_clear);
     index_topic_init(&g_array_index(topics, struct index_topic, 0), "a topic.md", "topic",
                      description);
-    return index_render(&source);
+    return index_render(&source, NULL);
 }
 
 static GBytes *front(GPtrArray *pages)

@@ -263,3 +263,11 @@ eight_editors() {
         'unlink $ARGV[0]; open F, ">", $ARGV[0]; sleep 3; print F "- one\n- from a\n"; close F'
     holds "$INDEX" $'- one\n- from b\n- from a'
 }
+
+@test "vim changes a word on a page, and one on the index seconds later, and nothing else" {
+    seq -f '- note %g.' 450 >"$INDEX"
+    mount_with_memory
+    terminal 'vim -es -u NONE "$MEMORY/MEMORY-2.md" -c "%s/note 200\./NOTE 200./" -c w \
+        -c "e $INDEX" -c "sleep 3" -c "%s/note 7\./NOTE 7./" -c wq </dev/null'
+    prints "$(seq -f '- note %g.' 450 | sed -E 's/note (7|200)\./NOTE \1./')" whole_index
+}

@@ -180,3 +180,20 @@ load memory
         has_facts "$all"
     done
 }
+
+@test "the line of a deleted topic is in the plain copy and the export" {
+    write_topic "$MEMORY/deploy.md" releases
+    printf -- '# Memory\n- [Deploy](deploy.md) — my hook\n' >"$INDEX"
+    mount_with_memory
+    rm "$MEMORY/deploy.md"
+    batonfs export "$WORK/export"
+    holds "$WORK/export/projects/-work-app/memory/MEMORY.md.hidden" '- [Deploy](deploy.md) — my hook'
+    batonfs unmount
+    holds "$INDEX.hidden" '- [Deploy](deploy.md) — my hook'
+
+    rm "$HOME"/.local/share/batonfs/store.db*
+    batonfs mount
+    holds "$INDEX" '# Memory'
+    write_topic "$MEMORY/deploy.md" again
+    has_text "$INDEX" 'my hook'
+}

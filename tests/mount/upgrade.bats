@@ -67,3 +67,48 @@ Git since: its commit is not in this clone.
     contains "$(session a 'ls "$HANDOFFS"')" taken.md
     prints '' session b 'cd "$HOME/other" && find "$HANDOFFS" -name taken.md'
 }
+
+use_fourth_schema() {
+    rm -r "$HOME/.claude" "$HOME/.local"
+    tar --xattrs -C "$HOME" -xzf "$SOURCE_DIR/tests/stores/schema-4.tar.gz"
+    prints 4 schema
+    git checkout -q main
+}
+
+@test "the fourth schema keeps its pages, notes, conflict and hidden line, and what was read" {
+    use_fourth_schema
+    before=$(describe_tree "$HOME/.claude")
+    batonfs mount
+    prints "$before" describe_tree "$HOME/.claude"
+    contains "$(status_of '.needs_you[]')" deploy.conflict-a.md
+    matches "$(pick_up c)" '*a semicolon*waiting_done.md | b, main@*Run migrations first*'
+    has_text "$HANDOFFS/.baton/decisions.md" 'Store mills'
+
+    # This session read the index before the last note was added.
+    session reader 'echo "- fact mine." >"$MEMORY/MEMORY.md"'
+    has_text "$MEMORY/MEMORY.md" '- fact added since.'
+    echo back >"$MEMORY/gone.md"
+    grep -q 'the hook of a deleted topic' "$MEMORY"/MEMORY*.md
+    batonfs unmount
+    prints ok sqlite3 "$HOME/.local/share/batonfs/store.db" 'PRAGMA integrity_check'
+}
+
+@test "a released paged index gives all its notes without its store" {
+    use_fourth_schema
+    rm "$HOME/.local/share/batonfs/store.db"
+    batonfs export --whole "$WORK/export"
+    expected=$(for n in {1..30}; do seq -f "- fact $n.%g." 13; done && echo '- fact added since.')
+    prints "$expected" grep -h '^- fact' "$WORK"/export/*.md
+}
+
+@test "a released setup is brought up to date, and taken back" {
+    use_fourth_schema
+    prints false jq '[.edits[].outcome] | any(. == "failed" or . == "yours" or . == "added")' \
+        <(batonfs setup --no-input --json)
+    batonfs setup --undo
+    holds "$HOME/.claude/CLAUDE.md" '# Mine'
+    holds "$HOME/.claude/settings.json" $'{\n  "model": "opus"\n}'
+    holds "$HOME/.profile" '# my profile'
+    test ! -e "$HOME/.claude/commands"
+    test ! -e "$HOME/.codex"
+}

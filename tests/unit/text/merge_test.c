@@ -84,15 +84,6 @@ static void an_editor_that_changes_the_encoding_causes_no_conflict(void **state 
                         "A\r\nB\r\n");
 }
 
-static void distance_counts_removed_and_added_lines(void **state G_GNUC_UNUSED)
-{
-    g_autoptr(GBytes) one = bytes_from_text("a\nb\nc\n");
-    g_autoptr(GBytes) other = bytes_from_text("a\nB\nc\nd\n");
-
-    assert_int_equal(merge_distance(one, other), 3);
-    assert_int_equal(merge_distance(one, one), 0);
-}
-
 /* Keeps, removes or rewrites the base's line, and may add one. Every line is distinct. */
 static void edit_line(GRand *random, GString *text, const char *writer, int line)
 {
@@ -194,7 +185,6 @@ int main(void)
         cmocka_unit_test(in_a_conflict_the_later_stands_and_the_rest_merges),
         cmocka_unit_test(a_missing_final_newline_neither_conflicts_nor_joins_lines),
         cmocka_unit_test(an_editor_that_changes_the_encoding_causes_no_conflict),
-        cmocka_unit_test(distance_counts_removed_and_added_lines),
         cmocka_unit_test(no_random_edit_is_lost_doubled_or_undone_without_a_conflict),
         cmocka_unit_test(repeated_lines_are_never_invented),
     };

@@ -40,7 +40,8 @@ static void agent_reads_back_what_it_wrote_to_latest_and_its_children_do_not(voi
 
     put(w, agent, "latest.md", LOGIN);
     world_wait(w, DAY);
-    assert_string_equal(get(w, agent, "latest.md"), LOGIN);
+    assert_string_equal(drain(w, open_as(w, agent, "latest.md", O_NOFOLLOW)), LOGIN);
+    assert_contains(get(w, agent, "latest.md"), "# Handoffs"); /* as an import opens it */
     assert_contains(cat(w, agent, "latest.md"), "# Handoffs");
 }
 

@@ -81,7 +81,7 @@ void folder_render(struct folder *folder)
     gsize size;
 
     g_clear_pointer(&folder->pages, g_ptr_array_unref);
-    folder->pages = index_render(&folder->source);
+    folder->pages = index_render(&folder->source, NULL);
     index = folder->pages->pdata[0];
     lines = lines_split(index->text);
     text = bytes_data(index->text, &size);
