@@ -74,7 +74,8 @@ standard error.
 
 *restore* _file_ [*--version* _v_] | _folder_ | *--session* _id_
 	Bring back a file as it was before its last change, or all that the last
-	removal in a folder took, or undo a session's changes.
+	removal in a folder took, or undo a session's changes. A file whose later
+	changes clash with that is left.
 
 *search* _words_... [*--all*]
 	Find passages in this project's handoffs and memory, or in all.
@@ -82,7 +83,7 @@ standard error.
 *export* [*--whole*] _dir_
 	Write all handoffs and memory, as they are at one moment, to a new or empty
 	folder. With *--whole*, write only each memory index, with all its notes, as
-	one file, in the place of any of that name.
+	one file. It replaces no file.
 
 *import* _file_... [*--project* _project_]
 	Copy in handoffs from elsewhere. Without *--project*, each is for the
@@ -92,14 +93,21 @@ standard error.
 *assign* _project_ _file_...
 	Give handoffs a project, by its folder or its name.
 
-*sync* [_url_ | *--off*]
+*sync* [_url_ | *--off* | *--confirm* [_path_] | *--bring-back* [_path_]]
 	Sync handoffs and memory through a git remote of your own: from now on, once
-	now, or no more. Projects are matched by their remotes. A file with a token
-	or a private key is held back, unless its line has _batonfs:not-a-secret_.
+	now, or no more. Projects are matched by their remotes, and a project's own
+	remote is refused. A file with a token, a password or a private key is held
+	back, unless its line has _batonfs:not-a-secret_.
 
-*forget* _file_ [*--all*] [*--yes*]
-	Remove the file's past from the store for good, or with *--all* the file
-	too, and say what had been pushed. It asks first, unless given *--yes*.
+	Deletions in bulk and files that went back to an earlier text wait on this
+	machine. *--confirm* sends them, and *--bring-back* undoes them with what the
+	remote has: all that wait, or those at or below _path_.
+
+*forget* _file_|_folder_ [*--all*] [*--yes*]
+	Remove the past of the file, or of all in the folder, from the store for
+	good, or with *--all* the files too, and say what had been pushed.
+	_.baton/wip.patch_ stands for the checkpoints of the checkout that you are
+	in. It asks first, unless given *--yes*.
 
 *check* _file_
 	Name a handoff's missing sections, its unfilled placeholders, and a review
@@ -147,7 +155,7 @@ _PREFIX/share/batonfs/templates/_
 
 *1*
 	A failure, also in part: a folder or file that was refused, a *search* with
-	no match, a problem that *doctor* or *check* found.
+	no match, a clash that *restore* left, a problem that *doctor* or *check* found.
 
 *2*
 	Wrong usage.
@@ -167,8 +175,10 @@ batonfs export ~/backup/agents-$(date +%F)
 # LIMITS
 
 Claude Code asks before each write under _~/.claude_; *batonfs.conf*(5) shows how
-to mount elsewhere. Backups that keep to one filesystem skip the mounts. A
-sandbox may not see a mount that is made after it has started.
+to mount elsewhere. A backup that keeps to one filesystem holds the store and
+empty folders, which the next mount refills. A sandbox may not see a mount that
+is made after it has started, and a command there changes only what it could
+write itself.
 
 # SEE ALSO
 

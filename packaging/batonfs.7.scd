@@ -31,7 +31,9 @@ excerpted, named or counted, and stay pending.
 
 Each comes with a line on what git has seen since. _latest.md_ also tells answers
 to questions, work that a session left uncommitted, and handoffs that are kept in
-the repository. batonfs never changes a repository.
+the repository. batonfs never changes a repository. If the text holds an _@path_
+or an HTML comment it stands in a code fence, so that a client which imports it
+loads no other file and drops nothing.
 
 A handoff is consumed, and renamed _X\_done.md_, once all of it has been served
 to a session other than its author's. Of sessions that race, one gets it.
@@ -69,9 +71,12 @@ topic, _<!-- pin -->_ on a note), topics of type _user_ and _feedback_, and then
 the newest.
 
 Writing the index or a page applies the writer's difference, so concurrent edits
-all survive. A topic that two sessions changed is merged. Where both changed the
+all survive, and moves no other line between pages. A topic that two sessions changed is merged. Where both changed the
 same lines the later text stands, and the earlier is kept beside it as
 _NAME.conflict-WHO.md_.
+
+After any git command, git finds a memory folder as it would a plain one, until
+something else writes there.
 
 # THE .baton FOLDER
 
@@ -109,7 +114,7 @@ _wip-state.json_, _wip.md_, _wip.patch_
 	last is the uncommitted work, for *git apply*.
 
 _lessons.md_, _decisions.md_
-	Lists to append to, which end _latest.md_.
+	Lists to append to and edit, which end _latest.md_.
 
 _claims.md_
 	Append a path or glob, and perhaps an _@name_, to claim it. The write fails
@@ -135,7 +140,8 @@ meanwhile the plain copy shows.
 
 Files are at most 64 MiB. There are no hard links, FIFOs, devices, extended
 attributes or shared mappings. Only their owner can enter the mounts, and *df*(1)
-leaves them out. Backups that keep to one filesystem skip them.
+leaves them out. A backup that keeps to one filesystem holds the store and empty
+folders, which the next mount refills.
 
 # SEE ALSO
 

@@ -52,7 +52,7 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 	The most UTF-16 code units in it, from 2000. The default is 25000.
 
 *history_days* = _number_
-	Older versions, of handoffs too, are thinned. The default is 90.
+	Older versions, of handoffs too, are thinned. By default all are kept.
 
 # [mounts]
 
