@@ -20,7 +20,7 @@ AGENTS=(Context 'What We Accomplished' 'Key Files' 'Open Questions' 'Next Steps'
 
 # report JQ-FILTER <HANDOFF
 report() {
-    { batonfs check --json - || true; } | jq -r "$1"
+    allowing 1 batonfs check --json - | jq -nr "input | $1"
 }
 
 # is_whole SHAPE TITLE...: it passes, and without any one section exactly one is named.
@@ -86,16 +86,16 @@ is_whole() {
 END
     prints '1 [title],2 YYYY-MM-DD,3 {{what is done}},4 <describe the next step>,5 TODO' \
         report '[.placeholders[] | "\(.line) \(.text)"] | join(",")' <"$WORK/h.md"
-    contains "$(batonfs check "$WORK/h.md" || true)" "$WORK/h.md:3: unfilled placeholder: {{what is done}}"
+    fails_with "$WORK/h.md:3: unfilled placeholder: {{what is done}}" batonfs check "$WORK/h.md"
 }
 
 @test "a review date is named once it is over 30 days old, or is no date" {
     reviewed() { sections "${SEVEN[@]}" && echo "<!-- reviewed: $1 -->"; }
     reviewed "$(date -d '30 days ago' +%F)" | batonfs check -
     old=$(date -d '31 days ago' +%F)
-    equal "$(reviewed "$old" | batonfs check - || true)" "-: reviewed $old, which is 31 days ago"
+    equal "$(reviewed "$old" | allowing 1 batonfs check -)" "-: reviewed $old, which is 31 days ago"
     equal "$(reviewed 2026-02-30 | report .review_due)" true
-    contains "$(reviewed DATE | batonfs check - || true)" 'reviewed "DATE", which is no date'
+    contains "$(reviewed DATE | allowing 1 batonfs check -)" 'reviewed "DATE", which is no date'
 }
 
 @test "CRLF, a byte order mark and UTF-16 make no difference" {
@@ -113,21 +113,21 @@ END
     write_handoff a <"$WORK/h.md"
     contains "$(view b questions.md)" '- Question: About Vragen'
     configure sections 'done = ???'
-    contains "$(batonfs check "$WORK/h.md" 2>&1 || true)" 'config.ini:5: done takes titles with words'
+    fails_with 'config.ini:5: done takes titles with words' batonfs check "$WORK/h.md"
 }
 
 @test "checking consumes nothing, and no handoff is refused for its shape" {
     echo 'just a line {{x}}' | write_handoff a "$HANDOFFS/loose.md"
-    refute session b 'batonfs check "$HANDOFFS/loose.md"'
-    refute session b 'batonfs check "$LATEST"'
+    fails_with 'unfilled placeholder' session b 'batonfs check "$HANDOFFS/loose.md"'
+    fails_with 'unfilled placeholder' session b 'batonfs check "$LATEST"'
     prints loose.md pending
     contains "$(pick_up b)" 'just a line {{x}}'
 }
 
 @test "a file that cannot be checked is an error that says why" {
-    contains "$(batonfs check nothing.md 2>&1 || true)" 'cannot read nothing.md: No such file'
-    contains "$(batonfs check src 2>&1 || true)" 'Is a directory'
-    contains "$(batonfs check /bin/sh 2>&1 || true)" 'is not text'
+    fails_with 'cannot read nothing.md: No such file' batonfs check nothing.md
+    fails_with 'Is a directory' batonfs check src
+    fails_with 'is not text' batonfs check /bin/sh
     run batonfs check
     equal "$status" 2
 }

@@ -49,10 +49,10 @@ main@*
 @test "invalid JSON is refused, at the write where that can be told, and the old state stays" {
     checkpoint a '{"work_id": "kept"}'
     for text in '{bad' 'not json' '[1]' '{"work_id": "x"} more' $'{"work_id": "\xff\xfe bytes"}'; do
-        refute checkpoint a "$text"
+        fails_with 'Invalid argument' checkpoint a "$text"
     done
-    refute session a 'echo "{\"work_id\": " | tee "$BATON/wip-state.json"'
-    refute session a 'head -c 70000 /dev/zero | tr "\0" " " >"$BATON/wip-state.json"'
+    fails_with 'Invalid argument' session a 'echo "{\"work_id\": " | tee "$BATON/wip-state.json"'
+    fails_with 'File too large' session a 'head -c 70000 /dev/zero | tr "\0" " " >"$BATON/wip-state.json"'
     session a ': >"$BATON/wip-state.json"'
     prints kept state a .work_id
 }
@@ -143,7 +143,7 @@ main@*
 - Uncommitted: src/export.ts
 - Last error: JPY fails'
     contains "$(view reader wip.patch)" '+after the checkpoint'
-    equal "$(cd "$HOME/feature" && left)" ''
+    prints '' from "$HOME/feature" left
 }
 
 @test "a session that ends with everything committed leaves nothing" {
@@ -238,7 +238,7 @@ main@*
     commit Theirs src/export.ts
     git checkout -q main
     commit Ours src/export.ts
-    refute git merge -q other
+    fails_with CONFLICT git merge -q other
     echo resolved >src/export.ts
     git rm -q --cached README.md
     echo more >>README.md
@@ -258,7 +258,7 @@ main@*
 }
 
 @test "a word that no JSON object starts with is refused at the write" {
-    refute session a 'printf hello >"$BATON/wip-state.json"'
+    fails_with 'Invalid argument' session a 'printf hello >"$BATON/wip-state.json"'
 }
 
 @test "files with secrets are left out of the patch and of the store, and the patch names them" {
@@ -277,7 +277,8 @@ main@*
     cat "$HOME"/.local/share/batonfs/store.db* | tr -d '\0' >"$WORK/stored"
     grep -qa +harmless "$WORK/stored"
     refute grep -qaE "$token|words-of" "$WORK/stored"
-    git reset -q --hard && git clean -qf
+    git reset -q --hard
+    git clean -qf
     git apply "$WORK/patch"
     prints $' M README.md\n?? .env.example' git status --porcelain
 }

@@ -10,7 +10,7 @@ claim() {
 
 # busy SESSION CLAIM
 busy() {
-    contains "$(claim "$@" 2>&1 && echo succeeded)" 'Device or resource busy'
+    fails_with 'Device or resource busy' claim "$@"
 }
 
 held() {
@@ -48,8 +48,8 @@ guard() {
 
 @test "a write of several lines takes all or none, with or without a last line end" {
     claim a b.c
-    refute session b 'cat >>"$BATON/claims.md"' <<<$'a.c\nb.c'
-    refute session b 'printf b.c >>"$BATON/claims.md"'
+    fails_with 'Device or resource busy' session b 'cat >>"$BATON/claims.md"' <<<$'a.c\nb.c'
+    fails_with 'Device or resource busy' session b 'printf b.c >>"$BATON/claims.md"'
     prints 'b.c | held by a' held
 }
 
@@ -81,7 +81,7 @@ guard() {
     claim b c.c
     agent one write "$BATON/claims.md" "$(agent one read "$BATON/claims.md" | grep -v 'a\.c')"$'\nd.c\n'
     equal "$(held | cut -d' ' -f1,5 | paste -sd,)" 'b.c claude,c.c b,d.c claude'
-    refute agent one write "$BATON/claims.md" c.c
+    fails_with 'Device or resource busy' agent one write "$BATON/claims.md" c.c
     prints 3 count held
 }
 
@@ -151,9 +151,9 @@ guard() {
 
 @test "a path outside the checkout, or none, is refused" {
     for line in ../other/a.c /etc/passwd \~/a.c @ann; do
-        contains "$(claim a "$line" 2>&1 || true)" 'Invalid argument'
+        fails_with 'Invalid argument' claim a "$line"
     done
-    contains "$(claim a "$(printf '{a,b}%.0s' {1..30})" 2>&1 || true)" 'Argument list too long'
+    fails_with 'Argument list too long' claim a "$(printf '{a,b}%.0s' {1..30})"
     prints '' held
 }
 
@@ -164,7 +164,7 @@ guard() {
     claim a 'docs/My Notes.md'
     for path in src/{a,b,c,d,e}.c 'docs/My Notes.md'; do busy b "$path"; done
     for unclear in 'src/f.c @auth refactoring' '@bob src/f.c' 'src/f.c for now' release; do
-        contains "$(claim a "$unclear" 2>&1)" 'Invalid argument'
+        fails_with 'Invalid argument' claim a "$unclear"
     done
     claim a 'release src/a.c'
     claim b src/a.c

@@ -1,12 +1,5 @@
 # What the scenarios of the subcommands share, beside helpers.bash.
 
-# exits STATUS COMMAND...: leaves what it printed in $output.
-# shellcheck disable=SC2154
-exits() {
-    run "${@:2}"
-    equal "$status" "$1" || fail "$output"
-}
-
 # on_terminal SCRIPT: runs it on a terminal that has our standard input typed into it.
 on_terminal() {
     TERM=xterm script -qec "$1" /dev/null

@@ -97,7 +97,7 @@ load command
 
 @test "a bad setting is reported by name" {
     configure handoffs latest_bytes=plenty
-    contains "$(batonfs mount 2>&1)" latest_bytes
+    fails_with latest_bytes batonfs mount
 }
 
 @test "unmount FOLDER leaves that folder plain and the others mounted" {

@@ -6,7 +6,7 @@ load command
 
 # finding CHECK FIELD
 finding() {
-    { batonfs doctor --json || true; } | jq -r ".findings[] | select(.check == \"$1\") | .$2"
+    allowing 1 batonfs doctor --json | jq -nr "input | .findings[] | select(.check == \"$1\") | .$2"
 }
 
 # is_mended CHECK LEVEL: it is found at that level, and gone after its command.
@@ -104,8 +104,8 @@ store() {
     echo '# Task' >"$HANDOFFS/task.md"
     # A file's signature counts only once it is older than the clock's resolution.
     until_settled() {
-        remount
-        prints 1 store "SELECT disk_ctime > 0 FROM plain WHERE path = 'task.md'"
+        remount &&
+            prints 1 store "SELECT disk_ctime > 0 FROM plain WHERE path = 'task.md'"
     }
     eventually until_settled
     batonfs unmount
@@ -167,8 +167,10 @@ store() {
 
 @test "a conflict" {
     mount_with_memory
-    write_topic "$MEMORY/deploy.md" later
-    write_topic "$MEMORY/deploy.conflict-a.md" earlier
+    write_topic "$MEMORY/deploy.md" first
+    session b 'cat "$MEMORY/deploy.md" >"$WORK/read"'
+    session a 'sed -i s/first/earlier/ "$MEMORY/deploy.md"'
+    session b 'echo "$(sed s/first/later/ "$WORK/read")" >"$MEMORY/deploy.md"'
     EDITOR=true is_mended conflicts warning
     has_text "$MEMORY/deploy.md" later
 }

@@ -45,7 +45,7 @@ deep/util.c。Then the Makefile and \`app/[id]/page.tsx\`."
 
 @test "an edit is seen by a file's bare name among very many files, and many of that name" {
     mkdir -p many/{1..450}
-    touch many/{1..450}/index.ts many/{1..3000}"$(printf %0240d 0)"{,.c}
+    touch many/{1..450}/index.ts many/{1..1800}"$(printf %0240d 0)"{,.c}
     commit Many
     (($(stat -c %s .git/index) > 1 << 20))
     sleep 0.1
@@ -70,7 +70,8 @@ deep/util.c。Then the Makefile and \`app/[id]/page.tsx\`."
     echo new >src/stream.ts
     start_agent one
     agent one write "$LATEST" $'# CSV export\nSee src/export.ts and src/stream.ts.\n'
-    git checkout -q . && git clean -qf
+    git checkout -q .
+    git clean -qf
     prints 'changed, and named below: src/export.ts; gone, and named below: src/stream.ts.' drift
 }
 

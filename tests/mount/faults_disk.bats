@@ -23,7 +23,7 @@ on_small_disk() {
 }
 
 fill_disk() {
-    refute dd if=/dev/zero of=$DISK/ballast bs=64K status=none
+    is_refused dd if=/dev/zero of=$DISK/ballast bs=64K status=none
 }
 
 make_room() {
@@ -32,9 +32,7 @@ make_room() {
 
 # is_refused COMMAND...: for lack of room.
 is_refused() {
-    run "$@"
-    ((status != 0)) || fail "succeeded on a full disk: $*"
-    contains "$output" 'No space left on device'
+    fails_with 'No space left on device' "$@"
 }
 
 start_full() {

@@ -20,10 +20,6 @@ teardown() {
     clean_up && return $status
 }
 
-has_ended() {
-    ! kill -0 "$1"
-}
-
 # ---- A stopped server
 
 @test "a stopped server releases every kind of caller, and what it had acknowledged survives" {
@@ -42,7 +38,7 @@ has_ended() {
         session b "$script" 3>&- &
         callers+=($!)
     done
-    for pid in "${callers[@]}"; do eventually has_ended "$pid"; done
+    for pid in "${callers[@]}"; do eventually is_gone "$pid"; done
     figure "released after $(((${EPOCHREALTIME/./} - start) / 1000)) ms"
 
     batonfs mount
@@ -93,7 +89,7 @@ has_ended() {
     echo appended >&7
     echo written >&8
     timeout 30 batonfs unmount 7>&- 8>&-
-    refute echo late >&8
+    fails_with 'not connected' echo late >&8
     exec 7>&- 8>&-
     holds "$HANDOFFS/appended.txt" appended
     holds "$HANDOFFS/written.txt" old

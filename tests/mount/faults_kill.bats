@@ -85,8 +85,8 @@ check_churn() {
 all_among() {
     local missing
 
-    missing=$(grep -vxFf "$2" "$1") || return 0
-    fail "$3:" "$missing"
+    missing=$(allowing 1 grep -vxFf "$2" "$1") || return
+    [[ -z $missing ]] || fail "$3:" "$missing"
 }
 
 # Each round's handoffs and notes are deleted at its end, so one from another round has come back.
@@ -95,14 +95,14 @@ check_handoffs() {
     grep -sh ^Body "$HANDOFFS"/*_done.md >"$WORK/consumed" || true
     all_among "$WORK/handed" "$WORK/kept" 'handoffs lost'
     all_among "$WORK/consumed" "$WORK/served" 'consumed but not served'
-    equal "$(sort "$WORK/kept" | uniq -d)" ''
+    prints '' repeated "$WORK/kept"
     refute grep -v "r$1n" "$WORK/kept"
 }
 
 check_notes() {
     grep -sh '^- Note' "$MEMORY/MEMORY.md" >"$WORK/kept" || true
     all_among "$WORK/noted" "$WORK/kept" 'notes lost'
-    equal "$(sort "$WORK/kept" | uniq -d)" ''
+    prints '' repeated "$WORK/kept"
     refute grep -v "r$1n" "$WORK/kept"
 }
 
@@ -180,9 +180,10 @@ keep_doing() {
     grep -rh '^# Task' "$HANDOFFS/new" | tr -dc '0-9\n' >"$WORK/kept"
     all_among "$WORK/written" "$WORK/kept" 'handoffs lost'
     grep -h '^- Note' "$MEMORY"/MEMORY*.md | tr -dc '0-9\n' >"$WORK/kept"
-    equal "$(sort "$WORK/kept" | uniq -d)" ''
+    prints '' repeated "$WORK/kept"
     # A write that lands in the midst of a replacement is kept in a file of its own.
-    grep -sh '^- Note' "$MEMORY"/recovered-* | tr -dc '0-9\n' >>"$WORK/kept"
+    find "$MEMORY" -maxdepth 1 -name 'recovered-*' -exec sed -n '/^- Note/p' {} + |
+        tr -dc '0-9\n' >>"$WORK/kept"
     all_among "$WORK/noted" "$WORK/kept" 'notes lost'
     ls "$HANDOFFS/old" | tr -dc '0-9\n' >"$WORK/kept"
     refute grep -xFf "$WORK/deleted" "$WORK/kept"

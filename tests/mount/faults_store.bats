@@ -39,7 +39,8 @@ damage_table() {
     prints '0|0|0' sqlite3 -cmd '.timeout 10000' "$STORE" 'PRAGMA wal_checkpoint(TRUNCATE)'
     page=$(sqlite3 "$STORE" "SELECT rootpage FROM sqlite_master WHERE name = '$1'")
     size=$(sqlite3 "$STORE" 'PRAGMA page_size')
-    yes | dd of="$STORE" bs="$size" seek=$((page - 1)) count=1 iflag=fullblock conv=notrunc
+    perl -e 'print "y\n" x (shift() / 2)' "$size" |
+        dd of="$STORE" bs="$size" seek=$((page - 1)) count=1 iflag=fullblock conv=notrunc
 }
 
 @test "a deleted store is rebuilt from the plain copy" {

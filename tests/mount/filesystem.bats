@@ -11,7 +11,7 @@ setup() {
 
 # refused MESSAGE PERL-EXPRESSION: for the errors that coreutils would work around or reword.
 refused() {
-    equal "$(perl -e "($2) or print \$!")" "$1"
+    prints "$1" perl -e "($2) or print \$!"
 }
 
 # Checks that the folder is the same when unmounted, and when mounted again.
@@ -53,7 +53,7 @@ survives_a_remount() {
     printf '#!/bin/sh\necho ran\n' >script
     chmod 555 script
     prints ran ./script
-    refute sh -c 'echo more >>script'
+    fails_with 'Permission denied' sh -c 'echo more >>script'
     survives_a_remount
 }
 
@@ -180,7 +180,7 @@ survives_a_remount() {
 
 @test "hard links and FIFOs are refused" {
     echo text >file
-    refute ln file link
-    refute mkfifo pipe
+    fails_with 'Operation not permitted' ln file link
+    fails_with 'Operation not permitted' mkfifo pipe
     prints file ls -A
 }

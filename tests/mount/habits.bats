@@ -60,7 +60,7 @@ each_hands_off() {
     in_both author 'mkdir -p ~/.claude/handoffs
                     echo old >"$HANDOFFS/z-$P.md"; echo new >"$HANDOFFS/a-$P.md"
                     touch -d "1 hour ago" "$HANDOFFS/z-$P.md"'
-    in_both reader 'basename "$(ls -t "$HANDOFFS"/*.md | head -1)"'
+    in_both reader 'basename "$(ls -t "$HANDOFFS"/*.md | sed -n 1p)"'
     each_printed 'a-@.md'
 }
 

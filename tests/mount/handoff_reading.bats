@@ -208,8 +208,8 @@ setup() {
     for path in "$HANDOFFS"/.baton/*; do
         [[ $path == */README.md ]] || has_text "$HANDOFFS/.baton/README.md" "${path##*/}"
     done
-    refute session a 'echo x >"$HANDOFFS/.baton/README.md"'
-    refute session a 'echo x >"$HANDOFFS/.baton/new.md"'
-    refute rm -f "$HANDOFFS/.baton/peek.md"
-    refute mv "$HANDOFFS/.baton" "$HANDOFFS/moved"
+    fails_with 'Permission denied' session a 'echo x >"$HANDOFFS/.baton/README.md"'
+    fails_with 'Read-only file system' session a 'echo x >"$HANDOFFS/.baton/new.md"'
+    fails_with 'Read-only file system' rm -f "$HANDOFFS/.baton/peek.md"
+    fails_with 'Read-only file system' mv "$HANDOFFS/.baton" "$HANDOFFS/moved"
 }

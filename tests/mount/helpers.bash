@@ -4,8 +4,12 @@
 # The test's own shell is one terminal, in no project until it changes directory. `cat` consumes,
 # so look at a handoff with `holds`, `has_text` or grep.
 #
-# `! command` never fails a bats test, and neither does `a && b` when `a` fails: use `refute` and
-# one check a line. Ubuntu 22.04 has bats 1.2, so keep to what that offers.
+# A command that fails anywhere in a pipeline, a $(...) or a <(...) fails the test. So do not end a
+# pipeline with a command that stops reading early, such as head or grep -q.
+#
+# `! command` never fails a bats test, and neither does `a && b` when `a` fails: use `refute` or
+# `fails_with`, and one check a line. A function that is given to these, or to `eventually`, runs
+# without -e, and must join its steps with &&. Ubuntu 22.04 has bats 1.2, so keep to what that offers.
 
 setup() {
     new_home
@@ -23,6 +27,9 @@ new_home() {
         echo "These tests mount over ~/.claude. Run them with tests/run or tests/sandbox." >&2
         return 1
     fi
+    set -o pipefail
+    # bats notes the stack before each command, which is slow, and of no use in here or in a subshell.
+    trap '[[ $BASH_SUBSHELL != 0 || $BASH_SOURCE == */helpers.bash ]] || bats_debug_trap "$BASH_SOURCE"' DEBUG
     WORK=$(mktemp -d /tmp/test.XXXXXX)
     HOME=$(mktemp -d /home/tester/home.XXXXXX)
     HANDOFFS=$HOME/.claude/handoffs
@@ -36,13 +43,20 @@ new_home() {
         >"$HOME/.gitconfig"
     cd "$HOME" || return
     start_watchdog "${TIME_LIMIT:-120}"
+    trap 'bats_error_trap; note_lost_failure "${BASH_SOURCE##*/}:$LINENO: $BASH_COMMAND"' ERR
+}
+
+# Bash drops the status of a substitution that is an argument, but runs the ERR trap inside it,
+# where the output is a pipe. clean_up fails the test for what is noted here.
+note_lost_failure() {
+    [[ ! -p /dev/stdout ]] || echo "failed in a substitution, at $1" >>"$WORK/lost-failures"
 }
 
 # Every process that this test started, daemons too, has its WORK in the environment.
 kill_test_processes() {
     local pid
 
-    for pid in $(env -u WORK grep -lszx "WORK=$WORK" /proc/[0-9]*/environ | cut -d/ -f3); do
+    for pid in $(env -u WORK grep -lszx "WORK=$WORK" /proc/[0-9]*/environ | cut -d/ -f3 || true); do
         kill -KILL "$pid" 2>/dev/null || true
     done
 }
@@ -60,24 +74,35 @@ start_watchdog() {
     disown
 }
 
+# Unmounts, if this home has a server, and waits for it: leaks are reported as a process exits.
+stop_server() {
+    local report pids=() pid failed=0
+
+    # Without jq, which takes longer to start than a server does.
+    report=$(timeout 10 batonfs status --json 2>/dev/null) || true
+    for pid in server_pid supervisor_pid; do
+        [[ ! $report =~ \"$pid\":\ *([1-9][0-9]*) ]] || pids+=("${BASH_REMATCH[1]}")
+    done
+    ((${#pids[@]} > 0)) || return 0
+    timeout 30 batonfs unmount || failed=1
+    for pid in "${pids[@]}"; do eventually is_gone "$pid" || failed=1; done
+    return $failed
+}
+
 clean_up() {
-    local failed=0 pids pid point
+    local failed=0 point report
 
     [[ -n ${WATCHDOG-} ]] || return 0
     cd /
-    pids=$(status_of '.server_pid, .supervisor_pid | select(. > 0)') || true
-    if [[ -n $pids ]]; then
-        timeout 30 batonfs unmount || failed=1
-        # Leaks are reported as a process exits.
-        for pid in $pids; do eventually is_gone "$pid" || failed=1; done
-    fi
+    stop_server || failed=1
     { kill -KILL "$WATCHDOG" && jobs -p | xargs -r kill -KILL; } 2>/dev/null || true
     kill_test_processes
-    for point in $(findmnt -rno TARGET -t fuse.batonfs); do
+    for point in $(allowing 1 findmnt -rno TARGET -t fuse.batonfs); do
         fusermount3 -uz "$(printf %b "$point")" || true
     done
-    if cat "$WORK/timed-out" 2>/dev/null; then failed=1; fi
-    if cat "$WORK"/sanitizer.* 2>/dev/null; then failed=1; fi
+    for report in "$WORK"/{lost-failures,timed-out,sanitizer.*}; do
+        [[ ! -e $report ]] || fail "$(<"$report")" || failed=1
+    done
     # bats shows this only for a test that failed.
     tail -n 20 "$HOME/.local/share/batonfs/log" 2>/dev/null || true
     chmod -R u+rwX "$HOME" "$WORK"
@@ -92,18 +117,56 @@ fail() {
     return 1
 }
 
-# refute COMMAND...
+# refute COMMAND...: it answers no as grep and test do, with status 1 and no complaint.
 refute() {
-    if "$@"; then fail "should have failed: $*"; fi
+    local complaint result=0
+
+    { complaint=$("$@" 2>&1 >&9 9>&-) || result=$?; } 9>&1
+    [[ $result == 1 && -z $complaint ]] ||
+        fail "expected a plain no from: $*" "got status $result: $complaint"
 }
 
-# equal ACTUAL EXPECTED
+# fails_with REASON COMMAND...: it fails, and says that.
+fails_with() {
+    local said
+
+    if said=$("${@:2}" 2>&1); then
+        fail "should have failed: ${*:2}" "$said"
+    else
+        contains "$said" "$1"
+    fi
+}
+
+# exits STATUS COMMAND...: leaves what it printed in $output.
+# shellcheck disable=SC2154
+exits() {
+    run "${@:2}"
+    equal "$status" "$1" || fail "$output"
+}
+
+# allowing STATUS COMMAND...: for a command whose answer may come with that status.
+allowing() {
+    "${@:2}" || (($? == $1))
+}
+
+# equal ACTUAL EXPECTED. Two commands that failed would agree on nothing, so for that use `prints`.
 equal() {
+    [[ -n $2 ]] || fail "expected nothing, which proves nothing" "got: $1" || return
+    same_text "$1" "$2"
+}
+
+same_text() {
     [[ $1 == "$2" ]] || fail "expected: $2" "     got: $1"
+}
+
+# differs ACTUAL OTHER
+differs() {
+    [[ -n $1 && $1 != "$2" ]] || fail "expected something other than: $2" "got: $1"
 }
 
 # contains TEXT PART
 contains() {
+    [[ -n $2 ]] || fail "nothing to look for in: ${1:0:4000}" || return
     [[ $1 == *"$2"* ]] || fail "expected to find: $2" "in: ${1:0:4000}"
 }
 
@@ -123,31 +186,37 @@ matches() {
 holds() {
     local text
 
-    text=$(head -c 64M "$1") && equal "$text" "$2"
+    text=$(head -c 64M "$1") && same_text "$text" "$2"
 }
 
 # has_text FILE PART. Consumes nothing.
 has_text() {
-    contains "$(head -c 64M "$1")" "$2"
+    local text
+
+    text=$(head -c 64M "$1") && contains "$text" "$2"
 }
 
 # prints TEXT COMMAND...: the command succeeds, and prints that text.
 prints() {
     local printed
 
-    printed=$("${@:2}") && equal "$printed" "$1"
+    # Not `$(...) && ...`, under which a function would go on after a step that failed.
+    printed=$("${@:2}")
+    # shellcheck disable=SC2181
+    (($? == 0)) && same_text "$printed" "$1"
 }
 
-# within SECONDS COMMAND...: polls until the command succeeds.
+# within SECONDS COMMAND...: polls until the command succeeds, ever less often, to spare the cores.
 within() {
-    local deadline=$((${EPOCHREALTIME/./} + $1 * 1000000))
+    local deadline=$((${EPOCHREALTIME/./} + $1 * 1000000)) pause=10
 
     until "${@:2}" >"$WORK/poll.$BASHPID" 2>&1; do
         if ((${EPOCHREALTIME/./} > deadline)); then
             fail "still failing after $1 s: ${*:2}" "$(<"$WORK/poll.$BASHPID")"
             return
         fi
-        sleep 0.02
+        sleep "${pause}e-3"
+        pause=$((pause < 100 ? pause + 10 : pause))
     done
 }
 
@@ -163,7 +232,7 @@ is_gone() {
 
 # status_of JQ-FILTER
 status_of() {
-    { timeout 10 batonfs status --json || true; } | jq -r "$1"
+    timeout 10 batonfs status --json | jq -r "$1"
 }
 
 # configure SECTION KEY=VALUE...
@@ -174,6 +243,7 @@ configure() {
 
 # Asks mountinfo, and so never touches the folder.
 is_mounted() {
+    [[ -n $1 ]] || return 2
     findmnt -lno TARGET -t fuse.batonfs | grep -xF -- "$1" >/dev/null
 }
 
@@ -192,7 +262,7 @@ mount_with_memory() {
 describe_tree() (
     cd "$1" || exit
     find . -mindepth 1 \( -type d -printf '%p/ %m\n' -o -type l -printf '%p -> %l\n' \
-        -o -printf '%p %m %s %T@\n' \) | LC_ALL=C sort
+        -o -printf '%p %m %s %T@\n' \) | LC_ALL=C sort || exit
     find . -type f -exec sha256sum {} + | LC_ALL=C sort
 )
 
@@ -215,6 +285,11 @@ count() {
     "$@" | wc -l
 }
 
+# repeated FILE: the lines that it has more than once.
+repeated() {
+    sort "$1" | uniq -d
+}
+
 # write_topic FILE DESCRIPTION [TYPE]
 write_topic() {
     printf -- '---\nname: %s\ndescription: %s\ntype: %s\n---\n\nAbout %s.\n' \
@@ -225,26 +300,31 @@ write_topic() {
 index_fits() {
     local lines units
 
-    lines=$(grep -c '' "$1")
-    units=$(($(iconv -f UTF-8 -t UTF-16LE <"$1" | wc -c) / 2))
+    lines=$(grep -c '' "$1") && units=$(iconv -f UTF-8 -t UTF-16LE <"$1" | wc -c) || return
+    units=$((units / 2))
     ((lines <= ${2:-200} && units <= ${3:-25000})) || fail "$1: $lines lines, $units units"
 }
+
+# from FOLDER COMMAND...
+from() (
+    cd "$1" && "${@:2}"
+)
 
 # make_repo PATH: a repository whose history is its own.
 make_repo() {
     git init -q "$1" && git -C "$1" commit -q --allow-empty -m "Start $1"
 }
 
-# ---- Callers. A SCRIPT is bash, run with -e in the current directory.
+# ---- Callers. A SCRIPT is bash, run with -e and pipefail in the current directory.
 
 # session NAME SCRIPT [ARG...]: a named session.
 session() {
-    BATONFS_SESSION=$1 bash -ec "$2" "$1" "${@:3}"
+    BATONFS_SESSION=$1 bash -eo pipefail -c "$2" "$1" "${@:3}"
 }
 
 # terminal SCRIPT [ARG...]: a new shell session, which ends with the script.
 terminal() {
-    setsid --wait bash -ec "$1"$'\nexit' terminal "${@:2}"
+    setsid --wait bash -eo pipefail -c "$1"$'\nexit' terminal "${@:2}"
 }
 
 # hand_off SESSION TITLE [BODY]

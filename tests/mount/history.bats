@@ -21,7 +21,7 @@ three_versions() {
     matches "${versions[*]##*/}" "*_$(date +%Y)-*_a.md *_b.md *_c.md"
     cp "${versions[1]}" deploy.md
     holds deploy.md $'one\n2\nthree'
-    refute rm "${versions[0]}"
+    fails_with 'Permission denied' rm "${versions[0]}"
 }
 
 @test "the index's history holds all its notes, and cp restores them" {
@@ -69,13 +69,13 @@ three_versions() {
     versions=(.baton/history/deploy.md/*)
     batonfs restore deploy.md --version "${versions[1]##*/}"
     holds deploy.md $'one\n2\nthree'
-    first=$(batonfs log deploy.md | grep -m1 -oP 'version \K\d+')
+    first=$(batonfs log deploy.md | grep -oP 'version \K\d+' | sed -n 1p)
     cd "$HOME"
     batonfs unmount
     batonfs restore "$MEMORY/deploy.md" --version "$first"
     holds "$MEMORY/deploy.md" $'one\ntwo\nthree'
-    refute batonfs restore "$MEMORY/deploy.md" --version 999
-    refute batonfs restore "$MEMORY/never.md"
+    fails_with 'has no version 999' batonfs restore "$MEMORY/deploy.md" --version 999
+    fails_with never.md batonfs restore "$MEMORY/never.md"
 }
 
 @test "rm *.md is undone by one command, byte for byte" {
@@ -91,7 +91,8 @@ three_versions() {
 
     terminal 'rm *.md'
     eventually prints '' ls
-    touch .lock && rm .lock
+    touch .lock
+    rm .lock
     batonfs restore .
     prints "$before" sha256sum ./*.md
 }
@@ -119,7 +120,7 @@ three_versions() {
     equal "$status" 1
     matches "$output" 'Left */deploy.md, which others have changed*Removed */other.md'
     holds deploy.md $'one\nII\nthree\nfour'
-    prints 1 jq '.folders[].left' <(batonfs restore --session b --json)
+    prints 1 jq '.folders[].left' <(allowing 1 batonfs restore --session b --json)
 }
 
 @test "what is written to an unlinked Markdown file is kept, in any case of its name" {

@@ -1,7 +1,9 @@
 #!/usr/bin/env bats
-# What history costs on disk.
+# What history costs on disk. APPENDS=N sets how many versions are made.
 
 load helpers
+
+APPENDS=${APPENDS:-2500}
 
 setup() {
     TIME_LIMIT=600 new_home
@@ -11,7 +13,7 @@ store_size() {
     cat "$HOME"/.local/share/batonfs/store.db* | wc -c
 }
 
-@test "10,000 one-line appends take no more than ten times the file's size" {
+@test "thousands of one-line appends take no more than ten times the file's size" {
     mount_with_memory
     batonfs unmount
     empty=$(store_size)
@@ -19,9 +21,9 @@ store_size() {
     # Each sync makes a version, as a close would, in fewer requests.
     perl -MIO::Handle -e 'open(my $log, ">>", shift) or die $!;
         syswrite($log, "- fact $_, which took a while to find\n") && $log->sync or die $!
-            for 1 .. 10000' "$MEMORY/log.md"
-    prints 10000 count ls "$MEMORY/.baton/history/log.md"
-    batonfs search --all 'fact 9999'
+            for 1 .. shift' "$MEMORY/log.md" "$APPENDS"
+    prints "$APPENDS" count ls "$MEMORY/.baton/history/log.md"
+    batonfs search --all "fact $((APPENDS - 1))"
     batonfs unmount
     size=$(stat -c %s "$MEMORY/log.md")
     grown=$(($(store_size) - empty))

@@ -13,6 +13,12 @@ restarted() {
     hook SessionStart "{source: \"${1:-compact}\"}"
 }
 
+# is_silent COMMAND...: it succeeds, and prints nothing, not even an error.
+is_silent() {
+    exits 0 "$@"
+    same_text "$output" ''
+}
+
 todo_write() {
     hook PostToolUse "{tool_name: \"TodoWrite\", tool_input: {todos: [$1]}}"
 }
@@ -124,10 +130,11 @@ todo_write() {
     for input in '' 'not json' '[]' '{}' '{"hook_event_name": 7}' '{"hook_event_name": "Stop"}' \
         '{"hook_event_name": "PostToolUse", "tool_name": "TodoWrite", "tool_input": {"todos": [1, null]}}' \
         '{"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": [], "cwd": "/none"}'; do
-        prints '' batonfs hook 2>&1 <<<"$input"
-        prints '' batonfs-hook 2>&1 <<<"$input"
+        is_silent batonfs hook <<<"$input"
+        is_silent batonfs-hook <<<"$input"
     done
-    equal "$(head -c 1M /dev/urandom | batonfs hook 2>&1; echo $?)" 0
+    head -c 1M /dev/urandom >"$WORK/noise"
+    is_silent batonfs hook <"$WORK/noise"
     equal "$(batonfs hook 2>&1 <&-; echo $?)" 0
     equal "$(batonfs-hook 2>&1 <&-; echo $?)" 0
 }
@@ -144,12 +151,12 @@ todo_write() {
     edit README.md
     server=$(status_of .server_pid)
     kill -STOP "$server"
-    equal "$(restarted 2>&1; echo $?)" 0
+    is_silent restarted
     kill -CONT "$server"
     batonfs unmount
-    equal "$(restarted 2>&1; echo $?)" 0
-    equal "$(HOME=$WORK/nobody restarted 2>&1; echo $?)" 0
+    is_silent restarted
+    HOME=$WORK/nobody is_silent restarted
     [[ ! -e $WORK/nobody ]]
-    equal "$(hook_json PreCompact | env -u HOME batonfs hook 2>&1; echo $?)" 0
-    equal "$(hook_json PreCompact | env -u HOME batonfs-hook 2>&1; echo $?)" 0
+    is_silent env -u HOME batonfs hook <<<"$(hook_json PreCompact)"
+    is_silent env -u HOME batonfs-hook <<<"$(hook_json PreCompact)"
 }

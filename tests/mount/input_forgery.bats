@@ -32,7 +32,8 @@ succeeds_safely() {
 
 fails_safely() {
     echo "batonfs $*" | cat -v
-    refute batonfs "$@" >"$WORK/printed" 2>&1 && is_printable "$WORK/printed"
+    if batonfs "$@" >"$WORK/printed" 2>&1; then fail 'should have failed'; else (($? <= 2)); fi
+    is_printable "$WORK/printed"
 }
 
 # separators FILE: the lines that a reader could take for one, whatever ended the line before.
@@ -144,7 +145,7 @@ is_served() {
     local id
 
     fill_with_control_characters
-    id=$(batonfs log "$HANDOFFS/h$NASTY.md" | grep -m 1 -oP '  session \K\d+')
+    id=$(batonfs log "$HANDOFFS/h$NASTY.md" | grep -oP '  session \K\d+' | sed -n 1p)
     succeeds_safely status
     succeeds_safely status --json
     succeeds_safely log
@@ -172,12 +173,12 @@ is_served() {
     fails_safely restore "$MEMORY/.keep" --version "$NASTY"
     fails_safely unmount "$NASTY"
     fails_safely export --whole "$HANDOFFS/$NASTY"
-    batonfs search "absent$NASTY" >"$WORK/printed" 2>&1 || true
+    allowing 1 batonfs search "absent$NASTY" >"$WORK/printed" 2>&1
     is_printable "$WORK/printed"
     batonfs unmount
 
     mkfifo "$MEMORY/$NASTY"
-    batonfs mount >"$WORK/printed" 2>&1 || true
+    allowing 1 batonfs mount >"$WORK/printed" 2>&1
     is_printable "$WORK/printed"
     succeeds_safely status
     batonfs unmount

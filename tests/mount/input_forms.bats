@@ -157,8 +157,8 @@ contains_match() {
 refused_with() {
     mkdir -p .config/batonfs
     printf '%s\n' "${@:2}" >.config/batonfs/config.ini
-    refute batonfs mount 2>"$WORK/error"
-    matches "$(<"$WORK/error")" "*/config.ini:$1*"
+    exits 1 batonfs mount
+    matches "$output" "*/config.ini:$1*"
     refute is_mounted "$HANDOFFS"
 }
 

@@ -24,7 +24,7 @@ nest() {
     for file in "$HANDOFFS/plain.txt" "$HANDOFFS/handoff.md" "$MEMORY"/{topic,MEMORY}.md; do
         echo kept >"$file"
         prints 'File too large' write_at "$file" $((64 << 20))
-        refute truncate -s $(((64 << 20) + 1)) "$file"
+        fails_with 'File too large' truncate -s $(((64 << 20) + 1)) "$file"
         prints kept head -n 1 "$file"
     done
     prints 'File too large' write_at "$LATEST" $((64 << 20))
@@ -55,12 +55,12 @@ nest() {
 @test "a path too deep or too long is refused when it is made, and the rest mounts again" {
     mkdir -p "$HANDOFFS/$(nest d/ 63)"
     echo deep >"$HANDOFFS/$(nest d/ 63)file"
-    contains "$(mkdir -p "$HANDOFFS/$(nest d/ 65)" 2>&1)" 'File name too long'
-    contains "$(touch "$HANDOFFS/$(nest n 256)" 2>&1)" 'File name too long'
-    contains "$(mkdir -p "$HANDOFFS/$(nest "$(nest n 250)/" 9)" 2>&1)" 'File name too long'
+    fails_with 'File name too long' mkdir -p "$HANDOFFS/$(nest d/ 65)"
+    fails_with 'File name too long' touch "$HANDOFFS/$(nest n 256)"
+    fails_with 'File name too long' mkdir -p "$HANDOFFS/$(nest "$(nest n 250)/" 9)"
 
     mkdir -p "$HANDOFFS/outer/inner"
-    contains "$(mv "$HANDOFFS/d" "$HANDOFFS/outer/inner" 2>&1)" 'File name too long'
+    fails_with 'File name too long' mv "$HANDOFFS/d" "$HANDOFFS/outer/inner"
 
     remount
     is_mounted "$HANDOFFS"
@@ -71,7 +71,7 @@ nest() {
     session a 'echo "# Long name" >"$1"' "$HANDOFFS/$(nest é 126).md"
     contains "$(pick_up b)" '# Long name'
     prints '' pending
-    consumed | iconv -f UTF-8 -t UTF-8 | grep -q '_done\.md$'
+    consumed | iconv -f UTF-8 -t UTF-8 | grep '_done\.md$'
 }
 
 @test "Markdown and YAML of any depth are stored and served by the same server" {

@@ -108,11 +108,11 @@ load repository
     pick_up a | sed -n '/^=== Lessons/,$p' >"$WORK/end"
     (($(wc -c <"$WORK/end") <= 2400 && $(wc -c <"$WORK/end") > 2000))
     for kind in Lesson Decision; do
-        contains "$(part ${kind}s <"$WORK/end" | head -n 1)" "$kind number 200,"
+        contains "$(part ${kind}s <"$WORK/end" | sed -n 1p)" "$kind number 200,"
         prints "$((200 - $(grep -c "$kind number" "$WORK/end"))) more in ~/.claude/handoffs/.baton/${kind,}s.md" \
             tail -n 1 <(part ${kind}s <"$WORK/end")
     done
-    hand_off a Large "$(yes 'A line of the handoff.' | head -c 23200)"
+    hand_off a Large "$(perl -e 'print substr "A line of the handoff.\n" x 1100, 0, 23200')"
     pick_up b >"$WORK/shown"
     prints '' pending
     (($(wc -c <"$WORK/shown") <= 24000))
@@ -129,10 +129,10 @@ load repository
 }
 
 @test "with no project, or no memory folder to keep it in, a write fails and says so" {
-    contains "$(cd / && add a lessons.md Nowhere 2>&1 || true)" 'Operation not permitted'
+    fails_with 'Operation not permitted' from / add a lessons.md Nowhere
     configure mounts 'exclude = */memory'
     remount
-    contains "$(add a lessons.md Excluded 2>&1 || true)" 'Read-only file system'
+    fails_with 'Read-only file system' add a lessons.md Excluded
 }
 
 @test "a moved repository keeps its lessons, even if the first thing it does is add one" {
@@ -205,7 +205,7 @@ load repository
     mkdir tasks
     echo '- Use npm here' >tasks/lessons.md
     add a lessons.md 'Use npm'
-    contains "$(sed -i s/npm/pnpm/ "$BATON/lessons.md" 2>&1 || true)" 'Operation not permitted'
+    fails_with 'Operation not permitted' sed -i s/npm/pnpm/ "$BATON/lessons.md"
     lacks "$(view a lessons.md)" pnpm
 }
 

@@ -46,7 +46,7 @@ is_everywhere() {
 
 @test "a writer that is killed after pieces were stored leaves the old version" {
     echo old >"$HANDOFFS/large.md"
-    refute bash -c 'exec >"$HANDOFFS/large.md"; cat "$WORK/large"; kill -KILL $$'
+    exits 137 bash -c 'exec >"$HANDOFFS/large.md"; cat "$WORK/large"; kill -KILL $$'
     holds "$HANDOFFS/large.md" old
 }
 
@@ -56,6 +56,6 @@ is_everywhere() {
     run bash -c 'cat "$WORK/large" >"$MEMORY/MEMORY.md"'
     contains "$output" 'write error: File too large'
     cp "$WORK/large" "$MEMORY/tmp"
-    refute mv "$MEMORY/tmp" "$MEMORY/MEMORY.md"
+    fails_with 'File too large' mv "$MEMORY/tmp" "$MEMORY/MEMORY.md"
     holds "$MEMORY/MEMORY.md" '- kept'
 }

@@ -78,6 +78,6 @@ with_locks() {
     batonfs unmount 7<&-
     status=0
     wait "$waiter" || status=$?
-    refute equal "$status" 0
-    refute equal "$status" 124
+    differs "$status" 0
+    differs "$status" 124
 }

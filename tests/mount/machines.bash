@@ -15,9 +15,7 @@ teardown() {
         [[ -d $home ]] || continue
         on "${home##*.}"
         cd /
-        pids=$(status_of '.server_pid, .supervisor_pid | select(. > 0)') || true
-        timeout 30 batonfs unmount || failed=1
-        for pid in $pids; do eventually is_gone "$pid" || failed=1; done
+        stop_server || failed=1
         tail -n 12 "$DATA/log" || true
     done
     HOME=$FIRST_HOME
@@ -69,6 +67,14 @@ sync_on() {
 remote_files() {
     git -C "$REMOTE" for-each-ref --format='%(objectname)' |
         xargs -rn 1 git -C "$REMOTE" ls-tree -r --name-only | LC_ALL=C sort -u
+}
+
+# remote_has PATTERN
+remote_has() {
+    local files
+
+    files=$(remote_files) || return 2
+    grep "$1" <<<"$files"
 }
 
 remote_objects() {

@@ -9,7 +9,7 @@ setup() {
 # index_and_pages [FOLDER]: the index and the pages that it links to, one after the other.
 index_and_pages() (
     cd "${1:-$MEMORY}" || exit
-    grep -oP '\]\(\KMEMORY-\d+\.md(?=\))' MEMORY.md | sort -u | xargs cat MEMORY.md
+    allowing 1 grep -oP '\]\(\KMEMORY-\d+\.md(?=\))' MEMORY.md | sort -u | xargs cat MEMORY.md
 )
 
 # The notes that start with "- fact", sorted.

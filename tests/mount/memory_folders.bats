@@ -193,5 +193,5 @@ remember() (
     eventually is_mounted "$(memory_of "$PWD")"
     eventually holds "$(memory_of "$PWD")/MEMORY.md" '- fact one'
     cd "$HOME"
-    refute session b 'ls "$HANDOFFS/.baton/memory"'
+    fails_with 'No such file' session b 'ls "$HANDOFFS/.baton/memory"'
 }

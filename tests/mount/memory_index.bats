@@ -12,7 +12,7 @@ setup() {
 # The index and the pages that it links to, one after the other.
 index_and_pages() (
     cd "$MEMORY" || exit
-    grep -oP '\]\(\KMEMORY-\d+\.md(?=\))' MEMORY.md | sort -u | xargs cat MEMORY.md
+    allowing 1 grep -oP '\]\(\KMEMORY-\d+\.md(?=\))' MEMORY.md | sort -u | xargs cat MEMORY.md
 )
 
 # 1,200 lines, in 60 sections.
@@ -67,8 +67,11 @@ long_index() {
     write_topic "$MEMORY/deploy.md" 'how releases go out'
     has_text "$INDEX" '(deploy.md)'
     has_text "$INDEX" 'how releases go out'
+    write_topic "$MEMORY/build.md" 'how to build'
     rm "$MEMORY/deploy.md"
-    refute grep deploy.md "$INDEX"
+    lacks "$(<"$INDEX")" deploy.md
+    rm "$MEMORY/build.md"
+    refute test -e "$INDEX"
 }
 
 @test "the index takes appends, rewrites and sed -i, and generated lines do not become notes" {

@@ -29,7 +29,7 @@ load memory
 
     session a 'cp "$WORK/overflows" "$INDEX"'
     index_fits "$INDEX" 160 20000
-    refute index_fits "$INDEX" 160 18000
+    fails_with ' lines, ' index_fits "$INDEX" 160 18000
     equal "$(facts)" "$(LC_ALL=C sort "$WORK/overflows")"
 }
 

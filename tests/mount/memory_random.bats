@@ -46,7 +46,7 @@ change_note() {
 
     pick_page
     page=$picked
-    mapfile -t notes < <(grep '^- fact' "$page")
+    mapfile -t notes < <(allowing 1 grep '^- fact' "$page")
     ((${#notes[@]} > 0)) || return 0
     pick "${notes[@]}"
     program="/^${picked//./\\.}\$/"

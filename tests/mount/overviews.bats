@@ -31,7 +31,7 @@ section() {
 
 @test "a copy of the draft can be filled in, and then passes the check as the seven-section shape" {
     cp "$BATON/draft.md" "$WORK/h.md"
-    refute batonfs check "$WORK/h.md"
+    fails_with 'unfilled placeholder' batonfs check "$WORK/h.md"
     [[ -w $WORK/h.md ]]
     sed -i 's/{{.*}}/Filled/' "$WORK/h.md"
     batonfs check "$WORK/h.md"

@@ -154,7 +154,7 @@ fill_with_oddities() (
 @test "a folder that cannot be adopted whole stays plain, and the file is named" {
     mkdir -p "$MEMORY"
     truncate -s 65M "$MEMORY/huge.bin"
-    contains "$(batonfs mount 2>&1)" huge.bin
+    fails_with huge.bin batonfs mount
     refute is_mounted "$MEMORY"
     is_mounted "$HANDOFFS"
     contains "$(status_of '.folders[] | select(.mounted | not) | .problem')" huge.bin

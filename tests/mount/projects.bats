@@ -9,11 +9,6 @@ setup() {
     make_repo ledger
 }
 
-# from FOLDER COMMAND...
-from() (
-    cd "$1" && "${@:2}"
-)
-
 # Clones ledger to FOLDER, as if from the remote URL.
 clone() {
     git clone -q ledger "$1" && git -C "$1" remote set-url origin "$2"

@@ -88,11 +88,11 @@ Files are in ~/.claude/handoffs.
 }
 
 @test "text that answers nothing is refused, and a whole draft of it is kept in the history" {
-    refute session p 'echo "Answer: to what" >>"$BATON/questions.md"'
+    fails_with 'Invalid argument' session p 'echo "Answer: to what" >>"$BATON/questions.md"'
     ask
-    refute session p 'echo "a semicolon" >>"$BATON/questions.md"'
+    fails_with 'Invalid argument' session p 'echo "a semicolon" >>"$BATON/questions.md"'
     sed '/delimiter/a a semicolon' "$BATON/questions.md" >"$WORK/q"
-    refute cp "$WORK/q" "$BATON/questions.md"
+    fails_with 'Invalid argument' cp "$WORK/q" "$BATON/questions.md"
     eventually grep -r '^a semicolon' "$APP_MEMORY/.baton/history/answers.md"
     prints '' answers b
 }

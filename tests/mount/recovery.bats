@@ -55,7 +55,7 @@ has_new_server() {
     echo kept >"$HANDOFFS/file.txt"
     kill -STOP "$SERVER"
     run timeout -s KILL 15 cat "$HANDOFFS/file.txt"
-    refute equal "$status" 137
+    differs "$status" 137
     eventually has_new_server
     holds "$HANDOFFS/file.txt" kept
 }

@@ -56,7 +56,9 @@ hook_json() {
 
 # hook EVENT [JQ-OBJECT]
 hook() {
-    hook_json "$@" | batonfs-hook
+    local json
+
+    json=$(hook_json "$@") && batonfs-hook <<<"$json"
 }
 
 # Everything of git's own and every file, with times, to show that looking changed none.

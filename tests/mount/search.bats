@@ -48,7 +48,7 @@ found() {
     session a 'echo "needle there" >"$HANDOFFS/there.md"'
     make_repo "$HOME/other"
     cd "$HOME/other"
-    refute batonfs search needle
+    exits 1 batonfs search needle
     matches "$(batonfs search needle --all)" '2 of 2 matches*'
 }
 

@@ -69,7 +69,7 @@ is_in_no_byte() {
     contains "$(batonfs forget --all --yes "$MEMORY/deploy.md")" 'already has 1 version of it'
     contains "$(batonfs forget --all --yes "$handoff")" 'None of it had been pushed.'
     is_in_no_byte
-    refute batonfs search "$(token)"
+    exits 1 batonfs search "$(token)"
     batonfs sync
     lacks "$(git -C "$REMOTE" ls-tree -r --name-only "$(git -C "$REMOTE" for-each-ref --format='%(refname)')")" deploy.md
     batonfs unmount
@@ -114,13 +114,13 @@ is_in_no_byte() {
     new_machine laptop
     mount_with_memory
     echo one >"$MEMORY/topic.md"
-    contains "$(batonfs forget --all "$MEMORY/topic.md" 2>&1)" 'add --yes'
-    contains "$(script -qec "batonfs forget --all $MEMORY/topic.md" /dev/null <<<n)" 'nothing was removed'
+    fails_with 'add --yes' batonfs forget --all "$MEMORY/topic.md"
+    fails_with 'nothing was removed' script -qec "batonfs forget --all $MEMORY/topic.md" /dev/null <<<n
     holds "$MEMORY/topic.md" one
     script -qec "batonfs forget --all $MEMORY/topic.md" /dev/null <<<y
     [[ ! -e $MEMORY/topic.md ]]
-    contains "$(batonfs forget "$MEMORY/topic.md" 2>&1)" 'the store has nothing of'
-    contains "$(batonfs forget "$HOME/elsewhere.md" 2>&1)" 'not in a handoffs or memory folder'
+    fails_with 'the store has nothing of' batonfs forget "$MEMORY/topic.md"
+    fails_with 'not in a handoffs or memory folder' batonfs forget "$HOME/elsewhere.md"
 }
 
 @test "a store that is too large to rewrite while mounted says so before anything is removed" {
@@ -130,7 +130,7 @@ is_in_no_byte() {
     batonfs unmount
     sqlite3 "$DATA/store.db" 'INSERT INTO answer VALUES (zeroblob(210e6), 0, 0, 0)'
     batonfs mount
-    contains "$(batonfs forget --all --yes "$MEMORY/topic.md" 2>&1)" 'run `batonfs unmount` first'
+    fails_with 'run `batonfs unmount` first' batonfs forget --all --yes "$MEMORY/topic.md"
     holds "$MEMORY/topic.md" one
 }
 
@@ -185,7 +185,7 @@ is_in_no_byte() {
     rm "$MEMORY"/{.t.md.swp,t.md~,t.md.bak}
     batonfs forget --all --yes "$MEMORY/t.md"
     is_in_no_byte
-    contains "$(batonfs forget --yes "$LATEST" 2>&1)" 'latest.md is a view'
+    fails_with 'latest.md is a view' batonfs forget --yes "$LATEST"
 }
 
 @test "nothing is said to be held back in a project that has since been made local" {

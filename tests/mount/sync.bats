@@ -31,7 +31,7 @@ two_machines() {
     batonfs sync
     batonfs sync "$REMOTE"
     matches "$(batonfs status)" '*remote.git; pushed *s ago*'
-    refute batonfs sync "$WORK/mistyped.git"
+    fails_with mistyped.git batonfs sync "$WORK/mistyped.git"
     contains "$(batonfs status)" 'mistyped.git; pushed never'
 }
 
@@ -39,7 +39,7 @@ two_machines() {
     new_machine laptop
     batonfs mount
     hand_off a One
-    contains "$(batonfs sync 2>&1)" 'sync is off'
+    fails_with 'sync is off' batonfs sync
     [[ ! -e $DATA/sync.git ]]
     prints null status_of .sync
     (cd "$WORK" && batonfs sync remote.git)
@@ -59,7 +59,7 @@ two_machines() {
     on desktop
     eventually has_text "$MEMORY/MEMORY.md" 'How to deploy'
     hand_off a Back
-    eventually grep -q _back <(while sleep 0.1; do remote_files; done)
+    eventually remote_has _back
     on laptop
     remount
     eventually prints 1 count pending
@@ -68,9 +68,6 @@ two_machines() {
 }
 
 @test "each kind of change is pushed unasked, long before the interval" {
-    remote_has() { remote_files | grep -q "$1"; }
-    remote_lacks() { ! remote_has "$1"; }
-
     new_machine laptop
     mkdir -p "$HANDOFFS/elsewhere"
     echo '# Stray' >"$HANDOFFS/elsewhere/stray.md"
@@ -81,14 +78,14 @@ two_machines() {
     echo '- A note.' >>"$MEMORY/MEMORY.md"
     eventually remote_has memory/MEMORY.md
     remote_has new.md
-    remote_lacks old.md
+    refute remote_has old.md
     write_topic "$MEMORY/draft.md" 'Second'
     eventually remote_has draft.md
     mv "$MEMORY/draft.md" "$MEMORY/new.md"
-    eventually remote_lacks draft.md
+    eventually refute remote_has draft.md
     rm "$MEMORY/new.md"
-    eventually remote_lacks new.md
-    remote_lacks stray.md
+    eventually refute remote_has new.md
+    refute remote_has stray.md
     batonfs assign "$APP" "$HANDOFFS/elsewhere/stray.md"
     eventually remote_has stray.md
 }
@@ -217,9 +214,9 @@ two_machines() {
 
 @test "a URL with credentials, or one that git would take for an option, is refused" {
     new_machine laptop
-    contains "$(batonfs sync https://user:hunter2@example.org/notes 2>&1)" 'has credentials in it'
-    contains "$(batonfs sync 'ext::sh -c true' 2>&1)" 'not the URL'
-    refute grep -rq hunter2 "$DATA"
+    fails_with 'has credentials in it' batonfs sync https://user:hunter2@example.org/notes
+    fails_with 'not the URL' batonfs sync 'ext::sh -c true'
+    refute grep -rq hunter2 "$HOME"
 }
 
 @test "a repository in the first format is read" {
@@ -237,7 +234,10 @@ two_machines() {
     git remote set-url origin git@example.org:me/app.git
     head -n 1 "$HANDOFFS/.baton/peek.md"
     batonfs sync
-    cd "$HOME" && rm -rf "$APP" && make_repo "$APP" && cd "$APP"
+    cd "$HOME"
+    rm -rf "$APP"
+    make_repo "$APP"
+    cd "$APP"
     git remote add origin git@example.org:me/hobby.git
     hand_off b Hobby
     batonfs sync
@@ -299,7 +299,7 @@ two_machines() {
             batonfs sync --off
             session a 'echo "# $1" >"$HANDOFFS/$2.md"' "$machine" "$name"
         done
-        for machine in $order $order; do on "$machine" && batonfs sync "$REMOTE"; done
+        for machine in $order $order; do on "$machine"; batonfs sync "$REMOTE"; done
         holds "$HANDOFFS/$name.md" '# laptop'
         holds "$HANDOFFS/$name-2.md" '# desktop'
     done

@@ -101,7 +101,7 @@ nothing_waits() {
     prints 13 count_topics
     has_text "$MEMORY/MEMORY.md" '- Note 10'
     on laptop
-    contains "$(batonfs sync --confirm "$HANDOFFS" 2>&1)" 'no change waits there'
+    fails_with 'no change waits there' batonfs sync --confirm "$HANDOFFS"
     batonfs sync --confirm "$MEMORY"
     nothing_waits
     sync_on desktop
@@ -191,7 +191,7 @@ nothing_waits() {
 
 @test "a few deletions, an undone edit, a restore and clearing out consumed handoffs travel" {
     start_alike
-    for i in 1 2 3 4 5 6 7; do hand_off "w$i" "Task $i" && pick_up "r$i"; done
+    for i in 1 2 3 4 5 6 7; do hand_off "w$i" "Task $i"; pick_up "r$i"; done
     echo edited >"$MEMORY/old1.md"
     session bulk 'for i in 1 2 3 4 5 6 7 8; do echo "$i" >"$MEMORY/bulk$i.md"; done'
     sync_on laptop desktop laptop
@@ -234,13 +234,13 @@ nothing_waits() {
     git init -q --bare "$WORK/upstream.git"
     add_machine laptop "$WORK/origin.git"
     cd "$HOME"
-    contains "$(batonfs sync "file://$WORK/origin" 2>&1)" "belongs to the project in $APP"
+    fails_with "belongs to the project in $APP" batonfs sync "file://$WORK/origin"
     make_repo "$HOME/unseen"
     cd "$HOME/unseen"
     git remote add upstream "$WORK/upstream.git"
-    contains "$(batonfs sync "$WORK/upstream.git" 2>&1)" 'belongs to the project in'
+    fails_with 'belongs to the project in' batonfs sync "$WORK/upstream.git"
     git config --global "url.$WORK/.insteadOf" short:
-    contains "$(batonfs sync short:upstream.git 2>&1)" 'belongs to the project in'
+    fails_with 'belongs to the project in' batonfs sync short:upstream.git
     prints '' git ls-remote "$WORK/origin.git"
     prints '' git ls-remote "$WORK/upstream.git"
     prints "$REMOTE" status_of .sync.url
@@ -254,7 +254,7 @@ nothing_waits() {
     add_machine laptop
     (cd "$WORK/seed" && touch main.c && git add . && git commit -qm Code)
     git clone -q --bare "$WORK/seed" "$WORK/code.git"
-    contains "$(batonfs sync "$WORK/code.git" 2>&1)" "holds a project's files (main.c on main)"
+    fails_with "holds a project's files (main.c on main)" batonfs sync "$WORK/code.git"
     lacks "$(git ls-remote "$WORK/code.git")" machines/
 }
 
@@ -265,7 +265,7 @@ nothing_waits() {
     batonfs sync
     git remote add mirror "$REMOTE"
     echo private >"$MEMORY/topic.md"
-    contains "$(batonfs sync 2>&1)" 'belongs to the project in'
+    fails_with 'belongs to the project in' batonfs sync
     matches "$(batonfs status)" '*Needs you*Sync has stopped*'
     lacks "$(remote_files)" topic.md
 }
@@ -280,5 +280,5 @@ nothing_waits() {
     contains "$(remote_files)" other.md
     lacks "$(remote_files)" log.md
     exec 7>&-
-    eventually grep -q log.md <(while sleep 0.1; do remote_files; done)
+    eventually remote_has log.md
 }

@@ -19,9 +19,17 @@ SCRIPT
     PATH=$WORK/bin:$PATH
 }
 
+# ends_with STATUS PID
+ends_with() {
+    local result=0
+
+    wait "$2" || result=$?
+    equal "$result" "$1"
+}
+
 # All that is synced, by name and text.
 contents() {
-    (cd "$HANDOFFS" && grep -r '' .) | LC_ALL=C sort
+    from "$HANDOFFS" allowing 1 grep -r '' . | LC_ALL=C sort
     (cd "$MEMORY" && grep -r '' --exclude='MEMORY*.md' .) | LC_ALL=C sort
     grep -h '^- note' "$MEMORY"/MEMORY*.md
 }
@@ -34,9 +42,9 @@ edit() {
     0) hand_off "s$1" "Handoff $1" "$line" ;;
     1) session "s$1" 'echo "$1" >"$HANDOFFS/HANDOFF.md"' "$line" ;;
     2) echo "- note $line" >>"$MEMORY/MEMORY.md" ;;
-    3) pick_up "r$1" >/dev/null && echo "$line" >>"$topic" ;;
+    3) pick_up "r$1" >/dev/null; echo "$line" >>"$topic" ;;
     4) echo "$line" >>"$topic" ;;
-    5) touch "$topic" && { echo "$line" && cat "$topic"; } >"$WORK/new" && cp "$WORK/new" "$topic" ;;
+    5) touch "$topic"; { echo "$line" && cat "$topic"; } >"$WORK/new"; cp "$WORK/new" "$topic" ;;
     esac
 }
 
@@ -50,7 +58,8 @@ edit() {
     skew=-400
     for machine in "${machines[@]}"; do
         new_machine "$machine"
-        mkdir -p "$MEMORY" && touch "$MEMORY/.keep" "$HOME/online"
+        mkdir -p "$MEMORY"
+        touch "$MEMORY/.keep" "$HOME/online"
         LD_PRELOAD=$BUILD_DIR/tests/faults/libskew.so SKEW_DAYS=$skew \
             ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 batonfs mount
         head -n 1 "$HANDOFFS/.baton/peek.md"
@@ -77,7 +86,7 @@ edit() {
     done
     for ((step = 1; step <= ${STEPS:-60}; step++)); do has_text "$WORK/a" "line-$step."; done
     prints 3 count sort -u <(git -C "$REMOTE" log --all --format=%as)
-    prints '' uniq -d < <(grep '^- note' "$WORK/a" | sort)
+    prints '' repeated <(grep '^- note' "$WORK/a")
 }
 
 @test "a server that is killed before or after a fetch or a push, or at random, loses nothing" {
@@ -103,7 +112,7 @@ edit() {
         else
             (sleep "0.0$((RANDOM % 90 + 10))" && kill -KILL "$server") &
         fi
-        batonfs sync || true
+        allowing 1 batonfs sync
         eventually is_gone "$server"
         batonfs unmount
         batonfs mount
@@ -127,7 +136,7 @@ edit() {
     hand_off a Meanwhile
     contains "$(pick_up b)" '# Meanwhile'
     [[ ! -s $WORK/error ]]
-    refute wait $!
+    ends_with 1 $!
     has_text "$WORK/error" 'git fetch did not end within 4 s'
     is_gone "$(<"$HOME/hanging")"
     contains "$(batonfs status)" 'failing: git fetch did not end'
@@ -136,7 +145,7 @@ edit() {
     batonfs sync 2>"$WORK/error" &
     eventually test -s "$HOME/hanging"
     batonfs unmount
-    refute wait $!
+    ends_with 1 $!
     lacks "$(<"$WORK/error")" 'did not end'
     rm "$HOME/hang"
     batonfs sync
@@ -148,7 +157,7 @@ edit() {
     printf '#!/bin/sh\necho "over quota" >&2\nexit 1\n' >"$REMOTE/hooks/pre-receive"
     chmod +x "$REMOTE/hooks/pre-receive"
     hand_off a Kept
-    contains "$(batonfs sync 2>&1)" 'over quota'
+    fails_with 'over quota' batonfs sync
     contains "$(status_of .sync.error)" 'over quota'
     rm "$REMOTE/hooks/pre-receive"
     eventually prints null status_of .sync.error
@@ -236,7 +245,7 @@ ENTRIES
 @test "a branch in a newer format, or in none, stops the sync and changes nothing" {
     add_machine laptop
     push_branch new <<<'100644 README.md <!-- batonfs sync format 2 -->'
-    contains "$(batonfs sync 2>&1)" 'machines/new is from a newer batonfs'
+    fails_with 'machines/new is from a newer batonfs' batonfs sync
     push_branch new <<<'100644 README.md Hello'
-    contains "$(batonfs sync 2>&1)" "machines/new is not batonfs's"
+    fails_with "machines/new is not batonfs's" batonfs sync
 }

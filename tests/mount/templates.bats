@@ -49,7 +49,7 @@ script() {
     batonfs unmount
     cd "$SOURCE_DIR/packaging/templates"
     matches "$(bash -ec "$(script CLAUDE.small.md | tail -n 1)")" "$HANDOFFS/20*_waiting.md"
-    matches "$(bash -ec "$(script commands/handoff-resume.md | tail -n 1)" | head -n 1)" '*_waiting.md'
+    matches "$(bash -ec "$(script commands/handoff-resume.md | tail -n 1)" | sed -n 1p)" '*_waiting.md'
 }
 
 @test "each size of CLAUDE.md starts with the one below it" {
