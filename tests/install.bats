@@ -27,6 +27,8 @@ like() {
     git -C "$WORK/origin" commit -q -m Release
     git clone -q "file://$WORK/origin" "$WORK/clone"
 
+    # Each run builds in a new folder. With this, the upgrade need not compile everything again.
+    export CMAKE_C_COMPILER_LAUNCHER=ccache CCACHE_DIR=$WORK/ccache CCACHE_BASEDIR=/tmp CCACHE_NOHASHDIR=1
     "$WORK/clone/packaging/install" >"$WORK/said"
     is_mounted "$HANDOFFS"
     prints profile status_of .login
