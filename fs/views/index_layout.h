@@ -24,6 +24,11 @@ static inline struct index_size index_size_add(struct index_size a, struct index
     return (struct index_size){a.lines + b.lines, a.chars + b.chars};
 }
 
+static inline struct index_size index_size_max(struct index_size a, struct index_size b)
+{
+    return (struct index_size){MAX(a.lines, b.lines), MAX(a.chars, b.chars)};
+}
+
 static inline struct index_size index_size_part(struct index_size whole, gsize parts, gsize of)
 {
     return (struct index_size){whole.lines * parts / of, whole.chars * parts / of};

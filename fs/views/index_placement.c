@@ -164,11 +164,8 @@ static struct index_size find_page_budget(GArray *entries, struct index_size lim
 {
     g_autoptr(GArray) sheets = find_sheets(entries);
 
-    for (guint i = 1; i < sheets->len; i++) {
-        struct index_size size = g_array_index(sheets, struct sheet, i).size;
-
-        limit = (struct index_size){MAX(limit.lines, size.lines), MAX(limit.chars, size.chars)};
-    }
+    for (guint i = 1; i < sheets->len; i++)
+        limit = index_size_max(limit, g_array_index(sheets, struct sheet, i).size);
     return PAGE_GROWTH(limit);
 }
 
@@ -182,9 +179,8 @@ static GArray *check_sheets(const struct index_source *source, GArray *sheets,
         return NULL;
     for (guint i = 1; i < sheets->len; i++) {
         const struct sheet *sheet = &g_array_index(sheets, struct sheet, i);
-        gboolean may_have_grown = !source->edited || source->edited == sheet->span.page;
 
-        if ((may_have_grown && !index_size_fits(sheet->size, page_budget)) ||
+        if (!index_size_fits(sheet->size, page_budget) ||
             (source->taken &&
              g_hash_table_contains(source->taken, GUINT_TO_POINTER(sheet->span.page))))
             return NULL;
@@ -212,6 +208,10 @@ GArray *index_placement_keep(const struct index_source *source, const struct ind
     if (source->edited)
         place_generated(entries, before);
     mark_front(entries);
+
+    /* The budget of a page shrinks with the notes, which is no reason for an edit to move any. */
+    if (source->edited && lines->len <= before->notes->len)
+        page_budget = (struct index_size){G_MAXSIZE, G_MAXSIZE};
 
     g_autoptr(GArray) sheets = find_sheets(entries);
     return check_sheets(source, sheets, limit, page_budget);
