@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 
 #include "export.h"
-#include "fs/tree/report.h"
+#include "fs/tree/pages.h"
 #include "store/base/bytes.h"
 #include "store/base/path.h"
 #include "store/text/encoding.h"

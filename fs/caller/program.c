@@ -1,6 +1,5 @@
 #include "fs/caller/program.h"
 
-#include "fs/caller/caller.h"
 #include "store/base/path.h"
 
 static const struct {

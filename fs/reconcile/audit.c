@@ -1,5 +1,6 @@
 #include "fs/reconcile/audit.h"
 
+#include "fs/reconcile/admit.h"
 #include "fs/reconcile/site.h"
 #include "fs/tree/import.h"
 #include "store/base/path.h"

@@ -1,5 +1,6 @@
 #include "fs/reconcile/rescan.h"
 
+#include "fs/reconcile/admit.h"
 #include "fs/reconcile/intake.h"
 #include "fs/reconcile/refill.h"
 #include "fs/tree/import.h"

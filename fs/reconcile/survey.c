@@ -1,5 +1,6 @@
 #include "fs/reconcile/survey.h"
 
+#include "fs/reconcile/admit.h"
 #include "fs/tree/import.h"
 #include "store/plain/list.h"
 

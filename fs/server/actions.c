@@ -7,8 +7,10 @@
 #include "fs/server/survey.h"
 #include "fs/server/syncing.h"
 #include "fs/server/unmounting.h"
+#include "fs/tree/pages.h"
 #include "fs/tree/report.h"
 #include "fs/tree/restore.h"
+#include "fs/tree/search.h"
 #include "store/base/limits.h"
 
 /* A question is answered even while some folder is stuck. */

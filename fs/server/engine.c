@@ -6,6 +6,7 @@
 #include "fs/server/mountinfo.h"
 #include "fs/server/plan.h"
 #include "fs/server/whereabouts.h"
+#include "fs/tree/baton_feature.h"
 #include "store/base/path.h"
 
 /* So that hundreds of folders do not all take their step in one turn of the loop. */
@@ -293,7 +294,7 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
         .removing = on_removing,
         .data = engine,
     };
-    engine->context.tree = tree_new(db, &settings->tree, &engine->host);
+    engine->context.tree = tree_new(db, &settings->tree, &engine->host, all_features);
     engine->sync = sync_new(db, engine->context.tree, settings,
                             &(struct sync_hooks){find_handoffs, on_sync_ended, engine});
     db_watch(db, on_store_changed, engine);

@@ -1,12 +1,12 @@
 #include "fs/server/scan.h"
 
 #include <fcntl.h>
+#include <jansson.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
 
 #include "fs/caller/session_file.h"
 #include "fs/server/mountinfo.h"
-#include "fs/server/wire.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
 
@@ -218,9 +218,9 @@ static void consider_auto_memory(struct scanner *scanner)
     g_autofree char *path = g_build_filename(scanner->paths->client_dir, "settings.json", NULL);
 
     watch_name(scanner, path, FILE_EVENTS);
-    g_autoptr(json_t) client_settings = read_json(path);
-    scanner->scan->auto_memory =
-        paths_expand(scanner->paths, wire_get_text(client_settings, "autoMemoryDirectory"));
+    json_auto_t *client_settings = read_json(path);
+    const char *named = json_string_value(json_object_get(client_settings, "autoMemoryDirectory"));
+    scanner->scan->auto_memory = paths_expand(scanner->paths, named ? named : "");
     if (scanner->scan->auto_memory)
         consider(scanner, scanner->scan->auto_memory, FOLDER_MEMORY);
 }

@@ -6,6 +6,7 @@
 #include "fs/server/plan.h"
 #include "fs/server/sync_survey.h"
 #include "fs/tree/report.h"
+#include "fs/tree/topics.h"
 #include "store/text/encoding.h"
 
 struct survey {

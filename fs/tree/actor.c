@@ -1,7 +1,6 @@
 #include "fs/tree/actor.h"
 
-#include "fs/tree/claims.h"
-#include "fs/tree/consume.h"
+#include "fs/tree/feature.h"
 #include "store/db/sync.h"
 
 /* A process's start is known to a clock tick, rounded down. */
@@ -99,8 +98,9 @@ static gboolean absorb(struct tree *tree, const struct db_session *provisional,
     for (guint i = 0; i < tree->folders->len; i++) {
         struct tree_call call = tree_own_call(tree->folders->pdata[i], now);
 
-        if (!consume_give_back_own(&call, session->id, provisional->began, error))
-            return FALSE;
+        FOR_FEATURES (feature, tree, session_merged)
+            if (!(*feature)->session_merged(&call, session->id, provisional->began, error))
+                return FALSE;
     }
     return TRUE;
 }
@@ -170,8 +170,11 @@ gboolean actor_note_visit(struct tree *tree, const struct caller *caller, gint64
 /* An agent is met as it starts. Any other session may be met only once its work is done. */
 static gboolean meet(struct tree *tree, struct caller *caller, gint64 now, GError **error)
 {
-    if (!meet_session(tree, caller, now, error) || !claims_renew(tree, caller, now, error))
+    if (!meet_session(tree, caller, now, error))
         return FALSE;
+    FOR_FEATURES (feature, tree, session_seen)
+        if (!(*feature)->session_seen(tree, caller, now, error))
+            return FALSE;
     if (!caller->place)
         return TRUE;
     caller->checkout_id = actor_checkout(tree, caller->place, error);

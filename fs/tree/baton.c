@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 
+#include "fs/tree/consume.h"
 #include "fs/tree/files.h"
 #include "fs/tree/overlay.h"
 #include "fs/tree/project.h"
@@ -123,11 +124,6 @@ static struct needs needs(const char *path, enum tree_intent intent)
 }
 
 /* The client's file tools use one of these flags, and its imports neither. */
-gboolean baton_may_be_import(const struct tree_call *call, const struct tree_reading *reading)
-{
-    return call->caller->is_client && !(reading->flags & (O_NOFOLLOW | O_NONBLOCK));
-}
-
 static GBytes *unfence(const struct view *view, GBytes *written)
 {
     return view->is_unfenced ? g_bytes_ref(written) : fence_remove(written);
@@ -139,7 +135,7 @@ static gboolean open_view(const struct tree_call *call, struct tree_reading *rea
     const struct view *view = find_view(reading->path, NULL);
 
     if (view && overlay_get(call, OVERLAY_ECHO, reading->path) &&
-        baton_may_be_import(call, reading) && !look(call, reading->path, &reading->item, error))
+        consume_may_be_import(call, reading) && !look(call, reading->path, &reading->item, error))
         return FALSE;
     return !view || !view->open || view->open(call, reading, error);
 }
@@ -245,8 +241,8 @@ static gboolean is_generated(const struct tree_call *call G_GNUC_UNUSED, const c
     return !is_temporary(path);
 }
 
-gboolean baton_find_keeper(const struct tree_call *call, const char *path, struct tree_call *there,
-                           char **kept_path)
+static gboolean find_keeper(const struct tree_call *call, const char *path, struct tree_call *there,
+                            char **kept_path)
 {
     const struct view *view = find_view(path, NULL);
 
@@ -256,6 +252,7 @@ gboolean baton_find_keeper(const struct tree_call *call, const char *path, struc
 }
 
 const struct rules baton_rules = {
+    .find_keeper = find_keeper,
     .look = look,
     .list = list,
     .outline = outline,

@@ -3,13 +3,6 @@
 
 #include "fs/tree/state.h"
 
-/* A view's folders. They cannot be written, and say so. */
-#define BATON_FOLDER_MODE (S_IFDIR | 0555)
-#define BATON_FILE_MODE (S_IFREG | 0444)
-
-/* As old as an empty latest.md, and as constant. */
-#define BATON_MTIME SECOND
-
 /* `path` is the whole path, and `rest` what follows the view's name: "" for the view itself. */
 typedef gboolean view_look(const struct tree_call *call, const char *path, const char *rest,
                            struct item *item, GError **error);
@@ -46,18 +39,10 @@ struct view {
     const char *kept_in; /* the file of the memory folder that takes what is written */
 };
 
+extern const struct rules baton_rules;
+
 /* Ends with a row that has no name. */
 extern const struct view baton_views[];
-
-/* Where the history keeps a draft of this path that was never committed; FALSE for nowhere. */
-gboolean baton_find_keeper(const struct tree_call *call, const char *path, struct tree_call *there,
-                           char **kept_path);
-
-/*
- * Whether the open may be for a client's import. That must get the view in its fence, and never the
- * text that the client has written there.
- */
-gboolean baton_may_be_import(const struct tree_call *call, const struct tree_reading *reading);
 
 /* The `open` of a view whose whole text is written back, with changes. */
 gboolean baton_open_for_edit(const struct tree_call *call, struct tree_reading *reading,
@@ -67,8 +52,6 @@ gboolean baton_open_for_edit(const struct tree_call *call, struct tree_reading *
 gboolean baton_begin_edit(const struct tree_call *call, const char *name, GBytes *written,
                           GBytes **served, GError **error);
 
-view_look history_look, search_look;
-view_list history_list;
 view_render changelog_view, claims_view, decisions_view, draft_view, lessons_view, list_view,
     plan_view, questions_view, waves_view, wip_patch_view, wip_state_view, wip_view;
 view_change claims_vet, claims_write, decisions_write, lessons_write, plan_write, questions_vet,

@@ -1,7 +1,9 @@
 /* What is in .baton/. */
 #include "fs/tree/baton.h"
+#include "fs/tree/history.h"
 #include "fs/tree/latest.h"
 #include "fs/tree/project.h"
+#include "fs/tree/search.h"
 
 static GBytes *readme_view(const struct tree_call *call G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {

@@ -7,7 +7,6 @@
 #include "fs/tree/handoffs.h"
 #include "fs/tree/memo.h"
 #include "fs/tree/overlay.h"
-#include "fs/tree/questions.h"
 #include "fs/views/handoff_name.h"
 
 /* What one process has read by name so far. */
@@ -23,6 +22,11 @@ gboolean consume_is_allowed(const struct tree_call *call, int flags)
 
     return caller->met && !caller->manual && !call_settings(call)->consume_manual &&
            !(caller->traits & PROGRAM_LOOKS) && !(caller->is_client && (flags & O_NONBLOCK));
+}
+
+gboolean consume_may_be_import(const struct tree_call *call, const struct tree_reading *reading)
+{
+    return call->caller->is_client && !(reading->flags & (O_NOFOLLOW | O_NONBLOCK));
 }
 
 gboolean consume_is_unasked(const struct tree_call *call, const struct tree_reading *reading)
@@ -43,31 +47,33 @@ char *consume_name(const struct tree_call *call, const char *path, GError **erro
     return files_free_name(call, stem, HANDOFF_CONSUMED_ENDING, error);
 }
 
-void consume_reserve(struct tree_reading *reading)
-{
-    const GArray *offers = reading->item.delivery->offers;
-
-    for (guint i = 0; i < offers->len; i++)
-        g_hash_table_replace(reading->folder->reserved,
-                             &g_array_index(offers, struct offer, i).entry, reading);
-    memo_drop(reading->folder->tree);
-}
-
 static gboolean is_reserved_for(gpointer entry G_GNUC_UNUSED, gpointer holder, gpointer reading)
 {
     return holder == reading;
 }
 
-void consume_release(struct tree_reading *reading)
+static void release(struct tree_reading *reading)
 {
-    if (reading->item.delivery &&
-        g_hash_table_foreach_remove(reading->folder->reserved, is_reserved_for, reading) > 0)
+    if (g_hash_table_foreach_remove(handoffs_state(reading->folder)->reserved, is_reserved_for,
+                                    reading) > 0)
         memo_drop(reading->folder->tree);
+}
+
+void consume_reserve(struct tree_reading *reading)
+{
+    const struct delivery *delivery = reading->item.delivery;
+
+    for (guint i = 0; i < delivery->offers->len; i++)
+        g_hash_table_replace(handoffs_state(reading->folder)->reserved,
+                             &g_array_index(delivery->offers, struct offer, i).entry, reading);
+    reading->release = release;
+    memo_drop(reading->folder->tree);
 }
 
 gboolean consume_is_reserved_by_other(const struct tree_call *call, gint64 entry)
 {
-    const struct tree_reading *holder = g_hash_table_lookup(call->folder->reserved, &entry);
+    const struct tree_reading *holder =
+        g_hash_table_lookup(handoffs_state(call->folder)->reserved, &entry);
 
     return holder && holder->opener->session_id != call->caller->session_id;
 }
@@ -111,8 +117,9 @@ gboolean consume_offers(const struct tree_call *call, struct tree_reading *readi
     if (!consume_is_allowed(call, reading->flags) ||
         call->caller->session_id != reading->opener->session_id)
         return TRUE;
-    if (!questions_mark_told(call, delivery->answers, error))
-        return FALSE;
+    FOR_FEATURES (feature, call->folder->tree, latest_served)
+        if (!(*feature)->latest_served(call, delivery->answers, error))
+            return FALSE;
     for (guint i = 0; i < delivery->offers->len; i++) {
         struct offer offer = g_array_index(delivery->offers, struct offer, i);
         g_autoptr(DbEntry) handoff = NULL;

@@ -12,6 +12,12 @@ gboolean consume_is_allowed(const struct tree_call *call, int flags);
  */
 gboolean consume_is_unasked(const struct tree_call *call, const struct tree_reading *reading);
 
+/*
+ * Whether the open may be for a client's import. That must get the view in its fence, and never the
+ * text that the client has written there.
+ */
+gboolean consume_may_be_import(const struct tree_call *call, const struct tree_reading *reading);
+
 /* An agent takes only what was written before it began. */
 gboolean consume_is_too_late(const struct tree_call *call, const struct db_entry *handoff);
 
@@ -21,7 +27,6 @@ char *consume_name(const struct tree_call *call, const char *path, GError **erro
 /* Keeps what the reading delivers until it is served or closed, so that only one session gets it.
  */
 void consume_reserve(struct tree_reading *reading);
-void consume_release(struct tree_reading *reading);
 gboolean consume_is_reserved_by_other(const struct tree_call *call, gint64 entry);
 
 /* The `finished` steps of a reading of latest.md, and of a handoff by its name. */

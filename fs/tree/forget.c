@@ -1,13 +1,11 @@
 #include "fs/tree/forget.h"
 
 #include "fs/tree/actor.h"
-#include "fs/tree/baton.h"
 #include "fs/tree/files.h"
 #include "fs/tree/latest.h"
 #include "fs/tree/pages.h"
 #include "fs/tree/project.h"
 #include "fs/tree/search.h"
-#include "fs/tree/sharing.h"
 #include "store/db/base.h"
 #include "store/db/checkpoint.h"
 #include "store/db/passage.h"
@@ -341,7 +339,7 @@ gboolean tree_scrub(struct tree *tree, GError **error)
     for (gboolean indexed = FALSE; !indexed;)
         if (!search_catch_up(tree, G_TIME_SPAN_SECOND, &indexed, error))
             return FALSE;
-    g_hash_table_remove_all(tree->digests);
+    g_datalist_clear(&tree->caches);
     return db_begin(db, DB_DURABLE, error) &&
            db_end(db,
                   db_content_detach(db, error) && db_content_collect(db, error) &&

@@ -3,12 +3,10 @@
 
 #include "fs/tree/audience.h"
 #include "fs/tree/bases.h"
-#include "fs/tree/checkpoints.h"
 #include "fs/tree/consume.h"
 #include "fs/tree/files.h"
 #include "fs/tree/latest.h"
 #include "fs/tree/overlay.h"
-#include "fs/tree/precedents.h"
 #include "fs/views/handoff_name.h"
 #include "fs/views/latest.h"
 #include "store/text/distance.h"
@@ -314,11 +312,32 @@ static gboolean changed(const struct tree_call *call, const struct db_entry *ent
 
     if (!is_new || !call->caller->place)
         return TRUE;
-    precedents_expect(call);
-    return checkpoints_follow_handoff(call, error);
+    FOR_FEATURES (feature, call->folder->tree, handoff_written)
+        if (!(*feature)->handoff_written(call, error))
+            return FALSE;
+    return TRUE;
 }
 
-const struct rules handoff_rules = {
+static gboolean attach(const struct tree_call *call, GError **error G_GNUC_UNUSED)
+{
+    struct handoffs_state *state = call->folder->state = g_new(struct handoffs_state, 1);
+
+    state->reserved = g_hash_table_new(g_int64_hash, g_int64_equal);
+    state->located =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)place_free);
+    return TRUE;
+}
+
+static void detach(struct tree_folder *folder)
+{
+    g_hash_table_unref(handoffs_state(folder)->reserved);
+    g_hash_table_unref(handoffs_state(folder)->located);
+    g_free(folder->state);
+}
+
+static const struct rules rules = {
+    .attach = attach,
+    .detach = detach,
     .look = look,
     .list = list,
     .outline = latest_outline,
@@ -336,4 +355,10 @@ const struct rules handoff_rules = {
     .is_common = is_common,
     .classify = classify,
     .changed = changed,
+};
+
+const struct feature handoffs_feature = {
+    .rules = &rules,
+    .kind = FOLDER_HANDOFFS,
+    .session_merged = consume_give_back_own,
 };

@@ -1,7 +1,20 @@
-/* What the files with the rules for handoffs share. The table itself is `handoff_rules`. */
+/* What the files with the rules for handoffs share. */
 #pragma once
 
-#include "fs/tree/state.h"
+#include "fs/tree/feature.h"
+
+extern const struct feature handoffs_feature;
+
+/* What a handoffs folder keeps outside the store. */
+struct handoffs_state {
+    GHashTable *reserved; /* a handoff's entry id -> the struct tree_reading that will consume it */
+    GHashTable *located;  /* a path that the running import met -> its struct place, or NULL */
+};
+
+static inline struct handoffs_state *handoffs_state(const struct tree_folder *folder)
+{
+    return folder->state;
+}
 
 /* The role that a non-empty file has by its name. */
 enum entry_role handoffs_role(const char *path);

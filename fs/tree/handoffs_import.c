@@ -26,14 +26,11 @@ static const struct place *locate(struct tree_folder *folder, const char *path)
     gpointer place;
     gboolean unknown;
 
-    if (!folder->located)
-        folder->located =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)place_free);
-    if (g_hash_table_lookup_extended(folder->located, path, NULL, &place))
+    if (g_hash_table_lookup_extended(handoffs_state(folder)->located, path, NULL, &place))
         return place;
     place = host->locate(path, &unknown, host->data);
     if (place || !unknown)
-        g_hash_table_insert(folder->located, g_strdup(path), place);
+        g_hash_table_insert(handoffs_state(folder)->located, g_strdup(path), place);
     return place;
 }
 
@@ -141,6 +138,6 @@ gboolean handoffs_import(const struct tree_call *call, const struct tree_import 
 
 gboolean handoffs_finish_import(const struct tree_call *call, GError **error)
 {
-    g_clear_pointer(&call->folder->located, g_hash_table_unref);
+    g_hash_table_remove_all(handoffs_state(call->folder)->located);
     return db_entry_decide(call_db(call), call->folder->id, NEWEST_FOR_ANYONE, error);
 }

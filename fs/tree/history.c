@@ -1,8 +1,9 @@
-/* .baton/history/: a folder for each path that has versions, and a file for each version. */
-#include "fs/tree/baton.h"
+#include "fs/tree/history.h"
+
 #include "fs/views/time_text.h"
 #include "store/db/version.h"
 #include "store/text/handoff.h"
+#include "store/text/slug.h"
 
 /* cp gives a restored file the mode of its source, so a version must not look read-only. */
 #define VERSION_MODE (S_IFREG | 0644)
@@ -11,7 +12,7 @@
 static char *version_name(const struct db_version *version)
 {
     g_autofree char *time = time_text(version->time, TIME_FOR_NAMES);
-    g_autofree char *label = handoff_slug(version->label ? version->label : "outside");
+    g_autofree char *label = slug_from_title(version->label ? version->label : "outside");
 
     return g_strdup_printf("%08" G_GINT64_FORMAT "_%s_%s%s%s", version->id, time, label,
                            version->action == VERSION_ABANDON ? "_abandoned" : "",

@@ -1,11 +1,8 @@
 /* What latest.md says besides the handoffs, and what it must first ask of the repository. */
-#include "fs/tree/journals.h"
+#include "fs/tree/feature.h"
 #include "fs/tree/latest.h"
-#include "fs/tree/precedents.h"
-#include "fs/tree/project.h"
-#include "fs/tree/questions.h"
-#include "fs/tree/wip.h"
 #include "fs/views/repo_text.h"
+#include "store/text/digest.h"
 
 #define MAX_DRIFTS 32
 
@@ -77,59 +74,12 @@ static void add_repository(const struct tree_call *call, GPtrArray *entries)
     }
 }
 
-static gboolean add_checkpoints(const struct tree_call *call, GPtrArray *entries, GError **error)
-{
-    g_autoptr(GPtrArray) left = checkpoints_left(call, error);
-
-    for (guint i = 0; left && i < left->len; i++) {
-        g_autoptr(GBytes) text = wip_show(call, left->pdata[i], WIP_BRIEF, error);
-
-        if (!text)
-            return FALSE;
-        g_ptr_array_add(entries, bytes_to_text(text));
-    }
-    return left != NULL;
-}
-
-static gboolean add_lessons(const struct tree_call *call, struct latest_view *view, GError **error)
-{
-    g_autoptr(Journal) journal = journals_lessons(call, call->caller->for_reading, error);
-
-    for (guint i = 0; journal && i < journal->entries->len; i++) {
-        const struct journal_entry *entry = journal->entries->pdata[i];
-
-        latest_view_add_entry(
-            view, entry->section == JOURNAL_REPOSITORY ? LATEST_REPOSITORY_LESSONS : LATEST_LESSONS,
-            journal_short_line(entry), 0);
-    }
-    return journal != NULL;
-}
-
-static gboolean add_decisions(const struct tree_call *call, struct latest_view *view,
-                              GError **error)
-{
-    const GArray *precedents = precedents_get(call, error);
-
-    for (guint i = 0; precedents && i < precedents->len; i++) {
-        const struct precedent *precedent = &g_array_index(precedents, struct precedent, i);
-
-        latest_view_add_entry(view, LATEST_DECISIONS, g_strdup(precedent->line),
-                              precedent->handoff);
-    }
-    return precedents != NULL;
-}
-
 gboolean latest_add_parts(const struct tree_call *call, struct latest_view *view,
                           GPtrArray *answers, GError **error)
 {
-    struct latest_part *parts = view->parts;
-
-    parts[LATEST_ANSWERS].rest = project_show_path(call, ".baton/memory/" KEPT_ANSWERS);
-    parts[LATEST_LESSONS].rest = project_show_path(call, ".baton/lessons.md");
-    parts[LATEST_REPOSITORY_LESSONS].rest = g_strdup(parts[LATEST_LESSONS].rest);
-    parts[LATEST_DECISIONS].rest = project_show_path(call, ".baton/decisions.md");
-    add_repository(call, parts[LATEST_REPOSITORY].entries);
-    return questions_tell(call, parts[LATEST_ANSWERS].entries, answers, error) &&
-           add_checkpoints(call, parts[LATEST_CHECKPOINT].entries, error) &&
-           add_lessons(call, view, error) && add_decisions(call, view, error);
+    add_repository(call, view->parts[LATEST_REPOSITORY].entries);
+    FOR_FEATURES (feature, call->folder->tree, latest_add)
+        if (!(*feature)->latest_add(call, view, answers, error))
+            return FALSE;
+    return TRUE;
 }

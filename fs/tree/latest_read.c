@@ -1,6 +1,5 @@
-#include "fs/tree/baton.h"
-#include "fs/tree/checkpoints.h"
 #include "fs/tree/consume.h"
+#include "fs/tree/feature.h"
 #include "fs/tree/files.h"
 #include "fs/tree/latest.h"
 #include "fs/tree/overlay.h"
@@ -271,7 +270,10 @@ gboolean latest_ask(const struct tree_call *call, const char *path, struct inqui
     g_autoptr(LatestView) view = gather(call, folder, FALSE, inquiry, error);
 
     inquiry->topics = INQUIRE_FILES;
-    return view && checkpoints_ask(call, inquiry, error);
+    FOR_FEATURES (feature, call->folder->tree, latest_ask)
+        if (!view || !(*feature)->latest_ask(call, inquiry, error))
+            return FALSE;
+    return view != NULL;
 }
 
 static void add_offers(struct delivery *delivery, const struct latest_view *view)
@@ -361,7 +363,7 @@ gboolean latest_open(const struct tree_call *call, struct tree_reading *reading,
     g_autofree char *folder = path_parent(reading->path);
     if (overlay_get(call, OVERLAY_ECHO, reading->path) ||
         overlay_get(call, OVERLAY_OWN_LATEST, reading->path))
-        return !baton_may_be_import(call, reading) ||
+        return !consume_may_be_import(call, reading) ||
                latest_peek(call, folder, reading->path, item, error);
     if (!item->delivery)
         return TRUE;

@@ -6,6 +6,7 @@
 #include "fs/views/latest.h"
 #include "fs/views/time_text.h"
 #include "store/text/handoff.h"
+#include "store/text/slug.h"
 
 char *latest_generate_name(const struct tree_call *call, const char *path, GBytes *text,
                            gint64 time, GError **error)
@@ -13,7 +14,7 @@ char *latest_generate_name(const struct tree_call *call, const char *path, GByte
     g_autofree char *folder = path_parent(path);
     g_autofree char *stamp = time_text(time, TIME_FOR_NAMES);
     g_autofree char *title = handoff_title(text);
-    g_autofree char *slug = handoff_slug(title);
+    g_autofree char *slug = slug_from_title(title);
     /* The title "Done" must not make the name of a consumed handoff. */
     g_autofree char *name =
         g_strconcat(stamp, "_", slug, g_str_equal(slug, "done") ? "-handoff" : "", NULL);
@@ -63,7 +64,7 @@ static char *title_key(GBytes *text)
 {
     g_autofree char *title = handoff_title(text);
 
-    return handoff_title_key(title);
+    return slug_title_key(title);
 }
 
 /* The one of `own` beside `path` that the change continues, or NULL in `*found`. */

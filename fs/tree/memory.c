@@ -1,4 +1,5 @@
-/* The rules for a memory folder: which names are pages, which are topics, and what is neither. */
+#include "fs/tree/memory.h"
+
 #include "fs/tree/bases.h"
 #include "fs/tree/files.h"
 #include "fs/tree/overlay.h"
@@ -112,10 +113,10 @@ static gboolean create(const struct tree_call *call, const char *path, guint32 m
 }
 
 /* Comparing and laying out more lines than that would hold up every caller for seconds. */
-gboolean tree_may_add(const struct tree_folder *folder, const char *path, const char *data,
-                      gsize size, guint *lines, GError **error)
+static gboolean may_add(const char *path, const char *data, gsize size, guint *lines,
+                        GError **error)
 {
-    if (folder->kind != FOLDER_MEMORY || !index_page_number(path))
+    if (!index_page_number(path))
         return TRUE;
     for (const char *end = data + size; (data = memchr(data, '\n', (gsize)(end - data))); data++)
         if (++*lines > LIMIT_INDEX_LINES)
@@ -132,8 +133,7 @@ static gboolean write_file(const struct tree_call *call, const char *path,
     guint lines = 0;
     gboolean is_git;
 
-    if (!tree_may_add(call->folder, path, data, size, &lines, error) ||
-        !pages_git_enter(call, &is_git, error))
+    if (!may_add(path, data, size, &lines, error) || !pages_git_enter(call, &is_git, error))
         return FALSE;
     if (is_git)
         return (pages_git_is_page(path, change->bytes) ? pages_git_write
@@ -161,7 +161,7 @@ static gboolean note_last_page(const struct tree_call *call, GError **error)
 {
     g_autoptr(GPtrArray) pages =
         db_entry_newest_first(call_db(call), call->folder->id, ROLE_PAGE, error);
-    GPtrArray *view = call->folder->memory.view;
+    GPtrArray *view = pages_state(call->folder)->view;
     guint last = GPOINTER_TO_UINT(overlay_get(call, OVERLAY_LAST_PAGE, ""));
 
     for (guint i = 0; pages && i < pages->len; i++)
@@ -232,7 +232,18 @@ static gboolean import(const struct tree_call *call, const struct tree_import *c
     return (is_file && topics_is_name(path) ? topics_import : files_import)(call, change, error);
 }
 
-const struct rules memory_rules = {
+static gboolean settle(const struct tree_call *call, gboolean final, GError **error)
+{
+    return pages_apply_drops(call->folder, final, call->now, error) &&
+           pages_refresh(call, final, error);
+}
+
+static const struct rules rules = {
+    .attach = pages_attach,
+    .detach = pages_detach,
+    .settle = settle,
+    .may_add = may_add,
+    .enter = tenancy_greet,
     .look = look,
     .list = list,
     .open = open_file,
@@ -249,3 +260,5 @@ const struct rules memory_rules = {
     .classify = classify,
     .changed = topics_changed,
 };
+
+const struct feature memory_feature = {.rules = &rules, .kind = FOLDER_MEMORY};

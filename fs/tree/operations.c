@@ -2,14 +2,13 @@
 #include <stdio.h>
 
 #include "fs/tree/actor.h"
-#include "fs/tree/baton.h"
 #include "fs/tree/files.h"
 #include "fs/tree/memo.h"
 #include "fs/tree/overlay.h"
 
 const struct rules *rules_for(const struct tree_call *call, const char *path)
 {
-    return path_is_baton(path) ? &baton_rules : call->folder->rules;
+    return path_is_baton(path) ? call->folder->tree->view_rules : call->folder->rules;
 }
 
 static gboolean look_once(const struct tree_call *call, const char *path, struct item *item,
@@ -102,6 +101,12 @@ gboolean tree_may_write(const struct tree_call *call, const char *path, GError *
            actor_meet(call->folder->tree, call->caller, call->now, error);
 }
 
+gboolean tree_may_add(const struct tree_folder *folder, const char *path, const char *data,
+                      gsize size, guint *lines, GError **error)
+{
+    return !folder->rules->may_add || folder->rules->may_add(path, data, size, lines, error);
+}
+
 gboolean tree_vet(const struct tree_call *call, const char *path, GBytes *before,
                   const struct tree_change *piece, GError **error)
 {
@@ -164,10 +169,11 @@ void tree_abandon(const struct tree_call *call, const char *path, GBytes *bytes)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *kept_path = NULL;
+    const struct rules *rules = rules_for(call, path);
     struct tree_call there = *call;
 
     if (g_bytes_get_size(bytes) == 0 ||
-        (path_is_baton(path) && !baton_find_keeper(call, path, &there, &kept_path)))
+        (rules->find_keeper && !rules->find_keeper(call, path, &there, &kept_path)))
         return;
     if (!begin(call, path, DB_DURABLE, &error) ||
         !db_end(call_db(call), abandon(&there, kept_path ? kept_path : path, bytes, &error),
@@ -223,7 +229,7 @@ static gboolean rename_within(const struct tree_call *call, const char *from, co
         return failure_on(error, EINVAL, to);
     if ((flags & RENAME_NOREPLACE) && tree_stat(call, to, &existing, NULL))
         return failure_on(error, EEXIST, to);
-    if ((flags & RENAME_EXCHANGE) && (generated || onto_generated || rules == &baton_rules))
+    if ((flags & RENAME_EXCHANGE) && (generated || onto_generated || rules != call->folder->rules))
         return failure(error, EINVAL, "a generated file cannot be exchanged");
     overlay_clear(call, OVERLAY_ABSENT, to);
     if (!onto_generated)

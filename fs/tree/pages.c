@@ -3,7 +3,6 @@
 #include "fs/tree/actor.h"
 #include "fs/tree/files.h"
 #include "fs/tree/pages_git.h"
-#include "fs/tree/report.h"
 #include "fs/tree/roster.h"
 #include "fs/tree/topics.h"
 
@@ -21,15 +20,16 @@ struct gathered {
     GError *error; /* from is_deleted() */
 };
 
-void pages_state_init(struct memory_state *state)
-{
-    *state = (struct memory_state){.drops = pages_drops_copy(NULL)};
-}
-
-void pages_state_clear(struct memory_state *state)
+static void pages_state_clear(struct memory_state *state)
 {
     g_clear_pointer(&state->drops, g_ptr_array_unref);
     g_clear_pointer(&state->view, g_ptr_array_unref);
+}
+
+void pages_detach(struct tree_folder *folder)
+{
+    pages_state_clear(folder->state);
+    g_free(folder->state);
 }
 
 struct saved_state {
@@ -41,8 +41,8 @@ static void saved_state_put_back(gpointer data)
 {
     struct saved_state *saved = data;
 
-    pages_state_clear(&saved->folder->memory);
-    saved->folder->memory = saved->state;
+    pages_state_clear(pages_state(saved->folder));
+    *pages_state(saved->folder) = saved->state;
     saved->state = (struct memory_state){0};
 }
 
@@ -54,13 +54,14 @@ static void saved_state_free(gpointer data)
 
 struct memory_state *pages_edit_state(struct tree_folder *folder)
 {
-    struct saved_state saved = {folder, folder->memory};
+    struct saved_state saved = {folder, *pages_state(folder)};
 
-    saved.state.drops = pages_drops_copy(folder->memory.drops);
-    saved.state.view = folder->memory.view ? g_ptr_array_ref(folder->memory.view) : NULL;
+    saved.state.drops = pages_drops_copy(pages_state(folder)->drops);
+    saved.state.view =
+        pages_state(folder)->view ? g_ptr_array_ref(pages_state(folder)->view) : NULL;
     db_on_rollback(folder->tree->db, saved_state_put_back, saved_state_free,
                    g_memdup2(&saved, sizeof saved));
-    return &folder->memory;
+    return pages_state(folder);
 }
 
 gboolean index_state_load(const struct tree_call *call, struct index_state *state, GError **error)
@@ -84,6 +85,8 @@ gboolean pages_attach(const struct tree_call *call, GError **error)
 {
     g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, error);
 
+    call->folder->state = g_new0(struct memory_state, 1);
+    pages_state(call->folder)->drops = pages_drops_copy(NULL);
     if (!memory)
         return FALSE;
     if (memory->mode)
@@ -354,10 +357,10 @@ static gboolean release(const struct tree_call *call, GPtrArray *topics, GError 
 
 static gboolean lingering_is_over(const struct tree_call *call, gboolean final)
 {
-    if (!call->folder->memory.lingering.session)
+    if (!pages_state(call->folder)->lingering.session)
         return FALSE;
     tree_wake(call->folder->tree, call->now + HOLD_POLL);
-    return final || hold_is_over(call, call->folder->memory.lingering);
+    return final || hold_is_over(call, pages_state(call->folder)->lingering);
 }
 
 gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **error)

@@ -13,8 +13,28 @@
 /* The lines of deleted topics, for the plain copy and for git. Nobody else is shown this file. */
 #define HIDDEN_NAME "MEMORY.md.hidden"
 
-void pages_state_init(struct memory_state *state);
-void pages_state_clear(struct memory_state *state);
+/* The index waits for an agent session to edit it itself. */
+struct hold {
+    gint64 session; /* or 0 for none */
+    gint64 since;
+};
+
+/* What a memory folder keeps outside the store. Change it through pages_edit_state(). */
+struct memory_state {
+    GPtrArray *drops;      /* removals of pages that are not yet applied */
+    struct hold lingering; /* keeps the line of a removed topic on the index */
+    GPtrArray *view;       /* struct index_page, while the stored ones are git's; or NULL */
+    gint64 view_generation, view_mtime;
+    char adopted_mark[16]; /* of the pages that the running import found in an empty folder */
+    gboolean was_located, is_in_checkout;
+};
+
+static inline struct memory_state *pages_state(const struct tree_folder *folder)
+{
+    return folder->state;
+}
+
+void pages_detach(struct tree_folder *folder);
 
 /* The folder's state, to be changed. A transaction that fails has it back as it was. */
 struct memory_state *pages_edit_state(struct tree_folder *folder);
@@ -56,6 +76,9 @@ gboolean pages_is_notes(const struct tree_call *call, const char *path);
 
 /* What any path holds now, as far as a version needs it. Its content is 0 if that is nothing. */
 struct db_entry *pages_find_present(const struct tree_call *call, const char *path, GError **error);
+
+/* A memory folder's index with all its notes, as one text of any bytes. Empty if it has none. */
+GBytes *tree_whole_index(struct tree_folder *folder, GError **error);
 
 /* pages_view.c */
 

@@ -17,7 +17,7 @@ static gboolean acts_as_git(const struct tree_call *call, enum memory_git git)
 static gboolean is_in_repository(const struct tree_call *call)
 {
     const struct tree_host *host = &call->folder->tree->host;
-    struct memory_state *state = &call->folder->memory;
+    struct memory_state *state = pages_state(call->folder);
     g_autoptr(DbEntry) own = NULL;
 
     if (!state->was_located) {

@@ -43,7 +43,7 @@ GPtrArray *pages_drops_copy(GPtrArray *drops)
 /* The first of the calling session's that is of `path`, or if `other`, that is not. */
 static struct drop *find_drop(const struct tree_call *call, const char *path, gboolean other)
 {
-    GPtrArray *drops = call->folder->memory.drops;
+    GPtrArray *drops = pages_state(call->folder)->drops;
 
     for (guint i = 0; i < drops->len; i++) {
         struct drop *drop = drops->pdata[i];
@@ -125,8 +125,8 @@ gboolean pages_apply_drops(struct tree_folder *folder, gboolean all, gint64 now,
 {
     struct db *db = folder->tree->db;
 
-    for (guint i = 0; i < folder->memory.drops->len;) {
-        struct drop *drop = folder->memory.drops->pdata[i];
+    for (guint i = 0; i < pages_state(folder)->drops->len;) {
+        struct drop *drop = pages_state(folder)->drops->pdata[i];
 
         if (!all && time_is_within(now, drop->since, drop->duration)) {
             tree_wake(folder->tree, drop->since + drop->duration);

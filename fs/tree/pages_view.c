@@ -37,7 +37,7 @@ GPtrArray *pages_load_stored(const struct tree_call *call, GError **error)
 
 GPtrArray *pages_load(const struct tree_call *call, GError **error)
 {
-    GPtrArray *view = call->folder->memory.view;
+    GPtrArray *view = pages_state(call->folder)->view;
 
     return view ? g_ptr_array_ref(view) : pages_load_stored(call, error);
 }
@@ -54,21 +54,21 @@ gboolean pages_are_common(const struct tree_folder *folder, const char *path)
 
 gboolean pages_view_has(const struct tree_call *call, const char *path)
 {
-    return index_pages_find(call->folder->memory.view, index_page_number(path)) != NULL;
+    return index_pages_find(pages_state(call->folder)->view, index_page_number(path)) != NULL;
 }
 
 /* Whether a stored entry is there for a caller other than git. */
 static gboolean is_shown(const struct tree_call *call, const struct db_entry *entry)
 {
     return entry->role != ROLE_PAGE ||
-           (call->folder->memory.view ? pages_view_has(call, entry->path)
-                                      : index_page_number(entry->path) > 0);
+           (pages_state(call->folder)->view ? pages_view_has(call, entry->path)
+                                            : index_page_number(entry->path) > 0);
 }
 
 gboolean pages_look(const struct tree_call *call, const char *path, struct item *item,
                     GError **error)
 {
-    const struct memory_state *state = &call->folder->memory;
+    const struct memory_state *state = pages_state(call->folder);
     GBytes *viewed = index_pages_find(state->view, index_page_number(path));
     g_autoptr(DbEntry) entry = NULL;
 
@@ -89,7 +89,7 @@ GPtrArray *pages_list(const struct tree_call *call, GError **error)
 {
     g_autoptr(GPtrArray) entries = db_entry_children(call_db(call), call->folder->id, "", error);
     g_autoptr(GHashTable) stored = g_hash_table_new(NULL, NULL);
-    GPtrArray *names = entries ? names_new() : NULL, *view = call->folder->memory.view;
+    GPtrArray *names = entries ? names_new() : NULL, *view = pages_state(call->folder)->view;
 
     for (guint i = 0; entries && i < entries->len; i++) {
         const struct db_entry *entry = entries->pdata[i];

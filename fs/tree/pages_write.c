@@ -251,7 +251,7 @@ static gboolean note_adopted_mark(const struct tree_call *call, const char *mark
 {
     g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, error);
 
-    if (memory && !memory->notes && !*call->folder->memory.adopted_mark)
+    if (memory && !memory->notes && !*pages_state(call->folder)->adopted_mark)
         g_strlcpy(pages_edit_state(call->folder)->adopted_mark, mark, INDEX_MARK_LENGTH + 1);
     return memory != NULL;
 }
@@ -305,7 +305,7 @@ gboolean pages_set_mark(const struct tree_call *call, const char *mark, GError *
 
 gboolean pages_finish_import(const struct tree_call *call, GError **error)
 {
-    g_autofree char *mark = g_strdup(call->folder->memory.adopted_mark);
+    g_autofree char *mark = g_strdup(pages_state(call->folder)->adopted_mark);
 
     *pages_edit_state(call->folder)->adopted_mark = '\0';
     return !*mark || pages_set_mark(call, mark, error);

@@ -11,22 +11,23 @@ struct precedents {
     gint64 kept, changes; /* the content of decisions.md, and db_entry_changes(), at that time */
 };
 
-void precedents_drop(struct tree *tree)
-{
-    g_autofree struct precedents *precedents = g_steal_pointer(&tree->precedents);
+#define CACHE "decisions"
 
-    if (!precedents)
-        return;
+static void precedents_free(gpointer data)
+{
+    struct precedents *precedents = data;
+
     caller_unref(precedents->caller);
     g_clear_pointer(&precedents->list, g_array_unref);
+    g_free(precedents);
 }
 
 void precedents_expect(const struct tree_call *call)
 {
     struct precedents fresh = {.caller = caller_ref(call->caller), .folder = call->folder->id};
 
-    precedents_drop(call->folder->tree);
-    call->folder->tree->precedents = g_memdup2(&fresh, sizeof fresh);
+    g_datalist_set_data_full(&call->folder->tree->caches, CACHE, g_memdup2(&fresh, sizeof fresh),
+                             precedents_free);
 }
 
 static void precedent_clear(gpointer precedent)
@@ -77,21 +78,25 @@ const GArray *precedents_get(const struct tree_call *call, GError **error)
         return NULL;
 
     gint64 kept = file ? file->content : 0;
-    struct precedents *old = tree->precedents;
+    struct precedents *old = g_datalist_get_data(&tree->caches, CACHE);
     if (are_for(old, call) && old->list && old->kept == kept && old->changes == changes)
         return old->list;
     precedents_expect(call);
-    tree->precedents->kept = kept;
-    tree->precedents->changes = changes;
-    return tree->precedents->list = gather(call, error);
+
+    struct precedents *fresh = g_datalist_get_data(&tree->caches, CACHE);
+    fresh->kept = kept;
+    fresh->changes = changes;
+    return fresh->list = gather(call, error);
 }
 
 gboolean precedents_renew(struct tree *tree, gint64 now, GError **error)
 {
-    for (guint i = 0; tree->precedents && i < tree->folders->len; i++) {
-        struct tree_call call = {tree->folders->pdata[i], tree->precedents->caller, now};
+    const struct precedents *kept = g_datalist_get_data(&tree->caches, CACHE);
 
-        if (call.folder->id == tree->precedents->folder)
+    for (guint i = 0; kept && i < tree->folders->len; i++) {
+        struct tree_call call = {tree->folders->pdata[i], kept->caller, now};
+
+        if (call.folder->id == kept->folder)
             return precedents_get(&call, error) != NULL;
     }
     return TRUE;

@@ -19,4 +19,3 @@ const GArray *precedents_get(const struct tree_call *call, GError **error);
 void precedents_expect(const struct tree_call *call);
 
 gboolean precedents_renew(struct tree *tree, gint64 now, GError **error);
-void precedents_drop(struct tree *tree);

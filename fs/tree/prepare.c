@@ -1,5 +1,5 @@
 /* What must be found out, or be mounted, before a request can be served without waiting. */
-#include "fs/tree/checkpoints.h"
+#include "fs/tree/feature.h"
 #include "fs/tree/project.h"
 #include "store/db/version.h"
 
@@ -20,15 +20,6 @@ static struct inquiry **slot_of(struct caller *caller, enum tree_intent intent)
     return intent == TREE_TO_READ ? &caller->for_reading : &caller->for_writing;
 }
 
-/* If this fails, a checkpoint is shown that should have retired, which is the safe side. */
-static void review_checkpoints(const struct preparation *p)
-{
-    struct tree_call call = {project_first_handoffs(p->tree), p->caller, p->now};
-
-    if (call.folder && p->caller->met && db_begin(p->tree->db, DB_RELAXED, NULL))
-        db_end(p->tree->db, checkpoints_review(&call, p->inquiry, NULL), NULL);
-}
-
 static void end_wait(gpointer data)
 {
     struct preparation *p = data;
@@ -39,8 +30,8 @@ static void end_wait(gpointer data)
         inquiry_unref(*slot_of(p->caller, p->intent));
         *slot_of(p->caller, p->intent) = p->inquiry;
     }
-    if (inquiry_work(p->inquiry))
-        review_checkpoints(p);
+    FOR_FEATURES (feature, p->tree, take_answers)
+        (*feature)->take_answers(p->tree, p->caller, p->inquiry, p->now);
     p->done(p->data);
     caller_unref(p->caller);
     g_free(p);
@@ -65,10 +56,12 @@ static struct inquiry *compose(const struct tree_call *call, const char *path,
 
     g_autoptr(Inquiry) inquiry = inquiry_new(call->caller->place, subject);
     /* The request itself will meet the same failure, and report it. */
-    return ask(call, path, inquiry, NULL) && checkpoints_ask_fates(call, inquiry, NULL) &&
-                   !inquiry_is_empty(inquiry)
-               ? g_steal_pointer(&inquiry)
-               : NULL;
+    if (!ask(call, path, inquiry, NULL))
+        return NULL;
+    FOR_FEATURES (feature, call->folder->tree, add_questions)
+        if (!(*feature)->add_questions(call, inquiry, NULL))
+            return NULL;
+    return inquiry_is_empty(inquiry) ? NULL : g_steal_pointer(&inquiry);
 }
 
 gboolean tree_prepare(const struct tree_call *call, const char *path, enum tree_intent intent,

@@ -1,7 +1,6 @@
 #include "fs/tree/project.h"
 
 #include "fs/tree/files.h"
-#include "fs/tree/tenancy.h"
 #include "store/text/encoding.h"
 
 #define MAX_READ_BYTES ((gsize)512 << 10)
@@ -20,6 +19,20 @@ struct tree_folder *project_first_handoffs(const struct tree *tree)
             return folder;
     }
     return NULL;
+}
+
+char *tree_memory_path(const struct tree *tree, const struct db_checkout *checkout)
+{
+    return *checkout->main_root == '/'
+               ? tree->host.memory_folder(checkout->main_root, FALSE, tree->host.data)
+               : NULL;
+}
+
+gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_checkout *checkout)
+{
+    g_autofree char *path = tree_memory_path(folder->tree, checkout);
+
+    return g_strcmp0(path, folder->path) == 0;
 }
 
 gboolean project_in_handoffs(const struct tree_call *call, struct tree_call *there)
@@ -52,8 +65,7 @@ gboolean project_enter_memory(const struct tree_call *call, struct tree_call *th
 
     if (!project_in_memory(call, there) || !host->is_served(there->folder->path, host->data))
         return failure(error, EROFS, "the memory folder of %s is not mounted", project_name(call));
-    /* A moved repository's memory is only brought along into a folder that is still empty. */
-    tenancy_greet(there);
+    there->folder->rules->enter(there);
     return TRUE;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fs/tree/state.h"
+#include "store/db/session.h"
 
 /* The files of its memory folder that keep what is written to the views. */
 #define KEPT_ANSWERS "answers.md"
@@ -14,6 +15,11 @@ const char *project_name(const struct tree_call *call);
 
 /* The first handoffs folder, or NULL. */
 struct tree_folder *project_first_handoffs(const struct tree *tree);
+
+/* NULL for a checkout of another machine. */
+char *tree_memory_path(const struct tree *tree, const struct db_checkout *checkout);
+
+gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_checkout *checkout);
 
 /*
  * The same call in the handoffs folder, and in the project's memory folder. FALSE if it has none.

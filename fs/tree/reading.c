@@ -1,6 +1,5 @@
 /* Files open for reading, and how much of each has been served. */
 #include "fs/tree/actor.h"
-#include "fs/tree/consume.h"
 #include "fs/tree/memo.h"
 #include "store/db/version.h"
 
@@ -113,6 +112,13 @@ gboolean tree_reading_wants_reader(const struct tree_reading *reading)
     return reading->started || reading->finished;
 }
 
+static void release(struct tree_reading *reading)
+{
+    if (reading->release)
+        reading->release(reading);
+    reading->release = NULL;
+}
+
 void tree_served(struct tree_reading *reading, struct caller *reader, gsize offset, gsize size,
                  gint64 now)
 {
@@ -138,14 +144,14 @@ void tree_served(struct tree_reading *reading, struct caller *reader, gsize offs
                 &error))
         g_warning("cannot record a read in %s: %s", call.folder->path, error->message);
     if (finished)
-        consume_release(reading);
+        release(reading);
 }
 
 void tree_close(struct tree_reading *reading)
 {
     if (!reading)
         return;
-    consume_release(reading);
+    release(reading);
     item_clear(&reading->item);
     caller_unref(reading->opener);
     g_free(reading->path);

@@ -3,7 +3,7 @@
 #include "fs/tree/audience.h"
 #include "fs/tree/files.h"
 #include "fs/tree/pages.h"
-#include "fs/tree/sharing.h"
+#include "fs/tree/project.h"
 #include "fs/tree/tenancy.h"
 #include "fs/tree/topics.h"
 #include "fs/views/index_marks.h"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "fs/tree/tree.h"
-#include "fs/views/matches.h"
 
 /* A checkout that has handoffs pending in the folder, or whose memory the folder is. */
 struct tree_project_report {
@@ -26,15 +25,5 @@ struct tree_report {
 struct tree_report *tree_report(struct tree_folder *folder, gint64 now, GError **error);
 void tree_report_free(struct tree_report *report);
 
-/* The topic that one of a report's conflict files stands beside. */
-char *tree_conflict_topic(const char *path);
-
 /* For a pending handoff, a sentence on who will be given it and why. Else "". */
 char *tree_explain(struct tree_folder *folder, const char *path, gint64 now, GError **error);
-
-/* A memory folder's index with all its notes, as one text of any bytes. Empty if it has none. */
-GBytes *tree_whole_index(struct tree_folder *folder, GError **error);
-
-/* Ranked passages from the attached folders but the `hidden`: the caller's project, or `all`. */
-struct matches *tree_search(struct tree *tree, struct caller *caller, const char *words,
-                            gboolean all, GPtrArray *hidden, gint64 now, GError **error);

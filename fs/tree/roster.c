@@ -3,6 +3,8 @@
 #include "fs/tree/topics.h"
 #include "store/db/memory.h"
 
+#define CACHE "topics"
+
 /* Each change shifts the arrays, so past this many it is quicker to start afresh. */
 #define MAX_CHANGES 256
 
@@ -113,48 +115,49 @@ static gboolean catch_up(const struct tree_call *call, struct roster *roster, GE
     return TRUE;
 }
 
+static void roster_free(gpointer data)
+{
+    struct roster *roster = data;
+
+    list_finish(&roster->topics);
+    list_finish(&roster->conflicts);
+    g_array_unref(roster->changed);
+    g_array_unref(roster->doubtful);
+    g_free(roster);
+}
+
 void roster_note_change(const struct tree_call *call, gint64 entry)
 {
     struct tree *tree = call->folder->tree;
-    struct roster *roster = tree->roster;
+    struct roster *roster = g_datalist_get_data(&tree->caches, CACHE);
     guint at;
 
     if (!roster || roster->folder != call->folder->id || find_id(roster->changed, entry, &at))
         return;
     g_array_append_val(roster->changed, entry);
     if (roster->changed->len > MAX_CHANGES)
-        g_clear_pointer(&tree->roster, roster_free);
+        g_datalist_remove_data(&tree->caches, CACHE);
 }
 
 gboolean roster_fill(const struct tree_call *call, struct index_source *source, GError **error)
 {
     struct tree *tree = call->folder->tree;
+    struct roster *roster = g_datalist_get_data(&tree->caches, CACHE);
 
-    if (!tree->roster || tree->roster->folder != call->folder->id ||
-        tree->roster->rollbacks != db_rollbacks(tree->db)) {
-        roster_free(tree->roster);
-        tree->roster = load(call, error);
+    if (!roster || roster->folder != call->folder->id ||
+        roster->rollbacks != db_rollbacks(tree->db)) {
+        roster = load(call, error);
+        g_datalist_set_data_full(&tree->caches, CACHE, roster, roster ? roster_free : NULL);
     }
-    if (!tree->roster || !catch_up(call, tree->roster, error))
+    if (!roster || !catch_up(call, roster, error))
         return FALSE;
 
-    GArray *conflicts = tree->roster->conflicts.topics;
+    GArray *conflicts = roster->conflicts.topics;
     for (guint i = 0; i < conflicts->len; i++) {
         const char *path = g_array_index(conflicts, struct index_topic, i).path;
 
         g_ptr_array_add(source->notices, topics_describe_conflict(path));
     }
-    source->topics = tree->roster->topics.topics;
+    source->topics = roster->topics.topics;
     return TRUE;
-}
-
-void roster_free(struct roster *roster)
-{
-    if (!roster)
-        return;
-    list_finish(&roster->topics);
-    list_finish(&roster->conflicts);
-    g_array_unref(roster->changed);
-    g_array_unref(roster->doubtful);
-    g_free(roster);
 }

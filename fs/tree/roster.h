@@ -13,5 +13,3 @@ void roster_note_change(const struct tree_call *call, gint64 entry);
 
 /* Sets the source's topics, which last until the next call, and adds a notice for each conflict. */
 gboolean roster_fill(const struct tree_call *call, struct index_source *source, GError **error);
-
-void roster_free(struct roster *roster);

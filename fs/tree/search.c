@@ -2,8 +2,6 @@
 #include "fs/tree/search.h"
 
 #include "fs/tree/audience.h"
-#include "fs/tree/baton.h"
-#include "fs/tree/report.h"
 #include "fs/tree/search_large.h"
 #include "store/db/passage.h"
 #include "store/text/passages.h"

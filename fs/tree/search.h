@@ -1,7 +1,18 @@
 /* The search index. It follows the entries at a distance, so that no write waits for it. */
 #pragma once
 
-#include "fs/tree/state.h"
+#include "fs/tree/feature.h"
+#include "fs/views/matches.h"
+
+extern const struct feature search_feature;
+
+/* Ranked passages from the attached folders but the `hidden`: the caller's project, or `all`. */
+struct matches *tree_search(struct tree *tree, struct caller *caller, const char *words,
+                            gboolean all, GPtrArray *hidden, gint64 now, GError **error);
+
+/* .baton/search/WORDS, where `rest` is the words. */
+gboolean search_look(const struct tree_call *call, const char *path, const char *rest,
+                     struct item *item, GError **error);
 
 /* So much of a file is indexed. Cutting more into passages would hold up the callers. */
 #define SEARCH_INDEXED_BYTES ((gsize)512 << 10)

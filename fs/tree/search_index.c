@@ -4,6 +4,8 @@
 #include "store/text/encoding.h"
 #include "store/text/passages.h"
 
+#define UPKEEP_SLICE (20 * G_TIME_SPAN_MILLISECOND)
+
 /*
  * Of passages put or deleted in one transaction. FTS5 does most of its work at the commit, where no
  * deadline can stop it.
@@ -126,3 +128,13 @@ gboolean search_catch_up(struct tree *tree, gint64 duration, gboolean *complete,
     *complete = id == 0;
     return TRUE;
 }
+
+static gboolean keep_up(struct tree *tree, gint64 now G_GNUC_UNUSED, gboolean *more, GError **error)
+{
+    gboolean complete = TRUE, ok = search_catch_up(tree, UPKEEP_SLICE, &complete, error);
+
+    *more |= !complete;
+    return ok;
+}
+
+const struct feature search_feature = {.keep_up = keep_up};

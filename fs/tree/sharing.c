@@ -1,6 +1,7 @@
 #include "fs/tree/sharing.h"
 
 #include "fs/tree/actor.h"
+#include "fs/tree/project.h"
 
 static gboolean is_served(const struct tree *tree, const char *path)
 {
@@ -22,20 +23,6 @@ gboolean tree_is_being_written(const struct tree_folder *folder, const char *pat
     const struct tree_host *host = &folder->tree->host;
 
     return host->is_being_written(folder->path, path, host->data);
-}
-
-char *tree_memory_path(const struct tree *tree, const struct db_checkout *checkout)
-{
-    return *checkout->main_root == '/'
-               ? tree->host.memory_folder(checkout->main_root, FALSE, tree->host.data)
-               : NULL;
-}
-
-gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_checkout *checkout)
-{
-    g_autofree char *path = tree_memory_path(folder->tree, checkout);
-
-    return g_strcmp0(path, folder->path) == 0;
 }
 
 const struct db_checkout *tree_find_tenant(struct tree_folder *folder, GPtrArray *checkouts)

@@ -1,7 +1,7 @@
 /* Which folders sync can share, and as which project's memory. */
 #pragma once
 
-#include "fs/tree/tree.h"
+#include "fs/tree/project.h"
 #include "store/db/session.h"
 
 /* The folders whose changes reach their plain copies. The array borrows them. */
@@ -9,11 +9,6 @@ GPtrArray *tree_served_folders(struct tree *tree);
 
 /* Whether a process has the file open for writing. The notes are INDEX_NAME. */
 gboolean tree_is_being_written(const struct tree_folder *folder, const char *path);
-
-/* NULL for a checkout of another machine. */
-char *tree_memory_path(const struct tree *tree, const struct db_checkout *checkout);
-
-gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_checkout *checkout);
 
 /* Of `checkouts`, one whose memory the folder is. NULL if none is known, or if several share it. */
 const struct db_checkout *tree_find_tenant(struct tree_folder *folder, GPtrArray *checkouts);

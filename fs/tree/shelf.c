@@ -8,11 +8,23 @@
 #define MAX_BYTES ((gint64)4 << 20)
 #define MAX_KEPT_DIGESTS 512
 
+static GHashTable *cache_of(struct tree *tree)
+{
+    static const char name[] = "outlines";
+
+    if (!g_datalist_get_data(&tree->caches, name))
+        g_datalist_set_data_full(
+            &tree->caches, name,
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)digest_unref),
+            (GDestroyNotify)g_hash_table_unref);
+    return g_datalist_get_data(&tree->caches, name);
+}
+
 /* A new reference. The tree keeps recent ones. */
 static struct digest *digest_of(const struct tree_call *call, const struct db_entry *handoff,
                                 GError **error)
 {
-    GHashTable *kept = call->folder->tree->digests;
+    GHashTable *kept = cache_of(call->folder->tree);
     /* The id of a content that was rolled back is used again, but at another time. */
     g_autofree char *key = g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
                                            handoff->content, handoff->written);

@@ -10,6 +10,13 @@
 #include "store/db/content.h"
 #include "store/db/entry.h"
 
+/* The folders and files of .baton, which cannot be written and say so. */
+#define BATON_FOLDER_MODE (S_IFDIR | 0555)
+#define BATON_FILE_MODE (S_IFREG | 0444)
+
+/* As old as an empty latest.md, and as constant. */
+#define BATON_MTIME SECOND
+
 /* Upkeep waits until nothing has changed for so long. */
 #define UPKEEP_DELAY (2 * SECOND)
 
@@ -17,33 +24,17 @@ struct tree {
     struct db *db;
     struct tree_settings settings;
     struct tree_host host;
+    const struct feature *const *features; /* ends with NULL */
+    const struct rules *view_rules;        /* those for .baton */
     GPtrArray *folders;
-    struct caller *nobody;         /* acts for the plain copy and for upkeep */
-    gint64 serial;                 /* makes the generations of what has no stored one */
-    GHashTable *digests;           /* see shelf.c */
-    struct roster *roster;         /* see roster.h; or NULL */
-    struct precedents *precedents; /* or NULL */
-    struct memo *memo;             /* or NULL */
+    struct caller *nobody; /* acts for the plain copy and for upkeep */
+    gint64 serial;         /* makes the generations of what has no stored one */
+    GData *caches;         /* the features', by name; any may be dropped between calls */
+    struct memo *memo;     /* or NULL */
 
     gint64 change_time; /* the last change that upkeep has not followed, or 0 */
     gint64 sweep_time;
     gsize churn; /* bytes written since the last sweep */
-};
-
-/* The index waits for an agent session to edit it itself. */
-struct hold {
-    gint64 session; /* or 0 for none */
-    gint64 since;
-};
-
-/* What a memory folder keeps outside the store. Change it through pages_edit_state(). */
-struct memory_state {
-    GPtrArray *drops;      /* removals of pages that are not yet applied */
-    struct hold lingering; /* keeps the line of a removed topic on the index */
-    GPtrArray *view;       /* struct index_page, while the stored ones are git's; or NULL */
-    gint64 view_generation, view_mtime;
-    char adopted_mark[16]; /* of the pages that the running import found in an empty folder */
-    gboolean was_located, is_in_checkout;
 };
 
 struct tree_folder {
@@ -53,9 +44,7 @@ struct tree_folder {
     enum folder_kind kind;
     const struct rules *rules;
     GHashTable *overlays; /* see overlay.h */
-    GHashTable *reserved; /* a handoff's entry id -> the struct tree_reading that will consume it */
-    struct memory_state memory;
-    GHashTable *located; /* a path that the running import met -> its struct place, or NULL */
+    gpointer state;       /* the rules' own */
 };
 
 /* A handoff as one reading saw it. */
@@ -118,8 +107,9 @@ struct tree_reading {
     gsize served;         /* so many bytes from the start, with no gap */
 
     /* Set by the rules' open(), and each called at most once, with the reader as the caller. */
-    reading_func started;  /* some of it has been served */
-    reading_func finished; /* all of it has */
+    reading_func started;                          /* some of it has been served */
+    reading_func finished;                         /* all of it has */
+    void (*release)(struct tree_reading *reading); /* then, or else when it is closed */
 };
 
 /* Adds to the inquiry what the path needs to know of the caller's project. */
@@ -161,7 +151,21 @@ struct rules {
                        GError **error);
     gboolean (*is_generated)(const struct tree_call *call, const char *path);
 
-    /* The rest are about what is stored, and so are only asked of a folder's own rules. */
+    /* Optional. Where the history keeps a draft that was never committed; FALSE for nowhere. */
+    gboolean (*find_keeper)(const struct tree_call *call, const char *path, struct tree_call *there,
+                            char **kept_path);
+
+    /* Make and free the folder's `state`. Here and below, only a folder's own rules are asked. */
+    gboolean (*attach)(const struct tree_call *call, GError **error);
+    void (*detach)(struct tree_folder *folder);
+
+    /* Optional. The first two answer to tree.h; the third is told of a use through another mount.
+     */
+    gboolean (*settle)(const struct tree_call *call, gboolean final, GError **error);
+    gboolean (*may_add)(const char *path, const char *data, gsize size, guint *lines,
+                        GError **error);
+    void (*enter)(const struct tree_call *call);
+
     gboolean (*import)(const struct tree_call *call, const struct tree_import *change,
                        GError **error);
     gboolean (*finish_import)(const struct tree_call *call, GError **error);
@@ -178,8 +182,6 @@ struct rules {
     gboolean (*changed)(const struct tree_call *call, const struct db_entry *entry,
                         gboolean deleted, GError **error);
 };
-
-extern const struct rules handoff_rules, memory_rules, baton_rules;
 
 const struct rules *rules_for(const struct tree_call *call, const char *path);
 

@@ -3,7 +3,7 @@
 #include "fs/tree/actor.h"
 #include "fs/tree/files.h"
 #include "fs/tree/pages.h"
-#include "fs/tree/sharing.h"
+#include "fs/tree/project.h"
 #include "store/text/encoding.h"
 
 static char *memory_of(const struct tree *tree, const char *root)

@@ -5,13 +5,12 @@
 #include "fs/tree/overlay.h"
 #include "fs/tree/pages.h"
 #include "fs/tree/pages_git.h"
-#include "fs/tree/report.h"
 #include "fs/tree/roster.h"
 #include "store/db/session.h"
 #include "store/text/distance.h"
 #include "store/text/encoding.h"
-#include "store/text/handoff.h"
 #include "store/text/merge.h"
+#include "store/text/slug.h"
 #include "store/text/topic.h"
 
 #define CONFLICT_INFIX ".conflict-"
@@ -131,7 +130,7 @@ static gboolean keep_conflict(const struct tree_call *call, const struct db_entr
     if (!author)
         return FALSE;
 
-    g_autofree char *label = handoff_slug(author->session ? author->session->label : "outside");
+    g_autofree char *label = slug_from_title(author->session ? author->session->label : "outside");
     int length = (int)(strlen(topic->path) - strlen(".md"));
     g_autofree char *stem = g_strdup_printf("%.*s" CONFLICT_INFIX "%s", length, topic->path, label);
     g_autofree char *path = files_free_name(call, stem, topic->path + length, error);

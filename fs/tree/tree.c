@@ -1,31 +1,22 @@
 /* The tree's life, its folders, and what it does between requests. */
 #include "fs/tree/bases.h"
-#include "fs/tree/checkpoints.h"
-#include "fs/tree/claims.h"
+#include "fs/tree/feature.h"
 #include "fs/tree/files.h"
 #include "fs/tree/memo.h"
 #include "fs/tree/overlay.h"
-#include "fs/tree/pages.h"
-#include "fs/tree/precedents.h"
-#include "fs/tree/roster.h"
-#include "fs/tree/search.h"
-#include "store/db/answer.h"
 #include "store/db/session.h"
-#include "store/text/digest.h"
 
 #define SWEEP_INTERVAL (60 * MINUTE)
 #define IDLE_SESSION_AGE (90 * DAY) /* then one that has left no trace is not remembered */
 #define SWEEP_CHURN ((gsize)4 << 20)
-#define INDEXING_SLICE (20 * G_TIME_SPAN_MILLISECOND)
 
 static void folder_free(gpointer data)
 {
     struct tree_folder *folder = data;
 
     g_hash_table_unref(folder->overlays);
-    g_hash_table_unref(folder->reserved);
-    pages_state_clear(&folder->memory);
-    g_clear_pointer(&folder->located, g_hash_table_unref);
+    if (folder->state)
+        folder->rules->detach(folder);
     g_free(folder->path);
     g_free(folder);
 }
@@ -43,7 +34,7 @@ static struct caller *nobody_new(void)
 }
 
 struct tree *tree_new(struct db *db, const struct tree_settings *settings,
-                      const struct tree_host *host)
+                      const struct tree_host *host, const struct feature *const *features)
 {
     struct tree *tree = g_new0(struct tree, 1);
 
@@ -52,8 +43,9 @@ struct tree *tree_new(struct db *db, const struct tree_settings *settings,
     tree->host = *host;
     tree->folders = g_ptr_array_new_with_free_func(folder_free);
     tree->nobody = nobody_new();
-    tree->digests =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)digest_unref);
+    tree->features = features;
+    FOR_FEATURES (feature, tree, view_rules)
+        tree->view_rules = (*feature)->view_rules;
     return tree;
 }
 
@@ -63,10 +55,8 @@ void tree_free(struct tree *tree)
         return;
     g_ptr_array_unref(tree->folders);
     caller_unref(tree->nobody);
-    g_hash_table_unref(tree->digests);
-    roster_free(tree->roster);
+    g_datalist_clear(&tree->caches);
     memo_drop(tree);
-    precedents_drop(tree);
     g_free(tree);
 }
 
@@ -82,9 +72,9 @@ static gboolean furnish(struct tree_folder *folder, GError **error)
     g_autoptr(DbEntry) root = NULL;
 
     folder->id = db_folder_ensure(folder->tree->db, folder->path, folder->kind, error);
-    return folder->id && files_find(&call, "", &root, error) &&
-           (root || files_create(&call, "", S_IFDIR | 0700, NULL, error)) &&
-           (folder->kind != FOLDER_MEMORY || pages_attach(&call, error));
+    return folder->id && folder->rules->attach(&call, error) &&
+           files_find(&call, "", &root, error) &&
+           (root || files_create(&call, "", S_IFDIR | 0700, NULL, error));
 }
 
 struct tree_folder *tree_attach(struct tree *tree, const char *path, enum folder_kind kind,
@@ -95,10 +85,9 @@ struct tree_folder *tree_attach(struct tree *tree, const char *path, enum folder
     folder->tree = tree;
     folder->path = g_strdup(path);
     folder->kind = kind;
-    folder->rules = kind == FOLDER_MEMORY ? &memory_rules : &handoff_rules;
+    FOR_FEATURES (feature, tree, rules)
+        folder->rules = (*feature)->kind == kind ? (*feature)->rules : folder->rules;
     folder->overlays = overlay_table_new();
-    folder->reserved = g_hash_table_new(g_int64_hash, g_int64_equal);
-    pages_state_init(&folder->memory);
     if (!db_begin(tree->db, DB_RELAXED, error) ||
         !db_end(tree->db, furnish(folder, error), error)) {
         folder_free(folder);
@@ -140,8 +129,7 @@ gboolean tree_settle(struct tree_folder *folder, gboolean final, gint64 now, GEr
 {
     struct tree_call call = tree_own_call(folder, now);
 
-    return folder->kind != FOLDER_MEMORY ||
-           (pages_apply_drops(folder, final, now, error) && pages_refresh(&call, final, error));
+    return !folder->rules->settle || folder->rules->settle(&call, final, error);
 }
 
 void tree_wake(struct tree *tree, gint64 time)
@@ -160,18 +148,18 @@ static gboolean sweep(struct tree *tree, gint64 now, GError **error)
 {
     gint64 history = (gint64)tree->settings.history_days * DAY;
 
+    FOR_FEATURES (feature, tree, sweep)
+        if (!(*feature)->sweep(tree, now, error))
+            return FALSE;
     return (!history || db_version_thin(tree->db, now - history, error)) &&
-           bases_prune(tree, error) && checkpoints_prune(tree, now, error) &&
-           claims_prune(tree, now, error) &&
-           db_answer_prune(tree->db, tree_stale_before(tree, now), error) &&
-           db_session_prune(tree->db, now - IDLE_SESSION_AGE, error) &&
+           bases_prune(tree, error) && db_session_prune(tree->db, now - IDLE_SESSION_AGE, error) &&
            db_content_collect(tree->db, error);
 }
 
 /* Work that nobody waits for: it is done once the changes pause, a slice at a time. */
 static gboolean keep_up(struct tree *tree, gint64 now, GError **error)
 {
-    gboolean indexed;
+    gboolean more = FALSE;
 
     if (tree->churn >= SWEEP_CHURN || !time_is_within(now, tree->sweep_time, SWEEP_INTERVAL)) {
         tree->churn = 0;
@@ -180,13 +168,13 @@ static gboolean keep_up(struct tree *tree, gint64 now, GError **error)
             !db_end(tree->db, sweep(tree, now, error), error))
             return FALSE;
     }
-    if (!precedents_renew(tree, now, error) ||
-        !search_catch_up(tree, INDEXING_SLICE, &indexed, error))
-        return FALSE;
-    if (indexed)
-        tree->change_time = 0;
-    else
+    FOR_FEATURES (feature, tree, keep_up)
+        if (!(*feature)->keep_up(tree, now, &more, error))
+            return FALSE;
+    if (more)
         tree_wake(tree, now + SECOND / 50);
+    else
+        tree->change_time = 0;
     return TRUE;
 }
 

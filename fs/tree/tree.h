@@ -5,7 +5,7 @@
  * tree takes the caller and the clock as arguments and never looks at the disk or the kernel. An
  * operation that changes anything is one transaction. Paths are as in store/base/path.h.
  *
- * import.h takes in changes from the plain copy; report.h and restore.h serve the subcommands.
+ * import.h takes in changes from the plain copy; feature.h is how the rules get here.
  */
 #pragma once
 
@@ -61,9 +61,11 @@ struct tree_host {
 
 struct tree;
 struct tree_folder;
+struct feature;
 
+/* `features` ends with NULL, and is borrowed. */
 struct tree *tree_new(struct db *db, const struct tree_settings *settings,
-                      const struct tree_host *host);
+                      const struct tree_host *host, const struct feature *const *features);
 void tree_free(struct tree *tree);
 
 /* The folder at this real path, with what the store holds of it. The tree owns it. */

@@ -1,43 +1,13 @@
 #include "store/text/handoff.h"
 
-#include "store/base/bytes.h"
 #include "store/text/encoding.h"
 #include "store/text/frontmatter.h"
 #include "store/text/markdown.h"
-#include "store/text/regex.h"
-#include "store/text/secrets.h"
 
 enum {
     MAX_LINES = 400,
     MAX_TITLE_CHARS = 200,
-    MAX_SLUG_SIZE = 60,
 };
-
-#define YEAR "(?:19|20)\\d\\d"
-#define DAY "[0-3]?\\d(?:st|nd|rd|th)?"
-#define MONTH                                                                          \
-    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|" \
-    "sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\.?"
-#define WEEKDAY "(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
-#define ZONE "(?:z|[+-]\\d\\d:?\\d\\d| ?(?:utc|gmt|[ecmp][sd]?t|ces?t|[bijk]st)(?:[+-]\\d\\d?)?)"
-
-/* For folded text. Version numbers and ticket numbers must not match: they tell titles apart. */
-/* clang-format off */
-static const char dates_and_times[] =
-    "(?<![a-z0-9])(?:"
-    "(?:" WEEKDAY ",? )?(?:"
-    YEAR "[-/._][01]?\\d[-/._][0-3]?\\d|"       /* 2026-03-14 */
-    YEAR "[01]\\d[0-3]\\d|"                     /* 20260314 */
-    "[0-3]?\\d[-/.][0-3]?\\d[-/.]" YEAR "|"     /* 14.03.2026 */
-    "[0-3]?\\d/[0-3]?\\d/\\d\\d|"               /* 3/14/26 */
-    MONTH " " DAY "(?:,? " YEAR ")?|"           /* march 14th, 2026 */
-    DAY " " MONTH "(?:,? " YEAR ")?"            /* 14 mar 2026 */
-    ")(?:(?:[t_ -]| at )[0-2]\\d[-:]?[0-5]\\d(?:[-:]?[0-5]\\d(?:[-.]\\d{3,9})?)?(?: ?[ap]m)?" ZONE "?)?|"
-    "(?:at )?[0-2]?\\d(?::[0-5]\\d){1,2}(?:\\.\\d+)?(?: ?[ap]m)?" ZONE "?|" /* 9:30 pm */
-    "(?:at )?[01]?\\d ?[ap]m"
-    ")(?![a-z0-9])|"
-    "(?:" YEAR "[年년] ?)?[01]?\\d[月월] ?[0-3]?\\d[日일]|[0-2]?\\d[時时시] ?[0-5]?\\d[分분]";
-/* clang-format on */
 
 char *handoff_title(GBytes *content)
 {
@@ -48,29 +18,4 @@ char *handoff_title(GBytes *content)
     g_autofree char *heading = markdown_first_heading(markdown);
 
     return text_abridge(title && *title ? title : heading, MAX_TITLE_CHARS);
-}
-
-char *handoff_title_key(const char *title)
-{
-    static struct regex dates = {.pattern = dates_and_times};
-    g_autofree char *line = text_abridge(title, MAX_TITLE_CHARS);
-    g_autofree char *folded = text_fold(line, -1);
-    g_autofree char *undated =
-        g_regex_replace_literal(regex_get(&dates), folded, -1, 0, " ", 0, NULL);
-
-    return text_words(undated ? undated : folded, -1, '-');
-}
-
-/* A name is logged and synced, and in it a secret has lost the form by which it is found. */
-char *handoff_slug(const char *title)
-{
-    g_autoptr(GBytes) bytes = bytes_from_text(title);
-    struct secret secret;
-    g_autofree char *key = handoff_title_key(secrets_find(bytes, &secret) ? "" : title);
-    gsize size = text_cut(key, strlen(key), MAX_SLUG_SIZE);
-    const char *dash = memrchr(key, '-', size + 1);
-
-    if (key[size] != '\0' && dash && dash - key >= MAX_SLUG_SIZE / 2)
-        size = (gsize)(dash - key);
-    return size > 0 ? g_strndup(key, size) : g_strdup("handoff");
 }

@@ -6,15 +6,6 @@
 /* The frontmatter's title or else the first heading, as one line. Empty if there is none. */
 char *handoff_title(GBytes *content);
 
-/* Equal for titles that differ only in dates, times, letter case and punctuation. */
-char *handoff_title_key(const char *title);
-
-/*
- * The title for a file name: its letters and digits in any script, in lower case, joined by '-',
- * without dates and times, in at most 60 bytes. "handoff" if that leaves nothing.
- */
-char *handoff_slug(const char *title);
-
 /*
  * What the text gives under a label such as "Project" or "Working directory", near its top: a path
  * that starts with '/' or '~' if there is one, else a bare project name, else NULL.

@@ -2,12 +2,13 @@
 #include "fuzz.h"
 #include "store/text/handoff.h"
 #include "store/text/sections.h"
+#include "store/text/slug.h"
 
 static void check_title(GBytes *input)
 {
     g_autofree char *title = handoff_title(input);
-    g_autofree char *key = handoff_title_key(title);
-    g_autofree char *slug = handoff_slug(title);
+    g_autofree char *key = slug_title_key(title);
+    g_autofree char *slug = slug_from_title(title);
 
     fuzz_assert_printable(title, "");
     fuzz_assert_printable(key, "");

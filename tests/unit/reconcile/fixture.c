@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "fs/tree/baton_feature.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/db/content.h"
@@ -61,7 +62,7 @@ int fixture_setup(void **state)
     fixture->db = db_open(store, DB_WRITE, NULL);
     assert_non_null(fixture->db);
     db_watch(fixture->db, on_store_changed, fixture);
-    fixture->tree = tree_new(fixture->db, &settings, &host);
+    fixture->tree = tree_new(fixture->db, &settings, &host, all_features);
     fixture->folder = tree_attach(fixture->tree, fixture->disk, FOLDER_HANDOFFS, NULL);
     assert_non_null(fixture->folder);
     fixture->caller = make_caller();

@@ -3,6 +3,7 @@
 #include "samples.h"
 #include "store/text/handoff.h"
 #include "store/text/markdown.h"
+#include "store/text/slug.h"
 
 static void assert_made(char *made, const char *expected)
 {
@@ -58,22 +59,22 @@ static void dates_and_times_do_not_tell_titles_apart(void **state G_GNUC_UNUSED)
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(titles); i++)
-        assert_made(handoff_title_key(titles[i]), "fix-login");
+        assert_made(slug_title_key(titles[i]), "fix-login");
 }
 
 static void other_numbers_do_tell_titles_apart(void **state G_GNUC_UNUSED)
 {
-    assert_made(handoff_title_key("LED-2026 v1.2.3 step 2, port 8080"),
+    assert_made(slug_title_key("LED-2026 v1.2.3 step 2, port 8080"),
                 "led-2026-v1-2-3-step-2-port-8080");
 }
 
 static void a_slug_is_a_short_safe_name_in_any_script(void **state G_GNUC_UNUSED)
 {
-    assert_made(handoff_slug("../Cafe\xcc\x81 / 引き継ぎ_done"), "café-引き継ぎ-done");
-    assert_made(handoff_slug("🎉 2026-03-14"), "handoff");
-    assert_made(handoff_slug("alpha bravo charlie delta echo foxtrot golf hotel india juliett"),
+    assert_made(slug_from_title("../Cafe\xcc\x81 / 引き継ぎ_done"), "café-引き継ぎ-done");
+    assert_made(slug_from_title("🎉 2026-03-14"), "handoff");
+    assert_made(slug_from_title("alpha bravo charlie delta echo foxtrot golf hotel india juliett"),
                 "alpha-bravo-charlie-delta-echo-foxtrot-golf-hotel-india");
-    assert_made(handoff_slug("a一二三四五六七八九十一二三四五六七八九十"),
+    assert_made(slug_from_title("a一二三四五六七八九十一二三四五六七八九十"),
                 "a一二三四五六七八九十一二三四五六七八九");
 }
 

@@ -1,4 +1,5 @@
 /* Handoffs that were there before the mount, and the project that each is taken to be for. */
+#include "fs/reconcile/admit.h"
 #include "fs/tree/report.h"
 #include "world.h"
 

@@ -1,5 +1,5 @@
 /* Edits of a paged index, the lines of deleted topics, and what counts as a conflict file. */
-#include "fs/tree/report.h"
+#include "fs/tree/pages.h"
 #include "world.h"
 
 static const char *numbered(struct world *w, const char *word, guint first, guint last)

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "fs/caller/program.h"
+#include "fs/tree/baton_feature.h"
 
 #define COMMIT "0123456789abcdef0123456789abcdef01234567"
 
@@ -51,7 +52,7 @@ void world_restart(struct world *w)
     if (!w->db)
         fail_msg("%s", error->message);
     w->wake_time = 0;
-    w->tree = tree_new(w->db, &w->settings, &host);
+    w->tree = tree_new(w->db, &w->settings, &host, all_features);
     w->folder = tree_attach(w->tree, "/home/user/notes", w->kind, NULL);
     assert_non_null(w->folder);
     for (guint i = 0; i < w->callers->len; i++)
