@@ -287,10 +287,15 @@ static void set_view(struct tree_folder *folder, GPtrArray *pages, gint64 mtime)
     state->view_mtime = mtime;
 }
 
-static gboolean regenerate(const struct tree_call *call, gboolean final, guint edited,
-                           const struct notes *notes, GError **error)
+struct occasion {
+    gboolean final, afresh;
+    guint edited;
+    const struct notes *notes; /* as that edit left them, or NULL */
+};
+
+static gboolean regenerate(const struct tree_call *call, struct occasion occasion, GError **error)
 {
-    g_auto(Gathered) g = {.call = call, .final = final};
+    g_auto(Gathered) g = {.call = call, .final = occasion.final};
     g_autoptr(GString) hidden = g_string_new(NULL);
     struct db_memory_status status;
 
@@ -300,10 +305,10 @@ static gboolean regenerate(const struct tree_call *call, gboolean final, guint e
 
     gboolean is_gits = status.git == MEMORY_GIT_HOLDS;
     g_autoptr(GPtrArray) previous = (is_gits ? pages_load_stored : pages_load)(call, error);
-    g.source.previous = previous;
-    g.source.edited = edited;
-    if (notes)
-        g.source.notes = notes;
+    g.source.previous = occasion.afresh ? NULL : previous;
+    g.source.edited = occasion.edited;
+    if (occasion.notes)
+        g.source.notes = occasion.notes;
 
     g_autoptr(GPtrArray) pages = previous ? render(&g, hidden, error) : NULL;
     struct db_memory *memory = g.state.memory;
@@ -319,12 +324,17 @@ static gboolean regenerate(const struct tree_call *call, gboolean final, guint e
            db_memory_set_stale(call_db(call), call->folder->id, FALSE, error);
 }
 
+gboolean pages_lay_out_afresh(const struct tree_call *call, GError **error)
+{
+    return regenerate(call, (struct occasion){.afresh = TRUE}, error);
+}
+
 gboolean pages_lay_out_edit(const struct tree_call *call, guint page, const struct notes *notes,
                             GError **error)
 {
     struct tree_call own = tree_own_call(call->folder, call->now);
 
-    return regenerate(&own, FALSE, page, notes, error);
+    return regenerate(&own, (struct occasion){.edited = page, .notes = notes}, error);
 }
 
 /* Returns the held topics that are due. */
@@ -375,7 +385,10 @@ gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **er
     if (!status.stale && due->len == 0 && !lingering_is_over(call, final))
         return TRUE;
     return db_begin(db, DB_RELAXED, error) &&
-           db_end(db, release(call, due, error) && regenerate(&own, final, 0, NULL, error), error);
+           db_end(db,
+                  release(call, due, error) &&
+                      regenerate(&own, (struct occasion){.final = final}, error),
+                  error);
 }
 
 GBytes *tree_whole_index(struct tree_folder *folder, GError **error)

@@ -25,7 +25,8 @@ struct memory_state {
     struct hold lingering; /* keeps the line of a removed topic on the index */
     GPtrArray *view;       /* struct index_page, while the stored ones are git's; or NULL */
     gint64 view_generation, view_mtime;
-    char adopted_mark[16]; /* of the pages that the running import found in an empty folder */
+    gboolean is_adopting;                     /* the running import found a folder with no notes */
+    char adopted_mark[INDEX_MARK_LENGTH + 1]; /* of the pages that it found there */
     gboolean was_located, is_in_checkout;
 };
 
@@ -58,6 +59,9 @@ gboolean pages_attach(const struct tree_call *call, GError **error);
 
 /* Regenerates the pages if they are out of date. If `final`, no topic's line is held back. */
 gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **error);
+
+/* The same, with no regard for where the lines are now. */
+gboolean pages_lay_out_afresh(const struct tree_call *call, GError **error);
 
 /* The same after an edit of that page, which moves no other line. `notes` may be NULL. */
 gboolean pages_lay_out_edit(const struct tree_call *call, guint page, const struct notes *notes,

@@ -246,13 +246,17 @@ gboolean pages_set_attributes(const struct tree_call *call, struct tree_attribut
            pages_outdate(call, error) && pages_lay_out_edit(call, 1, NULL, error);
 }
 
-/* A folder that is rebuilt from its own pages goes on under their mark. */
-static gboolean note_adopted_mark(const struct tree_call *call, const char *mark, GError **error)
+/* A folder that is rebuilt from its own pages goes on under their `mark`, which may be "". */
+static gboolean note_adoption(const struct tree_call *call, const char *mark, GError **error)
 {
     g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, error);
 
-    if (memory && !memory->notes && !*pages_state(call->folder)->adopted_mark)
-        g_strlcpy(pages_edit_state(call->folder)->adopted_mark, mark, INDEX_MARK_LENGTH + 1);
+    if (memory && !memory->notes && !pages_state(call->folder)->is_adopting) {
+        struct memory_state *state = pages_edit_state(call->folder);
+
+        state->is_adopting = TRUE;
+        g_strlcpy(state->adopted_mark, mark, sizeof state->adopted_mark);
+    }
     return memory != NULL;
 }
 
@@ -287,9 +291,10 @@ gboolean pages_import(const struct tree_call *call, const struct tree_import *ch
     if (!pages_remove_placeholder(call, change->path, error))
         return FALSE;
     if (is_foreign(call, change->content, mark, &number))
-        return note_adopted_mark(call, mark, error) &&
+        return note_adoption(call, mark, error) &&
                take_foreign(call, mark, number, &write, VERSION_ADOPT, error);
-    return pages_apply(call, edit, write.attributes, VERSION_ADOPT, error);
+    return note_adoption(call, "", error) &&
+           pages_apply(call, edit, write.attributes, VERSION_ADOPT, error);
 }
 
 gboolean pages_set_mark(const struct tree_call *call, const char *mark, GError **error)
@@ -303,10 +308,13 @@ gboolean pages_set_mark(const struct tree_call *call, const char *mark, GError *
            pages_outdate(call, error);
 }
 
+/* The index was taken in before the topics, which rank its lines. */
 gboolean pages_finish_import(const struct tree_call *call, GError **error)
 {
-    g_autofree char *mark = g_strdup(pages_state(call->folder)->adopted_mark);
+    const char *mark = pages_state(call->folder)->adopted_mark;
 
-    *pages_edit_state(call->folder)->adopted_mark = '\0';
-    return !*mark || pages_set_mark(call, mark, error);
+    if (!pages_state(call->folder)->is_adopting)
+        return TRUE;
+    pages_edit_state(call->folder)->is_adopting = FALSE;
+    return (!*mark || pages_set_mark(call, mark, error)) && pages_lay_out_afresh(call, error);
 }
