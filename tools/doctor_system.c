@@ -7,7 +7,7 @@
 #include "fs/server/fusermount.h"
 #include "fs/server/mountinfo.h"
 #include "login.h"
-#include "mount.h"
+#include "summary.h"
 #include "phrase.h"
 #include "unit.h"
 
@@ -160,7 +160,7 @@ void doctor_check_server(struct doctor *doctor)
     }
     if (!wire_get_flag(doctor->survey, "running"))
         doctor_report(doctor, LEVEL_WARNING, "batonfs mount", "not running: the folders are plain");
-    else if (doctor->settings && mount_is_outdated(doctor->settings, doctor->survey))
+    else if (doctor->settings && summary_is_outdated(doctor->settings, doctor->survey))
         doctor_report(doctor, LEVEL_WARNING, "batonfs unmount && batonfs mount",
                       "it is another version than this command, or has other settings");
     report_folders(doctor);

@@ -13,12 +13,6 @@
 #include "terminal.h"
 #include "unit.h"
 
-gboolean mount_is_outdated(const struct settings *settings, const json_t *survey)
-{
-    return !g_str_equal(wire_get_text(survey, "settings"), settings->checksum) ||
-           !g_str_equal(wire_get_text(survey, "version"), BATONFS_VERSION);
-}
-
 static int report(const struct invocation *invocation, const struct settings *settings,
                   const json_t *survey)
 {
@@ -39,7 +33,7 @@ static int report(const struct invocation *invocation, const struct settings *se
     if (status != EXIT_SUCCESS)
         command_warn(
             "a folder that cannot be served stays plain; run `batonfs mount` to try again");
-    if (mount_is_outdated(settings, survey))
+    if (summary_is_outdated(settings, survey))
         command_warn("the running server has other settings or is another version; to restart it, "
                      "run `batonfs unmount`, then `batonfs mount`");
     return status;

@@ -10,8 +10,5 @@ int mount_now(const struct invocation *invocation, struct settings *settings, js
 /* unit_start(), showing the adoption's progress. */
 gboolean mount_by_unit(const struct invocation *invocation, const char *verb, GError **error);
 
-/* Whether the server that gave `survey` is another version, or has other settings or folders. */
-gboolean mount_is_outdated(const struct settings *settings, const json_t *survey);
-
 /* --dry-run, in mount_preview.c. Returns the exit status. */
 int mount_preview(const struct invocation *invocation, const struct settings *settings);

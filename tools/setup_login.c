@@ -3,6 +3,7 @@
 
 #include "fs/server/control.h"
 #include "mount.h"
+#include "summary.h"
 #include "setup.h"
 #include "unit.h"
 
@@ -114,7 +115,7 @@ gboolean setup_start(struct setup *setup, struct settings *settings, enum login_
     g_autoptr(json_t) running = control_ask(settings->paths, request, NULL);
     g_autoptr(json_t) survey = NULL;
 
-    if (running && mount_is_outdated(settings, running))
+    if (running && summary_is_outdated(settings, running))
         stop_server(setup);
     if (!arrange_login(setup, method, &error))
         setup_fail(setup, error);

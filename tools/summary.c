@@ -51,6 +51,12 @@ void summary_tell_tracked_pages(const struct invocation *invocation, const json_
                 shown, verb, pages);
 }
 
+gboolean summary_is_outdated(const struct settings *settings, const json_t *survey)
+{
+    return !g_str_equal(wire_get_text(survey, "settings"), settings->checksum) ||
+           !g_str_equal(wire_get_text(survey, "version"), BATONFS_VERSION);
+}
+
 json_t *summary_pick(const json_t *object, const char *const *keys)
 {
     json_t *picked = json_object();

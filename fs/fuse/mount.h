@@ -4,9 +4,6 @@
 #include "fs/caller/resolver.h"
 #include "fs/tree/tree.h"
 
-/* As mountinfo shows it. */
-#define MOUNT_TYPE "fuse.batonfs"
-
 struct mount;
 
 struct mount_setup {

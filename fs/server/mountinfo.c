@@ -1,6 +1,5 @@
 #include "fs/server/mountinfo.h"
 
-#include "fs/fuse/mount.h"
 #include "store/base/path.h"
 
 enum {

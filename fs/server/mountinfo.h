@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <sys/types.h>
 
+#define MOUNT_TYPE "fuse.batonfs"
+
 struct mountinfo {
     char *path, *type, *source;
     gint64 id, parent;

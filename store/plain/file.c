@@ -35,26 +35,6 @@ gboolean plain_stat_matches(const struct plain_stat *before, const struct plain_
            before->mtime == now->mtime && before->ctime == now->ctime;
 }
 
-void plain_fd_close(int fd)
-{
-    int code = errno;
-
-    close(fd);
-    errno = code;
-}
-
-char *plain_fd_path(int fd)
-{
-    return g_strdup_printf("/proc/self/fd/%d", fd);
-}
-
-char *plain_fd_target(int fd)
-{
-    g_autofree char *link = plain_fd_path(fd);
-
-    return g_file_read_link(link, NULL);
-}
-
 int plain_open_folder(int root, const char *path, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(path, "/", -1);

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 
 #include "store/base/error.h"
+#include "store/plain/fd.h"
 
 /* Labels are kept as extended attributes with this before their names. */
 #define PLAIN_LABEL_PREFIX "user.batonfs."
@@ -26,17 +27,6 @@ gboolean plain_stat(int folder, const char *name, struct plain_stat *stat, GErro
 
 /* Whether `now` is for certain the file that `before` described. Folders compare by mode alone. */
 gboolean plain_stat_matches(const struct plain_stat *before, const struct plain_stat *now);
-
-/* A descriptor that is closed with its scope, or -1. */
-typedef int PlainFd;
-void plain_fd_close(int fd);
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC(PlainFd, plain_fd_close, -1)
-
-/* A name for what `fd` is open on, that leads there even if a mount covers it. */
-char *plain_fd_path(int fd);
-
-/* The real path that it has now, or NULL. */
-char *plain_fd_target(int fd);
 
 /* An O_PATH descriptor, or -1. ENOENT if a component is missing, a file or a link. */
 int plain_open_folder(int root, const char *path, GError **error);

@@ -6,7 +6,7 @@
 
 #include "store/base/limits.h"
 #include "store/base/path.h"
-#include "store/plain/file.h"
+#include "store/plain/fd.h"
 
 #define NAME_EVENTS (IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO)
 #define EVENTS (NAME_EVENTS | IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE | IN_EXCL_UNLINK | IN_ONLYDIR)
