@@ -1,35 +1,28 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-# Makes a program of each unit/FOLDER/*_test.c. The folder's other files are linked into all.
-function(batonfs_unit_tests folder)
-  file(GLOB tests CONFIGURE_DEPENDS unit/${folder}/*_test.c)
-  file(GLOB support CONFIGURE_DEPENDS unit/${folder}/*.c)
-  list(FILTER support EXCLUDE REGEX "_test\\.c$")
-  foreach(source ${tests})
-    get_filename_component(name ${source} NAME_WE)
-    add_executable(${folder}_${name} ${source} ${support})
-    target_include_directories(${folder}_${name} PRIVATE unit)
-    target_link_libraries(${folder}_${name} PRIVATE PkgConfig::CMOCKA ${ARGN})
-    add_test(NAME ${folder}_${name} COMMAND ${folder}_${name})
-    set_tests_properties(${folder}_${name} PROPERTIES TIMEOUT 300)
-  endforeach()
-endfunction()
-
-batonfs_unit_tests(text store_text)
-batonfs_unit_tests(views fs_views)
-batonfs_unit_tests(caller fs_caller)
-batonfs_unit_tests(db store_db)
-batonfs_unit_tests(tree fs_reconcile)
-batonfs_unit_tests(reconcile fs_reconcile)
-target_link_options(reconcile_mirror_test PRIVATE -Wl,--wrap=plain_read)
-target_link_options(reconcile_swap_test PRIVATE -Wl,--wrap=renameat,--wrap=renameat2)
-batonfs_unit_tests(server fs_server)
 add_subdirectory(faults)
 add_subdirectory(load)
 
-# These borrow the tree tests' world, and take the place of the plain copy's system calls.
-batonfs_unit_tests(model fs_reconcile PkgConfig::SQLITE
-                   -Wl,--wrap=write,--wrap=fsync,--wrap=mkdirat,--wrap=renameat,--wrap=renameat2)
-foreach(test model_random_test model_failure_test)
-  target_sources(${test} PRIVATE unit/tree/world.c unit/tree/requests.c)
+# What the tests share. Each takes only the parts that it calls.
+file(GLOB support CONFIGURE_DEPENDS unit/support/*.c)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC unit)
+target_link_libraries(test_support PUBLIC fs_daemon PkgConfig::CMOCKA PkgConfig::SQLITE)
+
+# unit/FOLDER/NAME_test.c becomes the program FOLDER_NAME_test.
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*/*_test.c)
+foreach(source ${tests})
+  string(REGEX REPLACE "(.*)/(.*)\\.c" "\\1_\\2" name ${source})
+  add_executable(${name} unit/${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endforeach()
+
+# These take the place of the plain copy's calls.
+target_link_options(mirror_mirror_test PRIVATE -Wl,--wrap=plain_read)
+target_link_options(mirror_swap_test PRIVATE -Wl,--wrap=renameat,--wrap=renameat2)
+foreach(test model_handoffs_test model_failure_test)
+  target_link_options(${test} PRIVATE
+    -Wl,--wrap=write,--wrap=fsync,--wrap=mkdirat,--wrap=renameat,--wrap=renameat2)
 endforeach()

@@ -4,8 +4,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "command.h"
-#include "fs/server/log.h"
+#include "tools/cli/command.h"
+#include "fs/daemon/log.h"
 #include "store/base/quit.h"
 
 static const struct command *const commands[] = {

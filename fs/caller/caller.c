@@ -1,6 +1,6 @@
 #include "fs/caller/caller.h"
 
-#include "fs/caller/inquiry.h"
+#include "fs/caller/repo_query.h"
 
 #define SLUG_MAX 200
 #define NAME_MAX_CHARACTERS 80

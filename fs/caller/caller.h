@@ -3,8 +3,8 @@
 
 #include <sys/types.h>
 
-#include "fs/caller/program.h"
-#include "store/git/place.h"
+#include "fs/agents/programs.h"
+#include "store/git/checkout.h"
 
 enum session_kind {
     SESSION_SHELL,

@@ -1,7 +1,7 @@
 /* The session and the program of a process, and what shows later that they still hold. */
 #pragma once
 
-#include "fs/caller/agent.h"
+#include "fs/agents/running.h"
 #include "fs/caller/caller.h"
 
 typedef struct identity {

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "fs/caller/identity.h"
-#include "fs/caller/terrain.h"
+#include "fs/caller/project_finder.h"
 #include "store/base/worker.h"
 
 /* Generous, as only the caller waits, and a wrong identity costs it more than the wait does. */

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "fs/caller/caller.h"
-#include "fs/caller/inquiry.h"
+#include "fs/caller/repo_query.h"
 
 struct resolver;
 

@@ -7,7 +7,7 @@
 
 #include "fs/fuse/file.h"
 #include "fs/fuse/lock.h"
-#include "fs/fuse/subject.h"
+#include "fs/fuse/request_path.h"
 
 /* The kernel refuses a read with no room for the largest write and its headers. */
 #define BUFFER_BYTES (MOUNT_MAX_WRITE + 4096)

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "fs/fuse/state.h"
+#include "fs/fuse/mount_state.h"
 
 /* Starts watching the mounted session, on the default main context. */
 struct dispatch *dispatch_new(struct mount *mount);

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "fs/fuse/handle.h"
-#include "fs/fuse/writers.h"
+#include "fs/fuse/last_close.h"
 
 struct draft {
     struct node *node; /* private; holds the path */

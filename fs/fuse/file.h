@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "fs/fuse/state.h"
+#include "fs/fuse/mount_state.h"
 
 void handles_init(struct mount *mount);
 

@@ -1,7 +1,7 @@
 /* An open folder: its names as they were when it was opened or last rewound. */
 #pragma once
 
-#include "fs/fuse/state.h"
+#include "fs/fuse/mount_state.h"
 
 void listings_init(struct mount *mount);
 void listings_finish(struct mount *mount);

@@ -9,7 +9,7 @@
 #include "fs/fuse/listing.h"
 #include "fs/fuse/lock.h"
 #include "fs/fuse/names.h"
-#include "fs/views/index.h"
+#include "fs/memory/format/index.h"
 
 /* RELEASE is a background request. Past this many, the next requests would overtake it. */
 #define MAX_BACKGROUND 4096

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fs/caller/resolver.h"
-#include "fs/tree/tree.h"
+#include "fs/core/tree.h"
 
 struct mount;
 

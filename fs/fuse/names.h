@@ -1,7 +1,7 @@
 /* The requests that look up, make, remove and move names. */
 #pragma once
 
-#include "fs/fuse/state.h"
+#include "fs/fuse/mount_state.h"
 
 /*
  * What to tell the kernel of something that tree_create() has just made. The kernel insists on the

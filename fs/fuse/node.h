@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "fs/fuse/state.h"
+#include "fs/fuse/mount_state.h"
 
 enum node_kind {
     NODE_FOLDER,

@@ -1,6 +1,6 @@
 #include "fs/fuse/removal.h"
 
-#include "fs/caller/process.h"
+#include "store/os/process.h"
 #include "fs/fuse/listing.h"
 #include "store/base/path.h"
 

@@ -3,7 +3,7 @@
 #include <git2.h>
 
 #include "store/base/bytes.h"
-#include "store/git/library.h"
+#include "store/git/init.h"
 
 #define CONTEXT_LINES 3U
 

@@ -1,7 +1,7 @@
 /* What has happened in a worktree since a handoff or a checkpoint. Finding out can block. */
 #pragma once
 
-#include "store/git/work.h"
+#include "store/git/uncommitted.h"
 
 enum drift_state {
     DRIFT_UNKNOWN,

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "store/git/witness.h"
+#include "store/git/file_stamps.h"
 
 typedef struct gitdirs {
     char *root;

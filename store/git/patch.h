@@ -1,7 +1,7 @@
 /* The patch of a worktree's changes, which the git program writes. For this folder only. */
 #pragma once
 
-#include "store/git/work.h"
+#include "store/git/uncommitted.h"
 #include "store/git/worktree.h"
 
 /*

@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "store/git/depot.h"
+#include "store/git/sync_repo.h"
 #include "store/git/gitdirs.h"
 #include "store/git/spellings.h"
 #include "store/git/twin.h"

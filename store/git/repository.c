@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-#include "store/git/library.h"
+#include "store/git/init.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reflog, git_reflog_free)
 

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "store/git/witness.h"
+#include "store/git/file_stamps.h"
 
 /* NULL if there is none. */
 char *ssh_config_host_name(const char *host, const char *home, struct witness *witness);

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "store/git/depot.h"
+#include "store/git/sync_repo.h"
 #include "store/git/program.h"
 #include "store/git/repository.h"
 

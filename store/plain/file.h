@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 
 #include "store/base/error.h"
-#include "store/plain/fd.h"
+#include "store/os/fd.h"
 
 /* Labels are kept as extended attributes with this before their names. */
 #define PLAIN_LABEL_PREFIX "user.batonfs."

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/plain/file.h"
-#include "store/plain/watch.h"
+#include "store/os/watch.h"
 
 /*
  * `obstacle`, borrowed, is why the thing cannot be stored or looked into. The mode may then be 0.

@@ -1,7 +1,7 @@
 #include "store/text/fence.h"
 
 #include "store/base/bytes.h"
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 
 /* Longer than the usual fence, so that a block of code which a writer adds does not close it. */
 #define MIN_WIDTH 4

@@ -2,7 +2,7 @@
 
 #include <yaml.h>
 
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 #include "store/text/lines.h"
 
 enum {

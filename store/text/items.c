@@ -1,6 +1,6 @@
 #include "store/text/items.h"
 
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 #include "store/text/regex.h"
 #include "store/text/sections.h"
 

@@ -1,7 +1,7 @@
 #include "store/text/lines.h"
 
 #include "store/base/bytes.h"
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 
 GArray *lines_split(GBytes *text)
 {

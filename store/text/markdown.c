@@ -2,7 +2,7 @@
 
 #include <cmark.h>
 
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 #include "store/text/frontmatter.h"
 #include "store/text/lines.h"
 #include "store/text/markdown_links.h"

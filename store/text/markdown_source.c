@@ -1,6 +1,6 @@
 #include "store/text/markdown_source.h"
 
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 #include "store/text/fence.h"
 #include "store/text/lines.h"
 

@@ -2,7 +2,7 @@
 
 #include "store/base/bytes.h"
 #include "store/git/diff.h"
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 #include "store/text/lines.h"
 
 #define MAX_MERGED_BYTES ((gsize)4 << 20)

@@ -1,7 +1,7 @@
 #include "store/text/secrets.h"
 
 #include "store/base/bytes.h"
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 #include "store/text/named_secrets.h"
 
 /* "$PASSWORD", "<password>" and their kin only stand for one. */

@@ -1,6 +1,6 @@
 #include "store/text/sections.h"
 
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 
 enum {
     MAX_TITLE_SIZE = 120,

@@ -1,7 +1,7 @@
 #include "store/text/slug.h"
 
 #include "store/base/bytes.h"
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 #include "store/text/regex.h"
 #include "store/text/secrets.h"
 

@@ -3,16 +3,17 @@ if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
   message(FATAL_ERROR "The fuzz targets need clang; tests/fuzz/run sets that up.")
 endif()
 
-# The few parsers in fs/server and fs/caller are taken singly: their libraries would bring in all
+# The few parsers outside the format folders are taken singly: their libraries would bring in all
 # the rest of the program.
-set(parsers server/hook_payload server/mountinfo server/paths server/settings server/wire caller/process
-            caller/session_file)
+set(parsers control/claude_hooks control/wire config/paths config/settings history/passages)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/fs/\\0.c")
 add_library(fuzz_support STATIC fuzz.c ${parsers})
 target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(fuzz_support PUBLIC fs_views store_plain PkgConfig::JANSSON)
+target_link_libraries(fuzz_support
+  PUBLIC fs_agents fs_baton_format fs_memory_format store_plain PkgConfig::JANSSON)
 
-foreach(library store_base store_git store_text fs_views fuzz_support)
+foreach(library store_base store_os store_git store_text fs_agents fs_baton_format
+                fs_handoffs_format fs_memory_format fuzz_support)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 

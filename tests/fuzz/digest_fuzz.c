@@ -1,10 +1,10 @@
 /* Whatever a handoff or a repository's note holds, what the views say of it is safe to print. */
-#include "fs/views/handoff_draft.h"
-#include "fs/views/overview.h"
-#include "fs/views/questions.h"
-#include "fs/views/repo_text.h"
+#include "fs/baton/format/handoff_draft.h"
+#include "fs/baton/format/handoff_lists.h"
+#include "fs/baton/format/questions.h"
+#include "fs/handoffs/format/repository.h"
 #include "fuzz.h"
-#include "store/text/lint.h"
+#include "fs/handoffs/format/lint.h"
 
 /* Takes `text`. */
 static void check(GBytes *text)

@@ -1,6 +1,6 @@
 /* Any bytes become valid UTF-8, and what is meant for a terminal cannot drive one. */
 #include "fuzz.h"
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 
 static void check_decoding(GBytes *input)
 {

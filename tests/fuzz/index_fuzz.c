@@ -2,9 +2,9 @@
  * The index keeps to its limits, its pages give back the notes, and saving it unchanged changes
  * none. Parts: the notes, an edit of the index, a topic's description.
  */
-#include "fs/views/index.h"
+#include "fs/memory/format/index.h"
 #include "fuzz.h"
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 #include "store/text/lines.h"
 
 static GPtrArray *render(const struct notes *notes, char *description)

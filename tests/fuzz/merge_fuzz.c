@@ -1,6 +1,6 @@
 /* A merge loses no line that a writer added, unless it says so. Parts: base, earlier, later. */
 #include "fuzz.h"
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 #include "store/text/lines.h"
 #include "store/text/merge.h"
 

@@ -1,5 +1,5 @@
 /* A mount point of any bytes, written as the kernel writes it, is read back exactly. */
-#include "fs/server/mountinfo.h"
+#include "store/os/mountinfo.h"
 #include "fuzz.h"
 
 static char *kernel_escape(const char *text)

@@ -1,7 +1,7 @@
 /* Pages found on disk, with any markers in them, give back no line that they lack. Parts: pages. */
-#include "fs/views/index.h"
+#include "fs/memory/format/index.h"
 #include "fuzz.h"
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 #include "store/text/lines.h"
 
 #define PAGES 3

@@ -1,6 +1,6 @@
 /* Every task comes after those that it needs, or else follows a cycle. */
-#include "fs/views/schedule.h"
-#include "fs/views/waves.h"
+#include "fs/baton/format/schedule.h"
+#include "fs/baton/format/waves.h"
 #include "fuzz.h"
 
 void fuzz_one(GBytes *input)

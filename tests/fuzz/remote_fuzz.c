@@ -1,6 +1,6 @@
 /* Any remote URL and HEAD give a project, and a password is no part of it. Parts: URL, HEAD. */
 #include "fuzz.h"
-#include "store/git/place.h"
+#include "store/git/checkout.h"
 
 static struct place *find_with_remote(const char *url)
 {

@@ -2,7 +2,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "fs/caller/session_file.h"
+#include "fs/agents/claude_session.h"
 #include "fuzz.h"
 
 void fuzz_one(GBytes *input)

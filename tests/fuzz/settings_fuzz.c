@@ -1,6 +1,6 @@
 /* A config.ini gives values in range and absolute paths, or an error with its file and line. */
-#include "fs/server/settings.h"
-#include "fs/views/index.h"
+#include "fs/config/settings.h"
+#include "fs/memory/format/index.h"
 #include "fuzz.h"
 
 static void assert_absolute(char **list)

@@ -1,9 +1,9 @@
 /* Whatever a topic's frontmatter holds, its summary is printable, and a BOM does not change it. */
 #include "fuzz.h"
-#include "store/text/encoding.h"
+#include "store/text/utf8.h"
 #include "store/text/frontmatter.h"
 #include "store/text/lines.h"
-#include "store/text/topic.h"
+#include "fs/memory/format/topic.h"
 
 static void check_span(GBytes *input)
 {

@@ -1,7 +1,7 @@
 /*
  * Any bytes cross the control socket exactly, on one line, and any line is a message or an error.
  */
-#include "fs/server/wire.h"
+#include "fs/control/wire.h"
 #include "fuzz.h"
 
 static json_t *send_and_receive(const json_t *message)

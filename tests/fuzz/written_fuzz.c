@@ -1,14 +1,14 @@
 /*
  * What is written to lessons, decisions, questions, claims or a checkpoint reads back as it meant.
  */
-#include "fs/views/claim_lines.h"
-#include "fs/views/decisions.h"
-#include "fs/views/journal_edit.h"
-#include "fs/views/questions.h"
-#include "fs/views/wip.h"
+#include "fs/baton/format/claims.h"
+#include "fs/baton/format/decisions.h"
+#include "fs/baton/format/journal_edit.h"
+#include "fs/baton/format/questions.h"
+#include "fs/baton/format/checkpoint.h"
 #include "fuzz.h"
-#include "store/text/encoding.h"
-#include "store/text/pattern.h"
+#include "store/text/utf8.h"
+#include "fs/baton/format/path_glob.h"
 
 /* No text hides a decision or forges another's number, and the view written back adds nothing. */
 static void check_decisions(GBytes *input)

@@ -2,8 +2,8 @@
  * batonfs-hook: `batonfs hook` as a program of its own. An agent waits for it around every edit,
  * and most of that wait would go to loading libgit2 and the TLS, ssh and Kerberos behind it.
  */
-#include "fs/server/log.h"
-#include "relay.h"
+#include "fs/daemon/log.h"
+#include "tools/hook/relay.h"
 
 int main(int argc, G_GNUC_UNUSED char **argv)
 {

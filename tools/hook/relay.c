@@ -1,11 +1,11 @@
-#include "relay.h"
+#include "tools/hook/relay.h"
 
 #include <signal.h>
 #include <unistd.h>
 
-#include "../whole_file.h"
-#include "fs/server/control.h"
-#include "fs/server/hook_payload.h"
+#include "tools/cli/whole_file.h"
+#include "fs/control/socket.h"
+#include "fs/control/claude_hooks.h"
 #include "store/base/bytes.h"
 
 /* The server goes on with a checkpoint that takes longer. */

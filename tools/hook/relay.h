@@ -1,7 +1,7 @@
 /* What `batonfs hook` and `batonfs-hook` both do. */
 #pragma once
 
-#include "fs/server/paths.h"
+#include "fs/config/paths.h"
 
 /*
  * Passes the event on standard input to the server, and prints what the client is to be told. It

@@ -1,5 +1,5 @@
-#include "asking.h"
-#include "fs/caller/process.h"
+#include "support/asking.h"
+#include "store/os/process.h"
 
 static void a_terminal_and_its_commands_are_one_shell_session(void **state)
 {

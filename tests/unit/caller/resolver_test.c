@@ -2,8 +2,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "asking.h"
-#include "fs/caller/stalls.h"
+#include "support/asking.h"
+#include "fs/caller/hung_work.h"
 
 static guint count_threads(void)
 {

@@ -1,6 +1,6 @@
 #include "test.h"
 
-#include "samples.h"
+#include "support/samples.h"
 #include "store/text/lines.h"
 #include "store/text/markdown.h"
 

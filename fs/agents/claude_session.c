@@ -1,0 +1,92 @@
+#include "fs/agents/claude_session.h"
+
+#include <fcntl.h>
+#include <jansson.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "store/base/bytes.h"
+#include "store/base/limits.h"
+
+#define MAX_BYTES 16384
+#define RETRIES 10
+#define RETRY_MICROSECONDS 2000
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+static GBytes *read_bytes(const char *client_dir, pid_t pid, struct stat *status)
+{
+    g_autofree char *path = g_strdup_printf("%s/sessions/%d.json", client_dir, pid);
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    char text[MAX_BYTES];
+
+    if (fd < 0)
+        return NULL;
+    ssize_t length = fstat(fd, status) == 0 ? read(fd, text, sizeof text) : -1;
+    close(fd);
+    return length < 0 ? NULL : g_bytes_new(text, (gsize)length);
+}
+
+static gboolean start_matches(const json_t *start, const struct process *process)
+{
+    if (json_is_string(start))
+        return g_ascii_strtoull(json_string_value(start), NULL, 10) == process->ticks;
+    return json_is_integer(start) && (guint64)json_integer_value(start) == process->ticks;
+}
+
+static struct session_file *load_once(const char *client_dir, const struct process *process)
+{
+    struct session_file *file = g_new0(struct session_file, 1);
+    struct stat status;
+    gsize size;
+
+    file->bytes = read_bytes(client_dir, process->pid, &status);
+    if (!file->bytes)
+        return file;
+
+    const char *text = bytes_data(file->bytes, &size);
+    g_autoptr(json_t) json = json_loadb(text, size, 0, NULL);
+    if (!json) {
+        /* Only its age tells whose it is. The slack is for filesystems with coarse times. */
+        if (status.st_mtime >= process_start_time(process) / SECOND - 1)
+            file->state = SESSION_FILE_TORN;
+        return file;
+    }
+
+    const char *id = json_string_value(json_object_get(json, "sessionId"));
+    const char *folder = json_string_value(json_object_get(json, "cwd"));
+    if (id && *id && start_matches(json_object_get(json, "procStart"), process)) {
+        file->state = SESSION_FILE_WHOLE;
+        file->id = g_strdup(id);
+        file->folder = folder && *folder == '/' ? g_strdup(folder) : NULL;
+    }
+    return file;
+}
+
+struct session_file *session_file_load(const char *client_dir, const struct process *process)
+{
+    struct session_file *file = load_once(client_dir, process);
+
+    for (int i = 0; i < RETRIES && file->state == SESSION_FILE_TORN; i++) {
+        session_file_free(file);
+        g_usleep(RETRY_MICROSECONDS);
+        file = load_once(client_dir, process);
+    }
+    return file;
+}
+
+void session_file_free(struct session_file *file)
+{
+    g_bytes_unref(file->bytes);
+    g_free(file->id);
+    g_free(file->folder);
+    g_free(file);
+}
+
+gboolean session_file_is_unchanged(const char *client_dir, pid_t pid, GBytes *bytes)
+{
+    struct stat status;
+    g_autoptr(GBytes) current = read_bytes(client_dir, pid, &status);
+
+    return current && bytes ? g_bytes_equal(current, bytes) : current == bytes;
+}

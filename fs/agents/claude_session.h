@@ -1,0 +1,26 @@
+/* sessions/PID.json, in which Claude Code publishes its session's id and working directory. */
+#pragma once
+
+#include "store/os/process.h"
+
+enum session_file_state {
+    SESSION_FILE_ABSENT, /* or left behind by an earlier process with this pid */
+    SESSION_FILE_TORN,   /* this process's, but caught while being rewritten */
+    SESSION_FILE_WHOLE,
+};
+
+typedef struct session_file {
+    enum session_file_state state;
+    GBytes *bytes; /* what was judged; NULL if there is no file */
+    char *id;      /* if whole */
+    char *folder;  /* if whole, and it names one */
+} SessionFile;
+
+/* Sleeps a few milliseconds for a torn file to become whole, so it is for workers only. */
+struct session_file *session_file_load(const char *client_dir, const struct process *process);
+void session_file_free(struct session_file *file);
+
+/* Whether the file of this pid still holds `bytes`, or is still missing if they are NULL. */
+gboolean session_file_is_unchanged(const char *client_dir, pid_t pid, GBytes *bytes);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SessionFile, session_file_free)

@@ -1,0 +1,103 @@
+#include "fs/agents/clients.h"
+
+#include "fs/agents/programs.h"
+
+/* None of this is promised by the clients. One that is not recognised counts as a shell. */
+static const struct client clients[] = {
+    {
+        .name = "claude",
+        .commands = {"*/claude", "*/claude-code/cli.js"},
+        .executables = {"*/claude", "*/claude.exe", "*/claude/versions/*"},
+        .id_variable = "CLAUDE_CODE_SESSION_ID",
+        .pid_variable = "CLAUDE_PID",
+    },
+    {
+        .name = "codex",
+        .commands = {"*/codex", "*/codex.js", "*/codex-*-unknown-linux-*"},
+        .id_variable = "CODEX_THREAD_ID",
+    },
+    {
+        .name = "gemini",
+        .commands = {"*/gemini", "*/gemini.js", "*/gemini-cli/dist/index.js"},
+    },
+    {
+        .name = "opencode",
+        .commands = {"*/opencode", "*/.opencode"},
+        .pid_variable = "OPENCODE_PID",
+    },
+};
+
+const struct client *client_with_session_files(void)
+{
+    return &clients[0];
+}
+
+static gboolean matches_any(const char *const *patterns, const char *path)
+{
+    for (; path && *patterns; patterns++)
+        if (g_pattern_match_simple(*patterns, path))
+            return TRUE;
+    return FALSE;
+}
+
+static const char *command_or_script(const char *const *argv)
+{
+    static const char *const runtimes[] = {"node", "nodejs", "bun", NULL};
+    g_autofree char *name = program_name(argv);
+
+    if (g_strv_contains(runtimes, name))
+        for (const char *const *argument = argv + 1; *argument; argument++)
+            if (**argument != '-')
+                return *argument;
+    return argv[0];
+}
+
+const struct client *client_of_command(const char *const *argv, const char *executable)
+{
+    /* Claude Code's binary is also its rg, ugrep and bfs, and runs as those under their names. */
+    if (!argv[0] || program_traits(argv))
+        return NULL;
+
+    g_autofree char *command = g_strconcat("/", command_or_script(argv), NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(clients); i++)
+        if (matches_any(clients[i].commands, command) ||
+            matches_any(clients[i].executables, executable))
+            return &clients[i];
+    return NULL;
+}
+
+static pid_t announced_pid(const struct client *client, char **environment)
+{
+    const char *value =
+        client->pid_variable ? g_environ_getenv(environment, client->pid_variable) : NULL;
+
+    return value ? (pid_t)g_ascii_strtoll(value, NULL, 10) : 0;
+}
+
+const struct client *client_of_pid(char **environment, pid_t pid)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(clients); i++)
+        if (announced_pid(&clients[i], environment) == pid)
+            return &clients[i];
+    return NULL;
+}
+
+const char *client_session_id(const struct client *client, pid_t pid, char **environment)
+{
+    pid_t announced = announced_pid(client, environment);
+
+    /* Another pid means that the id is inherited from an agent that started this one. */
+    if (!client->id_variable || (announced && announced != pid))
+        return NULL;
+    const char *id = g_environ_getenv(environment, client->id_variable);
+    return id && *id ? id : NULL;
+}
+
+gboolean client_uses_variable(const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(clients); i++)
+        if (g_strcmp0(name, clients[i].id_variable) == 0 ||
+            g_strcmp0(name, clients[i].pid_variable) == 0)
+            return TRUE;
+    return FALSE;
+}

@@ -1,0 +1,28 @@
+/* The agent clients, and how to tell one of their processes. Nothing here reads /proc. */
+#pragma once
+
+#include <glib.h>
+#include <sys/types.h>
+
+struct client {
+    const char *name;
+    const char *commands[4];    /* patterns for "/" and argv[0], or the script that node runs */
+    const char *executables[4]; /* patterns for /proc/PID/exe, whatever the command is called */
+    const char *id_variable;    /* gives its children the session's id; or NULL */
+    const char *pid_variable;   /* gives its children its pid; or NULL */
+};
+
+/* The client that writes the files of claude_session.h. */
+const struct client *client_with_session_files(void);
+
+/* The client that this process is, or NULL. `executable` may be NULL. */
+const struct client *client_of_command(const char *const *argv, const char *executable);
+
+/* The client that a descendant's environment says has this pid, or NULL. */
+const struct client *client_of_pid(char **environment, pid_t pid);
+
+/* The session id that this client, with this pid, gave a descendant. NULL if it gave none. */
+const char *client_session_id(const struct client *client, pid_t pid, char **environment);
+
+/* Whether any client identifies itself through this variable. */
+gboolean client_uses_variable(const char *name);

@@ -1,0 +1,186 @@
+#include "fs/baton/agent_events.h"
+
+#include "fs/agents/clients.h"
+#include "fs/core/sessions.h"
+#include "fs/baton/claims.h"
+#include "fs/core/project_folders.h"
+#include "fs/baton/checkpoint_views.h"
+#include "fs/baton/format/checkpoint.h"
+#include "store/db/claim.h"
+#include "store/text/utf8.h"
+
+struct hearing {
+    struct tree *tree;
+    struct caller *caller;
+    const struct hook_event *event;
+    gint64 now;
+    hook_func done;
+    gpointer data;
+};
+
+/*
+ * The event knows its session better than the process does, whose session file may be gone or be
+ * the next one's. A name given to the client holds for its hooks, as for all else that it does.
+ */
+static struct caller *speaker(struct tree *tree, const struct caller *process, const char *id)
+{
+    struct caller *caller = caller_copy(process);
+    g_autoptr(DbSession) known = NULL;
+
+    if (process->kind == SESSION_NAMED || !*id)
+        return caller;
+    caller_set_agent_id(caller, client_with_session_files()->name, id);
+    if (process->kind == SESSION_AGENT)
+        return caller;
+
+    /* No client is among its ancestors, so its terminal says nothing of how long it lasts. */
+    db_session_find(tree->db, caller->session, &known, NULL);
+    text_replace(&caller->owner, known ? g_strdup(known->owner) : NULL);
+    caller->kind = SESSION_AGENT;
+    caller->started = 0;
+    return caller;
+}
+
+/* A client also writes handoffs, memory and scratch files, which are no work in the checkout. */
+static gboolean note_edit(const struct tree_call *call, struct db_checkpoint *own,
+                          const struct hook_event *event, GError **error)
+{
+    const struct place *place = call->caller->place;
+    const char *path = place ? path_below(event->path, place->root) : NULL;
+
+    if (!path)
+        return TRUE;
+
+    g_autofree char *shown = text_escape(path);
+    g_autofree char *action = g_strconcat(event->text, " ", shown, NULL);
+    wip_set(&own->state, "last_action", action);
+    return checkpoints_save(call, own, NULL, error);
+}
+
+/* The summary is no new work, and so does not keep a checkpoint from retiring. */
+static gboolean note_summary(const struct tree_call *call, struct db_checkpoint *own,
+                             const char *summary, GError **error)
+{
+    text_replace(&own->summary, g_strdup(summary));
+    return own->active ? db_checkpoint_save(call_db(call), own, error)
+                       : checkpoints_save(call, own, NULL, error);
+}
+
+static gboolean restart(const struct tree_call *call, struct db_checkpoint *own,
+                        const struct work *work, char **reply, GError **error)
+{
+    g_autoptr(Work) kept = work_decode(own->uncommitted);
+    const struct work *shown = kept ? kept : work;
+
+    if (!own->active)
+        return TRUE;
+    own->ended = own->closed = FALSE;
+    if (!db_checkpoint_save(call_db(call), own, error))
+        return FALSE;
+    if (!own->state && !(shown && shown->count > 0))
+        return TRUE;
+
+    g_autoptr(GBytes) text = wip_show(call, own, WIP_FOR_HOOK, error);
+    *reply = text ? bytes_to_text(text) : NULL;
+    return text != NULL;
+}
+
+/* A session that only looked at a worktree has not left the changes that were there before. */
+static gboolean end(const struct tree_call *call, struct db_checkpoint *own,
+                    const struct work *work, GError **error)
+{
+    const struct caller *caller = call->caller;
+    gboolean has_worked =
+        work && work->count > 0 && (!caller->started || work->newest >= caller->began);
+
+    if (!db_claim_delete_session(call_db(call), caller->session_id, error))
+        return FALSE;
+    if (!own->active && !has_worked)
+        return TRUE;
+    if (!own->active && !checkpoints_save(call, own, NULL, error))
+        return FALSE;
+    own->ended = TRUE;
+    return db_checkpoint_save(call_db(call), own, error) &&
+           checkpoints_review(call, caller->for_reading, error);
+}
+
+static gboolean hear(const struct tree_call *call, const struct hook_event *event, char **reply,
+                     GError **error)
+{
+    const struct work *work = inquiry_work(call->caller->for_reading);
+
+    if (event->kind == HOOK_BEFORE_EDIT)
+        return claims_guard(call, event->path, reply, error);
+    if (!checkpoints_review(call, call->caller->for_reading, error))
+        return FALSE;
+
+    g_autoptr(DbCheckpoint) own = checkpoints_own(call, error);
+    switch (own ? event->kind : 0) {
+    case HOOK_EDIT:
+        return note_edit(call, own, event, error);
+    case HOOK_ERROR:
+        wip_set(&own->state, "last_error", event->text);
+        return checkpoints_save(call, own, NULL, error);
+    case HOOK_TODOS:
+        wip_change_todos(&own->state, &own->todos, event->text);
+        return checkpoints_save(call, own, NULL, error);
+    case HOOK_BEFORE_COMPACTION:
+        return checkpoints_save(call, own, work, error);
+    case HOOK_SUMMARY:
+        return note_summary(call, own, event->text, error);
+    case HOOK_RESTART:
+        return restart(call, own, work, reply, error);
+    case HOOK_END:
+        return end(call, own, work, error);
+    default:
+        return own != NULL;
+    }
+}
+
+static gboolean takes_worktree(enum hook_kind kind)
+{
+    return kind == HOOK_BEFORE_COMPACTION || kind == HOOK_END;
+}
+
+static void conclude(gpointer data)
+{
+    g_autofree struct hearing *h = data;
+    g_autoptr(Caller) caller = h->caller;
+    struct tree_call call = {project_first_handoffs(h->tree), caller, h->now};
+    struct db *db = h->tree->db;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *reply = NULL;
+
+    /* Without the meeting, its own claims would look like another session's. */
+    if (call.folder &&
+        (!actor_meet(h->tree, caller, h->now, &error) ||
+         !db_begin(db, takes_worktree(h->event->kind) ? DB_DURABLE : DB_RELAXED, &error) ||
+         !db_end(db, hear(&call, h->event, &reply, &error), &error)))
+        g_warning("cannot record a hook's event: %s", error->message);
+    h->done(reply ? reply : "", h->data);
+}
+
+void tree_hook(struct tree *tree, const struct caller *caller, const struct hook_event *event,
+               gint64 now, hook_func done, gpointer data)
+{
+    struct hearing *hearing = g_new(struct hearing, 1);
+
+    *hearing =
+        (struct hearing){tree, speaker(tree, caller, event->session), event, now, done, data};
+    if (!caller->place || !(takes_worktree(event->kind) || event->kind == HOOK_RESTART)) {
+        conclude(hearing);
+        return;
+    }
+
+    struct inquiry *inquiry = inquiry_new(caller->place, "");
+    inquiry->topics = INQUIRE_WORK | (takes_worktree(event->kind) ? INQUIRE_PATCH : 0);
+    inquiry->patience_ms = takes_worktree(event->kind) ? INQUIRY_WANTED_MS : INQUIRY_ASIDE_MS;
+    hearing->caller->for_reading = inquiry;
+
+    struct tree_call call = {project_first_handoffs(tree), hearing->caller, now};
+    tree_meet(tree, call.caller, now);
+    /* Without the answers none retires, which is the safe side. */
+    if (call.folder)
+        checkpoints_ask_fates(&call, inquiry, NULL);
+    tree->host.inquire(inquiry, conclude, hearing, tree->host.data);
+}

@@ -1,0 +1,106 @@
+/* What is in .baton/. */
+#include "fs/baton/rules.h"
+#include "fs/history/versions_view.h"
+#include "fs/handoffs/latest.h"
+#include "fs/core/project_folders.h"
+#include "fs/history/search.h"
+
+static GBytes *readme_view(const struct tree_call *call G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    GString *text = g_string_new(
+        "# batonfs\n\n"
+        "This folder is served by batonfs. Use it as plain files.\n\n"
+        "- In the handoffs folder, read `latest.md` to get your project's pending handoffs, which "
+        "marks them done. Write it to leave your own.\n"
+        "- In a memory folder, add topic files and lines to `MEMORY.md` freely. What does not fit "
+        "moves to `MEMORY-2.md` and on, so never shorten it to make room.\n\n"
+        "In `.baton/`, for the project that you work in:\n\n");
+
+    for (const struct view *view = baton_views; view->name; view++)
+        g_string_append_printf(text, "- `%s`: %s.\n", view->usage ? view->usage : view->name,
+                               view->purpose);
+    return g_string_free_to_bytes(text);
+}
+
+/* In a memory folder too, this is about the handoffs. */
+static gboolean peek_look(const struct tree_call *call, const char *path,
+                          const char *rest G_GNUC_UNUSED, struct item *item, GError **error)
+{
+    struct tree_call there;
+
+    return project_in_handoffs(call, &there) ? latest_peek(&there, "", path, item, error)
+                                             : failure_on(error, ENOENT, path);
+}
+
+static gboolean peek_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
+                         struct inquiry *inquiry, GError **error)
+{
+    struct tree_call there;
+
+    return !project_in_handoffs(call, &there) || latest_ask(&there, "latest.md", inquiry, error);
+}
+
+/* An agent that has no memory folder of its own must be able to write through the link. */
+static gboolean memory_look(const struct tree_call *call, const char *path,
+                            const char *rest G_GNUC_UNUSED, struct item *item, GError **error)
+{
+    const struct tree_host *host = &call->folder->tree->host;
+    const struct caller *caller = call->caller;
+    gboolean create = !(caller->traits & PROGRAM_LOOKS);
+    g_autofree char *target =
+        caller->place ? host->memory_folder(caller->place->main_root, create, host->data) : NULL;
+
+    if (!target)
+        return failure_on(error, ENOENT, path);
+    item_generate(item, path, S_IFLNK | 0777, bytes_from_text(target), BATON_MTIME);
+    return TRUE;
+}
+
+const struct view baton_views[] = {
+    {"README.md", "this page", .render = readme_view, .is_unfenced = TRUE},
+    {"changelog.md", "what each handoff did and decided, with its commits",
+     .render = changelog_view, .ask = changelog_ask},
+    {"claims.md",
+     "who is to write which files. Append `PATH-OR-GLOB @name` to claim, which fails if it is "
+     "another's, and `release @name` to let go; emptying it releases all of the session's",
+     .render = claims_view, .write = claims_write, .vet = claims_vet},
+    {"decisions.md", "append a line to record one; `supersedes #N` in it retires that one",
+     .render = decisions_view, .open = baton_open_for_edit, .write = decisions_write,
+     .kept_in = KEPT_DECISIONS},
+    {"draft.md", "a handoff to fill in, with what git knows and what is still open",
+     .render = draft_view, .is_unfenced = TRUE, .is_form = TRUE, .ask = draft_ask},
+    {"history",
+     "every version of a file, oldest first, deleted files too; cp one over the file to restore it",
+     .type = S_IFDIR, .usage = "history/PATH/", .look = history_look, .list = history_list},
+    {"lessons.md",
+     "append a line to keep a corrected mistake from being made again; edit or delete a line that "
+     "no longer holds",
+     .render = lessons_view, .ask = lessons_ask, .ask_for_write = lessons_ask,
+     .open = baton_open_for_edit, .write = lessons_write, .kept_in = KEPT_LESSONS},
+    {"list.md", "the handoffs, numbered, to pick from without consuming", .render = list_view},
+    {"memory", "your project's memory folder; start at MEMORY.md", .type = S_IFLNK,
+     .usage = "memory/", .look = memory_look},
+    {"peek.md", "what latest.md holds for you, without consuming it", .type = S_IFREG,
+     .look = peek_look, .ask = peek_ask},
+    {"plan.md",
+     "write tasks here, each `## Task: title` with `files_to_read:`, `files_to_write:` and boxes "
+     "to tick",
+     .render = plan_view, .is_unfenced = TRUE, .open = plan_open, .write = plan_write,
+     .remove = plan_remove, .kept_in = KEPT_PLAN},
+    {"questions.md", "open questions and blockers; a person writes `Answer:` under one",
+     .render = questions_view, .open = baton_open_for_edit, .write = questions_write,
+     .vet = questions_vet, .kept_in = KEPT_ANSWERS},
+    {"search",
+     "ranked passages from your project's handoffs and memory, as in cat '.baton/search/token "
+     "refresh'",
+     .type = S_IFDIR, .usage = "search/WORDS", .look = search_look},
+    {"waves.md", "the plan's tasks in order, which are ready, and whether they call for a team",
+     .render = waves_view},
+    {"wip-state.json", "your checkpoint; write a JSON object with any of its fields to take one",
+     .render = wip_state_view, .is_unfenced = TRUE, .ask = wip_ask,
+     .ask_for_write = wip_ask_with_patch, .write = wip_state_write, .vet = wip_state_vet},
+    {"wip.md", "the checkpoint, for reading", .render = wip_view, .ask = wip_ask},
+    {"wip.patch", "the uncommitted work at the checkpoint, for git apply", .render = wip_patch_view,
+     .ask = wip_ask_with_patch},
+    {0},
+};

@@ -1,0 +1,129 @@
+#include "fs/control/client.h"
+
+#include <unistd.h>
+
+#include "fs/control/socket.h"
+#include "fs/config/datadir.h"
+#include "store/os/fusermount.h"
+#include "fs/control/dispatch.h"
+
+#define MAX_ASKS 5
+#define POLL_MICROSECONDS 10000
+#define LOCK_PATIENCE (60 * G_TIME_SPAN_SECOND)
+#define EXIT_PATIENCE (3 * G_TIME_SPAN_SECOND)
+
+json_t *ask_new_request(const char *command)
+{
+    return json_pack("{s:s}", "command", command);
+}
+
+static gboolean has_code(const GError *error, int code)
+{
+    return g_error_matches(error, BATON_ERROR, code);
+}
+
+/* NULL with no error if there is no server. */
+static json_t *ask_server(const struct paths *paths, json_t *request, enum ask_repeat repeat,
+                          GError **error)
+{
+    for (guint asks = 1;; asks++) {
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(json_t) reply = control_ask(paths, request, &cause);
+
+        if (reply)
+            return wire_check(reply, error) ? g_steal_pointer(&reply) : NULL;
+        if (has_code(cause, ECONNREFUSED))
+            return NULL;
+        if (!has_code(cause, ECONNRESET) || repeat == ASK_ONCE || asks == MAX_ASKS) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return NULL;
+        }
+    }
+}
+
+json_t *ask_or_lock(const struct paths *paths, json_t *request, enum ask_repeat repeat, int *lock,
+                    GError **error)
+{
+    gint64 deadline = g_get_monotonic_time() + LOCK_PATIENCE;
+
+    /* Whoever has the lock and does not listen is about to, or is a subcommand that will end. */
+    for (*lock = -1;; g_usleep(POLL_MICROSECONDS)) {
+        g_autoptr(GError) cause = NULL;
+        json_t *reply = ask_server(paths, request, repeat, &cause);
+
+        if (reply)
+            return reply;
+        if (!cause) {
+            *lock = datadir_lock(paths, &cause);
+            if (*lock >= 0)
+                return NULL;
+            if (has_code(cause, EWOULDBLOCK) && g_get_monotonic_time() < deadline)
+                continue;
+        }
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return NULL;
+    }
+}
+
+static json_t *ask_alone(struct paths *paths, enum engine_mode mode, json_t *request,
+                         GError **error)
+{
+    g_autoptr(Settings) settings = settings_load(paths, error);
+
+    return settings ? request_run_alone(settings, mode, request, error) : NULL;
+}
+
+json_t *ask_scratch(struct paths *paths, json_t *request, GError **error)
+{
+    return ask_alone(paths, ENGINE_SCRATCH, request, error);
+}
+
+json_t *ask_question(struct paths *paths, json_t *request, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    json_t *reply = ask_server(paths, request, ASK_AGAIN, &cause);
+
+    if (!reply && !cause)
+        return ask_scratch(paths, request, error);
+    if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return reply;
+}
+
+/* The next `batonfs mount` clears them, so this may be the user's only chance to see one. */
+static void repeat_notices(const struct paths *paths)
+{
+    g_auto(GStrv) notices = datadir_notices(paths);
+
+    for (char **notice = notices; *notice; notice++)
+        g_warning("%s", *notice);
+}
+
+json_t *ask_change(struct paths *paths, json_t *request, enum ask_repeat repeat, GError **error)
+{
+    /* Nothing can be undone or left to copy, and a user who never mounted gets no store. */
+    if (!g_file_test(paths->data_dir, G_FILE_TEST_IS_DIR))
+        return fusermount_reclaim(paths->source, error) ? ask_scratch(paths, request, error) : NULL;
+
+    int lock;
+    json_t *reply = ask_or_lock(paths, request, repeat, &lock, error);
+    if (lock < 0)
+        return reply;
+    if (fusermount_reclaim(paths->source, error) && datadir_prepare_store(paths, error)) {
+        repeat_notices(paths);
+        reply = ask_alone(paths, ENGINE_OFFLINE, request, error);
+    }
+    close(lock);
+    return reply;
+}
+
+void ask_await_exit(const struct paths *paths)
+{
+    gint64 deadline = g_get_monotonic_time() + EXIT_PATIENCE;
+    int lock;
+
+    while ((lock = datadir_lock(paths, NULL)) < 0 && g_get_monotonic_time() < deadline)
+        g_usleep(POLL_MICROSECONDS);
+    if (lock >= 0)
+        close(lock);
+}

@@ -1,0 +1,209 @@
+#include "fs/control/forget.h"
+
+#include <sys/stat.h>
+
+#include "fs/history/forget.h"
+#include "store/base/bytes.h"
+#include "store/base/limits.h"
+#include "store/base/path.h"
+#include "store/db/version.h"
+
+/* Rewriting more would hold the server up for so long that its supervisor ends it. */
+#define MAX_MOUNTED_STORE_BYTES (200 << 20)
+#define MAX_MOUNTED_FILES 1000
+
+static gboolean check_size(const struct engine *engine, GError **error)
+{
+    struct stat store;
+
+    return engine->mode != ENGINE_SERVE || stat(engine->context.paths->store, &store) != 0 ||
+           store.st_size <= MAX_MOUNTED_STORE_BYTES ||
+           failure(error, EBUSY,
+                   "the store is too large to rewrite while it is mounted; run `batonfs unmount` "
+                   "first");
+}
+
+static gboolean is_dry_run(const struct action_call *call)
+{
+    return wire_get_flag(call->body, "dry_run");
+}
+
+static gboolean check_count(const struct engine *engine, gint64 folder, const char *inside,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) paths = db_version_paths(engine->context.db, folder, inside, error);
+
+    return paths && (engine->mode != ENGINE_SERVE || paths->len <= MAX_MOUNTED_FILES ||
+                     failure(error, EBUSY,
+                             "the folder has too many files to forget while it is mounted; run "
+                             "`batonfs unmount` first"));
+}
+
+/* The request's path. The client's folder for a project stands for the memory folder in it. */
+static char *find_path(const struct action_call *call)
+{
+    g_autofree char *path = wire_get_string(call->body, "path");
+    g_autofree char *projects = path_join(call->engine->context.paths->client_dir, "projects");
+    const char *project = path ? path_below(path, projects) : NULL;
+
+    return project && path_depth(project) == 1 ? path_join(path, "memory")
+                                               : g_strdup(path ? path : "");
+}
+
+gboolean forgetting_prepare(struct action_call *call, GError **error)
+{
+    g_autofree char *path = find_path(call);
+    struct folder *folder = engine_find_folder(call->engine, path, NULL, NULL);
+
+    if (!check_size(call->engine, error))
+        return FALSE;
+    if (folder)
+        action_hold(call, folder);
+    /* A round holds contents that it has yet to record. */
+    if (!is_dry_run(call))
+        sync_interrupt(call->engine->sync);
+    return TRUE;
+}
+
+static void on_copied(const GError *cause, gpointer data)
+{
+    struct action_call *call = data;
+    g_autoptr(GError) error = NULL;
+
+    if (cause)
+        error_set(&error, EIO,
+                  "the plain copy is not complete, so the store still has the last version: %s; "
+                  "run this again once that is over",
+                  cause->message);
+    sync_interrupt(call->engine->sync); /* one may have begun meanwhile */
+    action_resume(call, error);
+}
+
+static gboolean forget_in(const struct action_call *call, struct tree_folder *folder,
+                          const char *inside, enum tree_forget_flags flags,
+                          struct tree_forgetting *result, GError **error)
+{
+    if (wire_get_flag(call->body, "all"))
+        flags |= FORGET_FILES;
+    if (is_dry_run(call))
+        flags |= FORGET_DRY_RUN;
+    return check_count(call->engine, tree_folder_id(folder), inside, error) &&
+           tree_forget(&(struct tree_call){folder, call->caller, time_now()}, inside, flags, result,
+                       error);
+}
+
+/* Whatever the store has of a folder that is gone is its past, so the files go too. */
+static gboolean forget_unserved(const struct action_call *call, const struct db_folder *record,
+                                const char *inside, struct tree_forgetting *result, GError **error)
+{
+    struct tree_folder *folder =
+        tree_attach(call->engine->context.tree, record->path, record->kind, error);
+
+    if (!folder)
+        return FALSE;
+
+    gboolean ok = forget_in(call, folder, inside, FORGET_FILES | FORGET_NO_COPY, result, error);
+    tree_detach(folder);
+    return ok;
+}
+
+static gboolean is_open(const struct engine *engine, const struct db_folder *record)
+{
+    for (guint i = 0; i < engine->folders->len; i++) {
+        const struct folder *folder = engine->folders->pdata[i];
+
+        if (folder->mirror && folder->tree && tree_folder_id(folder->tree) == record->id)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Where the folder was last, also if another has taken its place. */
+static char *last_path(const struct db_folder *record)
+{
+    g_autofree char *mark = g_strdup_printf(".replaced-%" G_GINT64_FORMAT, record->id);
+
+    return g_strndup(record->path, strlen(record->path) -
+                                       (g_str_has_suffix(record->path, mark) ? strlen(mark) : 0));
+}
+
+/* In every folder that once held the path. Sets `*top` to one of those, if there is any. */
+static gboolean forget_in_former(const struct action_call *call, const char *path, char **top,
+                                 struct tree_forgetting *result, GError **error)
+{
+    g_autoptr(GPtrArray) records = db_folder_list(call->engine->context.db, error);
+
+    for (guint i = 0; records && i < records->len; i++) {
+        const struct db_folder *record = records->pdata[i];
+        g_autofree char *was = last_path(record);
+        const char *inside = path_below(path, was);
+
+        if (!inside || is_open(call->engine, record))
+            continue;
+        if (!action_check_writable(call, was, error) ||
+            !forget_unserved(call, record, inside, result, error))
+            return FALSE;
+        text_replace(top, g_steal_pointer(&was));
+    }
+    return records != NULL;
+}
+
+static void describe(struct action_call *call, const char *top, gboolean served,
+                     const struct tree_forgetting *result)
+{
+    g_autofree char *path = *result->path ? path_join(top, result->path) : g_strdup(top);
+    const struct place *place = call->caller->place;
+
+    json_object_update_new(
+        call->reply,
+        json_pack("{s:o, s:b, s:b, s:b, s:b, s:o, s:I, s:I, s:I, s:I, s:I}", "path",
+                  wire_from_string(path), "found", result->found, "served", served, "is_folder",
+                  result->is_folder, "is_checkpoint", result->is_checkpoint, "checkout",
+                  wire_from_string(place ? place->root : NULL), "files", (json_int_t)result->files,
+                  "versions", (json_int_t)result->versions, "checkpoints",
+                  (json_int_t)result->checkpoints, "synced", (json_int_t)result->shared,
+                  "synced_time", (json_int_t)result->shared_time));
+}
+
+static gboolean forget(struct action_call *call, struct folder *folder,
+                       struct tree_forgetting *result, GError **error)
+{
+    g_autofree char *path = find_path(call);
+    const char *inside = folder ? path_below(path, folder->path) : NULL;
+    g_autofree char *top = NULL;
+
+    if ((folder && !action_check_open(folder, error)) ||
+        !forget_in_former(call, path, &top, result, error) ||
+        (inside && !forget_in(call, folder->tree, inside, 0, result, error)))
+        return FALSE;
+    if (!inside && !top)
+        return failure(error, ENOENT,
+                       "%s is not in a handoffs or memory folder. For what checkpoints hold of a "
+                       "project's files, run this in the project on the handoffs folder's "
+                       ".baton/wip.patch",
+                       path);
+    describe(call, inside ? folder->path : top, inside != NULL, result);
+    return TRUE;
+}
+
+gboolean forgetting_run(struct action_call *call, GError **error)
+{
+    struct folder *folder = call->held->len ? call->held->pdata[0] : NULL;
+    struct tree_forgetting result = {0};
+    gboolean ok = (is_dry_run(call) || sync_check_idle(call->engine->sync, error)) &&
+                  forget(call, folder, &result, error);
+
+    g_free(result.path);
+    if (ok && folder && !is_dry_run(call)) {
+        action_wait(call);
+        mirror_flush(folder->mirror, MIRROR_COPIED, on_copied, call);
+    }
+    return ok;
+}
+
+/* Also if nothing was found, which finishes a forgetting that was cut short. */
+gboolean forgetting_conclude(struct action_call *call, GError **error)
+{
+    return is_dry_run(call) || (sync_delete_depot(call->engine->sync, error) &&
+                                tree_scrub(call->engine->context.tree, error));
+}

@@ -1,0 +1,8 @@
+/* The steps of `batonfs forget`. With "dry_run", the request only tells what would be forgotten. */
+#pragma once
+
+#include "fs/control/actions.h"
+
+gboolean forgetting_prepare(struct action_call *call, GError **error);
+gboolean forgetting_run(struct action_call *call, GError **error);
+gboolean forgetting_conclude(struct action_call *call, GError **error);

@@ -1,0 +1,153 @@
+#include "fs/control/sync_status.h"
+
+#include "fs/sync/check_remote.h"
+#include "store/base/bytes.h"
+#include "store/base/path.h"
+#include "store/db/content.h"
+#include "store/db/entry.h"
+#include "store/db/sync.h"
+#include "store/db/waiting.h"
+#include "store/text/secrets.h"
+
+/* The hyphen and eight hex digits that tell two stores of one name apart. */
+#define BRANCH_SUFFIX_SIZE 9
+
+static json_t *describe_machines(struct db *db, const char *own_branch)
+{
+    g_autoptr(GPtrArray) machines = db_machine_list(db, NULL);
+    json_t *list = json_array();
+
+    for (guint i = 0; machines && i < machines->len; i++) {
+        const struct db_machine *machine = machines->pdata[i];
+        gsize size = strlen(machine->branch);
+        g_autofree char *name = g_strndup(
+            machine->branch, size > BRANCH_SUFFIX_SIZE ? size - BRANCH_SUFFIX_SIZE : size);
+
+        if (!g_str_equal(machine->branch, own_branch))
+            json_array_append_new(list, json_pack("{s:o, s:I}", "name", wire_from_text(name),
+                                                  "heard", (json_int_t)machine->heard));
+    }
+    return list;
+}
+
+/* The notes are laid out on pages, and it is there that the user must find the line. */
+static void find_on_pages(struct db *db, struct db_held *held)
+{
+    g_autoptr(GPtrArray) pages = db_entry_newest_first(db, held->folder, ROLE_PAGE, NULL);
+
+    for (guint i = 0; pages && i < pages->len; i++) {
+        const struct db_entry *page = pages->pdata[i];
+        g_autoptr(GBytes) text = db_content_get(db, page->content, NULL);
+        struct secret secret;
+
+        if (text && secrets_find(text, &secret)) {
+            text_replace(&held->path, g_strdup(page->path));
+            held->line = secret.line;
+            return;
+        }
+    }
+}
+
+static json_t *describe_held(const struct engine *engine)
+{
+    g_autoptr(GPtrArray) all = db_held_list(engine->context.db, NULL);
+    json_t *list = json_array();
+
+    for (guint i = 0; all && i < all->len; i++) {
+        struct db_held *held = all->pdata[i];
+
+        if (g_str_equal(held->path, INDEX_NAME))
+            find_on_pages(engine->context.db, held);
+
+        g_autofree char *path = path_join(held->folder_path, held->path);
+        g_autofree char *shown = paths_show(engine->context.paths, path);
+        g_autofree char *text =
+            held->line
+                ? g_strdup_printf(
+                      "%s:%" G_GINT64_FORMAT
+                      " is held back from sync: it has %s. Remove it, or add " SECRETS_MARKER
+                      " to the line",
+                      shown, held->line, held->reason)
+                : g_strdup_printf("%s is held back from sync: it has %s", shown, held->reason);
+
+        json_array_append_new(list,
+                              json_pack("{s:o, s:I, s:s, s:o}", "path", wire_from_string(path),
+                                        "line", (json_int_t)held->line, "reason", held->reason,
+                                        "text", wire_from_text(text)));
+    }
+    return list;
+}
+
+/* As the user can paste it into a shell. */
+static char *shell_word(const struct paths *paths, const char *path)
+{
+    g_autofree char *shown = paths_show(paths, path);
+
+    return shown[strspn(shown, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "~/._-")]
+               ? g_shell_quote(path)
+               : g_steal_pointer(&shown);
+}
+
+static json_t *describe_accident(const struct engine *engine, const char *folder, guint files)
+{
+    g_autofree char *word = shell_word(engine->context.paths, folder);
+    g_autofree char *text =
+        g_strdup_printf("%u %s deleted or set back here. Your other machines are unchanged. "
+                        "To undo that, run `batonfs sync --bring-back %s`. To send it, run "
+                        "`batonfs sync --confirm %s`",
+                        files, files == 1 ? "file was" : "files were", word, word);
+
+    return json_pack("{s:o, s:I, s:o}", "path", wire_from_string(folder), "files",
+                     (json_int_t)files, "text", wire_from_text(text));
+}
+
+/* One for each folder. */
+static json_t *describe_waiting(const struct engine *engine)
+{
+    g_autoptr(GPtrArray) rows = db_waiting_list(engine->context.db, 0, NULL);
+    json_t *list = json_array();
+
+    for (guint i = 0, files = 0; rows && i < rows->len; i++) {
+        const struct db_waiting *row = rows->pdata[i];
+        gboolean ends_folder =
+            i + 1 == rows->len ||
+            ((const struct db_waiting *)rows->pdata[i + 1])->folder != row->folder;
+
+        files += row->confirmed ? 0 : 1;
+        if (files > 0 && ends_folder) {
+            json_array_append_new(list, describe_accident(engine, row->folder_path, files));
+            files = 0;
+        }
+    }
+    return list;
+}
+
+json_t *sync_survey(struct engine *engine)
+{
+    struct db *db = engine->context.db;
+    g_autoptr(DbSync) state = db_sync_get(db, NULL);
+
+    if (!state || !state->url)
+        return json_null();
+    return json_pack("{s:o, s:I, s:I, s:o, s:o, s:o, s:o}", "url", wire_from_text(state->url),
+                     "fetched", (json_int_t)state->fetched, "pushed", (json_int_t)state->pushed,
+                     "error", wire_from_text(state->error), "machines",
+                     describe_machines(db, state->branch), "held", describe_held(engine), "waiting",
+                     describe_waiting(engine));
+}
+
+json_t *sync_survey_needs(const json_t *sync)
+{
+    json_t *needs = json_array();
+    const json_t *item;
+    size_t i;
+
+    if (strstr(wire_get_text(sync, "error"), SYNC_CHECK_ADVICE))
+        json_array_append_new(needs,
+                              json_sprintf("Sync has stopped: %s. If notes were pushed, delete "
+                                           "the branches machines/* there",
+                                           wire_get_text(sync, "error")));
+    json_array_foreach (json_object_get(sync, "waiting"), i, item)
+        json_array_append(needs, json_object_get(item, "text"));
+    return needs;
+}

@@ -1,0 +1,221 @@
+#include "fs/core/last_read.h"
+
+#include <fcntl.h>
+
+#include "fs/core/sessions.h"
+#include "store/db/version.h"
+#include "store/text/distance.h"
+
+/* An agent that has ended may be resumed, and a named session never ends. */
+#define KEPT_FOR_IDLE_SESSIONS 8192
+
+void base_clear(struct base *base)
+{
+    bytes_replace(&base->bytes, NULL);
+}
+
+static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
+{
+    return db_base_list(call_db(call), call->folder->id, path, call->caller->session_id, error);
+}
+
+static const struct db_base *newest(GPtrArray *records)
+{
+    return records->len > 0 ? records->pdata[records->len - 1] : NULL;
+}
+
+/* A process keeps its own record while it runs. The others last until a later one replaces them. */
+static gboolean replaces(const struct tree *tree, const struct db_base *record,
+                         const struct db_base *old)
+{
+    if (*old->process && g_str_equal(old->process, record->process))
+        return TRUE;
+    return (record->kind != BASE_READ ||
+            (old->kind == BASE_READ && g_str_equal(old->program, record->program))) &&
+           !(*old->process && tree->host.is_running(old->process));
+}
+
+static gboolean add(const struct tree_call *call, const char *path, struct db_base record,
+                    GError **error)
+{
+    g_autoptr(GPtrArray) records = list(call, path, error);
+
+    if (!records)
+        return FALSE;
+    record.session = call->caller->session_id;
+    record.program = call->caller->program;
+    for (guint i = 0; i < records->len; i++) {
+        const struct db_base *old = records->pdata[i];
+
+        if (replaces(call->folder->tree, &record, old) &&
+            !db_base_delete(call_db(call), old->id, error))
+            return FALSE;
+    }
+    return db_base_add(call_db(call), call->folder->id, path, &record, error);
+}
+
+static struct db_base describe_read(const struct caller *caller, int flags)
+{
+    /* A client's tools look with O_NONBLOCK, and the model sees nothing of that. */
+    if (caller->is_client ? !(flags & O_NONBLOCK) : caller->traits & PROGRAM_SHOWS)
+        return (struct db_base){.kind = BASE_SHOWN, .process = ""};
+    if (caller->is_client || (caller->traits & (PROGRAM_LOOKS | PROGRAM_EDITS)) == PROGRAM_LOOKS)
+        return (struct db_base){.kind = BASE_READ, .process = ""};
+    return (struct db_base){.kind = BASE_READ, .process = caller->process};
+}
+
+/* Spares a repeated `grep -r` or `cat` a write to the store. */
+static gboolean tells_nothing_new(const struct db_base *record, const struct db_base *last)
+{
+    return last && last->content == record->content && !*record->process && !*last->process &&
+           (record->kind == BASE_READ || last->kind == BASE_SHOWN);
+}
+
+gboolean bases_note_read(const struct tree_call *call, struct tree_reading *reading, GError **error)
+{
+    g_autoptr(GPtrArray) records = list(call, reading->path, error);
+    struct db_base record = describe_read(call->caller, reading->flags);
+
+    if (!records)
+        return FALSE;
+
+    const struct db_base *last = newest(records);
+    record.content = reading->item.stat.content;
+    /* A text that was made for this reader is no version, so anyone's change may be missing. */
+    if (record.content)
+        record.version = reading->version;
+    else
+        record.content =
+            db_content_put(call_db(call), reading->item.bytes, last ? last->content : 0, error);
+    return record.content &&
+           (tells_nothing_new(&record, last) || add(call, reading->path, record, error));
+}
+
+/* The writer's own record, else what its session last wrote or was shown, else the oldest. */
+static guint find_start(GPtrArray *records, const struct caller *writer, gboolean *is_own)
+{
+    guint start = 0;
+
+    *is_own = FALSE;
+    for (guint i = 0; i < records->len && !*is_own; i++) {
+        const struct db_base *record = records->pdata[i];
+
+        *is_own = *record->process && g_str_equal(record->process, writer->process);
+        if (*is_own || record->kind != BASE_READ)
+            start = i;
+    }
+    return start;
+}
+
+static gboolean explains_better(GBytes *later, const struct base *base, GBytes *written)
+{
+    /* A filter may change nothing, but nobody does so by hand: that undoes what came since. */
+    if (base->kind != BASE_READ && g_bytes_equal(base->bytes, written))
+        return TRUE;
+
+    gsize held = text_distance(base->bytes, written), offered = text_distance(later, written);
+    return base->by_process ? offered < held : offered <= held;
+}
+
+static gboolean consider(const struct tree_call *call, const struct db_base *record,
+                         GBytes *written, struct base *base, GError **error)
+{
+    if (record->content == base->content)
+        return TRUE;
+
+    g_autoptr(GBytes) bytes = db_content_get(call_db(call), record->content, error);
+    if (bytes && (!base->bytes || explains_better(bytes, base, written))) {
+        bytes_replace(&base->bytes, g_bytes_ref(bytes));
+        base->content = record->content;
+        base->version = record->version;
+        base->kind = record->kind;
+        base->by_process = FALSE;
+    }
+    return bytes != NULL;
+}
+
+gboolean bases_choose(const struct tree_call *call, const char *path, const char *history,
+                      GBytes *written, struct base *base, GError **error)
+{
+    g_autoptr(GPtrArray) records = list(call, path, error);
+    gboolean has_own = FALSE;
+
+    if (!records)
+        return FALSE;
+    for (guint start = find_start(records, call->caller, &has_own), i = start; i < records->len;
+         i++) {
+        const struct db_base *record = records->pdata[i];
+
+        /* Another process of the session may have written since, and that this one has not seen. */
+        if (!(has_own && record->kind == BASE_WRITTEN) &&
+            !consider(call, record, written, base, error))
+            return FALSE;
+        base->by_process |= has_own && i == start;
+    }
+    return !base->bytes ||
+           db_version_by_others(call_db(call), call->folder->id, history, base->version,
+                                call->caller->session_id, &base->others_wrote, error);
+}
+
+gboolean bases_note_write(const struct tree_call *call, const char *path, const struct base *base,
+                          GBytes *written, gint64 like, GError **error)
+{
+    struct db_base record = {.kind = BASE_WRITTEN, .process = "", .version = base->version};
+
+    record.content = db_content_put(call_db(call), written, like, error);
+    if (!record.content ||
+        (!base->others_wrote && !db_version_newest(call_db(call), &record.version, error)))
+        return FALSE;
+
+    struct db_base own = record;
+    own.kind = BASE_READ;
+    own.process = call->caller->process;
+    return (!base->by_process || add(call, path, own, error)) && add(call, path, record, error);
+}
+
+/* The session knows what it has added to the text that it last wrote or was shown. */
+gboolean bases_note_append(const struct tree_call *call, const char *path, GBytes *appended,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) records = list(call, path, error);
+
+    for (guint i = 0; records && i < records->len; i++) {
+        const struct db_base *record = records->pdata[i];
+
+        if (record->kind == BASE_READ)
+            continue;
+
+        g_autoptr(GBytes) old = db_content_get(call_db(call), record->content, error);
+        g_autoptr(GBytes) joined = old ? bytes_join(old, appended) : NULL;
+        gint64 content = joined ? db_content_put(call_db(call), joined, record->content, error) : 0;
+        return content && db_base_set_content(call_db(call), record->id, content, error);
+    }
+    return records != NULL;
+}
+
+static gboolean is_at_work(struct tree *tree, gint64 id)
+{
+    g_autoptr(DbSession) session = NULL;
+
+    return !db_session_get(tree->db, id, &session, NULL) ||
+           (session && session->owner && !actor_session_ended(tree, session));
+}
+
+gboolean bases_prune(struct tree *tree, GError **error)
+{
+    g_autoptr(GPtrArray) old = db_base_list_old(tree->db, KEPT_FOR_IDLE_SESSIONS, error);
+    gboolean at_work = FALSE;
+    gint64 session = 0;
+
+    for (guint i = 0; old && i < old->len; i++) {
+        const struct db_base *record = old->pdata[i];
+
+        if (record->session != session)
+            at_work = is_at_work(tree, record->session);
+        session = record->session;
+        if (!at_work && !(*record->process && tree->host.is_running(record->process)) &&
+            !db_base_delete(tree->db, record->id, error))
+            return FALSE;
+    }
+    return old != NULL;
+}

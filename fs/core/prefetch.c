@@ -1,0 +1,94 @@
+/* What must be found out, or be mounted, before a request can be served without waiting. */
+#include "fs/core/feature.h"
+#include "fs/core/project_folders.h"
+#include "store/db/version.h"
+
+/* The folder may be gone by the time that the wait ends. */
+struct preparation {
+    struct tree *tree;
+    struct caller *caller;
+    gint64 now;
+    enum tree_intent intent;
+    struct inquiry *inquiry; /* or NULL */
+    guint waits;
+    tree_ready_func done;
+    gpointer data;
+};
+
+static struct inquiry **slot_of(struct caller *caller, enum tree_intent intent)
+{
+    return intent == TREE_TO_READ ? &caller->for_reading : &caller->for_writing;
+}
+
+static void end_wait(gpointer data)
+{
+    struct preparation *p = data;
+
+    if (--p->waits > 0)
+        return;
+    if (p->inquiry) {
+        inquiry_unref(*slot_of(p->caller, p->intent));
+        *slot_of(p->caller, p->intent) = p->inquiry;
+    }
+    FOR_FEATURES (feature, p->tree, take_answers)
+        (*feature)->take_answers(p->tree, p->caller, p->inquiry, p->now);
+    p->done(p->data);
+    caller_unref(p->caller);
+    g_free(p);
+}
+
+/*
+ * NULL if there is nothing new to ask. A caller is resolved afresh for each process, each write and
+ * each half second, so what it has been told is recent, and its stat and its read agree.
+ */
+static struct inquiry *compose(const struct tree_call *call, const char *path,
+                               enum tree_intent intent, ask_func ask)
+{
+    const struct inquiry *last = *slot_of(call->caller, intent);
+    gint64 version = 0;
+
+    db_version_newest(call_db(call), &version, NULL);
+
+    g_autofree char *subject = g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s",
+                                               call->folder->id, version, path);
+    if (last && g_str_equal(last->subject, subject))
+        return NULL;
+
+    g_autoptr(Inquiry) inquiry = inquiry_new(call->caller->place, subject);
+    /* The request itself will meet the same failure, and report it. */
+    if (!ask(call, path, inquiry, NULL))
+        return NULL;
+    FOR_FEATURES (feature, call->folder->tree, add_questions)
+        if (!(*feature)->add_questions(call, inquiry, NULL))
+            return NULL;
+    return inquiry_is_empty(inquiry) ? NULL : g_steal_pointer(&inquiry);
+}
+
+gboolean tree_prepare(const struct tree_call *call, const char *path, enum tree_intent intent,
+                      tree_ready_func done, gpointer data)
+{
+    struct tree *tree = call->folder->tree;
+    const struct rules *rules = rules_for(call, path);
+    struct needs needs = rules->needs ? rules->needs(path, intent) : (struct needs){0};
+    struct tree_call there;
+
+    if (!call->caller->place || (!needs.ask && !needs.memory))
+        return FALSE;
+    tree_meet(tree, call->caller, call->now);
+
+    struct inquiry *inquiry = needs.ask ? compose(call, path, intent, needs.ask) : NULL;
+    gboolean lacks_memory = needs.memory && !project_enter_memory(call, &there, NULL);
+    if (!inquiry && !lacks_memory)
+        return FALSE;
+
+    struct preparation *p = g_new(struct preparation, 1);
+    *p = (struct preparation){tree,      caller_ref(call->caller),
+                              call->now, intent,
+                              inquiry,   (inquiry ? 1 : 0) + (lacks_memory ? 1 : 0),
+                              done,      data};
+    if (inquiry)
+        tree->host.inquire(inquiry, end_wait, p, tree->host.data);
+    if (lacks_memory)
+        tree->host.serve_memory(call->caller->place->main_root, end_wait, p, tree->host.data);
+    return TRUE;
+}

@@ -1,0 +1,68 @@
+#include "fs/core/render_cache.h"
+
+/* A text also depends on the clock and on which processes are running. */
+#define LIFETIME (SECOND / 10)
+#define MAX_BYTES (1 << 20)
+
+struct memo {
+    struct caller *caller;
+    struct inquiry *inquiry; /* what the caller had been told, or NULL */
+    gint64 folder;
+    char *path;
+    gint64 time, store_changes;
+    struct item item;
+};
+
+static void copy_item(struct item *to, const struct item *from)
+{
+    item_clear(to);
+    to->stat = from->stat;
+    to->bytes = g_bytes_ref(from->bytes);
+    to->delivery = from->delivery ? g_rc_box_acquire(from->delivery) : NULL;
+}
+
+void memo_drop(struct tree *tree)
+{
+    g_autofree struct memo *memo = g_steal_pointer(&tree->memo);
+
+    if (!memo)
+        return;
+    caller_unref(memo->caller);
+    inquiry_unref(memo->inquiry);
+    g_free(memo->path);
+    item_clear(&memo->item);
+}
+
+void memo_keep(const struct tree_call *call, const char *path, const struct item *item)
+{
+    struct tree *tree = call->folder->tree;
+    struct inquiry *inquiry = call->caller->for_reading;
+
+    if (item->stat.nature != TREE_PERSONAL || !S_ISREG(item->stat.mode) || !item->bytes ||
+        item->stat.size > MAX_BYTES)
+        return;
+    memo_drop(tree);
+    tree->memo = g_new(struct memo, 1);
+    *tree->memo = (struct memo){
+        .caller = caller_ref(call->caller),
+        .inquiry = inquiry ? inquiry_ref(inquiry) : NULL,
+        .folder = call->folder->id,
+        .path = g_strdup(path),
+        .time = call->now,
+        .store_changes = db_changes(tree->db),
+    };
+    copy_item(&tree->memo->item, item);
+}
+
+gboolean memo_recall(const struct tree_call *call, const char *path, struct item *item)
+{
+    const struct memo *memo = call->folder->tree->memo;
+
+    if (!memo || memo->caller != call->caller || memo->inquiry != call->caller->for_reading ||
+        memo->folder != call->folder->id || !g_str_equal(memo->path, path) ||
+        call->now < memo->time || call->now > memo->time + LIFETIME ||
+        memo->store_changes != db_changes(call_db(call)))
+        return FALSE;
+    copy_item(item, &memo->item);
+    return TRUE;
+}

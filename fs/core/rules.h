@@ -1,0 +1,227 @@
+/* The state that the files of this folder share, and the table through which they are called. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "fs/core/import.h"
+#include "store/base/bytes.h"
+#include "store/base/limits.h"
+#include "store/base/path.h"
+#include "store/db/content.h"
+#include "store/db/entry.h"
+
+/* The folders and files of .baton, which cannot be written and say so. */
+#define BATON_FOLDER_MODE (S_IFDIR | 0555)
+#define BATON_FILE_MODE (S_IFREG | 0444)
+
+/* As old as an empty latest.md, and as constant. */
+#define BATON_MTIME SECOND
+
+/* Upkeep waits until nothing has changed for so long. */
+#define UPKEEP_DELAY (2 * SECOND)
+
+struct tree {
+    struct db *db;
+    struct tree_settings settings;
+    struct tree_host host;
+    const struct feature *const *features; /* ends with NULL */
+    const struct rules *view_rules;        /* those for .baton */
+    GPtrArray *folders;
+    struct caller *nobody; /* acts for the plain copy and for upkeep */
+    gint64 serial;         /* makes the generations of what has no stored one */
+    GData *caches;         /* the features', by name; any may be dropped between calls */
+    struct memo *memo;     /* or NULL */
+
+    gint64 change_time; /* the last change that upkeep has not followed, or 0 */
+    gint64 sweep_time;
+    gsize churn; /* bytes written since the last sweep */
+};
+
+struct tree_folder {
+    struct tree *tree;
+    gint64 id;
+    char *path;
+    enum folder_kind kind;
+    const struct rules *rules;
+    GHashTable *overlays; /* see caller_view.h */
+    gpointer state;       /* the rules' own */
+};
+
+/* A handoff as one reading saw it. */
+struct offer {
+    gint64 entry, content;
+    gboolean again; /* it was consumed already */
+};
+
+/* What a text of latest.md says that it delivers. Reference-counted. */
+struct delivery {
+    GArray *offers;     /* struct offer */
+    GPtrArray *answers; /* their keys */
+};
+
+struct delivery *delivery_new(void);
+void delivery_unref(struct delivery *delivery);
+typedef struct delivery Delivery;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Delivery, delivery_unref)
+
+/* What a path shows to one caller. */
+struct item {
+    struct tree_stat stat;
+    struct db_entry *entry;    /* or NULL if the store has no such file */
+    GBytes *bytes;             /* or NULL if they are stat.content */
+    struct delivery *delivery; /* or NULL if the text is for a read that consumes nothing */
+};
+
+void item_clear(struct item *item);
+typedef struct item Item;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Item, item_clear)
+
+/* Takes the entry. */
+void item_from_entry(struct item *item, struct db_entry *entry);
+
+/* Something that only exists for this request. Takes the bytes, which a folder has none of. */
+void item_generate(struct item *item, const char *path, guint32 mode, GBytes *bytes, gint64 mtime);
+
+/* Makes it show `bytes`, if those are not what it has. A stored file then has that generation. */
+gboolean item_cover(const struct tree_call *call, struct item *item, GBytes *bytes,
+                    gint64 generation, GError **error);
+
+GBytes *item_bytes(const struct tree_call *call, const struct item *item, GError **error);
+
+/* An empty result for tree_list(), and the ways to add to one. */
+GPtrArray *names_new(void);
+void names_add_entry(GPtrArray *names, const struct db_entry *entry);
+void names_add_generated(GPtrArray *names, const char *parent, const char *name, guint32 mode);
+
+typedef gboolean (*reading_func)(const struct tree_call *call, struct tree_reading *reading,
+                                 GError **error);
+
+struct tree_reading {
+    struct tree_folder *folder;
+    struct caller *opener;
+    char *path;
+    int flags;
+    struct item item;     /* `bytes` is set once it is open */
+    gint64 version;       /* the newest in the store when it was opened */
+    gint64 store_changes; /* db_changes() at that time */
+    gsize served;         /* so many bytes from the start, with no gap */
+
+    /* Set by the rules' open(), and each called at most once, with the reader as the caller. */
+    reading_func started;                          /* some of it has been served */
+    reading_func finished;                         /* all of it has */
+    void (*release)(struct tree_reading *reading); /* then, or else when it is closed */
+};
+
+/* Adds to the inquiry what the path needs to know of the caller's project. */
+typedef gboolean ask_func(const struct tree_call *call, const char *path, struct inquiry *inquiry,
+                          GError **error);
+
+struct needs {
+    ask_func *ask;   /* or NULL */
+    gboolean memory; /* the project's memory folder must be there, and be served */
+};
+
+/*
+ * The meaning of one part of the name space: handoffs, memory or .baton. The members answer to the
+ * functions of tree.h and import.h, which check the path, apply the overlays and hold the
+ * transaction. Where a part has no rule of its own, the function from files.h stands.
+ */
+struct rules {
+    gboolean (*look)(const struct tree_call *call, const char *path, struct item *item,
+                     GError **error);
+    GPtrArray *(*list)(const struct tree_call *call, const char *path, GError **error);
+
+    /* These four are optional. The first is for tree_lookup(), and may decline with FALSE. */
+    gboolean (*outline)(const struct tree_call *call, const char *path, struct item *item);
+    struct needs (*needs)(const char *path, enum tree_intent intent);
+    gboolean (*may_write)(const struct tree_call *call, const char *path, GError **error);
+    gboolean (*vet)(const struct tree_call *call, const char *path, GBytes *before,
+                    const struct tree_change *piece, GError **error);
+
+    reading_func open; /* the item is what look() gave, and may be replaced */
+    gboolean (*create)(const struct tree_call *call, const char *path, guint32 mode,
+                       const char *target, GError **error);
+    gboolean (*write)(const struct tree_call *call, const char *path,
+                      const struct tree_change *change, GError **error);
+    gboolean (*set_attributes)(const struct tree_call *call, const char *path,
+                               struct tree_attributes attributes, GError **error);
+    gboolean (*remove)(const struct tree_call *call, const char *path, GError **error);
+    /* Renames what is stored; a generated `from` has become a copy before this. */
+    gboolean (*rename)(const struct tree_call *call, const char *from, const char *to,
+                       GError **error);
+    gboolean (*is_generated)(const struct tree_call *call, const char *path);
+
+    /* Optional. Where the history keeps a draft that was never committed; FALSE for nowhere. */
+    gboolean (*find_keeper)(const struct tree_call *call, const char *path, struct tree_call *there,
+                            char **kept_path);
+
+    /* Make and free the folder's `state`. Here and below, only a folder's own rules are asked. */
+    gboolean (*attach)(const struct tree_call *call, GError **error);
+    void (*detach)(struct tree_folder *folder);
+
+    /* Optional. The first two answer to tree.h; the third is told of a use through another mount.
+     */
+    gboolean (*settle)(const struct tree_call *call, gboolean final, GError **error);
+    gboolean (*may_add)(const char *path, const char *data, gsize size, guint *lines,
+                        GError **error);
+    void (*enter)(const struct tree_call *call);
+
+    gboolean (*import)(const struct tree_call *call, const struct tree_import *change,
+                       GError **error);
+    gboolean (*finish_import)(const struct tree_call *call, GError **error);
+
+    /* Whether the name is always generated, so that nothing is stored there. */
+    gboolean (*is_reserved)(const char *path);
+
+    /* For tree_is_common(). */
+    gboolean (*is_common)(const struct tree_folder *folder, const char *path);
+
+    /* Sets the role of an entry that files.h is about to save. */
+    gboolean (*classify)(const struct tree_call *call, struct db_entry *entry, GError **error);
+    /* Optional. Told when files.h has saved or deleted an entry that has or had a role. */
+    gboolean (*changed)(const struct tree_call *call, const struct db_entry *entry,
+                        gboolean deleted, GError **error);
+};
+
+const struct rules *rules_for(const struct tree_call *call, const char *path);
+
+/* What the path shows to the caller, overlays included. */
+gboolean tree_look(const struct tree_call *call, const char *path, struct item *item,
+                   GError **error);
+
+/* Asks for a tick no later than `time`. */
+void tree_wake(struct tree *tree, gint64 time);
+
+/* Has upkeep follow a change that stored so many bytes. */
+void tree_note_change(struct tree *tree, gint64 now, gsize bytes);
+
+/* A call by nobody. */
+struct tree_call tree_own_call(struct tree_folder *folder, gint64 now);
+
+static inline struct db *call_db(const struct tree_call *call)
+{
+    return call->folder->tree->db;
+}
+
+static inline const struct tree_settings *call_settings(const struct tree_call *call)
+{
+    return &call->folder->tree->settings;
+}
+
+static inline gint64 tree_stale_before(const struct tree *tree, gint64 now)
+{
+    return now - (gint64)tree->settings.stale_days * DAY;
+}
+
+static inline gint64 call_stale_before(const struct tree_call *call)
+{
+    return tree_stale_before(call->folder->tree, call->now);
+}
+
+/* Whether the name ends in ".md", in any case, and neither it nor a folder above is hidden. */
+gboolean path_is_document(const char *path);
+
+gboolean path_is_hidden(const char *path);
+
+/* Whether it is .baton or below it. */
+gboolean path_is_baton(const char *path);

@@ -1,0 +1,22 @@
+/* Giving handoffs a project, and taking in handoffs from elsewhere. Each is one transaction. */
+#pragma once
+
+#include "fs/core/tree.h"
+
+/* Makes it as if it had been written in `place`. Its text, its mtime and its author stay. */
+gboolean tree_assign(const struct tree_call *call, const char *path, const struct place *place,
+                     GError **error);
+
+struct tree_arrival {
+    const char *source; /* the path that it had, which gives its name and whether it is consumed */
+    GBytes *text;
+    gint64 mtime;
+    const struct place *place; /* or NULL for no project */
+};
+
+/*
+ * Returns its path in the folder, which was free. If a handoff has this very text already, that
+ * one's path is returned, nothing changes, and `*is_new` is FALSE.
+ */
+char *tree_take_in(const struct tree_call *call, const struct tree_arrival *arrival,
+                   gboolean *is_new, GError **error);

@@ -1,0 +1,85 @@
+/* What latest.md says besides the handoffs, and what it must first ask of the repository. */
+#include "fs/core/feature.h"
+#include "fs/handoffs/latest.h"
+#include "fs/handoffs/format/repository.h"
+#include "fs/handoffs/format/outline.h"
+
+#define MAX_DRIFTS 32
+
+gboolean latest_has_drift(const struct tree_call *call, const struct verdict *verdict)
+{
+    const struct db_origin *author = verdict->author;
+    const struct place *place = call->caller->place;
+
+    return !verdict->own && place && place->is_git && author->session && author->checkout &&
+           author->checkout->is_git && audience_same_project(author->checkout, place);
+}
+
+/* A handoff may give its files' whole paths, in a checkout that is not the reader's. */
+static GPtrArray *named_files(GBytes *text, const struct db_checkout *checkout)
+{
+    GPtrArray *names = digest_file_names(text);
+
+    for (guint i = 0; i < names->len; i++) {
+        char *name = names->pdata[i];
+        const char *inside = path_below(name, checkout->root);
+
+        if (inside)
+            memmove(name, inside, strlen(inside) + 1);
+    }
+    return names;
+}
+
+gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *handoff,
+                          const struct db_origin *author, GBytes *text, struct inquiry *inquiry,
+                          GError **error)
+{
+    const struct place *place = call->caller->place;
+    g_autofree char *uncommitted = NULL;
+
+    if (inquiry->drifts->len >= MAX_DRIFTS)
+        return TRUE;
+    if (!db_origin_uncommitted(call_db(call), handoff->origin, &uncommitted, error))
+        return FALSE;
+
+    struct drift *drift = drift_new(author->branch, author->head, work_decode(uncommitted),
+                                    named_files(text, author->checkout));
+    drift->key = handoff->id;
+    drift->unmoved = place->on_default_branch && g_str_equal(place->branch, author->branch) &&
+                     g_strcmp0(place->commit, author->head) == 0;
+    if (author->checkout->id == call->caller->checkout_id)
+        drift->written = MIN(handoff->written, handoff->mtime);
+    g_ptr_array_add(inquiry->drifts, drift);
+    return TRUE;
+}
+
+static void add_repository(const struct tree_call *call, GPtrArray *entries)
+{
+    const struct inquiry *inquiry = call->caller->for_reading;
+    const GPtrArray *files = inquiry_files(inquiry);
+
+    if (inquiry && !inquiry->answered)
+        g_ptr_array_add(entries, g_strdup("Unknown: it could not be read in time."));
+    for (guint i = 0; files && i < files->len; i++) {
+        const struct project_file *file = files->pdata[i];
+        struct repo_note note = {file->path, file->text, file->mtime, call->now};
+        char *entry = file->kind == PROJECT_HANDOFF
+                          ? repo_text_handoff(&note, &call_settings(call)->titles)
+                      : file->kind == PROJECT_TASK ? repo_text_task(&note)
+                      : file->kind == PROJECT_TODO ? repo_text_todo(&note)
+                                                   : NULL;
+
+        if (entry)
+            g_ptr_array_add(entries, entry);
+    }
+}
+
+gboolean latest_add_parts(const struct tree_call *call, struct latest_view *view,
+                          GPtrArray *answers, GError **error)
+{
+    add_repository(call, view->parts[LATEST_REPOSITORY].entries);
+    FOR_FEATURES (feature, call->folder->tree, latest_add)
+        if (!(*feature)->latest_add(call, view, answers, error))
+            return FALSE;
+    return TRUE;
+}

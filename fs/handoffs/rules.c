@@ -1,0 +1,364 @@
+/* The rules for the handoffs tree, but for latest.md, consuming and adoption. */
+#include "fs/handoffs/rules.h"
+
+#include "fs/handoffs/recipients.h"
+#include "fs/core/last_read.h"
+#include "fs/handoffs/consume.h"
+#include "fs/core/files.h"
+#include "fs/handoffs/latest.h"
+#include "fs/core/caller_view.h"
+#include "fs/handoffs/format/name.h"
+#include "fs/handoffs/format/latest.h"
+#include "store/text/distance.h"
+
+/* A consumed handoff's old name has an inode of its own, or mv would refuse "the same file". */
+#define FORMER_INODES (G_GUINT64_CONSTANT(1) << 48)
+
+/* A larger text is not taken for a copy of latest.md: looking would take long. */
+#define MAX_COMPARED_BYTES (1 << 20)
+
+gboolean handoffs_is_archive(const char *name, gsize length)
+{
+    static const char *const archives[] = {"done", "archive", "consumed"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(archives); i++)
+        if (length == strlen(archives[i]) && g_ascii_strncasecmp(name, archives[i], length) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+enum entry_role handoffs_role(const char *path)
+{
+    g_autofree char *name = g_ascii_strdown(path_name(path), -1);
+
+    if (!path_is_document(path) || g_str_equal(name, "readme.md") || g_str_equal(name, "index.md"))
+        return ROLE_OTHER;
+    if (handoff_ends_consumed(name))
+        return ROLE_CONSUMED;
+    for (const char *at = path, *slash; (slash = strchr(at, '/')); at = slash + 1)
+        if (handoffs_is_archive(at, (gsize)(slash - at)))
+            return ROLE_CONSUMED;
+    return ROLE_PENDING;
+}
+
+char *handoffs_stem(const char *path)
+{
+    return g_strndup(path, strlen(path) - strlen(".md"));
+}
+
+static gboolean classify(const struct tree_call *call, struct db_entry *entry, GError **error)
+{
+    entry->role = S_ISREG(entry->mode) && entry->size > 0 ? handoffs_role(entry->path) : ROLE_OTHER;
+    if (entry->role != ROLE_OTHER && entry->size <= MAX_COMPARED_BYTES) {
+        g_autoptr(GBytes) text = files_read(call, entry, error);
+
+        if (!text)
+            return FALSE;
+        if (latest_is_copy(text))
+            entry->role = ROLE_OTHER;
+    }
+    if (entry->role != ROLE_CONSUMED) {
+        entry->taker = entry->taken = 0;
+        g_clear_pointer(&entry->former, g_free);
+    }
+    return TRUE;
+}
+
+static gboolean is_generated(const struct tree_call *call G_GNUC_UNUSED, const char *path)
+{
+    return latest_is_name(path);
+}
+
+static gboolean is_common(const struct tree_folder *folder G_GNUC_UNUSED, const char *path)
+{
+    return !latest_is_name(path);
+}
+
+/* The entry at `path`, or the handoff that had that name until this session consumed it. */
+static struct db_entry *resolve(const struct tree_call *call, const char *path, GError **error)
+{
+    struct db_entry *entry;
+
+    if (files_find(call, path, &entry, error) && !entry &&
+        db_entry_find_former(call_db(call), call->folder->id, path, call->caller->session_id,
+                             &entry, error) &&
+        !entry)
+        failure_on(error, ENOENT, path);
+    return entry;
+}
+
+static gboolean look(const struct tree_call *call, const char *path, struct item *item,
+                     GError **error)
+{
+    if (latest_is_name(path))
+        return latest_look(call, path, item, error);
+
+    struct db_entry *entry = resolve(call, path, error);
+    if (!entry)
+        return FALSE;
+    item_from_entry(item, entry);
+    if (!g_str_equal(entry->path, path))
+        item->stat.inode |= FORMER_INODES;
+    return TRUE;
+}
+
+static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
+{
+    if (call->caller->kind == SESSION_SHELL || !(call->caller->traits & PROGRAM_LISTS))
+        return files_list(call, path, error);
+
+    g_autoptr(GPtrArray) entries = db_entry_children(call_db(call), call->folder->id, path, error);
+    g_autoptr(GPtrArray) names = entries ? names_new() : NULL;
+    g_autoptr(Audience) audience = audience_new(call);
+
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const struct db_entry *entry = entries->pdata[i];
+        struct verdict verdict = {0};
+
+        if (entry->role == ROLE_PENDING && !audience_judge(audience, entry, &verdict, error))
+            return NULL;
+        if (verdict.standing != STANDING_OTHER_PROJECT || verdict.own)
+            names_add_entry(names, entry);
+    }
+    return g_steal_pointer(&names);
+}
+
+/* A script's or a person's work begins with reading a handoff. */
+static gboolean begins_work(const struct caller *caller)
+{
+    return caller->place && caller->kind != SESSION_AGENT && !(caller->traits & PROGRAM_LOOKS);
+}
+
+static gboolean note_visit(const struct tree_call *call, struct tree_reading *reading G_GNUC_UNUSED,
+                           GError **error)
+{
+    return !begins_work(call->caller) ||
+           actor_note_visit(call->folder->tree, call->caller, call->now, error);
+}
+
+static gboolean note_read(const struct tree_call *call, struct tree_reading *reading,
+                          GError **error)
+{
+    const struct caller *caller = call->caller;
+
+    if (caller->kind == SESSION_AGENT && !caller->is_client)
+        overlay_set(call, OVERLAY_GLANCE, reading->path, OVERLAY_LIFETIME, GINT_TO_POINTER(TRUE),
+                    NULL);
+    return (caller->kind != SESSION_SHELL || bases_note_read(call, reading, error)) &&
+           note_visit(call, reading, error);
+}
+
+static gboolean ask_uncommitted(const struct tree_call *call G_GNUC_UNUSED,
+                                const char *path G_GNUC_UNUSED, struct inquiry *inquiry,
+                                GError **error G_GNUC_UNUSED)
+{
+    inquiry->topics = INQUIRE_WORK;
+    return TRUE;
+}
+
+static struct needs needs(const char *path, enum tree_intent intent)
+{
+    if (intent == TREE_TO_READ)
+        return (struct needs){.ask = latest_is_name(path) ? latest_ask : NULL};
+    return (struct needs){.ask = latest_is_name(path) || handoffs_role(path) == ROLE_PENDING
+                                     ? ask_uncommitted
+                                     : NULL};
+}
+
+static gboolean open_handoff(const struct tree_call *call, struct tree_reading *reading,
+                             GError **error)
+{
+    const struct db_entry *entry = reading->item.entry;
+
+    if (begins_work(call->caller))
+        reading->started = note_visit;
+    if (latest_is_name(reading->path))
+        return latest_open(call, reading, error);
+    if (entry && entry->role == ROLE_PENDING)
+        reading->started = note_read;
+    /* A consumed one only counts towards what one cat has shown. */
+    if (entry && (entry->role == ROLE_PENDING ||
+                  (entry->role == ROLE_CONSUMED && !(call->caller->traits & PROGRAM_LOOKS))))
+        reading->finished = consume_by_name;
+    return TRUE;
+}
+
+static gboolean create(const struct tree_call *call, const char *path, guint32 mode,
+                       const char *target, GError **error)
+{
+    if (!latest_is_name(path))
+        return files_create(call, path, mode, target, error);
+    if (S_ISDIR(mode))
+        return failure(error, EPERM, "%s is a generated file", path);
+    return !S_ISLNK(mode) || latest_check_link(call, path, target, error);
+}
+
+gboolean handoffs_displace(const struct tree_call *call, struct db_entry *handoff, GError **error)
+{
+    g_autofree char *stem = handoffs_stem(handoff->path);
+    g_autofree char *name = files_free_name(call, stem, handoff->path + strlen(stem), error);
+
+    return name && files_move(call, handoff, name, error);
+}
+
+/* Clears `path` of a pending handoff that is not the caller's own. */
+static gboolean displace_foreign(const struct tree_call *call, const char *path, GError **error)
+{
+    g_autoptr(DbEntry) entry = NULL;
+
+    if (!files_find(call, path, &entry, error))
+        return FALSE;
+    if (!entry || entry->role != ROLE_PENDING)
+        return TRUE;
+
+    g_autoptr(DbOrigin) author = db_origin_get(call_db(call), entry->origin, error);
+    return author && (audience_is_own_here(call, author) || handoffs_displace(call, entry, error));
+}
+
+static gboolean write_in_place(const struct tree_call *call, struct db_entry *entry,
+                               const struct tree_change *change, GError **error)
+{
+    entry->written = call->now;
+    return files_commit(call, entry, change, VERSION_WRITE, error);
+}
+
+/*
+ * A person who has read a handoff, as it still is, edits it in place. The read may have been a
+ * grep, so unless the writer did it itself, the text must be much like the old.
+ */
+static gboolean try_edit(const struct tree_call *call, const struct db_entry *entry,
+                         const struct tree_change *change, gboolean *edited, GError **error)
+{
+    g_autoptr(DbEntry) old = db_entry_copy(entry);
+    g_auto(Base) base = {0};
+
+    if (!files_recall_replaced(call, old, error) ||
+        !bases_choose(call, old->path, old->path, change->bytes, &base, error))
+        return FALSE;
+    *edited = base.bytes && base.content == old->content &&
+              (base.by_process || text_resembles(base.bytes, change->bytes));
+    return !*edited ||
+           (write_in_place(call, old, change, error) &&
+            bases_note_write(call, old->path, &base, change->bytes, old->content, error));
+}
+
+static gboolean write_file(const struct tree_call *call, const char *path,
+                           const struct tree_change *change, GError **error)
+{
+    if (latest_is_name(path))
+        return latest_write(call, path, change, error);
+
+    g_autoptr(DbEntry) entry = files_prepare(call, path, error);
+    if (!entry)
+        return FALSE;
+    if (entry->role == ROLE_CONSUMED || (entry->role == ROLE_PENDING && change->append))
+        return write_in_place(call, entry, change, error);
+
+    gboolean edited = FALSE;
+    if (call->caller->kind == SESSION_SHELL && !try_edit(call, entry, change, &edited, error))
+        return FALSE;
+    if (edited)
+        return TRUE;
+
+    struct tree_change moved_in = *change;
+    if (!moved_in.attributes.mode && entry->role == ROLE_PENDING)
+        moved_in.attributes.mode = entry->mode;
+    return displace_foreign(call, path, error) && files_write(call, path, &moved_in, error);
+}
+
+static gboolean set_attributes(const struct tree_call *call, const char *path,
+                               struct tree_attributes attributes, GError **error)
+{
+    if (latest_is_name(path))
+        return TRUE;
+
+    g_autoptr(DbEntry) entry = resolve(call, path, error);
+    return entry && files_set_attributes(call, entry->path, attributes, error);
+}
+
+static gboolean remove_file(const struct tree_call *call, const char *path, GError **error)
+{
+    if (latest_is_name(path))
+        return TRUE;
+
+    g_autoptr(DbEntry) entry = resolve(call, path, error);
+    return entry && files_delete(call, entry, error);
+}
+
+static gboolean rename_file(const struct tree_call *call, const char *from, const char *to,
+                            GError **error)
+{
+    g_autoptr(DbEntry) source = resolve(call, from, error);
+
+    if (!source)
+        return FALSE;
+    if (latest_is_name(to))
+        return latest_rename_onto(call, source, to, error);
+    /* The template's mv, after a read that has done the same. */
+    if (g_str_equal(source->path, to)) {
+        g_clear_pointer(&source->former, g_free);
+        return files_save(call, source, error);
+    }
+    if (S_ISREG(source->mode) && !handoffs_is_handoff(source) && handoffs_role(to) != ROLE_OTHER)
+        return files_rename_as_write(call, source, to, error);
+    return (S_ISDIR(source->mode) || displace_foreign(call, to, error)) &&
+           files_move(call, source, to, error);
+}
+
+static gboolean changed(const struct tree_call *call, const struct db_entry *entry,
+                        gboolean deleted, GError **error)
+{
+    gboolean is_new = !deleted && entry->role == ROLE_PENDING && entry->written == call->now;
+
+    if (!is_new || !call->caller->place)
+        return TRUE;
+    FOR_FEATURES (feature, call->folder->tree, handoff_written)
+        if (!(*feature)->handoff_written(call, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean attach(const struct tree_call *call, GError **error G_GNUC_UNUSED)
+{
+    struct handoffs_state *state = call->folder->state = g_new(struct handoffs_state, 1);
+
+    state->reserved = g_hash_table_new(g_int64_hash, g_int64_equal);
+    state->located =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)place_free);
+    return TRUE;
+}
+
+static void detach(struct tree_folder *folder)
+{
+    g_hash_table_unref(handoffs_state(folder)->reserved);
+    g_hash_table_unref(handoffs_state(folder)->located);
+    g_free(folder->state);
+}
+
+static const struct rules rules = {
+    .attach = attach,
+    .detach = detach,
+    .look = look,
+    .list = list,
+    .outline = latest_outline,
+    .needs = needs,
+    .open = open_handoff,
+    .create = create,
+    .write = write_file,
+    .set_attributes = set_attributes,
+    .remove = remove_file,
+    .rename = rename_file,
+    .import = handoffs_import,
+    .finish_import = handoffs_finish_import,
+    .is_generated = is_generated,
+    .is_reserved = latest_is_name,
+    .is_common = is_common,
+    .classify = classify,
+    .changed = changed,
+};
+
+const struct feature handoffs_feature = {
+    .rules = &rules,
+    .kind = FOLDER_HANDOFFS,
+    .session_merged = consume_give_back_own,
+};

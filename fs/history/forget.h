@@ -1,0 +1,33 @@
+/*
+ * Removing the past of files for good. Call tree_forget(), wait until the plain copy is complete,
+ * whose records hold the old bytes until then, and call tree_scrub().
+ */
+#pragma once
+
+#include "fs/core/tree.h"
+
+enum tree_forget_flags {
+    FORGET_FILES = 1 << 0,   /* the files go too */
+    FORGET_DRY_RUN = 1 << 1, /* only tells what would be forgotten */
+    FORGET_NO_COPY = 1 << 2, /* the folder is not served, so its plain copy cannot be waited for */
+};
+
+/* Each tree_forget() adds to it. */
+struct tree_forgetting {
+    char *path;     /* the file's, which may have been renamed; the caller frees it */
+    gboolean found; /* the store had something of it */
+    gboolean is_folder, is_checkpoint;
+    guint files, versions, checkpoints;
+    gint64 shared, shared_time; /* how many versions a sync remote has had, and when the last */
+};
+
+/*
+ * Takes the versions at and below `path`, those under former names, and the copies that editors
+ * made and deleted. A view of a checkpoint stands for all the checkpoints of the caller's checkout.
+ * When all the files of a whole folder go, so do the checkpoints of the projects that it is for.
+ */
+gboolean tree_forget(const struct tree_call *call, const char *path, enum tree_forget_flags flags,
+                     struct tree_forgetting *result, GError **error);
+
+/* Rewrites the store, so that no byte of it or of its log holds what no record refers to. */
+gboolean tree_scrub(struct tree *tree, GError **error);

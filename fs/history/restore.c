@@ -1,0 +1,357 @@
+#include "fs/history/restore.h"
+
+#include "fs/core/sessions.h"
+#include "fs/core/files.h"
+#include "fs/core/caller_view.h"
+#include "fs/memory/index.h"
+#include "store/text/utf8.h"
+#include "store/text/merge.h"
+
+/* A session's deletions with no longer a pause between them are one removal. */
+#define REMOVAL_PAUSE (10 * SECOND)
+
+#define ID_PREFIX "id:"
+
+/* What a path holds, or is to hold. */
+struct state {
+    gint64 content; /* 0 for nothing */
+    struct tree_attributes attributes;
+    gint64 origin;
+    const char *hint; /* interned */
+    gint64 version;   /* that held just this, or 0 */
+};
+
+static void tell(const struct tree_call *call, struct tree_told *told, const char *verb,
+                 const char *path, const char *reason)
+{
+    g_autofree char *whole = path_join(call->folder->path, path);
+    g_autofree char *short_path = path_abbreviate(whole, call->folder->tree->host.home);
+    g_autofree char *shown = text_escape(short_path);
+
+    g_ptr_array_add(told->lines, g_strdup_printf("%s %s%s", verb, shown, reason));
+}
+
+static gboolean current_content(const struct tree_call *call, const char *path, gint64 *content,
+                                GError **error)
+{
+    g_autoptr(DbEntry) present = pages_find_present(call, path, error);
+
+    *content = present ? present->content : 0;
+    return present != NULL;
+}
+
+static gboolean put_notes(const struct tree_call *call, GBytes *text, const struct state *state,
+                          GError **error)
+{
+    g_auto(IndexState) index = {0};
+
+    if (!index_state_load(call, &index, error))
+        return FALSE;
+
+    g_autoptr(Notes) old = state->version ? pages_recall_notes(call, state->version, error) : NULL;
+    if (state->version && !old)
+        return FALSE;
+    return pages_save_notes(call, &index, notes_replace(old ? old : index.notes, text, call->now),
+                            state->attributes, state->content ? VERSION_RESTORE : VERSION_DELETE,
+                            error);
+}
+
+/* A handoff comes back with its author, and so for its own project. */
+static gboolean put_file(const struct tree_call *call, const char *path, GBytes *text,
+                         const struct state *state, GError **error)
+{
+    struct tree_change change = {text, FALSE, state->attributes};
+
+    if (!state->content)
+        return files_remove(call, path, error);
+    if (call->folder->rules->is_generated(call, path))
+        return call->folder->rules->write(call, path, &change, error);
+
+    g_autoptr(DbEntry) entry = files_prepare(call, path, error);
+    if (!entry)
+        return FALSE;
+    if (state->origin || !entry->id || entry->origin)
+        entry->claim = state->origin ? CLAIM_ANYONE : CLAIM_UNASSIGNED;
+    entry->origin = state->origin;
+    text_replace(&entry->hint, g_strdup(state->hint));
+    entry->written = MIN(state->attributes.mtime, call->now);
+    return files_commit(call, entry, &change, VERSION_RESTORE, error);
+}
+
+static gboolean put(const struct tree_call *call, const char *path, const struct state *state,
+                    struct tree_told *told, GError **error)
+{
+    g_autoptr(GBytes) text = db_content_get(call_db(call), state->content, error);
+
+    if (!text || !(pages_is_notes(call, path) ? put_notes(call, text, state, error)
+                                              : put_file(call, path, text, state, error)))
+        return FALSE;
+    overlay_clear(call, OVERLAY_ABSENT, path);
+    overlay_clear(call, OVERLAY_ECHO, path);
+    tell(call, told, state->content ? "Restored" : "Removed", path, "");
+    return TRUE;
+}
+
+static struct state state_of(const struct db_version *version)
+{
+    return (struct state){version->content,
+                          {version->mode, version->mtime},
+                          version->author,
+                          g_intern_string(version->hint),
+                          version->id};
+}
+
+static gboolean state_before(const struct tree_call *call, const struct db_version *version,
+                             struct state *state, GError **error)
+{
+    g_autoptr(DbVersion) before = NULL;
+
+    if (!db_version_before(call_db(call), version->folder, version->path, version->id, &before,
+                           error))
+        return FALSE;
+    *state = before ? state_of(before) : (struct state){.attributes = FILES_KEEP};
+    /* A chmod, a touch or an assignment is no version, but the deletion that follows records it. */
+    if (!version->content || version->action == VERSION_DELETE) {
+        struct state last = state_of(version);
+
+        state->attributes = last.attributes;
+        state->origin = last.origin;
+        state->hint = last.hint;
+    }
+    return TRUE;
+}
+
+/* Takes one version's change out of what came after it, unless they clash. */
+static gboolean merge_out(const struct tree_call *call, const struct db_version *version,
+                          const struct state *before, struct state *state, gboolean *clash,
+                          GError **error)
+{
+    struct db *db = call_db(call);
+    g_autoptr(GBytes) made = db_content_get(db, version->content, error);
+    g_autoptr(GBytes) now = made ? db_content_get(db, state->content, error) : NULL;
+    g_autoptr(GBytes) old = now ? db_content_get(db, before->content, error) : NULL;
+
+    if (!old)
+        return FALSE;
+    if (version->content && state->content && g_bytes_equal(made, now)) {
+        *state = *before;
+        return TRUE;
+    }
+    *clash = !merge_is_possible(made) || !merge_is_possible(old) || !merge_is_possible(now) ||
+             (!pages_is_notes(call, version->path) &&
+              (!version->content || !state->content || !before->content ||
+               !path_is_document(version->path)));
+    if (*clash)
+        return TRUE;
+
+    g_autoptr(GBytes) merged = merge_three_way(made, old, now, clash);
+    state->content = db_content_put(db, merged, state->content, error);
+    state->attributes = (struct tree_attributes){before->attributes.mode, call->now};
+    state->origin = before->origin;
+    state->version = 0;
+    return state->content != 0;
+}
+
+/* Whether the path is as it was before `first`, as when the session has been undone before. */
+static gboolean is_undone(const struct tree_call *call, const struct db_version *first,
+                          gint64 current, gboolean *undone, GError **error)
+{
+    gint64 before;
+
+    if (!db_version_previous_content(call_db(call), first, &before, error))
+        return FALSE;
+
+    g_autoptr(GBytes) old = db_content_get(call_db(call), before, error);
+    g_autoptr(GBytes) now = old ? db_content_get(call_db(call), current, error) : NULL;
+    *undone = now && !before == !current && g_bytes_equal(old, now);
+    return now != NULL;
+}
+
+/* `versions` are of one path, oldest first. */
+static gboolean undo_path(const struct tree_call *call, const char *path, GPtrArray *versions,
+                          struct tree_told *told, GError **error)
+{
+    struct state state = {.attributes = FILES_KEEP};
+    gboolean clash = FALSE, undone = FALSE;
+    gint64 current;
+
+    if (!current_content(call, path, &current, error))
+        return FALSE;
+    state.content = current;
+    for (guint i = versions->len; i > 0 && !clash; i--) {
+        const struct db_version *version = versions->pdata[i - 1];
+        struct state before;
+
+        if (!state_before(call, version, &before, error))
+            return FALSE;
+        if (state.content == version->content)
+            state = before;
+        else if (!merge_out(call, version, &before, &state, &clash, error))
+            return FALSE;
+    }
+    if (clash && !is_undone(call, versions->pdata[0], current, &undone, error))
+        return FALSE;
+    if (clash && !undone) {
+        tell(call, told, "Left", path, ", which others have changed since; see batonfs log");
+        told->left++;
+    }
+    return clash || state.content == current || put(call, path, &state, told, error);
+}
+
+static int by_path(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+static gboolean undo(const struct tree_call *call, GPtrArray *versions, struct tree_told *told,
+                     GError **error)
+{
+    g_autoptr(GTree) paths =
+        g_tree_new_full(by_path, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+
+    for (guint i = 0; i < versions->len; i++) {
+        struct db_version *version = versions->pdata[i];
+
+        if (version->action == VERSION_ABANDON)
+            continue;
+        if (!g_tree_lookup(paths, version->path))
+            g_tree_insert(paths, version->path, g_ptr_array_new());
+        g_ptr_array_add(g_tree_lookup(paths, version->path), version);
+    }
+    for (GTreeNode *node = g_tree_node_first(paths); node; node = g_tree_node_next(node))
+        if (!undo_path(call, g_tree_node_key(node), g_tree_node_value(node), told, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean undo_last_removal(const struct tree_call *call, const char *folder,
+                                  struct tree_told *told, GError **error)
+{
+    struct db_version_filter filter = {.folder = call->folder->id};
+    g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, error);
+    g_autoptr(GPtrArray) removal = g_ptr_array_new();
+    const struct db_version *later = NULL;
+
+    for (guint i = versions ? versions->len : 0; i > 0; i--) {
+        struct db_version *version = versions->pdata[i - 1];
+
+        if (later && ABS(later->time - version->time) > REMOVAL_PAUSE)
+            break;
+        if (!path_below(version->path, folder) || (later && version->session != later->session))
+            continue;
+        /* Editors and git remove hidden files all the time, and nobody wants those back. */
+        if (!later && path_is_hidden(path_below(version->path, folder)))
+            continue;
+        if (later && version->action != VERSION_DELETE && version->session)
+            break;
+        if (version->action == VERSION_DELETE) {
+            g_ptr_array_insert(removal, 0, version);
+            later = version;
+        }
+    }
+    if (versions && removal->len == 0)
+        return failure(error, ENOENT, "nothing has been deleted in that folder");
+    return versions && undo(call, removal, told, error);
+}
+
+static gboolean restore_previous(const struct tree_call *call, const struct db_version *last,
+                                 struct tree_told *told, GError **error)
+{
+    g_autoptr(DbVersion) version = NULL;
+    struct state state;
+
+    if (!state_before(call, last, &state, error))
+        return FALSE;
+    /* The last change made the file anew, so look behind the time that it did not exist. */
+    for (gint64 id = last->id; !state.content; id = version->id) {
+        g_clear_pointer(&version, db_version_free);
+        if (!db_version_before(call_db(call), last->folder, last->path, id, &version, error))
+            return FALSE;
+        if (!version)
+            return failure(error, ENOENT, "%s has no earlier version", last->path);
+        state = state_of(version);
+    }
+    return put(call, last->path, &state, told, error);
+}
+
+static gboolean restore(const struct tree_call *call, const char *path, gint64 id,
+                        struct tree_told *told, GError **error)
+{
+    struct db *db = call_db(call);
+    g_autoptr(DbVersion) version = NULL;
+    gboolean has_history;
+
+    if (!(id ? db_version_get(db, id, &version, error)
+             : db_version_before(db, call->folder->id, path, G_MAXINT64, &version, error)) ||
+        !db_version_any(db, call->folder->id, path, &has_history, error))
+        return FALSE;
+    if (!has_history)
+        return failure(error, ENOENT, "%s has no history", *path ? path : call->folder->path);
+    if (!id)
+        return version ? restore_previous(call, version, told, error)
+                       : undo_last_removal(call, path, told, error);
+    if (!version || version->folder != call->folder->id || !g_str_equal(version->path, path))
+        return failure(error, ENOENT, "%s has no version %" G_GINT64_FORMAT "; see batonfs log",
+                       path, id);
+    if (!version->content)
+        return failure(error, EINVAL,
+                       "version %" G_GINT64_FORMAT " removed %s; choose the one before it", id,
+                       path);
+
+    struct state state = state_of(version);
+    return put(call, path, &state, told, error);
+}
+
+/* A removal of the index that is still waiting must be in the history before it can be undone. */
+static gboolean begin(const struct tree_call *call, GError **error)
+{
+    return actor_meet(call->folder->tree, call->caller, call->now, error) &&
+           pages_apply_drops(call->folder, TRUE, call->now, error) &&
+           db_begin(call_db(call), DB_DURABLE, error);
+}
+
+/* A page has no history of its own, unless its name has been that of a user's file. */
+static const char *history_of(const struct tree_call *call, const char *path)
+{
+    gboolean has_own = TRUE;
+
+    if (call->folder->kind == FOLDER_MEMORY && index_page_number(path))
+        db_version_any(call_db(call), call->folder->id, path, &has_own, NULL);
+    return has_own ? path : INDEX_NAME;
+}
+
+gboolean tree_restore(const struct tree_call *call, const char *path, gint64 version,
+                      struct tree_told *told, GError **error)
+{
+    return begin(call, error) &&
+           db_end(call_db(call), restore(call, history_of(call, path), version, told, error),
+                  error);
+}
+
+gboolean tree_restore_session(const struct tree_call *call, gint64 session, struct tree_told *told,
+                              GError **error)
+{
+    struct db_version_filter filter = {.folder = call->folder->id, .session = session};
+
+    if (!begin(call, error))
+        return FALSE;
+
+    g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, error);
+    return db_end(call_db(call), versions && undo(call, versions, told, error), error);
+}
+
+gint64 tree_find_session(struct tree *tree, const char *name, GError **error)
+{
+    const char *number = g_str_has_prefix(name, ID_PREFIX) ? name + strlen(ID_PREFIX) : name;
+    g_autoptr(DbSession) session = NULL;
+    gint64 id;
+
+    if (!db_session_find_named(tree->db, name, &session, error))
+        return 0;
+    if (!session && g_ascii_string_to_signed(number, 10, 1, G_MAXINT64, &id, NULL) &&
+        !db_session_get(tree->db, id, &session, error))
+        return 0;
+    if (!session)
+        error_set(error, ENOENT, "there is no session %s; batonfs log shows their IDs", name);
+    return session ? session->id : 0;
+}

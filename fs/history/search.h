@@ -1,0 +1,24 @@
+/* The search index. It follows the entries at a distance, so that no write waits for it. */
+#pragma once
+
+#include "fs/core/feature.h"
+#include "fs/history/search_results.h"
+
+extern const struct feature search_feature;
+
+/* Ranked passages from the attached folders but the `hidden`: the caller's project, or `all`. */
+struct matches *tree_search(struct tree *tree, struct caller *caller, const char *words,
+                            gboolean all, GPtrArray *hidden, gint64 now, GError **error);
+
+/* .baton/search/WORDS, where `rest` is the words. */
+gboolean search_look(const struct tree_call *call, const char *path, const char *rest,
+                     struct item *item, GError **error);
+
+/* So much of a file is indexed. Cutting more into passages would hold up the callers. */
+#define SEARCH_INDEXED_BYTES ((gsize)512 << 10)
+
+/* Indexes changed entries for about so many microseconds. Says whether none is left. */
+gboolean search_catch_up(struct tree *tree, gint64 duration, gboolean *complete, GError **error);
+
+/* The text that a file's passages are cut from. */
+GBytes *search_text(struct db *db, const struct db_entry *entry, GError **error);

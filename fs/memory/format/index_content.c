@@ -1,0 +1,147 @@
+/* What an index has to show, before any limit is thought of. */
+#include "fs/memory/format/index_layout.h"
+#include "fs/memory/format/index_lines.h"
+#include "fs/memory/format/link_line.h"
+
+#define NEWEST_TOPICS 5
+#define NOTICE_CHARS 300
+
+/* Hiding such a line would leave what is under it to the entry before. */
+static gboolean has_children(GArray *lines, guint at)
+{
+    for (guint next = at + 1; next < lines->len; next++) {
+        struct line line = *lines_at(lines, next);
+
+        if (!line_is_blank(line))
+            return line_indent(line) > line_indent(*lines_at(lines, at));
+    }
+    return FALSE;
+}
+
+const struct index_topic *index_content_topic(const struct index_content *content, const char *path)
+{
+    guint at;
+
+    return index_topics_find(content->topics, path, &at)
+               ? &g_array_index(content->topics, struct index_topic, at)
+               : NULL;
+}
+
+static GHashTable *find_hidden_lines(const struct index_content *content,
+                                     const struct index_source *source)
+{
+    g_autoptr(GArray) links = index_link_find_all(content->markdown);
+    g_autoptr(GArray) earlier = source->hidden ? lines_split(source->hidden) : index_lines_new();
+    g_autoptr(GHashTable) was_hidden = index_lines_table_new();
+    GArray *lines = content->markdown->lines;
+    GHashTable *hidden = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < earlier->len; i++)
+        g_hash_table_add(was_hidden, lines_at(earlier, i));
+    for (guint i = 0; i < links->len; i++) {
+        const struct index_link *link = &g_array_index(links, struct index_link, i);
+
+        if (!index_content_topic(content, link->target) && !has_children(lines, link->line) &&
+            (g_hash_table_contains(was_hidden, lines_at(lines, link->line)) ||
+             source->is_deleted(link->target, source->data)))
+            g_hash_table_add(hidden, GUINT_TO_POINTER(link->line));
+    }
+    return hidden;
+}
+
+static void hide_links(struct index_content *content, const struct index_source *source)
+{
+    g_autoptr(GHashTable) hidden = source->is_deleted ? find_hidden_lines(content, source) : NULL;
+    GArray *lines = content->markdown->lines;
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (guint i = 0; i < lines->len; i++) {
+        gboolean is_hidden = hidden && g_hash_table_contains(hidden, GUINT_TO_POINTER(i));
+
+        line_append(is_hidden ? content->hidden : text, *lines_at(lines, i));
+        if (!is_hidden)
+            g_array_append_val(content->origins, i);
+    }
+    if (content->hidden->len == 0)
+        return;
+    markdown_free(content->markdown);
+    g_bytes_unref(content->text);
+    content->text = g_string_free_to_bytes(g_steal_pointer(&text));
+    content->markdown = markdown_parse(content->text);
+}
+
+static const struct index_topic *find_last_newest(GArray *topics)
+{
+    const struct index_topic *newest[NEWEST_TOPICS + 1];
+    guint count = 0;
+
+    for (guint i = 0; i < topics->len; i++) {
+        const struct index_topic *topic = &g_array_index(topics, struct index_topic, i);
+        guint at = count;
+
+        for (; at > 0 && index_topic_is_newer(topic, newest[at - 1]); at--)
+            newest[at] = newest[at - 1];
+        newest[at] = topic;
+        count = MIN(count + 1, NEWEST_TOPICS);
+    }
+    return count > 0 ? newest[count - 1] : NULL;
+}
+
+static GPtrArray *word_notices(GPtrArray *notices)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint i = 0; notices && i < notices->len; i++) {
+        g_autofree char *text = index_link_prose(notices->pdata[i], NOTICE_CHARS);
+
+        if (*text)
+            g_ptr_array_add(lines, g_strconcat(text, "\n", NULL));
+    }
+    return lines;
+}
+
+static GPtrArray *find_unlinked(GArray *topics, GArray *links, gboolean with_held)
+{
+    g_autofree gboolean *linked = g_new0(gboolean, topics->len + 1);
+    GPtrArray *unlinked = g_ptr_array_sized_new(topics->len);
+    guint at;
+
+    for (guint i = 0; i < links->len; i++)
+        if (index_topics_find(topics, g_array_index(links, struct markdown_link, i).target, &at))
+            linked[at] = TRUE;
+    for (at = 0; at < topics->len; at++) {
+        struct index_topic *topic = &g_array_index(topics, struct index_topic, at);
+
+        if ((with_held || !topic->held) && !linked[at])
+            g_ptr_array_add(unlinked, topic);
+    }
+    return unlinked;
+}
+
+struct index_content *index_content_new(const struct index_source *source, gboolean with_held)
+{
+    struct index_content *content = g_new0(struct index_content, 1);
+
+    content->topics = source->topics;
+    content->hidden = g_string_new(NULL);
+    content->last_newest = find_last_newest(source->topics);
+    content->notes = source->notes;
+    content->text = g_bytes_ref(source->notes->text);
+    content->markdown = markdown_parse(content->text);
+    content->origins = g_array_new(FALSE, FALSE, sizeof(guint));
+    hide_links(content, source);
+    content->notices = word_notices(source->notices);
+    content->listed = find_unlinked(source->topics, content->markdown->links, with_held);
+    return content;
+}
+
+void index_content_free(struct index_content *content)
+{
+    g_string_free(content->hidden, TRUE);
+    g_ptr_array_unref(content->listed);
+    g_ptr_array_unref(content->notices);
+    markdown_free(content->markdown);
+    g_array_unref(content->origins);
+    g_bytes_unref(content->text);
+    g_free(content);
+}

@@ -1,0 +1,54 @@
+/*
+ * Parts the notes of an index or page from its generated lines.
+ *
+ * Markers, intact blocks and the fixed wording in its usual place are known from the text alone.
+ * Whatever else a writer carried along is known only by comparing, which is what a sieve is for.
+ */
+#pragma once
+
+#include "fs/memory/format/markers.h"
+
+/* Lines known to be generated, in tables from index_lines_table_new(). */
+struct index_sieve {
+    GHashTable *anywhere;
+    GHashTable *in_broken_block;
+    gboolean knows_headings; /* on a page, a continued heading that is unknown is a note */
+};
+
+struct index_sifted {
+    GBytes *text;             /* what the lines point into */
+    GArray *notes;            /* struct line */
+    GArray *generated;        /* struct line */
+    GArray *after_generated;  /* gboolean for each note: the line before it was generated */
+    struct index_marker page; /* the first marker that names a page, or zeroes */
+};
+
+/* Converts UTF-16, and keeps all other bytes as they are. `sieve` may be NULL. */
+struct index_sifted *index_sift(GBytes *text, const struct index_sieve *sieve);
+void index_sifted_free(struct index_sifted *sifted);
+
+typedef struct index_sifted IndexSifted;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IndexSifted, index_sifted_free)
+
+/* An index with its pages, sifted and put back in order. */
+struct index_gathered {
+    GPtrArray *pages; /* struct index_sifted, by number; page.page is set even without a marker */
+    GArray *notes;    /* struct line, of all pages */
+    GArray *origins;  /* guint for each note: which element of `pages` it is from */
+    gboolean adds_up; /* the index's runs count just the notes that there are */
+};
+
+/* The number of the page that the note `at` is from. */
+static inline guint index_gathered_page(const struct index_gathered *gathered, guint at)
+{
+    const struct index_sifted *page =
+        gathered->pages->pdata[g_array_index(gathered->origins, guint, at)];
+
+    return page->page.page;
+}
+
+struct index_gathered *index_gather(GPtrArray *pages);
+void index_gathered_free(struct index_gathered *gathered);
+
+typedef struct index_gathered IndexGathered;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IndexGathered, index_gathered_free)

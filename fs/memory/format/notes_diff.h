@@ -1,0 +1,34 @@
+/*
+ * The two halves of notes_apply(). notes_diff.c works out which notes a writer had before it and
+ * what it made of them, and notes_patch.c does the same to the notes as they are now.
+ */
+#pragma once
+
+#include "fs/memory/format/index_parse.h"
+#include "fs/memory/format/notes.h"
+
+struct notes_change {
+    GArray *lines;  /* struct line: the notes now */
+    GArray *base;   /* struct line: the notes that the write replaces */
+    GArray *places; /* guint for each line of `base`: where it is in `lines`, or NO_LINE */
+    guint end;      /* the first of `lines` that is on a later page, or their number */
+    struct index_sifted *written;
+    guint *pages;      /* for each of `lines`: the page that it is served on, or 0 */
+    gboolean *at_risk; /* for each of `lines`: the writer may delete it next, from another page */
+
+    /* What `base` points into, besides the notes. */
+    struct index_sifted *sifted_base;
+};
+
+/* The result points into `notes`. */
+struct notes_change *notes_change_new(const struct notes *notes, const struct notes_edit *edit);
+void notes_change_free(struct notes_change *change);
+
+typedef struct notes_change NotesChange;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(NotesChange, notes_change_free)
+
+/*
+ * The lines of the notes after the change. Appends a guint for each to `origins`: where it was in
+ * the notes, or NO_LINE if it is from the writer.
+ */
+GArray *notes_patch(const struct notes_change *change, GArray *origins);

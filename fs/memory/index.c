@@ -1,0 +1,406 @@
+#include "fs/memory/index.h"
+
+#include "fs/core/sessions.h"
+#include "fs/core/files.h"
+#include "fs/memory/index_git.h"
+#include "fs/memory/topic_cache.h"
+#include "fs/memory/topics.h"
+
+/* An agent that has written a topic is about to add its own line for it; one that has removed a
+ * topic, to delete that line. */
+#define HOLD_DURATION (10 * MINUTE)
+#define HOLD_POLL (2 * SECOND)
+
+/* An index_source, and what it points into. */
+struct gathered {
+    const struct tree_call *call;
+    gboolean final;
+    struct index_state state;
+    struct index_source source;
+    GError *error; /* from is_deleted() */
+};
+
+static void pages_state_clear(struct memory_state *state)
+{
+    g_clear_pointer(&state->drops, g_ptr_array_unref);
+    g_clear_pointer(&state->view, g_ptr_array_unref);
+}
+
+void pages_detach(struct tree_folder *folder)
+{
+    pages_state_clear(folder->state);
+    g_free(folder->state);
+}
+
+struct saved_state {
+    struct tree_folder *folder;
+    struct memory_state state;
+};
+
+static void saved_state_put_back(gpointer data)
+{
+    struct saved_state *saved = data;
+
+    pages_state_clear(pages_state(saved->folder));
+    *pages_state(saved->folder) = saved->state;
+    saved->state = (struct memory_state){0};
+}
+
+static void saved_state_free(gpointer data)
+{
+    pages_state_clear(&((struct saved_state *)data)->state);
+    g_free(data);
+}
+
+struct memory_state *pages_edit_state(struct tree_folder *folder)
+{
+    struct saved_state saved = {folder, *pages_state(folder)};
+
+    saved.state.drops = pages_drops_copy(pages_state(folder)->drops);
+    saved.state.view =
+        pages_state(folder)->view ? g_ptr_array_ref(pages_state(folder)->view) : NULL;
+    db_on_rollback(folder->tree->db, saved_state_put_back, saved_state_free,
+                   g_memdup2(&saved, sizeof saved));
+    return pages_state(folder);
+}
+
+gboolean index_state_load(const struct tree_call *call, struct index_state *state, GError **error)
+{
+    state->memory = db_memory_get(call_db(call), call->folder->id, error);
+
+    g_autoptr(GBytes) text =
+        state->memory ? db_content_get(call_db(call), state->memory->notes, error) : NULL;
+    if (text)
+        state->notes = notes_new(text, state->memory->times, state->memory->mtime);
+    return text != NULL;
+}
+
+void index_state_clear(struct index_state *state)
+{
+    g_clear_pointer(&state->memory, db_memory_free);
+    g_clear_pointer(&state->notes, notes_free);
+}
+
+gboolean pages_attach(const struct tree_call *call, GError **error)
+{
+    g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, error);
+
+    call->folder->state = g_new0(struct memory_state, 1);
+    pages_state(call->folder)->drops = pages_drops_copy(NULL);
+    if (!memory)
+        return FALSE;
+    if (memory->mode)
+        return db_memory_set_stale(call_db(call), call->folder->id, TRUE, error);
+    memory->mode = S_IFREG | 0644;
+    memory->mark = g_strdup_printf("%0*x", INDEX_MARK_LENGTH, g_random_int());
+    return db_memory_save(call_db(call), call->folder->id, memory, error);
+}
+
+gboolean pages_save_notes(const struct tree_call *call, struct index_state *state,
+                          struct notes *notes, struct tree_attributes attributes,
+                          enum version_action action, GError **error)
+{
+    struct db_memory *memory = state->memory;
+    gboolean gone = action == VERSION_DELETE && bytes_are_blank(notes->text);
+    struct db_entry version = {.folder = call->folder->id, .path = INDEX_NAME};
+
+    notes_free(state->notes);
+    state->notes = notes;
+    if (g_bytes_get_size(notes->text) > LIMIT_FILE_BYTES)
+        return failure_on(error, EFBIG, INDEX_NAME);
+    version.content = gone ? 0 : db_content_put(call_db(call), notes->text, memory->notes, error);
+    if (!gone && !version.content)
+        return FALSE;
+    version.mode = memory->mode = attributes.mode ? attributes.mode : memory->mode;
+    if (version.content != memory->notes) {
+        gint64 mtime = attributes.mtime == TREE_KEEP_MTIME ? call->now : attributes.mtime;
+
+        /* A deletion's version describes what was deleted. */
+        version.mtime = action == VERSION_DELETE ? memory->mtime : mtime;
+        memory->mtime = mtime;
+        memory->notes = version.content;
+        g_array_set_size(memory->times, 0);
+        g_array_append_vals(memory->times, notes->times->data, notes->times->len);
+        if (!files_record(call, &version, action, error))
+            return FALSE;
+    }
+    tree_wake(call->folder->tree, call->now + SECOND / 50);
+    return db_memory_save(call_db(call), call->folder->id, memory, error) &&
+           pages_outdate(call, error);
+}
+
+static void gathered_clear(struct gathered *g)
+{
+    index_state_clear(&g->state);
+    g_clear_error(&g->error);
+    bytes_replace(&g->source.hidden, NULL);
+    g_clear_pointer(&g->source.taken, g_hash_table_unref);
+    g_clear_pointer(&g->source.notices, g_ptr_array_unref);
+}
+
+typedef struct gathered Gathered;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gathered, gathered_clear)
+
+static gboolean find_taken_numbers(const struct tree_call *call, GHashTable *taken, GError **error)
+{
+    g_autoptr(GPtrArray) entries =
+        db_entry_starting(call_db(call), call->folder->id, "MEMORY-", error);
+
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const struct db_entry *entry = entries->pdata[i];
+
+        if (entry->role != ROLE_PAGE && index_page_number(entry->path))
+            g_hash_table_add(taken, GUINT_TO_POINTER(index_page_number(entry->path)));
+    }
+    return entries != NULL;
+}
+
+static gboolean hold_is_over(const struct tree_call *call, struct hold hold)
+{
+    g_autoptr(DbSession) session = NULL;
+
+    return !time_is_within(call->now, hold.since, HOLD_DURATION) ||
+           (db_session_get(call_db(call), hold.session, &session, NULL) &&
+            (!session || session->kind != SESSION_AGENT ||
+             actor_session_ended(call->folder->tree, session)));
+}
+
+/* Whether an agent that has just removed the topic is still at work. */
+static gboolean lingers(const struct tree_call *call, const struct db_version *last)
+{
+    struct hold hold = {last->session, last->time};
+
+    if (last->action != VERSION_DELETE || hold_is_over(call, hold))
+        return FALSE;
+    pages_edit_state(call->folder)->lingering = hold;
+    tree_wake(call->folder->tree, call->now + HOLD_POLL);
+    return TRUE;
+}
+
+static gboolean is_deleted(const char *path, gpointer data)
+{
+    struct gathered *g = data;
+    const struct tree_call *call = g->call;
+    g_autoptr(DbEntry) entry = NULL;
+    g_autoptr(DbVersion) last = NULL;
+
+    return !g->error && topics_is_name(path) && !index_page_number(path) &&
+           files_find(call, path, &entry, &g->error) && !entry &&
+           db_version_before(call_db(call), call->folder->id, path, G_MAXINT64, &last, &g->error) &&
+           last && (g->final || !lingers(call, last));
+}
+
+static gboolean gather(struct gathered *g, GError **error)
+{
+    const struct tree_call *call = g->call;
+    const struct tree_settings *settings = call_settings(call);
+
+    if (!index_state_load(call, &g->state, error))
+        return FALSE;
+
+    const struct db_memory *memory = g->state.memory;
+    g->source = (struct index_source){
+        .notes = g->state.notes,
+        .taken = g_hash_table_new(NULL, NULL),
+        .notices = g_ptr_array_new_with_free_func(g_free),
+        .mark = memory->mark,
+        .max_lines = settings->index_lines,
+        .max_chars = settings->index_chars,
+        .is_deleted = is_deleted,
+        .data = g,
+        .hidden = pages_stored_text(call, HIDDEN_NAME, error),
+    };
+    if (memory->notice && memory->notice_time > call_stale_before(call))
+        g_ptr_array_add(g->source.notices, g_strdup(memory->notice));
+    return g->source.hidden && roster_fill(call, &g->source, error) &&
+           find_taken_numbers(call, g->source.taken, error);
+}
+
+/* After a layout: whether it could find out all that it asked. */
+static gboolean gathered_check(struct gathered *g, GError **error)
+{
+    if (!g->error)
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&g->error));
+    return FALSE;
+}
+
+static gboolean store_page(const struct tree_call *call, const char *name, GBytes *text,
+                           const struct db_memory *memory, GError **error)
+{
+    g_autoptr(DbEntry) entry = files_prepare(call, name, error);
+    g_autoptr(GBytes) old = entry ? files_read(call, entry, error) : NULL;
+    struct tree_change change = {text, FALSE, {memory->mode, memory->mtime}};
+
+    if (!old)
+        return FALSE;
+    if (entry->id && entry->mode == memory->mode && entry->mtime == memory->mtime &&
+        g_bytes_equal(old, text))
+        return TRUE;
+    entry->role = ROLE_PAGE;
+    return files_commit(call, entry, &change, VERSION_WRITE, error);
+}
+
+/* An index with nothing in it exists only if someone has written it so. */
+static GPtrArray *render(struct gathered *g, GString *hidden, GError **error)
+{
+    g_autoptr(GPtrArray) pages = index_render(&g->source, hidden);
+
+    if (bytes_are_blank(((struct index_page *)pages->pdata[0])->text) &&
+        !(g->state.memory->notes && bytes_are_blank(g->state.notes->text)))
+        g_ptr_array_set_size(pages, 0);
+    return gathered_check(g, error) ? g_steal_pointer(&pages) : NULL;
+}
+
+static gboolean store_pages(const struct tree_call *call, GPtrArray *pages, GString *hidden,
+                            const struct db_memory *memory, GError **error)
+{
+    g_autoptr(GPtrArray) old =
+        db_entry_newest_first(call_db(call), call->folder->id, ROLE_PAGE, error);
+    g_autoptr(GBytes) hidden_text = g_bytes_new(hidden->str, hidden->len);
+
+    for (guint i = 0; old && i < old->len; i++) {
+        const struct db_entry *entry = old->pdata[i];
+        guint number = index_page_number(entry->path);
+        gboolean stays = number ? index_pages_find(pages, number) != NULL : hidden->len > 0;
+
+        if (!stays && !files_delete(call, entry, error))
+            return FALSE;
+    }
+    for (guint i = 0; old && i < pages->len; i++) {
+        const struct index_page *page = pages->pdata[i];
+        g_autofree char *name = index_page_name(page->number);
+
+        if (!store_page(call, name, page->text, memory, error))
+            return FALSE;
+    }
+    return old && (hidden->len == 0 || store_page(call, HIDDEN_NAME, hidden_text, memory, error));
+}
+
+static void set_view(struct tree_folder *folder, GPtrArray *pages, gint64 mtime)
+{
+    struct memory_state *state = pages_edit_state(folder);
+
+    g_clear_pointer(&state->view, g_ptr_array_unref);
+    state->view = pages ? g_ptr_array_ref(pages) : NULL;
+    state->view_generation = -++folder->tree->serial;
+    state->view_mtime = mtime;
+}
+
+struct occasion {
+    gboolean final, afresh;
+    guint edited;
+    const struct notes *notes; /* as that edit left them, or NULL */
+};
+
+static gboolean regenerate(const struct tree_call *call, struct occasion occasion, GError **error)
+{
+    g_auto(Gathered) g = {.call = call, .final = occasion.final};
+    g_autoptr(GString) hidden = g_string_new(NULL);
+    struct db_memory_status status;
+
+    pages_edit_state(call->folder)->lingering = (struct hold){0};
+    if (!db_memory_status(call_db(call), call->folder->id, &status, error) || !gather(&g, error))
+        return FALSE;
+
+    gboolean is_gits = status.git == MEMORY_GIT_HOLDS;
+    g_autoptr(GPtrArray) previous = (is_gits ? pages_load_stored : pages_load)(call, error);
+    g.source.previous = occasion.afresh ? NULL : previous;
+    g.source.edited = occasion.edited;
+    if (occasion.notes)
+        g.source.notes = occasion.notes;
+
+    g_autoptr(GPtrArray) pages = previous ? render(&g, hidden, error) : NULL;
+    struct db_memory *memory = g.state.memory;
+    if (!pages)
+        return FALSE;
+    if (!memory->mtime && !memory->notes && pages->len > 0) {
+        memory->mtime = call->now;
+        if (!db_memory_save(call_db(call), call->folder->id, memory, error))
+            return FALSE;
+    }
+    set_view(call->folder, is_gits ? pages : NULL, memory->mtime);
+    return (is_gits || store_pages(call, pages, hidden, memory, error)) &&
+           db_memory_set_stale(call_db(call), call->folder->id, FALSE, error);
+}
+
+gboolean pages_lay_out_afresh(const struct tree_call *call, GError **error)
+{
+    return regenerate(call, (struct occasion){.afresh = TRUE}, error);
+}
+
+gboolean pages_lay_out_edit(const struct tree_call *call, guint page, const struct notes *notes,
+                            GError **error)
+{
+    struct tree_call own = tree_own_call(call->folder, call->now);
+
+    return regenerate(&own, (struct occasion){.edited = page, .notes = notes}, error);
+}
+
+/* Returns the held topics that are due. */
+static GPtrArray *find_due(const struct tree_call *call, gboolean final, GError **error)
+{
+    GPtrArray *held = db_topic_list_held(call_db(call), call->folder->id, error);
+
+    for (guint i = held && !final ? held->len : 0; i > 0; i--) {
+        const struct db_topic *topic = held->pdata[i - 1];
+
+        if (hold_is_over(call, (struct hold){topic->held_by, topic->held_since}))
+            continue;
+        g_ptr_array_remove_index_fast(held, i - 1);
+        tree_wake(call->folder->tree, call->now + HOLD_POLL);
+    }
+    return held;
+}
+
+static gboolean release(const struct tree_call *call, GPtrArray *topics, GError **error)
+{
+    for (guint i = 0; i < topics->len; i++) {
+        const struct db_topic *topic = topics->pdata[i];
+
+        roster_note_change(call, topic->entry);
+        if (!db_topic_release(call_db(call), topic->entry, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean lingering_is_over(const struct tree_call *call, gboolean final)
+{
+    if (!pages_state(call->folder)->lingering.session)
+        return FALSE;
+    tree_wake(call->folder->tree, call->now + HOLD_POLL);
+    return final || hold_is_over(call, pages_state(call->folder)->lingering);
+}
+
+gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **error)
+{
+    struct tree_call own = tree_own_call(call->folder, call->now);
+    g_autoptr(GPtrArray) due = find_due(call, final, error);
+    struct db *db = call_db(call);
+    struct db_memory_status status;
+
+    if (!due || !db_memory_status(db, call->folder->id, &status, error))
+        return FALSE;
+    if (!status.stale && due->len == 0 && !lingering_is_over(call, final))
+        return TRUE;
+    return db_begin(db, DB_RELAXED, error) &&
+           db_end(db,
+                  release(call, due, error) &&
+                      regenerate(&own, (struct occasion){.final = final}, error),
+                  error);
+}
+
+GBytes *tree_whole_index(struct tree_folder *folder, GError **error)
+{
+    struct tree_call call = tree_own_call(folder, time_now());
+    g_auto(Gathered) g = {.call = &call, .final = TRUE};
+
+    if (folder->kind != FOLDER_MEMORY)
+        return g_bytes_new(NULL, 0);
+    if (!pages_apply_drops(folder, TRUE, call.now, error) || !gather(&g, error))
+        return NULL;
+
+    g_autoptr(GBytes) whole = index_render_whole(&g.source);
+    return gathered_check(&g, error) ? g_steal_pointer(&whole) : NULL;
+}

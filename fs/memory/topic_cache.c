@@ -1,0 +1,163 @@
+#include "fs/memory/topic_cache.h"
+
+#include "fs/memory/topics.h"
+#include "store/db/memory.h"
+
+#define CACHE "topics"
+
+/* Each change shifts the arrays, so past this many it is quicker to start afresh. */
+#define MAX_CHANGES 256
+
+struct list {
+    GArray *topics;  /* struct index_topic, by path */
+    GArray *entries; /* the id of each */
+};
+
+struct roster {
+    gint64 folder;
+    guint64 rollbacks; /* the store's count when this was loaded */
+    struct list topics, conflicts;
+    GArray *changed;  /* entry ids, each once */
+    GArray *doubtful; /* those named like conflict files, which depend on another topic too */
+};
+
+static gboolean find_id(GArray *ids, gint64 id, guint *at)
+{
+    for (*at = 0; *at < ids->len; ++*at)
+        if (g_array_index(ids, gint64, *at) == id)
+            return TRUE;
+    return FALSE;
+}
+
+static void list_init(struct list *list)
+{
+    list->topics = g_array_new(FALSE, FALSE, sizeof(struct index_topic));
+    list->entries = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_array_set_clear_func(list->topics, (GDestroyNotify)index_topic_clear);
+}
+
+static void list_finish(struct list *list)
+{
+    g_array_unref(list->entries);
+    g_array_unref(list->topics);
+}
+
+static void list_remove(struct list *list, gint64 entry)
+{
+    guint at;
+
+    if (!find_id(list->entries, entry, &at))
+        return;
+    g_array_remove_index(list->topics, at);
+    g_array_remove_index(list->entries, at);
+}
+
+static void add(const struct tree_call *call, struct roster *roster, const struct db_topic *stored,
+                gboolean is_last)
+{
+    struct list *list =
+        topics_is_conflict(call, stored->path) ? &roster->conflicts : &roster->topics;
+    struct index_topic topic = {
+        .pinned = stored->pinned,
+        .personal = g_str_equal(stored->type, "user") || g_str_equal(stored->type, "feedback"),
+        .held = stored->held_by != 0,
+        .mtime = stored->mtime,
+    };
+    guint at = list->topics->len;
+
+    index_topic_init(&topic, stored->path, stored->name, stored->description);
+    if (topics_is_conflict_name(stored->path))
+        g_array_append_val(roster->doubtful, stored->entry);
+    if (!is_last)
+        index_topics_find(list->topics, stored->path, &at);
+    g_array_insert_val(list->topics, at, topic);
+    g_array_insert_val(list->entries, at, stored->entry);
+}
+
+static struct roster *load(const struct tree_call *call, GError **error)
+{
+    g_autoptr(GPtrArray) stored = db_topic_list(call_db(call), call->folder->id, error);
+
+    if (!stored)
+        return NULL;
+
+    struct roster *roster = g_new(struct roster, 1);
+    roster->folder = call->folder->id;
+    roster->rollbacks = db_rollbacks(call_db(call));
+    roster->changed = g_array_new(FALSE, FALSE, sizeof(gint64));
+    roster->doubtful = g_array_new(FALSE, FALSE, sizeof(gint64));
+    list_init(&roster->topics);
+    list_init(&roster->conflicts);
+    for (guint i = 0; i < stored->len; i++)
+        add(call, roster, stored->pdata[i], TRUE);
+    return roster;
+}
+
+/* After a failure, the changes are all still to do. */
+static gboolean catch_up(const struct tree_call *call, struct roster *roster, GError **error)
+{
+    for (guint i = 0, at; i < roster->doubtful->len; i++)
+        if (!find_id(roster->changed, g_array_index(roster->doubtful, gint64, i), &at))
+            g_array_append_val(roster->changed, g_array_index(roster->doubtful, gint64, i));
+    g_array_set_size(roster->doubtful, 0);
+    for (guint i = 0; i < roster->changed->len; i++) {
+        gint64 entry = g_array_index(roster->changed, gint64, i);
+        g_autoptr(DbTopic) stored = NULL;
+
+        if (!db_topic_get(call_db(call), roster->folder, entry, &stored, error))
+            return FALSE;
+        list_remove(&roster->topics, entry);
+        list_remove(&roster->conflicts, entry);
+        if (stored)
+            add(call, roster, stored, FALSE);
+    }
+    g_array_set_size(roster->changed, 0);
+    return TRUE;
+}
+
+static void roster_free(gpointer data)
+{
+    struct roster *roster = data;
+
+    list_finish(&roster->topics);
+    list_finish(&roster->conflicts);
+    g_array_unref(roster->changed);
+    g_array_unref(roster->doubtful);
+    g_free(roster);
+}
+
+void roster_note_change(const struct tree_call *call, gint64 entry)
+{
+    struct tree *tree = call->folder->tree;
+    struct roster *roster = g_datalist_get_data(&tree->caches, CACHE);
+    guint at;
+
+    if (!roster || roster->folder != call->folder->id || find_id(roster->changed, entry, &at))
+        return;
+    g_array_append_val(roster->changed, entry);
+    if (roster->changed->len > MAX_CHANGES)
+        g_datalist_remove_data(&tree->caches, CACHE);
+}
+
+gboolean roster_fill(const struct tree_call *call, struct index_source *source, GError **error)
+{
+    struct tree *tree = call->folder->tree;
+    struct roster *roster = g_datalist_get_data(&tree->caches, CACHE);
+
+    if (!roster || roster->folder != call->folder->id ||
+        roster->rollbacks != db_rollbacks(tree->db)) {
+        roster = load(call, error);
+        g_datalist_set_data_full(&tree->caches, CACHE, roster, roster ? roster_free : NULL);
+    }
+    if (!roster || !catch_up(call, roster, error))
+        return FALSE;
+
+    GArray *conflicts = roster->conflicts.topics;
+    for (guint i = 0; i < conflicts->len; i++) {
+        const char *path = g_array_index(conflicts, struct index_topic, i).path;
+
+        g_ptr_array_add(source->notices, topics_describe_conflict(path));
+    }
+    source->topics = roster->topics.topics;
+    return TRUE;
+}

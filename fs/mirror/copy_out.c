@@ -1,0 +1,181 @@
+#include "fs/mirror/copy_out.h"
+
+#include "fs/core/import.h"
+#include "store/base/limits.h"
+#include "store/base/path.h"
+#include "store/db/content.h"
+
+void copy_free(struct copy *copy)
+{
+    g_ptr_array_unref(copy->batch.changes);
+    g_hash_table_unref(copy->rows);
+    g_free(copy);
+}
+
+gboolean copy_is_full(const struct copy *copy)
+{
+    return batch_is_full(copy->batch.changes->len + copy->cleaned, copy->bytes);
+}
+
+/* Keeps a copy of `row`, and records that its path is about to become `state`. */
+static gboolean announce(struct copy *copy, const struct db_plain *row, struct db_plain_state state,
+                         GError **error)
+{
+    struct db_plain *kept = g_memdup2(row, sizeof *row);
+
+    kept->path = g_strdup(row->path);
+    kept->is_sending = TRUE;
+    kept->sending = state;
+    g_hash_table_insert(copy->rows, g_strdup(row->path), kept);
+    return db_plain_save(copy->site->db, copy->site->id, kept, error);
+}
+
+static gboolean add_change(struct copy *copy, const struct db_plain *row,
+                           struct db_plain_state state, GError **error)
+{
+    struct plain_change *change = g_new(struct plain_change, 1);
+
+    *change = (struct plain_change){.path = g_strdup(row->path),
+                                    .expected = site_signature(row),
+                                    .mode = state.mode,
+                                    .mtime = state.mtime};
+    g_ptr_array_add(copy->batch.changes, change);
+    if (S_ISREG(state.mode) || S_ISLNK(state.mode)) {
+        change->content = db_content_get(copy->site->db, state.content, error);
+        if (!change->content)
+            return FALSE;
+        copy->bytes += g_bytes_get_size(change->content);
+    }
+    if (S_ISREG(state.mode))
+        change->labels = tree_provenance(copy->site->folder, row->path, NULL);
+    return announce(copy, row, state, error);
+}
+
+static gboolean plan_row(struct copy *copy, const struct db_plain *row, gboolean removal,
+                         GError **error)
+{
+    struct site *site = copy->site;
+    gboolean clean = FALSE;
+
+    if (row->wanted.mtime == row->copied.mtime &&
+        !site_states_agree(site, &row->wanted, &row->copied, &clean, error))
+        return FALSE;
+    if (!clean)
+        return add_change(copy, row, removal ? (struct db_plain_state){0} : row->wanted, error);
+    copy->cleaned++;
+    return db_plain_clean(site->db, site->id, row, error);
+}
+
+static gboolean plan_rows(struct copy *copy, GHashTable *held, gboolean removals, GError **error)
+{
+    struct site *site = copy->site;
+    guint limit = BATCH_FILES + g_hash_table_size(held);
+    g_autoptr(GPtrArray) rows = removals ? db_plain_to_remove(site->db, site->id, limit, error)
+                                         : db_plain_to_put(site->db, site->id, limit, error);
+
+    for (guint i = 0; rows && i < rows->len && !copy_is_full(copy); i++) {
+        const struct db_plain *row = rows->pdata[i];
+
+        if (!g_hash_table_contains(held, row->path) && !plan_row(copy, row, removals, error))
+            return FALSE;
+    }
+    return rows != NULL;
+}
+
+/* Writing in a folder disturbs its mtime, and perhaps its mode, until the batch restores them. */
+static gboolean announce_parents(struct copy *copy, GError **error)
+{
+    for (guint i = 0; i < copy->batch.changes->len; i++) {
+        const struct plain_change *change = copy->batch.changes->pdata[i];
+        g_autofree char *parent = path_parent(change->path);
+
+        if (g_hash_table_contains(copy->rows, parent))
+            continue;
+        g_autoptr(DbPlain) row = db_plain_get(copy->site->db, copy->site->id, parent, error);
+        if (!row || (S_ISDIR(row->copied.mode) && !announce(copy, row, row->copied, error)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean waits_for_disk(gpointer path G_GNUC_UNUSED, gpointer error,
+                               gpointer data G_GNUC_UNUSED)
+{
+    return plain_is_disk_trouble(error);
+}
+
+/* Removals wait for everything else, so that a renamed file is never missing. */
+static gboolean plan(struct copy *copy, GHashTable *held, GError **error)
+{
+    if (!plan_rows(copy, held, FALSE, error))
+        return FALSE;
+    if (!copy_is_full(copy) && !g_hash_table_find(held, waits_for_disk, NULL) &&
+        !plan_rows(copy, held, TRUE, error))
+        return FALSE;
+    return announce_parents(copy, error);
+}
+
+struct copy *copy_plan(struct site *site, GHashTable *held, gboolean final, GError **error)
+{
+    struct copy *copy = g_new0(struct copy, 1);
+
+    copy->site = site;
+    copy->rows = path_table_new((GDestroyNotify)db_plain_free);
+    copy->batch = (struct plain_batch){
+        .root = site->fd,
+        .changes = g_ptr_array_new_with_free_func((GDestroyNotify)plain_change_free),
+        .force = final,
+        .cancelled = &site->cancelled,
+    };
+    if (tree_settle(site->folder, final, time_now(), error) &&
+        (site->dry_run || (db_begin(site->db, DB_DURABLE, error) &&
+                           db_end(site->db, plan(copy, held, error), error))))
+        return copy;
+    copy_free(copy);
+    return NULL;
+}
+
+void copy_run(struct copy *copy)
+{
+    plain_batch_apply(&copy->batch);
+}
+
+static void note_outcomes(struct copy *copy)
+{
+    GHashTableIter iter;
+    gpointer value;
+
+    g_hash_table_iter_init(&iter, copy->rows);
+    while (g_hash_table_iter_next(&iter, NULL, &value))
+        ((struct db_plain *)value)->is_sending = FALSE;
+
+    for (guint i = 0; i < copy->batch.changes->len; i++) {
+        const struct plain_change *change = copy->batch.changes->pdata[i];
+        struct db_plain *row = g_hash_table_lookup(copy->rows, change->path);
+
+        if (!change->error)
+            site_set_copied(row, row->sending, &change->result);
+        else
+            row->is_sending = !plain_is_outside_writer(change->error);
+    }
+}
+
+static gboolean save_rows(struct copy *copy, GError **error)
+{
+    GHashTableIter iter;
+    gpointer row;
+
+    g_hash_table_iter_init(&iter, copy->rows);
+    while (g_hash_table_iter_next(&iter, NULL, &row))
+        if (!db_plain_save(copy->site->db, copy->site->id, row, error))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean copy_finish(struct copy *copy, GError **error)
+{
+    struct db *db = copy->site->db;
+
+    note_outcomes(copy);
+    return db_begin(db, DB_RELAXED, error) && db_end(db, save_rows(copy, error), error);
+}

@@ -1,0 +1,76 @@
+#include "fs/mirror/export.h"
+
+#include <fcntl.h>
+
+#include "fs/mirror/state.h"
+#include "fs/core/import.h"
+#include "store/base/limits.h"
+#include "store/db/content.h"
+#include "store/db/entry.h"
+#include "store/plain/batch.h"
+
+struct replica {
+    struct db *db;
+    struct tree_folder *folder;
+    const char *target;
+    struct plain_batch batch;
+    gsize bytes; /* in the batch */
+    gint *files;
+};
+
+static gboolean add_entry(struct replica *replica, const struct db_entry *entry, GError **error)
+{
+    struct plain_change *change = g_new(struct plain_change, 1);
+
+    *change = (struct plain_change){
+        .path = g_strdup(entry->path), .mode = entry->mode, .mtime = entry->mtime};
+    g_ptr_array_add(replica->batch.changes, change);
+    if (S_ISDIR(entry->mode))
+        return TRUE;
+    if (S_ISREG(entry->mode))
+        change->labels = tree_provenance(replica->folder, entry->path, NULL);
+    replica->bytes += (gsize)entry->size;
+    change->content = db_content_get(replica->db, entry->content, error);
+    return change->content != NULL;
+}
+
+static gboolean flush(struct replica *replica, GError **error)
+{
+    plain_batch_apply(&replica->batch);
+    for (guint i = 0; i < replica->batch.changes->len; i++) {
+        const struct plain_change *change = replica->batch.changes->pdata[i];
+
+        if (change->error)
+            return failure(error, change->error->code, "%s/%s %s", replica->target, change->path,
+                           change->error->message);
+        g_atomic_int_add(replica->files, !S_ISDIR(change->mode));
+    }
+    g_ptr_array_set_size(replica->batch.changes, 0);
+    replica->bytes = 0;
+    return TRUE;
+}
+
+gboolean replica_write(struct db *db, struct tree_folder *folder, const char *target, gint *files,
+                       GError **error)
+{
+    static const gint never = FALSE;
+    g_auto(PlainFd) root = open(target, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+    if (root < 0)
+        return failure_errno(error, "cannot open %s", target);
+    if (!tree_settle(folder, TRUE, time_now(), error))
+        return FALSE;
+
+    g_autoptr(GPtrArray) entries = db_entry_descendants(db, tree_folder_id(folder), "", error);
+    g_autoptr(GPtrArray) changes =
+        g_ptr_array_new_with_free_func((GDestroyNotify)plain_change_free);
+    struct replica replica = {db, folder, target, {root, changes, FALSE, &never}, 0, files};
+
+    for (guint i = 0; entries && i < entries->len; i++) {
+        gboolean is_full = batch_is_full(changes->len, replica.bytes);
+
+        if ((is_full && !flush(&replica, error)) || !add_entry(&replica, entries->pdata[i], error))
+            return FALSE;
+    }
+    return entries && flush(&replica, error);
+}

@@ -1,0 +1,510 @@
+/*
+ * The mirror's schedule. It runs one job at a time, a scan or a batch of the copy, taking turns
+ * when there is work for both. So neither ever meets the other half done.
+ *
+ * While someone waits for the copy, it keeps the turn until it has caught up or failed. Otherwise
+ * an outside writer that never pauses would give it new work for ever.
+ */
+#include "fs/mirror/mirror.h"
+
+#include <unistd.h>
+
+#include "fs/mirror/copy_out.h"
+#include "fs/mirror/scan_in.h"
+#include "store/base/bytes.h"
+#include "store/base/worker.h"
+
+#define GATHER_MS 20 /* lets a burst of changes become one job */
+#define PAUSE (10 * G_TIME_SPAN_MILLISECOND)
+#define MAX_PUT_OFF 10 /* times that a copy gathers again, because the commits do not pause */
+#define FIRST_RETRY_MS 250
+#define LASTING_RETRY_MS 2000 /* until retries are this slow, an outside writer is no problem */
+#define LAST_RETRY_MS 30000
+#define MAX_QUEUED 1024 /* paths; beyond that, looking at everything costs less */
+#define MAX_STALE 3     /* times in a row that a path may lose to an outside writer */
+
+struct waiter {
+    enum mirror_goal goal;
+    guint64 scan; /* the number of the scan that it needs */
+    mirror_func done;
+    gpointer data;
+    GError *error;
+};
+
+struct mirror {
+    struct site site;
+    gboolean adopted;
+    guint references; /* its owner's, its job's, and one while it calls back */
+
+    GHashTable *queue; /* paths to scan, and whether what is below them counts too */
+    gboolean news;     /* some of them are not just the echo of a copy */
+    struct rescan *scan;
+    gboolean scan_has_news;
+    guint64 scans_begun, scans_done;
+
+    gboolean dirty; /* there may be something to copy */
+    gboolean copy_is_next;
+    gint64 last_commit; /* monotonic */
+    guint put_off;
+    struct copy *copy;
+
+    GError *trouble;     /* stops all work until the next retry */
+    GHashTable *held;    /* paths that were not copied, and their errors, until the next retry */
+    GHashTable *refused; /* paths that were not taken in, likewise */
+    GHashTable *stale;   /* how often each path was not as the copy expected */
+    char *retried;       /* the problem that a retry has yet to solve */
+    guint retry_ms;
+
+    GList *waiting, *answered;
+    guint timer, retry_timer, answer_timer;
+};
+
+static gboolean on_timer(gpointer data);
+
+static void unref(struct mirror *mirror)
+{
+    if (--mirror->references > 0)
+        return;
+    g_clear_pointer(&mirror->copy, copy_free);
+    plain_watch_free(mirror->site.watch);
+    close(mirror->site.fd);
+    g_free(mirror->site.path);
+    g_hash_table_unref(mirror->queue);
+    g_hash_table_unref(mirror->held);
+    g_hash_table_unref(mirror->refused);
+    g_hash_table_unref(mirror->stale);
+    g_clear_error(&mirror->trouble);
+    g_free(mirror->retried);
+    g_free(mirror);
+}
+
+static gboolean is_freed(const struct mirror *mirror)
+{
+    return g_atomic_int_get(&mirror->site.cancelled);
+}
+
+static void schedule(struct mirror *mirror)
+{
+    if (!mirror->timer && !is_freed(mirror))
+        mirror->timer = g_timeout_add(mirror->waiting ? 0 : GATHER_MS, on_timer, mirror);
+}
+
+static void enqueue(struct mirror *mirror, const char *path, gboolean deep)
+{
+    if (g_hash_table_size(mirror->queue) >= MAX_QUEUED) {
+        g_hash_table_remove_all(mirror->queue);
+        path = "";
+        deep = TRUE;
+    }
+    if (!g_hash_table_lookup(mirror->queue, path))
+        g_hash_table_insert(mirror->queue, g_strdup(path), GINT_TO_POINTER(deep));
+}
+
+static void on_disk_changed(const char *path, gboolean deep, gpointer data)
+{
+    struct mirror *mirror = data;
+    const GError *held = g_hash_table_lookup(mirror->held, path);
+
+    enqueue(mirror, path, deep);
+    if (!mirror->copy || !g_hash_table_contains(mirror->copy->rows, path))
+        mirror->news = TRUE;
+    if (held && held->code == ETXTBSY && !mirror->copy) {
+        g_hash_table_remove(mirror->held, path); /* its writer may have closed it */
+        mirror->dirty = TRUE;
+    }
+    schedule(mirror);
+}
+
+static gboolean on_answer(gpointer data)
+{
+    struct mirror *mirror = data;
+
+    mirror->answer_timer = 0;
+    mirror->references++;
+    while (mirror->answered) {
+        struct waiter *waiter = mirror->answered->data;
+
+        mirror->answered = g_list_delete_link(mirror->answered, mirror->answered);
+        waiter->done(waiter->error, waiter->data);
+        g_clear_error(&waiter->error);
+        g_free(waiter);
+    }
+    unref(mirror);
+    return G_SOURCE_REMOVE;
+}
+
+/* Answers those who wait for `goal` and need no scan after number `scan`, from a clean stack. */
+static void answer(struct mirror *mirror, enum mirror_goal goal, guint64 scan, const GError *error)
+{
+    for (GList *link = mirror->waiting, *next; link; link = next) {
+        struct waiter *waiter = link->data;
+
+        next = link->next;
+        if (waiter->goal != goal || waiter->scan > scan)
+            continue;
+        waiter->error = error ? g_error_copy(error) : NULL;
+        mirror->waiting = g_list_remove_link(mirror->waiting, link);
+        mirror->answered = g_list_concat(mirror->answered, link);
+    }
+    if (mirror->answered && !mirror->answer_timer)
+        mirror->answer_timer = g_timeout_add(0, on_answer, mirror);
+}
+
+static gboolean is_awaited(const struct mirror *mirror, enum mirror_goal goal)
+{
+    for (GList *link = mirror->waiting; link; link = link->next)
+        if (((struct waiter *)link->data)->goal == goal)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_copy_awaited(const struct mirror *mirror)
+{
+    return is_awaited(mirror, MIRROR_ADOPTED) || is_awaited(mirror, MIRROR_COPIED) ||
+           is_awaited(mirror, MIRROR_COMPLETE);
+}
+
+/* The error of the first path, so that the report is steady. */
+static const GError *first_error(GHashTable *errors, gboolean with_outside_writers)
+{
+    GHashTableIter iter;
+    gpointer path, error, first = NULL;
+
+    g_hash_table_iter_init(&iter, errors);
+    while (g_hash_table_iter_next(&iter, &path, &error))
+        if ((with_outside_writers || !plain_is_outside_writer(error)) &&
+            (!first || strcmp(path, first) < 0))
+            first = path;
+    return first ? g_hash_table_lookup(errors, first) : NULL;
+}
+
+static void retry(struct mirror *mirror)
+{
+    g_autoptr(GList) refused = g_hash_table_get_keys(mirror->refused);
+
+    text_replace(&mirror->retried, g_strdup(mirror_problem(mirror)));
+    for (GList *link = refused; link; link = link->next)
+        enqueue(mirror, link->data, TRUE);
+    g_clear_handle_id(&mirror->retry_timer, g_source_remove);
+    g_clear_error(&mirror->trouble);
+    g_hash_table_remove_all(mirror->held);
+    g_hash_table_remove_all(mirror->stale);
+    mirror->dirty = TRUE;
+}
+
+static gboolean on_retry(gpointer data)
+{
+    struct mirror *mirror = data;
+
+    /* Slow scans would give the paths that are held a new start before the copy had caught up. */
+    if (is_copy_awaited(mirror))
+        return G_SOURCE_CONTINUE;
+    mirror->retry_timer = 0;
+    mirror->retry_ms = MIN(mirror->retry_ms * 2, LAST_RETRY_MS);
+    retry(mirror);
+    schedule(mirror);
+    return G_SOURCE_REMOVE;
+}
+
+static void retry_later(struct mirror *mirror)
+{
+    if (!mirror->retry_timer && mirror->adopted)
+        mirror->retry_timer = g_timeout_add(mirror->retry_ms, on_retry, mirror);
+}
+
+/* Takes over `error`. Nothing is sure afterwards, so work resumes with a scan of everything. */
+static void stop(struct mirror *mirror, GError *error)
+{
+    g_clear_error(&mirror->trouble);
+    mirror->trouble = error;
+    mirror->copy_is_next = FALSE;
+    enqueue(mirror, "", TRUE);
+    answer(mirror, MIRROR_ADOPTED, mirror->scans_done, NULL);
+    answer(mirror, MIRROR_ADOPTED, G_MAXUINT64, error);
+    answer(mirror, MIRROR_TAKEN_IN, G_MAXUINT64, error);
+    answer(mirror, MIRROR_COPIED, G_MAXUINT64, error);
+    answer(mirror, MIRROR_COMPLETE, G_MAXUINT64, error);
+    retry_later(mirror);
+}
+
+/* Returns whether anyone still wants the job's result. */
+static gboolean end_job(struct mirror *mirror)
+{
+    gboolean wanted = !is_freed(mirror);
+
+    unref(mirror);
+    return wanted;
+}
+
+static void after_scan(const GError *error, gpointer data)
+{
+    struct mirror *mirror = data;
+
+    if (!end_job(mirror))
+        return;
+    mirror->scan = NULL;
+    if (error) {
+        stop(mirror, g_error_copy(error));
+        return;
+    }
+    mirror->scans_done = mirror->scans_begun;
+    mirror->adopted = mirror->dirty = mirror->copy_is_next = TRUE;
+    answer(mirror, MIRROR_TAKEN_IN, mirror->scans_done, NULL);
+    schedule(mirror);
+}
+
+static void begin_scan(struct mirror *mirror)
+{
+    gboolean strict = !mirror->adopted || is_awaited(mirror, MIRROR_ADOPTED);
+
+    mirror->references++;
+    mirror->scan =
+        rescan_start(&mirror->site, mirror->queue, mirror->refused, strict, after_scan, mirror);
+    mirror->queue = path_table_new(NULL);
+    mirror->scan_has_news = mirror->news;
+    mirror->news = FALSE;
+    mirror->scans_begun++;
+}
+
+static void note_outcome(struct mirror *mirror, const struct plain_change *change)
+{
+    const char *path = change->path;
+
+    if (!change->error) {
+        g_hash_table_remove(mirror->stale, path);
+        return;
+    }
+    mirror->copy_is_next = FALSE;
+    /* What was changed outside may be a folder above the path. */
+    gboolean stale = change->error->code == ESTALE;
+    enqueue(mirror, stale ? "" : path, TRUE);
+    if (stale) {
+        guint times = GPOINTER_TO_UINT(g_hash_table_lookup(mirror->stale, path)) + 1;
+
+        g_hash_table_insert(mirror->stale, g_strdup(path), GUINT_TO_POINTER(times));
+        if (times < MAX_STALE)
+            return;
+    }
+    /* A writer that the batch waited for must not hold up a flush that began meanwhile. */
+    if (change->error->code == ETXTBSY && is_awaited(mirror, MIRROR_COMPLETE))
+        return;
+    g_hash_table_insert(mirror->held, g_strdup(path),
+                        site_error(&mirror->site, path, change->error));
+    retry_later(mirror);
+}
+
+static void work_on_copy(gpointer data)
+{
+    copy_run(((struct mirror *)data)->copy);
+}
+
+static void after_copy_work(gpointer data)
+{
+    struct mirror *mirror = data;
+    GError *error = NULL;
+
+    if (!end_job(mirror))
+        return;
+    plain_watch_poll(); /* while the echo can still be told from news */
+    mirror->copy_is_next = is_copy_awaited(mirror);
+    if (copy_finish(mirror->copy, &error))
+        for (guint i = 0; i < mirror->copy->batch.changes->len; i++)
+            note_outcome(mirror, mirror->copy->batch.changes->pdata[i]);
+    else
+        stop(mirror, error);
+    g_clear_pointer(&mirror->copy, copy_free);
+    schedule(mirror);
+}
+
+static void caught_up(struct mirror *mirror)
+{
+    const GError *held = first_error(mirror->held, TRUE);
+
+    mirror->dirty = FALSE;
+    answer(mirror, MIRROR_ADOPTED, mirror->scans_done, NULL);
+    answer(mirror, MIRROR_COPIED, mirror->scans_done, held);
+    answer(mirror, MIRROR_COMPLETE, mirror->scans_done, held);
+    g_clear_pointer(&mirror->retried, g_free);
+    if (held || g_hash_table_size(mirror->refused) > 0)
+        retry_later(mirror);
+    else
+        mirror->retry_ms = FIRST_RETRY_MS;
+}
+
+static void begin_copy(struct mirror *mirror)
+{
+    GError *error = NULL;
+    struct copy *copy =
+        copy_plan(&mirror->site, mirror->held, is_awaited(mirror, MIRROR_COMPLETE), &error);
+
+    mirror->copy_is_next = FALSE;
+    mirror->put_off = copy && copy_is_full(copy) ? MAX_PUT_OFF : 0;
+    if (!copy) {
+        stop(mirror, error);
+    } else if (copy->batch.changes->len > 0) {
+        mirror->copy = copy;
+        mirror->references++;
+        worker_start(work_on_copy, after_copy_work, mirror);
+    } else {
+        mirror->copy_is_next = copy->cleaned > 0;
+        if (!copy->cleaned)
+            caught_up(mirror);
+        copy_free(copy);
+        schedule(mirror);
+    }
+}
+
+/* A copy syncs the store and the disk, which the next writer would wait for. */
+static void begin_copy_in_a_pause(struct mirror *mirror)
+{
+    if (!mirror->waiting && mirror->put_off < MAX_PUT_OFF &&
+        g_get_monotonic_time() - mirror->last_commit < PAUSE) {
+        mirror->put_off++;
+        schedule(mirror);
+    } else {
+        begin_copy(mirror);
+    }
+}
+
+static gboolean on_timer(gpointer data)
+{
+    struct mirror *mirror = data;
+
+    mirror->timer = 0;
+    if (mirror->scan || mirror->copy || mirror->trouble || !(mirror->adopted || mirror->waiting))
+        return G_SOURCE_REMOVE;
+    if (g_hash_table_size(mirror->queue) > 0 && !mirror->copy_is_next)
+        begin_scan(mirror);
+    else if (mirror->dirty)
+        begin_copy_in_a_pause(mirror);
+    return G_SOURCE_REMOVE;
+}
+
+struct mirror *mirror_new(struct db *db, struct tree_folder *folder, int fd, const char *path,
+                          enum mirror_mode mode, GError **error)
+{
+    struct plain_stat stat;
+
+    if (!plain_stat(fd, "", &stat, NULL) || !S_ISDIR(stat.mode)) {
+        close(fd);
+        failure_on(error, ENOTDIR, path);
+        return NULL;
+    }
+    struct mirror *mirror = g_new(struct mirror, 1);
+    *mirror = (struct mirror){
+        .site = {.db = db,
+                 .folder = folder,
+                 .id = tree_folder_id(folder),
+                 .path = g_strdup(path),
+                 .fd = fd,
+                 .dry_run = mode == MIRROR_DRY_RUN,
+                 .watch = plain_watch_new(on_disk_changed, mirror)},
+        .references = 1,
+        .queue = path_table_new(NULL),
+        .held = path_table_new((GDestroyNotify)g_error_free),
+        .refused = path_table_new((GDestroyNotify)g_error_free),
+        .stale = path_table_new(NULL),
+        .retry_ms = FIRST_RETRY_MS,
+    };
+    enqueue(mirror, "", TRUE);
+    return mirror;
+}
+
+void mirror_free(struct mirror *mirror)
+{
+    g_atomic_int_set(&mirror->site.cancelled, TRUE);
+    g_clear_handle_id(&mirror->timer, g_source_remove);
+    g_clear_handle_id(&mirror->retry_timer, g_source_remove);
+    g_clear_handle_id(&mirror->answer_timer, g_source_remove);
+    unref(mirror);
+}
+
+void mirror_notify(struct mirror *mirror)
+{
+    mirror->dirty = TRUE;
+    mirror->last_commit = g_get_monotonic_time();
+    schedule(mirror);
+}
+
+void mirror_flush(struct mirror *mirror, enum mirror_goal goal, mirror_func done, gpointer data)
+{
+    struct waiter *waiter = g_new(struct waiter, 1);
+
+    plain_watch_poll();
+    if (goal == MIRROR_ADOPTED)
+        enqueue(mirror, "", TRUE);
+    if (goal != MIRROR_TAKEN_IN || mirror->trouble)
+        retry(mirror);
+    guint64 scan = mirror->scans_begun + (g_hash_table_size(mirror->queue) > 0);
+    *waiter = (struct waiter){goal, scan, done, data, NULL};
+    mirror->waiting = g_list_append(mirror->waiting, waiter);
+    answer(mirror, MIRROR_TAKEN_IN, mirror->scans_done, NULL);
+    if (mirror->waiting)
+        g_clear_handle_id(&mirror->timer, g_source_remove);
+    schedule(mirror);
+}
+
+gboolean mirror_has_news(struct mirror *mirror)
+{
+    plain_watch_poll();
+    return mirror->news || (mirror->scan && mirror->scan_has_news);
+}
+
+gboolean mirror_is_up_to_date(const struct mirror *mirror)
+{
+    return mirror->adopted && !mirror->dirty && !mirror->scan && !mirror->trouble &&
+           g_hash_table_size(mirror->queue) == 0 && g_hash_table_size(mirror->held) == 0;
+}
+
+void mirror_add_progress(const struct mirror *mirror, guint *taken, guint *found)
+{
+    if (mirror->scan)
+        rescan_add_progress(mirror->scan, taken, found);
+}
+
+const char *mirror_problem(const struct mirror *mirror)
+{
+    const GError *error = mirror->trouble;
+
+    if (!error)
+        error = first_error(mirror->held, mirror->retry_ms >= LASTING_RETRY_MS);
+    if (!error)
+        error = first_error(mirror->refused, TRUE);
+    return error ? error->message : mirror->retried;
+}
+
+/* A copy is skipped only if it has the entry's mtime. Scans go by the disk's signature instead. */
+static void mark_unlabelled(struct db_plain_state *state)
+{
+    state->mtime--;
+}
+
+gboolean mirror_relabel(struct mirror *mirror, const char *path, GError **error)
+{
+    struct site *site = &mirror->site;
+    struct db_plain *under_way =
+        mirror->copy ? g_hash_table_lookup(mirror->copy->rows, path) : NULL;
+    g_autoptr(DbPlain) row = db_plain_get(site->db, site->id, path, error);
+
+    if (!row)
+        return FALSE;
+    if (under_way)
+        mark_unlabelled(&under_way->sending);
+    mark_unlabelled(&row->copied);
+    mirror_notify(mirror);
+    return db_plain_save(site->db, site->id, row, error);
+}
+
+int mirror_descriptor(const struct mirror *mirror)
+{
+    return mirror->site.fd;
+}
+
+char *mirror_current_path(const struct mirror *mirror)
+{
+    struct stat stat;
+
+    if (fstat(mirror->site.fd, &stat) != 0 || stat.st_nlink == 0)
+        return NULL;
+    return plain_fd_target(mirror->site.fd);
+}

@@ -1,0 +1,14 @@
+/*
+ * A backup that keeps to one filesystem has the store, and an empty folder for each mount. What
+ * such a folder lacks was not deleted, and is copied to it again.
+ */
+#pragma once
+
+#include "fs/mirror/disk_diff.h"
+
+/*
+ * For the first survey of a folder, as survey_run() took `known` and gave `findings`. If the folder
+ * is to be refilled, forgets what was copied to it, so that no absence is taken for a deletion.
+ */
+gboolean refill_if_emptied(struct site *site, GHashTable *known, GPtrArray *findings,
+                           GError **error);

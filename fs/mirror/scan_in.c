@@ -1,0 +1,321 @@
+#include "fs/mirror/scan_in.h"
+
+#include "fs/mirror/admit.h"
+#include "fs/mirror/take_in.h"
+#include "fs/mirror/refill.h"
+#include "fs/core/import.h"
+#include "store/base/bytes.h"
+#include "store/base/limits.h"
+#include "store/base/worker.h"
+
+#define ROWS_PER_STEP 4096
+
+/* Taking a file in costs far less than syncing a copy of it, and each commit has its own cost. */
+#define FILES_PER_STEP (4 * BATCH_FILES)
+
+enum stage {
+    LOADING,   /* the store's rows */
+    SURVEYING, /* the disk's signatures */
+    TAKING,    /* the findings, a batch at a time */
+};
+
+struct rescan {
+    struct site *site;
+    GHashTable *paths, *refused;
+    gboolean strict;
+    rescan_func done;
+    gpointer data;
+    enum stage stage;
+    GError *error;
+
+    GList *to_load;  /* borrowed from `paths` */
+    char *loaded_to; /* the last row below the first of them, or NULL before its own */
+    GHashTable *known;
+
+    GPtrArray *findings;
+    GError *unwatched;
+    guint taken, ready; /* how many of the findings; the worker keeps to those after `ready` */
+    guint read;
+};
+
+static gboolean is_below_deep(gpointer path, gpointer value G_GNUC_UNUSED, gpointer paths)
+{
+    return path_table_above(paths, path) != NULL;
+}
+
+static gboolean is_covered(gpointer path, gpointer value, gpointer paths)
+{
+    return g_hash_table_lookup(paths, path) || is_below_deep(path, value, paths);
+}
+
+static void rescan_free(struct rescan *scan)
+{
+    g_hash_table_unref(scan->paths);
+    g_list_free(scan->to_load);
+    g_free(scan->loaded_to);
+    g_hash_table_unref(scan->known);
+    g_clear_pointer(&scan->findings, g_ptr_array_unref);
+    g_clear_error(&scan->unwatched);
+    g_clear_error(&scan->error);
+    g_free(scan);
+}
+
+void rescan_add_progress(const struct rescan *scan, guint *taken, guint *found)
+{
+    if (scan->stage != TAKING)
+        return;
+    *taken += scan->taken;
+    *found += scan->findings->len;
+}
+
+static void know(struct rescan *scan, struct db_plain *row)
+{
+    g_hash_table_insert(scan->known, g_strdup(row->path), row);
+    text_replace(&scan->loaded_to, g_strdup(row->path));
+}
+
+/* Only the mirror changes what is compared of these rows, so they keep from step to step. */
+static gboolean load_page(struct rescan *scan, GError **error)
+{
+    struct site *site = scan->site;
+    const char *path = scan->to_load->data;
+
+    if (!scan->loaded_to) {
+        struct db_plain *row = db_plain_get(site->db, site->id, path, error);
+
+        if (!row)
+            return FALSE;
+        know(scan, row);
+    }
+    if (g_hash_table_lookup(scan->paths, path)) {
+        g_autoptr(GPtrArray) rows =
+            db_plain_below(site->db, site->id, path, scan->loaded_to, ROWS_PER_STEP, error);
+
+        if (!rows)
+            return FALSE;
+        g_ptr_array_set_free_func(rows, NULL);
+        for (guint i = 0; i < rows->len; i++)
+            know(scan, rows->pdata[i]);
+        if (rows->len == ROWS_PER_STEP)
+            return TRUE;
+    }
+    g_clear_pointer(&scan->loaded_to, g_free);
+    scan->to_load = g_list_delete_link(scan->to_load, scan->to_load);
+    return TRUE;
+}
+
+static gboolean load(struct rescan *scan, GError **error)
+{
+    guint enough = g_hash_table_size(scan->known) + ROWS_PER_STEP;
+
+    while (scan->to_load && g_hash_table_size(scan->known) < enough)
+        if (!load_page(scan, error))
+            return FALSE;
+    if (!scan->to_load)
+        scan->stage = SURVEYING;
+    return TRUE;
+}
+
+/* Takes over `reason`. */
+static gboolean refuse(struct rescan *scan, const char *path, GError *reason, GError **error)
+{
+    if (scan->strict) {
+        g_propagate_error(error, reason);
+        return FALSE;
+    }
+    g_hash_table_insert(scan->refused, g_strdup(path), reason);
+    return intake_keep_parents(scan->site, path, error);
+}
+
+/* It has changed again since the survey, and the watch has heard. */
+static gboolean has_vanished(const struct finding *finding)
+{
+    return g_error_matches(finding->obstacle, BATON_ERROR, ENOENT);
+}
+
+/* Sets `*reason` if the finding cannot be taken in. */
+static void admit(struct rescan *scan, struct finding *finding, GError **reason)
+{
+    struct site *site = scan->site;
+
+    if (has_vanished(finding))
+        return;
+    if (finding->obstacle) {
+        *reason = site_error(site, finding->path, finding->obstacle);
+    } else if (finding->file.stat.mode && *finding->path) {
+        finding->ignored =
+            tree_admit(site->folder, finding->path, finding->file.stat.mode, reason) == TREE_IGNORE;
+        g_prefix_error(reason, "%s: ", site->path);
+    }
+}
+
+static gboolean check_all(struct rescan *scan, GError **error)
+{
+    for (guint i = 0; i < scan->findings->len; i++) {
+        GError *reason = NULL;
+
+        admit(scan, scan->findings->pdata[i], &reason);
+        if (reason)
+            return refuse(scan, "", reason, error);
+    }
+    return TRUE;
+}
+
+static gboolean is_store_failure(const GError *error)
+{
+    return error->code == ENOSPC || error->code == EUCLEAN || error->code == EIO;
+}
+
+/* One file that the tree will not have must not keep the others out, unless the scan is strict. */
+static gboolean take_whole_or_not(struct rescan *scan, const struct finding *finding,
+                                  GError **error)
+{
+    struct db *db = scan->site->db;
+
+    if (scan->strict)
+        return intake_take(scan->site, finding, error);
+    return db_begin(db, DB_RELAXED, error) &&
+           db_end(db, intake_take(scan->site, finding, error), error);
+}
+
+static gboolean take(struct rescan *scan, struct finding *finding, GError **error)
+{
+    struct site *site = scan->site;
+    GError *reason = NULL;
+
+    if (has_vanished(finding))
+        return TRUE;
+    const GError *above = path_table_above(scan->refused, finding->path);
+    if (above && above != g_hash_table_lookup(scan->refused, ""))
+        return TRUE;
+
+    admit(scan, finding, &reason);
+    if (reason)
+        return refuse(scan, finding->path, reason, error);
+    if (take_whole_or_not(scan, finding, &reason))
+        return TRUE;
+    g_prefix_error(&reason, "%s: cannot take in %s: ", site->path, finding->path);
+    if (!is_store_failure(reason))
+        return refuse(scan, finding->path, reason, error);
+    g_propagate_error(error, reason);
+    return FALSE;
+}
+
+static gboolean take_batch(struct rescan *scan, GError **error)
+{
+    for (; scan->taken < scan->ready; scan->taken++) {
+        struct finding *finding = scan->findings->pdata[scan->taken];
+
+        if (!take(scan, finding, error))
+            return FALSE;
+        plain_file_clear(&finding->file);
+    }
+    return scan->taken < scan->findings->len ||
+           tree_import_finish(scan->site->folder, time_now(), error);
+}
+
+/* The batch commits relaxed: if a power cut undoes it, the next scan finds the same. */
+static gboolean take_step(struct rescan *scan, GError **error)
+{
+    struct db *db = scan->site->db;
+
+    return db_begin(db, DB_RELAXED, error) && db_end(db, take_batch(scan, error), error);
+}
+
+static gboolean review(struct rescan *scan, GError **error)
+{
+    /* As a refusal of the root, it is reported, and the retries stand in for the watch. */
+    if (scan->unwatched)
+        g_hash_table_insert(scan->refused, g_strdup(""),
+                            site_error(scan->site, "", scan->unwatched));
+    /* An adoption always reaches tree_import_finish(), in case a crash kept the last from it. */
+    if (scan->findings->len > 0 || scan->strict)
+        scan->stage = TAKING;
+    return !scan->strict || (check_all(scan, error) &&
+                             refill_if_emptied(scan->site, scan->known, scan->findings, error));
+}
+
+static void read_batch(gpointer data)
+{
+    struct rescan *scan = data;
+    guint end = MIN(scan->findings->len, scan->read + FILES_PER_STEP);
+
+    for (gsize bytes = 0; scan->read < end && bytes < BATCH_BYTES; scan->read++) {
+        struct finding *finding = scan->findings->pdata[scan->read];
+        guint32 mode = finding->file.stat.mode;
+
+        if (!finding->obstacle && mode && !S_ISDIR(mode) &&
+            plain_read(scan->site->fd, finding->path, &finding->file, &finding->obstacle))
+            bytes += g_bytes_get_size(finding->file.content);
+    }
+}
+
+static void survey(gpointer data)
+{
+    struct rescan *scan = data;
+
+    scan->findings = survey_run(scan->site, scan->paths, scan->known, &scan->unwatched);
+    read_batch(scan);
+}
+
+static void go_on(gpointer data);
+
+/* The worker reads the next batch while the loop takes this one in. Returns whether it does. */
+static gboolean take_and_read_on(struct rescan *scan)
+{
+    gboolean has_more = scan->read < scan->findings->len;
+
+    scan->ready = scan->read;
+    if (has_more)
+        worker_start(read_batch, go_on, scan);
+    take_step(scan, &scan->error);
+    return has_more;
+}
+
+/* Returns whether there is another step to come. */
+static gboolean step(struct rescan *scan)
+{
+    if (scan->error || g_atomic_int_get(&scan->site->cancelled))
+        return FALSE;
+    if (scan->stage == LOADING) {
+        if (!load(scan, &scan->error))
+            return FALSE;
+        if (scan->stage == SURVEYING)
+            worker_start(survey, go_on, scan);
+        else
+            worker_defer(go_on, scan);
+        return TRUE;
+    }
+    if (scan->stage == SURVEYING && !review(scan, &scan->error))
+        return FALSE;
+    return scan->stage == TAKING && take_and_read_on(scan);
+}
+
+static void go_on(gpointer data)
+{
+    struct rescan *scan = data;
+
+    if (step(scan))
+        return;
+    scan->done(scan->error, scan->data);
+    rescan_free(scan);
+}
+
+struct rescan *rescan_start(struct site *site, GHashTable *paths, GHashTable *refused,
+                            gboolean strict, rescan_func done, gpointer data)
+{
+    struct rescan *scan = g_new(struct rescan, 1);
+
+    g_hash_table_foreach_remove(paths, is_below_deep, paths);
+    g_hash_table_foreach_remove(refused, is_covered, paths);
+    *scan = (struct rescan){.site = site,
+                            .paths = paths,
+                            .refused = refused,
+                            .strict = strict,
+                            .done = done,
+                            .data = data,
+                            .to_load = g_hash_table_get_keys(paths),
+                            .known = path_table_new((GDestroyNotify)db_plain_free)};
+    worker_defer(go_on, scan);
+    return scan;
+}

@@ -1,0 +1,139 @@
+#include "fs/mounts/choose.h"
+
+#include "store/base/bytes.h"
+
+static void take_finding(struct folder *folder, const struct scan_finding *finding)
+{
+    if (finding->refusal && !folder->refusal)
+        g_message("%s stays plain: %s", folder->path, finding->refusal);
+    text_replace(&folder->refusal, g_strdup(finding->refusal));
+    folder->found = TRUE;
+    folder->in_use = finding->in_use;
+    folder->covered = finding->covered;
+    /* While a folder is open, the store knows what it holds. */
+    if (!finding->covered || folder->state != STATE_PLAIN)
+        folder->has_files = finding->has_files;
+    folder->keep_until = MAX(folder->keep_until, finding->born + PLAN_KEEP_EMPTY);
+}
+
+static gboolean is_paused(GPtrArray *records, const char *path)
+{
+    for (guint i = 0; records && i < records->len; i++) {
+        const struct db_folder *record = records->pdata[i];
+
+        if (record->paused && strcmp(record->path, path) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void plan_take_scan(GPtrArray *folders, const struct scan *scan,
+                    const struct folder_context *context)
+{
+    g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) records = NULL;
+
+    for (guint i = 0; i < folders->len; i++) {
+        struct folder *folder = folders->pdata[i];
+
+        folder->found = FALSE;
+        /* An open folder that has moved displaces a plain one that had its path. */
+        if (folder->state != STATE_PLAIN || !g_hash_table_contains(by_path, folder->path))
+            g_hash_table_insert(by_path, folder->path, folder);
+    }
+    for (guint i = 0; i < scan->findings->len; i++) {
+        const struct scan_finding *finding = scan->findings->pdata[i];
+        struct folder *folder = g_hash_table_lookup(by_path, finding->path);
+
+        if (!folder) {
+            if (!records)
+                records = db_folder_list(context->db, NULL);
+            folder = folder_new(context, finding->path, finding->kind);
+            folder->paused = is_paused(records, folder->path);
+            g_ptr_array_add(folders, folder);
+        }
+        take_finding(folder, finding);
+    }
+}
+
+static gboolean has_lasting_need(const struct folder *folder)
+{
+    return folder->kind == FOLDER_HANDOFFS || folder->in_use || folder->has_files ||
+           (folder->state == STATE_PLAIN && folder->behind) || folder_holds_files(folder);
+}
+
+static gboolean is_candidate(const struct folder *folder)
+{
+    return folder->needed && !folder->paused && !folder->failure && !folder->aside_until;
+}
+
+/* Who gets a mount first when there are too few. One that has a mount keeps it. */
+enum rank {
+    RANK_MOUNTED,
+    RANK_HANDOFFS,
+    RANK_IN_USE,
+    RANK_WITH_FILES,
+    RANK_EMPTY,
+    RANK_COUNT,
+};
+
+static enum rank rank_of(const struct folder *folder)
+{
+    if (folder->goal == GOAL_MOUNTED)
+        return RANK_MOUNTED;
+    if (folder->kind == FOLDER_HANDOFFS)
+        return RANK_HANDOFFS;
+    if (folder->in_use)
+        return RANK_IN_USE;
+    return folder->has_files ? RANK_WITH_FILES : RANK_EMPTY;
+}
+
+static void share_mounts(GPtrArray *folders, guint room)
+{
+    for (enum rank rank = 0; rank < RANK_COUNT; rank++) {
+        for (guint i = 0; i < folders->len && room > 0; i++) {
+            struct folder *folder = folders->pdata[i];
+
+            if (is_candidate(folder) && rank_of(folder) == rank) {
+                folder->wanted = TRUE;
+                room--;
+            }
+        }
+    }
+}
+
+static gint64 sooner(gint64 expiry, gint64 time)
+{
+    return expiry ? MIN(expiry, time) : time;
+}
+
+gint64 plan_choose(GPtrArray *folders, guint max_mounts, gint64 now)
+{
+    gint64 expiry = 0;
+
+    for (guint i = 0; i < folders->len; i++) {
+        struct folder *folder = folders->pdata[i];
+
+        /* The clock may have been set back. */
+        folder->keep_until = MIN(folder->keep_until, now + PLAN_KEEP_EMPTY);
+        folder->aside_until = MIN(folder->aside_until, now + FOLDER_ASIDE);
+        if (now < folder->aside_until)
+            expiry = sooner(expiry, folder->aside_until);
+        else
+            folder->aside_until = 0;
+        folder->wanted = FALSE;
+        folder->needed = folder->found && !folder->refusal;
+        if (!folder->needed || has_lasting_need(folder))
+            continue;
+        folder->needed = now < folder->keep_until;
+        if (folder->needed)
+            expiry = sooner(expiry, folder->keep_until);
+    }
+    share_mounts(folders, max_mounts);
+    return expiry;
+}
+
+gboolean plan_is_over_limit(const struct folder *folder)
+{
+    return is_candidate(folder) && !folder->wanted;
+}

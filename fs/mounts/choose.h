@@ -1,0 +1,24 @@
+/*
+ * Which folders to mount, from what a scan found. It fills in the owner's part of each folder:
+ *
+ *   found    the last scan saw it, and `covered`, `has_files`, `in_use` and `refusal` are from that
+ *   needed   it holds a file, an agent uses it, or it was made or changed within the last minute
+ *   wanted   needed, not paused, not refused, not aside for a remover, and within max_mounts
+ */
+#pragma once
+
+#include "fs/mounts/lifecycle.h"
+#include "fs/mounts/find_folders.h"
+#include "store/base/limits.h"
+
+#define PLAN_KEEP_EMPTY MINUTE
+
+/* Adds the newly found to `folders` and updates the others. */
+void plan_take_scan(GPtrArray *folders, const struct scan *scan,
+                    const struct folder_context *context);
+
+/* Returns the time at which the choice will change by itself, or 0. */
+gint64 plan_choose(GPtrArray *folders, guint max_mounts, gint64 now);
+
+/* Whether only max_mounts keeps it plain. */
+gboolean plan_is_over_limit(const struct folder *folder);

@@ -1,0 +1,426 @@
+#include "fs/mounts/lifecycle.h"
+
+#include <fcntl.h>
+
+#include "fs/fuse/removal.h"
+#include "fs/config/datadir.h"
+#include "store/os/fusermount.h"
+#include "store/os/mountinfo.h"
+#include "store/base/bytes.h"
+#include "store/base/limits.h"
+#include "store/db/entry.h"
+#include "store/db/plain.h"
+
+/* How long a write that began before the mount is expected to go on beneath it. */
+#define STRAGGLER_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
+
+/* How long files that are still open are served after a lazy unmount. */
+#define LINGER_MS 2000
+
+/* How long a remover waits for the plain copy, whose disk may hang. */
+#define REMOVER_PATIENCE_MS 4000
+
+static void advance(struct folder *folder);
+
+static void enter(struct folder *folder, enum folder_state state)
+{
+    folder->state = state;
+    folder->context->changed(folder, folder->context->data);
+}
+
+static void fail(struct folder *folder, const char *why)
+{
+    g_message("%s: %s", folder->path, why);
+    text_replace(&folder->failure, g_strdup(why));
+}
+
+static void close_mirror(struct folder *folder)
+{
+    g_clear_pointer(&folder->mirror, mirror_free);
+    enter(folder, STATE_PLAIN);
+}
+
+static void on_adopted(const GError *error, gpointer data)
+{
+    struct folder *folder = data;
+
+    if (error) {
+        fail(folder, error->message);
+        close_mirror(folder);
+        return;
+    }
+    if (folder->context->mirror_mode == MIRROR_BOTH_WAYS)
+        folder->behind = TRUE;
+    enter(folder, STATE_OPEN);
+    advance(folder);
+}
+
+static struct mirror *open_mirror(struct folder *folder, GError **error)
+{
+    const struct folder_context *context = folder->context;
+    int fd = open(folder->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+
+    if (fd < 0) {
+        error_set_errno(error, "cannot open it");
+        return NULL;
+    }
+    return mirror_new(context->db, folder->tree, fd, folder->path, context->mirror_mode, error);
+}
+
+static void start_adopting(struct folder *folder)
+{
+    g_autoptr(GError) error = NULL;
+
+    folder->mirror = open_mirror(folder, &error);
+    if (!folder->mirror) {
+        fail(folder, error->message);
+        enter(folder, STATE_PLAIN);
+        return;
+    }
+    enter(folder, STATE_ADOPTING);
+    mirror_flush(folder->mirror, MIRROR_ADOPTED, on_adopted, folder);
+}
+
+static void on_completed(const GError *error, gpointer data)
+{
+    struct folder *folder = data;
+    g_autofree char *path = mirror_current_path(folder->mirror);
+
+    /* A folder that was deleted has no copy to complete. */
+    folder->behind = error && path;
+    if (folder->behind)
+        fail(folder, error->message);
+    close_mirror(folder);
+}
+
+static void start_completing(struct folder *folder)
+{
+    if (folder->context->mirror_mode == MIRROR_DRY_RUN) {
+        close_mirror(folder);
+        return;
+    }
+    enter(folder, STATE_COMPLETING);
+    mirror_flush(folder->mirror, MIRROR_COMPLETE, on_completed, folder);
+}
+
+static void let_remover_go_on(struct folder *folder)
+{
+    if (folder->mount && !folder->making_way && !folder->unmounter)
+        removal_go_on(folder->mount);
+}
+
+/* Unmounting is over when both the kernel and fusermount3 are done. */
+static void finish_unmounting(struct folder *folder)
+{
+    if (folder->mount || folder->unmounter)
+        return;
+    g_message("unmounted %s", folder->path);
+    enter(folder, STATE_OPEN);
+    advance(folder);
+}
+
+static gboolean release_mount(gpointer data)
+{
+    struct folder *folder = data;
+
+    g_clear_handle_id(&folder->linger, g_source_remove);
+    g_clear_pointer(&folder->mount, mount_free);
+    finish_unmounting(folder);
+    return G_SOURCE_REMOVE;
+}
+
+static gboolean is_in_mountinfo(const struct folder *folder)
+{
+    return mountinfo_has(folder->path, folder->context->paths->source);
+}
+
+static void on_unmounter_exit(G_GNUC_UNUSED GPid child, int status, gpointer data)
+{
+    struct folder *folder = data;
+
+    folder->unmounter = 0;
+    folder->stuck = status != 0 && is_in_mountinfo(folder);
+    if (folder->stuck)
+        fail(folder, "fusermount3 could not unmount it");
+    let_remover_go_on(folder);
+    finish_unmounting(folder);
+}
+
+static void spawn_unmounter(struct folder *folder)
+{
+    g_autoptr(GError) error = NULL;
+    GPid child = fusermount_start_unmount(folder->path, &error);
+
+    folder->stuck = !child;
+    if (child)
+        folder->unmounter = g_child_watch_add(child, on_unmounter_exit, folder);
+    else
+        fail(folder, error->message);
+}
+
+static void start_unmounting(struct folder *folder)
+{
+    folder_follow_move(folder);
+    enter(folder, STATE_UNMOUNTING);
+    if (is_in_mountinfo(folder))
+        spawn_unmounter(folder);
+    folder->linger = g_timeout_add(LINGER_MS, release_mount, folder);
+}
+
+static void on_mount_ended(gpointer data)
+{
+    struct folder *folder = data;
+
+    if (folder->state == STATE_MOUNTED) {
+        fail(folder, "something else unmounted it; `batonfs mount` mounts it again");
+        start_unmounting(folder); /* an aborted connection leaves a dead mount */
+    }
+    release_mount(folder);
+}
+
+static void on_taken_in(G_GNUC_UNUSED const GError *error, gpointer data)
+{
+    struct folder *folder = data;
+
+    folder->taking_in = FALSE;
+    if (folder->mount)
+        mount_resume(folder->mount);
+    folder->context->changed(folder, folder->context->data);
+    advance(folder);
+}
+
+/* A program can write a temporary file just before the mount appears, and rename it just after. */
+static gboolean must_wait(gpointer data)
+{
+    struct folder *folder = data;
+
+    if (folder->taking_in)
+        return TRUE;
+    if (g_get_monotonic_time() - folder->mounted_at > STRAGGLER_MICROSECONDS ||
+        !mirror_has_news(folder->mirror))
+        return FALSE;
+    folder->taking_in = TRUE;
+    mirror_flush(folder->mirror, MIRROR_TAKEN_IN, on_taken_in, folder);
+    return TRUE;
+}
+
+static void on_emptied(const GError *error, gpointer data)
+{
+    struct folder *folder = data;
+
+    folder->making_way = FALSE;
+    g_clear_handle_id(&folder->patience, g_source_remove);
+    if (folder->state == STATE_MOUNTED && !error && !folder_holds_files(folder)) {
+        folder->aside_until = time_now() + FOLDER_ASIDE;
+        folder->wanted = FALSE;
+        folder->goal = GOAL_PLAIN;
+    }
+    folder->context->changed(folder, folder->context->data);
+    advance(folder);
+    let_remover_go_on(folder);
+}
+
+static gboolean on_patience_ended(gpointer data)
+{
+    struct folder *folder = data;
+
+    folder->patience = 0;
+    if (folder->mount)
+        removal_go_on(folder->mount);
+    return G_SOURCE_REMOVE;
+}
+
+/* The remover's rmdir needs the plain copy to be empty too, and the mount to be gone. */
+static gboolean make_way(const struct caller *remover, gpointer data)
+{
+    struct folder *folder = data;
+
+    folder->context->removing(remover->process, folder->context->data);
+    if (folder->state == STATE_MOUNTED && !folder->making_way) {
+        folder->making_way = TRUE;
+        folder->patience = g_timeout_add(REMOVER_PATIENCE_MS, on_patience_ended, folder);
+        mirror_flush(folder->mirror, MIRROR_COMPLETE, on_emptied, folder);
+    }
+    return folder->patience || folder->unmounter;
+}
+
+static gboolean has_room(guint64 bytes, gpointer data)
+{
+    const struct folder *folder = data;
+
+    return datadir_has_room(folder->context->paths, bytes);
+}
+
+static gboolean make_mount(struct folder *folder)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *current = mirror_current_path(folder->mirror);
+
+    /* Deleted or moved while it was adopted. The next scan finds what is there now. */
+    if (g_strcmp0(current, folder->path) != 0) {
+        folder->wanted = FALSE;
+        folder_follow_move(folder);
+        return FALSE;
+    }
+
+    struct mount_setup setup = {
+        .path = folder->path,
+        .source = folder->context->paths->source,
+        .folder = folder->tree,
+        .resolver = folder->context->resolver,
+        .must_wait = must_wait,
+        .has_room = has_room,
+        .ended = on_mount_ended,
+        .data = folder,
+    };
+    folder->mount = mount_new(&setup, &error);
+    if (!folder->mount) {
+        fail(folder, error->message);
+        return FALSE;
+    }
+    removal_watch(folder->mount, make_way);
+    folder->mounted_at = g_get_monotonic_time();
+    g_message("mounted %s", folder->path);
+    enter(folder, STATE_MOUNTED);
+    return TRUE;
+}
+
+/* Takes the next step, unless one is under way. */
+static void advance(struct folder *folder)
+{
+    enum folder_goal goal = folder->failure ? GOAL_PLAIN : folder->goal;
+
+    if (folder->state == STATE_PLAIN && goal != GOAL_PLAIN) {
+        start_adopting(folder);
+    } else if (folder->state == STATE_MOUNTED && goal != GOAL_MOUNTED) {
+        start_unmounting(folder);
+    } else if (folder->state == STATE_OPEN && !folder_is_busy(folder)) {
+        if (goal == GOAL_PLAIN || (goal == GOAL_MOUNTED && !make_mount(folder)))
+            start_completing(folder);
+    }
+}
+
+void folder_aim(struct folder *folder, enum folder_goal goal)
+{
+    folder->goal = goal;
+    advance(folder);
+}
+
+gboolean folder_is_busy(const struct folder *folder)
+{
+    return folder->state == STATE_ADOPTING || folder->state == STATE_UNMOUNTING ||
+           folder->state == STATE_COMPLETING || folder->taking_in || folder->making_way;
+}
+
+void folder_drop_mount(struct folder *folder)
+{
+    if (folder->state == STATE_MOUNTED)
+        start_unmounting(folder);
+}
+
+gboolean folder_follow_move(struct folder *folder)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *current = folder->mirror ? mirror_current_path(folder->mirror) : NULL;
+
+    if (!current || strcmp(current, folder->path) == 0)
+        return FALSE;
+    g_message("%s has moved to %s", folder->path, current);
+    text_replace(&folder->path, g_steal_pointer(&current));
+    if (!tree_folder_move(folder->tree, folder->path, &error))
+        fail(folder, error->message);
+    folder->context->changed(folder, folder->context->data);
+    return TRUE;
+}
+
+gboolean folder_holds_files(const struct folder *folder)
+{
+    gboolean has;
+
+    return !folder->tree ||
+           !db_entry_has_children(folder->context->db, tree_folder_id(folder->tree), "", &has,
+                                  NULL) ||
+           has;
+}
+
+/* A folder that was never adopted has a root in the store too, and that is nothing to copy. */
+static gboolean has_real_work(GPtrArray *dirty)
+{
+    const struct db_plain *first = dirty->len ? dirty->pdata[0] : NULL;
+
+    return dirty->len > 1 || (first && (*first->path || first->copied.mode));
+}
+
+static gboolean check_behind(struct folder *folder, GError **error)
+{
+    struct db *db = folder->context->db;
+    gint64 id = tree_folder_id(folder->tree);
+    g_autoptr(GPtrArray) to_put = db_plain_to_put(db, id, 2, error);
+    g_autoptr(GPtrArray) to_remove = to_put ? db_plain_to_remove(db, id, 1, error) : NULL;
+
+    if (to_remove)
+        folder->behind = has_real_work(to_put) || to_remove->len > 0;
+    return to_remove != NULL;
+}
+
+/* A server that died may have left work for the plain copy, or an index to generate. */
+static void attach(struct folder *folder)
+{
+    const struct folder_context *context = folder->context;
+    g_autoptr(GError) error = NULL;
+
+    folder->tree = tree_attach(context->tree, folder->path, folder->kind, &error);
+    if (!folder->tree || !tree_settle(folder->tree, FALSE, time_now(), &error) ||
+        !check_behind(folder, &error))
+        fail(folder, error->message);
+}
+
+void folder_forgive(struct folder *folder)
+{
+    g_clear_pointer(&folder->failure, g_free);
+    if (!folder->tree)
+        attach(folder);
+}
+
+struct folder *folder_new(const struct folder_context *context, const char *path,
+                          enum folder_kind kind)
+{
+    struct folder *folder = g_rc_box_new0(struct folder);
+
+    folder->context = context;
+    folder->path = g_strdup(path);
+    folder->kind = kind;
+    attach(folder);
+    return folder;
+}
+
+void folder_detach(struct folder *folder)
+{
+    g_clear_pointer(&folder->tree, tree_detach);
+}
+
+void folder_abandon(struct folder *folder, const GError *error)
+{
+    folder_detach(folder);
+    fail(folder, error->message);
+}
+
+struct folder *folder_ref(struct folder *folder)
+{
+    return g_rc_box_acquire(folder);
+}
+
+static void folder_clear(gpointer data)
+{
+    struct folder *folder = data;
+
+    folder_detach(folder);
+    g_free(folder->path);
+    g_free(folder->failure);
+    g_free(folder->refusal);
+}
+
+void folder_unref(struct folder *folder)
+{
+    g_rc_box_release_full(folder, folder_clear);
+}

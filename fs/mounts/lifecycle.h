@@ -1,0 +1,110 @@
+/*
+ * The life of one folder: adopted, mounted, unmounted, copied out.
+ *
+ *   PLAIN -> ADOPTING -> OPEN -> MOUNTED -> UNMOUNTING -> OPEN -> COMPLETING -> PLAIN
+ *
+ * Its owner says what the goal is, and the folder takes the steps, on the event loop. A step that
+ * fails leaves it plain until folder_forgive().
+ *
+ * When a program is about to remove the folder, it makes way by itself, and stays plain for a
+ * moment.
+ */
+#pragma once
+
+#include "fs/fuse/mount.h"
+#include "fs/mirror/mirror.h"
+#include "fs/config/paths.h"
+#include "store/base/limits.h"
+
+enum folder_state {
+    STATE_PLAIN,
+    STATE_ADOPTING,
+    STATE_OPEN, /* kept alike with the tree, and not mounted */
+    STATE_MOUNTED,
+    STATE_UNMOUNTING,
+    STATE_COMPLETING,
+};
+
+enum folder_goal {
+    GOAL_PLAIN,
+    GOAL_OPEN,
+    GOAL_MOUNTED,
+};
+
+/* How long a folder stays out of the way of a command that removes or replaces it. */
+#define FOLDER_ASIDE (2 * SECOND)
+
+struct folder;
+
+/* What all folders share. */
+struct folder_context {
+    struct paths *paths;
+    struct db *db;
+    struct tree *tree;
+    struct resolver *resolver;
+    enum mirror_mode mirror_mode;
+    /* Its state or path has changed. Must not call back into the folder. */
+    void (*changed)(struct folder *folder, gpointer data);
+    /* This process is about to remove one. */
+    void (*removing)(const char *process, gpointer data);
+    gpointer data;
+};
+
+/* Reference-counted. The last reference may go only while it is plain. */
+struct folder {
+    const struct folder_context *context;
+    char *path;
+    enum folder_kind kind;
+    struct tree_folder *tree; /* NULL if the store refused it, or once detached */
+
+    enum folder_state state;
+    enum folder_goal goal;
+    char *failure;   /* why a step failed, or NULL */
+    gboolean behind; /* the store may have something that the plain copy lacks */
+    gboolean stuck;  /* it could not be unmounted */
+
+    struct mirror *mirror; /* unless plain */
+    struct mount *mount;
+    gint64 mounted_at; /* monotonic, in microseconds */
+    gboolean taking_in;
+    gboolean making_way;     /* its copy is being completed for a remover, who waits */
+    gint64 aside_until;      /* it is not wanted before then; or 0 */
+    guint patience;          /* a source, while making way */
+    guint unmounter, linger; /* sources, while unmounting */
+
+    /* The owner's: see choose.h. */
+    gboolean found, covered, has_files, in_use, paused;
+    gboolean needed, wanted;
+    char *refusal;
+    gint64 keep_until;
+    guint holds;
+};
+
+/* Attaches it to the tree. If that fails, so has the folder. */
+struct folder *folder_new(const struct folder_context *context, const char *path,
+                          enum folder_kind kind);
+struct folder *folder_ref(struct folder *folder);
+void folder_unref(struct folder *folder);
+
+/* Takes a plain folder out of the tree for good. */
+void folder_detach(struct folder *folder);
+
+/* Fails a new folder because the transaction that recorded it did. */
+void folder_abandon(struct folder *folder, const GError *error);
+
+void folder_aim(struct folder *folder, enum folder_goal goal);
+
+/* Whether a step is under way. */
+gboolean folder_is_busy(const struct folder *folder);
+
+/* Forgets a failure, so that the next goal is tried. */
+void folder_forgive(struct folder *folder);
+
+/* Lets go of a mount that someone has detached while files were open, so it is made again. */
+void folder_drop_mount(struct folder *folder);
+
+/* Follows a rename of a folder above it. Returns whether there was one. */
+gboolean folder_follow_move(struct folder *folder);
+
+/* Whether the store has anything in it. TRUE in doubt. */
+gboolean folder_holds_files(const struct folder *folder);

@@ -1,0 +1,21 @@
+/*
+ * Makes a handoffs folder again that was moved or removed under a server, since no agent would. It
+ * leaves a moment for whatever is to take the old one's place, and waits for an `rm -rf` to end.
+ */
+#pragma once
+
+#include "fs/mounts/watch_folders.h"
+
+/* Starts as all zero. */
+struct remake {
+    gint64 missing_since; /* or 0 */
+    char *remover;        /* a process, or NULL */
+};
+
+/* This process is removing a folder, and perhaps those above it. */
+void remake_await(struct remake *remake, const char *process);
+
+/* Call after each scan. */
+void remake_consider(struct remake *remake, struct discovery *discovery, gint64 now);
+
+void remake_clear(struct remake *remake);

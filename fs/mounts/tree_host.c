@@ -1,0 +1,150 @@
+#include "fs/mounts/tree_host.h"
+
+#include "store/os/process.h"
+#include "store/base/limits.h"
+#include "store/base/worker.h"
+
+#define MAKE_FOLDER_MS 250
+#define SERVE_FOLDER_MS 3000
+
+/* A callback that the engine must outlast. */
+struct errand {
+    struct engine *engine;
+    tree_ready_func done;
+    gpointer data;
+};
+
+static struct place *host_locate(const char *path, gboolean *unknown, gpointer data)
+{
+    struct engine *engine = data;
+
+    return resolver_locate(engine->context.resolver, path, unknown);
+}
+
+static void make_folder(gpointer path)
+{
+    if (g_mkdir_with_parents(path, 0700) != 0)
+        g_warning("cannot make %s: %s", (const char *)path, g_strerror(errno));
+}
+
+static char *host_memory_folder(const char *main_root, gboolean create, gpointer data)
+{
+    struct engine *engine = data;
+    char *path =
+        scan_memory_folder(discovery_latest(engine->discovery), engine->context.paths, main_root);
+
+    if (!create || engine->mode != ENGINE_SERVE)
+        return path;
+
+    struct folder *folder = engine_find_folder(engine, path, NULL, NULL);
+    if (!folder) {
+        /* The caller is about to follow a link to it. */
+        char *copy = g_strdup(path);
+
+        if (worker_wait(make_folder, g_free, copy, MAKE_FOLDER_MS))
+            g_free(copy);
+    } else if (!folder->needed) {
+        engine_keep_a_while(engine, folder);
+        discovery_scan_soon(engine->discovery);
+    }
+    return path;
+}
+
+static gboolean host_is_served(const char *path, gpointer engine)
+{
+    const struct folder *folder = engine_find_folder(engine, path, NULL, NULL);
+
+    if (!folder || !folder->mirror || folder->state == STATE_ADOPTING ||
+        folder->state == STATE_COMPLETING)
+        return FALSE;
+    /* Just before its mount, a writer would read the plain copy back before that has the write. */
+    return folder->state != STATE_OPEN || engine_goal_of(engine, folder) != GOAL_MOUNTED;
+}
+
+static gboolean host_is_being_written(const char *folder_path, const char *path, gpointer engine)
+{
+    const struct folder *folder = engine_find_folder(engine, folder_path, NULL, NULL);
+
+    return folder && folder->mount && mount_is_writing(folder->mount, path);
+}
+
+static struct errand *errand_new(struct engine *engine, tree_ready_func done, gpointer data)
+{
+    struct errand errand = {.engine = engine, .done = done, .data = data};
+
+    engine->errands++;
+    return g_memdup2(&errand, sizeof errand);
+}
+
+static void errand_end(gpointer data)
+{
+    g_autofree struct errand *errand = data;
+
+    errand->engine->errands--;
+    errand->done(errand->data);
+}
+
+static void host_inquire(struct inquiry *inquiry, tree_ready_func done, gpointer done_data,
+                         gpointer data)
+{
+    struct engine *engine = data;
+
+    resolver_inquire(engine->context.resolver, inquiry, errand_end,
+                     errand_new(engine, done, done_data));
+}
+
+static void host_serve_memory(const char *main_root, tree_ready_func done, gpointer done_data,
+                              gpointer data)
+{
+    struct engine *engine = data;
+
+    g_free(host_memory_folder(main_root, TRUE, engine));
+    discovery_scan_soon(engine->discovery);
+    engine_when_settled(engine, SERVE_FOLDER_MS, errand_end, errand_new(engine, done, done_data));
+}
+
+static void host_found_checkout(gpointer data)
+{
+    sync_nudge(((struct engine *)data)->sync, TRUE);
+}
+
+static gboolean on_tick(gpointer data)
+{
+    struct engine *engine = data;
+
+    engine->tick = 0;
+    tree_tick(engine->context.tree, time_now());
+    return G_SOURCE_REMOVE;
+}
+
+static void host_wake(gint64 time, gpointer data)
+{
+    struct engine *engine = data;
+    gint64 now = time_now();
+    gint64 delay = time > now ? MIN(time - now, DAY) / (SECOND / G_USEC_PER_SEC) : 0;
+    gint64 due = g_get_monotonic_time() + delay;
+
+    /* The wall clock may have been set since the last call, so only delays can be compared. */
+    if (engine->tick && g_source_get_ready_time(g_main_context_find_source_by_id(
+                            NULL, engine->tick)) <= due + G_TIME_SPAN_MILLISECOND)
+        return;
+    g_clear_handle_id(&engine->tick, g_source_remove);
+    engine->tick = g_timeout_add((guint)(delay / G_TIME_SPAN_MILLISECOND) + 1, on_tick, engine);
+}
+
+struct tree_host host_of(struct engine *engine)
+{
+    return (struct tree_host){
+        .home = engine->settings->paths->home,
+        .is_running = process_is_running,
+        .locate = host_locate,
+        .memory_folder = host_memory_folder,
+        .wake = host_wake,
+        .data = engine,
+        .is_served = host_is_served,
+        .inquire = host_inquire,
+        .serve_memory = host_serve_memory,
+        .found_checkout = host_found_checkout,
+        .is_being_written = host_is_being_written,
+    };
+}

@@ -1,0 +1,6 @@
+/* What the tree asks of the world outside it, answered from an engine. */
+#pragma once
+
+#include "fs/mounts/engine.h"
+
+struct tree_host host_of(struct engine *engine);

@@ -1,6 +1,0 @@
-/* What the tree asks of the world outside it, answered from an engine. */
-#pragma once
-
-#include "fs/server/engine.h"
-
-struct tree_host host_of(struct engine *engine);

@@ -1,0 +1,169 @@
+#include "fs/sync/apply.h"
+
+#include "fs/core/sessions.h"
+#include "fs/core/files.h"
+#include "fs/handoffs/rules.h"
+#include "fs/handoffs/latest.h"
+#include "fs/memory/index.h"
+#include "fs/memory/topics.h"
+#include "fs/handoffs/format/name.h"
+
+gboolean tree_is_shared_path(enum folder_kind kind, const char *path)
+{
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+
+    for (char **name = names; *name; name++)
+        if (!**name || strlen(*name) > LIMIT_NAME_BYTES ||
+            (name[1] && (latest_is_name(*name) || index_page_number(*name))))
+            return FALSE;
+    return path_is_document(path) && files_check_path(path, NULL) &&
+           (kind == FOLDER_MEMORY || (handoffs_role(path) != ROLE_OTHER && !latest_is_name(path)));
+}
+
+gboolean tree_is_consumed_path(const char *path)
+{
+    return handoffs_role(path) == ROLE_CONSUMED;
+}
+
+/* Its root is no path, so it is never found here, and the handoff goes by its branch. */
+static struct place *remote_place(const struct tree_remote_author *author)
+{
+    g_autofree char *root = g_strconcat(author->machine, ":", path_name(author->project), NULL);
+    struct place *place = place_of_path(root);
+
+    g_free(place->project);
+    g_free(place->name);
+    g_free(place->checkout);
+    place->is_git = TRUE;
+    place->project = g_strdup(author->project);
+    place->name = g_strdup(path_name(author->project));
+    place->checkout =
+        g_strconcat(REMOTE_SESSION_PREFIX, author->machine, ":", author->project, NULL);
+    place->branch = g_strdup(author->branch);
+    place->commit = g_strdup(author->commit);
+    return place;
+}
+
+static struct caller *remote_caller(const struct tree_remote_author *author)
+{
+    struct caller *caller = caller_new();
+    g_autofree char *session = caller_printable(author->session ? author->session : "");
+
+    caller->process = g_strdup("");
+    caller->program = g_strdup("");
+    caller->kind = SESSION_NAMED;
+    caller->manual = TRUE;
+    caller->session = g_strconcat(REMOTE_SESSION_PREFIX, author->machine, ":", session, NULL);
+    caller->label = g_strconcat(session, *session ? " on " : "", author->machine, NULL);
+    caller->place = author->project ? remote_place(author) : NULL;
+    return caller;
+}
+
+/* Whether the entry is a file with these bytes. Either may be NULL. */
+static gboolean holds(const struct tree_call *call, const struct db_entry *entry, GBytes *bytes)
+{
+    g_autoptr(GBytes) own =
+        entry && bytes && S_ISREG(entry->mode) ? files_read(call, entry, NULL) : NULL;
+
+    return own && g_bytes_equal(own, bytes);
+}
+
+static gboolean import_notes(const struct tree_call *call, const struct tree_remote_change *change,
+                             GError **error)
+{
+    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
+    GBytes *written = change->content ? change->content : nothing;
+    g_auto(IndexState) state = {0};
+    guint lines = 0;
+    gsize size;
+    const char *text = bytes_data(written, &size);
+
+    return tree_may_add(call->folder, INDEX_NAME, text, size, &lines, error) &&
+           index_state_load(call, &state, error) &&
+           pages_save_notes(call, &state,
+                            notes_merge(state.notes, change->base, written, call->now), FILES_KEEP,
+                            change->content ? VERSION_WRITE : VERSION_DELETE, error);
+}
+
+static gboolean import_topic(const struct tree_call *call, const struct db_entry *entry,
+                             const struct tree_remote_change *change, GError **error)
+{
+    struct tree_import topic = {
+        change->path,    entry && S_ISREG(entry->mode) ? entry->mode : S_IFREG | 0644,
+        change->content, change->mtime,
+        change->base,    NULL};
+
+    if (pages_is_page_text(change->path, change->content))
+        return failure(error, EINVAL, "%s is generated text", change->path);
+    return holds(call, entry, change->content) || call->folder->rules->import(call, &topic, error);
+}
+
+static char *name_aside(const struct tree_call *call, const char *path, GError **error)
+{
+    const char *suffix = handoff_ending(path);
+    g_autofree char *stem = g_strndup(path, (gsize)(suffix - path));
+
+    return files_free_name(call, stem, suffix, error);
+}
+
+/* By a rename, a handoff that was consumed elsewhere keeps its author here. */
+static gboolean import_rename(const struct tree_call *call, struct db_entry *former,
+                              const struct tree_remote_change *change, GError **error)
+{
+    g_autoptr(Caller) mover = remote_caller(&(struct tree_remote_author){.machine = change->mover});
+    struct tree_call as_mover = {call->folder, mover, call->now};
+    g_autoptr(DbEntry) place = files_prepare(call, change->path, error);
+
+    return place && actor_meet(call->folder->tree, mover, call->now, error) &&
+           files_move(&as_mover, former, change->path, error);
+}
+
+static gboolean import_handoff(const struct tree_call *call, struct db_entry *entry,
+                               const struct tree_remote_change *change, GError **error)
+{
+    struct tree_change write = {change->content, FALSE, {0, change->mtime}};
+    gboolean is_replaced = change->is_same_file && holds(call, entry, change->base);
+    g_autoptr(DbEntry) former = NULL;
+
+    if (change->is_same_file && holds(call, entry, change->content))
+        return TRUE;
+    /* Its project has another remote now. */
+    if (g_strcmp0(change->former, change->path) == 0 && holds(call, entry, change->content))
+        return files_delete(call, entry, error) && files_write(call, change->path, &write, error);
+    if (entry && !is_replaced) {
+        g_autofree char *aside = name_aside(call, change->path, error);
+
+        if (aside && change->gives_way)
+            return files_write(call, aside, &write, error);
+        if (!aside || !files_move(call, entry, aside, error))
+            return FALSE;
+    }
+    if (change->former && !is_replaced && !files_find(call, change->former, &former, error))
+        return FALSE;
+    return holds(call, former, change->content) ? import_rename(call, former, change, error)
+                                                : files_write(call, change->path, &write, error);
+}
+
+gboolean tree_import_remote(struct tree_folder *folder, const struct tree_remote_change *change,
+                            gint64 now, GError **error)
+{
+    g_autoptr(Caller) caller = remote_caller(&change->author);
+    struct tree_call call = {folder, caller, now};
+    gboolean is_memory = folder->kind == FOLDER_MEMORY;
+    g_autoptr(DbEntry) entry = NULL;
+
+    if (!actor_meet(folder->tree, caller, now, error))
+        return FALSE;
+    if (is_memory && g_str_equal(change->path, INDEX_NAME))
+        return import_notes(&call, change, error);
+    if (!files_find(&call, change->path, &entry, error))
+        return FALSE;
+    /* A deletion loses to an edit. */
+    if (!change->content)
+        return !(is_memory || change->is_same_file) || !holds(&call, entry, change->base) ||
+               files_delete(&call, entry, error);
+    if (entry && !S_ISREG(entry->mode))
+        return failure_on(error, EISDIR, change->path);
+    return is_memory ? import_topic(&call, entry, change, error)
+                     : import_handoff(&call, entry, change, error);
+}

@@ -1,0 +1,226 @@
+#include "fs/sync/merge_branches.h"
+
+#include "fs/sync/layout.h"
+#include "fs/sync/apply.h"
+#include "fs/handoffs/format/name.h"
+#include "fs/memory/format/notes.h"
+#include "store/base/bytes.h"
+#include "store/base/path.h"
+#include "store/text/merge.h"
+
+enum side {
+    BASE,
+    EARLIER,
+    LATER,
+    SIDES,
+};
+
+struct merging {
+    struct depot *depot;
+    const char *commits[SIDES];
+    GTree *listings[SIDES];
+    GTree *result; /* starts as the later side */
+};
+
+static void put(struct merging *m, const char *name, const char *blob)
+{
+    g_tree_replace(m->result, g_strdup(name), g_strdup(blob));
+}
+
+static gboolean is_free(const struct merging *m, const char *name)
+{
+    return !g_tree_lookup(m->result, name) && !g_tree_lookup(m->listings[EARLIER], name);
+}
+
+/* Keeps the earlier side's file beside the later one's: a handoff as X-2.md, else as a conflict. */
+static void keep_beside(struct merging *m, const char *name, gboolean is_handoff)
+{
+    g_autoptr(GHashTable) authors = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    const char *suffix = is_handoff ? handoff_ending(name) : name + strlen(name) - strlen(".md");
+    g_autofree char *beside = NULL;
+
+    g_hash_table_insert(authors, (gpointer)name, NULL);
+    depot_find_authors(m->depot, m->commits[EARLIER], authors);
+
+    g_autofree char *machine = layout_machine(g_hash_table_lookup(authors, name));
+    g_autofree char *stem =
+        g_strdup_printf("%.*s%s%s", (int)(suffix - name), name, is_handoff ? "" : ".conflict-",
+                        is_handoff ? "" : machine);
+    for (guint number = 1; !beside || !is_free(m, beside); number++) {
+        text_replace(&beside, path_numbered(stem, number, suffix));
+    }
+    put(m, beside, g_tree_lookup(m->listings[EARLIER], name));
+}
+
+/* NULL for a file that is absent, or too large to be taken by any machine. */
+static gboolean read_side(const struct merging *m, enum side side, const char *name, GBytes **bytes,
+                          GError **error)
+{
+    const char *blob = g_tree_lookup(m->listings[side], name);
+    g_autoptr(GError) cause = NULL;
+
+    *bytes = blob ? depot_read(m->depot, blob, &cause) : NULL;
+    if (!cause || cause->code == EFBIG)
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return FALSE;
+}
+
+static gboolean same_handoff(GBytes *one, GBytes *other)
+{
+    g_autoptr(GBytes) a = one ? layout_take_header(one, NULL) : NULL;
+    g_autoptr(GBytes) b = other ? layout_take_header(other, NULL) : NULL;
+
+    return a && b && g_bytes_equal(a, b);
+}
+
+static GBytes *merge_notes(GBytes *base, GBytes *earlier, GBytes *later)
+{
+    g_autoptr(Notes) notes = notes_new(earlier, NULL, 0);
+    g_autoptr(Notes) merged = notes_merge(notes, base, later, 0);
+
+    return g_bytes_ref(merged->text);
+}
+
+static gboolean merge_file(struct merging *m, const char *name, const struct layout_name *parsed,
+                           GError **error)
+{
+    g_autoptr(GBytes) base = NULL, earlier = NULL, later = NULL, merged = NULL;
+    gboolean conflict = FALSE;
+
+    if (!read_side(m, BASE, name, &base, error) || !read_side(m, EARLIER, name, &earlier, error) ||
+        !read_side(m, LATER, name, &later, error))
+        return FALSE;
+    if (parsed->kind == FOLDER_HANDOFFS && same_handoff(later, base))
+        put(m, name, g_tree_lookup(m->listings[EARLIER], name));
+    else if (parsed->kind == FOLDER_HANDOFFS)
+        conflict = !same_handoff(earlier, later) && !same_handoff(earlier, base);
+    else if (earlier && later && g_str_equal(parsed->path, INDEX_NAME))
+        merged = merge_notes(base, earlier, later);
+    else if (merge_is_possible(base) && merge_is_possible(earlier) && merge_is_possible(later))
+        merged = merge_three_way(base, earlier, later, &conflict);
+    else
+        conflict = TRUE;
+    if (conflict)
+        keep_beside(m, name, parsed->kind == FOLDER_HANDOFFS);
+
+    g_autofree char *blob = merged ? depot_write(m->depot, merged, error) : NULL;
+    if (blob)
+        put(m, name, blob);
+    return blob || !merged;
+}
+
+/* Brings what the earlier side did to one name into the result. A deletion loses to an edit. */
+static gboolean merge_name(struct merging *m, const char *name, GError **error)
+{
+    const char *base = g_tree_lookup(m->listings[BASE], name);
+    const char *earlier = g_tree_lookup(m->listings[EARLIER], name);
+    const char *later = g_tree_lookup(m->listings[LATER], name);
+    g_auto(LayoutName) parsed = {0};
+
+    if (g_strcmp0(earlier, base) == 0 || g_strcmp0(earlier, later) == 0)
+        return TRUE;
+    if (!earlier) {
+        if (g_strcmp0(later, base) == 0)
+            g_tree_remove(m->result, name);
+        return TRUE;
+    }
+    if (later && g_strcmp0(later, base) != 0)
+        return !layout_parse(name, &parsed) || merge_file(m, name, &parsed, error);
+    if (later || depot_has_room(m->result, name))
+        put(m, name, earlier);
+    else if (layout_parse(name, &parsed))
+        keep_beside(m, name, parsed.kind == FOLDER_HANDOFFS);
+    return TRUE;
+}
+
+static gboolean merge_listings(struct merging *m, GError **error)
+{
+    for (GTreeNode *node = g_tree_node_first(m->listings[BASE]); node;
+         node = g_tree_node_next(node))
+        if (!g_tree_lookup(m->listings[EARLIER], g_tree_node_key(node)) &&
+            !merge_name(m, g_tree_node_key(node), error))
+            return FALSE;
+    for (GTreeNode *node = g_tree_node_first(m->listings[EARLIER]); node;
+         node = g_tree_node_next(node))
+        if (!merge_name(m, g_tree_node_key(node), error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean join(struct depot *depot, char **head, const char *commit, GError **error);
+
+/*
+ * Where branches have merged each other there are several bases, and their merge stands for them.
+ */
+static gboolean find_base(struct depot *depot, const char *one, const char *other, char **base,
+                          GError **error)
+{
+    g_autoptr(GPtrArray) bases = depot_merge_bases(depot, one, other);
+
+    for (guint i = 0; i < bases->len; i++)
+        if (!join(depot, base, bases->pdata[i], error))
+            return FALSE;
+    return TRUE;
+}
+
+static char *merge(struct depot *depot, const char *one, const char *other, GError **error)
+{
+    gint64 one_time = depot_commit_time(depot, one), other_time = depot_commit_time(depot, other);
+    gboolean in_order = one_time != other_time ? one_time < other_time : strcmp(one, other) < 0;
+    const char *earlier = in_order ? one : other, *later = in_order ? other : one;
+    g_autofree char *base = NULL;
+    g_autoptr(GTree) old =
+        find_base(depot, earlier, later, &base, error) ? depot_list(depot, base, error) : NULL;
+    g_autoptr(GTree) first = old ? depot_list(depot, earlier, error) : NULL;
+    g_autoptr(GTree) second = first ? depot_list(depot, later, error) : NULL;
+    g_autoptr(GTree) result = second ? depot_list(depot, later, error) : NULL;
+    struct merging m = {depot, {base, earlier, later}, {old, first, second}, result};
+
+    if (!result || !merge_listings(&m, error))
+        return NULL;
+    return depot_commit(depot,
+                        &(struct depot_change){result,
+                                               {later, earlier},
+                                               "batonfs",
+                                               "Merge two machines' changes\n",
+                                               MAX(one_time, other_time)},
+                        error);
+}
+
+/* Makes `*head`, which may be NULL, contain `commit` too. */
+static gboolean join(struct depot *depot, char **head, const char *commit, GError **error)
+{
+    g_autofree char *old = g_steal_pointer(head);
+
+    if (old && depot_contains(depot, old, commit))
+        *head = g_steal_pointer(&old);
+    else if (!old || depot_contains(depot, commit, old))
+        *head = g_strdup(commit);
+    else
+        *head = merge(depot, old, commit, error);
+    return *head != NULL;
+}
+
+static gboolean is_contained(struct depot *depot, GPtrArray *tips, const char *commit)
+{
+    for (guint i = 0; i < tips->len; i++) {
+        const char *tip = ((const struct depot_tip *)tips->pdata[i])->commit;
+
+        if (!g_str_equal(tip, commit) && depot_contains(depot, tip, commit))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean sync_merge_tips(struct depot *depot, GPtrArray *tips, char **head, GError **error)
+{
+    *head = NULL;
+    for (guint i = 0; i < tips->len; i++) {
+        const char *commit = ((const struct depot_tip *)tips->pdata[i])->commit;
+
+        if (!is_contained(depot, tips, commit) && !join(depot, head, commit, error))
+            return FALSE;
+    }
+    return TRUE;
+}

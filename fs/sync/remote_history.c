@@ -1,0 +1,126 @@
+#include "fs/sync/remote_history.h"
+
+#include "store/base/limits.h"
+#include "store/db/content.h"
+#include "store/db/sync.h"
+
+struct candidate {
+    struct db_shared shared; /* owns its strings; the blob is NULL until it is found */
+    char *checksum;
+    gboolean is_handoff;
+};
+
+struct sync_past {
+    GHashTable *candidates; /* by name */
+    struct depot *depot;    /* during the search */
+    guint left;
+};
+
+static void candidate_free(gpointer data)
+{
+    struct candidate *candidate = data;
+
+    g_free(candidate->shared.name);
+    g_free(candidate->shared.path);
+    g_free(candidate->shared.blob);
+    g_free(candidate->checksum);
+    g_free(candidate);
+}
+
+void sync_past_free(struct sync_past *past)
+{
+    g_hash_table_unref(past->candidates);
+    g_free(past);
+}
+
+gboolean sync_past_is_empty(const struct sync_past *past)
+{
+    return g_hash_table_size(past->candidates) == 0;
+}
+
+static gboolean add_share(struct sync_past *past, const struct share *share, GError **error)
+{
+    g_autoptr(GHashTable) files = share_files(share, 0, error);
+    GHashTableIter iter;
+    gpointer name, value;
+
+    if (!files)
+        return FALSE;
+    g_hash_table_iter_init(&iter, files);
+    while (g_hash_table_iter_next(&iter, &name, &value)) {
+        const struct share_file *file = value;
+        g_autoptr(GBytes) text = db_content_get(share->site->db, file->content, error);
+
+        if (!text)
+            return FALSE;
+
+        struct candidate candidate = {
+            {share->id, g_strdup(name), g_strdup(file->path), NULL, file->content},
+            g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, text),
+            !share->prefix};
+        g_hash_table_replace(past->candidates, candidate.shared.name,
+                             g_memdup2(&candidate, sizeof candidate));
+    }
+    return TRUE;
+}
+
+struct sync_past *sync_past_new(const struct sync_site *site, GError **error)
+{
+    g_autoptr(GPtrArray) shares = share_list(site, error);
+    struct sync_past *past = g_new0(struct sync_past, 1);
+    gboolean ok = shares != NULL;
+
+    past->candidates = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, candidate_free);
+    for (guint i = 0; ok && i < shares->len; i++) {
+        const struct share *share = shares->pdata[i];
+        gboolean has_shared;
+
+        ok = db_folder_has_shared(site->db, share->id, &has_shared, error) &&
+             (has_shared || add_share(past, share, error));
+    }
+    if (!ok)
+        g_clear_pointer(&past, sync_past_free);
+    return past;
+}
+
+static gboolean compare(const char *name, const char *blob, gpointer data)
+{
+    struct sync_past *past = data;
+    struct candidate *candidate = g_hash_table_lookup(past->candidates, name);
+    g_autoptr(GBytes) file =
+        candidate && !candidate->shared.blob ? depot_read(past->depot, blob, NULL) : NULL;
+
+    if (!file)
+        return TRUE;
+
+    g_autoptr(GBytes) text =
+        candidate->is_handoff ? layout_take_header(file, NULL) : g_bytes_ref(file);
+    g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, text);
+    if (g_str_equal(checksum, candidate->checksum)) {
+        candidate->shared.blob = g_strdup(blob);
+        past->left--;
+    }
+    return past->left > 0;
+}
+
+void sync_past_search(struct sync_past *past, struct depot *depot, const char *head)
+{
+    past->depot = depot;
+    past->left = g_hash_table_size(past->candidates);
+    depot_walk_history(depot, head, compare, past);
+}
+
+gboolean sync_past_record(const struct sync_past *past, struct db *db, GError **error)
+{
+    GHashTableIter iter;
+    gpointer value;
+
+    g_hash_table_iter_init(&iter, past->candidates);
+    while (g_hash_table_iter_next(&iter, NULL, &value)) {
+        const struct db_shared *shared = &((const struct candidate *)value)->shared;
+
+        if (shared->blob && !db_shared_agree(db, shared, time_now(), error))
+            return FALSE;
+    }
+    return TRUE;
+}

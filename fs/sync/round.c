@@ -1,0 +1,410 @@
+#include "fs/sync/round.h"
+
+#include "fs/sync/check_remote.h"
+#include "fs/sync/removed_folders.h"
+#include "fs/sync/receive.h"
+#include "fs/sync/merge_branches.h"
+#include "fs/sync/send.h"
+#include "fs/sync/remote_history.h"
+#include "store/base/bytes.h"
+#include "store/base/limits.h"
+#include "store/base/worker.h"
+#include "store/db/sync.h"
+#include "store/db/version.h"
+#include "store/git/remote.h"
+
+struct sync_round;
+typedef gboolean (*step_func)(struct sync_round *round, GError **error);
+
+/* Only one step runs at a time, so none of this needs a lock. */
+struct sync_round {
+    const struct sync_site *site;
+    struct sync_progress *progress;
+    struct sync_mark *mark;
+    gboolean online, is_asked;
+    gint cancelled;
+    sync_round_func done;
+    gpointer data;
+    struct sync_outcome outcome;
+
+    step_func work, next; /* the one for the worker, and what follows it on the loop */
+    guint waits;
+
+    struct db_sync *state;
+    struct sync_check *check;
+    GPtrArray *gone;
+    struct depot *depot;
+    GPtrArray *tips;
+    char *head; /* NULL while the remote is empty */
+    GTree *listing;
+    gboolean is_related, has_landed; /* the remote still has the anchors, and the last push */
+    struct sync_past *past;
+    struct sync_judgement judgement;
+    struct sync_in *in;
+    struct sync_out *out;
+    gint64 gathered; /* the newest version by then */
+    guint to_send;
+};
+
+static struct remote remote_of(struct sync_round *round)
+{
+    return (struct remote){round->site->depot, round->state->url, round->site->seconds,
+                           &round->cancelled};
+}
+
+void sync_mark_clear(struct sync_mark *mark)
+{
+    g_free(mark->head);
+    *mark = (struct sync_mark){0};
+}
+
+static void move_mark(struct sync_round *round)
+{
+    if (round->outcome.error || round->outcome.wants_more || !round->out ||
+        sync_out_leaves_work(round->out))
+        return;
+    text_replace(&round->mark->head, g_strdup(round->head));
+    round->mark->version = round->gathered;
+}
+
+static void finish(struct sync_round *round)
+{
+    move_mark(round);
+    g_clear_pointer(&round->depot, depot_close);
+    /* It only mirrors the remote, so the remedy for any damage is to fetch it anew. */
+    if (g_error_matches(round->outcome.error, BATON_ERROR, EUCLEAN))
+        depot_delete(round->site->depot, NULL);
+    round->done(&round->outcome, round->data);
+    g_clear_error(&round->outcome.error);
+    db_sync_free(round->state);
+    g_clear_pointer(&round->check, sync_check_free);
+    g_clear_pointer(&round->gone, g_ptr_array_unref);
+    g_clear_pointer(&round->past, sync_past_free);
+    g_clear_pointer(&round->tips, g_ptr_array_unref);
+    g_free(round->head);
+    g_clear_pointer(&round->listing, g_tree_unref);
+    g_clear_pointer(&round->in, sync_in_free);
+    g_clear_pointer(&round->out, sync_out_free);
+    g_free(round);
+}
+
+static void run_work(gpointer data)
+{
+    struct sync_round *round = data;
+
+    round->work(round, &round->outcome.error);
+}
+
+/* Runs the next step, which sets what is to follow it, or nothing to end the round. */
+static void go_on(gpointer data)
+{
+    struct sync_round *round = data;
+    GError **error = &round->outcome.error;
+
+    if (round->waits > 0 && --round->waits > 0)
+        return;
+
+    step_func step = round->next;
+    round->work = round->next = NULL;
+    if (!*error && g_atomic_int_get(&round->cancelled))
+        error_set(error, ECANCELED, "the sync was interrupted");
+    if (*error || !step(round, error) || !round->next)
+        finish(round);
+    else if (round->work)
+        worker_start(run_work, go_on, round);
+    else if (round->waits == 0)
+        worker_defer(go_on, round);
+}
+
+static gboolean then(struct sync_round *round, step_func work, step_func next)
+{
+    round->work = work;
+    round->next = next;
+    return TRUE;
+}
+
+static gboolean in_transaction(struct sync_round *round, enum db_durability durability,
+                               step_func step, GError **error)
+{
+    struct db *db = round->site->db;
+
+    return db_begin(db, durability, error) &&
+           db_end(db, step(round, error) && db_sync_save(db, round->state, error), error);
+}
+
+/* ---- Sending. The steps stand in the reverse of their order. */
+
+static const char *own_tip(const struct sync_round *round)
+{
+    for (guint i = 0; i < round->tips->len; i++) {
+        const struct depot_tip *tip = round->tips->pdata[i];
+
+        if (g_str_equal(tip->branch, round->state->branch))
+            return tip->commit;
+    }
+    return NULL;
+}
+
+static gboolean record_landing(struct sync_round *round, GError **error)
+{
+    if (g_strcmp0(own_tip(round), round->head) != 0)
+        round->state->pushed = time_now();
+    text_replace(&round->state->anchors, g_steal_pointer(&round->state->sending));
+    return db_shared_settle(round->site->db, TRUE, time_now(), error);
+}
+
+static gboolean end_sending(struct sync_round *round, GError **error)
+{
+    round->outcome.sent = round->to_send;
+    round->progress->tally = round->judgement.tally;
+    round->outcome.wants_more = sync_out_has_more(round->out);
+    return in_transaction(round, DB_RELAXED, record_landing, error);
+}
+
+static gboolean push(struct sync_round *round, GError **error)
+{
+    struct remote remote = remote_of(round);
+
+    return g_strcmp0(own_tip(round), round->head) == 0 ||
+           (remote_push(&remote, round->head, round->state->branch, error) &&
+            depot_set_tip(round->depot, round->state->branch, round->head, error));
+}
+
+static gboolean record_sending(struct sync_round *round, GError **error)
+{
+    if (round->online)
+        text_replace(&round->state->sending, g_strdup(round->head));
+    return sync_out_record(round->out, round->online, error);
+}
+
+static gboolean start_pushing(struct sync_round *round, GError **error)
+{
+    round->outcome.wants_more = round->to_send > 0 || sync_out_has_more(round->out);
+    return in_transaction(round, round->online && round->to_send ? DB_DURABLE : DB_RELAXED,
+                          record_sending, error) &&
+           (!round->online || then(round, push, end_sending));
+}
+
+static gboolean commit(struct sync_round *round, GError **error)
+{
+    round->to_send = sync_out_screen(round->out, round->listing);
+    return !round->online ||
+           sync_out_commit(round->out, round->depot, round->listing, &round->head, error);
+}
+
+/* Returns the shares. */
+static GPtrArray *judge(struct sync_round *round, GError **error)
+{
+    struct db *db = round->site->db;
+
+    if (!db_begin(db, DB_RELAXED, error))
+        return NULL;
+
+    g_autoptr(GPtrArray) shares = sync_gone_list_shares(round->site, round->gone, error);
+    round->judgement.tally = round->progress->tally;
+    gboolean ok = shares && accidents_judge(round->site, shares, round->mark->version,
+                                            &round->judgement, time_now(), error);
+    return db_end(db, ok, error) ? g_steal_pointer(&shares) : NULL;
+}
+
+static gboolean gather(struct sync_round *round, GError **error)
+{
+    g_autoptr(GPtrArray) shares = judge(round, error);
+
+    if (!shares || !db_version_newest(round->site->db, &round->gathered, error))
+        return FALSE;
+    round->outcome.is_early = round->judgement.is_deleting && !round->is_asked;
+    if (round->outcome.is_early)
+        return TRUE;
+    round->out = sync_out_gather(round->site, shares, round->listing, round->mark->version, error);
+    round->outcome.is_early = round->out && sync_out_has_open(round->out);
+    return round->out && then(round, commit, start_pushing);
+}
+
+/* ---- Receiving. */
+
+static gboolean read_batch(struct sync_round *round, GError **error)
+{
+    return sync_in_read(round->in, round->depot, error);
+}
+
+static gboolean apply_batch(struct sync_round *round, GError **error)
+{
+    if (!sync_in_apply(round->in, &round->outcome.received, &round->outcome.refused, error))
+        return FALSE;
+    return sync_in_is_done(round->in) ? then(round, NULL, gather)
+                                      : then(round, read_batch, apply_batch);
+}
+
+/* Once another machine's edit is merged into a file, what happened to it here no longer shows. */
+static gboolean plan(struct sync_round *round, GError **error)
+{
+    round->in = sync_in_plan(round->site, round->listing, round->head, error);
+    if (!round->in || sync_in_is_done(round->in))
+        return round->in && then(round, NULL, gather);
+
+    g_autoptr(GPtrArray) shares = judge(round, error);
+    return shares && then(round, read_batch, apply_batch);
+}
+
+static gboolean record_past(struct sync_round *round, GError **error)
+{
+    return sync_past_record(round->past, round->site->db, error);
+}
+
+static gboolean end_recalling(struct sync_round *round, GError **error)
+{
+    return in_transaction(round, DB_RELAXED, record_past, error) && plan(round, error);
+}
+
+static gboolean search_past(struct sync_round *round, GError **error G_GNUC_UNUSED)
+{
+    sync_past_search(round->past, round->depot, round->head);
+    return TRUE;
+}
+
+static gboolean start_recalling(struct sync_round *round, GError **error)
+{
+    if (round->head && !(round->past = sync_past_new(round->site, error)))
+        return FALSE;
+    return round->past && !sync_past_is_empty(round->past) ? then(round, search_past, end_recalling)
+                                                           : plan(round, error);
+}
+
+/* Memory that has waited for a project to be seen on this machine needs a folder now. */
+static gboolean make_folders(struct sync_round *round, GError **error)
+{
+    g_autoptr(GPtrArray) checkouts = db_checkout_list(round->site->db, error);
+
+    for (guint i = 0; checkouts && i < checkouts->len; i++) {
+        const struct db_checkout *checkout = checkouts->pdata[i];
+        g_autofree char *folder = share_folder(round->site, checkout->project, FOLDER_MEMORY);
+        g_autofree char *by_alias =
+            checkout->alias ? share_folder(round->site, checkout->alias, FOLDER_MEMORY) : NULL;
+        g_autofree char *path = tree_memory_path(round->site->tree, checkout);
+
+        if ((depot_has_folder(round->listing, folder) ||
+             depot_has_folder(round->listing, by_alias)) &&
+            !sync_gone_has(round->gone, path) &&
+            tree_serve_memory(round->site->tree, checkout, go_on, round))
+            round->waits++;
+    }
+    return checkouts && then(round, NULL, start_recalling);
+}
+
+/* On a remote that was emptied or rewritten, what is missing was not deleted by any machine. */
+static gboolean record_fetch(struct sync_round *round, GError **error)
+{
+    struct db *db = round->site->db;
+    GString *anchors = g_string_new(NULL);
+    gint64 now = time_now();
+    gboolean ok = db_shared_settle(db, round->has_landed, now, error) &&
+                  (round->is_related || db_shared_clear(db, error));
+
+    for (guint i = 0; ok && i < round->tips->len; i++) {
+        const struct depot_tip *tip = round->tips->pdata[i];
+
+        g_string_append_printf(anchors, "%s%s", i ? " " : "", tip->commit);
+        ok = db_machine_note(db, tip->branch, tip->commit, tip->time, now, error);
+    }
+    text_replace(&round->state->anchors, g_string_free(anchors, FALSE));
+    text_replace(&round->state->sending, NULL);
+    round->state->fetched = now;
+    return ok && db_machine_prune(db, now, error);
+}
+
+static gboolean start_receiving(struct sync_round *round, GError **error)
+{
+    if (round->online)
+        round->progress->is_checked = TRUE;
+    if (round->online && !in_transaction(round, DB_RELAXED, record_fetch, error))
+        return FALSE;
+    if (!round->is_related || g_strcmp0(round->head, round->mark->head) != 0)
+        sync_mark_clear(round->mark);
+    if (round->online || (round->is_related && round->state->anchors && !round->state->sending))
+        return then(round, NULL, round->mark->head ? gather : make_folders);
+    /* Only the remote can tell what is agreed now. */
+    round->outcome.wants_more = TRUE;
+    return TRUE;
+}
+
+static gboolean check_formats(struct sync_round *round, GError **error)
+{
+    for (guint i = 0; i < round->tips->len; i++) {
+        const struct depot_tip *tip = round->tips->pdata[i];
+        g_autoptr(GBytes) readme = depot_read_file(round->depot, tip->commit, LAYOUT_README);
+
+        if (!layout_check(readme, tip->branch, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean head_has_all(struct sync_round *round, const char *commits)
+{
+    g_auto(GStrv) each = g_strsplit(commits ? commits : "", " ", -1);
+
+    for (char **commit = each; *commit; commit++)
+        if (!round->head || !depot_contains(round->depot, round->head, *commit))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean check_remote(struct sync_round *round, GError **error)
+{
+    struct remote remote = remote_of(round);
+
+    return !round->check ||
+           sync_check_run(round->check, &remote, !round->progress->is_checked, error);
+}
+
+static gboolean fetch(struct sync_round *round, GError **error)
+{
+    struct remote remote = remote_of(round);
+
+    sync_gone_look(round->gone);
+    if (!(round->depot = depot_open(round->site->depot, error)) || !check_remote(round, error) ||
+        (round->online && !remote_fetch(&remote, error)) ||
+        !(round->tips = depot_tips(round->depot, error)) || !check_formats(round, error) ||
+        !sync_merge_tips(round->depot, round->tips, &round->head, error) ||
+        !(round->listing = depot_list(round->depot, round->head, error)))
+        return FALSE;
+    round->is_related = head_has_all(round, round->state->anchors);
+    round->has_landed = round->state->sending && head_has_all(round, round->state->sending);
+    return TRUE;
+}
+
+static gboolean begin(struct sync_round *round, GError **error)
+{
+    round->state = db_sync_get(round->site->db, error);
+    if (round->state && !round->state->url)
+        return failure(error, ENOTCONN, "sync is off; `batonfs sync URL` turns it on");
+    if (!round->state || !(round->gone = sync_gone_new(round->site, error)))
+        return FALSE;
+    if (round->online)
+        round->check = sync_check_new(round->site->db, round->progress->is_new,
+                                      round->progress->named_in, error);
+    return (round->check || !round->online) && then(round, fetch, start_receiving);
+}
+
+struct sync_round *sync_round_start(const struct sync_site *site, struct sync_progress *progress,
+                                    enum sync_mode mode, sync_round_func done, gpointer data)
+{
+    struct sync_round *round = g_new(struct sync_round, 1);
+
+    *round = (struct sync_round){.site = site,
+                                 .progress = progress,
+                                 .mark = &progress->mark,
+                                 .online = mode != SYNC_OFFLINE,
+                                 .is_asked = mode == SYNC_ASKED,
+                                 .done = done,
+                                 .data = data,
+                                 .next = begin};
+    worker_defer(go_on, round);
+    return round;
+}
+
+void sync_round_cancel(struct sync_round *round)
+{
+    g_atomic_int_set(&round->cancelled, TRUE);
+}

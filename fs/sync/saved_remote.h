@@ -1,0 +1,12 @@
+/* The remote and this store's branch, kept beside the store so that a rebuilt one goes on syncing.
+ */
+#pragma once
+
+#include "fs/config/settings.h"
+#include "store/db/sync.h"
+
+/* Logs its failure. */
+void sync_record_save(const struct paths *paths, const struct db_sync *state);
+
+/* Gives a store that has never had a remote the one on record, if any. Says whether it did. */
+gboolean sync_record_recover(const struct settings *settings, struct db_sync *state);

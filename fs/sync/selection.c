@@ -1,0 +1,284 @@
+#include "fs/sync/selection.h"
+
+#include <fnmatch.h>
+
+#include "store/base/path.h"
+#include "store/db/content.h"
+#include "store/db/entry.h"
+#include "store/db/memory.h"
+#include "store/db/version.h"
+
+/* `project` is NULL for none. */
+static gboolean stays_local(const struct sync_site *site, const char *project)
+{
+    project = project ? project : "no-project";
+    for (char **glob = site->local; *glob; glob++)
+        if (fnmatch(*glob, project, FNM_CASEFOLD) == 0 ||
+            fnmatch(*glob, path_name(project), FNM_CASEFOLD) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+char *share_folder(const struct sync_site *site, const char *project, enum folder_kind kind)
+{
+    return stays_local(site, project) ? NULL : layout_folder(project, kind);
+}
+
+char *share_prefix_of(const struct sync_site *site, const char *name)
+{
+    g_auto(LayoutName) parsed = {0};
+
+    if (!layout_parse(name, &parsed))
+        return NULL;
+
+    g_auto(GStrv) parts = g_strsplit(name, "/", 3);
+    return stays_local(site, parsed.project ? parsed.project : parts[1])
+               ? NULL
+               : g_strndup(name, (gsize)(parsed.path - name));
+}
+
+/* A fork gives a checkout another remote, and what was written before is as private as it was. */
+static gboolean was_ever_local(const struct sync_site *site, const struct db_checkout *checkout)
+{
+    g_autoptr(GPtrArray) formers = db_former_projects(site->db, checkout->id, NULL);
+
+    for (guint i = 0; formers && i < formers->len; i++)
+        if (stays_local(site, formers->pdata[i]))
+            return TRUE;
+    return !formers || stays_local(site, checkout->project) ||
+           (checkout->alias && stays_local(site, checkout->alias));
+}
+
+static char *memory_prefix(const struct sync_site *site, struct tree_folder *folder,
+                           GPtrArray *checkouts)
+{
+    const char *path = tree_folder_path(folder);
+    g_autofree char *parent = path_parent(path);
+
+    if (g_str_equal(path_name(parent), "agent-memory"))
+        return stays_local(site, path_name(path)) ? NULL : layout_agent_folder(path_name(path));
+
+    /* A folder keeps its files when another project takes the path of its own. */
+    for (guint i = 0; *site->local && i < checkouts->len; i++)
+        if (tree_is_memory_of(folder, checkouts->pdata[i]) &&
+            was_ever_local(site, checkouts->pdata[i]))
+            return NULL;
+
+    const struct db_checkout *tenant = tree_find_tenant(folder, checkouts);
+    return tenant ? share_folder(site, tenant->project, FOLDER_MEMORY) : NULL;
+}
+
+/* For the last of `shares`, which is of a memory folder. */
+static void add_alias(GPtrArray *shares, GPtrArray *checkouts)
+{
+    struct share *first = shares->pdata[shares->len - 1], second = *first;
+    const struct db_checkout *tenant = tree_find_tenant(first->folder, checkouts);
+
+    second.prefix =
+        tenant && tenant->alias ? share_folder(first->site, tenant->alias, FOLDER_MEMORY) : NULL;
+    if (!second.prefix)
+        return;
+    second.is_alias = TRUE;
+    second.other_prefix = g_strdup(first->prefix);
+    first->other_prefix = g_strdup(second.prefix);
+    g_ptr_array_add(shares, g_memdup2(&second, sizeof second));
+}
+
+static void share_free(gpointer data)
+{
+    g_free(((struct share *)data)->prefix);
+    g_free(((struct share *)data)->other_prefix);
+    g_free(data);
+}
+
+GPtrArray *share_list(const struct sync_site *site, GError **error)
+{
+    g_autoptr(GPtrArray) folders = tree_served_folders(site->tree);
+    g_autoptr(GPtrArray) checkouts = db_checkout_list(site->db, error);
+    GPtrArray *shares = checkouts ? g_ptr_array_new_with_free_func(share_free) : NULL;
+
+    for (guint i = 0; shares && i < folders->len; i++) {
+        struct tree_folder *folder = folders->pdata[i];
+        struct share share = {site, folder, .id = tree_folder_id(folder)};
+
+        if (tree_folder_kind(folder) == FOLDER_MEMORY)
+            share.prefix = memory_prefix(site, folder, checkouts);
+        if (share.prefix || g_strcmp0(tree_folder_path(folder), site->handoffs) == 0)
+            g_ptr_array_add(shares, g_memdup2(&share, sizeof share));
+        if (share.prefix)
+            add_alias(shares, checkouts);
+    }
+    return shares;
+}
+
+const char *share_path(const struct share *share, const char *name)
+{
+    g_auto(LayoutName) parsed = {0};
+
+    if ((share->prefix && !g_str_has_prefix(name, share->prefix)) || !layout_parse(name, &parsed))
+        return NULL;
+    if (share->prefix ||
+        (parsed.kind == FOLDER_HANDOFFS && !stays_local(share->site, parsed.project)))
+        return parsed.path;
+    return NULL;
+}
+
+/* The folder in the repository for each origin, or "" for none. A memory folder has only one. */
+static const char *folder_of(const struct share *share, const struct db_entry *entry,
+                             GHashTable *known, GError **error)
+{
+    const char *folder = share->prefix ? share->prefix : g_hash_table_lookup(known, &entry->origin);
+
+    /* One that nobody has given a project may be of a project that is to stay here. */
+    if (!share->prefix && entry->claim != CLAIM_ANYONE)
+        return "";
+    if (folder)
+        return folder;
+
+    g_autoptr(DbOrigin) origin = db_origin_get(share->site->db, entry->origin, error);
+    if (!origin)
+        return NULL;
+
+    const struct db_checkout *checkout = origin->checkout;
+    gboolean may_leave =
+        checkout ? !was_ever_local(share->site, checkout) : origin->session != NULL;
+    char *found =
+        may_leave ? share_folder(share->site, checkout ? checkout->project : NULL, FOLDER_HANDOFFS)
+                  : NULL;
+    folder = found ? found : g_strdup("");
+    g_hash_table_insert(known, g_memdup2(&entry->origin, sizeof entry->origin), (gpointer)folder);
+    return folder;
+}
+
+static GHashTable *known_folders_new(void)
+{
+    return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+}
+
+static void file_free(gpointer data)
+{
+    g_free(((struct share_file *)data)->path);
+    g_free(data);
+}
+
+static void add_file(GHashTable *files, const char *folder, const struct db_entry *entry)
+{
+    struct share_file file = {g_strdup(entry->path), entry->content, entry->mtime, entry->origin};
+
+    g_hash_table_insert(files, g_strconcat(folder, entry->path, NULL),
+                        g_memdup2(&file, sizeof file));
+}
+
+static gboolean add_if_shared(const struct share *share, const struct db_entry *entry,
+                              GHashTable *known, GHashTable *files, GError **error)
+{
+    const char *folder = folder_of(share, entry, known, error);
+
+    if (folder && *folder && tree_is_shared_path(share_kind(share), entry->path))
+        add_file(files, folder, entry);
+    return folder != NULL;
+}
+
+static gboolean add_role(const struct share *share, enum entry_role role, GHashTable *files,
+                         GError **error)
+{
+    g_autoptr(GPtrArray) entries = db_entry_newest_first(share->site->db, share->id, role, error);
+    g_autoptr(GHashTable) known = known_folders_new();
+
+    for (guint i = 0; entries && i < entries->len; i++)
+        if (!add_if_shared(share, entries->pdata[i], known, files, error))
+            return FALSE;
+    return entries != NULL;
+}
+
+static gboolean add_notes(const struct share *share, GHashTable *files, GError **error)
+{
+    g_autoptr(DbMemory) memory = db_memory_get(share->site->db, share->id, error);
+    g_autoptr(GBytes) notes = memory ? db_content_get(share->site->db, memory->notes, error) : NULL;
+
+    if (notes && g_bytes_get_size(notes) > 0)
+        add_file(files, share->prefix,
+                 &(struct db_entry){.path = INDEX_NAME, .content = memory->notes});
+    return notes != NULL;
+}
+
+static gboolean add_all(const struct share *share, GHashTable *files, GError **error)
+{
+    if (share->prefix)
+        return add_role(share, ROLE_TOPIC, files, error) && add_notes(share, files, error);
+    return add_role(share, ROLE_PENDING, files, error) &&
+           add_role(share, ROLE_CONSUMED, files, error);
+}
+
+static gboolean add_path(const struct share *share, const char *path, GHashTable *known,
+                         GHashTable *files, GError **error)
+{
+    g_autoptr(DbEntry) entry = NULL;
+
+    if (share->prefix && g_str_equal(path, INDEX_NAME))
+        return add_notes(share, files, error);
+    if (!db_entry_find(share->site->db, share->id, path, &entry, error))
+        return FALSE;
+    return !entry || entry->role == ROLE_OTHER || entry->role == ROLE_PAGE ||
+           add_if_shared(share, entry, known, files, error);
+}
+
+static gboolean add_changed(const struct share *share, gint64 since, GHashTable *files,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) paths = db_changed_paths(share->site->db, share->id, since, error);
+    g_autoptr(GHashTable) known = known_folders_new();
+
+    for (guint i = 0; paths && i < paths->len; i++)
+        if (!add_path(share, paths->pdata[i], known, files, error))
+            return FALSE;
+    return paths != NULL;
+}
+
+GHashTable *share_files(const struct share *share, gint64 since, GError **error)
+{
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, file_free);
+    gboolean ok = !share->folder ||
+                  (since ? add_changed(share, since, files, error) : add_all(share, files, error));
+
+    return ok ? g_steal_pointer(&files) : NULL;
+}
+
+gboolean share_find_holder(const struct share *share, const char *path, const char *name,
+                           enum share_holder *holder, GError **error)
+{
+    g_autoptr(GHashTable) known = known_folders_new();
+    g_autoptr(DbEntry) entry = NULL;
+
+    if (!db_entry_find(share->site->db, share->id, path, &entry, error))
+        return FALSE;
+
+    const char *folder = entry ? folder_of(share, entry, known, error) : "";
+    if (!folder)
+        return FALSE;
+    *holder = !entry                           ? HOLDER_NONE
+              : !*folder                       ? HOLDER_UNSHARED
+              : g_str_has_prefix(name, folder) ? HOLDER_SAME
+              : strcmp(folder, name) < 0       ? HOLDER_EARLIER
+                                               : HOLDER_LATER;
+    return TRUE;
+}
+
+gboolean share_explain_absence(const struct share *share, const struct db_shared *agreed,
+                               gboolean is_empty, enum share_absence *absence, GError **error)
+{
+    g_autoptr(DbVersion) last = NULL;
+    enum share_holder holder;
+
+    *absence = ABSENCE_DELETED;
+    if (!share->folder)
+        return TRUE;
+    if (!share_find_holder(share, agreed->path, agreed->name, &holder, error) ||
+        !db_version_before(share->site->db, share->id, agreed->path, G_MAXINT64, &last, error))
+        return FALSE;
+    if (holder == HOLDER_UNSHARED)
+        *absence = ABSENCE_UNSHARED;
+    else if (is_empty && last && !last->session)
+        *absence = ABSENCE_RESET;
+    return TRUE;
+}

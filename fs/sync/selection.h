@@ -1,0 +1,80 @@
+/* What this machine shares: which folders, which of their files, and under which names. */
+#pragma once
+
+#include "fs/sync/layout.h"
+#include "fs/sync/apply.h"
+#include "fs/sync/sharing.h"
+#include "store/db/sync.h"
+
+struct sync_site {
+    struct db *db;
+    struct tree *tree;
+    const char *handoffs; /* the real path of the one folder of them that is shared */
+    const char *depot;    /* its path */
+    const char *machine;  /* as layout_machine() gives it */
+    char **local;         /* globs for the names and keys of the projects that stay here */
+    guint seconds;        /* for one run of git */
+};
+
+/* One folder. It is valid until the event loop next runs. */
+struct share {
+    const struct sync_site *site;
+    struct tree_folder *folder; /* NULL for a memory folder that is gone, and has no files */
+    gint64 id;
+    char *prefix; /* a memory folder's in the repository; NULL for the handoffs */
+    /* The folder's second share, by its project's alias. It never starts a folder in the
+     * repository, but keeps one that is there in step, for the machines that know only that key. */
+    gboolean is_alias;
+    char *other_prefix; /* of the folder's other share, or NULL */
+};
+
+/* An array that owns the struct share of each folder that is served and shared. */
+GPtrArray *share_list(const struct sync_site *site, GError **error);
+
+/* Where a project's files of this kind are in the repository. NULL if they stay here. */
+char *share_folder(const struct sync_site *site, const char *project, enum folder_kind kind);
+
+/* The same for the memory folder that a name in the repository is in. */
+char *share_prefix_of(const struct sync_site *site, const char *name);
+
+static inline enum folder_kind share_kind(const struct share *share)
+{
+    return share->prefix ? FOLDER_MEMORY : FOLDER_HANDOFFS;
+}
+
+/* The path in the folder for a name in the repository, pointing into it; NULL if it has none. */
+const char *share_path(const struct share *share, const char *name);
+
+struct share_file {
+    char *path;
+    gint64 content, mtime, origin;
+};
+
+/*
+ * A table that owns its keys and values: from the name of each file to its struct share_file.
+ * Unless `since` is 0, only of the paths that have changed after the version with that id.
+ */
+GHashTable *share_files(const struct share *share, gint64 since, GError **error);
+
+/* What is at a path here, to a name in the repository. */
+enum share_holder {
+    HOLDER_NONE,
+    HOLDER_UNSHARED,
+    HOLDER_SAME,    /* the file that is shared by that name */
+    HOLDER_EARLIER, /* another project's, in the order of the repository's folders */
+    HOLDER_LATER,
+};
+
+gboolean share_find_holder(const struct share *share, const char *path, const char *name,
+                           enum share_holder *holder, GError **error);
+
+/* Why a file that was agreed on is not among share_files(). */
+enum share_absence {
+    ABSENCE_DELETED,
+    ABSENCE_UNSHARED, /* it is still here */
+    ABSENCE_RESET, /* the whole folder was emptied outside the mount, and is to be filled again */
+};
+
+/* `is_empty`: the folder has no files to share. */
+gboolean share_explain_absence(const struct share *share, const struct db_shared *agreed,
+                               gboolean is_empty, enum share_absence *absence, GError **error);

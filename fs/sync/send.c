@@ -1,0 +1,437 @@
+#include "fs/sync/send.h"
+
+#include "store/base/bytes.h"
+#include "store/base/limits.h"
+#include "store/db/content.h"
+#include "store/db/sync.h"
+#include "store/db/version.h"
+#include "store/db/waiting.h"
+#include "store/text/utf8.h"
+#include "store/text/secrets.h"
+
+/* Each batch is one commit and one push. */
+#define MAX_FILES 2000
+#define MAX_BYTES ((gsize)8 << 20)
+#define MAX_NAMED_SESSIONS 5
+
+struct departure {
+    struct db_shared shared; /* owns its strings; the blob comes with the commit */
+    GBytes *text;            /* NULL for a deletion */
+    gboolean is_handoff;
+    struct layout_header header;
+    char *session;      /* that made the change, or NULL */
+    char *successor;    /* the name that it was renamed to, or NULL */
+    struct secret held; /* its kind is NULL unless it is */
+};
+
+struct sync_out {
+    const struct sync_site *site;
+    GHashTable *departures; /* by name: a project's two clones take turns */
+    GHashTable *held;       /* the names that are held back, for any reason */
+    GHashTable *waiting;    /* the paths that wait for the user, in the folder at hand */
+    gsize bytes;
+    gboolean has_more, has_twins, has_open;
+};
+
+static void departure_free(gpointer data)
+{
+    struct departure *departure = data;
+
+    g_free(departure->shared.name);
+    g_free(departure->shared.path);
+    g_free(departure->shared.blob);
+    bytes_replace(&departure->text, NULL);
+    layout_header_clear(&departure->header);
+    g_free(departure->session);
+    g_free(departure->successor);
+    g_free(departure);
+}
+
+void sync_out_free(struct sync_out *out)
+{
+    g_hash_table_unref(out->departures);
+    g_hash_table_unref(out->held);
+    g_hash_table_unref(out->waiting);
+    g_free(out);
+}
+
+gboolean sync_out_has_more(const struct sync_out *out)
+{
+    return out->has_more;
+}
+
+gboolean sync_out_has_open(const struct sync_out *out)
+{
+    return out->has_open;
+}
+
+gboolean sync_out_leaves_work(const struct sync_out *out)
+{
+    return g_hash_table_size(out->held) > 0 || out->has_twins;
+}
+
+/* A handoff that came from another machine goes on as that machine's. */
+static gboolean fill_header(const struct sync_site *site, const struct share_file *file,
+                            struct layout_header *header, GError **error)
+{
+    g_autoptr(DbOrigin) origin = db_origin_get(site->db, file->origin, error);
+
+    if (!origin)
+        return FALSE;
+
+    const struct db_session *session = origin->session;
+    g_auto(GStrv) remote = session && g_str_has_prefix(session->key, REMOTE_SESSION_PREFIX)
+                               ? g_strsplit(session->key, ":", 3)
+                               : NULL;
+    gboolean is_remote = remote && g_strv_length(remote) == 3;
+    *header = (struct layout_header){
+        .machine = g_strdup(is_remote ? remote[1] : site->machine),
+        .session = g_strdup(is_remote ? remote[2]
+                            : session ? session->label
+                                      : NULL),
+        .branch = g_strdup(origin->branch),
+        .commit = g_strdup(origin->head),
+        .mtime = file->mtime,
+    };
+    return TRUE;
+}
+
+/* `file` is NULL for a deletion. */
+static gboolean add(struct sync_out *out, const struct share *share, const char *name,
+                    const char *path, const struct share_file *file, GError **error)
+{
+    struct db *db = out->site->db;
+    g_autoptr(DbVersion) last = NULL;
+    gboolean is_open = file && tree_is_being_written(share->folder, path);
+
+    out->has_open = out->has_open || is_open;
+    if (is_open || g_hash_table_contains(out->waiting, path)) {
+        g_hash_table_add(out->held, g_strdup(name));
+        return TRUE;
+    }
+    if (g_hash_table_size(out->departures) >= MAX_FILES || out->bytes >= MAX_BYTES ||
+        g_hash_table_contains(out->departures, name)) {
+        out->has_more = TRUE;
+        return TRUE;
+    }
+
+    struct departure *departure = g_new0(struct departure, 1);
+    departure->shared = (struct db_shared){share->id, g_strdup(name), g_strdup(path), NULL,
+                                           file ? file->content : 0};
+    departure->is_handoff = !share->prefix;
+    g_hash_table_insert(out->departures, departure->shared.name, departure);
+    if (!db_version_before(db, share->id, path, G_MAXINT64, &last, error))
+        return FALSE;
+    if (last && last->label)
+        departure->session =
+            g_strdup_printf("%s (session %" G_GINT64_FORMAT ")", last->label, last->session);
+    if (!file && last && last->other)
+        departure->successor =
+            g_strdup_printf("%.*s%s", (int)(strlen(name) - strlen(path)), name, last->other);
+    if (!file)
+        return TRUE;
+    departure->text = db_content_get(db, file->content, error);
+    out->bytes += departure->text ? g_bytes_get_size(departure->text) : 0;
+    return departure->text &&
+           (share->prefix || fill_header(out->site, file, &departure->header, error));
+}
+
+/* Adds to `still` those of `files` that are held back as they are, and ends the other holds. */
+static gboolean pass_over_held(const struct share *share, GHashTable *files, GHashTable *still,
+                               GError **error)
+{
+    g_autoptr(GPtrArray) all = db_held_list(share->site->db, error);
+    g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTableIter iter;
+    gpointer file;
+
+    g_hash_table_iter_init(&iter, files);
+    while (all && all->len > 0 && g_hash_table_iter_next(&iter, NULL, &file))
+        g_hash_table_insert(by_path, ((struct share_file *)file)->path, file);
+    for (guint i = 0; all && i < all->len; i++) {
+        const struct db_held *held = all->pdata[i];
+        struct share_file *now = g_hash_table_lookup(by_path, held->path);
+
+        if (held->folder != share->id)
+            continue;
+        if (now && now->content == held->content)
+            g_hash_table_add(still, now);
+        else if (!db_held_delete(share->site->db, held->folder, held->path, error))
+            return FALSE;
+    }
+    return all != NULL;
+}
+
+/* With nothing agreed, the files of a folder that was reset come back. */
+static gboolean gather_absent(struct sync_out *out, const struct share *share,
+                              const struct db_shared *agreed, gboolean is_empty, GError **error)
+{
+    enum share_absence absence;
+
+    if (!share_explain_absence(share, agreed, is_empty, &absence, error))
+        return FALSE;
+    if (absence != ABSENCE_RESET)
+        return absence == ABSENCE_UNSHARED ||
+               add(out, share, agreed->name, agreed->path, NULL, error);
+    out->has_more = TRUE;
+    return db_shared_drop(out->site->db, share->id, agreed->path, error);
+}
+
+static gboolean load_waiting(struct sync_out *out, const struct share *share, GError **error)
+{
+    g_autoptr(GPtrArray) rows = db_waiting_list(out->site->db, share->id, error);
+
+    g_hash_table_remove_all(out->waiting);
+    for (guint i = 0; rows && i < rows->len; i++) {
+        const struct db_waiting *row = rows->pdata[i];
+
+        if (!row->confirmed)
+            g_hash_table_add(out->waiting, g_strdup(row->path));
+    }
+    return rows != NULL;
+}
+
+static gboolean gather_share(struct sync_out *out, const struct share *share, GTree *listing,
+                             gint64 since, GError **error)
+{
+    g_autoptr(GHashTable) files = share_files(share, since, error);
+    g_autoptr(GHashTable) shared =
+        files ? db_shared_list(out->site->db, share->id, since, error) : NULL;
+    g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
+    GHashTableIter iter;
+    gpointer name, value;
+
+    /* What a deletion means depends on whether anything is left. */
+    if (shared && since && g_hash_table_size(files) == 0 && g_hash_table_size(shared) > 0)
+        return gather_share(out, share, listing, 0, error);
+    if (!shared || !pass_over_held(share, files, held, error))
+        return FALSE;
+    g_hash_table_iter_init(&iter, shared);
+    while (g_hash_table_iter_next(&iter, &name, &value)) {
+        const struct db_shared *agreed = value;
+
+        if (!g_hash_table_contains(files, name) && share_path(share, name) &&
+            g_strcmp0(agreed->blob, g_tree_lookup(listing, name)) == 0 &&
+            !gather_absent(out, share, agreed, g_hash_table_size(files) == 0, error))
+            return FALSE;
+    }
+    g_hash_table_iter_init(&iter, files);
+    while (g_hash_table_iter_next(&iter, &name, &value)) {
+        const struct share_file *file = value;
+        const struct db_shared *agreed = g_hash_table_lookup(shared, name);
+
+        if (g_hash_table_contains(held, file))
+            g_hash_table_add(out->held, g_strdup(name));
+        else if (!(agreed && agreed->content == file->content) &&
+                 g_strcmp0(agreed ? agreed->blob : NULL, g_tree_lookup(listing, name)) == 0 &&
+                 !add(out, share, name, file->path, file, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Whether two clones of one project each have a memory folder here. */
+static gboolean has_twins(GPtrArray *shares)
+{
+    g_autoptr(GHashTable) prefixes = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < shares->len; i++) {
+        const struct share *share = shares->pdata[i];
+
+        if (share->prefix && !g_hash_table_add(prefixes, share->prefix))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_share_of(gconstpointer share, gconstpointer held)
+{
+    return ((const struct share *)share)->id == ((const struct db_held *)held)->folder;
+}
+
+/* Nothing is held back in a folder that stays here anyway. */
+static gboolean release_unshared(struct db *db, GPtrArray *shares, GError **error)
+{
+    g_autoptr(GPtrArray) all = db_held_list(db, error);
+
+    for (guint i = 0; all && i < all->len; i++) {
+        const struct db_held *held = all->pdata[i];
+
+        if (!g_ptr_array_find_with_equal_func(shares, held, is_share_of, NULL) &&
+            !db_held_delete(db, held->folder, held->path, error))
+            return FALSE;
+    }
+    return all != NULL;
+}
+
+struct sync_out *sync_out_gather(const struct sync_site *site, GPtrArray *shares, GTree *listing,
+                                 gint64 since, GError **error)
+{
+    struct sync_out *out = g_new0(struct sync_out, 1);
+    gboolean ok = release_unshared(site->db, shares, error);
+
+    out->site = site;
+    out->has_twins = has_twins(shares);
+    out->departures = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, departure_free);
+    out->held = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    out->waiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; ok && i < shares->len; i++) {
+        const struct share *share = shares->pdata[i];
+
+        if (share->is_alias && !depot_has_folder(listing, share->prefix))
+            continue;
+        ok = load_waiting(out, share, error) &&
+             gather_share(out, share, listing, share->folder ? since : 0, error);
+    }
+    if (!ok)
+        g_clear_pointer(&out, sync_out_free);
+    return out;
+}
+
+/* All that would go to the remote with it besides its text. */
+static gboolean has_secret_label(const struct departure *departure)
+{
+    const struct layout_header *header = &departure->header;
+    g_autofree char *labels = g_strjoin(
+        "\n", departure->shared.name, header->session ? header->session : "",
+        header->branch ? header->branch : "", departure->session ? departure->session : "", NULL);
+    g_autoptr(GBytes) bytes = bytes_from_text(labels);
+    struct secret secret;
+
+    return secrets_find(bytes, &secret);
+}
+
+static struct secret find_obstacle(const struct departure *departure, GTree *listing)
+{
+    struct secret secret;
+
+    if (secrets_find(departure->text, &secret))
+        return secret;
+    if (has_secret_label(departure))
+        return (struct secret){0, "a secret in its name, its branch or its session's name"};
+    if (!g_tree_lookup(listing, departure->shared.name) &&
+        !depot_has_room(listing, departure->shared.name))
+        return (struct secret){0, "a name that the remote cannot take"};
+    return (struct secret){0};
+}
+
+/* Half a rename would be a deletion. */
+static gboolean awaits_successor(gpointer name G_GNUC_UNUSED, gpointer departure, gpointer held)
+{
+    const char *successor = ((const struct departure *)departure)->successor;
+
+    return successor && g_hash_table_contains(held, successor);
+}
+
+guint sync_out_screen(struct sync_out *out, GTree *listing)
+{
+    GHashTableIter iter;
+    gpointer value;
+    guint left = 0;
+
+    g_hash_table_iter_init(&iter, out->departures);
+    while (g_hash_table_iter_next(&iter, NULL, &value)) {
+        struct departure *departure = value;
+
+        if (departure->text)
+            departure->held = find_obstacle(departure, listing);
+        else if (has_secret_label(departure))
+            g_clear_pointer(&departure->session, g_free);
+        if (departure->held.kind)
+            g_hash_table_add(out->held, g_strdup(departure->shared.name));
+        else
+            left++;
+    }
+    return left - g_hash_table_foreach_remove(out->departures, awaits_successor, out->held);
+}
+
+/* Adds its session to `sessions` if it changes the listing. */
+static gboolean apply(struct departure *departure, struct depot *depot, GTree *listing,
+                      GTree *sessions, GError **error)
+{
+    struct db_shared *shared = &departure->shared;
+    g_autoptr(GBytes) file = !departure->text ? NULL
+                             : departure->is_handoff
+                                 ? layout_add_header(&departure->header, departure->text)
+                                 : g_bytes_ref(departure->text);
+
+    if (file && !(shared->blob = depot_write(depot, file, error)))
+        return FALSE;
+    if (g_strcmp0(shared->blob, g_tree_lookup(listing, shared->name)) == 0)
+        return TRUE;
+    if (file)
+        g_tree_replace(listing, g_strdup(shared->name), g_strdup(shared->blob));
+    else
+        g_tree_remove(listing, shared->name);
+    g_tree_insert(sessions, departure->session ? departure->session : "outside the mount", NULL);
+    return TRUE;
+}
+
+static char *describe(const char *machine, GTree *sessions)
+{
+    g_autoptr(GString) line = g_string_new(machine);
+    GTreeNode *node = g_tree_node_first(sessions);
+
+    for (guint i = 0; node && i < MAX_NAMED_SESSIONS; i++, node = g_tree_node_next(node))
+        g_string_append_printf(line, "%s %s", i ? "," : ":", (const char *)g_tree_node_key(node));
+    if (node)
+        g_string_append_printf(line, " and %d more", g_tree_nnodes(sessions) - MAX_NAMED_SESSIONS);
+
+    g_autofree char *safe = text_escape(line->str);
+    return g_strconcat(safe, "\n", NULL);
+}
+
+/* A new remote gets this even with nothing else to send, so that its user sees the push work. */
+static gboolean add_readme(struct depot *depot, GTree *listing, GError **error)
+{
+    g_autoptr(GBytes) readme = layout_readme();
+    char *blob = depot_write(depot, readme, error);
+
+    if (blob)
+        g_tree_insert(listing, g_strdup(LAYOUT_README), blob);
+    return blob != NULL;
+}
+
+gboolean sync_out_commit(struct sync_out *out, struct depot *depot, GTree *listing, char **head,
+                         GError **error)
+{
+    g_autoptr(GTree) sessions = g_tree_new((GCompareFunc)g_strcmp0);
+    GHashTableIter iter;
+    gpointer departure;
+
+    g_hash_table_iter_init(&iter, out->departures);
+    while (g_hash_table_iter_next(&iter, NULL, &departure))
+        if (!((struct departure *)departure)->held.kind &&
+            !apply(departure, depot, listing, sessions, error))
+            return FALSE;
+    if (*head && g_tree_nnodes(sessions) == 0)
+        return TRUE;
+    if (!*head && !add_readme(depot, listing, error))
+        return FALSE;
+
+    g_autofree char *message = describe(out->site->machine, sessions);
+    g_autofree char *parent = g_steal_pointer(head);
+    *head = depot_commit(
+        depot, &(struct depot_change){listing, {parent}, out->site->machine, message, time_now()},
+        error);
+    return *head != NULL;
+}
+
+gboolean sync_out_record(const struct sync_out *out, gboolean sending, GError **error)
+{
+    GHashTableIter iter;
+    gpointer value;
+
+    g_hash_table_iter_init(&iter, out->departures);
+    while (g_hash_table_iter_next(&iter, NULL, &value)) {
+        const struct departure *departure = value;
+        const struct db_shared *shared = &departure->shared;
+        struct db_held held = {shared->folder, shared->path, shared->content, departure->held.line,
+                               .reason = (char *)departure->held.kind};
+
+        if (held.reason ? !db_held_add(out->site->db, &held, error)
+                        : sending && !db_shared_send(out->site->db, shared, error))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -1,7 +1,0 @@
-/* Whether a plan calls for one session, parallel subagents or a team, by five votes. */
-#pragma once
-
-#include "fs/views/schedule.h"
-
-/* The recommendation and the votes, as a section of waves.md. */
-void routing_append(GString *out, const struct task_plan *plan, const struct schedule *schedule);

@@ -1,6 +1,0 @@
-/* waves.md: a plan's tasks in the order in which they can be done, and by whom. */
-#pragma once
-
-#include "store/text/tasks.h"
-
-GBytes *waves_render(const struct task_plan *plan, const char *project);

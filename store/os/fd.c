@@ -1,0 +1,24 @@
+#include "store/os/fd.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+void plain_fd_close(int fd)
+{
+    int code = errno;
+
+    close(fd);
+    errno = code;
+}
+
+char *plain_fd_path(int fd)
+{
+    return g_strdup_printf("/proc/self/fd/%d", fd);
+}
+
+char *plain_fd_target(int fd)
+{
+    g_autofree char *link = plain_fd_path(fd);
+
+    return g_file_read_link(link, NULL);
+}

@@ -1,0 +1,240 @@
+#include "store/os/process.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "store/base/limits.h"
+
+/* The kernel's task flags. */
+#define PF_EXITING 0x04
+#define PF_FORKNOEXEC 0x40
+
+#define EXIT_SIGNAL_MASK 0x7f
+#define BOOT_ID_DIGITS 8
+
+/* Numbered as in proc(5). */
+enum stat_field {
+    STAT_PARENT = 4,
+    STAT_SESSION = 6,
+    STAT_TERMINAL = 7,
+    STAT_FLAGS = 9,
+    STAT_THREADS = 20,
+    STAT_START_TIME = 22,
+    STAT_START_CODE = 26,
+    STAT_END_CODE = 27,
+    STAT_START_STACK = 28,
+    STAT_ARG_START = 48,
+    STAT_ENV_START = 50,
+    STAT_EXIT_CODE = 52,
+};
+
+static int open_entry(pid_t pid, const char *name)
+{
+    char path[64];
+
+    g_snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+/* Reads the start of a file as a string, and closes it. */
+static gboolean read_and_close(int fd, char *text, gsize size)
+{
+    if (fd < 0)
+        return FALSE;
+    ssize_t length = read(fd, text, size - 1);
+    close(fd);
+    text[MAX(length, 0)] = '\0';
+    return length > 0;
+}
+
+/* The number after `label` in a file of "label: value" lines. */
+static gboolean find_number(const char *text, const char *label, guint base, guint64 *number)
+{
+    const char *line = strstr(text, label);
+
+    if (line)
+        *number = g_ascii_strtoull(line + strlen(label), NULL, base);
+    return line != NULL;
+}
+
+static guint64 digest_layout(const guint64 *fields)
+{
+    static const enum stat_field addresses[] = {STAT_START_CODE, STAT_END_CODE, STAT_START_STACK,
+                                                STAT_ARG_START, STAT_ENV_START};
+    guint64 digest = 0;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(addresses); i++)
+        digest = digest * 1000003 + fields[addresses[i]];
+    return digest;
+}
+
+gboolean process_read(pid_t pid, struct process *process)
+{
+    guint64 fields[STAT_EXIT_CODE + 1] = {0};
+    char text[2048];
+
+    if (pid <= 0 || !read_and_close(open_entry(pid, "stat"), text, sizeof text))
+        return FALSE;
+
+    /* The name can hold spaces and parentheses. */
+    char *name = strchr(text, '('), *name_end = strrchr(text, ')');
+    if (!name || !name_end || strlen(name_end) < strlen(") S"))
+        return FALSE;
+    *name_end = '\0';
+
+    char state = name_end[2], *rest = name_end + strlen(") S");
+    for (int i = STAT_PARENT; i <= STAT_EXIT_CODE; i++)
+        fields[i] = g_ascii_strtoull(rest, &rest, 10);
+
+    gboolean exiting = (fields[STAT_FLAGS] & PF_EXITING) != 0;
+    *process = (struct process){
+        .pid = pid,
+        .parent = (pid_t)fields[STAT_PARENT],
+        .leader = (pid_t)fields[STAT_SESSION],
+        .terminal = (guint32)fields[STAT_TERMINAL],
+        .ticks = fields[STAT_START_TIME],
+        .image = digest_layout(fields),
+        .forked = (fields[STAT_FLAGS] & PF_FORKNOEXEC) != 0,
+        .exiting = exiting,
+        /* PF_SIGNALED would not do: the threads of a process that exits cleanly have it too. */
+        .killed = exiting && (fields[STAT_EXIT_CODE] & EXIT_SIGNAL_MASK),
+        .zombie = (state == 'Z' || state == 'X') && fields[STAT_THREADS] <= 1,
+    };
+    g_strlcpy(process->comm, name + 1, sizeof process->comm);
+    return TRUE;
+}
+
+gboolean process_read_parent(const struct process *child, struct process *parent)
+{
+    guint64 child_ticks = child->ticks;
+
+    /* A younger process has only inherited the parent's pid. */
+    return process_read(child->parent, parent) && parent->ticks <= child_ticks;
+}
+
+static char boot[BOOT_ID_DIGITS + 1];
+
+static void read_boot(void)
+{
+    read_and_close(open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC), boot,
+                   sizeof boot);
+}
+
+char *process_key(const struct process *process)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, read_boot);
+    return g_strdup_printf("%d.%" G_GUINT64_FORMAT ".%s", process->pid, process->ticks, boot);
+}
+
+gboolean process_is_running(const char *key)
+{
+    struct process process;
+
+    if (!key || !process_read((pid_t)g_ascii_strtoll(key, NULL, 10), &process) || process.zombie)
+        return FALSE;
+    g_autofree char *current = process_key(&process);
+    return g_str_equal(current, key);
+}
+
+pid_t process_of_thread(pid_t thread)
+{
+    char text[512];
+    guint64 pid = 0;
+
+    /* Most are the first of their process, and making the status file takes the kernel long. */
+    if (thread > 0 && tgkill(thread, thread, 0) == 0)
+        return thread;
+    if (thread > 0 && read_and_close(open_entry(thread, "status"), text, sizeof text))
+        find_number(text, "\nTgid:", 10, &pid);
+    return (pid_t)pid;
+}
+
+gboolean process_was_killed(pid_t pid)
+{
+    struct process process;
+
+    return process_read(pid, &process) && process.killed;
+}
+
+static gboolean descriptor_writes(pid_t pid, int descriptors, const char *number, guint64 inode)
+{
+    struct stat link;
+    char name[32], text[256];
+    guint64 found;
+
+    /* The link's own mode tells how the file was opened. */
+    if (fstatat(descriptors, number, &link, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISLNK(link.st_mode) ||
+        !(link.st_mode & S_IWUSR))
+        return FALSE;
+
+    g_snprintf(name, sizeof name, "fdinfo/%s", number);
+    if (!read_and_close(open_entry(pid, name), text, sizeof text))
+        return FALSE;
+    /* Linux has given the inode since 5.14. */
+    return !find_number(text, "\nino:", 10, &found) || found == inode;
+}
+
+gboolean process_is_writing(pid_t pid, guint64 inode)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/fd", pid);
+    DIR *descriptors = opendir(path);
+    const struct dirent *entry;
+    gboolean writing = FALSE;
+
+    if (!descriptors) {
+        struct process process;
+
+        /* The descriptors of an exiting process are hidden, and about to be closed. */
+        return errno != ENOENT && process_read(pid, &process) && !process.exiting;
+    }
+    while (!writing && (entry = readdir(descriptors)))
+        writing = descriptor_writes(pid, dirfd(descriptors), entry->d_name, inode);
+    closedir(descriptors);
+    return writing;
+}
+
+static gint64 clock_read(clockid_t clock)
+{
+    struct timespec now;
+
+    clock_gettime(clock, &now);
+    return time_from_spec(now);
+}
+
+gint64 process_start_time(const struct process *process)
+{
+    /* In this order, a delay between the two readings can only make the result earlier. */
+    gint64 now = clock_read(CLOCK_REALTIME);
+    gint64 uptime = clock_read(CLOCK_BOOTTIME);
+
+    return now - uptime + (gint64)process->ticks * (SECOND / sysconf(_SC_CLK_TCK));
+}
+
+char *process_read_link(pid_t pid, const char *name)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
+
+    return g_file_read_link(path, NULL);
+}
+
+char **process_read_strings(pid_t pid, const char *name)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
+    g_autofree char *text = NULL;
+    gsize size;
+
+    if (!g_file_get_contents(path, &text, &size, NULL))
+        return NULL;
+
+    g_autoptr(GStrvBuilder) strings = g_strv_builder_new();
+    for (gsize at = 0; at < size; at += strlen(text + at) + 1)
+        g_strv_builder_add(strings, text + at);
+    return g_strv_builder_end(strings);
+}

@@ -1,0 +1,243 @@
+/* Writing handoffs: through latest.md, by name, and by rename. */
+#include "support/world.h"
+
+#define LOGIN "# Fix login\n\nThe token expires early.\n"
+#define LOGIN_AGAIN "# Fix login\n\nThe clock was wrong.\n"
+
+static void latest_makes_a_handoff_named_by_time_and_title(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+
+    world_wait(w, 65 * SECOND);
+    put(w, a, "latest.md", LOGIN);
+    assert_string_equal(list(w, a, ""), "2024-01-01_000105_fix-login.md");
+    assert_string_equal(stored_text(w, ".md"), LOGIN);
+}
+
+static void same_title_replaces_the_sessions_handoff_dates_aside(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+
+    put(w, a, "latest.md", "# Login 2024-01-01 10:00\n\nfirst\n");
+    world_wait(w, MINUTE);
+    put(w, a, "latest.md", "# Login 2024-01-02 11:30\n\nsecond\n");
+    assert_contains(stored_text(w, ".md"), "second");
+    assert_contains(history(w, stored_path(w, ".md")), "first");
+}
+
+static void untitled_replaces_untitled(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+
+    put(w, a, "latest.md", "first\n");
+    put(w, a, "latest.md", "second\n");
+    assert_string_equal(stored_text(w, ".md"), "second\n");
+}
+
+static void another_title_folder_project_or_session_starts_a_handoff(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+
+    put(w, a, "latest.md", LOGIN);
+    put(w, a, "latest.md", "# Taxes\n");
+    put(w, a, "api/latest.md", LOGIN_AGAIN);
+    put(w, world_named(w, "a", w->shop), "latest.md", LOGIN);
+    put(w, world_named(w, "b", w->ledger), "latest.md", LOGIN);
+    assert_stored(w, "*_fix-login-2.md *_fix-login-3.md *_fix-login.md *_taxes.md "
+                     "api/*_fix-login.md");
+}
+
+static void consumed_handoff_is_not_replaced(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+
+    put(w, a, "latest.md", LOGIN);
+    cat(w, world_named(w, "b", w->ledger), "latest.md");
+    put(w, a, "latest.md", LOGIN_AGAIN);
+    assert_string_equal(stored_text(w, "login_done.md"), LOGIN);
+    assert_string_equal(stored_text(w, "login.md"), LOGIN_AGAIN);
+}
+
+static void append_to_latest_extends_the_sessions_newest(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+
+    put(w, a, "latest.md", LOGIN);
+    put(w, a, "latest.md", "# Taxes\n");
+    put(w, world_named(w, "b", w->ledger), "latest.md", "# Other\n");
+    append(w, a, "latest.md", "Round half up.\n");
+    assert_string_equal(stored_text(w, "taxes.md"), "# Taxes\nRound half up.\n");
+    assert_string_equal(stored_text(w, "login.md"), LOGIN);
+}
+
+static void only_what_is_new_in_a_returned_aggregate_is_kept(void **state)
+{
+    struct world *w = *state;
+    struct caller *b = world_named(w, "b", w->ledger);
+
+    put(w, world_named(w, "a", w->ledger), "latest.md", LOGIN);
+    g_autofree char *edited = g_strconcat(cat(w, b, "latest.md"), "\n# Taxes\n", NULL);
+    put(w, b, "latest.md", edited);
+    assert_string_equal(stored_text(w, "taxes.md"), "# Taxes\n");
+}
+
+static void habits_that_mean_nothing_succeed_and_change_nothing(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+
+    put(w, a, "login.md", LOGIN);
+    put(w, a, "latest.md", "");
+    put(w, a, "latest.md", LOGIN);
+    put(w, a, "latest.md", cat(w, a, "latest.md"));
+    erase(w, a, "latest.md");
+    assert_int_equal(try_create(w, a, "latest.md", S_IFLNK | 0777, "login.md"), 0);
+    assert_stored(w, "login.md");
+    assert_string_equal(history(w, NULL), "wrote " LOGIN ";");
+}
+
+static void latest_cannot_become_a_folder_or_a_link_elsewhere(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+
+    assert_int_equal(try_create(w, a, "latest.md", S_IFDIR | 0755, NULL), EPERM);
+    assert_int_equal(try_create(w, a, "latest.md", S_IFLNK | 0777, "../elsewhere.md"), EPERM);
+}
+
+static void handoff_renamed_onto_latest_stays_pending_under_a_generated_name(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+
+    put(w, a, "draft.md", LOGIN);
+    move(w, a, "draft.md", "latest.md");
+    assert_stored(w, "*_fix-login.md");
+    assert_contains(cat(w, world_named(w, "b", w->ledger), "latest.md"), LOGIN);
+}
+
+static void copy_of_the_aggregate_is_no_handoff(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+
+    put(w, a, "login.md", LOGIN);
+    put(w, a, "backup.md", cat(w, a, "latest.md"));
+    cat(w, world_named(w, "b", w->ledger), "latest.md");
+    assert_stored(w, "backup.md login_done.md");
+}
+
+static void displaced_handoff_of_another_session_stays_pending(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+    struct caller *b = world_named(w, "b", w->ledger);
+
+    put(w, a, "HANDOFF.md", LOGIN);
+    put(w, b, "HANDOFF.md", "# Draft\n");
+    put(w, b, "HANDOFF.md", "# Taxes\n");
+    assert_stored(w, "HANDOFF-2.md HANDOFF.md");
+    assert_contains(cat(w, b, "latest.md"), LOGIN);
+    assert_stored(w, "HANDOFF-2_done.md HANDOFF.md");
+}
+
+static void temporary_renamed_over_a_handoff_is_a_write_and_leaves_no_history(void **state)
+{
+    struct world *w = *state;
+    struct caller *b = world_named(w, "b", w->ledger);
+
+    put(w, world_named(w, "a", w->ledger), "HANDOFF.md", LOGIN);
+    put(w, b, "HANDOFF.md.tmp", "# Taxes\n");
+    move(w, b, "HANDOFF.md.tmp", "HANDOFF.md");
+    assert_stored(w, "HANDOFF-2.md HANDOFF.md");
+    assert_string_equal(stored_text(w, "HANDOFF.md"), "# Taxes\n");
+    assert_string_equal(history(w, "HANDOFF.md.tmp"), "");
+}
+
+static void append_and_write_to_a_consumed_name_change_the_file_in_place(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+    struct caller *b = world_named(w, "b", w->ledger);
+
+    put(w, a, "login.md", LOGIN);
+    put(w, a, "old_done.md", "# Old\n");
+    append(w, b, "login.md", "PS\n");
+    put(w, b, "old_done.md", "# Older\n");
+    assert_stored(w, "login.md old_done.md");
+    assert_string_equal(stored_text(w, "old_done.md"), "# Older\n");
+    assert_contains(cat(w, b, "latest.md"), LOGIN "PS\n");
+}
+
+static void persons_edit_stays_in_place_and_in_its_project(void **state)
+{
+    struct world *w = *state;
+    struct caller *editor = world_run(w, world_terminal(w, w->shop), "vim");
+
+    put(w, world_named(w, "a", w->ledger), "login.md", LOGIN);
+    get(w, editor, "login.md");
+    world_wait(w, 30 * MINUTE);
+    put(w, editor, "login.md", LOGIN_AGAIN);
+    assert_stored(w, "login.md");
+    assert_contains(cat(w, world_named(w, "b", w->ledger), "latest.md"), LOGIN_AGAIN);
+}
+
+static void persons_edit_does_not_overwrite_what_came_since_the_read(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", w->ledger);
+    struct caller *editor = world_run(w, world_terminal(w, w->ledger), "vim");
+
+    put(w, a, "login.md", LOGIN);
+    get(w, editor, "login.md");
+    put(w, a, "login.md", LOGIN_AGAIN);
+    put(w, editor, "login.md", LOGIN "Edited.\n");
+    assert_string_equal(stored_text(w, "login-2.md"), LOGIN_AGAIN);
+}
+
+static void after_a_grep_only_a_text_that_keeps_a_line_is_an_edit(void **state)
+{
+    struct world *w = *state;
+    struct caller *terminal = world_terminal(w, w->ledger);
+
+    put(w, world_named(w, "a", w->ledger), "login.md", LOGIN);
+    get(w, world_run(w, terminal, "grep"), "login.md");
+    put(w, terminal, "login.md", LOGIN "Edited.\n");
+    assert_stored(w, "login.md");
+
+    put(w, world_named(w, "b", w->ledger), "taxes.md", "# Taxes\n");
+    get(w, world_run(w, terminal, "grep"), "taxes.md");
+    put(w, terminal, "taxes.md", "# Something else\n");
+    assert_string_equal(stored_text(w, "taxes-2.md"), "# Taxes\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        handoffs_test(latest_makes_a_handoff_named_by_time_and_title),
+        handoffs_test(same_title_replaces_the_sessions_handoff_dates_aside),
+        handoffs_test(untitled_replaces_untitled),
+        handoffs_test(another_title_folder_project_or_session_starts_a_handoff),
+        handoffs_test(consumed_handoff_is_not_replaced),
+        handoffs_test(append_to_latest_extends_the_sessions_newest),
+        handoffs_test(only_what_is_new_in_a_returned_aggregate_is_kept),
+        handoffs_test(habits_that_mean_nothing_succeed_and_change_nothing),
+        handoffs_test(latest_cannot_become_a_folder_or_a_link_elsewhere),
+        handoffs_test(handoff_renamed_onto_latest_stays_pending_under_a_generated_name),
+        handoffs_test(copy_of_the_aggregate_is_no_handoff),
+        handoffs_test(displaced_handoff_of_another_session_stays_pending),
+        handoffs_test(temporary_renamed_over_a_handoff_is_a_write_and_leaves_no_history),
+        handoffs_test(append_and_write_to_a_consumed_name_change_the_file_in_place),
+        handoffs_test(persons_edit_stays_in_place_and_in_its_project),
+        handoffs_test(persons_edit_does_not_overwrite_what_came_since_the_read),
+        handoffs_test(after_a_grep_only_a_text_that_keeps_a_line_is_an_edit),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,199 @@
+#include "support/home.h"
+
+#include <unistd.h>
+
+#include "store/os/process.h"
+#include "fs/mounts/watch_folders.h"
+
+static struct scan *scan_with(const struct home *home, const char *config, const char *open_path)
+{
+    g_autoptr(Settings) settings = home_settings(home, config);
+    const char *open[] = {open_path ? home_path(home, open_path) : NULL, NULL};
+
+    return scan_run(settings, open, -1);
+}
+
+static const struct scan_finding *find(const struct home *home, const struct scan *scan,
+                                       const char *path)
+{
+    for (guint i = 0; scan && i < scan->findings->len; i++) {
+        const struct scan_finding *finding = scan->findings->pdata[i];
+
+        if (strcmp(finding->path, home_path(home, path)) == 0)
+            return finding;
+    }
+    return NULL;
+}
+
+static void every_kind_of_folder_is_found(void **state)
+{
+    struct home *home = *state;
+
+    home_mkdir(home, ".claude/handoffs");
+    home_write(home, ".claude/projects/-a/memory/x.md", "x");
+    home_write(home, ".claude/projects/-b/transcript.jsonl", "x");
+    home_mkdir(home, ".claude/agent-memory/reviewer");
+    home_write(home, ".claude/settings.json", "{\"autoMemoryDirectory\": \"~/auto\"}");
+    home_mkdir(home, "auto");
+    home_mkdir(home, "added");
+    g_autoptr(Scan) scan = scan_with(home, "[memory]\nadd=~/added;~/missing", NULL);
+
+    assert_int_equal(scan->findings->len, 5);
+    assert_int_equal(find(home, scan, ".claude/handoffs")->kind, FOLDER_HANDOFFS);
+    assert_true(find(home, scan, ".claude/projects/-a/memory")->has_files);
+    assert_false(find(home, scan, ".claude/agent-memory/reviewer")->has_files);
+    assert_non_null(find(home, scan, "added"));
+
+    g_autofree char *memory = scan_memory_folder(scan, home->paths, "/a");
+    assert_string_equal(memory, home_path(home, "auto"));
+}
+
+static void a_linked_folder_is_found_once_at_its_target(void **state)
+{
+    struct home *home = *state;
+
+    home_mkdir(home, "dotfiles/memory");
+    home_link(home, ".claude/projects/-a/memory", "dotfiles/memory");
+    home_link(home, ".claude/projects/-b/memory", "dotfiles/memory");
+    g_autoptr(Scan) scan = scan_with(home, "", NULL);
+    g_autofree char *memory = scan_memory_folder(scan, home->paths, "/b");
+
+    assert_int_equal(scan->findings->len, 1);
+    assert_string_equal(memory, home_path(home, "dotfiles/memory"));
+}
+
+static void a_folder_is_excluded_by_either_of_its_names(void **state)
+{
+    struct home *home = *state;
+
+    home_mkdir(home, "dotfiles/memory");
+    home_link(home, ".claude/projects/-a/memory", "dotfiles/memory");
+    g_autoptr(Scan) by_link = scan_with(home, "[mounts]\nexclude=*/projects/-a", NULL);
+    g_autoptr(Scan) by_target = scan_with(home, "[mounts]\nexclude=~/dotfiles", NULL);
+
+    assert_int_equal(by_link->findings->len, 0);
+    assert_int_equal(by_target->findings->len, 0);
+}
+
+static void of_nested_folders_the_open_one_wins_else_the_outer(void **state)
+{
+    struct home *home = *state;
+    const char *config = "[memory]\nadd=~/outer/inner;~/outer;~";
+
+    home_mkdir(home, "outer/inner");
+    g_autoptr(Scan) fresh = scan_with(home, config, NULL);
+    assert_null(find(home, fresh, "outer")->refusal);
+    assert_contains(find(home, fresh, "outer/inner")->refusal, "is inside ~/outer");
+    assert_contains(find(home, fresh, "")->refusal, "home folder");
+
+    g_autoptr(Scan) later = scan_with(home, config, "outer/inner");
+    assert_contains(find(home, later, "outer")->refusal, "holds ~/outer/inner");
+    assert_null(find(home, later, "outer/inner")->refusal);
+}
+
+static void an_open_folder_is_not_looked_into(void **state)
+{
+    struct home *home = *state;
+
+    home_write(home, ".claude/handoffs/x.md", "x");
+    g_autoptr(Scan) scan = scan_with(home, "", ".claude/handoffs");
+    assert_true(find(home, scan, ".claude/handoffs")->covered);
+    assert_false(find(home, scan, ".claude/handoffs")->has_files);
+}
+
+static void write_session_file(const struct home *home, guint64 ticks_late)
+{
+    struct process self;
+
+    assert_true(process_read(getpid(), &self));
+    g_autofree char *name = g_strdup_printf(".claude/sessions/%d.json", self.pid);
+    g_autofree char *text = g_strdup_printf(
+        "{\"pid\":%d,\"sessionId\":\"s\",\"cwd\":\"%s\",\"procStart\":\"%" G_GUINT64_FORMAT "\"}",
+        self.pid, home_path(home, "app"), self.ticks + ticks_late);
+    home_write(home, name, text);
+}
+
+static void only_a_running_agent_puts_its_folder_in_use(void **state)
+{
+    struct home *home = *state;
+    g_autofree char *slug = caller_project_slug(home_path(home, "app"));
+    g_autofree char *memory = g_build_filename(".claude/projects", slug, "memory", NULL);
+
+    home_mkdir(home, "app");
+    home_mkdir(home, memory);
+    write_session_file(home, 0);
+    g_autoptr(Scan) running = scan_with(home, "", NULL);
+    assert_true(find(home, running, memory)->in_use);
+
+    write_session_file(home, 1);
+    g_autoptr(Scan) ended = scan_with(home, "", NULL);
+    assert_false(find(home, ended, memory)->in_use);
+}
+
+struct observer {
+    guint scans, sessions;
+};
+
+static char **list_none(G_GNUC_UNUSED gpointer data)
+{
+    return g_new0(char *, 1);
+}
+
+static void count_scan(gpointer data)
+{
+    ((struct observer *)data)->scans++;
+}
+
+static void count_session(pid_t pid, gpointer data)
+{
+    assert_int_equal(pid, getpid());
+    ((struct observer *)data)->sessions++;
+}
+
+static const struct scan_finding *await_finding(const struct home *home,
+                                                struct discovery *discovery,
+                                                struct observer *observer, const char *path)
+{
+    do
+        run_until(&observer->scans, observer->scans + 1);
+    while (discovery_is_busy(discovery));
+    return find(home, discovery_latest(discovery), path);
+}
+
+static void discovery_sees_folders_files_and_sessions_come(void **state)
+{
+    struct home *home = *state;
+    const char *memory = ".claude/projects/-a/memory";
+    struct observer observer = {0};
+    struct discovery_hooks hooks = {list_none, count_scan, count_session, &observer};
+    g_autoptr(Settings) settings = home_settings(home, "");
+    struct discovery *discovery = discovery_new(settings, TRUE, &hooks);
+
+    discovery_scan_soon(discovery);
+    assert_null(await_finding(home, discovery, &observer, memory));
+    home_mkdir(home, memory);
+    home_mkdir(home, ".claude/sessions");
+    assert_false(await_finding(home, discovery, &observer, memory)->has_files);
+    home_write(home, ".claude/projects/-a/memory/x.md", "x");
+    assert_true(await_finding(home, discovery, &observer, memory)->has_files);
+
+    write_session_file(home, 0);
+    await_finding(home, discovery, &observer, memory);
+    assert_int_equal(observer.sessions, 1);
+    discovery_free(discovery);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        home_test(every_kind_of_folder_is_found),
+        home_test(a_linked_folder_is_found_once_at_its_target),
+        home_test(a_folder_is_excluded_by_either_of_its_names),
+        home_test(of_nested_folders_the_open_one_wins_else_the_outer),
+        home_test(an_open_folder_is_not_looked_into),
+        home_test(only_a_running_agent_puts_its_folder_in_use),
+        home_test(discovery_sees_folders_files_and_sessions_come),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,245 @@
+#include "support/world.h"
+
+#include <time.h>
+
+#include "fs/agents/programs.h"
+#include "fs/baton/feature.h"
+
+#define COMMIT "0123456789abcdef0123456789abcdef01234567"
+
+/* Stands for the process table, which the tree asks about without any context. */
+static GHashTable *ended;
+
+static gboolean is_running(const char *process)
+{
+    return !g_hash_table_contains(ended, process);
+}
+
+static struct place *locate(const char *path, gboolean *unknown, gpointer data)
+{
+    struct world *w = data;
+
+    *unknown = FALSE;
+    for (guint i = 0; i < w->places->len; i++)
+        if (g_str_equal(((struct place *)w->places->pdata[i])->root, path))
+            return place_copy(w->places->pdata[i]);
+    return NULL;
+}
+
+static char *memory_folder(const char *main_root, gboolean create G_GNUC_UNUSED,
+                           gpointer data G_GNUC_UNUSED)
+{
+    return g_strconcat(main_root, "/memory", NULL);
+}
+
+static void wake(gint64 time, gpointer data)
+{
+    struct world *w = data;
+
+    w->wake_time = w->wake_time ? MIN(w->wake_time, time) : time;
+}
+
+void world_restart(struct world *w)
+{
+    struct tree_host host = {"/home/user", is_running, locate, memory_folder, wake, w};
+    g_autoptr(GError) error = NULL;
+
+    tree_free(w->tree);
+    if (w->store)
+        g_clear_pointer(&w->db, db_close);
+    if (!w->db)
+        w->db = w->store ? db_open(w->store, DB_WRITE, &error) : db_open("", DB_SCRATCH, &error);
+    if (!w->db)
+        fail_msg("%s", error->message);
+    w->wake_time = 0;
+    w->tree = tree_new(w->db, &w->settings, &host, all_features);
+    w->folder = tree_attach(w->tree, "/home/user/notes", w->kind, NULL);
+    assert_non_null(w->folder);
+    for (guint i = 0; i < w->callers->len; i++)
+        ((struct caller *)w->callers->pdata[i])->met = FALSE;
+}
+
+struct world *world_new(const char *store, enum folder_kind kind)
+{
+    struct world *w = g_new(struct world, 1);
+
+    *w = (struct world){
+        .store = g_strdup(store),
+        .kind = kind,
+        .settings = TREE_DEFAULT_SETTINGS,
+        .now = WORLD_START,
+        .places = g_ptr_array_new_with_free_func((GDestroyNotify)place_free),
+        .callers = g_ptr_array_new_with_free_func((GDestroyNotify)caller_unref),
+        .strings = g_ptr_array_new_with_free_func(g_free),
+    };
+    if (g_strcmp0(g_getenv("TZ"), "UTC") != 0)
+        g_setenv("TZ", "UTC", TRUE);
+    tzset();
+    ended = g_hash_table_new(g_str_hash, g_str_equal);
+    w->ledger = world_clone(w, "ledger", "/src/ledger", "main");
+    w->shop = world_clone(w, "shop", "/src/shop", "main");
+    world_restart(w);
+    return w;
+}
+
+void world_free(struct world *w)
+{
+    tree_free(w->tree);
+    db_close(w->db);
+    g_clear_pointer(&ended, g_hash_table_unref);
+    g_ptr_array_unref(w->places);
+    g_ptr_array_unref(w->callers);
+    g_ptr_array_unref(w->strings);
+    g_free(w->store);
+    g_free(w);
+}
+
+int world_setup_handoffs(void **state)
+{
+    *state = world_new(NULL, FOLDER_HANDOFFS);
+    return 0;
+}
+
+int world_setup_memory(void **state)
+{
+    *state = world_new(NULL, FOLDER_MEMORY);
+    return 0;
+}
+
+int world_teardown(void **state)
+{
+    world_free(*state);
+    return 0;
+}
+
+void world_wait(struct world *w, gint64 duration)
+{
+    gint64 until = w->now + duration;
+
+    while (w->wake_time && w->wake_time <= until) {
+        w->now = MAX(w->now, w->wake_time);
+        w->wake_time = 0;
+        tree_tick(w->tree, w->now);
+    }
+    w->now = until;
+}
+
+const char *world_keep(struct world *w, char *string)
+{
+    g_ptr_array_add(w->strings, string);
+    return string;
+}
+
+struct place *world_clone(struct world *w, const char *name, const char *root, const char *branch)
+{
+    struct place *place = g_new(struct place, 1);
+
+    *place = (struct place){
+        .is_git = TRUE,
+        .project = g_strconcat("example.org/", name, NULL),
+        .name = g_strdup(name),
+        .checkout = g_strconcat("checkout:", root, NULL),
+        .root = g_strdup(root),
+        .main_root = g_strdup(root),
+        .branch = g_strdup(branch),
+        .commit = g_strdup(COMMIT),
+        .on_default_branch = g_str_equal(branch, "main"),
+    };
+    g_ptr_array_add(w->places, place);
+    return place;
+}
+
+void world_delete_clone(struct world *w, struct place *place)
+{
+    assert_true(g_ptr_array_remove(w->places, place));
+}
+
+static struct caller *process_new(struct world *w, pid_t pid, const char *program,
+                                  const struct place *place)
+{
+    struct caller *caller = caller_new();
+
+    caller->pid = pid;
+    caller->process = g_strdup_printf("%d:1", pid);
+    caller->program = g_strdup(program);
+    caller->traits = program_traits((const char *[]){program, NULL});
+    caller->place = place_copy(place);
+    g_ptr_array_add(w->callers, caller);
+    return caller;
+}
+
+/* A second passes on either side, so that what is written is clearly before or after. */
+static struct caller *leader_new(struct world *w, const char *program, const struct place *place)
+{
+    struct caller *caller = process_new(w, ++w->last_pid, program, place);
+
+    caller->owner = g_strdup(caller->process);
+    caller->started = w->now + SECOND;
+    w->now += 2 * SECOND;
+    return caller;
+}
+
+struct caller *world_named(struct world *w, const char *name, const struct place *place)
+{
+    struct caller *caller = process_new(w, ++w->last_pid, "sh", place);
+
+    caller->kind = SESSION_NAMED;
+    caller->session = g_strconcat("named:", name, NULL);
+    caller->label = g_strdup(name);
+    return caller;
+}
+
+struct caller *world_terminal(struct world *w, const struct place *place)
+{
+    struct caller *caller = leader_new(w, "bash", place);
+
+    caller->kind = SESSION_SHELL;
+    caller->session = g_strconcat("shell:", caller->process, NULL);
+    caller->label = g_strdup("shell");
+    return caller;
+}
+
+static struct caller *make_agent(struct caller *caller, const char *id)
+{
+    caller->kind = SESSION_AGENT;
+    caller->is_client = TRUE;
+    caller->provisional = id == NULL;
+    caller->session = g_strconcat("claude:", id ? id : caller->process, NULL);
+    caller->label = g_strdup("claude");
+    return caller;
+}
+
+struct caller *world_agent(struct world *w, const char *id, const struct place *place)
+{
+    return make_agent(leader_new(w, "claude", place), id);
+}
+
+struct caller *world_switch(struct world *w, const struct caller *agent, const char *id)
+{
+    struct caller *caller = make_agent(process_new(w, agent->pid, "claude", agent->place), id);
+
+    caller->owner = g_strdup(agent->owner);
+    caller->started = agent->started;
+    tree_meet(w->tree, caller, w->now + SECOND);
+    w->now += 2 * SECOND;
+    return caller;
+}
+
+struct caller *world_run(struct world *w, const struct caller *parent, const char *program)
+{
+    struct caller *caller = process_new(w, ++w->last_pid, program, parent->place);
+
+    caller->kind = parent->kind;
+    caller->manual = parent->manual;
+    caller->provisional = parent->provisional;
+    caller->session = g_strdup(parent->session);
+    caller->label = g_strdup(parent->label);
+    caller->owner = g_strdup(parent->owner);
+    caller->started = parent->started;
+    return caller;
+}
+
+void world_exit(const struct caller *caller)
+{
+    g_hash_table_add(ended, caller->owner);
+}

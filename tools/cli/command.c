@@ -1,0 +1,134 @@
+#include "tools/cli/command.h"
+
+#include <unistd.h>
+
+#include "store/base/limits.h"
+#include "store/text/utf8.h"
+
+static G_GNUC_PRINTF(3, 0) void print_escaped(FILE *stream, const char *prefix, const char *format,
+                                              va_list args)
+{
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    g_autofree char *safe = text_escape(text);
+
+    fprintf(stream, "%s%s\n", prefix, safe);
+}
+
+void command_print(const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    print_escaped(stdout, "", format, args);
+    va_end(args);
+}
+
+void command_warn(const char *format, ...)
+{
+    va_list args;
+
+    fflush(stdout);
+    va_start(args, format);
+    print_escaped(stderr, "batonfs: ", format, args);
+    va_end(args);
+}
+
+void command_say(const struct invocation *invocation, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    if (!invocation->json)
+        print_escaped(stdout, "", format, args);
+    va_end(args);
+}
+
+void command_print_json(json_t *value)
+{
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    putchar('\n');
+    json_decref(value);
+}
+
+json_t *command_json_path(const json_t *object, const char *key)
+{
+    g_autofree char *path = wire_get_string(object, key);
+
+    return wire_from_text(path);
+}
+
+json_t *command_json_time(gint64 time)
+{
+    g_autoptr(GDateTime) date = time ? g_date_time_new_from_unix_utc(time / SECOND) : NULL;
+    g_autofree char *text = date ? g_date_time_format_iso8601(date) : NULL;
+
+    return wire_from_text(text);
+}
+
+int command_failed(const GError *error)
+{
+    command_warn("%s", error->message);
+    return EXIT_FAILURE;
+}
+
+int command_misused(const struct invocation *invocation, const char *message)
+{
+    const struct command *command = invocation->command;
+
+    command_warn("%s", message);
+    fprintf(stderr, "Usage: batonfs %s %s\n", command->name, command->synopsis);
+    return EXIT_USAGE;
+}
+
+gboolean command_parse(struct invocation *invocation, const GOptionEntry *options,
+                       guint max_operands)
+{
+    const struct command *command = invocation->command;
+    const GOptionEntry operands[] = {
+        {G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &invocation->operands},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autofree char *program = g_strconcat("batonfs ", command->name, NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->synopsis);
+    g_auto(GStrv) argv = g_strdupv(invocation->argv);
+    g_autoptr(GError) error = NULL;
+
+    g_set_prgname(program);
+    g_option_context_set_summary(context, command->summary);
+    if (options)
+        g_option_context_add_main_entries(context, options, NULL);
+    g_option_context_add_main_entries(context, operands, NULL);
+    if (!g_option_context_parse_strv(context, &argv, &error)) {
+        command_misused(invocation, error->message);
+        return FALSE;
+    }
+
+    invocation->count = invocation->operands ? g_strv_length(invocation->operands) : 0;
+    if (invocation->operands && invocation->count > max_operands) {
+        g_autofree char *message =
+            g_strdup_printf("unexpected \"%s\"", invocation->operands[max_operands]);
+
+        command_misused(invocation, message);
+        return FALSE;
+    }
+    /* As a path, an unset variable would name the working directory. */
+    if (invocation->operands && g_strv_contains((const char *const *)invocation->operands, "")) {
+        command_misused(invocation, "an argument is empty");
+        return FALSE;
+    }
+    return TRUE;
+}
+
+char *command_show_folder(const struct invocation *invocation, const json_t *folder)
+{
+    g_autofree char *path = wire_get_string(folder, "path");
+
+    return paths_show(invocation->paths, path ? path : "");
+}
+
+gboolean command_require_store(const struct invocation *invocation, GError **error)
+{
+    return access(invocation->paths->store, F_OK) == 0 || errno != ENOENT ||
+           failure(error, ENOENT,
+                   "there is no history yet; it begins with the first `batonfs mount`");
+}

@@ -1,0 +1,67 @@
+/* What the subcommands share. Adding one is a file here and a row in the table in main.c. */
+#pragma once
+
+#include "fs/control/client.h"
+
+enum {
+    EXIT_USAGE = 2,
+    EXIT_NOT_RUNNING = 3,
+};
+
+struct invocation {
+    const struct command *command;
+    char **argv; /* from the subcommand's name on */
+    struct paths *paths;
+    char **operands; /* set by command_parse() */
+    guint count;
+    gboolean json; /* set by COMMAND_JSON_OPTION */
+};
+
+struct command {
+    const char *name;
+    const char *synopsis;
+    const char *summary;
+    gboolean is_silent; /* it succeeds, and says nothing, where it cannot begin */
+    int (*run)(struct invocation *invocation); /* returns the exit status */
+};
+
+extern const struct command assign_command, check_command, doctor_command, export_command,
+    forget_command, hook_command, import_command, log_command, mount_command, restore_command,
+    search_command, setup_command, status_command, sync_command, unmount_command;
+
+#define COMMAND_JSON_OPTION(invocation)                                          \
+    {                                                                            \
+        "json", 0, 0, G_OPTION_ARG_NONE, &(invocation)->json, "Print JSON", NULL \
+    }
+
+/* Reads the options and at most `max_operands` other words. Reports a mistake itself. */
+gboolean command_parse(struct invocation *invocation, const GOptionEntry *options,
+                       guint max_operands);
+
+/* These report, and return the exit status. */
+int command_misused(const struct invocation *invocation, const char *message);
+int command_failed(const GError *error);
+
+/* Prints a line, escaped for a terminal. */
+void command_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The same on standard error, after the program's name. */
+void command_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* command_print(), unless the output is JSON. */
+void command_say(const struct invocation *invocation, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Takes the value. */
+void command_print_json(json_t *value);
+
+/* A path in a reply, as `--json` shows it: text, or null if there is none. */
+json_t *command_json_path(const json_t *object, const char *key);
+
+/* The same for a time: ISO 8601 in UTC, or null for 0. */
+json_t *command_json_time(gint64 time);
+
+/* The "path" of a folder in a reply, as it is shown. */
+char *command_show_folder(const struct invocation *invocation, const json_t *folder);
+
+/* For a command that is about the past. */
+gboolean command_require_store(const struct invocation *invocation, GError **error);

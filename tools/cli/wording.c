@@ -1,0 +1,50 @@
+#include "tools/cli/wording.h"
+
+#include "store/base/limits.h"
+#include "store/base/path.h"
+
+char *phrase_number(gint64 number)
+{
+    GString *text = g_string_new(NULL);
+
+    g_string_printf(text, "%" G_GINT64_FORMAT, number);
+    for (gssize at = (gssize)text->len - 3; at > (number < 0); at -= 3)
+        g_string_insert_c(text, at, ',');
+    return g_string_free(text, FALSE);
+}
+
+char *phrase_count(gint64 count, const char *noun)
+{
+    g_autofree char *number = phrase_number(count);
+
+    return g_strdup_printf("%s %s%s", number, noun, count == 1 ? "" : "s");
+}
+
+char *phrase_age(gint64 since)
+{
+    static const struct {
+        gint64 length;
+        char letter;
+    } units[] = {{7 * DAY, 'w'}, {DAY, 'd'}, {60 * MINUTE, 'h'}, {MINUTE, 'm'}, {SECOND, 's'}};
+    gint64 now = time_now();
+    gint64 age = now - CLAMP(since, 0, now);
+    gsize i = 0;
+
+    while (i + 1 < G_N_ELEMENTS(units) && age < 2 * units[i].length)
+        i++;
+    return g_strdup_printf("%" G_GINT64_FORMAT "%c", age / units[i].length, units[i].letter);
+}
+
+gboolean phrase_is_plain(const char *word)
+{
+    return !word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._-+=")];
+}
+
+char *phrase_shell_path(const struct paths *paths, const char *path)
+{
+    const char *in_home = path_below(path, paths->home);
+    const char *rest = in_home ? in_home : path;
+    g_autofree char *word = phrase_is_plain(rest) ? g_strdup(rest) : g_shell_quote(rest);
+
+    return path_join(in_home ? "~" : "", word);
+}

@@ -1,0 +1,55 @@
+/* batonfs assign: gives handoffs a project. */
+#include <sys/stat.h>
+
+#include "tools/commands/file_batch.h"
+#include "fs/config/datadir.h"
+#include "tools/cli/path_arg.h"
+#include "tools/cli/project_arg.h"
+#include "store/base/path.h"
+
+/* A name that is not in the working directory is looked for among the handoffs. */
+static char *resolve(const struct invocation *invocation, const struct settings *settings,
+                     const char *file)
+{
+    g_autofree char *among = path_join(settings->handoffs_folder, file);
+    struct stat info;
+
+    return operand_resolve(invocation->paths,
+                           g_path_is_absolute(file) || lstat(file, &info) == 0 ? file : among);
+}
+
+static int run(struct invocation *invocation)
+{
+    const GOptionEntry options[] = {COMMAND_JSON_OPTION(invocation), G_OPTION_ENTRY_NULL};
+    g_autoptr(GError) error = NULL;
+    struct filer filer;
+
+    if (!command_parse(invocation, options, G_MAXUINT))
+        return EXIT_USAGE;
+    if (invocation->count < 2)
+        return command_misused(invocation, "give a project, and the handoffs that are for it");
+
+    g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
+    g_autoptr(Place) place =
+        settings ? project_parse(invocation->paths, invocation->operands[0], &error) : NULL;
+    if (!place || !datadir_create(invocation->paths, &error))
+        return command_failed(error);
+
+    filer_init(&filer, invocation, "Assigned");
+    for (char **file = invocation->operands + 1; *file; file++) {
+        g_autofree char *path = resolve(invocation, settings, *file);
+
+        filer_add(&filer,
+                  json_pack("{s:o, s:o}", "path", wire_from_string(path), "source",
+                            wire_from_string(*file)),
+                  place, 0);
+    }
+    return filer_finish(&filer);
+}
+
+const struct command assign_command = {
+    .name = "assign",
+    .synopsis = "PROJECT FILE...",
+    .summary = "Give handoffs a project, by its folder or its name.",
+    .run = run,
+};

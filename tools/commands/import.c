@@ -1,0 +1,158 @@
+/* batonfs import: copies handoffs in from elsewhere, and leaves the originals. */
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include "tools/commands/file_batch.h"
+#include "fs/daemon/launch.h"
+#include "store/os/mountinfo.h"
+#include "tools/cli/path_arg.h"
+#include "tools/cli/project_arg.h"
+#include "store/base/limits.h"
+#include "store/base/path.h"
+#include "store/plain/file.h"
+#include "fs/handoffs/format/title.h"
+#include "tools/cli/whole_file.h"
+
+struct importer {
+    struct filer filer;
+    const struct paths *paths;
+    char *folder;              /* the real handoffs folder */
+    const struct place *place; /* from --project, or NULL */
+};
+
+/* A file from a plain copy or an export says which checkout it was written in. */
+static struct place *recorded_place(const struct paths *paths, const char *path)
+{
+    char root[PATH_MAX] = "";
+
+    if (getxattr(path, PLAIN_LABEL_PREFIX "root", root, sizeof root - 1) <= 0 || *root != '/')
+        return NULL;
+    return project_of_folder(paths, root);
+}
+
+static struct place *labelled_place(const struct paths *paths, GBytes *text)
+{
+    g_autofree char *label = handoff_labelled_project(text);
+    g_autofree char *folder = label ? paths_expand(paths, label) : NULL;
+
+    return folder ? project_of_folder(paths, folder) : NULL;
+}
+
+/* Any folder counts as a project, but Downloads is not what the handoff is about. */
+static struct place *repository_around(const struct paths *paths, const char *path)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autoptr(Place) place = project_of_folder(paths, parent);
+
+    return place && place->is_git ? g_steal_pointer(&place) : NULL;
+}
+
+static struct place *guess_place(const struct paths *paths, const char *path, GBytes *text)
+{
+    struct place *place = recorded_place(paths, path);
+
+    if (!place)
+        place = labelled_place(paths, text);
+    if (!place)
+        place = repository_around(paths, path);
+    return place ? place : project_of_folder(paths, ".");
+}
+
+static gboolean check_source(const struct importer *importer, const char *path, struct stat *info,
+                             GError **error)
+{
+    if (path_below(path, importer->folder))
+        return failure(error, EINVAL,
+                       "it is among the handoffs already; `batonfs assign` gives it a project");
+    /* Reading it would consume what it shows. */
+    if (g_ascii_strcasecmp(path_name(path), "latest.md") == 0 && mountinfo_is_inside(path))
+        return failure(error, EINVAL, "it is generated; import the handoffs beside it");
+    if (stat(path, info) != 0)
+        return failure(error, errno, "%s", g_strerror(errno));
+    if (S_ISDIR(info->st_mode))
+        return failure(error, EISDIR, "it is a folder; name the files in it, as in FOLDER/*.md");
+    return S_ISREG(info->st_mode) || failure(error, EINVAL, "it is not a regular file");
+}
+
+/* Returns the name of a copy in the data folder. */
+static char *stage(const struct paths *paths, GBytes *text, GError **error)
+{
+    g_autofree char *id = g_uuid_string_random();
+    g_autofree char *name = g_strconcat(STAGED_PREFIX, id, NULL);
+    g_autofree char *path = path_join(paths->data_dir, name);
+
+    if (whole_file_write(path, text, G_FILE_SET_CONTENTS_NONE, 0600, error))
+        return g_steal_pointer(&name);
+    unlink(path);
+    return NULL;
+}
+
+static gboolean import_file(struct importer *importer, const char *file, GError **error)
+{
+    g_autofree char *path = operand_resolve(importer->paths, file);
+    struct stat info;
+    g_autoptr(GBytes) text =
+        check_source(importer, path, &info, error) ? whole_file_read(path, error) : NULL;
+    g_autofree char *staged = text ? stage(importer->paths, text, error) : NULL;
+
+    if (!staged)
+        return FALSE;
+
+    g_autoptr(Place) guess = importer->place ? NULL : guess_place(importer->paths, path, text);
+    json_int_t mtime =
+        CLAMP(info.st_mtim.tv_sec, 0, time_now() / SECOND) * SECOND + info.st_mtim.tv_nsec;
+    filer_add(&importer->filer,
+              json_pack("{s:o, s:o, s:o, s:I}", "path", wire_from_string(importer->folder),
+                        "source", wire_from_string(path), "staged", wire_from_string(staged),
+                        "mtime", mtime),
+              importer->place ? importer->place : guess, g_bytes_get_size(text));
+    return TRUE;
+}
+
+static int import_all(const struct invocation *invocation, const struct settings *settings,
+                      const struct place *place)
+{
+    g_autofree char *folder = paths_resolve_partly(settings->handoffs_folder);
+    struct importer importer = {.paths = invocation->paths, .folder = folder, .place = place};
+
+    filer_init(&importer.filer, invocation, "Imported");
+    for (char **file = invocation->operands; *file; file++) {
+        g_autoptr(GError) error = NULL;
+
+        if (!import_file(&importer, *file, &error))
+            filer_refuse(&importer.filer, *file, error);
+    }
+    return filer_finish(&importer.filer);
+}
+
+static int run(struct invocation *invocation)
+{
+    g_autofree char *project = NULL;
+    const GOptionEntry options[] = {
+        {"project", 0, 0, G_OPTION_ARG_FILENAME, &project,
+         "The project that they are for, by its folder or its name", "PROJECT"},
+        COMMAND_JSON_OPTION(invocation),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GError) error = NULL;
+
+    if (!command_parse(invocation, options, G_MAXUINT))
+        return EXIT_USAGE;
+    if (invocation->count == 0)
+        return command_misused(invocation, "give the files to import");
+
+    g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
+    g_autoptr(Place) place =
+        settings && project ? project_parse(invocation->paths, project, &error) : NULL;
+    if (!settings || error || !launch_make_folders(settings, &error))
+        return command_failed(error);
+    return import_all(invocation, settings, place);
+}
+
+const struct command import_command = {
+    .name = "import",
+    .synopsis = "FILE... [--project PROJECT]",
+    .summary = "Copy in handoffs from elsewhere, such as a context-handoff.md.",
+    .run = run,
+};

@@ -1,0 +1,228 @@
+/* batonfs mount: starts the server unless it runs, and says what became of each folder. */
+#include "tools/commands/mount.h"
+
+#include <unistd.h>
+
+#include "fs/control/socket.h"
+#include "fs/daemon/launch.h"
+#include "fs/daemon/log.h"
+#include "store/os/service.h"
+#include "fs/daemon/supervisor.h"
+#include "tools/cli/wording.h"
+#include "tools/cli/status_shared.h"
+#include "tools/cli/terminal.h"
+#include "tools/setup/systemd.h"
+
+static int report(const struct invocation *invocation, const struct settings *settings,
+                  const json_t *survey)
+{
+    g_autofree char *mounted = summary_of_mounts(invocation, survey);
+    int status = EXIT_SUCCESS;
+    const json_t *item;
+    size_t i;
+
+    command_say(invocation, "Mounted %s", mounted);
+    json_array_foreach (json_object_get(survey, "folders"), i, item) {
+        if (wire_get_flag(item, "mounted"))
+            summary_tell_tracked_pages(invocation, item, "overflows");
+        if (wire_get_flag(item, "failed"))
+            status = EXIT_FAILURE;
+    }
+    json_array_foreach (json_object_get(survey, "needs_you"), i, item)
+        command_warn("%s", json_string_value(item));
+    if (status != EXIT_SUCCESS)
+        command_warn(
+            "a folder that cannot be served stays plain; run `batonfs mount` to try again");
+    if (summary_is_outdated(settings, survey))
+        command_warn("the running server has other settings or is another version; to restart it, "
+                     "run `batonfs unmount`, then `batonfs mount`");
+    return status;
+}
+
+static char *describe_adoption(gpointer paths)
+{
+    g_autoptr(json_t) request = ask_new_request("progress");
+    g_autoptr(json_t) reply = control_ask(paths, request, NULL);
+    g_autofree char *taken = phrase_number(wire_get_number(reply, "taken"));
+    g_autofree char *found = phrase_number(wire_get_number(reply, "found"));
+    GString *text = g_string_new(NULL);
+
+    if (wire_get_number(reply, "folders"))
+        g_string_printf(text, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " folders",
+                        wire_get_number(reply, "mounted"), wire_get_number(reply, "folders"));
+    if (wire_get_number(reply, "found"))
+        g_string_append_printf(text, "; adopting, %s of %s files", taken, found);
+    return g_string_free(text, text->len == 0);
+}
+
+gboolean mount_by_unit(const struct invocation *invocation, const char *verb, GError **error)
+{
+    g_autoptr(Progress) progress = progress_start("Mounting", describe_adoption, invocation->paths);
+
+    return unit_start(verb, error);
+}
+
+/* The survey of a running server, once it has mounted all. Else as ask_or_lock(). */
+static json_t *ask_to_mount(const struct paths *paths, int *lock, GError **error)
+{
+    g_autoptr(json_t) request = ask_new_request("mount");
+
+    return ask_or_lock(paths, request, ASK_AGAIN, lock, error);
+}
+
+/* The same for a server that this command has just started. */
+static json_t *await_server(const struct paths *paths, GError **error)
+{
+    int lock;
+    json_t *survey = ask_to_mount(paths, &lock, error);
+
+    if (lock >= 0) {
+        g_autofree char *log = log_describe(paths);
+
+        close(lock);
+        error_set(error, EIO, "the server did not stay up; see %s", log);
+    }
+    return survey;
+}
+
+/* Takes the lock. */
+static gboolean start_in_background(struct settings *settings, int lock, GError **error)
+{
+    int listener = launch_claim(settings, error);
+    gboolean started = listener >= 0 && launch_daemon(settings, lock, listener, error);
+
+    if (listener >= 0)
+        close(listener);
+    close(lock);
+    return started;
+}
+
+/*
+ * So that it is restarted, and unmounted at logout. Just after `batonfs unmount` the manager may
+ * not have seen the end of the last server, and then a start does nothing.
+ */
+static gboolean start_by_unit(const struct invocation *invocation, GError **error)
+{
+    g_autoptr(json_t) request = ask_new_request("progress");
+
+    if (!mount_by_unit(invocation, "start", error))
+        return FALSE;
+
+    g_autoptr(json_t) reply = control_ask(invocation->paths, request, NULL);
+    return reply || mount_by_unit(invocation, "restart", error);
+}
+
+static json_t *start_server(const struct invocation *invocation, struct settings *settings,
+                            int lock, GError **error)
+{
+    gboolean started;
+
+    if (unit_serves_us(invocation->paths)) {
+        close(lock);
+        started = start_by_unit(invocation, error);
+    } else {
+        started = start_in_background(settings, lock, error);
+    }
+    if (!started)
+        return NULL;
+
+    g_autoptr(Progress) progress = progress_start("Mounting", describe_adoption, invocation->paths);
+    return await_server(invocation->paths, error);
+}
+
+int mount_now(const struct invocation *invocation, struct settings *settings, json_t **survey)
+{
+    g_autoptr(GError) error = NULL;
+    int lock;
+
+    if (!launch_prepare(settings, &error))
+        return command_failed(error);
+    *survey = ask_to_mount(invocation->paths, &lock, &error);
+    if (lock >= 0)
+        *survey = start_server(invocation, settings, lock, &error);
+    return *survey ? report(invocation, settings, *survey) : command_failed(error);
+}
+
+/* This process becomes the supervisor, which must not touch a mount, so another reports. */
+static int supervise(const struct invocation *invocation, struct settings *settings, int lock,
+                     json_t **survey)
+{
+    g_autoptr(GError) error = NULL;
+    int listener = launch_claim(settings, &error);
+    int forked = listener >= 0 ? launch_fork_orphan(&error) : -1;
+    gboolean ok = FALSE;
+
+    if (forked > 0) {
+        log_everything();
+        ok = chdir("/") == 0 && supervisor_run(settings, listener);
+    }
+    if (listener >= 0)
+        close(listener);
+    close(lock);
+    if (forked > 0)
+        return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (forked == 0)
+        *survey = await_server(invocation->paths, &error);
+    return *survey ? report(invocation, settings, *survey) : command_failed(error);
+}
+
+/* A service manager can only watch a server that it has started. */
+static void displace_server(const struct paths *paths)
+{
+    g_autoptr(json_t) request = ask_new_request("unmount");
+    g_autoptr(json_t) reply = control_ask(paths, request, NULL);
+
+    if (reply)
+        ask_await_exit(paths);
+}
+
+static int mount_in_foreground(const struct invocation *invocation, struct settings *settings,
+                               json_t **survey)
+{
+    g_autoptr(GError) error = NULL;
+    int lock;
+
+    if (!launch_prepare(settings, &error))
+        return command_failed(error);
+    if (notify_is_expected())
+        displace_server(invocation->paths);
+    *survey = ask_to_mount(invocation->paths, &lock, &error);
+    if (lock >= 0)
+        return supervise(invocation, settings, lock, survey);
+    return *survey ? report(invocation, settings, *survey) : command_failed(error);
+}
+
+static int run(struct invocation *invocation)
+{
+    gboolean foreground = FALSE, dry_run = FALSE;
+    const GOptionEntry options[] = {
+        {"foreground", 'f', 0, G_OPTION_ARG_NONE, &foreground,
+         "Stay until unmounted, and log to standard error", NULL},
+        {"dry-run", 'n', 0, G_OPTION_ARG_NONE, &dry_run,
+         "Say what would be adopted, and change nothing", NULL},
+        COMMAND_JSON_OPTION(invocation),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GError) error = NULL;
+
+    if (!command_parse(invocation, options, 0))
+        return EXIT_USAGE;
+    g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
+    if (!settings)
+        return command_failed(error);
+    if (dry_run)
+        return mount_preview(invocation, settings);
+
+    g_autoptr(json_t) survey = NULL;
+    int status = (foreground ? mount_in_foreground : mount_now)(invocation, settings, &survey);
+    if (survey && invocation->json)
+        command_print_json(summary_as_json(survey));
+    return status;
+}
+
+const struct command mount_command = {
+    .name = "mount",
+    .synopsis = "[--foreground] [--dry-run]",
+    .summary = "Mount the handoffs and memory folders, adopting what they hold.",
+    .run = run,
+};

@@ -1,0 +1,88 @@
+#include "tools/commands/running_agents.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "fs/agents/running.h"
+#include "tools/cli/project_arg.h"
+#include "store/base/worker.h"
+
+#define LOCATE_MS 2000 /* for a project on a filesystem that hangs */
+
+struct search {
+    struct paths *paths;
+    char *folder;
+    struct place *place;
+};
+
+static void search_run(gpointer data)
+{
+    struct search *search = data;
+
+    search->place = project_of_folder(search->paths, search->folder);
+}
+
+static void search_free(gpointer data)
+{
+    struct search *search = data;
+
+    paths_unref(search->paths);
+    g_free(search->folder);
+    g_clear_pointer(&search->place, place_free);
+    g_free(search);
+}
+
+static struct place *locate(struct paths *paths, const struct agent *agent)
+{
+    struct search *search = g_new0(struct search, 1);
+
+    search->paths = paths_ref(paths);
+    search->folder =
+        agent->folder ? g_strdup(agent->folder) : process_read_link(agent->process.pid, "cwd");
+    if (search->folder && !worker_wait(search_run, search_free, search, LOCATE_MS))
+        return NULL;
+
+    struct place *place = g_steal_pointer(&search->place);
+    search_free(search);
+    return place;
+}
+
+/* A launcher and the program that it starts are one session. */
+static gboolean is_launched(struct agents *agents, const struct agent *agent)
+{
+    struct process parent;
+    g_autoptr(Agent) launcher = !agent->published && process_read_parent(&agent->process, &parent)
+                                    ? agents_examine(agents, &parent, NULL)
+                                    : NULL;
+
+    return launcher && launcher->client == agent->client;
+}
+
+static gboolean read_own_process(const char *name, struct process *process)
+{
+    g_autofree char *path = g_strconcat("/proc/", name, NULL);
+    struct stat info;
+    gint64 pid;
+
+    return g_ascii_string_to_signed(name, 10, 1, G_MAXINT, &pid, NULL) && stat(path, &info) == 0 &&
+           info.st_uid == getuid() && process_read((pid_t)pid, process) && !process->exiting;
+}
+
+GPtrArray *live_places(struct paths *paths)
+{
+    GPtrArray *places = g_ptr_array_new_with_free_func((GDestroyNotify)place_free);
+    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
+    struct agents *agents = agents_new(paths->client_dir);
+
+    for (const char *name; processes && (name = g_dir_read_name(processes));) {
+        struct process process;
+        g_autoptr(Agent) agent =
+            read_own_process(name, &process) ? agents_examine(agents, &process, NULL) : NULL;
+        struct place *place = agent && !is_launched(agents, agent) ? locate(paths, agent) : NULL;
+
+        if (place)
+            g_ptr_array_add(places, place);
+    }
+    agents_free(agents);
+    return places;
+}

@@ -1,0 +1,44 @@
+/* batonfs search: what .baton/search gives, from anywhere and mounted or not. */
+#include "tools/cli/command.h"
+#include "store/text/utf8.h"
+
+static int run(struct invocation *invocation)
+{
+    gboolean all = FALSE;
+    const GOptionEntry options[] = {
+        {"all", 'a', 0, G_OPTION_ARG_NONE, &all, "Search every project, not only this one", NULL},
+        COMMAND_JSON_OPTION(invocation),
+        G_OPTION_ENTRY_NULL,
+    };
+
+    if (!command_parse(invocation, options, G_MAXUINT))
+        return EXIT_USAGE;
+    g_autofree char *words = invocation->count ? g_strjoinv(" ", invocation->operands) : NULL;
+    if (!words || !*g_strstrip(words))
+        return command_misused(invocation, "give the words to search for");
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) request = ask_new_request("search");
+    json_object_set_new(request, "words", wire_from_string(words));
+    json_object_set_new(request, "all", json_boolean(all));
+    g_autoptr(json_t) reply = ask_question(invocation->paths, request, &error);
+    if (!reply)
+        return command_failed(error);
+
+    if (invocation->json) {
+        command_print_json(json_pack("{s:O?}", "matches", json_object_get(reply, "matches")));
+    } else {
+        g_autoptr(GBytes) text = wire_get_bytes(reply, "text");
+        g_autofree char *safe = text_escape_lines(text);
+
+        fputs(safe, stdout);
+    }
+    return wire_get_number(reply, "found") ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const struct command search_command = {
+    .name = "search",
+    .synopsis = "WORDS... [--all]",
+    .summary = "Find passages in this project's handoffs and memory. Consumes nothing.",
+    .run = run,
+};

@@ -1,0 +1,288 @@
+/* batonfs setup: mounts now and at login, and offers to tell the agents. --undo takes it back. */
+#include "tools/commands/setup.h"
+
+#include "fs/daemon/launch.h"
+#include "tools/setup/integrations.h"
+#include "tools/cli/wording.h"
+#include "store/base/path.h"
+#include "store/text/utf8.h"
+#include "tools/setup/templates.h"
+#include "tools/cli/terminal.h"
+
+struct choices {
+    gboolean wanted[OFFER_COUNT];
+    gboolean all, no_input, undo;
+    char *login;
+};
+
+static const struct {
+    const char *name;     /* for --json */
+    const char *sentence; /* before the file's name */
+} outcomes[] = {
+    [EDIT_FAILED] = {"failed", NULL},
+    [EDIT_ABSENT] = {"absent", NULL},
+    [EDIT_ADDED] = {"added", "Added to"},
+    [EDIT_UPDATED] = {"updated", "Updated"},
+    [EDIT_PRESENT] = {"present", "Already in"},
+    [EDIT_THEIRS] = {"yours", "Left your own text in"},
+    [EDIT_REMOVED] = {"removed", "Took back from"},
+};
+
+void setup_fail(struct setup *setup, const GError *error)
+{
+    command_failed(error);
+    setup->failed = TRUE;
+}
+
+static enum edit_outcome tell(struct setup *setup, const struct edit *edit,
+                              enum edit_outcome outcome, const GError *error)
+{
+    g_autofree char *shown = paths_show(setup->invocation->paths, edit->path);
+
+    json_array_append_new(setup->told,
+                          json_pack("{s:s, s:o, s:s}", "item", edit->item, "path",
+                                    wire_from_text(edit->path), "outcome", outcomes[outcome].name));
+    if (outcome == EDIT_FAILED) {
+        command_warn("left %s as it is: %s. Mend that, and run this again", shown, error->message);
+        setup->failed = TRUE;
+    } else if (outcomes[outcome].sentence) {
+        command_say(setup->invocation, "%s %s (%s)", outcomes[outcome].sentence, shown, edit->item);
+    }
+    return outcome;
+}
+
+enum edit_outcome setup_make(struct setup *setup, const struct edit *edit, gboolean wanted)
+{
+    g_autoptr(GError) error = NULL;
+    enum edit_outcome outcome = edit_make(setup->ledger, edit, wanted, &error);
+
+    return tell(setup, edit, outcome, error);
+}
+
+enum edit_outcome setup_take_back(struct setup *setup, const struct edit *edit)
+{
+    g_autoptr(GError) error = NULL;
+    enum edit_outcome outcome = edit_take_back(setup->ledger, edit, &error);
+
+    return tell(setup, edit, outcome, error);
+}
+
+static gboolean any_missing(GPtrArray *edits)
+{
+    for (guint i = 0; i < edits->len; i++) {
+        enum presence presence = edit_find(edits->pdata[i]);
+
+        if (presence == PRESENCE_NONE || presence == PRESENCE_UNREADABLE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean ask(const struct setup *setup, const struct offer *offer, const struct edit *edit)
+{
+    g_autofree char *path =
+        edit->form == &file_form ? path_parent(edit->path) : g_strdup(edit->path);
+    g_autofree char *shown = paths_show(setup->invocation->paths, path);
+    g_autofree char *question = g_strdup_printf("%s? This adds to %s.", offer->help, shown);
+
+    return terminal_ask(question);
+}
+
+/* Returns whether it is still open. What was accepted before is brought up to date unasked. */
+static gboolean make_offer(struct setup *setup, const struct settings *settings,
+                           const struct offer *offer, gboolean wanted, gboolean may_ask)
+{
+    g_autoptr(GPtrArray) edits = edits_new();
+
+    offer->plan(offer, settings, edits);
+
+    gboolean missing = any_missing(edits);
+    if (missing && may_ask)
+        wanted = ask(setup, offer, edits->pdata[0]);
+    for (guint i = 0; i < edits->len; i++)
+        if (wanted || edit_find(edits->pdata[i]) != PRESENCE_UNREADABLE)
+            setup_make(setup, edits->pdata[i], wanted);
+    return missing && !wanted;
+}
+
+static gboolean wants_any(const struct choices *choices)
+{
+    gboolean any = choices->all;
+
+    for (gsize i = 0; i < OFFER_COUNT; i++)
+        any |= choices->wanted[i];
+    return any;
+}
+
+static void make_offers(struct setup *setup, const struct settings *settings,
+                        const struct choices *choices)
+{
+    const struct invocation *invocation = setup->invocation;
+    gboolean may_ask =
+        !wants_any(choices) && !choices->no_input && !invocation->json && terminal_can_ask();
+    gboolean open[OFFER_COUNT], any_open = FALSE;
+
+    for (gsize i = 0; i < OFFER_COUNT; i++) {
+        open[i] =
+            make_offer(setup, settings, &offers[i], choices->all || choices->wanted[i], may_ask);
+        any_open |= open[i];
+    }
+    if (any_open)
+        command_say(invocation, "%s", "Not added, but each is one command away:");
+    for (gsize i = 0; i < OFFER_COUNT; i++)
+        if (open[i])
+            command_say(invocation, "  batonfs setup --%-10s # %s", offers[i].name, offers[i].help);
+}
+
+static void explain_approval(const struct invocation *invocation, const struct settings *settings)
+{
+    g_autofree char *folder = template_folder(settings);
+    g_autofree char *word = phrase_shell_path(invocation->paths, folder);
+    g_autofree char *shown = text_escape(word);
+    g_autofree char *config = paths_show(invocation->paths, invocation->paths->config);
+
+    if (invocation->json ||
+        (!strstr(folder, "/.claude/") && !path_below(folder, invocation->paths->client_dir)))
+        return;
+    printf("\nClaude Code asks before each write under ~/.claude, whatever its allow rules say.\n"
+           "Setup changes no permission rule. To be spared the prompt, mount elsewhere:\n"
+           "  1. batonfs unmount && mv -T %s ~/.handoffs\n"
+           "  2. Put \"folder = ~/.handoffs\" under [handoffs] in %s\n"
+           "  3. Run `batonfs setup` again, and allow Edit(~/.handoffs/**) in Claude Code.\n",
+           shown, config);
+}
+
+static void suggest_trial(const struct invocation *invocation, const struct settings *settings)
+{
+    g_autofree char *folder = template_folder(settings);
+    g_autofree char *word = phrase_shell_path(invocation->paths, folder);
+    g_autofree char *script = g_strdup_printf("echo \"# Fix login\" > %s/latest.md", word);
+    g_autofree char *quoted = g_shell_quote(script);
+
+    if (invocation->json)
+        return;
+    puts("\nTo try it, hand off from one session to the next:");
+    command_print("  BATONFS_SESSION=a sh -c %s", quoted);
+    command_print("  BATONFS_SESSION=b cat %s/latest.md", word);
+}
+
+static void set_up(struct setup *setup, const struct choices *choices, enum login_method method)
+{
+    static const char *const at_login[] = {
+        [LOGIN_NONE] = "It does not mount at login.",
+        [LOGIN_SYSTEMD] = "It mounts at each login, through the systemd user unit batonfs.service.",
+        [LOGIN_PROFILE] = "It mounts at each login, through your shell's login profile.",
+    };
+    const struct invocation *invocation = setup->invocation;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
+
+    if (!settings || !launch_prepare(settings, &error)) {
+        setup_fail(setup, error);
+        return;
+    }
+    if (setup_start(setup, settings, method)) {
+        command_say(invocation, "%s", at_login[login_find(invocation->paths)]);
+        make_offers(setup, settings, choices);
+        explain_approval(invocation, settings);
+        suggest_trial(invocation, settings);
+    }
+    if (!invocation->json)
+        puts("\n`batonfs setup --undo` takes all this back, and leaves plain Markdown.");
+}
+
+/* Without the ledger, only a marked block is known to be setup's. */
+static void take_back_unrecorded(struct setup *setup, GPtrArray *recorded)
+{
+    g_autoptr(Settings) settings = settings_load(setup->invocation->paths, NULL);
+    g_autoptr(GPtrArray) edits = edits_new();
+
+    for (gsize i = 0; settings && i < OFFER_COUNT; i++)
+        offers[i].plan(&offers[i], settings, edits);
+    for (guint i = 0; i < edits->len; i++) {
+        const struct edit *edit = edits->pdata[i];
+
+        if (edit_find(edit) != PRESENCE_EXACT || edits_have_path(recorded, edit->path))
+            continue;
+        if (edit->form == &markdown_form)
+            setup_take_back(setup, edit);
+        else
+            tell(setup, edit, EDIT_THEIRS, NULL);
+    }
+}
+
+static void undo(struct setup *setup)
+{
+    const struct invocation *invocation = setup->invocation;
+    g_autofree char *store = paths_show(invocation->paths, invocation->paths->store);
+    g_autoptr(GPtrArray) made = ledger_edits(setup->ledger);
+
+    for (guint i = made->len; i-- > 0;)
+        if (!g_str_equal(((const struct edit *)made->pdata[i])->item, LOGIN_ITEM))
+            setup_take_back(setup, made->pdata[i]);
+    take_back_unrecorded(setup, made);
+    if (setup_stop(setup))
+        command_say(invocation, "%s", "Unmounted. The handoffs and memory are plain Markdown.");
+    if (g_file_test(invocation->paths->store, G_FILE_TEST_EXISTS))
+        command_say(invocation, "The store, with their history, stays at %s", store);
+}
+
+static gboolean parse(struct invocation *invocation, struct choices *choices)
+{
+    const GOptionEntry others[] = {
+        {"all", 0, 0, G_OPTION_ARG_NONE, &choices->all, "All of the above", NULL},
+        {"no-input", 0, 0, G_OPTION_ARG_NONE, &choices->no_input,
+         "Ask nothing; any of the above implies this", NULL},
+        {"login", 0, 0, G_OPTION_ARG_FILENAME, &choices->login,
+         "How to mount at login: systemd, profile, none or auto", "HOW"},
+        {"undo", 0, 0, G_OPTION_ARG_NONE, &choices->undo,
+         "Unmount, and take back all that setup did", NULL},
+        COMMAND_JSON_OPTION(invocation),
+        G_OPTION_ENTRY_NULL,
+    };
+    GOptionEntry options[OFFER_COUNT + G_N_ELEMENTS(others)];
+
+    for (gsize i = 0; i < OFFER_COUNT; i++)
+        options[i] = (GOptionEntry){offers[i].name, .arg_data = &choices->wanted[i],
+                                    .description = offers[i].help};
+    memcpy(options + OFFER_COUNT, others, sizeof others);
+    return command_parse(invocation, options, 0);
+}
+
+static int run(struct invocation *invocation)
+{
+    struct choices choices = {0};
+    gboolean parsed = parse(invocation, &choices);
+    g_autofree char *login = choices.login;
+    enum login_method method = login_recall_choice(invocation->paths);
+
+    if (!parsed)
+        return EXIT_USAGE;
+    if (choices.undo && (login || wants_any(&choices)))
+        return command_misused(invocation, "--undo takes everything back, so it takes no choices");
+    if (login && !login_parse(login, &method))
+        return command_misused(invocation, "--login takes systemd, profile, none or auto");
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Ledger) ledger = ledger_open(invocation->paths, &error);
+    g_autoptr(json_t) told = json_array();
+    struct setup setup = {invocation, ledger, told, FALSE};
+    if (!ledger)
+        return command_failed(error);
+    if (choices.undo)
+        undo(&setup);
+    else
+        set_up(&setup, &choices, method);
+    if (invocation->json)
+        command_print_json(json_pack("{s:s, s:O, s:o}", "login",
+                                     login_name(login_find(invocation->paths)), "edits", told,
+                                     "store", wire_from_text(invocation->paths->store)));
+    return setup.failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+const struct command setup_command = {
+    .name = "setup",
+    .synopsis = "[--all | --claude-md --hooks --commands --codex] [--login HOW] | --undo",
+    .summary = "Mount now and at every login, and offer to tell your agents.",
+    .run = run,
+};

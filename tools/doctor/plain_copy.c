@@ -1,0 +1,133 @@
+/* The doctor's comparison of a plain copy with the store. */
+#include <fcntl.h>
+
+#include "tools/doctor/doctor.h"
+#include "fs/mirror/verify.h"
+#include "store/db/folder.h"
+#include "store/plain/file.h"
+#include "tools/cli/status_shared.h"
+
+/* How long a server is given to settle a difference. */
+#define ROUNDS 20
+#define ROUND_MICROSECONDS 100000
+
+int doctor_open_plain(const struct doctor *doctor, const json_t *folder)
+{
+    g_autofree char *path = wire_get_string(folder, "path");
+
+    if (!json_object_get(folder, "descriptor"))
+        return wire_get_flag(folder, "covered") || wire_get_flag(folder, "mounted")
+                   ? -1
+                   : open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+    g_autofree char *link = g_strdup_printf("/proc/%" G_GINT64_FORMAT "/fd/%" G_GINT64_FORMAT,
+                                            wire_get_number(doctor->survey, "server_pid"),
+                                            wire_get_number(folder, "descriptor"));
+    g_autofree char *target = g_file_read_link(link, NULL);
+    return g_strcmp0(target, path) == 0 ? open(link, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+}
+
+struct differences {
+    guint counts[AUDIT_VERDICTS];
+    const char *first[AUDIT_VERDICTS];
+    GPtrArray *rotten;
+};
+
+/* Leaves in `paths` only those that differ. */
+static gboolean sift(const struct audit *audit, GPtrArray *paths, struct differences *found,
+                     GError **error)
+{
+    memset(found->counts, 0, sizeof found->counts);
+    g_ptr_array_set_size(found->rotten, 0);
+    for (guint i = paths->len; i-- > 0;) {
+        enum audit_verdict verdict;
+
+        if (!audit_path(audit, paths->pdata[i], &verdict, error))
+            return FALSE;
+        if (verdict == AUDIT_ALIKE) {
+            g_ptr_array_remove_index(paths, i);
+            continue;
+        }
+        found->counts[verdict]++;
+        found->first[verdict] = paths->pdata[i];
+        if (verdict == AUDIT_ROTTEN)
+            g_ptr_array_add(found->rotten, paths->pdata[i]);
+    }
+    return TRUE;
+}
+
+static char *name_some(const struct doctor *doctor, const json_t *folder,
+                       const struct differences *found, enum audit_verdict verdict)
+{
+    g_autofree char *first = doctor_shell_path(doctor, folder, found->first[verdict]);
+
+    if (found->counts[verdict] == 1)
+        return g_steal_pointer(&first);
+    return g_strdup_printf("%s and %u more", first, found->counts[verdict] - 1);
+}
+
+static void report(struct doctor *doctor, const json_t *folder, const struct differences *found)
+{
+    gboolean mounted = wire_get_flag(folder, "mounted");
+
+    if (found->counts[AUDIT_BEHIND]) {
+        g_autofree char *names = name_some(doctor, folder, found, AUDIT_BEHIND);
+
+        doctor_report(doctor, mounted ? LEVEL_WARNING : LEVEL_PROBLEM,
+                      mounted ? "batonfs unmount && batonfs mount" : "batonfs mount",
+                      "the store has newer text than the plain copy: %s", names);
+    }
+    if (found->counts[AUDIT_CHANGED]) {
+        g_autofree char *names = name_some(doctor, folder, found, AUDIT_CHANGED);
+
+        doctor_report(doctor, mounted ? LEVEL_PROBLEM : LEVEL_NOTE,
+                      mounted ? "batonfs unmount && batonfs mount" : "batonfs mount",
+                      "changed on the disk, and not yet in the store: %s", names);
+    }
+    for (guint i = 0; i < found->rotten->len; i++) {
+        g_autofree char *word = doctor_shell_path(doctor, folder, found->rotten->pdata[i]);
+        g_autofree char *mend = g_strdup_printf(
+            "batonfs unmount && touch %s && batonfs mount && batonfs log -p %s", word, word);
+
+        doctor_report(doctor, LEVEL_PROBLEM, mend,
+                      "%s differs from the store, so one of them is damaged. This makes the disk's "
+                      "text a version and shows both; `batonfs restore` brings back the store's",
+                      word);
+    }
+}
+
+static gboolean compare(struct doctor *doctor, const json_t *folder, const struct audit *audit,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) paths = audit_list(audit, error);
+    g_autoptr(GPtrArray) rotten = g_ptr_array_new();
+    struct differences found = {.rotten = rotten};
+    guint rounds = json_object_get(folder, "descriptor") ? ROUNDS : 0;
+
+    if (!paths || !sift(audit, paths, &found, error))
+        return FALSE;
+    while (paths->len && rounds-- > 0) {
+        g_usleep(ROUND_MICROSECONDS);
+        if (!sift(audit, paths, &found, error))
+            return FALSE;
+    }
+    report(doctor, folder, &found);
+    return TRUE;
+}
+
+void doctor_check_copy(struct doctor *doctor, const json_t *folder)
+{
+    g_autofree char *path = wire_get_string(folder, "path");
+    g_autofree char *shown = command_show_folder(doctor->invocation, folder);
+    g_auto(PlainFd) root = doctor_open_plain(doctor, folder);
+    enum folder_kind kind = summary_is_handoffs(folder) ? FOLDER_HANDOFFS : FOLDER_MEMORY;
+    struct audit audit = {.db = doctor->db, .kind = kind, .root = root};
+    g_autoptr(GError) error = NULL;
+
+    if (!doctor->db || root < 0)
+        doctor_report(doctor, LEVEL_NOTE, NULL, "%s: not checked, since %s", shown,
+                      doctor->db ? "its plain copy is out of reach" : "there is no sound store");
+    else if (!db_folder_find(doctor->db, path, &audit.folder, &error) ||
+             !compare(doctor, folder, &audit, &error))
+        doctor_report(doctor, LEVEL_PROBLEM, NULL, "%s: %s", shown, error->message);
+}

@@ -1,7 +1,0 @@
-/* The agents that this user is running now. No process's environment is read. */
-#pragma once
-
-#include "fs/server/paths.h"
-
-/* The struct place of each one that is in a project, as an array that owns them. */
-GPtrArray *live_places(struct paths *paths);

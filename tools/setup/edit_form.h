@@ -1,0 +1,27 @@
+/* The forms in which setup's text stands in a file. They work on its content, not on the disk. */
+#pragma once
+
+#include "fs/control/wire.h"
+
+enum presence {
+    PRESENCE_UNREADABLE, /* the error says why */
+    PRESENCE_NONE,
+    PRESENCE_EXACT,
+    PRESENCE_OTHER, /* something of the kind is there, and is not this text */
+};
+
+/* `memo` is an object that is kept in the ledger, from the first add() to the last remove(). */
+struct edit_form {
+    const char *name; /* stored */
+    enum presence (*find)(const GString *content, const char *text, GError **error);
+    /* `old` is NULL, or a text that find() has found, and whose place this one takes. */
+    gboolean (*add)(GString *content, const char *old, const char *text, json_t *memo,
+                    GError **error);
+    /* Removes as much of the text as is there unchanged. find() could read the content. */
+    void (*remove)(GString *content, const char *text, const json_t *memo);
+};
+
+extern const struct edit_form file_form;     /* the whole file */
+extern const struct edit_form markdown_form; /* a marked block at the end */
+extern const struct edit_form profile_form;  /* a marked block at the start, before any `exec` */
+extern const struct edit_form hooks_form; /* entries under "hooks"; the text is a settings file */

@@ -1,0 +1,226 @@
+#include "tools/setup/ledger.h"
+
+#include <unistd.h>
+
+#include "tools/cli/user_file.h"
+
+/* A note has an edit's members, its form's `memo`, whether the file `existed`, and `folders`. */
+struct ledger {
+    char *path;
+    json_t *notes;
+};
+
+struct edit *edit_new(const char *item, const struct edit_form *form, char *path, char *text)
+{
+    struct edit *edit = g_new(struct edit, 1);
+
+    *edit = (struct edit){g_strdup(item), form, path, text};
+    return edit;
+}
+
+static void edit_free(gpointer data)
+{
+    struct edit *edit = data;
+
+    g_free(edit->item);
+    g_free(edit->path);
+    g_free(edit->text);
+    g_free(edit);
+}
+
+GPtrArray *edits_new(void)
+{
+    return g_ptr_array_new_with_free_func(edit_free);
+}
+
+gboolean edits_have_path(GPtrArray *edits, const char *path)
+{
+    for (guint i = 0; i < edits->len; i++)
+        if (g_str_equal(((const struct edit *)edits->pdata[i])->path, path))
+            return TRUE;
+    return FALSE;
+}
+
+static const struct edit_form *form_of(const json_t *note)
+{
+    static const struct edit_form *const forms[] = {&file_form, &markdown_form, &profile_form,
+                                                    &hooks_form};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(forms); i++)
+        if (g_str_equal(forms[i]->name, wire_get_text(note, "form")))
+            return forms[i];
+    return NULL;
+}
+
+static gboolean are_notes(const json_t *notes)
+{
+    const json_t *note;
+    size_t i;
+
+    json_array_foreach (notes, i, note)
+        if (!form_of(note) || !*wire_get_text(note, "path") || !*wire_get_text(note, "text"))
+            return FALSE;
+    return json_is_array(notes);
+}
+
+struct ledger *ledger_open(const struct paths *paths, GError **error)
+{
+    g_autoptr(Ledger) ledger = g_new0(struct ledger, 1);
+
+    ledger->path = g_build_filename(paths->data_dir, "setup.json", NULL);
+    ledger->notes =
+        access(ledger->path, F_OK) == 0 ? json_load_file(ledger->path, 0, NULL) : json_array();
+    if (are_notes(ledger->notes))
+        return g_steal_pointer(&ledger);
+    error_set(error, EINVAL,
+              "%s, the record of setup's edits, is damaged or from a newer batonfs; move it away",
+              ledger->path);
+    return NULL;
+}
+
+void ledger_free(struct ledger *ledger)
+{
+    g_free(ledger->path);
+    json_decref(ledger->notes);
+    g_free(ledger);
+}
+
+GPtrArray *ledger_edits(const struct ledger *ledger)
+{
+    GPtrArray *edits = edits_new();
+    const json_t *note;
+    size_t i;
+
+    json_array_foreach (ledger->notes, i, note)
+        g_ptr_array_add(edits,
+                        edit_new(wire_get_text(note, "item"), form_of(note),
+                                 wire_get_string(note, "path"), wire_get_string(note, "text")));
+    return edits;
+}
+
+/* The index of the note for this file, or the one after the last. */
+static size_t find_note(const struct ledger *ledger, const char *path)
+{
+    const json_t *note;
+    size_t i;
+
+    json_array_foreach (ledger->notes, i, note) {
+        g_autofree char *noted = wire_get_string(note, "path");
+
+        if (g_str_equal(noted, path))
+            break;
+    }
+    return i;
+}
+
+/* Makes `note`, or none, the one for this file. */
+static gboolean save_note(struct ledger *ledger, const char *path, json_t *note, GError **error)
+{
+    size_t index = find_note(ledger, path);
+
+    json_array_remove(ledger->notes, index);
+    if (note)
+        json_array_insert(ledger->notes, index, note);
+
+    g_autoptr(GString) text = wire_encode(ledger->notes);
+    if (json_array_size(ledger->notes) ? user_file_write(ledger->path, text, error)
+                                       : user_file_remove(ledger->path, error))
+        return TRUE;
+    g_prefix_error(error, "cannot record it in %s: ", ledger->path);
+    return FALSE;
+}
+
+static json_t *note_new(const struct edit *edit, gboolean existed)
+{
+    g_auto(GStrv) missing = user_file_missing_folders(edit->path);
+    json_t *folders = json_array();
+
+    for (char **folder = missing; *folder; folder++)
+        json_array_append_new(folders, json_pack("{s:o}", "path", wire_from_string(*folder)));
+    return json_pack("{s:s, s:s, s:o, s:b, s:o, s:{}}", "item", edit->item, "form",
+                     edit->form->name, "path", wire_from_string(edit->path), "existed", existed,
+                     "folders", folders, "memo");
+}
+
+/* The ledger comes first, so that no crash leaves an edit that cannot be taken back. */
+static gboolean commit(struct ledger *ledger, const struct edit *edit, json_t *note,
+                       const GString *content, GError **error)
+{
+    g_autoptr(json_t) before =
+        json_incref(json_array_get(ledger->notes, find_note(ledger, edit->path)));
+
+    json_object_set_new(note, "text", wire_from_string(edit->text));
+    if (save_note(ledger, edit->path, note, error) && user_file_write(edit->path, content, error))
+        return TRUE;
+    save_note(ledger, edit->path, before, NULL);
+    return FALSE;
+}
+
+enum edit_outcome edit_make(struct ledger *ledger, const struct edit *edit, gboolean wanted,
+                            GError **error)
+{
+    const struct edit_form *form = edit->form;
+    gboolean exists;
+    g_autoptr(GString) content = user_file_read(edit->path, &exists, error);
+    enum presence presence = content ? form->find(content, edit->text, error) : PRESENCE_UNREADABLE;
+
+    if (presence == PRESENCE_UNREADABLE || presence == PRESENCE_EXACT)
+        return presence == PRESENCE_EXACT ? EDIT_PRESENT : EDIT_FAILED;
+    if (presence == PRESENCE_NONE && !wanted)
+        return EDIT_ABSENT;
+
+    const json_t *earlier = json_array_get(ledger->notes, find_note(ledger, edit->path));
+    g_autofree char *old = presence == PRESENCE_OTHER ? wire_get_string(earlier, "text") : NULL;
+    if (presence == PRESENCE_OTHER && (!old || form->find(content, old, NULL) != PRESENCE_EXACT))
+        return EDIT_THEIRS;
+
+    g_autoptr(json_t) note = old ? json_deep_copy(earlier) : note_new(edit, exists);
+    if (!form->add(content, old, edit->text, json_object_get(note, "memo"), error) ||
+        !commit(ledger, edit, note, content, error))
+        return EDIT_FAILED;
+    return old ? EDIT_UPDATED : EDIT_ADDED;
+}
+
+static void remove_empty_folders(const json_t *note)
+{
+    const json_t *folder;
+    size_t i;
+
+    json_array_foreach (json_object_get(note, "folders"), i, folder) {
+        g_autofree char *path = wire_get_string(folder, "path");
+
+        if (!path || rmdir(path) != 0)
+            break;
+    }
+}
+
+enum edit_outcome edit_take_back(struct ledger *ledger, const struct edit *edit, GError **error)
+{
+    const json_t *note = json_array_get(ledger->notes, find_note(ledger, edit->path));
+    gboolean exists;
+    g_autoptr(GString) content = user_file_read(edit->path, &exists, error);
+
+    if (!content || edit->form->find(content, edit->text, error) == PRESENCE_UNREADABLE)
+        return EDIT_FAILED;
+
+    gsize size = content->len;
+    edit->form->remove(content, edit->text, json_object_get(note, "memo"));
+    if (content->len != size && !(content->len || wire_get_flag(note, "existed")
+                                      ? user_file_write(edit->path, content, error)
+                                      : user_file_remove(edit->path, error)))
+        return EDIT_FAILED;
+    remove_empty_folders(note);
+    if (note && !save_note(ledger, edit->path, NULL, error))
+        return EDIT_FAILED;
+    if (edit->form->find(content, edit->text, NULL) != PRESENCE_NONE)
+        return EDIT_THEIRS;
+    return content->len == size ? EDIT_ABSENT : EDIT_REMOVED;
+}
+
+enum presence edit_find(const struct edit *edit)
+{
+    gboolean exists;
+    g_autoptr(GString) content = user_file_read(edit->path, &exists, NULL);
+
+    return content ? edit->form->find(content, edit->text, NULL) : PRESENCE_UNREADABLE;
+}

@@ -1,0 +1,52 @@
+/*
+ * Setup's changes to the user's files, and the ledger by which they are taken back: setup.json in
+ * the data folder. Text that is not in the ledger, or has been changed since, is the user's.
+ */
+#pragma once
+
+#include "tools/setup/edit_form.h"
+#include "fs/config/paths.h"
+
+struct edit {
+    char *item; /* what it is part of: "hooks", "login" */
+    const struct edit_form *form;
+    char *path, *text;
+};
+
+/* Takes `path` and `text`. */
+struct edit *edit_new(const char *item, const struct edit_form *form, char *path, char *text);
+
+/* An empty array that owns its edits. */
+GPtrArray *edits_new(void);
+gboolean edits_have_path(GPtrArray *edits, const char *path);
+
+enum edit_outcome {
+    EDIT_FAILED,
+    EDIT_ABSENT,
+    EDIT_ADDED,
+    EDIT_UPDATED,
+    EDIT_PRESENT,
+    EDIT_THEIRS, /* the user's own text is in its place, and stays */
+    EDIT_REMOVED,
+};
+
+struct ledger;
+
+struct ledger *ledger_open(const struct paths *paths, GError **error);
+void ledger_free(struct ledger *ledger);
+
+/* The edits that were made, oldest first, as an array that owns them. */
+GPtrArray *ledger_edits(const struct ledger *ledger);
+
+/* Brings an earlier edit of that file up to date. If there is none, makes it only if `wanted`. */
+enum edit_outcome edit_make(struct ledger *ledger, const struct edit *edit, gboolean wanted,
+                            GError **error);
+
+/* Also removes the file and the folders that were made for it, once they are empty. */
+enum edit_outcome edit_take_back(struct ledger *ledger, const struct edit *edit, GError **error);
+
+/* Whether the file has the edit now. Changes nothing. */
+enum presence edit_find(const struct edit *edit);
+
+typedef struct ledger Ledger;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
