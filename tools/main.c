@@ -4,9 +4,9 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "tools/cli/command.h"
 #include "fs/daemon/log.h"
 #include "store/base/quit.h"
+#include "tools/cli/command.h"
 
 static const struct command *const commands[] = {
     &setup_command,  &status_command,  &doctor_command, &mount_command,  &unmount_command,

@@ -1,15 +1,15 @@
 #include "fs/baton/agent_events.h"
 
 #include "fs/agents/clients.h"
-#include "fs/core/sessions.h"
-#include "fs/baton/claims.h"
-#include "fs/core/project_folders.h"
 #include "fs/baton/checkpoint_views.h"
+#include "fs/baton/claims.h"
 #include "fs/baton/format/checkpoint.h"
+#include "fs/core/project_folders.h"
+#include "fs/core/sessions.h"
 #include "store/db/claim.h"
 #include "store/text/utf8.h"
 
-struct hearing {
+struct hook_request {
     struct tree *tree;
     struct caller *caller;
     const struct hook_event *event;
@@ -22,7 +22,7 @@ struct hearing {
  * The event knows its session better than the process does, whose session file may be gone or be
  * the next one's. A name given to the client holds for its hooks, as for all else that it does.
  */
-static struct caller *speaker(struct tree *tree, const struct caller *process, const char *id)
+static struct caller *hook_caller(struct tree *tree, const struct caller *process, const char *id)
 {
     struct caller *caller = caller_copy(process);
     g_autoptr(DbSession) known = NULL;
@@ -45,8 +45,8 @@ static struct caller *speaker(struct tree *tree, const struct caller *process, c
 static gboolean note_edit(const struct tree_call *call, struct db_checkpoint *own,
                           const struct hook_event *event, GError **error)
 {
-    const struct place *place = call->caller->place;
-    const char *path = place ? path_below(event->path, place->root) : NULL;
+    const struct checkout *checkout = call->caller->checkout;
+    const char *path = checkout ? path_below(event->path, checkout->root) : NULL;
 
     if (!path)
         return TRUE;
@@ -67,10 +67,10 @@ static gboolean note_summary(const struct tree_call *call, struct db_checkpoint 
 }
 
 static gboolean restart(const struct tree_call *call, struct db_checkpoint *own,
-                        const struct work *work, char **reply, GError **error)
+                        const struct uncommitted *work, char **reply, GError **error)
 {
-    g_autoptr(Work) kept = work_decode(own->uncommitted);
-    const struct work *shown = kept ? kept : work;
+    g_autoptr(Uncommitted) kept = uncommitted_decode(own->uncommitted);
+    const struct uncommitted *shown = kept ? kept : work;
 
     if (!own->active)
         return TRUE;
@@ -87,7 +87,7 @@ static gboolean restart(const struct tree_call *call, struct db_checkpoint *own,
 
 /* A session that only looked at a worktree has not left the changes that were there before. */
 static gboolean end(const struct tree_call *call, struct db_checkpoint *own,
-                    const struct work *work, GError **error)
+                    const struct uncommitted *work, GError **error)
 {
     const struct caller *caller = call->caller;
     gboolean has_worked =
@@ -107,7 +107,7 @@ static gboolean end(const struct tree_call *call, struct db_checkpoint *own,
 static gboolean hear(const struct tree_call *call, const struct hook_event *event, char **reply,
                      GError **error)
 {
-    const struct work *work = inquiry_work(call->caller->for_reading);
+    const struct uncommitted *work = repo_query_work(call->caller->for_reading);
 
     if (event->kind == HOOK_BEFORE_EDIT)
         return claims_guard(call, event->path, reply, error);
@@ -144,7 +144,7 @@ static gboolean takes_worktree(enum hook_kind kind)
 
 static void conclude(gpointer data)
 {
-    g_autofree struct hearing *h = data;
+    g_autofree struct hook_request *h = data;
     g_autoptr(Caller) caller = h->caller;
     struct tree_call call = {project_first_handoffs(h->tree), caller, h->now};
     struct db *db = h->tree->db;
@@ -153,7 +153,7 @@ static void conclude(gpointer data)
 
     /* Without the meeting, its own claims would look like another session's. */
     if (call.folder &&
-        (!actor_meet(h->tree, caller, h->now, &error) ||
+        (!sessions_register(h->tree, caller, h->now, &error) ||
          !db_begin(db, takes_worktree(h->event->kind) ? DB_DURABLE : DB_RELAXED, &error) ||
          !db_end(db, hear(&call, h->event, &reply, &error), &error)))
         g_warning("cannot record a hook's event: %s", error->message);
@@ -163,24 +163,25 @@ static void conclude(gpointer data)
 void tree_hook(struct tree *tree, const struct caller *caller, const struct hook_event *event,
                gint64 now, hook_func done, gpointer data)
 {
-    struct hearing *hearing = g_new(struct hearing, 1);
+    struct hook_request *hook_request = g_new(struct hook_request, 1);
 
-    *hearing =
-        (struct hearing){tree, speaker(tree, caller, event->session), event, now, done, data};
-    if (!caller->place || !(takes_worktree(event->kind) || event->kind == HOOK_RESTART)) {
-        conclude(hearing);
+    *hook_request = (struct hook_request){
+        tree, hook_caller(tree, caller, event->session), event, now, done, data};
+    if (!caller->checkout || !(takes_worktree(event->kind) || event->kind == HOOK_RESTART)) {
+        conclude(hook_request);
         return;
     }
 
-    struct inquiry *inquiry = inquiry_new(caller->place, "");
-    inquiry->topics = INQUIRE_WORK | (takes_worktree(event->kind) ? INQUIRE_PATCH : 0);
-    inquiry->patience_ms = takes_worktree(event->kind) ? INQUIRY_WANTED_MS : INQUIRY_ASIDE_MS;
-    hearing->caller->for_reading = inquiry;
+    struct repo_query *repo_query = repo_query_new(caller->checkout, "");
+    repo_query->topics = INQUIRE_WORK | (takes_worktree(event->kind) ? INQUIRE_PATCH : 0);
+    repo_query->patience_ms =
+        takes_worktree(event->kind) ? REPO_QUERY_WANTED_MS : REPO_QUERY_ASIDE_MS;
+    hook_request->caller->for_reading = repo_query;
 
-    struct tree_call call = {project_first_handoffs(tree), hearing->caller, now};
-    tree_meet(tree, call.caller, now);
+    struct tree_call call = {project_first_handoffs(tree), hook_request->caller, now};
+    tree_register(tree, call.caller, now);
     /* Without the answers none retires, which is the safe side. */
     if (call.folder)
-        checkpoints_ask_fates(&call, inquiry, NULL);
-    tree->host.inquire(inquiry, conclude, hearing, tree->host.data);
+        checkpoints_ask_fates(&call, repo_query, NULL);
+    tree->host.inquire(repo_query, conclude, hook_request, tree->host.data);
 }

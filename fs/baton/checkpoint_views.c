@@ -1,19 +1,21 @@
 #include "fs/baton/checkpoint_views.h"
 
-#include "fs/core/sessions.h"
+#include "fs/baton/format/checkpoint.h"
 #include "fs/baton/rules.h"
 #include "fs/core/project_folders.h"
-#include "fs/baton/format/checkpoint.h"
+#include "fs/core/sessions.h"
 
 GBytes *wip_show(const struct tree_call *call, const struct db_checkpoint *checkpoint,
                  enum wip_form form, GError **error)
 {
-    const struct place *place = call->caller->place;
-    const struct work *live = inquiry_work(call->caller->for_reading);
-    g_autoptr(Work) kept = work_decode(checkpoint->uncommitted);
-    g_autofree char *author = actor_name_of(call->folder->tree, checkpoint->session, error);
+    const struct checkout *checkout = call->caller->checkout;
+    const struct uncommitted *live = repo_query_work(call->caller->for_reading);
+    g_autoptr(Uncommitted) kept = uncommitted_decode(checkpoint->uncommitted);
+    g_autofree char *author = sessions_name_of(call->folder->tree, checkpoint->session, error);
     g_autofree char *folder = project_show_path(call, BATON);
-    const char *branch = checkpoint->branch ? checkpoint->branch : place ? place->branch : NULL;
+    const char *branch = checkpoint->branch ? checkpoint->branch
+                         : checkout         ? checkout->branch
+                                            : NULL;
     g_autofree char *work_id =
         g_strdup_printf("%s-%" G_GINT64_FORMAT, branch ? branch : "work", checkpoint->session);
     struct wip wip = {
@@ -26,10 +28,10 @@ GBytes *wip_show(const struct tree_call *call, const struct db_checkpoint *check
                 : checkpoint->active ? checkpoint->active
                                      : call->now,
         .branch = branch,
-        .head = kept    ? checkpoint->head
-                : place ? place->commit
-                        : NULL,
-        .in_git = place && place->is_git,
+        .head = kept       ? checkpoint->head
+                : checkout ? checkout->commit
+                           : NULL,
+        .in_git = checkout && checkout->is_git,
         .work = kept ? kept : live,
         .discarded = checkpoints_is_discarded(checkpoint, call->caller->for_reading),
         .folder = folder,
@@ -89,7 +91,7 @@ GBytes *wip_view(const struct tree_call *call, GError **error)
 
 GBytes *wip_patch_view(const struct tree_call *call, GError **error)
 {
-    const struct work *live = inquiry_work(call->caller->for_reading);
+    const struct uncommitted *live = repo_query_work(call->caller->for_reading);
     g_autoptr(DbCheckpoint) checkpoint = choose(call, TRUE, error);
 
     if (!checkpoint)
@@ -101,24 +103,24 @@ GBytes *wip_patch_view(const struct tree_call *call, GError **error)
 }
 
 gboolean wip_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
-                 struct inquiry *inquiry, GError **error)
+                 struct repo_query *repo_query, GError **error)
 {
-    inquiry->topics = INQUIRE_WORK;
-    inquiry->patience_ms = INQUIRY_WANTED_MS;
-    return checkpoints_ask(call, inquiry, error);
+    repo_query->topics = INQUIRE_WORK;
+    repo_query->patience_ms = REPO_QUERY_WANTED_MS;
+    return checkpoints_ask(call, repo_query, error);
 }
 
 gboolean wip_ask_with_patch(const struct tree_call *call G_GNUC_UNUSED,
-                            const char *path G_GNUC_UNUSED, struct inquiry *inquiry,
+                            const char *path G_GNUC_UNUSED, struct repo_query *repo_query,
                             GError **error G_GNUC_UNUSED)
 {
-    inquiry->topics = INQUIRE_WORK | INQUIRE_PATCH;
-    inquiry->patience_ms = INQUIRY_WANTED_MS;
+    repo_query->topics = INQUIRE_WORK | INQUIRE_PATCH;
+    repo_query->patience_ms = REPO_QUERY_WANTED_MS;
     return TRUE;
 }
 
-gboolean wip_state_vet(const struct tree_call *call G_GNUC_UNUSED, const struct tree_change *change,
-                       GError **error)
+gboolean wip_state_check_write(const struct tree_call *call G_GNUC_UNUSED,
+                               const struct tree_change *change, GError **error)
 {
     return wip_check_start(change->bytes, error);
 }
@@ -129,5 +131,5 @@ gboolean wip_state_write(const struct tree_call *call, const struct tree_change 
     g_autoptr(DbCheckpoint) own = checkpoints_own(call, error);
 
     return own && wip_write(&own->state, change->bytes, error) &&
-           checkpoints_save(call, own, inquiry_work(call->caller->for_writing), error);
+           checkpoints_save(call, own, repo_query_work(call->caller->for_writing), error);
 }

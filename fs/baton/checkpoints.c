@@ -1,7 +1,7 @@
 #include "fs/baton/checkpoints.h"
 
-#include "fs/core/sessions.h"
 #include "fs/baton/format/checkpoint.h"
+#include "fs/core/sessions.h"
 
 /* What has become of the work that a checkpoint holds. */
 enum fate {
@@ -19,12 +19,12 @@ static gboolean is_stale(const struct tree *tree, const struct db_checkpoint *ch
 
 static gboolean is_over(const struct tree_call *call, const struct db_checkpoint *checkpoint)
 {
-    return checkpoint->ended || actor_session_is_over(call->folder->tree, checkpoint->session);
+    return checkpoint->ended || sessions_session_is_over(call->folder->tree, checkpoint->session);
 }
 
 static gboolean has_files(const struct db_checkpoint *checkpoint)
 {
-    g_autoptr(Work) work = work_decode(checkpoint->uncommitted);
+    g_autoptr(Uncommitted) work = uncommitted_decode(checkpoint->uncommitted);
 
     return work && work->count > 0;
 }
@@ -52,11 +52,11 @@ static void forget_worktree(struct db_checkpoint *checkpoint)
 }
 
 static gboolean take_worktree(const struct tree_call *call, struct db_checkpoint *checkpoint,
-                              const struct work *work, GError **error)
+                              const struct uncommitted *work, GError **error)
 {
-    text_replace(&checkpoint->branch, g_strdup(call->caller->place->branch));
-    text_replace(&checkpoint->head, g_strdup(call->caller->place->commit));
-    text_replace(&checkpoint->uncommitted, work_encode(work));
+    text_replace(&checkpoint->branch, g_strdup(call->caller->checkout->branch));
+    text_replace(&checkpoint->head, g_strdup(call->caller->checkout->commit));
+    text_replace(&checkpoint->uncommitted, uncommitted_encode(work));
     checkpoint->taken = call->now;
     checkpoint->patch = db_content_put(call_db(call), work->patch, checkpoint->patch, error);
     tree_note_change(call->folder->tree, call->now, g_bytes_get_size(work->patch));
@@ -64,16 +64,16 @@ static gboolean take_worktree(const struct tree_call *call, struct db_checkpoint
 }
 
 gboolean checkpoints_save(const struct tree_call *call, struct db_checkpoint *checkpoint,
-                          const struct work *work, GError **error)
+                          const struct uncommitted *work, GError **error)
 {
-    const struct place *place = call->caller->place;
-    gboolean has_patch = place && work && work->patch;
+    const struct checkout *checkout = call->caller->checkout;
+    gboolean has_patch = checkout && work && work->patch;
 
     /* Also after the clock was set back, what is noted after a patch is newer than that. */
     checkpoint->active = has_patch ? call->now : MAX(call->now, checkpoint->taken + 1);
     checkpoint->ended = checkpoint->closed = FALSE;
-    if (!checkpoint->taken && place)
-        text_replace(&checkpoint->branch, g_strdup(place->branch));
+    if (!checkpoint->taken && checkout)
+        text_replace(&checkpoint->branch, g_strdup(checkout->branch));
     return (!has_patch || take_worktree(call, checkpoint, work, error)) &&
            db_checkpoint_save(call_db(call), checkpoint, error);
 }
@@ -99,16 +99,18 @@ static gint64 drift_key(const struct db_checkpoint *checkpoint)
 }
 
 /* A file that was committed and then changed again has another base, and other bytes. */
-static enum fate fate_of(const struct db_checkpoint *checkpoint, const struct inquiry *inquiry)
+static enum fate fate_of(const struct db_checkpoint *checkpoint,
+                         const struct repo_query *repo_query)
 {
-    const struct work *work = inquiry_work(inquiry);
-    const struct drift *drift = inquiry_drift(inquiry, drift_key(checkpoint));
-    g_autoptr(Work) then = work_decode(checkpoint->uncommitted);
+    const struct uncommitted *work = repo_query_work(repo_query);
+    const struct drift *drift = repo_query_drift(repo_query, drift_key(checkpoint));
+    g_autoptr(Uncommitted) then = uncommitted_decode(checkpoint->uncommitted);
 
     if (!then || then->count == 0)
         return FATE_EMPTY;
     for (guint i = 0; i < then->files->len; i++) {
-        const struct work_file *old = work_at(then, i), *new = work_file(work, old->path);
+        const struct uncommitted_file *old = uncommitted_at(then, i),
+                                      *new = uncommitted_file(work, old->path);
 
         if (new ? g_str_equal(old->base, new->base) || g_str_equal(old->blob, new->blob)
                 : work->count > work->files->len)
@@ -121,14 +123,14 @@ static enum fate fate_of(const struct db_checkpoint *checkpoint, const struct in
 }
 
 gboolean checkpoints_is_discarded(const struct db_checkpoint *checkpoint,
-                                  const struct inquiry *inquiry)
+                                  const struct repo_query *repo_query)
 {
-    return inquiry_work(inquiry) && fate_of(checkpoint, inquiry) == FATE_DISCARDED;
+    return repo_query_work(repo_query) && fate_of(checkpoint, repo_query) == FATE_DISCARDED;
 }
 
 /* What the worktree holds after a session is what that session left, unless it handed that off. */
 static gboolean close_checkpoint(const struct tree_call *call, struct db_checkpoint *checkpoint,
-                                 const struct work *work, enum fate fate, GError **error)
+                                 const struct uncommitted *work, enum fate fate, GError **error)
 {
     gint64 handed_off;
 
@@ -140,10 +142,10 @@ static gboolean close_checkpoint(const struct tree_call *call, struct db_checkpo
 }
 
 static gboolean review(const struct tree_call *call, struct db_checkpoint *checkpoint,
-                       const struct inquiry *inquiry, GError **error)
+                       const struct repo_query *repo_query, GError **error)
 {
-    const struct work *work = inquiry_work(inquiry);
-    enum fate fate = fate_of(checkpoint, inquiry);
+    const struct uncommitted *work = repo_query_work(repo_query);
+    enum fate fate = fate_of(checkpoint, repo_query);
     gboolean closing = !checkpoint->closed && work->patch && is_over(call, checkpoint);
 
     if (fate == FATE_COMMITTED && checkpoint->active <= checkpoint->taken)
@@ -167,10 +169,10 @@ static GPtrArray *list_fresh(const struct tree_call *call, GError **error)
     return all;
 }
 
-gboolean checkpoints_ask_fates(const struct tree_call *call, struct inquiry *inquiry,
+gboolean checkpoints_ask_fates(const struct tree_call *call, struct repo_query *repo_query,
                                GError **error)
 {
-    if (!(inquiry->topics & INQUIRE_WORK))
+    if (!(repo_query->topics & INQUIRE_WORK))
         return TRUE;
 
     g_autoptr(GPtrArray) all = list_fresh(call, error);
@@ -180,24 +182,24 @@ gboolean checkpoints_ask_fates(const struct tree_call *call, struct inquiry *inq
         if (!has_files(checkpoint))
             continue;
 
-        struct drift *drift = drift_new(checkpoint->branch ? checkpoint->branch : "",
-                                        checkpoint->head ? checkpoint->head : "",
-                                        work_decode(checkpoint->uncommitted), g_ptr_array_new());
+        struct drift *drift = drift_new(
+            checkpoint->branch ? checkpoint->branch : "", checkpoint->head ? checkpoint->head : "",
+            uncommitted_decode(checkpoint->uncommitted), g_ptr_array_new());
         drift->key = drift_key(checkpoint);
-        g_ptr_array_add(inquiry->drifts, drift);
+        g_ptr_array_add(repo_query->drifts, drift);
     }
     return all != NULL;
 }
 
-gboolean checkpoints_review(const struct tree_call *call, const struct inquiry *inquiry,
+gboolean checkpoints_review(const struct tree_call *call, const struct repo_query *repo_query,
                             GError **error)
 {
-    if (!inquiry_work(inquiry))
+    if (!repo_query_work(repo_query))
         return TRUE;
 
     g_autoptr(GPtrArray) all = list_fresh(call, error);
     for (guint i = 0; all && i < all->len; i++)
-        if (!review(call, all->pdata[i], inquiry, error))
+        if (!review(call, all->pdata[i], repo_query, error))
             return FALSE;
     return all != NULL;
 }
@@ -225,7 +227,8 @@ GPtrArray *checkpoints_left(const struct tree_call *call, GError **error)
     for (guint i = all ? all->len : 0; i-- > 0;) {
         const struct db_checkpoint *checkpoint = all->pdata[i];
 
-        if (!caller->place || !caller->place->is_git || checkpoint->session == caller->session_id ||
+        if (!caller->checkout || !caller->checkout->is_git ||
+            checkpoint->session == caller->session_id ||
             (checkpoint->closed && !has_files(checkpoint)) || !is_over(call, checkpoint))
             g_ptr_array_remove_index(all, i);
     }
@@ -245,12 +248,13 @@ GPtrArray *checkpoints_running(const struct tree_call *call, GError **error)
     return all;
 }
 
-gboolean checkpoints_ask(const struct tree_call *call, struct inquiry *inquiry, GError **error)
+gboolean checkpoints_ask(const struct tree_call *call, struct repo_query *repo_query,
+                         GError **error)
 {
     g_autoptr(GPtrArray) left = checkpoints_left(call, error);
 
     for (guint i = 0; left && i < left->len; i++)
-        inquiry->topics |=
+        repo_query->topics |=
             INQUIRE_WORK | (((struct db_checkpoint *)left->pdata[i])->closed ? 0 : INQUIRE_PATCH);
     return left != NULL;
 }

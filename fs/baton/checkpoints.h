@@ -16,7 +16,7 @@ struct db_checkpoint *checkpoints_own(const struct tree_call *call, GError **err
 
 /* Saves the caller's after a change to it, with the worktree as it is if `work` has a patch. */
 gboolean checkpoints_save(const struct tree_call *call, struct db_checkpoint *checkpoint,
-                          const struct work *work, GError **error);
+                          const struct uncommitted *work, GError **error);
 
 /* Those that ended sessions left in the caller's checkout with uncommitted work, newest first. */
 GPtrArray *checkpoints_left(const struct tree_call *call, GError **error);
@@ -25,17 +25,18 @@ GPtrArray *checkpoints_left(const struct tree_call *call, GError **error);
 GPtrArray *checkpoints_running(const struct tree_call *call, GError **error);
 
 /* Has the inquiry ask what a review of those needs, if anything. */
-gboolean checkpoints_ask(const struct tree_call *call, struct inquiry *inquiry, GError **error);
+gboolean checkpoints_ask(const struct tree_call *call, struct repo_query *repo_query,
+                         GError **error);
 
 /* If it asks for the uncommitted work, has it also ask which checkpoints have been committed. */
-gboolean checkpoints_ask_fates(const struct tree_call *call, struct inquiry *inquiry,
+gboolean checkpoints_ask_fates(const struct tree_call *call, struct repo_query *repo_query,
                                GError **error);
 
 /* Both go by the answers to that, and do nothing without them. `inquiry` may be NULL. */
-gboolean checkpoints_review(const struct tree_call *call, const struct inquiry *inquiry,
+gboolean checkpoints_review(const struct tree_call *call, const struct repo_query *repo_query,
                             GError **error);
 gboolean checkpoints_is_discarded(const struct db_checkpoint *checkpoint,
-                                  const struct inquiry *inquiry);
+                                  const struct repo_query *repo_query);
 
 /* The caller has written a handoff, which retires its own and those that were left to it. */
 gboolean checkpoints_follow_handoff(const struct tree_call *call, GError **error);

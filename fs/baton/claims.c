@@ -1,12 +1,12 @@
 #include "fs/baton/claims.h"
 
-#include "fs/core/sessions.h"
+#include "fs/baton/format/claims.h"
+#include "fs/baton/format/path_glob.h"
 #include "fs/baton/rules.h"
 #include "fs/core/project_folders.h"
-#include "fs/baton/format/claims.h"
-#include "store/text/wording.h"
+#include "fs/core/sessions.h"
 #include "store/db/claim.h"
-#include "fs/baton/format/path_glob.h"
+#include "store/text/wording.h"
 
 #define IDLE_LIMIT (120 * MINUTE)
 #define MAX_CLAIMS 1024 /* in a checkout: each new one is compared with all */
@@ -28,7 +28,7 @@ static gboolean has_lapsed(struct tree *tree, const struct db_claim *claim, gint
                            struct liveness *last)
 {
     if (last->session != claim->session)
-        *last = (struct liveness){claim->session, actor_session_is_over(tree, claim->session)};
+        *last = (struct liveness){claim->session, sessions_session_is_over(tree, claim->session)};
     return last->is_over || claim->active <= now - IDLE_LIMIT;
 }
 
@@ -64,7 +64,7 @@ gboolean claims_prune(struct tree *tree, gint64 now, GError **error)
 static gboolean describe(const struct tree_call *call, const struct db_claim *claim, GString *out,
                          GError **error)
 {
-    g_autofree char *session = actor_name_of(call->folder->tree, claim->session, error);
+    g_autofree char *session = sessions_name_of(call->folder->tree, claim->session, error);
 
     if (session)
         claim_lines_append(out, claim->pattern, claim->name, session,
@@ -80,7 +80,7 @@ GBytes *claims_view(const struct tree_call *call, GError **error)
         return NULL;
 
     g_autoptr(GString) out = g_string_new(claims->len ? "# Claims in " : "# No claims in ");
-    prose_name(out, project_name(call));
+    wording_name(out, project_name(call));
     g_string_append_c(out, '\n');
     for (guint i = 0; i < claims->len; i++)
         if (!describe(call, claims->pdata[i], out, error))
@@ -108,7 +108,7 @@ static gboolean take(const struct tree_call *call, GPtrArray *claims, const stru
     for (guint i = 0; i < claims->len; i++) {
         const struct db_claim *held = claims->pdata[i];
 
-        if (!is_owned(call, held, line->name) && pattern_overlaps(held->pattern, line->pattern))
+        if (!is_owned(call, held, line->name) && path_glob_overlaps(held->pattern, line->pattern))
             return failure_on(error, EBUSY, "a claim overlaps another owner's");
         if (g_str_equal(held->pattern, line->pattern))
             return TRUE;
@@ -123,7 +123,7 @@ static gboolean is_among(const GPtrArray *lines, const struct db_claim *claim)
 {
     g_autoptr(GString) shown = g_string_new(NULL);
 
-    prose_name(shown, claim->pattern);
+    wording_name(shown, claim->pattern);
     for (guint i = 0; i < lines->len; i++) {
         const struct claim_line *line = lines->pdata[i];
 
@@ -161,7 +161,7 @@ static gboolean release(const struct tree_call *call, GPtrArray *claims,
 static gboolean apply(const struct tree_call *call, GBytes *text, gboolean replacing,
                       GError **error)
 {
-    g_autoptr(GPtrArray) lines = claim_lines_parse(text, call->caller->place->root, error);
+    g_autoptr(GPtrArray) lines = claim_lines_parse(text, call->caller->checkout->root, error);
     g_autoptr(GPtrArray) claims = lines ? list_here(call, TRUE, error) : NULL;
 
     if (!claims || (replacing && !release(call, claims, NULL, lines, error)))
@@ -177,7 +177,8 @@ static gboolean apply(const struct tree_call *call, GBytes *text, gboolean repla
 }
 
 /* A shell ignores an error from close(2), so a claim is not only checked but taken at the write. */
-gboolean claims_vet(const struct tree_call *call, const struct tree_change *change, GError **error)
+gboolean claims_check_write(const struct tree_call *call, const struct tree_change *change,
+                            GError **error)
 {
     return db_begin(call_db(call), DB_DURABLE, error) &&
            db_end(call_db(call), apply(call, change->bytes, FALSE, error), error);
@@ -213,9 +214,9 @@ static gboolean guard_in(const struct tree_call *call, gint64 checkout, const ch
     for (guint i = 0; claims && i < claims->len; i++) {
         const struct db_claim *claim = claims->pdata[i];
 
-        if (claim->session == call->caller->session_id || !pattern_covers(claim->pattern, path))
+        if (claim->session == call->caller->session_id || !path_glob_covers(claim->pattern, path))
             continue;
-        prose_name(out, path);
+        wording_name(out, path);
         g_string_append(out, " is claimed by another session. Leave it to its owner:\n");
         return describe(call, claim, out, error);
     }

@@ -7,15 +7,15 @@
 
 #include "fs/core/rules.h"
 
-struct precedent {
+struct standing_decision {
     char *line;
     gint64 handoff; /* the entry that it was found in, or 0 */
 };
 
-/* An array of struct precedent, borrowed until the next call of any of these. */
-const GArray *precedents_get(const struct tree_call *call, GError **error);
+/* An array of struct standing_decision, borrowed until the next call of any of these. */
+const GArray *decision_cache_get(const struct tree_call *call, GError **error);
 
 /* The caller has left a handoff, so its project is the likeliest to be asked about next. */
-void precedents_expect(const struct tree_call *call);
+void decision_cache_expect(const struct tree_call *call);
 
-gboolean precedents_renew(struct tree *tree, gint64 now, GError **error);
+gboolean decision_cache_renew(struct tree *tree, gint64 now, GError **error);

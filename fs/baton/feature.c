@@ -1,17 +1,17 @@
 #include "fs/baton/feature.h"
 
-#include "fs/baton/rules.h"
+#include "fs/baton/checkpoint_views.h"
 #include "fs/baton/checkpoints.h"
 #include "fs/baton/claims.h"
-#include "fs/handoffs/rules.h"
-#include "fs/baton/lessons_decisions.h"
-#include "fs/memory/rules.h"
 #include "fs/baton/decision_cache.h"
-#include "fs/core/project_folders.h"
+#include "fs/baton/lessons_decisions.h"
 #include "fs/baton/questions.h"
-#include "fs/history/search.h"
-#include "fs/baton/checkpoint_views.h"
+#include "fs/baton/rules.h"
+#include "fs/core/project_folders.h"
 #include "fs/handoffs/format/latest.h"
+#include "fs/handoffs/rules.h"
+#include "fs/history/search.h"
+#include "fs/memory/rules.h"
 #include "store/db/answer.h"
 
 static gboolean add_checkpoints(const struct tree_call *call, GPtrArray *entries, GError **error)
@@ -45,15 +45,16 @@ static gboolean add_lessons(const struct tree_call *call, struct latest_view *vi
 static gboolean add_decisions(const struct tree_call *call, struct latest_view *view,
                               GError **error)
 {
-    const GArray *precedents = precedents_get(call, error);
+    const GArray *decision_cache = decision_cache_get(call, error);
 
-    for (guint i = 0; precedents && i < precedents->len; i++) {
-        const struct precedent *precedent = &g_array_index(precedents, struct precedent, i);
+    for (guint i = 0; decision_cache && i < decision_cache->len; i++) {
+        const struct standing_decision *standing_decision =
+            &g_array_index(decision_cache, struct standing_decision, i);
 
-        latest_view_add_entry(view, LATEST_DECISIONS, g_strdup(precedent->line),
-                              precedent->handoff);
+        latest_view_add_entry(view, LATEST_DECISIONS, g_strdup(standing_decision->line),
+                              standing_decision->handoff);
     }
-    return precedents != NULL;
+    return decision_cache != NULL;
 }
 
 static gboolean add_to_latest(const struct tree_call *call, struct latest_view *view,
@@ -72,17 +73,18 @@ static gboolean add_to_latest(const struct tree_call *call, struct latest_view *
 
 /* If this fails, a checkpoint is shown that should have retired, which is the safe side. */
 static void review_checkpoints(struct tree *tree, struct caller *caller,
-                               const struct inquiry *inquiry, gint64 now)
+                               const struct repo_query *repo_query, gint64 now)
 {
     struct tree_call call = {project_first_handoffs(tree), caller, now};
 
-    if (inquiry_work(inquiry) && call.folder && caller->met && db_begin(tree->db, DB_RELAXED, NULL))
-        db_end(tree->db, checkpoints_review(&call, inquiry, NULL), NULL);
+    if (repo_query_work(repo_query) && call.folder && caller->met &&
+        db_begin(tree->db, DB_RELAXED, NULL))
+        db_end(tree->db, checkpoints_review(&call, repo_query, NULL), NULL);
 }
 
 static gboolean follow_handoff(const struct tree_call *call, GError **error)
 {
-    precedents_expect(call);
+    decision_cache_expect(call);
     return checkpoints_follow_handoff(call, error);
 }
 
@@ -94,7 +96,7 @@ static gboolean sweep(struct tree *tree, gint64 now, GError **error)
 
 static gboolean keep_up(struct tree *tree, gint64 now, gboolean *more G_GNUC_UNUSED, GError **error)
 {
-    return precedents_renew(tree, now, error);
+    return decision_cache_renew(tree, now, error);
 }
 
 static const struct feature baton_feature = {

@@ -1,37 +1,37 @@
 /* .baton/list.md, changelog.md and draft.md: views of the shelf that only read. */
+#include "fs/baton/format/handoff_lists.h"
+#include "fs/baton/format/handoff_draft.h"
+#include "fs/baton/questions.h"
 #include "fs/baton/rules.h"
 #include "fs/core/project_folders.h"
-#include "fs/baton/questions.h"
-#include "fs/baton/format/handoff_draft.h"
-#include "fs/baton/format/handoff_lists.h"
 
-static const char *state_of(const struct shelf *shelf, const struct shelved *handoff)
+static const char *state_of(const struct recent *recent, const struct recent_handoff *handoff)
 {
     if (handoff->entry->role == ROLE_CONSUMED)
         return "done";
-    if (handoff->verdict.standing == STANDING_OTHER_CHECKOUT)
+    if (handoff->match.relation == RELATION_OTHER_CHECKOUT)
         return "pending in another checkout";
-    return handoff->entry->mtime < call_stale_before(&shelf->call) ? "pending, stale" : "pending";
+    return handoff->entry->mtime < call_stale_before(&recent->call) ? "pending, stale" : "pending";
 }
 
-static gboolean add_row(GArray *rows, const struct shelf *shelf, guint index, gboolean with_commits,
-                        GError **error)
+static gboolean add_row(GArray *rows, const struct recent *recent, guint index,
+                        gboolean with_commits, GError **error)
 {
-    const struct shelved *handoff = shelf_at(shelf, index);
-    const struct db_origin *author = handoff->verdict.author;
+    const struct recent_handoff *handoff = recent_at(recent, index);
+    const struct db_origin *author = handoff->match.author;
     g_autoptr(Commits) question = NULL;
 
-    if (with_commits && !shelf_commits_of(shelf, index, &question, error))
+    if (with_commits && !recent_commits_of(recent, index, &question, error))
         return FALSE;
 
-    struct overview_row row = {
+    struct handoff_list_row row = {
         .name = handoff->entry->path,
         .author = author->session ? author->session->label : "adopted",
-        .state = state_of(shelf, handoff),
+        .state = state_of(recent, handoff),
         .mtime = handoff->entry->mtime,
-        .digest = handoff->digest,
+        .outline = handoff->outline,
         .in_git = author->session && author->checkout && author->checkout->is_git,
-        .commits = question ? inquiry_commits(shelf->call.caller->for_reading, question) : NULL,
+        .commits = question ? repo_query_commits(recent->call.caller->for_reading, question) : NULL,
     };
     g_array_append_val(rows, row);
     return TRUE;
@@ -39,19 +39,19 @@ static gboolean add_row(GArray *rows, const struct shelf *shelf, guint index, gb
 
 static GBytes *render(const struct tree_call *call, gboolean as_changelog, GError **error)
 {
-    g_autoptr(Shelf) shelf = shelf_load(call, error);
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct overview_row));
+    g_autoptr(Recent) recent = recent_load(call, error);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct handoff_list_row));
 
-    if (!shelf)
+    if (!recent)
         return NULL;
-    for (guint i = 0; i < shelf->handoffs->len; i++)
-        if ((!as_changelog || shelf_is_projects_own(shelf, shelf_at(shelf, i))) &&
-            !add_row(rows, shelf, i, as_changelog, error))
+    for (guint i = 0; i < recent->handoffs->len; i++)
+        if ((!as_changelog || recent_is_projects_own(recent, recent_at(recent, i))) &&
+            !add_row(rows, recent, i, as_changelog, error))
             return NULL;
 
-    g_autofree char *folder = project_show_path(&shelf->call, "");
-    struct overview overview = {project_name(call), folder, rows, shelf->has_more};
-    return as_changelog ? overview_changelog(&overview) : overview_list(&overview);
+    g_autofree char *folder = project_show_path(&recent->call, "");
+    struct handoff_list handoff_list = {project_name(call), folder, rows, recent->has_more};
+    return as_changelog ? handoff_list_changelog(&handoff_list) : handoff_list_list(&handoff_list);
 }
 
 GBytes *list_view(const struct tree_call *call, GError **error)
@@ -65,70 +65,70 @@ GBytes *changelog_view(const struct tree_call *call, GError **error)
 }
 
 gboolean changelog_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
-                       struct inquiry *inquiry, GError **error)
+                       struct repo_query *repo_query, GError **error)
 {
-    g_autoptr(Shelf) shelf = shelf_load(call, error);
+    g_autoptr(Recent) recent = recent_load(call, error);
 
-    inquiry->patience_ms = INQUIRY_WANTED_MS;
-    for (guint i = 0; shelf && i < shelf->handoffs->len; i++) {
+    repo_query->patience_ms = REPO_QUERY_WANTED_MS;
+    for (guint i = 0; recent && i < recent->handoffs->len; i++) {
         struct commits *question;
 
-        if (!shelf_commits_of(shelf, i, &question, error))
+        if (!recent_commits_of(recent, i, &question, error))
             return FALSE;
         if (question)
-            g_ptr_array_add(inquiry->ranges, question);
+            g_ptr_array_add(repo_query->ranges, question);
     }
-    return shelf != NULL;
+    return recent != NULL;
 }
 
 gboolean draft_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
-                   struct inquiry *inquiry, GError **error)
+                   struct repo_query *repo_query, GError **error)
 {
-    g_autoptr(Shelf) shelf = shelf_load(call, error);
+    g_autoptr(Recent) recent = recent_load(call, error);
     struct commits *question;
 
-    inquiry->topics = INQUIRE_WORK;
-    inquiry->patience_ms = INQUIRY_WANTED_MS;
-    if (!shelf || !shelf_commits_of_caller(shelf, &question, error))
+    repo_query->topics = INQUIRE_WORK;
+    repo_query->patience_ms = REPO_QUERY_WANTED_MS;
+    if (!recent || !recent_commits_of_caller(recent, &question, error))
         return FALSE;
     if (question)
-        g_ptr_array_add(inquiry->ranges, question);
+        g_ptr_array_add(repo_query->ranges, question);
     return TRUE;
 }
 
 /* Borrowed digests. */
-static GPtrArray *consumed_by_caller(const struct shelf *shelf, GError **error)
+static GPtrArray *consumed_by_caller(const struct recent *recent, GError **error)
 {
-    g_autoptr(GPtrArray) digests = g_ptr_array_new();
+    g_autoptr(GPtrArray) outlines = g_ptr_array_new();
 
-    for (guint i = 0; i < shelf->handoffs->len; i++) {
-        const struct shelved *handoff = shelf_at(shelf, i);
+    for (guint i = 0; i < recent->handoffs->len; i++) {
+        const struct recent_handoff *handoff = recent_at(recent, i);
         const struct db_origin *taker =
-            audience_origin(shelf->audience, handoff->entry->taker, error);
+            recipients_origin(recent->recipients, handoff->entry->taker, error);
 
         if (!taker)
             return NULL;
-        if (audience_is_callers(&shelf->call, taker))
-            g_ptr_array_add(digests, handoff->digest);
+        if (recipients_is_callers(&recent->call, taker))
+            g_ptr_array_add(outlines, handoff->outline);
     }
-    return g_steal_pointer(&digests);
+    return g_steal_pointer(&outlines);
 }
 
 GBytes *draft_view(const struct tree_call *call, GError **error)
 {
-    const struct inquiry *inquiry = call->caller->for_reading;
-    g_autoptr(Shelf) shelf = shelf_load(call, error);
-    g_autoptr(GPtrArray) consumed = shelf ? consumed_by_caller(shelf, error) : NULL;
-    g_autoptr(GPtrArray) answers = consumed ? questions_answers(shelf, error) : NULL;
+    const struct repo_query *repo_query = call->caller->for_reading;
+    g_autoptr(Recent) recent = recent_load(call, error);
+    g_autoptr(GPtrArray) consumed = recent ? consumed_by_caller(recent, error) : NULL;
+    g_autoptr(GPtrArray) answers = consumed ? questions_answers(recent, error) : NULL;
     g_autoptr(Commits) question = NULL;
 
-    if (!answers || !shelf_commits_of_caller(shelf, &question, error))
+    if (!answers || !recent_commits_of_caller(recent, &question, error))
         return NULL;
     return handoff_draft_render(&(struct handoff_draft){
-        .place = call->caller->place,
+        .checkout = call->caller->checkout,
         .now = call->now,
-        .commits = question ? inquiry_commits(inquiry, question) : NULL,
-        .work = inquiry_work(inquiry),
+        .commits = question ? repo_query_commits(repo_query, question) : NULL,
+        .work = repo_query_work(repo_query),
         .consumed = consumed,
         .answers = answers,
     });

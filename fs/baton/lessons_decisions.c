@@ -1,11 +1,11 @@
 #include "fs/baton/lessons_decisions.h"
 
-#include "fs/baton/rules.h"
-#include "fs/core/project_folders.h"
 #include "fs/baton/format/decisions.h"
 #include "fs/baton/format/journal_edit.h"
-#include "store/text/time_text.h"
+#include "fs/baton/rules.h"
+#include "fs/core/project_folders.h"
 #include "store/db/memory.h"
+#include "store/text/time_text.h"
 
 #define LESSONS "Lessons"
 #define DECISIONS "Decisions"
@@ -46,16 +46,16 @@ static gboolean add_feedback(struct journal *journal, const struct tree_call *ca
     return topics != NULL;
 }
 
-struct journal *journals_lessons(const struct tree_call *call, const struct inquiry *inquiry,
+struct journal *journals_lessons(const struct tree_call *call, const struct repo_query *repo_query,
                                  GError **error)
 {
     g_autoptr(Journal) journal = load_kept(call, KEPT_LESSONS, error);
-    const GPtrArray *files = inquiry_files(inquiry);
+    const GPtrArray *files = repo_query_files(repo_query);
 
     if (!journal || !add_feedback(journal, call, error))
         return NULL;
     for (guint i = 0; files && i < files->len; i++) {
-        const struct project_file *file = files->pdata[i];
+        const struct repo_note_file *file = files->pdata[i];
 
         if (file->kind == PROJECT_LESSONS)
             journal_add_file(journal, file->text, file->path, file->mtime);
@@ -63,32 +63,32 @@ struct journal *journals_lessons(const struct tree_call *call, const struct inqu
     return g_steal_pointer(&journal);
 }
 
-struct journal *journals_decisions(const struct shelf *shelf, GError **error)
+struct journal *journals_decisions(const struct recent *recent, GError **error)
 {
-    struct journal *journal = load_kept(&shelf->call, KEPT_DECISIONS, error);
+    struct journal *journal = load_kept(&recent->call, KEPT_DECISIONS, error);
 
-    for (guint i = 0; journal && i < shelf->handoffs->len; i++) {
-        const struct shelved *handoff = shelf_at(shelf, i);
-        const GPtrArray *items = handoff->digest->items[SECTION_DECISIONS];
+    for (guint i = 0; journal && i < recent->handoffs->len; i++) {
+        const struct recent_handoff *handoff = recent_at(recent, i);
+        const GPtrArray *items = handoff->outline->items[SECTION_DECISIONS];
         /* Not its name, which changes as it is consumed. */
         g_autofree char *date =
             items->len ? time_text(handoff->entry->mtime, "handoff, " TIME_FOR_DATES) : NULL;
 
-        for (guint j = 0; j < items->len && shelf_is_projects_own(shelf, handoff); j++)
+        for (guint j = 0; j < items->len && recent_is_projects_own(recent, handoff); j++)
             journal_add(journal, items_at(items, j)->text, date, handoff->entry->mtime,
                         handoff->entry->id);
     }
     if (!journal)
         return NULL;
-    journal->has_more |= shelf->has_more;
+    journal->has_more |= recent->has_more;
     decisions_settle(journal);
     return journal;
 }
 
 gboolean lessons_ask(const struct tree_call *call G_GNUC_UNUSED, const char *path G_GNUC_UNUSED,
-                     struct inquiry *inquiry, GError **error G_GNUC_UNUSED)
+                     struct repo_query *repo_query, GError **error G_GNUC_UNUSED)
 {
-    inquiry->topics = INQUIRE_FILES;
+    repo_query->topics = INQUIRE_FILES;
     return TRUE;
 }
 
@@ -101,9 +101,9 @@ GBytes *lessons_view(const struct tree_call *call, GError **error)
 
 static struct journal *load_decisions(const struct tree_call *call, GError **error)
 {
-    g_autoptr(Shelf) shelf = shelf_load(call, error);
+    g_autoptr(Recent) recent = recent_load(call, error);
 
-    return shelf ? journals_decisions(shelf, error) : NULL;
+    return recent ? journals_decisions(recent, error) : NULL;
 }
 
 GBytes *decisions_view(const struct tree_call *call, GError **error)
@@ -170,9 +170,9 @@ gboolean decisions_write(const struct tree_call *call, const struct tree_change 
                                               load_decisions(call, error), change->bytes, error);
     g_autoptr(Journal) kept = journal_new();
     g_autoptr(GString) lines = g_string_new(NULL);
-    g_autofree char *session = actor_name((int)caller->kind, caller->label, caller->session_id);
+    g_autofree char *session = sessions_name((int)caller->kind, caller->label, caller->session_id);
     struct decision_stamp stamp = {decisions_last_number(text), call->now, session,
-                                   caller->place->branch};
+                                   caller->checkout->branch};
     journal_add_file(kept, text, NULL, mtime);
     for (guint i = 0; entries && i < entries->len; i++) {
         stamp.number++;

@@ -1,10 +1,10 @@
 /* .baton/plan.md, which is a topic of the project's memory by another name, and waves.md. */
-#include "fs/core/last_read.h"
-#include "fs/baton/rules.h"
-#include "fs/core/files.h"
-#include "fs/core/caller_view.h"
-#include "fs/core/project_folders.h"
 #include "fs/baton/format/waves.h"
+#include "fs/baton/rules.h"
+#include "fs/core/caller_view.h"
+#include "fs/core/files.h"
+#include "fs/core/last_read.h"
+#include "fs/core/project_folders.h"
 
 GBytes *plan_view(const struct tree_call *call, GError **error)
 {
@@ -22,7 +22,7 @@ static gboolean note_read(const struct tree_call *call, struct tree_reading *rea
     struct tree_call there;
 
     of_topic.path = KEPT_PLAN;
-    return !project_in_memory(call, &there) || bases_note_read(&there, &of_topic, error);
+    return !project_in_memory(call, &there) || last_read_note_read(&there, &of_topic, error);
 }
 
 /*
@@ -34,7 +34,7 @@ gboolean plan_open(const struct tree_call *call, struct tree_reading *reading, G
 
     if (!project_find(call, KEPT_PLAN, &entry, error))
         return FALSE;
-    if (entry && !overlay_get(call, OVERLAY_ECHO, reading->path)) {
+    if (entry && !caller_view_get(call, CALLER_VIEW_OWN_WRITE, reading->path)) {
         reading->item.stat.content = entry->content;
         reading->started = note_read;
     }
@@ -62,7 +62,7 @@ gboolean plan_remove(const struct tree_call *call, GError **error)
 
 GBytes *waves_view(const struct tree_call *call, GError **error)
 {
-    const char *root = call->caller->place ? call->caller->place->root : "/";
+    const char *root = call->caller->checkout ? call->caller->checkout->root : "/";
     g_autoptr(GBytes) text = plan_view(call, error);
     g_autoptr(TaskPlan) plan = text ? tasks_parse(text, root) : NULL;
 

@@ -1,25 +1,25 @@
 #include "fs/baton/questions.h"
 
+#include "fs/baton/format/questions.h"
 #include "fs/baton/rules.h"
 #include "fs/core/project_folders.h"
-#include "fs/baton/format/questions.h"
-#include "store/text/time_text.h"
 #include "store/db/answer.h"
+#include "store/text/time_text.h"
 #include "store/text/utf8.h"
 
 /* Of latest.md, the most for a question and for its answer. */
 #define ANSWER_SHARE 12
 
 /* Question as it is shown -> the newest struct db_entry that asks it. */
-static GHashTable *find_askers(const struct shelf *shelf)
+static GHashTable *find_askers(const struct recent *recent)
 {
     GHashTable *askers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    for (guint i = shelf->handoffs->len; i-- > 0;) {
-        const struct shelved *handoff = shelf_at(shelf, i);
+    for (guint i = recent->handoffs->len; i-- > 0;) {
+        const struct recent_handoff *handoff = recent_at(recent, i);
         g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(struct question));
 
-        questions_collect(questions, handoff->digest, handoff->entry->path);
+        questions_collect(questions, handoff->outline, handoff->entry->path);
         for (guint j = 0; j < questions->len; j++)
             g_hash_table_insert(askers,
                                 text_escape(g_array_index(questions, struct question, j).text),
@@ -41,9 +41,9 @@ static gboolean is_spent(const struct tree_call *call, const struct answer *answ
     return TRUE;
 }
 
-GPtrArray *questions_answers(const struct shelf *shelf, GError **error)
+GPtrArray *questions_answers(const struct recent *recent, GError **error)
 {
-    const struct tree_call *call = &shelf->call;
+    const struct tree_call *call = &recent->call;
     gint64 mtime;
     g_autoptr(GBytes) text = project_read(call, KEPT_ANSWERS, &mtime, error);
     g_autoptr(GPtrArray) answers = text ? answers_parse(text, NULL) : NULL;
@@ -51,7 +51,7 @@ GPtrArray *questions_answers(const struct shelf *shelf, GError **error)
     if (!answers || answers->len == 0)
         return g_steal_pointer(&answers);
 
-    g_autoptr(GHashTable) askers = find_askers(shelf);
+    g_autoptr(GHashTable) askers = find_askers(recent);
     g_autoptr(GHashTable) answered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < answers->len;) {
         const struct answer *answer = answers->pdata[i];
@@ -73,27 +73,27 @@ GPtrArray *questions_answers(const struct shelf *shelf, GError **error)
 /*
  * An array of struct question. With `only` not -1, those of the handoffs that have that standing.
  */
-static GArray *collect(const struct shelf *shelf, int only, GError **error)
+static GArray *collect(const struct recent *recent, int only, GError **error)
 {
     g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(struct question));
 
-    for (guint i = 0; i < shelf->handoffs->len; i++) {
-        const struct shelved *handoff = shelf_at(shelf, i);
+    for (guint i = 0; i < recent->handoffs->len; i++) {
+        const struct recent_handoff *handoff = recent_at(recent, i);
         gboolean current;
 
-        if (!shelf_is_current(shelf, handoff, &current, error))
+        if (!recent_is_current(recent, handoff, &current, error))
             return NULL;
-        if (current && (only < 0 || (int)handoff->verdict.standing == only))
-            questions_collect(questions, handoff->digest, handoff->entry->path);
+        if (current && (only < 0 || (int)handoff->match.relation == only))
+            questions_collect(questions, handoff->outline, handoff->entry->path);
     }
     return g_steal_pointer(&questions);
 }
 
 GBytes *questions_view(const struct tree_call *call, GError **error)
 {
-    g_autoptr(Shelf) shelf = shelf_load(call, error);
-    g_autoptr(GArray) questions = shelf ? collect(shelf, -1, error) : NULL;
-    g_autoptr(GPtrArray) answers = questions ? questions_answers(shelf, error) : NULL;
+    g_autoptr(Recent) recent = recent_load(call, error);
+    g_autoptr(GArray) questions = recent ? collect(recent, -1, error) : NULL;
+    g_autoptr(GPtrArray) answers = questions ? questions_answers(recent, error) : NULL;
 
     return answers ? questions_render(project_name(call), questions, answers) : NULL;
 }
@@ -117,8 +117,8 @@ static GPtrArray *parse_change(const struct tree_call *call, const struct tree_c
     return stray ? NULL : g_steal_pointer(&answers);
 }
 
-gboolean questions_vet(const struct tree_call *call, const struct tree_change *change,
-                       GError **error)
+gboolean questions_check_write(const struct tree_call *call, const struct tree_change *change,
+                               GError **error)
 {
     /* An editor's write ends anywhere. It is refused at its close, and then kept in the history. */
     if (!change->append)
@@ -139,7 +139,7 @@ static gboolean keep(const struct tree_call *call, struct answer *answer, GStrin
     g_string_append_printf(lines, "\n## %s\n%s", time, text);
 
     g_autofree char *key = answers_key(answer);
-    return actor_origin(call, &record.author, error) &&
+    return sessions_origin(call, &record.author, error) &&
            db_answer_put(call_db(call), key, &record, error);
 }
 
@@ -167,8 +167,8 @@ gboolean questions_write(const struct tree_call *call, const struct tree_change 
 {
     g_autoptr(GPtrArray) given = parse_change(call, change, error);
     g_autoptr(GPtrArray) seen = given ? take_back(call, change, error) : NULL;
-    g_autoptr(Shelf) shelf = seen ? shelf_load(call, error) : NULL;
-    g_autoptr(GPtrArray) known = shelf ? questions_answers(shelf, error) : NULL;
+    g_autoptr(Recent) recent = seen ? recent_load(call, error) : NULL;
+    g_autoptr(GPtrArray) known = recent ? questions_answers(recent, error) : NULL;
     g_autoptr(GString) lines = g_string_new(NULL);
 
     for (guint i = known ? given->len : 0; i-- > 0;)
@@ -179,19 +179,19 @@ gboolean questions_write(const struct tree_call *call, const struct tree_change 
 }
 
 /* Like a handoff, an answer goes to one session, and to another if that did nothing with it. */
-static gboolean is_untold(const struct shelf *shelf, const char *key, gboolean *untold,
+static gboolean is_untold(const struct recent *recent, const char *key, gboolean *untold,
                           GError **error)
 {
     struct db_answer record;
 
-    if (!db_answer_get(call_db(&shelf->call), key, &record, error))
+    if (!db_answer_get(call_db(&recent->call), key, &record, error))
         return FALSE;
 
-    const struct db_origin *taker = audience_origin(shelf->audience, record.taker, error);
+    const struct db_origin *taker = recipients_origin(recent->recipients, record.taker, error);
     if (!taker)
         return FALSE;
-    *untold = !record.taker || audience_is_callers(&shelf->call, taker);
-    return *untold || audience_left_nothing(&shelf->call, taker, record.time, untold, error);
+    *untold = !record.taker || recipients_is_callers(&recent->call, taker);
+    return *untold || recipients_left_nothing(&recent->call, taker, record.time, untold, error);
 }
 
 static gboolean asks(GArray *questions, const struct answer *answer)
@@ -202,25 +202,26 @@ static gboolean asks(GArray *questions, const struct answer *answer)
     return FALSE;
 }
 
-static gboolean tell(const struct shelf *shelf, GPtrArray *entries, GPtrArray *keys, GError **error)
+static gboolean tell(const struct recent *recent, GPtrArray *entries, GPtrArray *keys,
+                     GError **error)
 {
-    g_autoptr(GPtrArray) answers = questions_answers(shelf, error);
+    g_autoptr(GPtrArray) answers = questions_answers(recent, error);
 
     if (!answers || answers->len == 0)
         return answers != NULL;
 
-    g_autoptr(GArray) here = collect(shelf, STANDING_FOR_READER, error);
-    g_autoptr(GArray) elsewhere = here ? collect(shelf, STANDING_OTHER_CHECKOUT, error) : NULL;
+    g_autoptr(GArray) here = collect(recent, RELATION_FOR_READER, error);
+    g_autoptr(GArray) elsewhere = here ? collect(recent, RELATION_OTHER_CHECKOUT, error) : NULL;
     for (guint i = 0; elsewhere && i < answers->len; i++) {
         const struct answer *answer = answers->pdata[i];
         g_autofree char *key = answers_key(answer);
         gboolean untold;
 
-        if (!is_untold(shelf, key, &untold, error))
+        if (!is_untold(recent, key, &untold, error))
             return FALSE;
         if (!untold || (asks(elsewhere, answer) && !asks(here, answer)))
             continue;
-        g_ptr_array_add(entries, answers_format(answer, call_settings(&shelf->call)->latest_bytes /
+        g_ptr_array_add(entries, answers_format(answer, call_settings(&recent->call)->latest_bytes /
                                                             ANSWER_SHARE));
         g_ptr_array_add(keys, g_steal_pointer(&key));
     }
@@ -237,8 +238,8 @@ gboolean questions_tell(const struct tree_call *call, GPtrArray *entries, GPtrAr
     if (!kept || MAX(kept->mtime, kept->ctime) < call_stale_before(call))
         return TRUE;
 
-    g_autoptr(Shelf) shelf = shelf_load(call, error);
-    return shelf && tell(shelf, entries, keys, error);
+    g_autoptr(Recent) recent = recent_load(call, error);
+    return recent && tell(recent, entries, keys, error);
 }
 
 gboolean questions_mark_told(const struct tree_call *call, GPtrArray *keys, GError **error)
@@ -252,12 +253,12 @@ gboolean questions_mark_told(const struct tree_call *call, GPtrArray *keys, GErr
         if (!author)
             return FALSE;
         /* An agent takes only what was there when it began, as with handoffs. */
-        if (audience_is_callers(call, author) ||
+        if (recipients_is_callers(call, author) ||
             (call->caller->kind == SESSION_AGENT && !record.taker &&
              record.time > call->caller->began))
             continue;
         record.time = call->now;
-        if (!actor_origin(call, &record.taker, error) ||
+        if (!sessions_origin(call, &record.taker, error) ||
             !db_answer_put(call_db(call), keys->pdata[i], &record, error))
             return FALSE;
     }

@@ -4,7 +4,7 @@
 #include "fs/handoffs/recent.h"
 
 /* The project's struct answer that stand: not replaced, asked for again or stale. Newest first. */
-GPtrArray *questions_answers(const struct shelf *shelf, GError **error);
+GPtrArray *questions_answers(const struct recent *recent, GError **error);
 
 /*
  * Adds the text of each answer that the caller is to be told to `entries`, and its key to `keys`.

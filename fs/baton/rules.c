@@ -8,10 +8,10 @@
 
 #include <fcntl.h>
 
-#include "fs/handoffs/consume.h"
-#include "fs/core/files.h"
 #include "fs/core/caller_view.h"
+#include "fs/core/files.h"
 #include "fs/core/project_folders.h"
+#include "fs/handoffs/consume.h"
 #include "store/text/fence.h"
 
 /*
@@ -107,7 +107,7 @@ static GPtrArray *list(const struct tree_call *call, const char *path, GError **
         return !view->list || view->list(call, path, rest, names, error) ? g_steal_pointer(&names)
                                                                          : NULL;
     for (view = baton_views; view->name; view++)
-        if (call->caller->place || view->type != S_IFLNK)
+        if (call->caller->checkout || view->type != S_IFLNK)
             names_add_generated(names, path, view->name, mode_of(view));
     return g_steal_pointer(&names);
 }
@@ -134,7 +134,7 @@ static gboolean open_view(const struct tree_call *call, struct tree_reading *rea
 {
     const struct view *view = find_view(reading->path, NULL);
 
-    if (view && overlay_get(call, OVERLAY_ECHO, reading->path) &&
+    if (view && caller_view_get(call, CALLER_VIEW_OWN_WRITE, reading->path) &&
         consume_may_be_import(call, reading) && !look(call, reading->path, &reading->item, error))
         return FALSE;
     return !view || !view->open || view->open(call, reading, error);
@@ -146,12 +146,12 @@ static gboolean may_write(const struct tree_call *call, const char *path, GError
 
     if (!is_temporary(path) && !(view && view->write))
         return failure_on(error, EROFS, path);
-    return call->caller->place ||
+    return call->caller->checkout ||
            failure(error, EPERM, "%s is for a project, and its writer is in none", path);
 }
 
-static gboolean vet(const struct tree_call *call, const char *path, GBytes *before,
-                    const struct tree_change *piece, GError **error)
+static gboolean check_write(const struct tree_call *call, const char *path, GBytes *before,
+                            const struct tree_change *piece, GError **error)
 {
     const struct view *view = find_view(path, NULL);
     gsize size = g_bytes_get_size(before) + g_bytes_get_size(piece->bytes);
@@ -159,16 +159,16 @@ static gboolean vet(const struct tree_call *call, const char *path, GBytes *befo
 
     if (!view)
         return TRUE;
-    if (size > (view->vet || piece->append ? MAX_VETTED_BYTES : MAX_WRITTEN_BYTES))
+    if (size > (view->check_write || piece->append ? MAX_VETTED_BYTES : MAX_WRITTEN_BYTES))
         return failure_on(error, EFBIG, path);
     if (view->kept_in && !project_enter_memory(call, &there, error))
         return FALSE;
-    if (!view->vet)
+    if (!view->check_write)
         return TRUE;
 
     g_autoptr(GBytes) whole = bytes_join(before, piece->bytes);
     g_autoptr(GBytes) text = unfence(view, whole);
-    return view->vet(call, &(struct tree_change){text, piece->append, FILES_KEEP}, error);
+    return view->check_write(call, &(struct tree_change){text, piece->append, FILES_KEEP}, error);
 }
 
 /*
@@ -200,7 +200,7 @@ static gboolean write_file(const struct tree_call *call, const char *path,
         return FALSE;
     /* Only a client checks the size afterwards. A shell wants to see what came of its write. */
     if (call->caller->is_client && !change->append)
-        overlay_echo(call, path, change->bytes);
+        caller_view_show_own_write(call, path, change->bytes);
     return TRUE;
 }
 
@@ -255,11 +255,11 @@ const struct rules baton_rules = {
     .find_keeper = find_keeper,
     .look = look,
     .list = list,
-    .outline = outline,
+    .quick_stat = outline,
     .needs = needs,
     .open = open_view,
     .may_write = may_write,
-    .vet = vet,
+    .check_write = check_write,
     .create = create,
     .write = write_file,
     .set_attributes = set_attributes,

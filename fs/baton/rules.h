@@ -34,7 +34,7 @@ struct view {
     reading_func open;
 
     view_change *write;
-    view_change *vet; /* is shown what has been written so far, at each write(2) */
+    view_change *check_write; /* is shown what has been written so far, at each write(2) */
     gboolean (*remove)(const struct tree_call *call, GError **error);
     const char *kept_in; /* the file of the memory folder that takes what is written */
 };
@@ -54,8 +54,8 @@ gboolean baton_begin_edit(const struct tree_call *call, const char *name, GBytes
 
 view_render changelog_view, claims_view, decisions_view, draft_view, lessons_view, list_view,
     plan_view, questions_view, waves_view, wip_patch_view, wip_state_view, wip_view;
-view_change claims_vet, claims_write, decisions_write, lessons_write, plan_write, questions_vet,
-    questions_write, wip_state_vet, wip_state_write;
+view_change claims_check_write, claims_write, decisions_write, lessons_write, plan_write,
+    questions_check_write, questions_write, wip_state_check_write, wip_state_write;
 ask_func changelog_ask, draft_ask, lessons_ask, wip_ask, wip_ask_with_patch;
 
 gboolean plan_open(const struct tree_call *call, struct tree_reading *reading, GError **error);

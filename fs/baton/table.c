@@ -1,9 +1,9 @@
 /* What is in .baton/. */
 #include "fs/baton/rules.h"
-#include "fs/history/versions_view.h"
-#include "fs/handoffs/latest.h"
 #include "fs/core/project_folders.h"
+#include "fs/handoffs/latest.h"
 #include "fs/history/search.h"
+#include "fs/history/versions_view.h"
 
 static GBytes *readme_view(const struct tree_call *call G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
@@ -33,11 +33,11 @@ static gboolean peek_look(const struct tree_call *call, const char *path,
 }
 
 static gboolean peek_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
-                         struct inquiry *inquiry, GError **error)
+                         struct repo_query *repo_query, GError **error)
 {
     struct tree_call there;
 
-    return !project_in_handoffs(call, &there) || latest_ask(&there, "latest.md", inquiry, error);
+    return !project_in_handoffs(call, &there) || latest_ask(&there, "latest.md", repo_query, error);
 }
 
 /* An agent that has no memory folder of its own must be able to write through the link. */
@@ -48,7 +48,8 @@ static gboolean memory_look(const struct tree_call *call, const char *path,
     const struct caller *caller = call->caller;
     gboolean create = !(caller->traits & PROGRAM_LOOKS);
     g_autofree char *target =
-        caller->place ? host->memory_folder(caller->place->main_root, create, host->data) : NULL;
+        caller->checkout ? host->memory_folder(caller->checkout->main_root, create, host->data)
+                         : NULL;
 
     if (!target)
         return failure_on(error, ENOENT, path);
@@ -63,7 +64,7 @@ const struct view baton_views[] = {
     {"claims.md",
      "who is to write which files. Append `PATH-OR-GLOB @name` to claim, which fails if it is "
      "another's, and `release @name` to let go; emptying it releases all of the session's",
-     .render = claims_view, .write = claims_write, .vet = claims_vet},
+     .render = claims_view, .write = claims_write, .check_write = claims_check_write},
     {"decisions.md", "append a line to record one; `supersedes #N` in it retires that one",
      .render = decisions_view, .open = baton_open_for_edit, .write = decisions_write,
      .kept_in = KEPT_DECISIONS},
@@ -89,7 +90,7 @@ const struct view baton_views[] = {
      .remove = plan_remove, .kept_in = KEPT_PLAN},
     {"questions.md", "open questions and blockers; a person writes `Answer:` under one",
      .render = questions_view, .open = baton_open_for_edit, .write = questions_write,
-     .vet = questions_vet, .kept_in = KEPT_ANSWERS},
+     .check_write = questions_check_write, .kept_in = KEPT_ANSWERS},
     {"search",
      "ranked passages from your project's handoffs and memory, as in cat '.baton/search/token "
      "refresh'",
@@ -98,7 +99,8 @@ const struct view baton_views[] = {
      .render = waves_view},
     {"wip-state.json", "your checkpoint; write a JSON object with any of its fields to take one",
      .render = wip_state_view, .is_unfenced = TRUE, .ask = wip_ask,
-     .ask_for_write = wip_ask_with_patch, .write = wip_state_write, .vet = wip_state_vet},
+     .ask_for_write = wip_ask_with_patch, .write = wip_state_write,
+     .check_write = wip_state_check_write},
     {"wip.md", "the checkpoint, for reading", .render = wip_view, .ask = wip_ask},
     {"wip.patch", "the uncommitted work at the checkpoint, for git apply", .render = wip_patch_view,
      .ask = wip_ask_with_patch},

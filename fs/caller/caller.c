@@ -24,9 +24,9 @@ static void caller_clear(gpointer data)
     g_free(caller->session);
     g_free(caller->label);
     g_free(caller->owner);
-    place_free(caller->place);
-    inquiry_unref(caller->for_reading);
-    inquiry_unref(caller->for_writing);
+    checkout_free(caller->checkout);
+    repo_query_unref(caller->for_reading);
+    repo_query_unref(caller->for_writing);
 }
 
 void caller_unref(struct caller *caller)
@@ -42,7 +42,7 @@ struct caller *caller_copy(const struct caller *caller)
 
     for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
         *strings[i] = g_strdup(*strings[i]);
-    copy->place = place_copy(caller->place);
+    copy->checkout = checkout_copy(caller->checkout);
     copy->met = FALSE;
     copy->for_reading = copy->for_writing = NULL;
     return copy;

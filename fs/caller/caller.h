@@ -29,13 +29,13 @@ struct caller {
     char *owner;          /* the key of the agent's or session leader's process; NULL if named */
     gint64 started;       /* when that process started, never later than the truth; or 0 */
 
-    struct place *place; /* NULL in no project */
+    struct checkout *checkout; /* NULL in no project */
 
     /* fs/tree's: the store's rows for this session and checkout, once it has met the caller. */
     gboolean met;
     gint64 session_id, checkout_id, began;
     /* fs/tree's too: what was last found out about the project for a read and a write; or NULL. */
-    struct inquiry *for_reading, *for_writing;
+    struct repo_query *for_reading, *for_writing;
 };
 
 /* All zero. The last unref frees the strings and the place. */

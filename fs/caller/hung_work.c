@@ -4,70 +4,70 @@
 
 #define MAX_STALLED_SUBJECTS 64
 
-struct stalls {
+struct hung_work {
     GMutex lock;
     GQueue work; /* of struct stall */
 };
 
 struct stall {
-    struct stalls *stalls;
+    struct hung_work *hung_work;
     char *subject;
     gint64 since;
 };
 
-struct stalls *stalls_new(void)
+struct hung_work *hung_work_new(void)
 {
-    struct stalls *stalls = g_atomic_rc_box_new0(struct stalls);
+    struct hung_work *hung_work = g_atomic_rc_box_new0(struct hung_work);
 
-    g_mutex_init(&stalls->lock);
-    return stalls;
+    g_mutex_init(&hung_work->lock);
+    return hung_work;
 }
 
-static void stalls_clear(gpointer data)
+static void hung_work_clear(gpointer data)
 {
-    struct stalls *stalls = data;
+    struct hung_work *hung_work = data;
 
-    g_mutex_clear(&stalls->lock);
+    g_mutex_clear(&hung_work->lock);
 }
 
-void stalls_free(struct stalls *stalls)
+void hung_work_free(struct hung_work *hung_work)
 {
-    g_atomic_rc_box_release_full(stalls, stalls_clear);
+    g_atomic_rc_box_release_full(hung_work, hung_work_clear);
 }
 
-struct stall *stalls_enter(struct stalls *stalls, const char *subject, gint64 since)
+struct stall *hung_work_enter(struct hung_work *hung_work, const char *subject, gint64 since)
 {
     struct stall *stall = g_new(struct stall, 1);
 
-    stall->stalls = g_atomic_rc_box_acquire(stalls);
+    stall->hung_work = g_atomic_rc_box_acquire(hung_work);
     stall->subject = g_strdup(subject);
     stall->since = since;
-    g_mutex_lock(&stalls->lock);
-    g_queue_push_tail(&stalls->work, stall);
-    g_mutex_unlock(&stalls->lock);
+    g_mutex_lock(&hung_work->lock);
+    g_queue_push_tail(&hung_work->work, stall);
+    g_mutex_unlock(&hung_work->lock);
     return stall;
 }
 
-void stalls_leave(struct stall *stall)
+void hung_work_leave(struct stall *stall)
 {
-    struct stalls *stalls = stall->stalls;
+    struct hung_work *hung_work = stall->hung_work;
 
-    g_mutex_lock(&stalls->lock);
-    g_queue_remove(&stalls->work, stall);
-    g_mutex_unlock(&stalls->lock);
+    g_mutex_lock(&hung_work->lock);
+    g_queue_remove(&hung_work->work, stall);
+    g_mutex_unlock(&hung_work->lock);
     g_free(stall->subject);
     g_free(stall);
-    stalls_free(stalls);
+    hung_work_free(hung_work);
 }
 
-gboolean stalls_include(struct stalls *stalls, const char *subject, guint milliseconds)
+gboolean hung_work_include(struct hung_work *hung_work, const char *subject, guint milliseconds)
 {
     gint64 overdue = g_get_monotonic_time() - milliseconds * G_TIME_SPAN_MILLISECOND;
     g_autoptr(GHashTable) others = g_hash_table_new(g_str_hash, g_str_equal);
     gboolean found = FALSE;
 
-    g_mutex_lock(&stalls->lock);
-    for (const GList *link = stalls->work.head; link && !found; link = link->next) {
+    g_mutex_lock(&hung_work->lock);
+    for (const GList *link = hung_work->work.head; link && !found; link = link->next) {
         const struct stall *stall = link->data;
 
         if (stall->since > overdue)
@@ -76,6 +76,6 @@ gboolean stalls_include(struct stalls *stalls, const char *subject, guint millis
         found = path_below(subject, stall->subject) ||
                 g_hash_table_size(others) >= MAX_STALLED_SUBJECTS;
     }
-    g_mutex_unlock(&stalls->lock);
+    g_mutex_unlock(&hung_work->lock);
     return found;
 }

@@ -8,20 +8,20 @@
 
 #include <glib.h>
 
-struct stalls;
+struct hung_work;
 struct stall;
 
-struct stalls *stalls_new(void);
+struct hung_work *hung_work_new(void);
 
-/* Work that has not ended may still call stalls_leave() afterwards. */
-void stalls_free(struct stalls *stalls);
+/* Work that has not ended may still call hung_work_leave() afterwards. */
+void hung_work_free(struct hung_work *hung_work);
 
 /* `since` is a time of g_get_monotonic_time(). */
-struct stall *stalls_enter(struct stalls *stalls, const char *subject, gint64 since);
-void stalls_leave(struct stall *stall);
+struct stall *hung_work_enter(struct hung_work *hung_work, const char *subject, gint64 since);
+void hung_work_leave(struct stall *stall);
 
 /*
  * Whether work on `subject`, or on a path above it, has already taken `milliseconds`. Also TRUE if
  * so much other work has that no more threads should be risked.
  */
-gboolean stalls_include(struct stalls *stalls, const char *subject, guint milliseconds);
+gboolean hung_work_include(struct hung_work *hung_work, const char *subject, guint milliseconds);

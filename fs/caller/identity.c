@@ -3,8 +3,8 @@
 #include <linux/major.h>
 #include <sys/sysmacros.h>
 
-#include "fs/agents/programs.h"
 #include "fs/agents/claude_session.h"
+#include "fs/agents/programs.h"
 
 #define SESSION_VARIABLE "BATONFS_SESSION"
 #define CONSUME_VARIABLE "BATONFS_CONSUME"

@@ -9,16 +9,16 @@ struct places {
 
 /* Reference-counted, so that it is checked without the lock: the check can hang. */
 struct kept {
-    struct place *place;
-    struct witness *witness;
+    struct checkout *checkout;
+    struct file_stamps *file_stamps;
 };
 
 static void kept_clear(gpointer data)
 {
     struct kept *kept = data;
 
-    place_free(kept->place);
-    witness_free(kept->witness);
+    checkout_free(kept->checkout);
+    file_stamps_free(kept->file_stamps);
 }
 
 static void kept_unref(gpointer kept)
@@ -29,7 +29,7 @@ static void kept_unref(gpointer kept)
 typedef struct kept Kept;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kept, kept_unref)
 
-struct places *places_new(void)
+struct places *project_cache_new(void)
 {
     struct places *places = g_atomic_rc_box_new0(struct places);
 
@@ -38,7 +38,7 @@ struct places *places_new(void)
     return places;
 }
 
-struct places *places_ref(struct places *places)
+struct places *project_cache_ref(struct places *places)
 {
     return g_atomic_rc_box_acquire(places);
 }
@@ -51,7 +51,7 @@ static void places_clear(gpointer data)
     g_mutex_clear(&places->lock);
 }
 
-void places_unref(struct places *places)
+void project_cache_unref(struct places *places)
 {
     g_atomic_rc_box_release_full(places, places_clear);
 }
@@ -75,17 +75,17 @@ static void remember(struct places *places, const char *key, struct kept *kept)
     g_mutex_unlock(&places->lock);
 }
 
-struct place *places_find(struct places *places, const char *folder, const char *home)
+struct checkout *project_cache_find(struct places *places, const char *folder, const char *home)
 {
     g_autofree char *key = g_strconcat(folder, "//", home, NULL);
     g_autoptr(Kept) old = recall(places, key);
 
-    if (old && witness_holds(old->witness))
-        return place_copy(old->place);
+    if (old && file_stamps_holds(old->file_stamps))
+        return checkout_copy(old->checkout);
 
     g_autoptr(Kept) new = g_atomic_rc_box_new(struct kept);
-    new->witness = witness_new();
-    new->place = place_find_witnessed(folder, home, new->witness);
+    new->file_stamps = file_stamps_new();
+    new->checkout = checkout_find_witnessed(folder, home, new->file_stamps);
     remember(places, key, new);
-    return place_copy(new->place);
+    return checkout_copy(new->checkout);
 }

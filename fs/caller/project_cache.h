@@ -1,4 +1,5 @@
-/* place_find() with a memory: an answer is reused while its files are as they were. Any thread. */
+/* checkout_find() with a memory: an answer is reused while its files are as they were. Any thread.
+ */
 #pragma once
 
 #include "store/git/checkout.h"
@@ -6,8 +7,8 @@
 /* Reference-counted. */
 struct places;
 
-struct places *places_new(void);
-struct places *places_ref(struct places *places);
-void places_unref(struct places *places);
+struct places *project_cache_new(void);
+struct places *project_cache_ref(struct places *places);
+void project_cache_unref(struct places *places);
 
-struct place *places_find(struct places *places, const char *folder, const char *home);
+struct checkout *project_cache_find(struct places *places, const char *folder, const char *home);

@@ -3,40 +3,43 @@
 #include "store/base/limits.h"
 #include "store/base/path.h"
 
-struct terrain *terrain_new(const char *home, const char *const *mounts, struct places *places)
+struct project_finder *project_finder_new(const char *home, const char *const *mounts,
+                                          struct places *places)
 {
-    struct terrain *terrain = g_atomic_rc_box_new(struct terrain);
+    struct project_finder *project_finder = g_atomic_rc_box_new(struct project_finder);
 
-    *terrain = (struct terrain){g_strdup(home), g_ptr_array_new_with_free_func(g_free),
-                                places_ref(places)};
+    *project_finder = (struct project_finder){
+        g_strdup(home), g_ptr_array_new_with_free_func(g_free), project_cache_ref(places)};
     for (; mounts && *mounts; mounts++)
-        g_ptr_array_add(terrain->mounts, g_strdup(*mounts));
-    return terrain;
+        g_ptr_array_add(project_finder->mounts, g_strdup(*mounts));
+    return project_finder;
 }
 
-struct terrain *terrain_ref(struct terrain *terrain)
+struct project_finder *project_finder_ref(struct project_finder *project_finder)
 {
-    return g_atomic_rc_box_acquire(terrain);
+    return g_atomic_rc_box_acquire(project_finder);
 }
 
-static void terrain_clear(gpointer data)
+static void project_finder_clear(gpointer data)
 {
-    struct terrain *terrain = data;
+    struct project_finder *project_finder = data;
 
-    g_free(terrain->home);
-    g_ptr_array_unref(terrain->mounts);
-    places_unref(terrain->places);
+    g_free(project_finder->home);
+    g_ptr_array_unref(project_finder->mounts);
+    project_cache_unref(project_finder->places);
 }
 
-void terrain_unref(struct terrain *terrain)
+void project_finder_unref(struct project_finder *project_finder)
 {
-    g_atomic_rc_box_release_full(terrain, terrain_clear);
+    g_atomic_rc_box_release_full(project_finder, project_finder_clear);
 }
 
-gboolean terrain_may_have_project(const struct terrain *terrain, const char *folder)
+gboolean project_finder_may_have_project(const struct project_finder *project_finder,
+                                         const char *folder)
 {
     return folder && *folder == '/' && !g_str_equal(folder, "/") &&
-           !g_str_equal(folder, terrain->home) && !path_is_below_any(folder, terrain->mounts);
+           !g_str_equal(folder, project_finder->home) &&
+           !path_is_below_any(folder, project_finder->mounts);
 }
 
 /* Like realpath(), but stops at the edge of a mount, and what it gives need not exist. */
@@ -70,23 +73,25 @@ static char *resolve(const char *path, const GPtrArray *mounts)
     return g_steal_pointer(&real);
 }
 
-static struct place *find_place(const struct terrain *terrain, const char *real)
+static struct checkout *find_place(const struct project_finder *project_finder, const char *real)
 {
     /* What a real path lies below is real too. */
-    g_autofree char *home =
-        path_below(real, terrain->home) ? NULL : resolve(terrain->home, terrain->mounts);
+    g_autofree char *home = path_below(real, project_finder->home)
+                                ? NULL
+                                : resolve(project_finder->home, project_finder->mounts);
     g_autofree char *folder =
         g_file_test(real, G_FILE_TEST_IS_REGULAR) ? g_path_get_dirname(real) : g_strdup(real);
 
-    return places_find(terrain->places, folder, home ? home : terrain->home);
+    return project_cache_find(project_finder->places, folder, home ? home : project_finder->home);
 }
 
-struct place *terrain_survey(const struct terrain *terrain, const char *path, gboolean *in_mount)
+struct checkout *project_finder_find(const struct project_finder *project_finder, const char *path,
+                                     gboolean *in_mount)
 {
-    g_autofree char *real = resolve(path, terrain->mounts);
-    gboolean is_inside = real && path_is_below_any(real, terrain->mounts);
+    g_autofree char *real = resolve(path, project_finder->mounts);
+    gboolean is_inside = real && path_is_below_any(real, project_finder->mounts);
 
     if (in_mount)
         *in_mount = is_inside;
-    return real && !is_inside ? find_place(terrain, real) : NULL;
+    return real && !is_inside ? find_place(project_finder, real) : NULL;
 }

@@ -9,19 +9,22 @@
 #include "fs/caller/project_cache.h"
 
 /* Reference-counted. */
-struct terrain {
+struct project_finder {
     char *home;
     GPtrArray *mounts; /* real paths */
     struct places *places;
 };
 
 /* `mounts` may be NULL. */
-struct terrain *terrain_new(const char *home, const char *const *mounts, struct places *places);
-struct terrain *terrain_ref(struct terrain *terrain);
-void terrain_unref(struct terrain *terrain);
+struct project_finder *project_finder_new(const char *home, const char *const *mounts,
+                                          struct places *places);
+struct project_finder *project_finder_ref(struct project_finder *project_finder);
+void project_finder_unref(struct project_finder *project_finder);
 
 /* By its spelling alone. `folder` may be NULL. */
-gboolean terrain_may_have_project(const struct terrain *terrain, const char *folder);
+gboolean project_finder_may_have_project(const struct project_finder *project_finder,
+                                         const char *folder);
 
 /* Can block. `path` is absolute. `in_mount` is optional. */
-struct place *terrain_survey(const struct terrain *terrain, const char *path, gboolean *in_mount);
+struct checkout *project_finder_find(const struct project_finder *project_finder, const char *path,
+                                     gboolean *in_mount);

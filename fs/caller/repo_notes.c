@@ -11,7 +11,7 @@
 #define MAX_WORK_STREAMS 16
 
 static const struct source {
-    enum project_file_kind kind;
+    enum repo_note_file_kind kind;
     const char *folder, *name;
     guint newest; /* if the name is a pattern: how many of those that match it */
 } sources[] = {
@@ -25,7 +25,7 @@ static const struct source {
 
 static void file_free(gpointer data)
 {
-    struct project_file *file = data;
+    struct repo_note_file *file = data;
 
     g_free(file->path);
     g_clear_pointer(&file->text, g_bytes_unref);
@@ -39,13 +39,13 @@ static void consider(GPtrArray *found, const struct source *source, int folder, 
     if (!plain_stat(folder, name, &stat, NULL) || !S_ISREG(stat.mode) || stat.size == 0)
         return;
 
-    struct project_file file = {source->kind, path_join(source->folder, name), stat.mtime, NULL};
+    struct repo_note_file file = {source->kind, path_join(source->folder, name), stat.mtime, NULL};
     g_ptr_array_add(found, g_memdup2(&file, sizeof file));
 }
 
 static void consider_matches(GPtrArray *found, const struct source *source, int folder)
 {
-    g_autofree char *path = plain_fd_path(folder);
+    g_autofree char *path = fd_path(folder);
     g_autoptr(GDir) dir = g_dir_open(path, 0, NULL);
 
     for (const char *name; dir && (name = g_dir_read_name(dir));)
@@ -57,8 +57,8 @@ static void consider_matches(GPtrArray *found, const struct source *source, int 
 /* A clone gives all its files about one time, and names that hold dates sort by them. */
 static int newest_first(gconstpointer a, gconstpointer b)
 {
-    const struct project_file *one = *(struct project_file *const *)a;
-    const struct project_file *other = *(struct project_file *const *)b;
+    const struct repo_note_file *one = *(struct repo_note_file *const *)a;
+    const struct repo_note_file *other = *(struct repo_note_file *const *)b;
     gint64 gap = other->mtime / SECOND - one->mtime / SECOND;
 
     return gap ? (gap > 0) - (gap < 0) : strcmp(other->path, one->path);
@@ -67,7 +67,7 @@ static int newest_first(gconstpointer a, gconstpointer b)
 /* It may have become a link or a FIFO since it was looked at. */
 static GBytes *read_start(int folder, const char *name)
 {
-    g_auto(PlainFd) fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    g_auto(Fd) fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     char *data = g_malloc(MAX_BYTES);
     ssize_t size = fd < 0 ? -1 : pread(fd, data, MAX_BYTES, 0);
 
@@ -79,7 +79,7 @@ static GBytes *read_start(int folder, const char *name)
 
 static void read_source(GPtrArray *files, const struct source *source, int root)
 {
-    g_auto(PlainFd) folder = plain_open_folder(root, source->folder, NULL);
+    g_auto(Fd) folder = plain_open_folder(root, source->folder, NULL);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(file_free);
 
     if (folder < 0)
@@ -90,7 +90,7 @@ static void read_source(GPtrArray *files, const struct source *source, int root)
         consider(found, source, folder, source->name);
     g_ptr_array_sort(found, newest_first);
     for (guint i = 0; i < MAX(source->newest, 1) && found->len > 0; i++) {
-        struct project_file *file = g_ptr_array_steal_index(found, 0);
+        struct repo_note_file *file = g_ptr_array_steal_index(found, 0);
 
         file->text = read_start(folder, path_name(file->path));
         if (file->text)
@@ -100,10 +100,10 @@ static void read_source(GPtrArray *files, const struct source *source, int root)
     }
 }
 
-GPtrArray *project_files_read(const char *root)
+GPtrArray *repo_note_files_read(const char *root)
 {
     GPtrArray *files = g_ptr_array_new_with_free_func(file_free);
-    g_auto(PlainFd) fd = open(root, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    g_auto(Fd) fd = open(root, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 
     for (gsize i = 0; fd >= 0 && i < G_N_ELEMENTS(sources); i++)
         read_source(files, &sources[i], fd);

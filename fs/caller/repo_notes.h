@@ -3,21 +3,21 @@
 
 #include <glib.h>
 
-enum project_file_kind {
+enum repo_note_file_kind {
     PROJECT_HANDOFF,
     PROJECT_TASK,
     PROJECT_TODO,
     PROJECT_LESSONS,
 };
 
-struct project_file {
-    enum project_file_kind kind;
+struct repo_note_file {
+    enum repo_note_file_kind kind;
     char *path; /* from the root */
     gint64 mtime;
     GBytes *text; /* its start */
 };
 
 /*
- * An array that owns the struct project_file of each that is there, can be read and is not empty.
+ * An array that owns the struct repo_note_file of each that is there, can be read and is not empty.
  */
-GPtrArray *project_files_read(const char *root);
+GPtrArray *repo_note_files_read(const char *root);

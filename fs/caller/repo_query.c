@@ -8,56 +8,56 @@
 #define GRACE_MS 250
 
 /* The worker races a timer. Whichever ends first calls `done`, and the worker frees this. */
-struct errand {
-    struct inquiry *inquiry;
-    struct work_scope scope;
+struct job {
+    struct repo_query *repo_query;
+    struct uncommitted_scope scope;
     struct stall *stall;
     guint timer;
-    inquiry_func done; /* NULL once called */
+    repo_query_func done; /* NULL once called */
     gpointer data;
 };
 
-struct inquiry *inquiry_new(const struct place *place, const char *subject)
+struct repo_query *repo_query_new(const struct checkout *checkout, const char *subject)
 {
-    struct inquiry *inquiry = g_rc_box_new0(struct inquiry);
+    struct repo_query *repo_query = g_rc_box_new0(struct repo_query);
 
-    inquiry->root = g_strdup(place->root);
-    inquiry->is_git = place->is_git;
-    inquiry->patience_ms = INQUIRY_ASIDE_MS;
-    inquiry->drifts = g_ptr_array_new_with_free_func((GDestroyNotify)drift_free);
-    inquiry->ranges = g_ptr_array_new_with_free_func((GDestroyNotify)commits_free);
-    inquiry->subject = g_strdup(subject);
-    return inquiry;
+    repo_query->root = g_strdup(checkout->root);
+    repo_query->is_git = checkout->is_git;
+    repo_query->patience_ms = REPO_QUERY_ASIDE_MS;
+    repo_query->drifts = g_ptr_array_new_with_free_func((GDestroyNotify)drift_free);
+    repo_query->ranges = g_ptr_array_new_with_free_func((GDestroyNotify)commits_free);
+    repo_query->subject = g_strdup(subject);
+    return repo_query;
 }
 
-struct inquiry *inquiry_ref(struct inquiry *inquiry)
+struct repo_query *repo_query_ref(struct repo_query *repo_query)
 {
-    return g_rc_box_acquire(inquiry);
+    return g_rc_box_acquire(repo_query);
 }
 
-static void inquiry_clear(gpointer data)
+static void repo_query_clear(gpointer data)
 {
-    struct inquiry *inquiry = data;
+    struct repo_query *repo_query = data;
 
-    g_free(inquiry->root);
-    g_ptr_array_unref(inquiry->drifts);
-    g_ptr_array_unref(inquiry->ranges);
-    g_free(inquiry->subject);
-    g_clear_pointer(&inquiry->files, g_ptr_array_unref);
-    work_free(inquiry->work);
+    g_free(repo_query->root);
+    g_ptr_array_unref(repo_query->drifts);
+    g_ptr_array_unref(repo_query->ranges);
+    g_free(repo_query->subject);
+    g_clear_pointer(&repo_query->files, g_ptr_array_unref);
+    uncommitted_free(repo_query->work);
 }
 
-void inquiry_unref(struct inquiry *inquiry)
+void repo_query_unref(struct repo_query *repo_query)
 {
-    if (inquiry)
-        g_rc_box_release_full(inquiry, inquiry_clear);
+    if (repo_query)
+        g_rc_box_release_full(repo_query, repo_query_clear);
 }
 
-gboolean inquiry_is_empty(const struct inquiry *inquiry)
+gboolean repo_query_is_empty(const struct repo_query *repo_query)
 {
-    if (!inquiry->is_git)
-        return !(inquiry->topics & INQUIRE_FILES);
-    return !inquiry->topics && inquiry->drifts->len == 0 && inquiry->ranges->len == 0;
+    if (!repo_query->is_git)
+        return !(repo_query->topics & INQUIRE_FILES);
+    return !repo_query->topics && repo_query->drifts->len == 0 && repo_query->ranges->len == 0;
 }
 
 static gboolean has_secret(GBytes *text)
@@ -65,83 +65,83 @@ static gboolean has_secret(GBytes *text)
     return secrets_find(text, &(struct secret){0});
 }
 
-static const struct work_secrets secrets = {secret_files_match, has_secret};
+static const struct uncommitted_secrets secrets = {secret_files_match, has_secret};
 
 /* What takes longest comes last, so that it alone is unknown when time runs out. */
 static void find_answers(gpointer data)
 {
-    struct errand *errand = data;
-    struct inquiry *inquiry = errand->inquiry;
+    struct job *job = data;
+    struct repo_query *repo_query = job->repo_query;
 
-    if (!errand->stall)
+    if (!job->stall)
         return;
-    if (inquiry->topics & INQUIRE_FILES)
-        inquiry->files = project_files_read(inquiry->root);
-    if (inquiry->is_git) {
-        drift_find_all(&errand->scope, inquiry->drifts);
-        commits_find_all(inquiry->root, errand->scope.deadline, inquiry->ranges);
-        if (inquiry->topics & INQUIRE_WORK)
-            inquiry->work =
-                work_find(&errand->scope, inquiry->topics & INQUIRE_PATCH ? &secrets : NULL);
+    if (repo_query->topics & INQUIRE_FILES)
+        repo_query->files = repo_note_files_read(repo_query->root);
+    if (repo_query->is_git) {
+        drift_find_all(&job->scope, repo_query->drifts);
+        commits_find_all(repo_query->root, job->scope.deadline, repo_query->ranges);
+        if (repo_query->topics & INQUIRE_WORK)
+            repo_query->work =
+                uncommitted_find(&job->scope, repo_query->topics & INQUIRE_PATCH ? &secrets : NULL);
     }
-    g_clear_pointer(&errand->stall, stalls_leave);
+    g_clear_pointer(&job->stall, hung_work_leave);
 }
 
 static gboolean give_up(gpointer data)
 {
-    struct errand *errand = data;
-    inquiry_func done = errand->done;
+    struct job *job = data;
+    repo_query_func done = job->done;
 
-    errand->timer = 0;
-    errand->done = NULL;
-    done(errand->data);
+    job->timer = 0;
+    job->done = NULL;
+    done(job->data);
     return G_SOURCE_REMOVE;
 }
 
 static void hand_in(gpointer data)
 {
-    g_autofree struct errand *errand = data;
+    g_autofree struct job *job = data;
 
-    g_clear_handle_id(&errand->timer, g_source_remove);
-    if (errand->done) {
-        errand->inquiry->answered = TRUE;
-        errand->done(errand->data);
+    g_clear_handle_id(&job->timer, g_source_remove);
+    if (job->done) {
+        job->repo_query->answered = TRUE;
+        job->done(job->data);
     }
-    g_ptr_array_unref(errand->scope.mounts);
-    inquiry_unref(errand->inquiry);
+    g_ptr_array_unref(job->scope.mounts);
+    repo_query_unref(job->repo_query);
 }
 
-void inquiry_start(struct inquiry *inquiry, GPtrArray *mounts, struct stall *stall,
-                   inquiry_func done, gpointer data)
+void repo_query_start(struct repo_query *repo_query, GPtrArray *mounts, struct stall *stall,
+                      repo_query_func done, gpointer data)
 {
-    struct errand *errand = g_new(struct errand, 1);
+    struct job *job = g_new(struct job, 1);
 
-    *errand = (struct errand){
-        .inquiry = inquiry_ref(inquiry),
-        .scope = {inquiry->root, g_ptr_array_ref(mounts),
-                  g_get_monotonic_time() + inquiry->patience_ms * G_TIME_SPAN_MILLISECOND},
+    *job = (struct job){
+        .repo_query = repo_query_ref(repo_query),
+        .scope = {repo_query->root, g_ptr_array_ref(mounts),
+                  g_get_monotonic_time() + repo_query->patience_ms * G_TIME_SPAN_MILLISECOND},
         .stall = stall,
-        .timer = g_timeout_add(inquiry->patience_ms + GRACE_MS, give_up, errand),
+        .timer = g_timeout_add(repo_query->patience_ms + GRACE_MS, give_up, job),
         .done = done,
         .data = data,
     };
-    worker_start(find_answers, hand_in, errand);
+    worker_start(find_answers, hand_in, job);
 }
 
-const GPtrArray *inquiry_files(const struct inquiry *inquiry)
+const GPtrArray *repo_query_files(const struct repo_query *repo_query)
 {
-    return inquiry && inquiry->answered ? inquiry->files : NULL;
+    return repo_query && repo_query->answered ? repo_query->files : NULL;
 }
 
-const struct work *inquiry_work(const struct inquiry *inquiry)
+const struct uncommitted *repo_query_work(const struct repo_query *repo_query)
 {
-    return inquiry && inquiry->answered ? inquiry->work : NULL;
+    return repo_query && repo_query->answered ? repo_query->work : NULL;
 }
 
-const struct drift *inquiry_drift(const struct inquiry *inquiry, gint64 key)
+const struct drift *repo_query_drift(const struct repo_query *repo_query, gint64 key)
 {
-    for (guint i = 0; inquiry && inquiry->answered && i < inquiry->drifts->len; i++) {
-        const struct drift *drift = inquiry->drifts->pdata[i];
+    for (guint i = 0; repo_query && repo_query->answered && i < repo_query->drifts->len; i++) {
+        const struct drift *drift = repo_query->drifts->pdata[i];
 
         if (drift->key == key)
             return drift;
@@ -149,10 +149,11 @@ const struct drift *inquiry_drift(const struct inquiry *inquiry, gint64 key)
     return NULL;
 }
 
-const struct commits *inquiry_commits(const struct inquiry *inquiry, const struct commits *question)
+const struct commits *repo_query_commits(const struct repo_query *repo_query,
+                                         const struct commits *question)
 {
-    for (guint i = 0; inquiry && inquiry->answered && i < inquiry->ranges->len; i++) {
-        const struct commits *commits = inquiry->ranges->pdata[i];
+    for (guint i = 0; repo_query && repo_query->answered && i < repo_query->ranges->len; i++) {
+        const struct commits *commits = repo_query->ranges->pdata[i];
 
         if (commits->known && g_str_equal(commits->from, question->from) &&
             g_str_equal(commits->to, question->to) && commits->since == question->since)

@@ -6,59 +6,59 @@
  */
 #pragma once
 
-#include "fs/caller/repo_notes.h"
 #include "fs/caller/hung_work.h"
+#include "fs/caller/repo_notes.h"
+#include "store/git/checkout.h"
 #include "store/git/commits.h"
 #include "store/git/drift.h"
-#include "store/git/checkout.h"
 
-enum inquiry_topic {
+enum repo_query_topic {
     INQUIRE_FILES = 1 << 0,
     INQUIRE_WORK = 1 << 1,
     INQUIRE_PATCH = 1 << 2, /* with INQUIRE_WORK */
 };
 
 /* For what a caller is told besides what it came for, and for what it came for. */
-#define INQUIRY_ASIDE_MS 1000
-#define INQUIRY_WANTED_MS 4000
+#define REPO_QUERY_ASIDE_MS 1000
+#define REPO_QUERY_WANTED_MS 4000
 
 /* Reference-counted. */
-struct inquiry {
+struct repo_query {
     char *root;
     gboolean is_git;
     guint patience_ms;
-    unsigned topics;   /* enum inquiry_topic */
+    unsigned topics;   /* enum repo_query_topic */
     GPtrArray *drifts; /* owns its struct drift */
     GPtrArray *ranges; /* owns its struct commits */
     char *subject;     /* the asker's, to know it again by */
 
     gboolean answered;
     GPtrArray *files;
-    struct work *work;
+    struct uncommitted *work;
 };
 
-struct inquiry *inquiry_new(const struct place *place, const char *subject);
-struct inquiry *inquiry_ref(struct inquiry *inquiry);
-void inquiry_unref(struct inquiry *inquiry);
+struct repo_query *repo_query_new(const struct checkout *checkout, const char *subject);
+struct repo_query *repo_query_ref(struct repo_query *repo_query);
+void repo_query_unref(struct repo_query *repo_query);
 
 /* Whether nothing is asked that could have an answer. */
-gboolean inquiry_is_empty(const struct inquiry *inquiry);
+gboolean repo_query_is_empty(const struct repo_query *repo_query);
 
-typedef void (*inquiry_func)(gpointer data);
+typedef void (*repo_query_func)(gpointer data);
 
 /*
  * Calls `done` once, later, on the event loop, and soon after `patience_ms` at the latest. `mounts`
  * is as in project_finder.h. Takes `stall`; with NULL, nothing is tried.
  */
-void inquiry_start(struct inquiry *inquiry, GPtrArray *mounts, struct stall *stall,
-                   inquiry_func done, gpointer data);
+void repo_query_start(struct repo_query *repo_query, GPtrArray *mounts, struct stall *stall,
+                      repo_query_func done, gpointer data);
 
 /* Each is borrowed, or NULL if it is not known. `inquiry` may be NULL. */
-const GPtrArray *inquiry_files(const struct inquiry *inquiry);
-const struct work *inquiry_work(const struct inquiry *inquiry);
-const struct drift *inquiry_drift(const struct inquiry *inquiry, gint64 key);
-const struct commits *inquiry_commits(const struct inquiry *inquiry,
-                                      const struct commits *question);
+const GPtrArray *repo_query_files(const struct repo_query *repo_query);
+const struct uncommitted *repo_query_work(const struct repo_query *repo_query);
+const struct drift *repo_query_drift(const struct repo_query *repo_query, gint64 key);
+const struct commits *repo_query_commits(const struct repo_query *repo_query,
+                                         const struct commits *question);
 
-typedef struct inquiry Inquiry;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inquiry, inquiry_unref)
+typedef struct repo_query RepoQuery;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RepoQuery, repo_query_unref)

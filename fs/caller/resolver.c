@@ -19,9 +19,9 @@
 struct resolver {
     char *client_dir;
     struct process self;
-    struct terrain *terrain;
+    struct project_finder *project_finder;
     struct agents *agents;
-    struct stalls *stalls;
+    struct hung_work *hung_work;
     GHashTable *cache; /* pid to struct answer */
 };
 
@@ -36,7 +36,7 @@ struct answer {
  */
 struct request {
     struct resolver *resolver;
-    struct terrain *terrain;
+    struct project_finder *project_finder;
     resolver_func done; /* NULL once answered */
     gpointer data;
     gint64 since;
@@ -47,15 +47,15 @@ struct request {
     /* The worker's, until it has ended. */
     struct stall *stall;
     gboolean surveyed;
-    struct place *place;
+    struct checkout *checkout;
 };
 
 /* A search for a place that the loop waits for, and may give up. */
 struct location {
-    struct terrain *terrain;
+    struct project_finder *project_finder;
     char *path;
     struct stall *stall;
-    struct place *place;
+    struct checkout *checkout;
     gboolean in_mount;
 };
 
@@ -70,14 +70,14 @@ static void answer_free(gpointer data)
 struct resolver *resolver_new(const char *home, const char *client_dir)
 {
     struct resolver *resolver = g_rc_box_new0(struct resolver);
-    struct places *places = places_new();
+    struct places *places = project_cache_new();
 
     resolver->client_dir = g_strdup(client_dir);
     process_read(getpid(), &resolver->self);
-    resolver->terrain = terrain_new(home, NULL, places);
-    places_unref(places);
+    resolver->project_finder = project_finder_new(home, NULL, places);
+    project_cache_unref(places);
     resolver->agents = agents_new(client_dir);
-    resolver->stalls = stalls_new();
+    resolver->hung_work = hung_work_new();
     resolver->cache = g_hash_table_new_full(NULL, NULL, NULL, answer_free);
     return resolver;
 }
@@ -87,9 +87,9 @@ static void resolver_clear(gpointer data)
     struct resolver *resolver = data;
 
     g_hash_table_unref(resolver->cache);
-    stalls_free(resolver->stalls);
+    hung_work_free(resolver->hung_work);
     agents_free(resolver->agents);
-    terrain_unref(resolver->terrain);
+    project_finder_unref(resolver->project_finder);
     g_free(resolver->client_dir);
 }
 
@@ -101,10 +101,10 @@ void resolver_free(struct resolver *resolver)
 
 void resolver_set_mounts(struct resolver *resolver, const char *const *paths)
 {
-    struct terrain *old = resolver->terrain;
+    struct project_finder *old = resolver->project_finder;
 
-    resolver->terrain = terrain_new(old->home, paths, old->places);
-    terrain_unref(old);
+    resolver->project_finder = project_finder_new(old->home, paths, old->places);
+    project_finder_unref(old);
     g_hash_table_remove_all(resolver->cache);
 }
 
@@ -173,8 +173,8 @@ static void request_clear(gpointer data)
     struct request *request = data;
 
     g_clear_pointer(&request->identity, identity_free);
-    place_free(request->place);
-    terrain_unref(request->terrain);
+    checkout_free(request->checkout);
+    project_finder_unref(request->project_finder);
     resolver_free(request->resolver);
 }
 
@@ -196,9 +196,9 @@ static void request_answer(struct request *request, gboolean surveyed)
 
     g_autoptr(Caller) caller = caller_ref(identity->caller);
     if (surveyed)
-        caller->place = g_steal_pointer(&request->place);
-    else if (terrain_may_have_project(request->terrain, identity->folder))
-        caller->place = place_of_path(identity->folder);
+        caller->checkout = g_steal_pointer(&request->checkout);
+    else if (project_finder_may_have_project(request->project_finder, identity->folder))
+        caller->checkout = checkout_of_path(identity->folder);
 
     if (known)
         cache_add(request->resolver->cache, identity);
@@ -223,20 +223,20 @@ static gboolean request_expire(gpointer data)
 static void request_work(gpointer data)
 {
     struct request *request = data;
-    struct stalls *stalls = request->resolver->stalls;
+    struct hung_work *hung_work = request->resolver->hung_work;
     struct identity *identity = identity_find(request->resolver->agents, &request->process);
     g_autofree char *folder = identity ? g_strdup(identity->folder) : NULL;
 
-    stalls_leave(request->stall);
+    hung_work_leave(request->stall);
     g_atomic_pointer_set(&request->identity, identity);
-    if (!terrain_may_have_project(request->terrain, folder) ||
-        stalls_include(stalls, folder, RESOLVE_MILLISECONDS))
+    if (!project_finder_may_have_project(request->project_finder, folder) ||
+        hung_work_include(hung_work, folder, RESOLVE_MILLISECONDS))
         return;
 
-    struct stall *stall = stalls_enter(stalls, folder, request->since);
-    request->place = terrain_survey(request->terrain, folder, NULL);
+    struct stall *stall = hung_work_enter(hung_work, folder, request->since);
+    request->checkout = project_finder_find(request->project_finder, folder, NULL);
     request->surveyed = TRUE;
-    stalls_leave(stall);
+    hung_work_leave(stall);
 }
 
 static void request_worked(gpointer data)
@@ -253,7 +253,7 @@ void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done,
     struct request *request = g_rc_box_new0(struct request);
 
     request->resolver = g_rc_box_acquire(resolver);
-    request->terrain = terrain_ref(resolver->terrain);
+    request->project_finder = project_finder_ref(resolver->project_finder);
     request->done = done;
     request->data = data;
     request->since = g_get_monotonic_time();
@@ -261,10 +261,11 @@ void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done,
     g_autofree char *key = process_read(process_of_thread(thread), &request->process)
                                ? process_key(&request->process)
                                : NULL;
-    gboolean worth_trying = key && !stalls_include(resolver->stalls, key, RESOLVE_MILLISECONDS);
+    gboolean worth_trying =
+        key && !hung_work_include(resolver->hung_work, key, RESOLVE_MILLISECONDS);
 
     if (worth_trying) {
-        request->stall = stalls_enter(resolver->stalls, key, request->since);
+        request->stall = hung_work_enter(resolver->hung_work, key, request->since);
         worker_start(request_work, request_worked, g_rc_box_acquire(request));
     }
     request->timer = g_timeout_add_full(G_PRIORITY_DEFAULT, worth_trying ? RESOLVE_MILLISECONDS : 0,
@@ -275,51 +276,53 @@ static void location_find(gpointer data)
 {
     struct location *location = data;
 
-    location->place = terrain_survey(location->terrain, location->path, &location->in_mount);
-    g_clear_pointer(&location->stall, stalls_leave);
+    location->checkout =
+        project_finder_find(location->project_finder, location->path, &location->in_mount);
+    g_clear_pointer(&location->stall, hung_work_leave);
 }
 
 static void location_free(gpointer data)
 {
     struct location *location = data;
 
-    g_clear_pointer(&location->stall, stalls_leave);
-    place_free(location->place);
-    terrain_unref(location->terrain);
+    g_clear_pointer(&location->stall, hung_work_leave);
+    checkout_free(location->checkout);
+    project_finder_unref(location->project_finder);
     g_free(location->path);
     g_free(location);
 }
 
-struct place *resolver_locate(struct resolver *resolver, const char *path, gboolean *unknown)
+struct checkout *resolver_locate(struct resolver *resolver, const char *path, gboolean *unknown)
 {
     *unknown = *path == '/';
-    if (*path != '/' || stalls_include(resolver->stalls, path, LOCATE_MILLISECONDS))
+    if (*path != '/' || hung_work_include(resolver->hung_work, path, LOCATE_MILLISECONDS))
         return NULL;
 
     struct location *location = g_new(struct location, 1);
     *location = (struct location){
-        .terrain = terrain_ref(resolver->terrain),
+        .project_finder = project_finder_ref(resolver->project_finder),
         .path = g_strdup(path),
-        .stall = stalls_enter(resolver->stalls, path, g_get_monotonic_time()),
+        .stall = hung_work_enter(resolver->hung_work, path, g_get_monotonic_time()),
     };
     if (!worker_wait(location_find, location_free, location, LOCATE_MILLISECONDS))
         return NULL;
 
-    struct place *place = g_steal_pointer(&location->place);
+    struct checkout *checkout = g_steal_pointer(&location->checkout);
     *unknown = location->in_mount;
     location_free(location);
-    return place;
+    return checkout;
 }
 
-void resolver_inquire(struct resolver *resolver, struct inquiry *inquiry, inquiry_func done,
-                      gpointer data)
+void resolver_inquire(struct resolver *resolver, struct repo_query *repo_query,
+                      repo_query_func done, gpointer data)
 {
     /* A slow repository is no reason to stop finding the project of those who work in it. */
-    g_autofree char *subject = g_strconcat("inquiry:", inquiry->root, NULL);
-    gboolean hangs = stalls_include(resolver->stalls, inquiry->root, RESOLVE_MILLISECONDS) ||
-                     stalls_include(resolver->stalls, subject, RESOLVE_MILLISECONDS);
-    gint64 due = g_get_monotonic_time() + inquiry->patience_ms * G_TIME_SPAN_MILLISECOND;
+    g_autofree char *subject = g_strconcat("inquiry:", repo_query->root, NULL);
+    gboolean hangs =
+        hung_work_include(resolver->hung_work, repo_query->root, RESOLVE_MILLISECONDS) ||
+        hung_work_include(resolver->hung_work, subject, RESOLVE_MILLISECONDS);
+    gint64 due = g_get_monotonic_time() + repo_query->patience_ms * G_TIME_SPAN_MILLISECOND;
 
-    inquiry_start(inquiry, resolver->terrain->mounts,
-                  hangs ? NULL : stalls_enter(resolver->stalls, subject, due), done, data);
+    repo_query_start(repo_query, resolver->project_finder->mounts,
+                     hangs ? NULL : hung_work_enter(resolver->hung_work, subject, due), done, data);
 }

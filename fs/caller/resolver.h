@@ -44,11 +44,11 @@ typedef void (*resolver_func)(struct caller *caller, gpointer data);
 void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done, gpointer data);
 
 /*
- * place_find() for any path, waiting 100 ms at most. A path that takes longer, or is inside a
+ * checkout_find() for any path, waiting 100 ms at most. A path that takes longer, or is inside a
  * mount, gives NULL and sets `*unknown`.
  */
-struct place *resolver_locate(struct resolver *resolver, const char *path, gboolean *unknown);
+struct checkout *resolver_locate(struct resolver *resolver, const char *path, gboolean *unknown);
 
-/* inquiry_start(), kept out of the mounts and away from a project that is known to hang. */
-void resolver_inquire(struct resolver *resolver, struct inquiry *inquiry, inquiry_func done,
-                      gpointer data);
+/* repo_query_start(), kept out of the mounts and away from a project that is known to hang. */
+void resolver_inquire(struct resolver *resolver, struct repo_query *repo_query,
+                      repo_query_func done, gpointer data);

@@ -8,9 +8,9 @@
 
 char *paths_resolve(const char *path)
 {
-    g_auto(PlainFd) fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    g_auto(Fd) fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
 
-    return fd >= 0 ? plain_fd_target(fd) : NULL;
+    return fd >= 0 ? fd_target(fd) : NULL;
 }
 
 char *paths_resolve_partly(const char *path)

@@ -1,16 +1,16 @@
 #include "fs/control/actions.h"
 
-#include "fs/control/import_assign.h"
 #include "fs/control/forget.h"
 #include "fs/control/hook.h"
+#include "fs/control/import_assign.h"
+#include "fs/control/report.h"
 #include "fs/control/restore.h"
 #include "fs/control/status.h"
 #include "fs/control/sync.h"
 #include "fs/control/unmount.h"
-#include "fs/memory/index.h"
-#include "fs/control/report.h"
 #include "fs/history/restore.h"
 #include "fs/history/search.h"
+#include "fs/memory/index.h"
 #include "store/base/limits.h"
 
 /* A question is answered even while some folder is stuck. */
@@ -30,7 +30,7 @@ void action_resume(struct action_call *call, const GError *error)
         call->after_step(call);
 }
 
-void action_hold(struct action_call *call, struct folder *folder)
+void action_hold(struct action_call *call, struct served_folder *folder)
 {
     if (folder->state == STATE_PLAIN && folder->failure) {
         folder->wanted = FALSE;
@@ -47,22 +47,22 @@ gboolean action_check_writable(const struct action_call *call, const char *path,
                             peer_mounts_allow(call->mounts, path), PERMISSION_WRITE, error);
 }
 
-static gboolean is_hidden(const struct action_call *call, const struct folder *folder)
+static gboolean is_hidden(const struct action_call *call, const struct served_folder *folder)
 {
     return call->mounts && peer_mounts_allow(call->mounts, folder->path) == PERMISSION_NONE;
 }
 
-gboolean action_check_open(const struct folder *folder, GError **error)
+gboolean action_check_open(const struct served_folder *folder, GError **error)
 {
     return folder->mirror || failure(error, EIO, "%s: %s", folder->path,
                                      folder->failure ? folder->failure : "cannot open it");
 }
 
-struct folder *action_find_path(struct action_call *call, char **inside, GError **error)
+struct served_folder *action_find_path(struct action_call *call, char **inside, GError **error)
 {
     g_autofree char *path = wire_get_string(call->body, "path");
     const char *rest = NULL;
-    struct folder *folder = engine_find_folder(call->engine, path ? path : "", &rest, error);
+    struct served_folder *folder = engine_find_folder(call->engine, path ? path : "", &rest, error);
 
     *inside = g_strdup(rest);
     return folder;
@@ -93,7 +93,7 @@ gboolean action_check_plain(GPtrArray *folders, GError **error)
     g_autoptr(GString) message = g_string_new(NULL);
 
     for (guint i = 0; i < folders->len; i++) {
-        const struct folder *folder = folders->pdata[i];
+        const struct served_folder *folder = folders->pdata[i];
 
         if (folder->failure && (folder->behind || folder->stuck))
             g_string_append_printf(message, "%s%s%s: %s", message->len ? "; " : "",
@@ -115,7 +115,7 @@ static gboolean mount_run(struct action_call *call, GError **error)
 {
     if (call->engine->stopping)
         return failure(error, ECANCELED, "the server was stopped meanwhile");
-    survey_engine(call->engine, call->reply);
+    status_engine(call->engine, call->reply);
     return TRUE;
 }
 
@@ -124,7 +124,7 @@ static gboolean progress_run(struct action_call *call, G_GNUC_UNUSED GError **er
     guint wanted = 0, mounted = 0, taken = 0, found = 0;
 
     for (guint i = 0; i < call->engine->folders->len; i++) {
-        const struct folder *folder = call->engine->folders->pdata[i];
+        const struct served_folder *folder = call->engine->folders->pdata[i];
 
         wanted += folder->wanted ? 1 : 0;
         mounted += folder->state == STATE_MOUNTED;
@@ -141,13 +141,13 @@ static gboolean progress_run(struct action_call *call, G_GNUC_UNUSED GError **er
 static gboolean status_run(struct action_call *call, G_GNUC_UNUSED GError **error)
 {
     const struct caller *caller = call->caller;
-    const struct place *place = caller->place;
+    const struct checkout *checkout = caller->checkout;
 
-    survey_engine(call->engine, call->reply);
+    status_engine(call->engine, call->reply);
     json_object_set_new(call->reply, "you",
                         json_pack("{s:o, s:o, s:o}", "label", wire_from_text(caller->label),
-                                  "project", wire_from_text(place ? place->name : NULL), "branch",
-                                  wire_from_text(place ? place->branch : NULL)));
+                                  "project", wire_from_text(checkout ? checkout->name : NULL),
+                                  "branch", wire_from_text(checkout ? checkout->branch : NULL)));
     return TRUE;
 }
 
@@ -156,9 +156,9 @@ static gboolean check_held(struct action_call *call, GError **error)
     return action_check_plain(call->held, error);
 }
 
-static json_t *describe_match(const struct match *match)
+static json_t *describe_match(const struct search_result *match)
 {
-    g_autofree char *date = match_date(match);
+    g_autofree char *date = search_result_date(match);
 
     return json_pack("{s:o, s:I, s:s, s:s}", "path", wire_from_text(match->path), "line",
                      (json_int_t)match->line, "date", date, "text", match->snippet);
@@ -171,23 +171,24 @@ static gboolean search_run(struct action_call *call, GError **error)
     g_autoptr(GPtrArray) hidden = g_ptr_array_new();
 
     for (guint i = 0; i < call->engine->folders->len; i++) {
-        struct folder *folder = call->engine->folders->pdata[i];
+        struct served_folder *folder = call->engine->folders->pdata[i];
 
         if (is_hidden(call, folder))
             g_ptr_array_add(hidden, folder->tree);
     }
 
-    g_autoptr(Matches) matches =
-        tree_search(call->engine->context.tree, call->caller, words,
+    g_autoptr(SearchResults) matches =
+        search_tree(call->engine->context.tree, call->caller, words,
                     wire_get_flag(call->body, "all"), hidden, time_now(), error);
     if (!matches)
         return FALSE;
 
-    g_autoptr(GBytes) text = matches_render(matches, words, call->engine->context.paths->home);
+    g_autoptr(GBytes) text =
+        search_results_render(matches, words, call->engine->context.paths->home);
     json_t *described = json_array();
     for (guint i = 0; i < matches->best->len; i++)
-        json_array_append_new(described,
-                              describe_match(&g_array_index(matches->best, struct match, i)));
+        json_array_append_new(
+            described, describe_match(&g_array_index(matches->best, struct search_result, i)));
     json_object_set_new(call->reply, "text", wire_from_bytes(text));
     json_object_set_new(call->reply, "matches", described);
     json_object_set_new(call->reply, "found", json_integer(matches->best->len));
@@ -197,7 +198,7 @@ static gboolean search_run(struct action_call *call, GError **error)
 static gboolean explain_run(struct action_call *call, GError **error)
 {
     g_autofree char *inside = NULL;
-    struct folder *folder = action_find_path(call, &inside, NULL);
+    struct served_folder *folder = action_find_path(call, &inside, NULL);
 
     if (!folder || !folder->tree)
         return TRUE;
@@ -217,17 +218,17 @@ static gboolean session_run(struct action_call *call, GError **error)
 
 static const struct action actions[] = {
     {"mount", EFFECT_ON_ALL, .prepare = mount_prepare, .run = mount_run},
-    {"unmount", EFFECT_ON_ALL, .prepare = unmounting_prepare, .run = unmounting_run,
-     .conclude = unmounting_conclude},
-    {"restore", EFFECT_ON_HELD, .prepare = restoring_prepare, .run = restoring_run,
+    {"unmount", EFFECT_ON_ALL, .prepare = control_unmount_prepare, .run = control_unmount_run,
+     .conclude = control_unmount_conclude},
+    {"restore", EFFECT_ON_HELD, .prepare = control_restore_prepare, .run = control_restore_run,
      .conclude = check_held},
-    {"import", EFFECT_ON_HELD, .prepare = filing_prepare, .run = filing_import,
-     .conclude = check_held},
-    {"assign", EFFECT_ON_HELD, .prepare = filing_prepare, .run = filing_assign,
-     .conclude = check_held},
-    {"forget", EFFECT_ON_HELD, .prepare = forgetting_prepare, .run = forgetting_run,
-     .conclude = forgetting_conclude},
-    {"sync", EFFECT_ON_ALL, .prepare = syncing_prepare, .run = syncing_run},
+    {"import", EFFECT_ON_HELD, .prepare = control_import_assign_prepare,
+     .run = control_import_assign_import, .conclude = check_held},
+    {"assign", EFFECT_ON_HELD, .prepare = control_import_assign_prepare,
+     .run = control_import_assign_assign, .conclude = check_held},
+    {"forget", EFFECT_ON_HELD, .prepare = control_forget_prepare, .run = control_forget_run,
+     .conclude = control_forget_conclude},
+    {"sync", EFFECT_ON_ALL, .prepare = control_sync_prepare, .run = control_sync_run},
     {HOOK_COMMAND, EFFECT_ON_SESSION, NO_PATIENCE_MS, .run = hook_run},
     {"progress", EFFECT_NONE, NO_PATIENCE_MS, .run = progress_run},
     {"status", EFFECT_NONE, QUESTION_PATIENCE_MS, .run = status_run},

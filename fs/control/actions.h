@@ -1,16 +1,16 @@
 /* What each request does, in up to three steps. The folders settle before each. */
 #pragma once
 
-#include "fs/mounts/engine.h"
 #include "fs/control/permission.h"
 #include "fs/control/wire.h"
+#include "fs/mounts/engine.h"
 
 struct action_call {
     struct engine *engine;
     struct caller *caller;
     struct peer_mounts *mounts; /* the caller's, or NULL if they are not known */
     json_t *body, *reply;
-    GPtrArray *held; /* struct folder */
+    GPtrArray *held; /* struct served_folder */
 
     /* For action_wait() and action_resume(). */
     GError *error;
@@ -55,13 +55,13 @@ gint64 action_find_session(struct action_call *call, GError **error);
 gboolean action_check_plain(GPtrArray *folders, GError **error);
 
 /* The folder of the request's "path". `*inside` is the rest of it, for the caller to free. */
-struct folder *action_find_path(struct action_call *call, char **inside, GError **error);
+struct served_folder *action_find_path(struct action_call *call, char **inside, GError **error);
 
 /* For `prepare`: keeps the folder open until `run` is over, even if it has failed before. */
-void action_hold(struct action_call *call, struct folder *folder);
+void action_hold(struct action_call *call, struct served_folder *folder);
 
 /* For `run`: fails, saying why, if a folder that was held could not be opened. */
-gboolean action_check_open(const struct folder *folder, GError **error);
+gboolean action_check_open(const struct served_folder *folder, GError **error);
 
 /* A step that calls the first goes on, past its return, until the second. `error` may be NULL. */
 void action_wait(struct action_call *call);

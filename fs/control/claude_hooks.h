@@ -1,8 +1,8 @@
 /* From the JSON that Claude Code gives a hook to a request for the server, and back. */
 #pragma once
 
-#include "fs/control/wire.h"
 #include "fs/baton/agent_events.h"
+#include "fs/control/wire.h"
 
 #define HOOK_COMMAND "hook"
 

@@ -2,17 +2,17 @@
 
 #include <unistd.h>
 
-#include "fs/control/socket.h"
 #include "fs/config/datadir.h"
-#include "store/os/fusermount.h"
 #include "fs/control/dispatch.h"
+#include "fs/control/socket.h"
+#include "store/os/fusermount.h"
 
 #define MAX_ASKS 5
 #define POLL_MICROSECONDS 10000
 #define LOCK_PATIENCE (60 * G_TIME_SPAN_SECOND)
 #define EXIT_PATIENCE (3 * G_TIME_SPAN_SECOND)
 
-json_t *ask_new_request(const char *command)
+json_t *client_new_request(const char *command)
 {
     return json_pack("{s:s}", "command", command);
 }
@@ -23,7 +23,7 @@ static gboolean has_code(const GError *error, int code)
 }
 
 /* NULL with no error if there is no server. */
-static json_t *ask_server(const struct paths *paths, json_t *request, enum ask_repeat repeat,
+static json_t *ask_server(const struct paths *paths, json_t *request, enum client_repeat repeat,
                           GError **error)
 {
     for (guint asks = 1;; asks++) {
@@ -41,8 +41,8 @@ static json_t *ask_server(const struct paths *paths, json_t *request, enum ask_r
     }
 }
 
-json_t *ask_or_lock(const struct paths *paths, json_t *request, enum ask_repeat repeat, int *lock,
-                    GError **error)
+json_t *client_or_lock(const struct paths *paths, json_t *request, enum client_repeat repeat,
+                       int *lock, GError **error)
 {
     gint64 deadline = g_get_monotonic_time() + LOCK_PATIENCE;
 
@@ -73,18 +73,18 @@ static json_t *ask_alone(struct paths *paths, enum engine_mode mode, json_t *req
     return settings ? request_run_alone(settings, mode, request, error) : NULL;
 }
 
-json_t *ask_scratch(struct paths *paths, json_t *request, GError **error)
+json_t *client_scratch(struct paths *paths, json_t *request, GError **error)
 {
     return ask_alone(paths, ENGINE_SCRATCH, request, error);
 }
 
-json_t *ask_question(struct paths *paths, json_t *request, GError **error)
+json_t *client_question(struct paths *paths, json_t *request, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     json_t *reply = ask_server(paths, request, ASK_AGAIN, &cause);
 
     if (!reply && !cause)
-        return ask_scratch(paths, request, error);
+        return client_scratch(paths, request, error);
     if (cause)
         g_propagate_error(error, g_steal_pointer(&cause));
     return reply;
@@ -99,14 +99,16 @@ static void repeat_notices(const struct paths *paths)
         g_warning("%s", *notice);
 }
 
-json_t *ask_change(struct paths *paths, json_t *request, enum ask_repeat repeat, GError **error)
+json_t *client_change(struct paths *paths, json_t *request, enum client_repeat repeat,
+                      GError **error)
 {
     /* Nothing can be undone or left to copy, and a user who never mounted gets no store. */
     if (!g_file_test(paths->data_dir, G_FILE_TEST_IS_DIR))
-        return fusermount_reclaim(paths->source, error) ? ask_scratch(paths, request, error) : NULL;
+        return fusermount_reclaim(paths->source, error) ? client_scratch(paths, request, error)
+                                                        : NULL;
 
     int lock;
-    json_t *reply = ask_or_lock(paths, request, repeat, &lock, error);
+    json_t *reply = client_or_lock(paths, request, repeat, &lock, error);
     if (lock < 0)
         return reply;
     if (fusermount_reclaim(paths->source, error) && datadir_prepare_store(paths, error)) {
@@ -117,7 +119,7 @@ json_t *ask_change(struct paths *paths, json_t *request, enum ask_repeat repeat,
     return reply;
 }
 
-void ask_await_exit(const struct paths *paths)
+void client_await_exit(const struct paths *paths)
 {
     gint64 deadline = g_get_monotonic_time() + EXIT_PATIENCE;
     int lock;

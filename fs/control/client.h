@@ -8,25 +8,26 @@
 #include "fs/config/paths.h"
 #include "fs/control/wire.h"
 
-json_t *ask_new_request(const char *command);
+json_t *client_new_request(const char *command);
 
-/* For a request that changes nothing. Without a server it works as ask_scratch() does. */
-json_t *ask_question(struct paths *paths, json_t *request, GError **error);
+/* For a request that changes nothing. Without a server it works as client_scratch() does. */
+json_t *client_question(struct paths *paths, json_t *request, GError **error);
 
 /* Answers from a copy of the store and the folders that are plain, and creates nothing. */
-json_t *ask_scratch(struct paths *paths, json_t *request, GError **error);
+json_t *client_scratch(struct paths *paths, json_t *request, GError **error);
 
-enum ask_repeat {
+enum client_repeat {
     ASK_ONCE,
     ASK_AGAIN, /* if a server ends without answering: doing it twice does no harm */
 };
 
 /* Without a server it takes the lock, clears dead mounts and works on the store itself. */
-json_t *ask_change(struct paths *paths, json_t *request, enum ask_repeat repeat, GError **error);
+json_t *client_change(struct paths *paths, json_t *request, enum client_repeat repeat,
+                      GError **error);
 
 /* The server's reply; or if there is none to ask, NULL with no error and the lock in `*lock`. */
-json_t *ask_or_lock(const struct paths *paths, json_t *request, enum ask_repeat repeat, int *lock,
-                    GError **error);
+json_t *client_or_lock(const struct paths *paths, json_t *request, enum client_repeat repeat,
+                       int *lock, GError **error);
 
 /* Waits a little for a server that is stopping, and its supervisor, to be gone. */
-void ask_await_exit(const struct paths *paths);
+void client_await_exit(const struct paths *paths);

@@ -80,7 +80,8 @@ static gboolean run_if_permitted(struct action_call *call, GError **error)
     const struct request *request = (struct request *)call;
 
     for (guint i = 0; request->effect == EFFECT_ON_HELD && i < call->held->len; i++)
-        if (!action_check_writable(call, ((struct folder *)call->held->pdata[i])->path, error))
+        if (!action_check_writable(call, ((struct served_folder *)call->held->pdata[i])->path,
+                                   error))
             return FALSE;
     return request->action->run(call, error);
 }
@@ -108,7 +109,7 @@ static void after_check(struct action_call *call)
 static gboolean check_all_folders(struct action_call *call, GError **error)
 {
     for (guint i = 0; call->mounts && i < call->engine->folders->len; i++) {
-        const struct folder *folder = call->engine->folders->pdata[i];
+        const struct served_folder *folder = call->engine->folders->pdata[i];
 
         /* One that is read-only to us as well is no reason to refuse. */
         if (folder->found && !folder->refusal &&
@@ -122,7 +123,7 @@ static gboolean check_all_folders(struct action_call *call, GError **error)
 static gboolean can_write_handoffs(const struct action_call *call)
 {
     for (guint i = 0; call->mounts && i < call->engine->folders->len; i++) {
-        const struct folder *folder = call->engine->folders->pdata[i];
+        const struct served_folder *folder = call->engine->folders->pdata[i];
 
         if (folder->kind == FOLDER_HANDOFFS && folder->state == STATE_MOUNTED &&
             peer_mounts_allow(call->mounts, folder->path) == PERMISSION_WRITE)

@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "fs/mounts/engine.h"
 #include "fs/control/permission.h"
 #include "fs/control/wire.h"
+#include "fs/mounts/engine.h"
 
 /* `reply` is borrowed. wire_check() tells whether it is a failure. */
 typedef void (*request_func)(json_t *reply, gpointer data);

@@ -50,10 +50,10 @@ static char *find_path(const struct action_call *call)
                                                : g_strdup(path ? path : "");
 }
 
-gboolean forgetting_prepare(struct action_call *call, GError **error)
+gboolean control_forget_prepare(struct action_call *call, GError **error)
 {
     g_autofree char *path = find_path(call);
-    struct folder *folder = engine_find_folder(call->engine, path, NULL, NULL);
+    struct served_folder *folder = engine_find_folder(call->engine, path, NULL, NULL);
 
     if (!check_size(call->engine, error))
         return FALSE;
@@ -110,7 +110,7 @@ static gboolean forget_unserved(const struct action_call *call, const struct db_
 static gboolean is_open(const struct engine *engine, const struct db_folder *record)
 {
     for (guint i = 0; i < engine->folders->len; i++) {
-        const struct folder *folder = engine->folders->pdata[i];
+        const struct served_folder *folder = engine->folders->pdata[i];
 
         if (folder->mirror && folder->tree && tree_folder_id(folder->tree) == record->id)
             return TRUE;
@@ -152,20 +152,20 @@ static void describe(struct action_call *call, const char *top, gboolean served,
                      const struct tree_forgetting *result)
 {
     g_autofree char *path = *result->path ? path_join(top, result->path) : g_strdup(top);
-    const struct place *place = call->caller->place;
+    const struct checkout *checkout = call->caller->checkout;
 
     json_object_update_new(
         call->reply,
         json_pack("{s:o, s:b, s:b, s:b, s:b, s:o, s:I, s:I, s:I, s:I, s:I}", "path",
                   wire_from_string(path), "found", result->found, "served", served, "is_folder",
                   result->is_folder, "is_checkpoint", result->is_checkpoint, "checkout",
-                  wire_from_string(place ? place->root : NULL), "files", (json_int_t)result->files,
-                  "versions", (json_int_t)result->versions, "checkpoints",
-                  (json_int_t)result->checkpoints, "synced", (json_int_t)result->shared,
-                  "synced_time", (json_int_t)result->shared_time));
+                  wire_from_string(checkout ? checkout->root : NULL), "files",
+                  (json_int_t)result->files, "versions", (json_int_t)result->versions,
+                  "checkpoints", (json_int_t)result->checkpoints, "synced",
+                  (json_int_t)result->shared, "synced_time", (json_int_t)result->shared_time));
 }
 
-static gboolean forget(struct action_call *call, struct folder *folder,
+static gboolean forget(struct action_call *call, struct served_folder *folder,
                        struct tree_forgetting *result, GError **error)
 {
     g_autofree char *path = find_path(call);
@@ -186,9 +186,9 @@ static gboolean forget(struct action_call *call, struct folder *folder,
     return TRUE;
 }
 
-gboolean forgetting_run(struct action_call *call, GError **error)
+gboolean control_forget_run(struct action_call *call, GError **error)
 {
-    struct folder *folder = call->held->len ? call->held->pdata[0] : NULL;
+    struct served_folder *folder = call->held->len ? call->held->pdata[0] : NULL;
     struct tree_forgetting result = {0};
     gboolean ok = (is_dry_run(call) || sync_check_idle(call->engine->sync, error)) &&
                   forget(call, folder, &result, error);
@@ -202,8 +202,8 @@ gboolean forgetting_run(struct action_call *call, GError **error)
 }
 
 /* Also if nothing was found, which finishes a forgetting that was cut short. */
-gboolean forgetting_conclude(struct action_call *call, GError **error)
+gboolean control_forget_conclude(struct action_call *call, GError **error)
 {
-    return is_dry_run(call) || (sync_delete_depot(call->engine->sync, error) &&
+    return is_dry_run(call) || (sync_delete_sync_repo(call->engine->sync, error) &&
                                 tree_scrub(call->engine->context.tree, error));
 }

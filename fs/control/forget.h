@@ -3,6 +3,6 @@
 
 #include "fs/control/actions.h"
 
-gboolean forgetting_prepare(struct action_call *call, GError **error);
-gboolean forgetting_run(struct action_call *call, GError **error);
-gboolean forgetting_conclude(struct action_call *call, GError **error);
+gboolean control_forget_prepare(struct action_call *call, GError **error);
+gboolean control_forget_run(struct action_call *call, GError **error);
+gboolean control_forget_conclude(struct action_call *call, GError **error);

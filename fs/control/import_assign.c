@@ -1,16 +1,16 @@
 #include "fs/control/import_assign.h"
 
-#include "fs/handoffs/assign.h"
 #include "fs/control/report.h"
+#include "fs/handoffs/assign.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
 
 /* One file of a request. */
 struct filing {
     struct tree_call call;
-    struct folder *folder;
+    struct served_folder *folder;
     const json_t *file;
-    const struct place *place;
+    const struct checkout *checkout;
     const char *inside;
     gboolean is_new;
 };
@@ -18,44 +18,46 @@ struct filing {
 /* Returns the handoff's path in the folder. */
 typedef char *(*filing_func)(struct filing *filing, GError **error);
 
-json_t *filing_from_place(const struct place *place)
+json_t *control_import_assign_from_place(const struct checkout *checkout)
 {
-    if (!place)
+    if (!checkout)
         return json_null();
-    return json_pack("{s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "is_git", place->is_git, "project",
-                     wire_from_string(place->project), "alias", wire_from_string(place->alias),
-                     "name", wire_from_string(place->name), "checkout",
-                     wire_from_string(place->checkout), "birthmark",
-                     wire_from_string(place->birthmark), "root", wire_from_string(place->root),
-                     "main_root", wire_from_string(place->main_root));
+    return json_pack(
+        "{s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "is_git", checkout->is_git, "project",
+        wire_from_string(checkout->project), "alias", wire_from_string(checkout->alias), "name",
+        wire_from_string(checkout->name), "checkout", wire_from_string(checkout->key), "birthmark",
+        wire_from_string(checkout->reflog_hash), "root", wire_from_string(checkout->root),
+        "main_root", wire_from_string(checkout->main_root));
 }
 
-static struct place *get_place(const json_t *file)
+static struct checkout *get_place(const json_t *file)
 {
     const json_t *given = json_object_get(file, "place");
-    g_autoptr(Place) place = g_new0(struct place, 1);
+    g_autoptr(Checkout) checkout = g_new0(struct checkout, 1);
 
-    place->is_git = wire_get_flag(given, "is_git");
-    place->project = wire_get_string(given, "project");
-    place->alias = wire_get_string(given, "alias");
-    place->name = wire_get_string(given, "name");
-    place->checkout = wire_get_string(given, "checkout");
-    place->birthmark = wire_get_string(given, "birthmark");
-    place->root = wire_get_string(given, "root");
-    place->main_root = wire_get_string(given, "main_root");
-    if (!place->project || !place->name || !place->checkout || !place->root || !place->main_root)
+    checkout->is_git = wire_get_flag(given, "is_git");
+    checkout->project = wire_get_string(given, "project");
+    checkout->alias = wire_get_string(given, "alias");
+    checkout->name = wire_get_string(given, "name");
+    checkout->key = wire_get_string(given, "checkout");
+    checkout->reflog_hash = wire_get_string(given, "birthmark");
+    checkout->root = wire_get_string(given, "root");
+    checkout->main_root = wire_get_string(given, "main_root");
+    if (!checkout->project || !checkout->name || !checkout->key || !checkout->root ||
+        !checkout->main_root)
         return NULL;
-    return g_steal_pointer(&place);
+    return g_steal_pointer(&checkout);
 }
 
-gboolean filing_prepare(struct action_call *call, G_GNUC_UNUSED GError **error)
+gboolean control_import_assign_prepare(struct action_call *call, G_GNUC_UNUSED GError **error)
 {
     const json_t *file;
     size_t i;
 
     json_array_foreach (json_object_get(call->body, "files"), i, file) {
         g_autofree char *path = wire_get_string(file, "path");
-        struct folder *folder = engine_find_folder(call->engine, path ? path : "", NULL, NULL);
+        struct served_folder *folder =
+            engine_find_folder(call->engine, path ? path : "", NULL, NULL);
 
         if (folder && !g_ptr_array_find(call->held, folder, NULL))
             action_hold(call, folder);
@@ -67,8 +69,8 @@ static json_t *file_one(struct action_call *call, const json_t *file, filing_fun
                         GError **error)
 {
     g_autofree char *path = wire_get_string(file, "path");
-    g_autoptr(Place) place = get_place(file);
-    struct filing filing = {.file = file, .place = place};
+    g_autoptr(Checkout) checkout = get_place(file);
+    struct filing filing = {.file = file, .checkout = checkout};
 
     filing.folder = engine_find_folder(call->engine, path ? path : "", &filing.inside, error);
     if (!filing.folder || !action_check_open(filing.folder, error))
@@ -117,25 +119,25 @@ static char *import_one(struct filing *filing, GError **error)
 
     g_autoptr(GBytes) text = g_bytes_new_take(data, size);
     struct tree_arrival arrival = {source, text, wire_get_number(filing->file, "mtime"),
-                                   filing->place};
+                                   filing->checkout};
     return tree_take_in(&filing->call, &arrival, &filing->is_new, error);
 }
 
 static char *assign_one(struct filing *filing, GError **error)
 {
-    gboolean ok = (filing->place || failure(error, EINVAL, "no project was given")) &&
-                  tree_assign(&filing->call, filing->inside, filing->place, error) &&
+    gboolean ok = (filing->checkout || failure(error, EINVAL, "no project was given")) &&
+                  tree_assign(&filing->call, filing->inside, filing->checkout, error) &&
                   mirror_relabel(filing->folder->mirror, filing->inside, error);
 
     return ok ? g_strdup(filing->inside) : NULL;
 }
 
-gboolean filing_import(struct action_call *call, G_GNUC_UNUSED GError **error)
+gboolean control_import_assign_import(struct action_call *call, G_GNUC_UNUSED GError **error)
 {
     return file_all(call, import_one);
 }
 
-gboolean filing_assign(struct action_call *call, G_GNUC_UNUSED GError **error)
+gboolean control_import_assign_assign(struct action_call *call, G_GNUC_UNUSED GError **error)
 {
     sync_nudge(call->engine->sync, TRUE);
     return file_all(call, assign_one);

@@ -10,8 +10,8 @@
 #include "fs/control/actions.h"
 
 /* A place, or NULL, for a request. */
-json_t *filing_from_place(const struct place *place);
+json_t *control_import_assign_from_place(const struct checkout *checkout);
 
-gboolean filing_prepare(struct action_call *call, GError **error);
-gboolean filing_import(struct action_call *call, GError **error);
-gboolean filing_assign(struct action_call *call, GError **error);
+gboolean control_import_assign_prepare(struct action_call *call, GError **error);
+gboolean control_import_assign_import(struct action_call *call, GError **error);
+gboolean control_import_assign_assign(struct action_call *call, GError **error);

@@ -1,12 +1,12 @@
 #include "fs/control/report.h"
 
-#include "fs/handoffs/recipients.h"
 #include "fs/core/files.h"
-#include "fs/memory/index.h"
 #include "fs/core/project_folders.h"
+#include "fs/handoffs/recipients.h"
+#include "fs/memory/format/markers.h"
+#include "fs/memory/index.h"
 #include "fs/memory/moved_repo.h"
 #include "fs/memory/topics.h"
-#include "fs/memory/format/markers.h"
 #include "store/text/utf8.h"
 
 static void project_free(gpointer data)
@@ -58,34 +58,34 @@ static struct tree_project_report *ensure_row(struct tree_report *report, const 
 
 static struct tree_project_report *row_for(struct tree_report *report, GPtrArray *checkouts,
                                            const struct db_entry *handoff,
-                                           const struct verdict *verdict)
+                                           const struct match *match)
 {
-    const struct db_checkout *checkout = verdict->author->checkout;
+    const struct db_checkout *checkout = match->author->checkout;
 
     if (checkout)
         return ensure_row(report, checkout->name, checkout, checkout->root);
     /* One that only has a project's name counts under the first that goes by it. */
-    for (guint i = 0; verdict->project && i < checkouts->len; i++) {
+    for (guint i = 0; match->project && i < checkouts->len; i++) {
         checkout = checkouts->pdata[i];
-        if (g_str_equal(checkout->name, verdict->project))
+        if (g_str_equal(checkout->name, match->project))
             return ensure_row(report, checkout->name, checkout, checkout->main_root);
     }
-    if (handoff->claim == CLAIM_ANYONE)
+    if (handoff->claim == ASSIGNED_TO_ANYONE)
         return ensure_row(report, "(no project)", NULL, NULL);
     g_ptr_array_add(report->unassigned, g_strdup(handoff->path));
     return ensure_row(report, "(unassigned)", NULL, NULL);
 }
 
 static gboolean count_pending(struct tree_report *report, GPtrArray *checkouts,
-                              struct audience *audience, const struct db_entry *handoff,
+                              struct recipients *recipients, const struct db_entry *handoff,
                               GError **error)
 {
-    struct verdict verdict;
+    struct match match;
 
-    if (!audience_judge(audience, handoff, &verdict, error))
+    if (!recipients_judge(recipients, handoff, &match, error))
         return FALSE;
 
-    struct tree_project_report *row = row_for(report, checkouts, handoff, &verdict);
+    struct tree_project_report *row = row_for(report, checkouts, handoff, &match);
     row->oldest = row->pending++ ? MIN(row->oldest, handoff->mtime) : handoff->mtime;
     return TRUE;
 }
@@ -94,7 +94,7 @@ static gboolean count_entries(const struct tree_call *call, GPtrArray *checkouts
                               struct tree_report *report, GError **error)
 {
     g_autoptr(GPtrArray) entries = db_entry_descendants(call_db(call), call->folder->id, "", error);
-    g_autoptr(Audience) audience = audience_new(call);
+    g_autoptr(Recipients) recipients = recipients_new(call);
 
     for (guint i = 0; entries && i < entries->len; i++) {
         const struct db_entry *entry = entries->pdata[i];
@@ -106,7 +106,7 @@ static gboolean count_entries(const struct tree_call *call, GPtrArray *checkouts
         if (entry->role == ROLE_TOPIC && topics_is_conflict(call, entry->path))
             g_ptr_array_add(report->conflicts, g_strdup(entry->path));
         if (entry->role == ROLE_PENDING &&
-            !count_pending(report, checkouts, audience, entry, error))
+            !count_pending(report, checkouts, recipients, entry, error))
             return FALSE;
     }
     return entries != NULL;
@@ -122,7 +122,7 @@ static guint count_lines(GBytes *page)
         struct line line = *lines_at(lines, i);
 
         count += !index_marker_parse(line, &(struct index_marker){0}) &&
-                 index_marks_wording(line) == INDEX_WORDING_NONE;
+                 markers_wording(line) == INDEX_WORDING_NONE;
     }
     return count;
 }
@@ -130,7 +130,7 @@ static guint count_lines(GBytes *page)
 static gboolean count_pages(const struct tree_call *call, struct tree_report *report,
                             GError **error)
 {
-    g_autoptr(GPtrArray) pages = pages_load(call, error);
+    g_autoptr(GPtrArray) pages = index_load_pages(call, error);
 
     for (guint i = 0; pages && i < pages->len; i++) {
         const struct index_page *page = pages->pdata[i];
@@ -160,13 +160,13 @@ static gboolean count_memory(const struct tree_call *call, GPtrArray *checkouts,
     g_auto(IndexState) state = {0};
 
     /* A full disk must not keep status from saying so. */
-    pages_refresh(call, FALSE, NULL);
+    index_refresh(call, FALSE, NULL);
     if (!index_state_load(call, &state, error))
         return FALSE;
     report->note_lines = state.notes->times->len;
     list_users(call->folder, checkouts, report);
     return count_pages(call, report, error) &&
-           tenancy_report_collision(call, report->needs_you, error);
+           moved_repo_report_collision(call, report->needs_you, error);
 }
 
 struct tree_report *tree_report(struct tree_folder *folder, gint64 now, GError **error)
@@ -187,8 +187,8 @@ struct tree_report *tree_report(struct tree_folder *folder, gint64 now, GError *
     return NULL;
 }
 
-static void explain_audience(GString *out, const struct tree *tree, const struct db_entry *handoff,
-                             const struct db_origin *author)
+static void explain_recipients(GString *out, const struct tree *tree,
+                               const struct db_entry *handoff, const struct db_origin *author)
 {
     const struct db_checkout *checkout = author->checkout;
     g_autofree char *root = checkout ? path_abbreviate(checkout->root, tree->host.home) : NULL;
@@ -202,7 +202,7 @@ static void explain_audience(GString *out, const struct tree *tree, const struct
                                    "; or one on branch %s in another checkout of %s (on the "
                                    "default branch, only once that checkout is gone)",
                                    author->branch, checkout->name);
-    } else if (handoff->claim == CLAIM_ANYONE) {
+    } else if (handoff->claim == ASSIGNED_TO_ANYONE) {
         g_string_append(out, "the next session in any project, because it comes from none");
     } else if (handoff->hint) {
         g_string_append_printf(out,
@@ -230,7 +230,7 @@ char *tree_explain(struct tree_folder *folder, const char *path, gint64 now, GEr
     g_autoptr(GString) out = g_string_new("Pending, for ");
     if (!author)
         return NULL;
-    explain_audience(out, folder->tree, handoff, author);
+    explain_recipients(out, folder->tree, handoff, author);
     g_string_append_c(out, '.');
     if (handoff->mtime < tree_stale_before(folder->tree, now))
         g_string_append(out, " It is stale, so latest.md only names it.");

@@ -8,7 +8,7 @@
 static gboolean hold_touched_folders(struct action_call *call, gint64 session, GError **error)
 {
     for (guint i = 0; i < call->engine->folders->len; i++) {
-        struct folder *folder = call->engine->folders->pdata[i];
+        struct served_folder *folder = call->engine->folders->pdata[i];
 
         if (!folder->tree || folder->refusal)
             continue;
@@ -23,7 +23,7 @@ static gboolean hold_touched_folders(struct action_call *call, gint64 session, G
     return TRUE;
 }
 
-gboolean restoring_prepare(struct action_call *call, GError **error)
+gboolean control_restore_prepare(struct action_call *call, GError **error)
 {
     if (action_has(call, "session")) {
         gint64 session = action_find_session(call, error);
@@ -32,14 +32,14 @@ gboolean restoring_prepare(struct action_call *call, GError **error)
     }
 
     g_autofree char *inside = NULL;
-    struct folder *folder = action_find_path(call, &inside, error);
+    struct served_folder *folder = action_find_path(call, &inside, error);
     if (folder)
         action_hold(call, folder);
     return folder != NULL;
 }
 
-static gboolean restore_in(struct action_call *call, struct folder *folder, struct tree_told *told,
-                           GError **error)
+static gboolean restore_in(struct action_call *call, struct served_folder *folder,
+                           struct tree_told *told, GError **error)
 {
     struct tree_call tree_call = {folder->tree, call->caller, time_now()};
 
@@ -57,7 +57,7 @@ static gboolean restore_in(struct action_call *call, struct folder *folder, stru
 }
 
 /* Each folder has its own outcome, so that a failure does not hide what was done in the others. */
-gboolean restoring_run(struct action_call *call, GError **error)
+gboolean control_restore_run(struct action_call *call, GError **error)
 {
     struct db *db = call->engine->context.db;
     gint64 before;
@@ -68,7 +68,7 @@ gboolean restoring_run(struct action_call *call, GError **error)
     json_t *outcomes = json_array();
 
     for (guint i = 0; i < call->held->len; i++) {
-        struct folder *folder = call->held->pdata[i];
+        struct served_folder *folder = call->held->pdata[i];
         g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
         struct tree_told told = {.lines = sentences};
         g_autoptr(GError) cause = NULL;

@@ -3,5 +3,5 @@
 
 #include "fs/control/actions.h"
 
-gboolean restoring_prepare(struct action_call *call, GError **error);
-gboolean restoring_run(struct action_call *call, GError **error);
+gboolean control_restore_prepare(struct action_call *call, GError **error);
+gboolean control_restore_run(struct action_call *call, GError **error);

@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include "fs/config/datadir.h"
-#include "fs/mounts/choose.h"
-#include "fs/control/sync_status.h"
 #include "fs/control/report.h"
+#include "fs/control/sync_status.h"
 #include "fs/memory/topics.h"
+#include "fs/mounts/choose.h"
 #include "store/text/utf8.h"
 
 struct survey {
@@ -16,7 +16,7 @@ struct survey {
     gboolean up_to_date;
 };
 
-static const char *trouble_of(const struct folder *folder)
+static const char *trouble_of(const struct served_folder *folder)
 {
     if (folder->refusal)
         return folder->refusal;
@@ -25,18 +25,18 @@ static const char *trouble_of(const struct folder *folder)
     return folder->mirror ? mirror_problem(folder->mirror) : NULL;
 }
 
-static char *problem_of(const struct engine *engine, const struct folder *folder)
+static char *problem_of(const struct engine *engine, const struct served_folder *folder)
 {
     if (trouble_of(folder))
         return g_strdup(trouble_of(folder));
     if (folder->paused)
         return g_strdup("unmounted by name, until the next `batonfs mount`");
-    if (plan_is_over_limit(folder))
+    if (choose_is_over_limit(folder))
         return g_strdup_printf("past max_mounts (%u)", engine->settings->max_mounts);
     return NULL;
 }
 
-static json_t *survey_folder(const struct engine *engine, const struct folder *folder)
+static json_t *survey_folder(const struct engine *engine, const struct served_folder *folder)
 {
     g_autofree char *problem = problem_of(engine, folder);
 
@@ -45,7 +45,7 @@ static json_t *survey_folder(const struct engine *engine, const struct folder *f
                      folder->refusal || folder->failure, "problem", wire_from_text(problem));
 }
 
-static json_t *about_folder(const struct survey *survey, const struct folder *folder,
+static json_t *about_folder(const struct survey *survey, const struct served_folder *folder,
                             const char *text)
 {
     g_autofree char *shown = paths_show(survey->engine->context.paths, folder->path);
@@ -70,14 +70,14 @@ static json_t *describe_row(const struct tree_report *report, const struct tree_
                      (json_int_t)report->lines, "lines_loaded", (json_int_t)report->lines_loaded);
 }
 
-static json_t *add_conflict(struct survey *survey, const struct folder *folder,
+static json_t *add_conflict(struct survey *survey, const struct served_folder *folder,
                             const struct tree_report *report, const char *path)
 {
     const struct tree_project_report *user =
         report->projects->len == 1 ? report->projects->pdata[0] : NULL;
     g_autofree char *whose = user ? g_strconcat(user->name, " memory", NULL)
                                   : paths_show(survey->engine->context.paths, folder->path);
-    g_autofree char *topic = tree_conflict_topic(path);
+    g_autofree char *topic = topics_conflict_topic(path);
     g_autofree char *text = g_strdup_printf("%s has a conflict: %s and %s", whose, topic, path);
     g_autofree char *safe = text_escape(text);
 
@@ -86,7 +86,7 @@ static json_t *add_conflict(struct survey *survey, const struct folder *folder,
                      wire_from_string(topic), "text", safe);
 }
 
-static void add_lists(struct survey *survey, const struct folder *folder,
+static void add_lists(struct survey *survey, const struct served_folder *folder,
                       const struct tree_report *report, json_t *entry)
 {
     json_t *unassigned = json_array(), *conflicts = json_array();
@@ -105,7 +105,7 @@ static void add_lists(struct survey *survey, const struct folder *folder,
     json_object_set_new(entry, "conflicts", conflicts);
 }
 
-static void add_report(struct survey *survey, const struct folder *folder, json_t *entry)
+static void add_report(struct survey *survey, const struct served_folder *folder, json_t *entry)
 {
     g_autoptr(GError) error = NULL;
     struct tree_report *report = tree_report(folder->tree, time_now(), &error);
@@ -126,14 +126,14 @@ static void add_report(struct survey *survey, const struct folder *folder, json_
     tree_report_free(report);
 }
 
-static gboolean is_up_to_date(const struct engine *engine, const struct folder *folder)
+static gboolean is_up_to_date(const struct engine *engine, const struct served_folder *folder)
 {
     if (folder->mirror && engine->mode != ENGINE_SCRATCH)
         return mirror_is_up_to_date(folder->mirror);
     return !folder->behind;
 }
 
-static void add_folder(struct survey *survey, const struct folder *folder)
+static void add_folder(struct survey *survey, const struct served_folder *folder)
 {
     const struct engine *engine = survey->engine;
     json_t *entry = survey_folder(engine, folder);
@@ -150,7 +150,7 @@ static void add_folder(struct survey *survey, const struct folder *folder)
         json_array_append_new(survey->needs_you, about_folder(survey, folder, trouble_of(folder)));
     if (folder->tree && folder->needed)
         add_report(survey, folder, entry);
-    survey->over_limit += plan_is_over_limit(folder) ? 1 : 0;
+    survey->over_limit += choose_is_over_limit(folder) ? 1 : 0;
     survey->up_to_date &= is_up_to_date(engine, folder);
 }
 
@@ -169,8 +169,8 @@ static void add_general_needs(struct survey *survey)
 
 static json_t *add_sync(struct survey *survey)
 {
-    json_t *sync = sync_survey(survey->engine);
-    g_autoptr(json_t) needs = sync_survey_needs(sync);
+    json_t *sync = sync_status(survey->engine);
+    g_autoptr(json_t) needs = sync_status_needs(sync);
     const json_t *held;
     size_t i;
 
@@ -180,7 +180,7 @@ static json_t *add_sync(struct survey *survey)
     return sync;
 }
 
-void survey_engine(struct engine *engine, json_t *reply)
+void status_engine(struct engine *engine, json_t *reply)
 {
     gboolean running = engine->mode == ENGINE_SERVE;
     struct survey survey = {engine,       json_array(), json_array(),

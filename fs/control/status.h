@@ -1,8 +1,8 @@
 /* The state of an engine as JSON, from which `status`, `doctor` and `mount` all print. */
 #pragma once
 
-#include "fs/mounts/engine.h"
 #include "fs/control/wire.h"
+#include "fs/mounts/engine.h"
 
 /*
  * Adds to `reply`: version, settings (their checksum), running, server_pid, supervisor_pid, sync,
@@ -14,4 +14,4 @@
  * problem (or null), the server's descriptor for its plain copy if it has one, the counts of a
  * struct tree_report, unassigned (path) and conflicts (path, topic, text).
  */
-void survey_engine(struct engine *engine, json_t *reply);
+void status_engine(struct engine *engine, json_t *reply);

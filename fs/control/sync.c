@@ -14,13 +14,13 @@ static gboolean decides(const json_t *body)
 }
 
 /* With no server, the folders are opened for as long as this takes. */
-gboolean syncing_prepare(struct action_call *call, G_GNUC_UNUSED GError **error)
+gboolean control_sync_prepare(struct action_call *call, G_GNUC_UNUSED GError **error)
 {
     struct engine *engine = call->engine;
     gboolean opens = engine->mode == ENGINE_OFFLINE && !wire_get_flag(call->body, "off");
 
     for (guint i = 0; opens && i < engine->folders->len; i++) {
-        struct folder *folder = engine->folders->pdata[i];
+        struct served_folder *folder = engine->folders->pdata[i];
 
         if (folder->found && !folder->refusal && !folder->paused)
             action_hold(call, folder);
@@ -37,7 +37,7 @@ static void on_synced(const struct sync_outcome *outcome, gpointer data)
     json_object_update_new(call->reply,
                            json_pack("{s:i, s:i, s:i, s:o}", "received", (int)outcome->received,
                                      "refused", (int)outcome->refused, "sent", (int)outcome->sent,
-                                     "sync", sync_survey(call->engine)));
+                                     "sync", sync_status(call->engine)));
     action_resume(call, outcome->error);
 }
 
@@ -67,14 +67,14 @@ static gboolean settle_folders(struct tree *tree, GError **error)
     return TRUE;
 }
 
-gboolean syncing_run(struct action_call *call, GError **error)
+gboolean control_sync_run(struct action_call *call, GError **error)
 {
     g_autofree char *url = wire_get_string(call->body, "url");
-    const struct place *place = call->caller->place;
+    const struct checkout *checkout = call->caller->checkout;
 
     if (!settle_folders(call->engine->context.tree, error) ||
         (changes_remote(call->body) &&
-         !sync_set_remote(call->engine->sync, url, place ? place->root : NULL, error)))
+         !sync_set_remote(call->engine->sync, url, checkout ? checkout->root : NULL, error)))
         return FALSE;
     action_wait(call);
     if (changes_remote(call->body) && !url)

@@ -6,5 +6,5 @@
 
 #include "fs/control/actions.h"
 
-gboolean syncing_prepare(struct action_call *call, GError **error);
-gboolean syncing_run(struct action_call *call, GError **error);
+gboolean control_sync_prepare(struct action_call *call, GError **error);
+gboolean control_sync_run(struct action_call *call, GError **error);

@@ -122,7 +122,7 @@ static json_t *describe_waiting(const struct engine *engine)
     return list;
 }
 
-json_t *sync_survey(struct engine *engine)
+json_t *sync_status(struct engine *engine)
 {
     struct db *db = engine->context.db;
     g_autoptr(DbSync) state = db_sync_get(db, NULL);
@@ -136,7 +136,7 @@ json_t *sync_survey(struct engine *engine)
                      describe_waiting(engine));
 }
 
-json_t *sync_survey_needs(const json_t *sync)
+json_t *sync_status_needs(const json_t *sync)
 {
     json_t *needs = json_array();
     const json_t *item;

@@ -1,11 +1,11 @@
 /* What `batonfs status` and `batonfs sync` tell of sync. */
 #pragma once
 
-#include "fs/mounts/engine.h"
 #include "fs/control/wire.h"
+#include "fs/mounts/engine.h"
 
 /* The remote, the machines and the files that stay here. JSON's null while sync is off. */
-json_t *sync_survey(struct engine *engine);
+json_t *sync_status(struct engine *engine);
 
 /* Of that, an array of the sentences for "Needs you". */
-json_t *sync_survey_needs(const json_t *sync);
+json_t *sync_status_needs(const json_t *sync);

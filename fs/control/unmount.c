@@ -3,7 +3,8 @@
 #include "store/base/limits.h"
 
 /* A plain folder that lacks something is opened once more, so that closing it completes it. */
-static gboolean hold_if_behind(struct action_call *call, struct folder *folder, GError **error)
+static gboolean hold_if_behind(struct action_call *call, struct served_folder *folder,
+                               GError **error)
 {
     if (folder->state != STATE_PLAIN || !folder->tree || folder->refusal)
         return TRUE;
@@ -14,10 +15,10 @@ static gboolean hold_if_behind(struct action_call *call, struct folder *folder, 
     return TRUE;
 }
 
-static struct folder *find_whole_folder(struct action_call *call, GError **error)
+static struct served_folder *find_whole_folder(struct action_call *call, GError **error)
 {
     g_autofree char *inside = NULL;
-    struct folder *folder = action_find_path(call, &inside, error);
+    struct served_folder *folder = action_find_path(call, &inside, error);
 
     if (folder && *inside) {
         error_set(error, EINVAL, "only a whole folder can be unmounted: %s", folder->path);
@@ -26,12 +27,12 @@ static struct folder *find_whole_folder(struct action_call *call, GError **error
     return folder;
 }
 
-gboolean unmounting_prepare(struct action_call *call, GError **error)
+gboolean control_unmount_prepare(struct action_call *call, GError **error)
 {
     GPtrArray *folders = call->engine->folders;
 
     if (action_has(call, "path")) {
-        struct folder *folder = find_whole_folder(call, error);
+        struct served_folder *folder = find_whole_folder(call, error);
 
         return folder && engine_pause(call->engine, folder, error) &&
                hold_if_behind(call, folder, error);
@@ -44,19 +45,19 @@ gboolean unmounting_prepare(struct action_call *call, GError **error)
     return TRUE;
 }
 
-gboolean unmounting_run(struct action_call *call, G_GNUC_UNUSED GError **error)
+gboolean control_unmount_run(struct action_call *call, G_GNUC_UNUSED GError **error)
 {
     json_object_set_new(call->reply, "running", json_boolean(call->engine->mode == ENGINE_SERVE));
     return TRUE;
 }
 
-gboolean unmounting_conclude(struct action_call *call, GError **error)
+gboolean control_unmount_conclude(struct action_call *call, GError **error)
 {
     if (!action_has(call, "path"))
         return action_check_plain(call->engine->folders, error);
 
     g_autoptr(GPtrArray) one = g_ptr_array_new();
-    struct folder *folder = find_whole_folder(call, NULL);
+    struct served_folder *folder = find_whole_folder(call, NULL);
     if (folder)
         g_ptr_array_add(one, folder);
     return action_check_plain(one, error);

@@ -3,6 +3,6 @@
 
 #include "fs/control/actions.h"
 
-gboolean unmounting_prepare(struct action_call *call, GError **error);
-gboolean unmounting_run(struct action_call *call, GError **error);
-gboolean unmounting_conclude(struct action_call *call, GError **error);
+gboolean control_unmount_prepare(struct action_call *call, GError **error);
+gboolean control_unmount_run(struct action_call *call, GError **error);
+gboolean control_unmount_conclude(struct action_call *call, GError **error);

@@ -9,7 +9,7 @@ static void put(GHashTable *values, const char *name, const char *value)
         g_hash_table_insert(values, g_strdup(name), g_strdup(value));
 }
 
-GHashTable *tree_provenance(struct tree_folder *folder, const char *path, GError **error)
+GHashTable *tree_author_attrs(struct tree_folder *folder, const char *path, GError **error)
 {
     struct tree_call call = tree_own_call(folder, 0);
     g_autoptr(DbEntry) entry = NULL;
@@ -74,8 +74,8 @@ static gboolean restore_checkout(struct db *db, GHashTable *values, gint64 *id, 
     return TRUE;
 }
 
-gboolean provenance_restore(const struct tree_call *call, struct db_entry *entry,
-                            GHashTable *values, GError **error)
+gboolean author_attrs_restore(const struct tree_call *call, struct db_entry *entry,
+                              GHashTable *values, GError **error)
 {
     struct db *db = call_db(call);
     gint64 session = 0, checkout = 0;

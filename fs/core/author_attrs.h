@@ -3,6 +3,7 @@
 
 #include "fs/core/rules.h"
 
-/* The reverse of tree_provenance(). `values` may be NULL, incomplete or made up. Saves nothing. */
-gboolean provenance_restore(const struct tree_call *call, struct db_entry *entry,
-                            GHashTable *values, GError **error);
+/* The reverse of tree_author_attrs(). `values` may be NULL, incomplete or made up. Saves nothing.
+ */
+gboolean author_attrs_restore(const struct tree_call *call, struct db_entry *entry,
+                              GHashTable *values, GError **error);

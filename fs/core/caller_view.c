@@ -2,8 +2,8 @@
 
 #include "fs/core/render_cache.h"
 
-struct overlay {
-    enum overlay_kind kind;
+struct caller_view {
+    enum caller_view_kind kind;
     struct caller *holder;
     gint64 serial, since, duration;
     gpointer data;
@@ -16,47 +16,47 @@ struct echo {
     gint64 time;
 };
 
-static void overlay_free(gpointer data)
+static void caller_view_free(gpointer data)
 {
-    struct overlay *overlay = data;
+    struct caller_view *caller_view = data;
 
-    if (overlay->free)
-        overlay->free(overlay->data);
-    caller_unref(overlay->holder);
-    g_free(overlay);
+    if (caller_view->free)
+        caller_view->free(caller_view->data);
+    caller_unref(caller_view->holder);
+    g_free(caller_view);
 }
 
 /* From a path to the array of its overlays. */
-GHashTable *overlay_table_new(void)
+GHashTable *caller_view_table_new(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                  (GDestroyNotify)g_ptr_array_unref);
 }
 
-static gboolean is_session_of(const struct overlay *overlay, const struct caller *caller)
+static gboolean is_session_of(const struct caller_view *caller_view, const struct caller *caller)
 {
-    return overlay->holder->session_id == caller->session_id;
+    return caller_view->holder->session_id == caller->session_id;
 }
 
-static gboolean is_held_by(const struct overlay *overlay, const struct caller *caller)
+static gboolean is_held_by(const struct caller_view *caller_view, const struct caller *caller)
 {
-    return is_session_of(overlay, caller) &&
-           (overlay->kind >= OVERLAY_FIRST_SESSION_KIND ||
-            (g_str_equal(overlay->holder->process, caller->process) &&
-             g_str_equal(overlay->holder->program, caller->program)));
+    return is_session_of(caller_view, caller) &&
+           (caller_view->kind >= CALLER_VIEW_FIRST_SESSION_KIND ||
+            (g_str_equal(caller_view->holder->process, caller->process) &&
+             g_str_equal(caller_view->holder->program, caller->program)));
 }
 
-static void remove_where(const struct tree_call *call, enum overlay_kind kind, const char *path,
-                         gboolean (*matches)(const struct overlay *, const struct caller *))
+static void remove_where(const struct tree_call *call, enum caller_view_kind kind, const char *path,
+                         gboolean (*matches)(const struct caller_view *, const struct caller *))
 {
-    GPtrArray *overlays = g_hash_table_lookup(call->folder->overlays, path);
+    GPtrArray *caller_views = g_hash_table_lookup(call->folder->caller_views, path);
 
-    memo_drop(call->folder->tree);
-    for (guint i = overlays ? overlays->len : 0; i > 0; i--) {
-        const struct overlay *overlay = overlays->pdata[i - 1];
+    render_cache_drop(call->folder->tree);
+    for (guint i = caller_views ? caller_views->len : 0; i > 0; i--) {
+        const struct caller_view *caller_view = caller_views->pdata[i - 1];
 
-        if (overlay->kind == kind && matches(overlay, call->caller))
-            g_ptr_array_remove_index_fast(overlays, i - 1);
+        if (caller_view->kind == kind && matches(caller_view, call->caller))
+            g_ptr_array_remove_index_fast(caller_views, i - 1);
     }
 }
 
@@ -70,12 +70,12 @@ struct change {
 static void change_undo(gpointer data)
 {
     const struct change *change = data;
-    GPtrArray *overlays = g_hash_table_lookup(change->folder->overlays, change->path);
+    GPtrArray *caller_views = g_hash_table_lookup(change->folder->caller_views, change->path);
 
-    memo_drop(change->folder->tree);
-    for (guint i = overlays ? overlays->len : 0; i > 0; i--)
-        if (((struct overlay *)overlays->pdata[i - 1])->serial == change->serial)
-            g_ptr_array_remove_index_fast(overlays, i - 1);
+    render_cache_drop(change->folder->tree);
+    for (guint i = caller_views ? caller_views->len : 0; i > 0; i--)
+        if (((struct caller_view *)caller_views->pdata[i - 1])->serial == change->serial)
+            g_ptr_array_remove_index_fast(caller_views, i - 1);
 }
 
 static void change_free(gpointer data)
@@ -84,90 +84,92 @@ static void change_free(gpointer data)
     g_free(data);
 }
 
-void overlay_set(const struct tree_call *call, enum overlay_kind kind, const char *path,
-                 gint64 duration, gpointer data, GDestroyNotify free)
+void caller_view_set(const struct tree_call *call, enum caller_view_kind kind, const char *path,
+                     gint64 duration, gpointer data, GDestroyNotify free)
 {
-    GPtrArray *overlays = g_hash_table_lookup(call->folder->overlays, path);
+    GPtrArray *caller_views = g_hash_table_lookup(call->folder->caller_views, path);
     gint64 serial = ++call->folder->tree->serial;
-    struct overlay overlay = {kind, caller_ref(call->caller), serial, call->now, duration, data,
-                              free};
+    struct caller_view caller_view = {
+        kind, caller_ref(call->caller), serial, call->now, duration, data, free};
     struct change change = {call->folder, g_strdup(path), serial};
 
-    if (!overlays) {
-        overlays = g_ptr_array_new_with_free_func(overlay_free);
-        g_hash_table_insert(call->folder->overlays, g_strdup(path), overlays);
+    if (!caller_views) {
+        caller_views = g_ptr_array_new_with_free_func(caller_view_free);
+        g_hash_table_insert(call->folder->caller_views, g_strdup(path), caller_views);
     }
     remove_where(call, kind, path, is_held_by);
-    g_ptr_array_add(overlays, g_memdup2(&overlay, sizeof overlay));
+    g_ptr_array_add(caller_views, g_memdup2(&caller_view, sizeof caller_view));
     db_on_rollback(call_db(call), change_undo, change_free, g_memdup2(&change, sizeof change));
     tree_wake(call->folder->tree, call->now + MIN(duration, MINUTE));
 }
 
-static gboolean is_current(const struct overlay *overlay, gint64 now)
+static gboolean is_current(const struct caller_view *caller_view, gint64 now)
 {
-    return overlay->duration == OVERLAY_LIFETIME ||
-           time_is_within(now, overlay->since, overlay->duration);
+    return caller_view->duration == CALLER_VIEW_LIFETIME ||
+           time_is_within(now, caller_view->since, caller_view->duration);
 }
 
-gpointer overlay_get(const struct tree_call *call, enum overlay_kind kind, const char *path)
+gpointer caller_view_get(const struct tree_call *call, enum caller_view_kind kind, const char *path)
 {
-    GPtrArray *overlays = g_hash_table_lookup(call->folder->overlays, path);
+    GPtrArray *caller_views = g_hash_table_lookup(call->folder->caller_views, path);
 
-    for (guint i = 0; overlays && i < overlays->len; i++) {
-        const struct overlay *overlay = overlays->pdata[i];
+    for (guint i = 0; caller_views && i < caller_views->len; i++) {
+        const struct caller_view *caller_view = caller_views->pdata[i];
 
-        if (overlay->kind == kind && is_current(overlay, call->now) &&
-            is_held_by(overlay, call->caller))
-            return overlay->data;
+        if (caller_view->kind == kind && is_current(caller_view, call->now) &&
+            is_held_by(caller_view, call->caller))
+            return caller_view->data;
     }
     return NULL;
 }
 
-gboolean overlay_veils(const struct tree_folder *folder, const char *path)
+gboolean caller_view_differs(const struct tree_folder *folder, const char *path)
 {
-    GPtrArray *overlays = g_hash_table_lookup(folder->overlays, path);
+    GPtrArray *caller_views = g_hash_table_lookup(folder->caller_views, path);
 
-    for (guint i = 0; overlays && i < overlays->len; i++) {
-        const struct overlay *overlay = overlays->pdata[i];
+    for (guint i = 0; caller_views && i < caller_views->len; i++) {
+        const struct caller_view *caller_view = caller_views->pdata[i];
 
-        if (overlay->kind == OVERLAY_ECHO || overlay->kind == OVERLAY_ABSENT)
+        if (caller_view->kind == CALLER_VIEW_OWN_WRITE || caller_view->kind == CALLER_VIEW_ABSENT)
             return TRUE;
     }
     return FALSE;
 }
 
-void overlay_clear(const struct tree_call *call, enum overlay_kind kind, const char *path)
+void caller_view_clear(const struct tree_call *call, enum caller_view_kind kind, const char *path)
 {
     remove_where(call, kind, path, is_session_of);
 }
 
-static gboolean has_expired(const struct tree *tree, const struct overlay *overlay, gint64 now)
+static gboolean has_expired(const struct tree *tree, const struct caller_view *caller_view,
+                            gint64 now)
 {
-    const char *owner = overlay->holder->owner;
+    const char *owner = caller_view->holder->owner;
 
-    if (overlay->duration == OVERLAY_LIFETIME)
+    if (caller_view->duration == CALLER_VIEW_LIFETIME)
         return !owner || !tree->host.is_running(owner);
-    return !is_current(overlay, now);
+    return !is_current(caller_view, now);
 }
 
-void overlay_expire(struct tree_folder *folder, gint64 now)
+void caller_view_expire(struct tree_folder *folder, gint64 now)
 {
     GHashTableIter iter;
     gpointer value;
 
-    g_hash_table_iter_init(&iter, folder->overlays);
+    g_hash_table_iter_init(&iter, folder->caller_views);
     while (g_hash_table_iter_next(&iter, NULL, &value)) {
-        GPtrArray *overlays = value;
+        GPtrArray *caller_views = value;
 
-        for (guint i = overlays->len; i > 0; i--) {
-            const struct overlay *overlay = overlays->pdata[i - 1];
+        for (guint i = caller_views->len; i > 0; i--) {
+            const struct caller_view *caller_view = caller_views->pdata[i - 1];
 
-            if (has_expired(folder->tree, overlay, now))
-                g_ptr_array_remove_index_fast(overlays, i - 1);
-            else if (overlay->duration != OVERLAY_LIFETIME)
-                tree_wake(folder->tree, MAX(overlay->since + overlay->duration, now + SECOND));
+            if (has_expired(folder->tree, caller_view, now))
+                g_ptr_array_remove_index_fast(caller_views, i - 1);
+            else if (caller_view->duration != CALLER_VIEW_LIFETIME)
+                tree_wake(folder->tree,
+                          MAX(caller_view->since + caller_view->duration, now + SECOND));
         }
-        if (overlays->len == 0)
+        if (caller_views->len == 0)
             g_hash_table_iter_remove(&iter);
     }
 }
@@ -180,18 +182,19 @@ static void echo_free(gpointer data)
     g_free(echo);
 }
 
-void overlay_echo(const struct tree_call *call, const char *path, GBytes *bytes)
+void caller_view_show_own_write(const struct tree_call *call, const char *path, GBytes *bytes)
 {
     /* Stored generations are positive. */
     struct echo echo = {g_bytes_ref(bytes), -++call->folder->tree->serial, call->now};
 
-    overlay_set(call, OVERLAY_ECHO, path, OVERLAY_MOMENT, g_memdup2(&echo, sizeof echo), echo_free);
+    caller_view_set(call, CALLER_VIEW_OWN_WRITE, path, CALLER_VIEW_MOMENT,
+                    g_memdup2(&echo, sizeof echo), echo_free);
 }
 
-gboolean overlay_apply_echo(const struct tree_call *call, const char *path, struct item *item,
-                            GError **error)
+gboolean caller_view_apply_own_write(const struct tree_call *call, const char *path,
+                                     struct item *item, GError **error)
 {
-    const struct echo *echo = overlay_get(call, OVERLAY_ECHO, path);
+    const struct echo *echo = caller_view_get(call, CALLER_VIEW_OWN_WRITE, path);
 
     if (!echo)
         return TRUE;
@@ -202,7 +205,8 @@ gboolean overlay_apply_echo(const struct tree_call *call, const char *path, stru
     return item_cover(call, item, echo->bytes, echo->generation, error);
 }
 
-void overlay_hide(const struct tree_call *call, const char *path)
+void caller_view_hide(const struct tree_call *call, const char *path)
 {
-    overlay_set(call, OVERLAY_ABSENT, path, OVERLAY_MOMENT, GINT_TO_POINTER(TRUE), NULL);
+    caller_view_set(call, CALLER_VIEW_ABSENT, path, CALLER_VIEW_MOMENT, GINT_TO_POINTER(TRUE),
+                    NULL);
 }

@@ -21,15 +21,16 @@ struct feature {
                                GError **error);
 
     /* A repository is about to be asked something, and has answered. */
-    gboolean (*add_questions)(const struct tree_call *call, struct inquiry *inquiry,
+    gboolean (*add_questions)(const struct tree_call *call, struct repo_query *repo_query,
                               GError **error);
-    void (*take_answers)(struct tree *tree, struct caller *caller, const struct inquiry *inquiry,
-                         gint64 now);
+    void (*take_answers)(struct tree *tree, struct caller *caller,
+                         const struct repo_query *repo_query, gint64 now);
 
     gboolean (*handoff_written)(const struct tree_call *call, GError **error);
 
     /* Its parts of latest.md: what they must ask, the text, and that `keys` of it were served. */
-    gboolean (*latest_ask)(const struct tree_call *call, struct inquiry *inquiry, GError **error);
+    gboolean (*latest_ask)(const struct tree_call *call, struct repo_query *repo_query,
+                           GError **error);
     gboolean (*latest_add)(const struct tree_call *call, struct latest_view *view, GPtrArray *keys,
                            GError **error);
     gboolean (*latest_served)(const struct tree_call *call, GPtrArray *keys, GError **error);

@@ -1,8 +1,8 @@
 /* Making, changing and deleting entries. Renames are in files_move.c. */
 #include "fs/core/files.h"
 
-#include "fs/core/sessions.h"
 #include "fs/core/files_private.h"
+#include "fs/core/sessions.h"
 #include "store/db/passage.h"
 
 gboolean files_find(const struct tree_call *call, const char *path, struct db_entry **entry,
@@ -120,18 +120,18 @@ struct db_entry *files_prepare(const struct tree_call *call, const char *path, G
 gboolean files_sign(const struct tree_call *call, struct db_entry *entry, GError **error)
 {
     entry->written = call->now;
-    entry->claim = CLAIM_ANYONE;
+    entry->claim = ASSIGNED_TO_ANYONE;
     g_clear_pointer(&entry->hint, g_free);
-    return actor_origin(call, &entry->origin, error);
+    return sessions_origin(call, &entry->origin, error);
 }
 
 gboolean files_add_version(const struct tree_call *call, const struct db_entry *entry,
                            struct db_version version, GError **error)
 {
-    if (!actor_origin(call, &version.origin, error))
+    if (!sessions_origin(call, &version.origin, error))
         return FALSE;
     /* A file that the plain copy is first seen with has whatever author it tells of. */
-    if (version.action == VERSION_ADOPT && entry->claim == CLAIM_UNDECIDED)
+    if (version.action == VERSION_ADOPT && entry->claim == ASSIGNED_UNDECIDED)
         version.origin = entry->origin;
     version.folder = entry->folder;
     version.path = entry->path;

@@ -1,7 +1,7 @@
 /* Renaming entries. */
-#include "fs/core/sessions.h"
-#include "fs/core/files_private.h"
 #include "fs/core/caller_view.h"
+#include "fs/core/files_private.h"
+#include "fs/core/sessions.h"
 
 /* A name with a longer or a shared history is no temporary. */
 #define TEMPORARY_AGE (10 * MINUTE)
@@ -14,7 +14,7 @@ static gboolean note_state(const struct tree_call *call, struct db_entry *entry,
     if (entry->role != ROLE_CONSUMED || was != ROLE_PENDING)
         return TRUE;
     entry->taken = call->now;
-    return actor_origin(call, &entry->taker, error);
+    return sessions_origin(call, &entry->taker, error);
 }
 
 static gboolean record_departure(const struct tree_call *call, const struct db_entry *before,
@@ -171,7 +171,7 @@ gboolean files_recall_replaced(const struct tree_call *call, struct db_entry *en
     if (!db_version_before(call_db(call), entry->folder, entry->path, G_MAXINT64, &last, error))
         return FALSE;
     if (!last || last->content || last->session != caller->session_id ||
-        !time_is_within(call->now, last->time, OVERLAY_MOMENT))
+        !time_is_within(call->now, last->time, CALLER_VIEW_MOMENT))
         return TRUE;
 
     /* Only those two are known to delete a file in order to replace it. Backups are renamed. */
@@ -185,7 +185,7 @@ gboolean files_recall_replaced(const struct tree_call *call, struct db_entry *en
         entry->content = entry->generation = before->content;
         entry->size = before->size;
         entry->origin = last->author;
-        entry->claim = last->author ? CLAIM_ANYONE : CLAIM_UNASSIGNED;
+        entry->claim = last->author ? ASSIGNED_TO_ANYONE : ASSIGNED_TO_NOBODY;
         text_replace(&entry->hint, g_strdup(last->hint));
     }
     return TRUE;
@@ -213,7 +213,7 @@ gboolean files_rename_as_write(const struct tree_call *call, const struct db_ent
     if (!bytes || !files_discard(call, source, error) ||
         !rules_for(call, to)->write(call, to, &change, error))
         return FALSE;
-    overlay_echo(call, to, bytes);
+    caller_view_show_own_write(call, to, bytes);
     return TRUE;
 }
 

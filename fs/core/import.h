@@ -16,7 +16,7 @@ struct tree_import {
     GBytes *content; /* a file's bytes or a link's target; NULL for a folder */
     gint64 mtime;
     GBytes *base; /* what it had when last copied, or NULL; equal if only attributes changed */
-    GHashTable *provenance; /* as tree_provenance() gave it, or NULL */
+    GHashTable *provenance; /* as tree_author_attrs() gave it, or NULL */
 };
 
 gboolean tree_import(struct tree_folder *folder, const struct tree_import *change, gint64 now,
@@ -24,4 +24,4 @@ gboolean tree_import(struct tree_folder *folder, const struct tree_import *chang
 gboolean tree_import_finish(struct tree_folder *folder, gint64 now, GError **error);
 
 /* Who wrote the file, as short names and their values, for a rebuild. May be empty. */
-GHashTable *tree_provenance(struct tree_folder *folder, const char *path, GError **error);
+GHashTable *tree_author_attrs(struct tree_folder *folder, const char *path, GError **error);

@@ -17,7 +17,7 @@ struct delivery *delivery_new(void)
 {
     struct delivery *delivery = g_rc_box_new(struct delivery);
 
-    delivery->offers = g_array_new(FALSE, FALSE, sizeof(struct offer));
+    delivery->integrations = g_array_new(FALSE, FALSE, sizeof(struct integration));
     delivery->answers = g_ptr_array_new_with_free_func(g_free);
     return delivery;
 }
@@ -26,7 +26,7 @@ static void delivery_clear(gpointer data)
 {
     struct delivery *delivery = data;
 
-    g_array_unref(delivery->offers);
+    g_array_unref(delivery->integrations);
     g_ptr_array_unref(delivery->answers);
 }
 

@@ -4,7 +4,7 @@
 G_STATIC_ASSERT(TREE_PIECE_BYTES >= DB_CONTENT_LARGE);
 
 /* The commit that uses the pieces syncs them too. Until then a sweep may collect them. */
-static gboolean store_piece(struct tree *tree, struct tree_head_start *start, const char *data,
+static gboolean store_piece(struct tree *tree, struct tree_large_write *start, const char *data,
                             gsize size)
 {
     g_autoptr(GBytes) piece = g_bytes_new_static(data + start->size, size);
@@ -17,18 +17,18 @@ static gboolean store_piece(struct tree *tree, struct tree_head_start *start, co
     }
     tree->churn += size;
     *start =
-        ok ? (struct tree_head_start){content, start->size + size} : (struct tree_head_start){0};
+        ok ? (struct tree_large_write){content, start->size + size} : (struct tree_large_write){0};
     return ok;
 }
 
-void tree_store_ahead(struct tree_folder *folder, struct tree_head_start *start, const char *data,
+void tree_store_early(struct tree_folder *folder, struct tree_large_write *start, const char *data,
                       gsize size)
 {
     if (size >= start->size + TREE_PIECE_BYTES)
         store_piece(folder->tree, start, data, TREE_PIECE_BYTES);
 }
 
-void tree_store_rest(struct tree_folder *folder, struct tree_head_start *start, GBytes *bytes)
+void tree_store_rest(struct tree_folder *folder, struct tree_large_write *start, GBytes *bytes)
 {
     gsize size;
     const char *data = bytes_data(bytes, &size);

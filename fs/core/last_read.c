@@ -9,7 +9,7 @@
 /* An agent that has ended may be resumed, and a named session never ends. */
 #define KEPT_FOR_IDLE_SESSIONS 8192
 
-void base_clear(struct base *base)
+void base_clear(struct last_read *base)
 {
     bytes_replace(&base->bytes, NULL);
 }
@@ -71,7 +71,8 @@ static gboolean tells_nothing_new(const struct db_base *record, const struct db_
            (record->kind == BASE_READ || last->kind == BASE_SHOWN);
 }
 
-gboolean bases_note_read(const struct tree_call *call, struct tree_reading *reading, GError **error)
+gboolean last_read_note_read(const struct tree_call *call, struct tree_reading *reading,
+                             GError **error)
 {
     g_autoptr(GPtrArray) records = list(call, reading->path, error);
     struct db_base record = describe_read(call->caller, reading->flags);
@@ -107,7 +108,7 @@ static guint find_start(GPtrArray *records, const struct caller *writer, gboolea
     return start;
 }
 
-static gboolean explains_better(GBytes *later, const struct base *base, GBytes *written)
+static gboolean explains_better(GBytes *later, const struct last_read *base, GBytes *written)
 {
     /* A filter may change nothing, but nobody does so by hand: that undoes what came since. */
     if (base->kind != BASE_READ && g_bytes_equal(base->bytes, written))
@@ -118,7 +119,7 @@ static gboolean explains_better(GBytes *later, const struct base *base, GBytes *
 }
 
 static gboolean consider(const struct tree_call *call, const struct db_base *record,
-                         GBytes *written, struct base *base, GError **error)
+                         GBytes *written, struct last_read *base, GError **error)
 {
     if (record->content == base->content)
         return TRUE;
@@ -134,8 +135,8 @@ static gboolean consider(const struct tree_call *call, const struct db_base *rec
     return bytes != NULL;
 }
 
-gboolean bases_choose(const struct tree_call *call, const char *path, const char *history,
-                      GBytes *written, struct base *base, GError **error)
+gboolean last_read_choose(const struct tree_call *call, const char *path, const char *history,
+                          GBytes *written, struct last_read *base, GError **error)
 {
     g_autoptr(GPtrArray) records = list(call, path, error);
     gboolean has_own = FALSE;
@@ -157,8 +158,9 @@ gboolean bases_choose(const struct tree_call *call, const char *path, const char
                                 call->caller->session_id, &base->others_wrote, error);
 }
 
-gboolean bases_note_write(const struct tree_call *call, const char *path, const struct base *base,
-                          GBytes *written, gint64 like, GError **error)
+gboolean last_read_note_write(const struct tree_call *call, const char *path,
+                              const struct last_read *base, GBytes *written, gint64 like,
+                              GError **error)
 {
     struct db_base record = {.kind = BASE_WRITTEN, .process = "", .version = base->version};
 
@@ -174,8 +176,8 @@ gboolean bases_note_write(const struct tree_call *call, const char *path, const 
 }
 
 /* The session knows what it has added to the text that it last wrote or was shown. */
-gboolean bases_note_append(const struct tree_call *call, const char *path, GBytes *appended,
-                           GError **error)
+gboolean last_read_note_append(const struct tree_call *call, const char *path, GBytes *appended,
+                               GError **error)
 {
     g_autoptr(GPtrArray) records = list(call, path, error);
 
@@ -198,10 +200,10 @@ static gboolean is_at_work(struct tree *tree, gint64 id)
     g_autoptr(DbSession) session = NULL;
 
     return !db_session_get(tree->db, id, &session, NULL) ||
-           (session && session->owner && !actor_session_ended(tree, session));
+           (session && session->owner && !sessions_session_ended(tree, session));
 }
 
-gboolean bases_prune(struct tree *tree, GError **error)
+gboolean last_read_prune(struct tree *tree, GError **error)
 {
     g_autoptr(GPtrArray) old = db_base_list_old(tree->db, KEPT_FOR_IDLE_SESSIONS, error);
     gboolean at_work = FALSE;

@@ -1,6 +1,6 @@
 /* Files open for reading, and how much of each has been served. */
-#include "fs/core/sessions.h"
 #include "fs/core/render_cache.h"
+#include "fs/core/sessions.h"
 #include "store/db/version.h"
 
 static gboolean is_same_file(const struct tree_stat *one, const struct tree_stat *other)
@@ -49,7 +49,7 @@ static gboolean prepare(const struct tree_call *call, struct tree_reading *readi
         !find(call, reading, seen, error))
         return FALSE;
     /* A second read, however soon, is made afresh. */
-    memo_drop(call->folder->tree);
+    render_cache_drop(call->folder->tree);
     if (!rules_for(call, reading->path)->open(call, reading, error))
         return FALSE;
     bytes_replace(&reading->item.bytes, item_bytes(call, &reading->item, error));
@@ -136,7 +136,7 @@ void tree_served(struct tree_reading *reading, struct caller *reader, gsize offs
 
     /* A power cut that undoes this leaves a handoff pending, which is the safe side. */
     struct db *db = call_db(&call);
-    if (!actor_meet(call.folder->tree, call.caller, now, &error) ||
+    if (!sessions_register(call.folder->tree, call.caller, now, &error) ||
         !db_begin(db, DB_RELAXED, &error) ||
         !db_end(db,
                 (!started || started(&call, reading, &error)) &&

@@ -1,10 +1,10 @@
 /* The operations of tree.h that change things or look at them: checks, overlays, transactions. */
 #include <stdio.h>
 
-#include "fs/core/sessions.h"
+#include "fs/core/caller_view.h"
 #include "fs/core/files.h"
 #include "fs/core/render_cache.h"
-#include "fs/core/caller_view.h"
+#include "fs/core/sessions.h"
 
 const struct rules *rules_for(const struct tree_call *call, const char *path)
 {
@@ -14,11 +14,11 @@ const struct rules *rules_for(const struct tree_call *call, const char *path)
 static gboolean look_once(const struct tree_call *call, const char *path, struct item *item,
                           GError **error)
 {
-    if (memo_recall(call, path, item))
+    if (render_cache_recall(call, path, item))
         return TRUE;
     if (!rules_for(call, path)->look(call, path, item, error))
         return FALSE;
-    memo_keep(call, path, item);
+    render_cache_keep(call, path, item);
     return TRUE;
 }
 
@@ -27,14 +27,14 @@ gboolean tree_look(const struct tree_call *call, const char *path, struct item *
 {
     g_autoptr(GError) missing = NULL;
 
-    tree_meet(call->folder->tree, call->caller, call->now);
+    tree_register(call->folder->tree, call->caller, call->now);
     if (strlen(path_name(path)) > LIMIT_NAME_BYTES)
         return failure_on(error, ENAMETOOLONG, path);
-    if (overlay_get(call, OVERLAY_ABSENT, path))
+    if (caller_view_get(call, CALLER_VIEW_ABSENT, path))
         return failure_on(error, ENOENT, path);
     if (look_once(call, path, item, &missing) ||
-        (missing->code == ENOENT && overlay_get(call, OVERLAY_ECHO, path)))
-        return overlay_apply_echo(call, path, item, error);
+        (missing->code == ENOENT && caller_view_get(call, CALLER_VIEW_OWN_WRITE, path)))
+        return caller_view_apply_own_write(call, path, item, error);
     g_propagate_error(error, g_steal_pointer(&missing));
     return FALSE;
 }
@@ -56,18 +56,18 @@ gboolean tree_lookup(const struct tree_call *call, const char *path, struct tree
     const struct rules *rules = rules_for(call, path);
     g_auto(Item) item = {0};
 
-    tree_meet(call->folder->tree, call->caller, call->now);
-    if (!rules->outline || overlay_get(call, OVERLAY_ABSENT, path) ||
-        !rules->outline(call, path, &item))
+    tree_register(call->folder->tree, call->caller, call->now);
+    if (!rules->quick_stat || caller_view_get(call, CALLER_VIEW_ABSENT, path) ||
+        !rules->quick_stat(call, path, &item))
         return tree_stat(call, path, stat, error);
     *stat = item.stat;
-    stat->is_outline = TRUE;
+    stat->is_quick = TRUE;
     return TRUE;
 }
 
 gboolean tree_is_common(const struct tree_folder *folder, const char *path)
 {
-    return !path_is_baton(path) && !overlay_veils(folder, path) &&
+    return !path_is_baton(path) && !caller_view_differs(folder, path) &&
            folder->rules->is_common(folder, path);
 }
 
@@ -80,13 +80,13 @@ GBytes *tree_peek(const struct tree_call *call, const char *path, GError **error
 
 GPtrArray *tree_list(const struct tree_call *call, const char *path, GError **error)
 {
-    tree_meet(call->folder->tree, call->caller, call->now);
+    tree_register(call->folder->tree, call->caller, call->now);
 
     GPtrArray *names = rules_for(call, path)->list(call, path, error);
     for (guint i = names ? names->len : 0; i > 0; i--) {
         g_autofree char *child = path_join(path, ((struct tree_name *)names->pdata[i - 1])->name);
 
-        if (overlay_get(call, OVERLAY_ABSENT, child))
+        if (caller_view_get(call, CALLER_VIEW_ABSENT, child))
             g_ptr_array_remove_index(names, i - 1);
     }
     return names;
@@ -98,7 +98,7 @@ gboolean tree_may_write(const struct tree_call *call, const char *path, GError *
 
     return (!rules->may_write || rules->may_write(call, path, error)) &&
            files_check_path(path, error) &&
-           actor_meet(call->folder->tree, call->caller, call->now, error);
+           sessions_register(call->folder->tree, call->caller, call->now, error);
 }
 
 gboolean tree_may_add(const struct tree_folder *folder, const char *path, const char *data,
@@ -107,13 +107,13 @@ gboolean tree_may_add(const struct tree_folder *folder, const char *path, const 
     return !folder->rules->may_add || folder->rules->may_add(path, data, size, lines, error);
 }
 
-gboolean tree_vet(const struct tree_call *call, const char *path, GBytes *before,
-                  const struct tree_change *piece, GError **error)
+gboolean tree_check_write(const struct tree_call *call, const char *path, GBytes *before,
+                          const struct tree_change *piece, GError **error)
 {
     const struct rules *rules = rules_for(call, path);
 
-    return !rules->vet ||
-           (tree_may_write(call, path, error) && rules->vet(call, path, before, piece, error));
+    return !rules->check_write || (tree_may_write(call, path, error) &&
+                                   rules->check_write(call, path, before, piece, error));
 }
 
 static gboolean begin(const struct tree_call *call, const char *path, enum db_durability durability,
@@ -125,8 +125,8 @@ static gboolean begin(const struct tree_call *call, const char *path, enum db_du
 /* What a session has changed, it must see as it now is. */
 static void unveil(const struct tree_call *call, const char *path)
 {
-    overlay_clear(call, OVERLAY_ECHO, path);
-    overlay_clear(call, OVERLAY_ABSENT, path);
+    caller_view_clear(call, CALLER_VIEW_OWN_WRITE, path);
+    caller_view_clear(call, CALLER_VIEW_ABSENT, path);
 }
 
 gboolean tree_create(const struct tree_call *call, const char *path, guint32 mode,
@@ -147,9 +147,9 @@ gboolean tree_write(const struct tree_call *call, const char *path,
 {
     if (!begin(call, path, DB_DURABLE, error))
         return FALSE;
-    overlay_clear(call, OVERLAY_ABSENT, path);
+    caller_view_clear(call, CALLER_VIEW_ABSENT, path);
     if (!rules_for(call, path)->is_generated(call, path) || change->append)
-        overlay_clear(call, OVERLAY_ECHO, path);
+        caller_view_clear(call, CALLER_VIEW_OWN_WRITE, path);
     return db_end(call_db(call), rules_for(call, path)->write(call, path, change, error), error);
 }
 
@@ -198,7 +198,7 @@ gboolean tree_remove(const struct tree_call *call, const char *path, GError **er
     gboolean ok = rules_for(call, path)->remove(call, path, error);
     unveil(call, path);
     if (generated)
-        overlay_hide(call, path);
+        caller_view_hide(call, path);
     return db_end(call_db(call), ok, error);
 }
 
@@ -213,7 +213,7 @@ static gboolean copy_away(const struct tree_call *call, const char *from, const 
 
     if (!bytes || !rules_for(call, to)->write(call, to, &change, error))
         return FALSE;
-    overlay_hide(call, from);
+    caller_view_hide(call, from);
     return TRUE;
 }
 
@@ -231,14 +231,14 @@ static gboolean rename_within(const struct tree_call *call, const char *from, co
         return failure_on(error, EEXIST, to);
     if ((flags & RENAME_EXCHANGE) && (generated || onto_generated || rules != call->folder->rules))
         return failure(error, EINVAL, "a generated file cannot be exchanged");
-    overlay_clear(call, OVERLAY_ABSENT, to);
+    caller_view_clear(call, CALLER_VIEW_ABSENT, to);
     if (!onto_generated)
-        overlay_clear(call, OVERLAY_ECHO, to);
+        caller_view_clear(call, CALLER_VIEW_OWN_WRITE, to);
 
     gboolean ok = flags & RENAME_EXCHANGE ? files_exchange(call, from, to, error)
                   : generated             ? copy_away(call, from, to, error)
                                           : rules->rename(call, from, to, error);
-    overlay_clear(call, OVERLAY_ECHO, from);
+    caller_view_clear(call, CALLER_VIEW_OWN_WRITE, from);
     return ok;
 }
 

@@ -9,13 +9,13 @@ struct preparation {
     struct caller *caller;
     gint64 now;
     enum tree_intent intent;
-    struct inquiry *inquiry; /* or NULL */
+    struct repo_query *repo_query; /* or NULL */
     guint waits;
     tree_ready_func done;
     gpointer data;
 };
 
-static struct inquiry **slot_of(struct caller *caller, enum tree_intent intent)
+static struct repo_query **slot_of(struct caller *caller, enum tree_intent intent)
 {
     return intent == TREE_TO_READ ? &caller->for_reading : &caller->for_writing;
 }
@@ -26,12 +26,12 @@ static void end_wait(gpointer data)
 
     if (--p->waits > 0)
         return;
-    if (p->inquiry) {
-        inquiry_unref(*slot_of(p->caller, p->intent));
-        *slot_of(p->caller, p->intent) = p->inquiry;
+    if (p->repo_query) {
+        repo_query_unref(*slot_of(p->caller, p->intent));
+        *slot_of(p->caller, p->intent) = p->repo_query;
     }
     FOR_FEATURES (feature, p->tree, take_answers)
-        (*feature)->take_answers(p->tree, p->caller, p->inquiry, p->now);
+        (*feature)->take_answers(p->tree, p->caller, p->repo_query, p->now);
     p->done(p->data);
     caller_unref(p->caller);
     g_free(p);
@@ -41,10 +41,10 @@ static void end_wait(gpointer data)
  * NULL if there is nothing new to ask. A caller is resolved afresh for each process, each write and
  * each half second, so what it has been told is recent, and its stat and its read agree.
  */
-static struct inquiry *compose(const struct tree_call *call, const char *path,
-                               enum tree_intent intent, ask_func ask)
+static struct repo_query *compose(const struct tree_call *call, const char *path,
+                                  enum tree_intent intent, ask_func ask)
 {
-    const struct inquiry *last = *slot_of(call->caller, intent);
+    const struct repo_query *last = *slot_of(call->caller, intent);
     gint64 version = 0;
 
     db_version_newest(call_db(call), &version, NULL);
@@ -54,41 +54,41 @@ static struct inquiry *compose(const struct tree_call *call, const char *path,
     if (last && g_str_equal(last->subject, subject))
         return NULL;
 
-    g_autoptr(Inquiry) inquiry = inquiry_new(call->caller->place, subject);
+    g_autoptr(RepoQuery) repo_query = repo_query_new(call->caller->checkout, subject);
     /* The request itself will meet the same failure, and report it. */
-    if (!ask(call, path, inquiry, NULL))
+    if (!ask(call, path, repo_query, NULL))
         return NULL;
     FOR_FEATURES (feature, call->folder->tree, add_questions)
-        if (!(*feature)->add_questions(call, inquiry, NULL))
+        if (!(*feature)->add_questions(call, repo_query, NULL))
             return NULL;
-    return inquiry_is_empty(inquiry) ? NULL : g_steal_pointer(&inquiry);
+    return repo_query_is_empty(repo_query) ? NULL : g_steal_pointer(&repo_query);
 }
 
-gboolean tree_prepare(const struct tree_call *call, const char *path, enum tree_intent intent,
-                      tree_ready_func done, gpointer data)
+gboolean tree_prefetch(const struct tree_call *call, const char *path, enum tree_intent intent,
+                       tree_ready_func done, gpointer data)
 {
     struct tree *tree = call->folder->tree;
     const struct rules *rules = rules_for(call, path);
     struct needs needs = rules->needs ? rules->needs(path, intent) : (struct needs){0};
     struct tree_call there;
 
-    if (!call->caller->place || (!needs.ask && !needs.memory))
+    if (!call->caller->checkout || (!needs.ask && !needs.memory))
         return FALSE;
-    tree_meet(tree, call->caller, call->now);
+    tree_register(tree, call->caller, call->now);
 
-    struct inquiry *inquiry = needs.ask ? compose(call, path, intent, needs.ask) : NULL;
+    struct repo_query *repo_query = needs.ask ? compose(call, path, intent, needs.ask) : NULL;
     gboolean lacks_memory = needs.memory && !project_enter_memory(call, &there, NULL);
-    if (!inquiry && !lacks_memory)
+    if (!repo_query && !lacks_memory)
         return FALSE;
 
     struct preparation *p = g_new(struct preparation, 1);
-    *p = (struct preparation){tree,      caller_ref(call->caller),
-                              call->now, intent,
-                              inquiry,   (inquiry ? 1 : 0) + (lacks_memory ? 1 : 0),
-                              done,      data};
-    if (inquiry)
-        tree->host.inquire(inquiry, end_wait, p, tree->host.data);
+    *p = (struct preparation){tree,       caller_ref(call->caller),
+                              call->now,  intent,
+                              repo_query, (repo_query ? 1 : 0) + (lacks_memory ? 1 : 0),
+                              done,       data};
+    if (repo_query)
+        tree->host.inquire(repo_query, end_wait, p, tree->host.data);
     if (lacks_memory)
-        tree->host.serve_memory(call->caller->place->main_root, end_wait, p, tree->host.data);
+        tree->host.serve_memory(call->caller->checkout->main_root, end_wait, p, tree->host.data);
     return TRUE;
 }

@@ -7,7 +7,7 @@
 
 const char *project_name(const struct tree_call *call)
 {
-    return call->caller->place ? call->caller->place->name : "this session (no project)";
+    return call->caller->checkout ? call->caller->checkout->name : "this session (no project)";
 }
 
 struct tree_folder *project_first_handoffs(const struct tree *tree)
@@ -46,9 +46,9 @@ gboolean project_in_handoffs(const struct tree_call *call, struct tree_call *the
 gboolean project_in_memory(const struct tree_call *call, struct tree_call *there)
 {
     const struct tree *tree = call->folder->tree;
-    const struct place *place = call->caller->place;
+    const struct checkout *checkout = call->caller->checkout;
     g_autofree char *path =
-        place ? tree->host.memory_folder(place->main_root, FALSE, tree->host.data) : NULL;
+        checkout ? tree->host.memory_folder(checkout->main_root, FALSE, tree->host.data) : NULL;
 
     *there = *call;
     for (guint i = 0; path && i < tree->folders->len; i++) {

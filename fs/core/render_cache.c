@@ -4,9 +4,9 @@
 #define LIFETIME (SECOND / 10)
 #define MAX_BYTES (1 << 20)
 
-struct memo {
+struct render_cache {
     struct caller *caller;
-    struct inquiry *inquiry; /* what the caller had been told, or NULL */
+    struct repo_query *repo_query; /* what the caller had been told, or NULL */
     gint64 folder;
     char *path;
     gint64 time, store_changes;
@@ -21,31 +21,31 @@ static void copy_item(struct item *to, const struct item *from)
     to->delivery = from->delivery ? g_rc_box_acquire(from->delivery) : NULL;
 }
 
-void memo_drop(struct tree *tree)
+void render_cache_drop(struct tree *tree)
 {
-    g_autofree struct memo *memo = g_steal_pointer(&tree->memo);
+    g_autofree struct render_cache *memo = g_steal_pointer(&tree->memo);
 
     if (!memo)
         return;
     caller_unref(memo->caller);
-    inquiry_unref(memo->inquiry);
+    repo_query_unref(memo->repo_query);
     g_free(memo->path);
     item_clear(&memo->item);
 }
 
-void memo_keep(const struct tree_call *call, const char *path, const struct item *item)
+void render_cache_keep(const struct tree_call *call, const char *path, const struct item *item)
 {
     struct tree *tree = call->folder->tree;
-    struct inquiry *inquiry = call->caller->for_reading;
+    struct repo_query *repo_query = call->caller->for_reading;
 
     if (item->stat.nature != TREE_PERSONAL || !S_ISREG(item->stat.mode) || !item->bytes ||
         item->stat.size > MAX_BYTES)
         return;
-    memo_drop(tree);
-    tree->memo = g_new(struct memo, 1);
-    *tree->memo = (struct memo){
+    render_cache_drop(tree);
+    tree->memo = g_new(struct render_cache, 1);
+    *tree->memo = (struct render_cache){
         .caller = caller_ref(call->caller),
-        .inquiry = inquiry ? inquiry_ref(inquiry) : NULL,
+        .repo_query = repo_query ? repo_query_ref(repo_query) : NULL,
         .folder = call->folder->id,
         .path = g_strdup(path),
         .time = call->now,
@@ -54,11 +54,11 @@ void memo_keep(const struct tree_call *call, const char *path, const struct item
     copy_item(&tree->memo->item, item);
 }
 
-gboolean memo_recall(const struct tree_call *call, const char *path, struct item *item)
+gboolean render_cache_recall(const struct tree_call *call, const char *path, struct item *item)
 {
-    const struct memo *memo = call->folder->tree->memo;
+    const struct render_cache *memo = call->folder->tree->memo;
 
-    if (!memo || memo->caller != call->caller || memo->inquiry != call->caller->for_reading ||
+    if (!memo || memo->caller != call->caller || memo->repo_query != call->caller->for_reading ||
         memo->folder != call->folder->id || !g_str_equal(memo->path, path) ||
         call->now < memo->time || call->now > memo->time + LIFETIME ||
         memo->store_changes != db_changes(call_db(call)))

@@ -6,9 +6,9 @@
 
 #include "fs/core/rules.h"
 
-void memo_keep(const struct tree_call *call, const char *path, const struct item *item);
+void render_cache_keep(const struct tree_call *call, const char *path, const struct item *item);
 
 /* Fills the item if the memo is of this caller and this path, and still holds. */
-gboolean memo_recall(const struct tree_call *call, const char *path, struct item *item);
+gboolean render_cache_recall(const struct tree_call *call, const char *path, struct item *item);
 
-void memo_drop(struct tree *tree);
+void render_cache_drop(struct tree *tree);

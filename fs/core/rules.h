@@ -27,10 +27,10 @@ struct tree {
     const struct feature *const *features; /* ends with NULL */
     const struct rules *view_rules;        /* those for .baton */
     GPtrArray *folders;
-    struct caller *nobody; /* acts for the plain copy and for upkeep */
-    gint64 serial;         /* makes the generations of what has no stored one */
-    GData *caches;         /* the features', by name; any may be dropped between calls */
-    struct memo *memo;     /* or NULL */
+    struct caller *nobody;     /* acts for the plain copy and for upkeep */
+    gint64 serial;             /* makes the generations of what has no stored one */
+    GData *caches;             /* the features', by name; any may be dropped between calls */
+    struct render_cache *memo; /* or NULL */
 
     gint64 change_time; /* the last change that upkeep has not followed, or 0 */
     gint64 sweep_time;
@@ -43,20 +43,20 @@ struct tree_folder {
     char *path;
     enum folder_kind kind;
     const struct rules *rules;
-    GHashTable *overlays; /* see caller_view.h */
-    gpointer state;       /* the rules' own */
+    GHashTable *caller_views; /* see caller_view.h */
+    gpointer state;           /* the rules' own */
 };
 
 /* A handoff as one reading saw it. */
-struct offer {
+struct integration {
     gint64 entry, content;
     gboolean again; /* it was consumed already */
 };
 
 /* What a text of latest.md says that it delivers. Reference-counted. */
 struct delivery {
-    GArray *offers;     /* struct offer */
-    GPtrArray *answers; /* their keys */
+    GArray *integrations; /* struct integration */
+    GPtrArray *answers;   /* their keys */
 };
 
 struct delivery *delivery_new(void);
@@ -113,8 +113,8 @@ struct tree_reading {
 };
 
 /* Adds to the inquiry what the path needs to know of the caller's project. */
-typedef gboolean ask_func(const struct tree_call *call, const char *path, struct inquiry *inquiry,
-                          GError **error);
+typedef gboolean ask_func(const struct tree_call *call, const char *path,
+                          struct repo_query *repo_query, GError **error);
 
 struct needs {
     ask_func *ask;   /* or NULL */
@@ -132,11 +132,11 @@ struct rules {
     GPtrArray *(*list)(const struct tree_call *call, const char *path, GError **error);
 
     /* These four are optional. The first is for tree_lookup(), and may decline with FALSE. */
-    gboolean (*outline)(const struct tree_call *call, const char *path, struct item *item);
+    gboolean (*quick_stat)(const struct tree_call *call, const char *path, struct item *item);
     struct needs (*needs)(const char *path, enum tree_intent intent);
     gboolean (*may_write)(const struct tree_call *call, const char *path, GError **error);
-    gboolean (*vet)(const struct tree_call *call, const char *path, GBytes *before,
-                    const struct tree_change *piece, GError **error);
+    gboolean (*check_write)(const struct tree_call *call, const char *path, GBytes *before,
+                            const struct tree_change *piece, GError **error);
 
     reading_func open; /* the item is what look() gave, and may be replaced */
     gboolean (*create)(const struct tree_call *call, const char *path, guint32 mode,

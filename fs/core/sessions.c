@@ -15,30 +15,30 @@ static void set_text(char **field, const char *text, gboolean *changed)
     *changed = TRUE;
 }
 
-gboolean actor_checkout_exists(struct tree *tree, const struct db_checkout *checkout)
+gboolean sessions_checkout_exists(struct tree *tree, const struct db_checkout *checkout)
 {
     gboolean unknown = FALSE;
     /* One of another machine has no path here. */
-    g_autoptr(Place) place = *checkout->root == '/'
-                                 ? tree->host.locate(checkout->root, &unknown, tree->host.data)
-                                 : NULL;
+    g_autoptr(Checkout) found = *checkout->root == '/'
+                                    ? tree->host.locate(checkout->root, &unknown, tree->host.data)
+                                    : NULL;
 
-    return unknown || (place && g_str_equal(place->checkout, checkout->key));
+    return unknown || (found && g_str_equal(found->key, checkout->key));
 }
 
 /* A move to another filesystem changes a checkout's key, but not its name or its birthmark. */
-static gboolean find_moved(struct tree *tree, const struct place *place, struct db_checkout **moved,
-                           GError **error)
+static gboolean find_moved(struct tree *tree, const struct checkout *checkout,
+                           struct db_checkout **moved, GError **error)
 {
     g_autoptr(GPtrArray) known = db_checkout_list(tree->db, error);
 
-    for (guint i = 0; known && place->birthmark && i < known->len; i++) {
+    for (guint i = 0; known && checkout->reflog_hash && i < known->len; i++) {
         const struct db_checkout *old = known->pdata[i];
 
-        if (g_strcmp0(old->birthmark, place->birthmark) == 0 &&
-            !g_str_equal(old->root, place->root) &&
-            g_str_equal(path_name(old->root), path_name(place->root)) &&
-            !actor_checkout_exists(tree, old)) {
+        if (g_strcmp0(old->reflog_hash, checkout->reflog_hash) == 0 &&
+            !g_str_equal(old->root, checkout->root) &&
+            g_str_equal(path_name(old->root), path_name(checkout->root)) &&
+            !sessions_checkout_exists(tree, old)) {
             *moved = g_ptr_array_steal_index(known, i);
             break;
         }
@@ -60,30 +60,30 @@ static gboolean note_move(struct tree *tree, struct db_checkout *checkout, GErro
     return TRUE;
 }
 
-gint64 actor_checkout(struct tree *tree, const struct place *place, GError **error)
+gint64 sessions_checkout(struct tree *tree, const struct checkout *here, GError **error)
 {
     g_autoptr(DbCheckout) checkout = NULL;
     gboolean changed = FALSE;
 
-    if (!db_checkout_find(tree->db, place->checkout, &checkout, error) ||
-        (!checkout && !find_moved(tree, place, &checkout, error)))
+    if (!db_checkout_find(tree->db, here->key, &checkout, error) ||
+        (!checkout && !find_moved(tree, here, &checkout, error)))
         return 0;
     if (!checkout)
         checkout = g_new0(struct db_checkout, 1);
-    else if (!g_str_equal(checkout->main_root, place->main_root) &&
+    else if (!g_str_equal(checkout->main_root, here->main_root) &&
              !note_move(tree, checkout, error))
         return 0;
-    if (checkout->id && !g_str_equal(checkout->project, place->project) &&
+    if (checkout->id && !g_str_equal(checkout->project, here->project) &&
         !db_former_project_add(tree->db, checkout->id, checkout->project, error))
         return 0;
-    checkout->is_git = place->is_git;
-    set_text(&checkout->key, place->checkout, &changed);
-    set_text(&checkout->project, place->project, &changed);
-    set_text(&checkout->alias, place->alias, &changed);
-    set_text(&checkout->name, place->name, &changed);
-    set_text(&checkout->root, place->root, &changed);
-    set_text(&checkout->main_root, place->main_root, &changed);
-    set_text(&checkout->birthmark, place->birthmark, &changed);
+    checkout->is_git = here->is_git;
+    set_text(&checkout->key, here->key, &changed);
+    set_text(&checkout->project, here->project, &changed);
+    set_text(&checkout->alias, here->alias, &changed);
+    set_text(&checkout->name, here->name, &changed);
+    set_text(&checkout->root, here->root, &changed);
+    set_text(&checkout->main_root, here->main_root, &changed);
+    set_text(&checkout->reflog_hash, here->reflog_hash, &changed);
     if (changed && tree->host.found_checkout)
         tree->host.found_checkout(tree->host.data);
     return !changed || db_checkout_save(tree->db, checkout, error) ? checkout->id : 0;
@@ -157,13 +157,13 @@ static gboolean meet_session(struct tree *tree, struct caller *caller, gint64 no
     return TRUE;
 }
 
-gboolean actor_note_visit(struct tree *tree, const struct caller *caller, gint64 now,
-                          GError **error)
+gboolean sessions_note_visit(struct tree *tree, const struct caller *caller, gint64 now,
+                             GError **error)
 {
-    const struct place *place = caller->place;
+    const struct checkout *checkout = caller->checkout;
 
-    return !place || !place->is_git ||
-           db_visit_note(tree->db, caller->session_id, caller->checkout_id, place->commit, now,
+    return !checkout || !checkout->is_git ||
+           db_visit_note(tree->db, caller->session_id, caller->checkout_id, checkout->commit, now,
                          error);
 }
 
@@ -175,11 +175,11 @@ static gboolean meet(struct tree *tree, struct caller *caller, gint64 now, GErro
     FOR_FEATURES (feature, tree, session_seen)
         if (!(*feature)->session_seen(tree, caller, now, error))
             return FALSE;
-    if (!caller->place)
+    if (!caller->checkout)
         return TRUE;
-    caller->checkout_id = actor_checkout(tree, caller->place, error);
+    caller->checkout_id = sessions_checkout(tree, caller->checkout, error);
     return caller->checkout_id &&
-           (caller->kind != SESSION_AGENT || actor_note_visit(tree, caller, now, error));
+           (caller->kind != SESSION_AGENT || sessions_note_visit(tree, caller, now, error));
 }
 
 /* A job can outlast the provisional session that it was met in. */
@@ -191,7 +191,7 @@ static gboolean was_absorbed(struct tree *tree, const struct caller *caller)
            !session;
 }
 
-gboolean actor_meet(struct tree *tree, struct caller *caller, gint64 now, GError **error)
+gboolean sessions_register(struct tree *tree, struct caller *caller, gint64 now, GError **error)
 {
     if (caller->met && !was_absorbed(tree, caller))
         return TRUE;
@@ -202,29 +202,29 @@ gboolean actor_meet(struct tree *tree, struct caller *caller, gint64 now, GError
     return caller->met;
 }
 
-void tree_meet(struct tree *tree, struct caller *caller, gint64 now)
+void tree_register(struct tree *tree, struct caller *caller, gint64 now)
 {
     /* Reading goes on while the disk is full; a change meets the caller again and is refused. */
-    actor_meet(tree, caller, now, NULL);
+    sessions_register(tree, caller, now, NULL);
 }
 
-gboolean actor_origin(const struct tree_call *call, gint64 *origin, GError **error)
+gboolean sessions_origin(const struct tree_call *call, gint64 *origin, GError **error)
 {
     const struct caller *caller = call->caller;
-    const struct place *place = caller->place;
+    const struct checkout *checkout = caller->checkout;
 
     *origin = 0;
     if (caller == call->folder->tree->nobody)
         return TRUE;
 
-    g_autofree char *uncommitted = work_encode(inquiry_work(caller->for_writing));
+    g_autofree char *uncommitted = uncommitted_encode(repo_query_work(caller->for_writing));
     *origin = db_origin_ensure_with(call_db(call), caller->session_id, caller->checkout_id,
-                                    place ? place->branch : NULL, place ? place->commit : NULL,
-                                    uncommitted, error);
+                                    checkout ? checkout->branch : NULL,
+                                    checkout ? checkout->commit : NULL, uncommitted, error);
     return *origin != 0;
 }
 
-gboolean actor_session_ended(struct tree *tree, const struct db_session *session)
+gboolean sessions_session_ended(struct tree *tree, const struct db_session *session)
 {
     g_autoptr(DbSession) current = NULL;
 
@@ -236,25 +236,25 @@ gboolean actor_session_ended(struct tree *tree, const struct db_session *session
            current->id != session->id;
 }
 
-gboolean actor_session_is_over(struct tree *tree, gint64 id)
+gboolean sessions_session_is_over(struct tree *tree, gint64 id)
 {
     g_autoptr(DbSession) session = NULL;
 
     return db_session_get(tree->db, id, &session, NULL) &&
-           (!session || actor_session_ended(tree, session));
+           (!session || sessions_session_ended(tree, session));
 }
 
-char *actor_name(int kind, const char *label, gint64 id)
+char *sessions_name(int kind, const char *label, gint64 id)
 {
     return kind == SESSION_NAMED ? g_strdup(label)
                                  : g_strdup_printf("%s session %" G_GINT64_FORMAT, label, id);
 }
 
-char *actor_name_of(struct tree *tree, gint64 id, GError **error)
+char *sessions_name_of(struct tree *tree, gint64 id, GError **error)
 {
     g_autoptr(DbSession) session = NULL;
 
     if (!db_session_get(tree->db, id, &session, error))
         return NULL;
-    return session ? actor_name(session->kind, session->label, id) : g_strdup("someone");
+    return session ? sessions_name(session->kind, session->label, id) : g_strdup("someone");
 }

@@ -1,9 +1,9 @@
 /* The tree's life, its folders, and what it does between requests. */
-#include "fs/core/last_read.h"
+#include "fs/core/caller_view.h"
 #include "fs/core/feature.h"
 #include "fs/core/files.h"
+#include "fs/core/last_read.h"
 #include "fs/core/render_cache.h"
-#include "fs/core/caller_view.h"
 #include "store/db/session.h"
 
 #define SWEEP_INTERVAL (60 * MINUTE)
@@ -14,7 +14,7 @@ static void folder_free(gpointer data)
 {
     struct tree_folder *folder = data;
 
-    g_hash_table_unref(folder->overlays);
+    g_hash_table_unref(folder->caller_views);
     if (folder->state)
         folder->rules->detach(folder);
     g_free(folder->path);
@@ -56,7 +56,7 @@ void tree_free(struct tree *tree)
     g_ptr_array_unref(tree->folders);
     caller_unref(tree->nobody);
     g_datalist_clear(&tree->caches);
-    memo_drop(tree);
+    render_cache_drop(tree);
     g_free(tree);
 }
 
@@ -87,7 +87,7 @@ struct tree_folder *tree_attach(struct tree *tree, const char *path, enum folder
     folder->kind = kind;
     FOR_FEATURES (feature, tree, rules)
         folder->rules = (*feature)->kind == kind ? (*feature)->rules : folder->rules;
-    folder->overlays = overlay_table_new();
+    folder->caller_views = caller_view_table_new();
     if (!db_begin(tree->db, DB_RELAXED, error) ||
         !db_end(tree->db, furnish(folder, error), error)) {
         folder_free(folder);
@@ -152,7 +152,8 @@ static gboolean sweep(struct tree *tree, gint64 now, GError **error)
         if (!(*feature)->sweep(tree, now, error))
             return FALSE;
     return (!history || db_version_thin(tree->db, now - history, error)) &&
-           bases_prune(tree, error) && db_session_prune(tree->db, now - IDLE_SESSION_AGE, error) &&
+           last_read_prune(tree, error) &&
+           db_session_prune(tree->db, now - IDLE_SESSION_AGE, error) &&
            db_content_collect(tree->db, error);
 }
 
@@ -186,7 +187,7 @@ void tree_tick(struct tree *tree, gint64 now)
     for (guint i = 0; i < tree->folders->len; i++) {
         struct tree_folder *folder = tree->folders->pdata[i];
 
-        overlay_expire(folder, now);
+        caller_view_expire(folder, now);
         if (!tree_settle(folder, FALSE, now, &error))
             g_warning("cannot update the index of %s: %s", folder->path, error->message);
         g_clear_error(&error);

@@ -39,7 +39,7 @@ struct tree_host {
     const char *home;
     gboolean (*is_running)(const char *process);
     /* As resolver_locate(). */
-    struct place *(*locate)(const char *path, gboolean *unknown, gpointer data);
+    struct checkout *(*locate)(const char *path, gboolean *unknown, gpointer data);
     /* The path of the memory folder for a project's main root; made soon after, if `create`. */
     char *(*memory_folder)(const char *main_root, gboolean create, gpointer data);
     /* Asks for tree_tick() at `time` or soon after. An earlier request stands. */
@@ -49,7 +49,7 @@ struct tree_host {
     /* Whether changes to the folder at this path reach its plain copy. */
     gboolean (*is_served)(const char *path, gpointer data);
     /* These two call `done` once, later, and within a few seconds whether or not they succeed. */
-    void (*inquire)(struct inquiry *inquiry, tree_ready_func done, gpointer done_data,
+    void (*inquire)(struct repo_query *repo_query, tree_ready_func done, gpointer done_data,
                     gpointer data);
     void (*serve_memory)(const char *main_root, tree_ready_func done, gpointer done_data,
                          gpointer data);
@@ -86,7 +86,7 @@ void tree_tick(struct tree *tree, gint64 now);
 gboolean tree_settle(struct tree_folder *folder, gboolean final, gint64 now, GError **error);
 
 /* Notes that a session exists. Operations do so themselves; this times a /clear exactly. */
-void tree_meet(struct tree *tree, struct caller *caller, gint64 now);
+void tree_register(struct tree *tree, struct caller *caller, gint64 now);
 
 /* One request. */
 struct tree_call {
@@ -105,8 +105,8 @@ enum tree_intent {
  * an open or a write of `path`. If it returns TRUE, wait until it calls `done`. Without it, a read
  * still works, and leaves out what was not found out.
  */
-gboolean tree_prepare(const struct tree_call *call, const char *path, enum tree_intent intent,
-                      tree_ready_func done, gpointer data);
+gboolean tree_prefetch(const struct tree_call *call, const char *path, enum tree_intent intent,
+                       tree_ready_func done, gpointer data);
 
 enum tree_nature {
     TREE_STORED,   /* the bytes of one (inode, generation) only ever grow at their end */
@@ -119,8 +119,8 @@ struct tree_stat {
     enum tree_nature nature;
     guint32 mode; /* with the S_IF* bits */
     gint64 size, mtime, ctime;
-    gint64 content;      /* for tree_open() */
-    gboolean is_outline; /* the size and the times are not known */
+    gint64 content;    /* for tree_open() */
+    gboolean is_quick; /* the size and the times are not known */
 };
 
 gboolean tree_stat(const struct tree_call *call, const char *path, struct tree_stat *stat,
@@ -200,8 +200,8 @@ struct tree_change {
  * Shows the tree a piece that is to follow the bytes `before` in a draft. This is where a write to
  * a view is refused, and where a claim is taken.
  */
-gboolean tree_vet(const struct tree_call *call, const char *path, GBytes *before,
-                  const struct tree_change *piece, GError **error);
+gboolean tree_check_write(const struct tree_call *call, const char *path, GBytes *before,
+                          const struct tree_change *piece, GError **error);
 
 /* A finished draft. If the file has gone meanwhile, it is made again. */
 gboolean tree_write(const struct tree_call *call, const char *path,
@@ -212,7 +212,7 @@ gboolean tree_write(const struct tree_call *call, const char *path,
  * piece at a time. Zero this whenever bytes within `size` change. Nothing here can fail: what was
  * not stored ahead is stored by tree_write().
  */
-struct tree_head_start {
+struct tree_large_write {
     gint64 content;
     gsize size;
 };
@@ -220,11 +220,11 @@ struct tree_head_start {
 #define TREE_PIECE_BYTES ((gsize)2 << 20)
 
 /* Call as the draft grows, with all of it. */
-void tree_store_ahead(struct tree_folder *folder, struct tree_head_start *start, const char *data,
+void tree_store_early(struct tree_folder *folder, struct tree_large_write *start, const char *data,
                       gsize size);
 
 /* Call with the very bytes that go to tree_write() or tree_abandon(), just before. */
-void tree_store_rest(struct tree_folder *folder, struct tree_head_start *start, GBytes *bytes);
+void tree_store_rest(struct tree_folder *folder, struct tree_large_write *start, GBytes *bytes);
 
 /* A draft that must not become the file. The history keeps it. Logs its failure. */
 void tree_abandon(const struct tree_call *call, const char *path, GBytes *bytes);

@@ -5,21 +5,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "fs/control/socket.h"
 #include "fs/config/datadir.h"
-#include "store/os/fusermount.h"
+#include "fs/control/socket.h"
 #include "fs/daemon/log.h"
-#include "store/os/service.h"
 #include "fs/daemon/supervisor.h"
 #include "store/base/quit.h"
 #include "store/db/plain.h"
+#include "store/os/fusermount.h"
+#include "store/os/service.h"
 #include "store/plain/file.h"
 
 /* Or the next server would find the new folder empty, and refill it. One that is running knows. */
 static void note_removed(const struct paths *paths, const char *path)
 {
     g_autofree char *real = paths_resolve_partly(path);
-    g_auto(PlainFd) lock = access(paths->store, F_OK) == 0 ? datadir_lock(paths, NULL) : -1;
+    g_auto(Fd) lock = access(paths->store, F_OK) == 0 ? datadir_lock(paths, NULL) : -1;
     g_autoptr(Db) db = lock >= 0 ? db_open(paths->store, DB_WRITE, NULL) : NULL;
     gint64 id;
 
@@ -109,7 +109,7 @@ static G_NORETURN void become_daemon(struct settings *settings, int lock, int li
         !freopen("/dev/null", "w", stdout) || chdir("/") != 0)
         _exit(EXIT_FAILURE);
     close_inherited(lock, listener);
-    notify_forget();
+    service_forget();
     log_everything();
     quit(supervisor_run(settings, listener) ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -5,10 +5,10 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "fs/control/socket.h"
 #include "fs/config/datadir.h"
-#include "store/os/service.h"
 #include "fs/control/dispatch.h"
+#include "fs/control/socket.h"
+#include "store/os/service.h"
 
 /* Each worker would get its own, and malloc_trim() does not shrink the top of those. */
 #define MAX_ARENAS 2
@@ -97,7 +97,7 @@ static void on_request(struct control_call *call, json_t *request, struct peer p
 static enum server_status status_at_end(const struct engine *engine)
 {
     for (guint i = 0; i < engine->folders->len; i++) {
-        const struct folder *folder = engine->folders->pdata[i];
+        const struct served_folder *folder = engine->folders->pdata[i];
 
         if (folder->behind || folder->stuck)
             return SERVER_INCOMPLETE;
@@ -108,7 +108,7 @@ static enum server_status status_at_end(const struct engine *engine)
 static void on_first_settled(gpointer data)
 {
     sync_start(((struct engine *)data)->sync);
-    notify_ready();
+    service_ready();
 }
 
 static enum server_status serve(struct engine *engine, int listener, struct pulse *pulse)

@@ -9,10 +9,10 @@
 #include <unistd.h>
 
 #include "fs/config/datadir.h"
-#include "store/os/fusermount.h"
 #include "fs/daemon/log.h"
 #include "fs/daemon/server.h"
 #include "store/base/quit.h"
+#include "store/os/fusermount.h"
 
 /*
  * Silence is counted in waits that ran out and not by the clock, so time during which both

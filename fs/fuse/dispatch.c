@@ -144,11 +144,11 @@ static void prepare(struct dispatch *dispatch, struct fuse_in_header *request,
                     struct caller *caller)
 {
     enum tree_intent intent;
-    g_autofree char *path = subject_of(dispatch->mount, request, caller, &intent);
+    g_autofree char *path = request_path_of(dispatch->mount, request, caller, &intent);
     if (path) {
         struct tree_call call = mount_call(dispatch->mount, caller);
         struct parked *parked = park(dispatch, request, caller);
-        if (tree_prepare(&call, path, intent, on_prepared, parked)) {
+        if (tree_prefetch(&call, path, intent, on_prepared, parked)) {
             g_queue_push_tail(&dispatch->waiting, parked);
             return;
         }
@@ -175,7 +175,7 @@ static void proceed(struct dispatch *dispatch, struct fuse_in_header *request,
     struct resolver *resolver = dispatch->mount->setup.resolver;
     pid_t thread = (pid_t)request->pid;
     enum resolver_check check =
-        subject_is_common(dispatch->mount, request) ? RESOLVER_TRUST : RESOLVER_CHECK;
+        request_path_is_common(dispatch->mount, request) ? RESOLVER_TRUST : RESOLVER_CHECK;
     g_autoptr(Caller) recent =
         need == NEED_CALLER ? resolver_cached(resolver, thread, check) : NULL;
     if (recent) {

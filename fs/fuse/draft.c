@@ -54,7 +54,7 @@ struct tree_stat draft_stat(struct draft *draft)
 static void unload(struct draft *draft)
 {
     g_clear_pointer(&draft->content, g_byte_array_unref);
-    draft->ahead = (struct tree_head_start){0};
+    draft->ahead = (struct tree_large_write){0};
     for (GSList *link = draft->handles; link; link = link->next) {
         struct handle *handle = link->data;
         g_clear_pointer(&handle->reading, tree_close);
@@ -127,8 +127,8 @@ static gboolean check_disk(const struct draft *draft, guint64 bytes, GError **er
 }
 
 /* `offset` is in the content, or -1 for an append. */
-static gboolean vet(const struct draft *draft, const char *data, gsize count, gint64 offset,
-                    GError **error)
+static gboolean check_write(const struct draft *draft, const char *data, gsize count, gint64 offset,
+                            GError **error)
 {
     const GByteArray *held = offset < 0 ? draft->appended : draft->content;
     g_autoptr(GBytes) before =
@@ -136,8 +136,8 @@ static gboolean vet(const struct draft *draft, const char *data, gsize count, gi
     g_autoptr(GBytes) piece = g_bytes_new_static(data, count);
     struct tree_call call = draft_call(draft);
 
-    return tree_vet(&call, draft->node->path, before,
-                    &(struct tree_change){piece, offset < 0, nothing_staged}, error);
+    return tree_check_write(&call, draft->node->path, before,
+                            &(struct tree_change){piece, offset < 0, nothing_staged}, error);
 }
 
 /* Decides on a write at `offset`, which is as for vet(). */
@@ -151,7 +151,7 @@ static gboolean admit_write(struct draft *draft, const char *data, gsize count, 
     gboolean ok = check_room(draft, size, &reason) && check_disk(draft, to_commit, &reason) &&
                   tree_may_add(draft->node->mount->setup.folder, draft->node->path, data, count,
                                &draft->lines, &reason) &&
-                  vet(draft, data, count, offset, &reason);
+                  check_write(draft, data, count, offset, &reason);
 
     draft->refusal = ok ? 0 : reason->code;
     if (!ok)
@@ -183,9 +183,9 @@ static void note_change(struct draft *draft)
 static void store_ahead(struct draft *draft, guint64 offset, gsize size)
 {
     if (offset < draft->ahead.size)
-        draft->ahead = (struct tree_head_start){0};
+        draft->ahead = (struct tree_large_write){0};
     else if (offset + size == draft->content->len)
-        tree_store_ahead(draft->node->mount->setup.folder, &draft->ahead,
+        tree_store_early(draft->node->mount->setup.folder, &draft->ahead,
                          (const char *)draft->content->data, draft->content->len);
 }
 
@@ -201,7 +201,7 @@ gboolean draft_write(struct draft *draft, pid_t thread, const char *data, gsize 
     store_ahead(draft, offset, size);
     draft->written = TRUE;
     note_change(draft);
-    writers_note_write(&draft->writers, thread);
+    last_close_note_write(&draft->writers, thread);
     return TRUE;
 }
 
@@ -257,7 +257,7 @@ gboolean draft_append(struct draft *draft, pid_t thread, const char *data, gsize
 
     g_byte_array_append(draft->appended, (const guint8 *)data, (guint)size);
     note_change(draft);
-    writers_note_write(&draft->writers, thread);
+    last_close_note_write(&draft->writers, thread);
     /* A request holds whole pages of the writer's memory, less the start of the first. */
     draft->mid_write = size + (gsize)getpagesize() > MOUNT_MAX_WRITE;
     if (!draft->append_timer)
@@ -285,7 +285,7 @@ static GBytes *uncommitted_bytes(struct draft *draft)
 
     GBytes *all = g_byte_array_free_to_bytes(bytes);
     tree_store_rest(draft->node->mount->setup.folder, &draft->ahead, all);
-    draft->ahead = (struct tree_head_start){0};
+    draft->ahead = (struct tree_large_write){0};
     return all;
 }
 
@@ -331,10 +331,10 @@ gboolean draft_commit_appends(struct draft *draft, GError **error)
 
 gboolean draft_flush(struct draft *draft, pid_t thread, GError **error)
 {
-    if (!writers_note_close(&draft->writers, thread, draft->node->inode))
+    if (!last_close_note_close(&draft->writers, thread, draft->node->inode))
         return TRUE;
     /* A bare truncation waits for RELEASE: a process that we cannot see may be about to write. */
-    if (draft->written && !writers_failed(&draft->writers))
+    if (draft->written && !last_close_failed(&draft->writers))
         return draft_commit(draft, error);
     return draft_commit_appends(draft, error);
 }
@@ -351,7 +351,7 @@ static void abandon(struct draft *draft)
 static void conclude(struct draft *draft)
 {
     g_autoptr(GError) error = NULL;
-    if (draft->appended->len > 0 || !writers_failed(&draft->writers))
+    if (draft->appended->len > 0 || !last_close_failed(&draft->writers))
         if (!draft_commit(draft, &error))
             (void)reply_code(error);
     if (draft_is_dirty(draft))
@@ -437,7 +437,7 @@ gboolean drafts_commit_at(struct mount *mount, const char *path, const struct ca
             continue;
         gboolean published = publisher && draft->written &&
                              g_str_equal(draft->caller->session, publisher->session) &&
-                             !writers_were_killed(&draft->writers);
+                             !last_close_were_killed(&draft->writers);
         if (!(published ? draft_commit(draft, error) : draft_commit_appends(draft, error)))
             return FALSE;
     }

@@ -2,7 +2,7 @@
 
 #include "store/os/process.h"
 
-void writers_note_write(struct writers *writers, pid_t thread)
+void last_close_note_write(struct writers *writers, pid_t thread)
 {
     if (thread != writers->last_thread) {
         writers->last_thread = thread;
@@ -11,7 +11,7 @@ void writers_note_write(struct writers *writers, pid_t thread)
     writers->interrupted = FALSE;
 }
 
-gboolean writers_note_close(struct writers *writers, pid_t thread, guint64 inode)
+gboolean last_close_note_close(struct writers *writers, pid_t thread, guint64 inode)
 {
     writers->closed = TRUE;
     pid_t closer = thread == writers->opener ? thread : process_of_thread(thread);
@@ -36,13 +36,13 @@ gboolean writers_note_close(struct writers *writers, pid_t thread, guint64 inode
     return !held;
 }
 
-gboolean writers_were_killed(const struct writers *writers)
+gboolean last_close_were_killed(const struct writers *writers)
 {
     return writers->opener_killed || writers->interrupted;
 }
 
-gboolean writers_failed(const struct writers *writers)
+gboolean last_close_failed(const struct writers *writers)
 {
     /* With no close at all, the open(2) itself failed after we had answered it. */
-    return writers_were_killed(writers) || !writers->closed;
+    return last_close_were_killed(writers) || !writers->closed;
 }

@@ -18,12 +18,12 @@ struct writers {
     gboolean interrupted; /* one who mattered was killed, and nothing was written after that */
 };
 
-void writers_note_write(struct writers *writers, pid_t thread);
+void last_close_note_write(struct writers *writers, pid_t thread);
 
 /* Returns whether that was the last close, as far as can be seen. */
-gboolean writers_note_close(struct writers *writers, pid_t thread, guint64 inode);
+gboolean last_close_note_close(struct writers *writers, pid_t thread, guint64 inode);
 
-gboolean writers_were_killed(const struct writers *writers);
+gboolean last_close_were_killed(const struct writers *writers);
 
 /* Once they have all let go: whether what they left is not what they meant the file to be. */
-gboolean writers_failed(const struct writers *writers);
+gboolean last_close_failed(const struct writers *writers);

@@ -131,7 +131,7 @@ static void release(fuse_req_t req, const struct lock *lock)
     g_autoptr(GError) error = NULL;
     struct draft *draft = lock->handle->draft;
     /* A bare truncation, as in `9>file`, is not yet what the writer means the file to be. */
-    if (draft && draft->written && !writers_were_killed(&draft->writers))
+    if (draft && draft->written && !last_close_were_killed(&draft->writers))
         draft_commit(draft, &error);
     else if (draft)
         draft_commit_appends(draft, &error);

@@ -100,7 +100,7 @@ struct node *node_get_shared(struct mount *mount, const char *path, const struct
     struct node *node = find_shared(mount, path, stat);
     if (!node)
         return node_new(mount, shared_kind(stat), path, stat);
-    if (!stat->is_outline)
+    if (!stat->is_quick)
         node->stat = *stat;
     return node_ref(node);
 }
@@ -185,7 +185,7 @@ static gboolean refresh(struct node *node, const struct tree_call *call, stat_fu
     }
     if (!stands_for(node, &stat))
         return FALSE;
-    if (!stat.is_outline || node->stat.nature != stat.nature)
+    if (!stat.is_quick || node->stat.nature != stat.nature)
         node->stat = stat;
     if (node == node->mount->root)
         node->inode = stat.inode;

@@ -1,8 +1,8 @@
 #include "fs/fuse/removal.h"
 
-#include "store/os/process.h"
 #include "fs/fuse/listing.h"
 #include "store/base/path.h"
+#include "store/os/process.h"
 
 void removal_watch(struct mount *mount, removal_func expected)
 {

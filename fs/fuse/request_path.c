@@ -17,8 +17,8 @@ static char *rename_target(struct mount *mount, guint64 folder, const char *name
  * A LOOKUP is not among these: it can hold up its whole folder, and the size that it tells is never
  * cached. The size of an open file is that of its snapshot.
  */
-char *subject_of(struct mount *mount, const struct fuse_in_header *request,
-                 const struct caller *caller, enum tree_intent *intent)
+char *request_path_of(struct mount *mount, const struct fuse_in_header *request,
+                      const struct caller *caller, enum tree_intent *intent)
 {
     const void *arguments = request + 1;
     const struct node *node = node_in(mount, request->nodeid);
@@ -49,7 +49,7 @@ char *subject_of(struct mount *mount, const struct fuse_in_header *request,
     }
 }
 
-gboolean subject_is_common(struct mount *mount, const struct fuse_in_header *request)
+gboolean request_path_is_common(struct mount *mount, const struct fuse_in_header *request)
 {
     const void *arguments = request + 1;
     const struct node *node = node_in(mount, request->nodeid);

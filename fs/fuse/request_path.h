@@ -6,8 +6,8 @@
 #include "fs/fuse/mount_state.h"
 
 /* NULL for a request that needs no preparation, whatever its path. */
-char *subject_of(struct mount *mount, const struct fuse_in_header *request,
-                 const struct caller *caller, enum tree_intent *intent);
+char *request_path_of(struct mount *mount, const struct fuse_in_header *request,
+                      const struct caller *caller, enum tree_intent *intent);
 
 /* Whether the request only looks at a path that shows the same to everyone. */
-gboolean subject_is_common(struct mount *mount, const struct fuse_in_header *request);
+gboolean request_path_is_common(struct mount *mount, const struct fuse_in_header *request);

@@ -1,11 +1,11 @@
 /* Adopting handoffs from the plain copy, and finding out which project each is for. */
-#include "fs/core/sessions.h"
-#include "fs/core/files.h"
-#include "fs/handoffs/rules.h"
-#include "fs/handoffs/latest.h"
 #include "fs/core/author_attrs.h"
+#include "fs/core/files.h"
+#include "fs/core/sessions.h"
 #include "fs/handoffs/format/latest.h"
 #include "fs/handoffs/format/title.h"
+#include "fs/handoffs/latest.h"
+#include "fs/handoffs/rules.h"
 
 /* Of the handoffs of one adoption that name no project, so many are given to any reader. */
 #define NEWEST_FOR_ANYONE 5
@@ -20,18 +20,18 @@ static char *folder_hint(const char *path)
 }
 
 /* Borrowed, or NULL. Thousands of handoffs name the same few projects, and each look is slow. */
-static const struct place *locate(struct tree_folder *folder, const char *path)
+static const struct checkout *locate(struct tree_folder *folder, const char *path)
 {
     const struct tree_host *host = &folder->tree->host;
-    gpointer place;
+    gpointer checkout;
     gboolean unknown;
 
-    if (g_hash_table_lookup_extended(handoffs_state(folder)->located, path, NULL, &place))
-        return place;
-    place = host->locate(path, &unknown, host->data);
-    if (place || !unknown)
-        g_hash_table_insert(handoffs_state(folder)->located, g_strdup(path), place);
-    return place;
+    if (g_hash_table_lookup_extended(handoffs_state(folder)->located, path, NULL, &checkout))
+        return checkout;
+    checkout = host->locate(path, &unknown, host->data);
+    if (checkout || !unknown)
+        g_hash_table_insert(handoffs_state(folder)->located, g_strdup(path), checkout);
+    return checkout;
 }
 
 /* Sets the entry's origin if the path is a project on this machine, else its hint. */
@@ -41,15 +41,15 @@ static gboolean assign_to_path(const struct tree_call *call, struct db_entry *en
     struct tree *tree = call->folder->tree;
     const char *in_home = path_below(label, "~");
     g_autofree char *path = g_canonicalize_filename(in_home ? in_home : label, tree->host.home);
-    const struct place *place = locate(call->folder, path);
+    const struct checkout *found = locate(call->folder, path);
 
-    if (!place) {
+    if (!found) {
         if (!g_str_equal(path, tree->host.home) && *path_name(path))
             entry->hint = g_strdup(path_name(path));
         return TRUE;
     }
 
-    gint64 checkout = actor_checkout(tree, place, error);
+    gint64 checkout = sessions_checkout(tree, found, error);
     entry->origin = checkout ? db_origin_ensure(tree->db, 0, checkout, NULL, NULL, error) : 0;
     return entry->origin != 0;
 }
@@ -62,9 +62,9 @@ static gboolean assign(const struct tree_call *call, struct db_entry *entry,
     /* An edit that says nothing of a project leaves the handoff with the one it had. */
     if (handoffs_is_handoff(entry) && (!label || entry->origin))
         return TRUE;
-    entry->claim = CLAIM_UNDECIDED;
+    entry->claim = ASSIGNED_UNDECIDED;
     g_clear_pointer(&entry->hint, g_free);
-    if (!provenance_restore(call, entry, change->provenance, error))
+    if (!author_attrs_restore(call, entry, change->provenance, error))
         return FALSE;
     if (entry->origin)
         return TRUE;

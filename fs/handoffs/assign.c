@@ -1,11 +1,11 @@
 #include "fs/handoffs/assign.h"
 
-#include "fs/handoffs/recipients.h"
 #include "fs/core/files.h"
-#include "fs/handoffs/rules.h"
-#include "fs/handoffs/latest.h"
-#include "fs/handoffs/format/name.h"
 #include "fs/handoffs/format/latest.h"
+#include "fs/handoffs/format/name.h"
+#include "fs/handoffs/latest.h"
+#include "fs/handoffs/recipients.h"
+#include "fs/handoffs/rules.h"
 #include "store/text/utf8.h"
 
 static gboolean check_folder(const struct tree_call *call, GError **error)
@@ -16,24 +16,24 @@ static gboolean check_folder(const struct tree_call *call, GError **error)
 
 /* A branch and a commit mean nothing in another project. */
 static gboolean set_place(const struct tree_call *call, struct db_entry *entry,
-                          const struct place *place, GError **error)
+                          const struct checkout *here, GError **error)
 {
     g_autoptr(DbOrigin) old = db_origin_get(call_db(call), entry->origin, error);
-    gint64 checkout = old ? actor_checkout(call->folder->tree, place, error) : 0;
+    gint64 checkout = old ? sessions_checkout(call->folder->tree, here, error) : 0;
 
     if (!checkout)
         return FALSE;
 
-    gboolean same = audience_same_project(old->checkout, place);
+    gboolean same = recipients_same_project(old->checkout, here);
     entry->origin = db_origin_ensure(call_db(call), old->session ? old->session->id : 0, checkout,
                                      same ? old->branch : NULL, same ? old->head : NULL, error);
-    entry->claim = CLAIM_ANYONE;
+    entry->claim = ASSIGNED_TO_ANYONE;
     g_clear_pointer(&entry->hint, g_free);
     return entry->origin != 0;
 }
 
-static gboolean assign(const struct tree_call *call, const char *path, const struct place *place,
-                       GError **error)
+static gboolean assign(const struct tree_call *call, const char *path,
+                       const struct checkout *checkout, GError **error)
 {
     g_autoptr(DbEntry) entry = NULL;
 
@@ -42,14 +42,14 @@ static gboolean assign(const struct tree_call *call, const char *path, const str
     if (!entry || !handoffs_is_handoff(entry))
         return failure(error, entry ? EINVAL : ENOENT, "%s",
                        entry ? "it is not a handoff" : "there is no such handoff");
-    return set_place(call, entry, place, error) && files_save(call, entry, error);
+    return set_place(call, entry, checkout, error) && files_save(call, entry, error);
 }
 
-gboolean tree_assign(const struct tree_call *call, const char *path, const struct place *place,
-                     GError **error)
+gboolean tree_assign(const struct tree_call *call, const char *path,
+                     const struct checkout *checkout, GError **error)
 {
     return check_folder(call, error) && db_begin(call_db(call), DB_DURABLE, error) &&
-           db_end(call_db(call), assign(call, path, place, error), error);
+           db_end(call_db(call), assign(call, path, checkout, error), error);
 }
 
 static gboolean check_text(GBytes *text, GError **error)
@@ -109,7 +109,7 @@ static gboolean take_in(const struct tree_call *call, const char *path,
         files_check_path(path, error) ? files_prepare(call, path, error) : NULL;
     struct tree_change change = {arrival->text, FALSE, {0, MIN(arrival->mtime, call->now)}};
 
-    if (!entry || (arrival->place && !set_place(call, entry, arrival->place, error)))
+    if (!entry || (arrival->checkout && !set_place(call, entry, arrival->checkout, error)))
         return FALSE;
     entry->written = change.attributes.mtime;
     return files_commit(call, entry, &change, VERSION_ADOPT, error);
@@ -129,7 +129,7 @@ char *tree_take_in(const struct tree_call *call, const struct tree_arrival *arri
         return g_steal_pointer(&path);
 
     path = choose_name(call, arrival, error);
-    gboolean ok = path && actor_meet(call->folder->tree, call->caller, call->now, error) &&
+    gboolean ok = path && sessions_register(call->folder->tree, call->caller, call->now, error) &&
                   db_begin(db, DB_DURABLE, error) &&
                   db_end(db, take_in(call, path, arrival, error), error);
     return ok ? g_steal_pointer(&path) : NULL;

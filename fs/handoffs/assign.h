@@ -4,14 +4,14 @@
 #include "fs/core/tree.h"
 
 /* Makes it as if it had been written in `place`. Its text, its mtime and its author stay. */
-gboolean tree_assign(const struct tree_call *call, const char *path, const struct place *place,
-                     GError **error);
+gboolean tree_assign(const struct tree_call *call, const char *path,
+                     const struct checkout *checkout, GError **error);
 
 struct tree_arrival {
     const char *source; /* the path that it had, which gives its name and whether it is consumed */
     GBytes *text;
     gint64 mtime;
-    const struct place *place; /* or NULL for no project */
+    const struct checkout *checkout; /* or NULL for no project */
 };
 
 /*

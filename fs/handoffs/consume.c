@@ -2,12 +2,12 @@
 
 #include <fcntl.h>
 
-#include "fs/handoffs/recipients.h"
-#include "fs/core/files.h"
-#include "fs/handoffs/rules.h"
-#include "fs/core/render_cache.h"
 #include "fs/core/caller_view.h"
+#include "fs/core/files.h"
+#include "fs/core/render_cache.h"
 #include "fs/handoffs/format/name.h"
+#include "fs/handoffs/recipients.h"
+#include "fs/handoffs/rules.h"
 
 /* What one process has read by name so far. */
 struct cat {
@@ -32,7 +32,7 @@ gboolean consume_may_be_import(const struct tree_call *call, const struct tree_r
 gboolean consume_is_unasked(const struct tree_call *call, const struct tree_reading *reading)
 {
     return call->caller->is_client && !(reading->flags & O_NOFOLLOW) &&
-           overlay_get(call, OVERLAY_GLANCE, reading->path);
+           caller_view_get(call, CALLER_VIEW_READ_BY_CHILD, reading->path);
 }
 
 gboolean consume_is_too_late(const struct tree_call *call, const struct db_entry *handoff)
@@ -56,18 +56,19 @@ static void release(struct tree_reading *reading)
 {
     if (g_hash_table_foreach_remove(handoffs_state(reading->folder)->reserved, is_reserved_for,
                                     reading) > 0)
-        memo_drop(reading->folder->tree);
+        render_cache_drop(reading->folder->tree);
 }
 
 void consume_reserve(struct tree_reading *reading)
 {
     const struct delivery *delivery = reading->item.delivery;
 
-    for (guint i = 0; i < delivery->offers->len; i++)
+    for (guint i = 0; i < delivery->integrations->len; i++)
         g_hash_table_replace(handoffs_state(reading->folder)->reserved,
-                             &g_array_index(delivery->offers, struct offer, i).entry, reading);
+                             &g_array_index(delivery->integrations, struct integration, i).entry,
+                             reading);
     reading->release = release;
-    memo_drop(reading->folder->tree);
+    render_cache_drop(reading->folder->tree);
 }
 
 gboolean consume_is_reserved_by_other(const struct tree_call *call, gint64 entry)
@@ -86,7 +87,7 @@ static gboolean consume(const struct tree_call *call, struct db_entry *handoff, 
     if (!name || !files_move(call, handoff, name, error))
         return FALSE;
     /* Whatever the session writes under the old name now is a new handoff, and no edit. */
-    overlay_clear(call, OVERLAY_GLANCE, former);
+    caller_view_clear(call, CALLER_VIEW_READ_BY_CHILD, former);
     handoff->former = g_steal_pointer(&former);
     return files_save(call, handoff, error);
 }
@@ -95,16 +96,16 @@ static gboolean consume(const struct tree_call *call, struct db_entry *handoff, 
 static gboolean take_over(const struct tree_call *call, struct db_entry *handoff, GError **error)
 {
     handoff->taken = call->now;
-    return actor_origin(call, &handoff->taker, error) && files_save(call, handoff, error);
+    return sessions_origin(call, &handoff->taker, error) && files_save(call, handoff, error);
 }
 
 /* Sets `*handoff` to NULL if it is no longer what was served. */
-static gboolean find_offered(const struct tree_call *call, struct offer offer,
+static gboolean find_offered(const struct tree_call *call, struct integration integration,
                              struct db_entry **handoff, GError **error)
 {
-    if (!db_entry_get(call_db(call), offer.entry, handoff, error))
+    if (!db_entry_get(call_db(call), integration.entry, handoff, error))
         return FALSE;
-    if (*handoff && (*handoff)->content != offer.content)
+    if (*handoff && (*handoff)->content != integration.content)
         g_clear_pointer(handoff, db_entry_free);
     return TRUE;
 }
@@ -120,15 +121,16 @@ gboolean consume_offers(const struct tree_call *call, struct tree_reading *readi
     FOR_FEATURES (feature, call->folder->tree, latest_served)
         if (!(*feature)->latest_served(call, delivery->answers, error))
             return FALSE;
-    for (guint i = 0; i < delivery->offers->len; i++) {
-        struct offer offer = g_array_index(delivery->offers, struct offer, i);
+    for (guint i = 0; i < delivery->integrations->len; i++) {
+        struct integration integration =
+            g_array_index(delivery->integrations, struct integration, i);
         g_autoptr(DbEntry) handoff = NULL;
 
-        if (!find_offered(call, offer, &handoff, error))
+        if (!find_offered(call, integration, &handoff, error))
             return FALSE;
         if (handoff && handoff->role == ROLE_PENDING && !consume(call, handoff, error))
             return FALSE;
-        if (handoff && offer.again && handoff->role == ROLE_CONSUMED &&
+        if (handoff && integration.again && handoff->role == ROLE_CONSUMED &&
             !take_over(call, handoff, error))
             return FALSE;
     }
@@ -174,12 +176,12 @@ static void cat_free(gpointer data)
 /* Counts one more file for the calling cat. */
 static struct cat *count_for_cat(const struct tree_call *call, gsize bytes)
 {
-    struct cat *cat = overlay_get(call, OVERLAY_CAT, "");
+    struct cat *cat = caller_view_get(call, CALLER_VIEW_CAT, "");
 
     if (!cat) {
         cat = g_new0(struct cat, 1);
         cat->consumed = g_array_new(FALSE, FALSE, sizeof(gint64));
-        overlay_set(call, OVERLAY_CAT, "", MINUTE, cat, cat_free);
+        caller_view_set(call, CALLER_VIEW_CAT, "", MINUTE, cat, cat_free);
     }
     cat->bytes += bytes;
     cat->files++;
@@ -203,20 +205,21 @@ static gboolean give_back_all(const struct tree_call *call, struct cat *cat, GEr
 static gboolean may_take(const struct tree_call *call, const struct db_entry *handoff,
                          gboolean *may, GError **error)
 {
-    g_autoptr(Audience) audience = audience_new(call);
-    struct verdict verdict;
+    g_autoptr(Recipients) recipients = recipients_new(call);
+    struct match match;
 
-    if (!audience_judge(audience, handoff, &verdict, error))
+    if (!recipients_judge(recipients, handoff, &match, error))
         return FALSE;
-    *may = handoff->role == ROLE_PENDING && !verdict.own &&
-           verdict.standing != STANDING_OTHER_PROJECT && !consume_is_too_late(call, handoff) &&
+    *may = handoff->role == ROLE_PENDING && !match.own &&
+           match.relation != RELATION_OTHER_PROJECT && !consume_is_too_late(call, handoff) &&
            !consume_is_reserved_by_other(call, handoff->id);
     return TRUE;
 }
 
 gboolean consume_by_name(const struct tree_call *call, struct tree_reading *reading, GError **error)
 {
-    struct offer offer = {.entry = reading->item.entry->id, .content = reading->item.stat.content};
+    struct integration integration = {.entry = reading->item.entry->id,
+                                      .content = reading->item.stat.content};
     gboolean shows = (call->caller->traits & PROGRAM_SHOWS) != 0;
     g_autoptr(DbEntry) handoff = NULL;
     gboolean may = FALSE;
@@ -230,7 +233,7 @@ gboolean consume_by_name(const struct tree_call *call, struct tree_reading *read
     if (cat && cat->files > 1 && cat->bytes > call_settings(call)->latest_bytes)
         return give_back_all(call, cat, error);
 
-    if (!find_offered(call, offer, &handoff, error) ||
+    if (!find_offered(call, integration, &handoff, error) ||
         (handoff && !may_take(call, handoff, &may, error)))
         return FALSE;
     if (may && cat)

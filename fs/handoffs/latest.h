@@ -1,8 +1,8 @@
 /* latest.md: what it holds for a caller, in latest_read.c and latest_parts.c, and writing it. */
 #pragma once
 
-#include "fs/handoffs/recipients.h"
 #include "fs/handoffs/format/latest.h"
+#include "fs/handoffs/recipients.h"
 
 /* In any letter case, in any folder that is not hidden. */
 gboolean latest_is_name(const char *path);
@@ -12,10 +12,10 @@ gboolean latest_peek(const struct tree_call *call, const char *folder, const cha
                      struct item *item, GError **error);
 
 /* Whether git can tell what has happened since the handoff with this verdict, and the question. */
-gboolean latest_has_drift(const struct tree_call *call, const struct verdict *verdict);
+gboolean latest_has_drift(const struct tree_call *call, const struct match *match);
 gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *handoff,
-                          const struct db_origin *author, GBytes *text, struct inquiry *inquiry,
-                          GError **error);
+                          const struct db_origin *author, GBytes *text,
+                          struct repo_query *repo_query, GError **error);
 
 /* Fills the view's parts. Adds to `answers` the key of each entry of the first. */
 gboolean latest_add_parts(const struct tree_call *call, struct latest_view *view,
@@ -23,7 +23,7 @@ gboolean latest_add_parts(const struct tree_call *call, struct latest_view *view
 
 /* The rules for the name itself. */
 ask_func latest_ask;
-gboolean latest_outline(const struct tree_call *call, const char *path, struct item *item);
+gboolean latest_quick_stat(const struct tree_call *call, const char *path, struct item *item);
 gboolean latest_look(const struct tree_call *call, const char *path, struct item *item,
                      GError **error);
 gboolean latest_open(const struct tree_call *call, struct tree_reading *reading, GError **error);

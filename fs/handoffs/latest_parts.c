@@ -1,24 +1,24 @@
 /* What latest.md says besides the handoffs, and what it must first ask of the repository. */
 #include "fs/core/feature.h"
-#include "fs/handoffs/latest.h"
-#include "fs/handoffs/format/repository.h"
 #include "fs/handoffs/format/outline.h"
+#include "fs/handoffs/format/repository.h"
+#include "fs/handoffs/latest.h"
 
 #define MAX_DRIFTS 32
 
-gboolean latest_has_drift(const struct tree_call *call, const struct verdict *verdict)
+gboolean latest_has_drift(const struct tree_call *call, const struct match *match)
 {
-    const struct db_origin *author = verdict->author;
-    const struct place *place = call->caller->place;
+    const struct db_origin *author = match->author;
+    const struct checkout *checkout = call->caller->checkout;
 
-    return !verdict->own && place && place->is_git && author->session && author->checkout &&
-           author->checkout->is_git && audience_same_project(author->checkout, place);
+    return !match->own && checkout && checkout->is_git && author->session && author->checkout &&
+           author->checkout->is_git && recipients_same_project(author->checkout, checkout);
 }
 
 /* A handoff may give its files' whole paths, in a checkout that is not the reader's. */
 static GPtrArray *named_files(GBytes *text, const struct db_checkout *checkout)
 {
-    GPtrArray *names = digest_file_names(text);
+    GPtrArray *names = outline_file_names(text);
 
     for (guint i = 0; i < names->len; i++) {
         char *name = names->pdata[i];
@@ -31,37 +31,37 @@ static GPtrArray *named_files(GBytes *text, const struct db_checkout *checkout)
 }
 
 gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *handoff,
-                          const struct db_origin *author, GBytes *text, struct inquiry *inquiry,
-                          GError **error)
+                          const struct db_origin *author, GBytes *text,
+                          struct repo_query *repo_query, GError **error)
 {
-    const struct place *place = call->caller->place;
+    const struct checkout *checkout = call->caller->checkout;
     g_autofree char *uncommitted = NULL;
 
-    if (inquiry->drifts->len >= MAX_DRIFTS)
+    if (repo_query->drifts->len >= MAX_DRIFTS)
         return TRUE;
     if (!db_origin_uncommitted(call_db(call), handoff->origin, &uncommitted, error))
         return FALSE;
 
-    struct drift *drift = drift_new(author->branch, author->head, work_decode(uncommitted),
+    struct drift *drift = drift_new(author->branch, author->head, uncommitted_decode(uncommitted),
                                     named_files(text, author->checkout));
     drift->key = handoff->id;
-    drift->unmoved = place->on_default_branch && g_str_equal(place->branch, author->branch) &&
-                     g_strcmp0(place->commit, author->head) == 0;
+    drift->unmoved = checkout->on_default_branch && g_str_equal(checkout->branch, author->branch) &&
+                     g_strcmp0(checkout->commit, author->head) == 0;
     if (author->checkout->id == call->caller->checkout_id)
         drift->written = MIN(handoff->written, handoff->mtime);
-    g_ptr_array_add(inquiry->drifts, drift);
+    g_ptr_array_add(repo_query->drifts, drift);
     return TRUE;
 }
 
 static void add_repository(const struct tree_call *call, GPtrArray *entries)
 {
-    const struct inquiry *inquiry = call->caller->for_reading;
-    const GPtrArray *files = inquiry_files(inquiry);
+    const struct repo_query *repo_query = call->caller->for_reading;
+    const GPtrArray *files = repo_query_files(repo_query);
 
-    if (inquiry && !inquiry->answered)
+    if (repo_query && !repo_query->answered)
         g_ptr_array_add(entries, g_strdup("Unknown: it could not be read in time."));
     for (guint i = 0; files && i < files->len; i++) {
-        const struct project_file *file = files->pdata[i];
+        const struct repo_note_file *file = files->pdata[i];
         struct repo_note note = {file->path, file->text, file->mtime, call->now};
         char *entry = file->kind == PROJECT_HANDOFF
                           ? repo_text_handoff(&note, &call_settings(call)->titles)

@@ -1,12 +1,12 @@
-#include "fs/handoffs/consume.h"
+#include "fs/core/caller_view.h"
 #include "fs/core/feature.h"
 #include "fs/core/files.h"
-#include "fs/handoffs/latest.h"
-#include "fs/core/caller_view.h"
 #include "fs/core/project_folders.h"
-#include "store/text/wording.h"
+#include "fs/handoffs/consume.h"
 #include "fs/handoffs/format/repository.h"
+#include "fs/handoffs/latest.h"
 #include "store/text/time_text.h"
+#include "store/text/wording.h"
 
 /* These bound the work of one read. What they leave out is named, and stays pending. */
 #define MAX_ITEMS 400
@@ -20,8 +20,8 @@ struct gathering {
     const struct tree_call *call;
     const char *folder;
     gboolean consuming;
-    struct inquiry *inquiry; /* if this is only to find out what to ask; else NULL */
-    struct audience *audience;
+    struct repo_query *repo_query; /* if this is only to find out what to ask; else NULL */
+    struct recipients *recipients;
     struct latest_view *view;
     GTree *other_projects; /* name -> count */
     gint64 stale_before;
@@ -40,7 +40,7 @@ static char *provenance(const struct db_entry *handoff, const struct db_origin *
     GString *out = g_string_new(author->session ? author->session->label : "adopted");
 
     if (*author->branch || *author->head)
-        prose_position(g_string_append(out, ", "), author->branch, author->head);
+        wording_position(g_string_append(out, ", "), author->branch, author->head);
     g_string_append_printf(out, ", %s", time);
     return g_string_free(out, FALSE);
 }
@@ -51,7 +51,7 @@ static void mention(struct gathering *g, enum latest_aside aside, const struct d
 }
 
 static gboolean show(struct gathering *g, enum latest_reason reason, const struct db_entry *handoff,
-                     const struct verdict *verdict, GError **error)
+                     const struct match *match, GError **error)
 {
     if (g->view->items->len >= MAX_ITEMS) {
         mention(g, handoff->role == ROLE_PENDING ? LATEST_UNSHOWN : LATEST_TAKEN, handoff);
@@ -60,7 +60,7 @@ static gboolean show(struct gathering *g, enum latest_reason reason, const struc
 
     struct latest_item *item = latest_view_add(g->view, reason);
     item->name = g_strdup(path_below(handoff->path, g->folder));
-    item->provenance = g->inquiry ? NULL : provenance(handoff, verdict->author);
+    item->provenance = g->repo_query ? NULL : provenance(handoff, match->author);
     item->mtime = handoff->mtime;
     item->entry = handoff->id;
     item->content = handoff->content;
@@ -75,12 +75,12 @@ static gboolean show(struct gathering *g, enum latest_reason reason, const struc
         return TRUE;
     g->loaded += handoff->size;
     item->text = files_read(g->call, handoff, error);
-    if (!item->text || !latest_has_drift(g->call, verdict))
+    if (!item->text || !latest_has_drift(g->call, match))
         return item->text != NULL;
-    if (g->inquiry)
-        return latest_ask_drift(g->call, handoff, verdict->author, item->text, g->inquiry, error);
+    if (g->repo_query)
+        return latest_ask_drift(g->call, handoff, match->author, item->text, g->repo_query, error);
     if (g->call->caller->for_reading)
-        item->drift = repo_text_drift(inquiry_drift(g->call->caller->for_reading, handoff->id));
+        item->drift = repo_text_drift(repo_query_drift(g->call->caller->for_reading, handoff->id));
     return TRUE;
 }
 
@@ -100,26 +100,26 @@ static gboolean mention_other_project(gpointer name, gpointer count, gpointer vi
 }
 
 static gboolean take_pending(struct gathering *g, const struct db_entry *handoff,
-                             const struct verdict *verdict, GError **error)
+                             const struct match *match, GError **error)
 {
-    if (verdict->standing == STANDING_OTHER_PROJECT) {
-        count_other_project(g, verdict->project);
-    } else if (verdict->standing == STANDING_UNASSIGNED) {
+    if (match->relation == RELATION_OTHER_PROJECT) {
+        count_other_project(g, match->project);
+    } else if (match->relation == RELATION_UNASSIGNED) {
         mention(g, LATEST_UNASSIGNED, handoff);
-    } else if (verdict->standing == STANDING_OTHER_CHECKOUT && !verdict->own) {
+    } else if (match->relation == RELATION_OTHER_CHECKOUT && !match->own) {
         mention(g, LATEST_OTHER_CHECKOUT, handoff);
     } else if (handoff->mtime < g->stale_before) {
         mention(g, LATEST_STALE, handoff);
-    } else if (!verdict->own && consume_is_reserved_by_other(g->call, handoff->id)) {
+    } else if (!match->own && consume_is_reserved_by_other(g->call, handoff->id)) {
         mention(g, LATEST_BUSY, handoff);
     } else {
         g->newest_pending = MAX(g->newest_pending, handoff->mtime);
         return show(g,
-                    verdict->own                            ? LATEST_OWN
+                    match->own                              ? LATEST_OWN
                     : consume_is_too_late(g->call, handoff) ? LATEST_LATE
                     : g->consuming                          ? LATEST_DELIVER
                                                             : LATEST_PEEK,
-                    handoff, verdict, error);
+                    handoff, match, error);
     }
     return TRUE;
 }
@@ -131,14 +131,14 @@ static gboolean was_wasted(struct gathering *g, const struct db_entry *handoff,
     *wasted = FALSE;
     return handoff->mtime < g->stale_before || handoff->mtime < g->newest_pending ||
            consume_is_reserved_by_other(g->call, handoff->id) ||
-           audience_left_nothing(g->call, taker, handoff->taken, wasted, error);
+           recipients_left_nothing(g->call, taker, handoff->taken, wasted, error);
 }
 
-static gboolean was_written_before_clear(const struct caller *caller, const struct verdict *verdict)
+static gboolean was_written_before_clear(const struct caller *caller, const struct match *match)
 {
-    const struct db_session *author = verdict->author->session;
+    const struct db_session *author = match->author->session;
 
-    return caller->kind == SESSION_AGENT && author && !verdict->own &&
+    return caller->kind == SESSION_AGENT && author && !match->own &&
            g_strcmp0(author->owner, caller->owner) == 0;
 }
 
@@ -157,23 +157,23 @@ static void mention_taken(struct gathering *g, const struct db_entry *handoff,
 }
 
 static gboolean take_consumed(struct gathering *g, const struct db_entry *handoff,
-                              const struct verdict *verdict, GError **error)
+                              const struct match *match, GError **error)
 {
-    const struct db_origin *taker = audience_origin(g->audience, handoff->taker, error);
+    const struct db_origin *taker = recipients_origin(g->recipients, handoff->taker, error);
     gboolean wasted = FALSE;
 
     if (!taker)
         return FALSE;
-    if (verdict->standing == STANDING_OTHER_PROJECT)
+    if (match->relation == RELATION_OTHER_PROJECT)
         return TRUE;
-    if (audience_is_callers(g->call, taker) || was_written_before_clear(g->call->caller, verdict))
-        return show(g, LATEST_SEEN, handoff, verdict, error);
-    if (verdict->standing != STANDING_FOR_READER)
+    if (recipients_is_callers(g->call, taker) || was_written_before_clear(g->call->caller, match))
+        return show(g, LATEST_SEEN, handoff, match, error);
+    if (match->relation != RELATION_FOR_READER)
         return TRUE;
-    if (!verdict->own && !was_wasted(g, handoff, taker, &wasted, error))
+    if (!match->own && !was_wasted(g, handoff, taker, &wasted, error))
         return FALSE;
     if (wasted)
-        return show(g, LATEST_AGAIN, handoff, verdict, error);
+        return show(g, LATEST_AGAIN, handoff, match, error);
     if (handoff->taken > g->call->now - DAY)
         mention_taken(g, handoff, taker);
     return TRUE;
@@ -185,7 +185,7 @@ static GPtrArray *find_consumed(const struct gathering *g, GError **error)
     const struct tree_call *call = g->call;
     struct db_taken_filter filter = {
         .since = MIN(g->stale_before, call->now - DAY),
-        .taken_after = g->inquiry ? G_MAXINT64 : call->now - DAY,
+        .taken_after = g->repo_query ? G_MAXINT64 : call->now - DAY,
         .modified_since = MAX(g->stale_before, g->newest_pending),
         .taker = call->caller->session_id,
         .owner = call->caller->kind == SESSION_AGENT ? call->caller->owner : NULL,
@@ -201,11 +201,11 @@ static gboolean take_all(struct gathering *g, GPtrArray *handoffs, GError **erro
 
     for (guint i = 0; owned && i < owned->len; i++) {
         const struct db_entry *handoff = owned->pdata[i];
-        struct verdict verdict;
+        struct match match;
 
         if (path_below(handoff->path, g->folder) &&
-            (!audience_judge(g->audience, handoff, &verdict, error) ||
-             !(handoff->role == ROLE_PENDING ? take_pending : take_consumed)(g, handoff, &verdict,
+            (!recipients_judge(g->recipients, handoff, &match, error) ||
+             !(handoff->role == ROLE_PENDING ? take_pending : take_consumed)(g, handoff, &match,
                                                                              error)))
             return FALSE;
     }
@@ -232,10 +232,10 @@ static int by_claim_to_room(gconstpointer a, gconstpointer b, gpointer data)
 
 static struct latest_view *view_new(const struct tree_call *call, const char *folder)
 {
-    const struct place *place = call->caller->place;
+    const struct checkout *checkout = call->caller->checkout;
     g_autofree char *shown = project_show_path(call, folder);
-    g_autofree char *project = place && place->branch
-                                   ? g_strdup_printf("%s (%s)", place->name, place->branch)
+    g_autofree char *project = checkout && checkout->branch
+                                   ? g_strdup_printf("%s (%s)", checkout->name, checkout->branch)
                                    : g_strdup(project_name(call));
     struct latest_view *view = latest_view_new(project, shown);
 
@@ -245,15 +245,15 @@ static struct latest_view *view_new(const struct tree_call *call, const char *fo
 
 /* The view with the handoffs alone. */
 static struct latest_view *gather(const struct tree_call *call, const char *folder,
-                                  gboolean consuming, struct inquiry *inquiry, GError **error)
+                                  gboolean consuming, struct repo_query *repo_query, GError **error)
 {
     struct db *db = call_db(call);
-    g_autoptr(Audience) audience = audience_new(call);
+    g_autoptr(Recipients) recipients = recipients_new(call);
     g_autoptr(LatestView) view = view_new(call, folder);
     g_autoptr(GTree) other_projects = g_tree_new((GCompareFunc)g_strcmp0);
     struct gathering g = {
-        call,     folder, consuming,      inquiry,
-        audience, view,   other_projects, .stale_before = call_stale_before(call)};
+        call,       folder, consuming,      repo_query,
+        recipients, view,   other_projects, .stale_before = call_stale_before(call)};
 
     if (!take_all(&g, db_entry_newest_first(db, call->folder->id, ROLE_PENDING, error), error) ||
         !take_all(&g, find_consumed(&g, error), error))
@@ -263,15 +263,15 @@ static struct latest_view *gather(const struct tree_call *call, const char *fold
     return g_steal_pointer(&view);
 }
 
-gboolean latest_ask(const struct tree_call *call, const char *path, struct inquiry *inquiry,
+gboolean latest_ask(const struct tree_call *call, const char *path, struct repo_query *repo_query,
                     GError **error)
 {
     g_autofree char *folder = path_parent(path);
-    g_autoptr(LatestView) view = gather(call, folder, FALSE, inquiry, error);
+    g_autoptr(LatestView) view = gather(call, folder, FALSE, repo_query, error);
 
-    inquiry->topics = INQUIRE_FILES;
+    repo_query->topics = INQUIRE_FILES;
     FOR_FEATURES (feature, call->folder->tree, latest_ask)
-        if (!view || !(*feature)->latest_ask(call, inquiry, error))
+        if (!view || !(*feature)->latest_ask(call, repo_query, error))
             return FALSE;
     return view != NULL;
 }
@@ -280,10 +280,10 @@ static void add_offers(struct delivery *delivery, const struct latest_view *view
 {
     for (guint i = 0; i < view->items->len; i++) {
         const struct latest_item *item = view->items->pdata[i];
-        struct offer offer = {item->entry, item->content, item->reason == LATEST_AGAIN};
+        struct integration integration = {item->entry, item->content, item->reason == LATEST_AGAIN};
 
-        if (item->whole && (item->reason == LATEST_DELIVER || offer.again))
-            g_array_append_val(delivery->offers, offer);
+        if (item->whole && (item->reason == LATEST_DELIVER || integration.again))
+            g_array_append_val(delivery->integrations, integration);
     }
 }
 
@@ -309,13 +309,13 @@ static gboolean render(const struct tree_call *call, const char *folder, const c
 /* A client tells the model of every file whose mtime moves, and refuses to write over one. */
 static void fix_mtime(const struct tree_call *call, const char *path, struct item *item)
 {
-    const gint64 *fixed = overlay_get(call, OVERLAY_FIXED_MTIME, path);
+    const gint64 *fixed = caller_view_get(call, CALLER_VIEW_FIXED_MTIME, path);
 
     if (fixed)
         item->stat.mtime = item->stat.ctime = *fixed;
     else if (call->caller->kind == SESSION_AGENT)
-        overlay_set(call, OVERLAY_FIXED_MTIME, path, OVERLAY_LIFETIME,
-                    g_memdup2(&item->stat.mtime, sizeof item->stat.mtime), g_free);
+        caller_view_set(call, CALLER_VIEW_FIXED_MTIME, path, CALLER_VIEW_LIFETIME,
+                        g_memdup2(&item->stat.mtime, sizeof item->stat.mtime), g_free);
 }
 
 gboolean latest_peek(const struct tree_call *call, const char *folder, const char *path,
@@ -327,7 +327,7 @@ gboolean latest_peek(const struct tree_call *call, const char *folder, const cha
     return TRUE;
 }
 
-gboolean latest_outline(const struct tree_call *call, const char *path, struct item *item)
+gboolean latest_quick_stat(const struct tree_call *call, const char *path, struct item *item)
 {
     g_autofree char *folder = latest_is_name(path) ? path_parent(path) : NULL;
     g_autoptr(DbEntry) parent = folder && *folder ? files_require(call, folder, NULL) : NULL;
@@ -342,7 +342,7 @@ gboolean latest_look(const struct tree_call *call, const char *path, struct item
 {
     g_autofree char *folder = path_parent(path);
     g_autoptr(DbEntry) parent = files_require(call, folder, error);
-    GBytes *own = overlay_get(call, OVERLAY_OWN_LATEST, path);
+    GBytes *own = caller_view_get(call, CALLER_VIEW_OWN_LATEST, path);
 
     if (!parent || !render(call, folder, path, consume_is_allowed(call, 0), item, error))
         return FALSE;
@@ -357,12 +357,12 @@ gboolean latest_open(const struct tree_call *call, struct tree_reading *reading,
     struct item *item = &reading->item;
 
     if (call->caller->kind == SESSION_AGENT && !call->caller->is_client)
-        overlay_set(call, OVERLAY_GLANCE, reading->path, OVERLAY_LIFETIME, GINT_TO_POINTER(TRUE),
-                    NULL);
+        caller_view_set(call, CALLER_VIEW_READ_BY_CHILD, reading->path, CALLER_VIEW_LIFETIME,
+                        GINT_TO_POINTER(TRUE), NULL);
 
     g_autofree char *folder = path_parent(reading->path);
-    if (overlay_get(call, OVERLAY_ECHO, reading->path) ||
-        overlay_get(call, OVERLAY_OWN_LATEST, reading->path))
+    if (caller_view_get(call, CALLER_VIEW_OWN_WRITE, reading->path) ||
+        caller_view_get(call, CALLER_VIEW_OWN_LATEST, reading->path))
         return !consume_may_be_import(call, reading) ||
                latest_peek(call, folder, reading->path, item, error);
     if (!item->delivery)
@@ -373,7 +373,7 @@ gboolean latest_open(const struct tree_call *call, struct tree_reading *reading,
         return latest_peek(call, folder, reading->path, item, error);
 
     consume_reserve(reading);
-    if (item->delivery->offers->len > 0 || item->delivery->answers->len > 0)
+    if (item->delivery->integrations->len > 0 || item->delivery->answers->len > 0)
         reading->finished = consume_offers;
     return TRUE;
 }

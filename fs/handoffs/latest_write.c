@@ -1,12 +1,12 @@
-#include "fs/handoffs/recipients.h"
-#include "fs/core/files.h"
-#include "fs/handoffs/rules.h"
-#include "fs/handoffs/latest.h"
 #include "fs/core/caller_view.h"
+#include "fs/core/files.h"
 #include "fs/handoffs/format/latest.h"
-#include "store/text/time_text.h"
 #include "fs/handoffs/format/title.h"
+#include "fs/handoffs/latest.h"
+#include "fs/handoffs/recipients.h"
+#include "fs/handoffs/rules.h"
 #include "store/text/slug.h"
+#include "store/text/time_text.h"
 
 char *latest_generate_name(const struct tree_call *call, const char *path, GBytes *text,
                            gint64 time, GError **error)
@@ -44,17 +44,17 @@ gboolean latest_find_equal(const struct tree_call *call, GPtrArray *entries, GBy
 /* The session's pending handoffs of the caller's project, newest first. */
 static GPtrArray *own_pending(const struct tree_call *call, GError **error)
 {
-    g_autoptr(Audience) audience = audience_new(call);
+    g_autoptr(Recipients) recipients = recipients_new(call);
     g_autoptr(GPtrArray) handoffs = db_entry_written_by(
         call_db(call), call->folder->id, call->caller->session_id, ROLE_PENDING, error);
 
     for (guint i = handoffs ? handoffs->len : 0; i > 0; i--) {
         const struct db_entry *handoff = handoffs->pdata[i - 1];
-        const struct db_origin *author = audience_origin(audience, handoff->origin, error);
+        const struct db_origin *author = recipients_origin(recipients, handoff->origin, error);
 
         if (!author)
             return NULL;
-        if (!audience_is_own_here(call, author))
+        if (!recipients_is_own_here(call, author))
             g_ptr_array_remove_index(handoffs, i - 1);
     }
     return g_steal_pointer(&handoffs);
@@ -125,14 +125,14 @@ gboolean latest_write(const struct tree_call *call, const char *path,
     if (!write_handoff(call, path, &meant, error))
         return FALSE;
     /* A client that went on reading its own older text would write that back over this. */
-    overlay_clear(call, OVERLAY_OWN_LATEST, path);
-    overlay_clear(call, OVERLAY_ECHO, path);
+    caller_view_clear(call, CALLER_VIEW_OWN_LATEST, path);
+    caller_view_clear(call, CALLER_VIEW_OWN_WRITE, path);
     if (change->append)
         return TRUE;
-    overlay_echo(call, path, change->bytes);
+    caller_view_show_own_write(call, path, change->bytes);
     if (call->caller->is_client)
-        overlay_set(call, OVERLAY_OWN_LATEST, path, OVERLAY_LIFETIME, g_bytes_ref(change->bytes),
-                    (GDestroyNotify)g_bytes_unref);
+        caller_view_set(call, CALLER_VIEW_OWN_LATEST, path, CALLER_VIEW_LIFETIME,
+                        g_bytes_ref(change->bytes), (GDestroyNotify)g_bytes_unref);
     return TRUE;
 }
 
@@ -177,6 +177,6 @@ gboolean latest_rename_onto(const struct tree_call *call, struct db_entry *sourc
     g_autofree char *name = latest_generate_name(call, path, bytes, call->now, error);
     if (!name || !files_move(call, source, name, error))
         return FALSE;
-    overlay_echo(call, path, bytes);
+    caller_view_show_own_write(call, path, bytes);
     return TRUE;
 }

@@ -1,6 +1,6 @@
 #include "fs/handoffs/recipients.h"
 
-struct audience {
+struct recipients {
     struct tree_call call;
     GHashTable *origins;  /* id -> struct known_origin */
     GPtrArray *checkouts; /* all of them, once a hint needs them */
@@ -10,7 +10,7 @@ struct known_origin {
     gint64 id;
     struct db_origin *origin;
     gboolean judged;
-    enum standing standing;
+    enum relation relation;
 };
 
 static void known_origin_free(gpointer data)
@@ -21,92 +21,94 @@ static void known_origin_free(gpointer data)
     g_free(known);
 }
 
-struct audience *audience_new(const struct tree_call *call)
+struct recipients *recipients_new(const struct tree_call *call)
 {
-    struct audience *audience = g_new0(struct audience, 1);
+    struct recipients *recipients = g_new0(struct recipients, 1);
 
-    audience->call = *call;
-    audience->origins = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, known_origin_free);
-    return audience;
+    recipients->call = *call;
+    recipients->origins =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, known_origin_free);
+    return recipients;
 }
 
-void audience_free(struct audience *audience)
+void recipients_free(struct recipients *recipients)
 {
-    g_hash_table_unref(audience->origins);
-    g_clear_pointer(&audience->checkouts, g_ptr_array_unref);
-    g_free(audience);
+    g_hash_table_unref(recipients->origins);
+    g_clear_pointer(&recipients->checkouts, g_ptr_array_unref);
+    g_free(recipients);
 }
 
-static struct known_origin *know(struct audience *audience, gint64 id, GError **error)
+static struct known_origin *know(struct recipients *recipients, gint64 id, GError **error)
 {
-    struct known_origin *known = g_hash_table_lookup(audience->origins, &id);
+    struct known_origin *known = g_hash_table_lookup(recipients->origins, &id);
 
     if (known)
         return known;
 
-    struct db_origin *origin = db_origin_get(call_db(&audience->call), id, error);
+    struct db_origin *origin = db_origin_get(call_db(&recipients->call), id, error);
     if (!origin)
         return NULL;
     known = g_new0(struct known_origin, 1);
     known->id = id;
     known->origin = origin;
-    g_hash_table_insert(audience->origins, &known->id, known);
+    g_hash_table_insert(recipients->origins, &known->id, known);
     return known;
 }
 
-const struct db_origin *audience_origin(struct audience *audience, gint64 id, GError **error)
+const struct db_origin *recipients_origin(struct recipients *recipients, gint64 id, GError **error)
 {
-    const struct known_origin *known = know(audience, id, error);
+    const struct known_origin *known = know(recipients, id, error);
 
     return known ? known->origin : NULL;
 }
 
 /* Outside git a project is a folder and what is below it, and it may become a repository later. */
-static gboolean same_checkout(const struct db_checkout *checkout, const struct place *place)
+static gboolean same_checkout(const struct db_checkout *checkout, const struct checkout *here)
 {
     if (checkout->is_git)
-        return g_str_equal(checkout->key, place->checkout);
-    return path_below(checkout->root, place->root) ||
-           (!place->is_git && path_below(place->root, checkout->root));
+        return g_str_equal(checkout->key, here->key);
+    return path_below(checkout->root, here->root) ||
+           (!here->is_git && path_below(here->root, checkout->root));
 }
 
-static gboolean is_key_of(const char *key, const struct place *place)
+static gboolean is_key_of(const char *key, const struct checkout *checkout)
 {
-    return key && (g_str_equal(key, place->project) || g_strcmp0(key, place->alias) == 0);
+    return key && (g_str_equal(key, checkout->project) || g_strcmp0(key, checkout->alias) == 0);
 }
 
-gboolean audience_same_project(const struct db_checkout *checkout, const struct place *place)
+gboolean recipients_same_project(const struct db_checkout *checkout, const struct checkout *here)
 {
-    if (!checkout || !place)
-        return !checkout && !place;
-    return same_checkout(checkout, place) || is_key_of(checkout->project, place) ||
-           is_key_of(checkout->alias, place);
+    if (!checkout || !here)
+        return !checkout && !here;
+    return same_checkout(checkout, here) || is_key_of(checkout->project, here) ||
+           is_key_of(checkout->alias, here);
 }
 
-gboolean audience_is_callers(const struct tree_call *call, const struct db_origin *origin)
+gboolean recipients_is_callers(const struct tree_call *call, const struct db_origin *origin)
 {
     return origin->session && origin->session->id == call->caller->session_id;
 }
 
-gboolean audience_is_own_here(const struct tree_call *call, const struct db_origin *author)
+gboolean recipients_is_own_here(const struct tree_call *call, const struct db_origin *author)
 {
-    return audience_is_callers(call, author) &&
-           audience_same_project(author->checkout, call->caller->place);
+    return recipients_is_callers(call, author) &&
+           recipients_same_project(author->checkout, call->caller->checkout);
 }
 
-static enum standing judge_origin(const struct tree_call *call, const struct db_origin *origin)
+static enum relation judge_origin(const struct tree_call *call, const struct db_origin *origin)
 {
-    const struct place *place = call->caller->place;
+    const struct checkout *checkout = call->caller->checkout;
 
-    if (!audience_same_project(origin->checkout, place))
-        return STANDING_OTHER_PROJECT;
-    if (same_checkout(origin->checkout, place))
-        return STANDING_FOR_READER;
+    if (!recipients_same_project(origin->checkout, checkout))
+        return RELATION_OTHER_PROJECT;
+    if (same_checkout(origin->checkout, checkout))
+        return RELATION_FOR_READER;
     /* Every clone has the default branch, so it says nothing while the writer's own is there. */
-    if (g_strcmp0(origin->branch, place->branch) == 0 &&
-        !(place->on_default_branch && actor_checkout_exists(call->folder->tree, origin->checkout)))
-        return STANDING_FOR_READER;
-    return STANDING_OTHER_CHECKOUT;
+    if (g_strcmp0(origin->branch, checkout->branch) == 0 &&
+        !(checkout->on_default_branch &&
+          sessions_checkout_exists(call->folder->tree, origin->checkout)))
+        return RELATION_FOR_READER;
+    return RELATION_OTHER_CHECKOUT;
 }
 
 static gboolean hint_names(const char *hint, const char *name, const char *main_root)
@@ -118,68 +120,68 @@ static gboolean hint_names(const char *hint, const char *name, const char *main_
 }
 
 /* A folder's name counts as a project's only if there is one: it could as well be "2026-03". */
-static gboolean judge_hint(struct audience *audience, const char *hint, struct verdict *verdict,
+static gboolean judge_hint(struct recipients *recipients, const char *hint, struct match *match,
                            GError **error)
 {
-    const struct place *place = audience->call.caller->place;
+    const struct checkout *here = recipients->call.caller->checkout;
 
-    if (place && hint_names(hint, place->name, place->main_root)) {
-        verdict->standing = STANDING_FOR_READER;
-        verdict->project = place->name;
+    if (here && hint_names(hint, here->name, here->main_root)) {
+        match->relation = RELATION_FOR_READER;
+        match->project = here->name;
         return TRUE;
     }
-    if (!audience->checkouts)
-        audience->checkouts = db_checkout_list(call_db(&audience->call), error);
-    for (guint i = 0; audience->checkouts && !verdict->project && i < audience->checkouts->len;
+    if (!recipients->checkouts)
+        recipients->checkouts = db_checkout_list(call_db(&recipients->call), error);
+    for (guint i = 0; recipients->checkouts && !match->project && i < recipients->checkouts->len;
          i++) {
-        const struct db_checkout *checkout = audience->checkouts->pdata[i];
+        const struct db_checkout *checkout = recipients->checkouts->pdata[i];
 
         if (hint_names(hint, checkout->name, checkout->main_root)) {
-            verdict->standing = STANDING_OTHER_PROJECT;
-            verdict->project = checkout->name;
+            match->relation = RELATION_OTHER_PROJECT;
+            match->project = checkout->name;
         }
     }
-    return audience->checkouts != NULL;
+    return recipients->checkouts != NULL;
 }
 
-gboolean audience_judge(struct audience *audience, const struct db_entry *handoff,
-                        struct verdict *verdict, GError **error)
+gboolean recipients_judge(struct recipients *recipients, const struct db_entry *handoff,
+                          struct match *match, GError **error)
 {
-    struct known_origin *known = know(audience, handoff->origin, error);
+    struct known_origin *known = know(recipients, handoff->origin, error);
 
     if (!known)
         return FALSE;
-    *verdict = (struct verdict){.author = known->origin,
-                                .own = audience_is_callers(&audience->call, known->origin)};
+    *match = (struct match){.author = known->origin,
+                            .own = recipients_is_callers(&recipients->call, known->origin)};
     if (known->origin->checkout) {
         if (!known->judged)
-            known->standing = judge_origin(&audience->call, known->origin);
+            known->relation = judge_origin(&recipients->call, known->origin);
         known->judged = TRUE;
-        verdict->standing = known->standing;
-        verdict->project = known->origin->checkout->name;
-    } else if (handoff->claim != CLAIM_ANYONE) {
-        verdict->standing = STANDING_UNASSIGNED;
-        if (handoff->hint && !judge_hint(audience, handoff->hint, verdict, error))
+        match->relation = known->relation;
+        match->project = known->origin->checkout->name;
+    } else if (handoff->claim != ASSIGNED_TO_ANYONE) {
+        match->relation = RELATION_UNASSIGNED;
+        if (handoff->hint && !judge_hint(recipients, handoff->hint, match, error))
             return FALSE;
     }
-    if (call_settings(&audience->call)->scope_all)
-        verdict->standing = STANDING_FOR_READER;
+    if (call_settings(&recipients->call)->scope_all)
+        match->relation = RELATION_FOR_READER;
     return TRUE;
 }
 
-gboolean audience_left_nothing(const struct tree_call *call, const struct db_origin *taker,
-                               gint64 time, gboolean *nothing, GError **error)
+gboolean recipients_left_nothing(const struct tree_call *call, const struct db_origin *taker,
+                                 gint64 time, gboolean *nothing, GError **error)
 {
-    const struct place *place = call->caller->place;
+    const struct checkout *checkout = call->caller->checkout;
     gint64 handed_off;
 
     *nothing = FALSE;
     if (!taker->session || taker->session->kind != SESSION_AGENT ||
-        !audience_same_project(taker->checkout, place) ||
-        !g_str_equal(taker->head, place && place->commit ? place->commit : ""))
+        !recipients_same_project(taker->checkout, checkout) ||
+        !g_str_equal(taker->head, checkout && checkout->commit ? checkout->commit : ""))
         return TRUE;
     if (!db_entry_last_handoff(call_db(call), taker->session->id, &handed_off, error))
         return FALSE;
-    *nothing = handed_off < time && actor_session_ended(call->folder->tree, taker->session);
+    *nothing = handed_off < time && sessions_session_ended(call->folder->tree, taker->session);
     return TRUE;
 }

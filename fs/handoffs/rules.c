@@ -1,14 +1,14 @@
 /* The rules for the handoffs tree, but for latest.md, consuming and adoption. */
 #include "fs/handoffs/rules.h"
 
-#include "fs/handoffs/recipients.h"
+#include "fs/core/caller_view.h"
+#include "fs/core/files.h"
 #include "fs/core/last_read.h"
 #include "fs/handoffs/consume.h"
-#include "fs/core/files.h"
-#include "fs/handoffs/latest.h"
-#include "fs/core/caller_view.h"
-#include "fs/handoffs/format/name.h"
 #include "fs/handoffs/format/latest.h"
+#include "fs/handoffs/format/name.h"
+#include "fs/handoffs/latest.h"
+#include "fs/handoffs/recipients.h"
 #include "store/text/distance.h"
 
 /* A consumed handoff's old name has an inode of its own, or mv would refuse "the same file". */
@@ -109,15 +109,15 @@ static GPtrArray *list(const struct tree_call *call, const char *path, GError **
 
     g_autoptr(GPtrArray) entries = db_entry_children(call_db(call), call->folder->id, path, error);
     g_autoptr(GPtrArray) names = entries ? names_new() : NULL;
-    g_autoptr(Audience) audience = audience_new(call);
+    g_autoptr(Recipients) recipients = recipients_new(call);
 
     for (guint i = 0; entries && i < entries->len; i++) {
         const struct db_entry *entry = entries->pdata[i];
-        struct verdict verdict = {0};
+        struct match match = {0};
 
-        if (entry->role == ROLE_PENDING && !audience_judge(audience, entry, &verdict, error))
+        if (entry->role == ROLE_PENDING && !recipients_judge(recipients, entry, &match, error))
             return NULL;
-        if (verdict.standing != STANDING_OTHER_PROJECT || verdict.own)
+        if (match.relation != RELATION_OTHER_PROJECT || match.own)
             names_add_entry(names, entry);
     }
     return g_steal_pointer(&names);
@@ -126,14 +126,14 @@ static GPtrArray *list(const struct tree_call *call, const char *path, GError **
 /* A script's or a person's work begins with reading a handoff. */
 static gboolean begins_work(const struct caller *caller)
 {
-    return caller->place && caller->kind != SESSION_AGENT && !(caller->traits & PROGRAM_LOOKS);
+    return caller->checkout && caller->kind != SESSION_AGENT && !(caller->traits & PROGRAM_LOOKS);
 }
 
 static gboolean note_visit(const struct tree_call *call, struct tree_reading *reading G_GNUC_UNUSED,
                            GError **error)
 {
     return !begins_work(call->caller) ||
-           actor_note_visit(call->folder->tree, call->caller, call->now, error);
+           sessions_note_visit(call->folder->tree, call->caller, call->now, error);
 }
 
 static gboolean note_read(const struct tree_call *call, struct tree_reading *reading,
@@ -142,17 +142,17 @@ static gboolean note_read(const struct tree_call *call, struct tree_reading *rea
     const struct caller *caller = call->caller;
 
     if (caller->kind == SESSION_AGENT && !caller->is_client)
-        overlay_set(call, OVERLAY_GLANCE, reading->path, OVERLAY_LIFETIME, GINT_TO_POINTER(TRUE),
-                    NULL);
-    return (caller->kind != SESSION_SHELL || bases_note_read(call, reading, error)) &&
+        caller_view_set(call, CALLER_VIEW_READ_BY_CHILD, reading->path, CALLER_VIEW_LIFETIME,
+                        GINT_TO_POINTER(TRUE), NULL);
+    return (caller->kind != SESSION_SHELL || last_read_note_read(call, reading, error)) &&
            note_visit(call, reading, error);
 }
 
 static gboolean ask_uncommitted(const struct tree_call *call G_GNUC_UNUSED,
-                                const char *path G_GNUC_UNUSED, struct inquiry *inquiry,
+                                const char *path G_GNUC_UNUSED, struct repo_query *repo_query,
                                 GError **error G_GNUC_UNUSED)
 {
-    inquiry->topics = INQUIRE_WORK;
+    repo_query->topics = INQUIRE_WORK;
     return TRUE;
 }
 
@@ -212,7 +212,8 @@ static gboolean displace_foreign(const struct tree_call *call, const char *path,
         return TRUE;
 
     g_autoptr(DbOrigin) author = db_origin_get(call_db(call), entry->origin, error);
-    return author && (audience_is_own_here(call, author) || handoffs_displace(call, entry, error));
+    return author &&
+           (recipients_is_own_here(call, author) || handoffs_displace(call, entry, error));
 }
 
 static gboolean write_in_place(const struct tree_call *call, struct db_entry *entry,
@@ -230,16 +231,16 @@ static gboolean try_edit(const struct tree_call *call, const struct db_entry *en
                          const struct tree_change *change, gboolean *edited, GError **error)
 {
     g_autoptr(DbEntry) old = db_entry_copy(entry);
-    g_auto(Base) base = {0};
+    g_auto(LastRead) base = {0};
 
     if (!files_recall_replaced(call, old, error) ||
-        !bases_choose(call, old->path, old->path, change->bytes, &base, error))
+        !last_read_choose(call, old->path, old->path, change->bytes, &base, error))
         return FALSE;
     *edited = base.bytes && base.content == old->content &&
               (base.by_process || text_resembles(base.bytes, change->bytes));
     return !*edited ||
            (write_in_place(call, old, change, error) &&
-            bases_note_write(call, old->path, &base, change->bytes, old->content, error));
+            last_read_note_write(call, old->path, &base, change->bytes, old->content, error));
 }
 
 static gboolean write_file(const struct tree_call *call, const char *path,
@@ -310,7 +311,7 @@ static gboolean changed(const struct tree_call *call, const struct db_entry *ent
 {
     gboolean is_new = !deleted && entry->role == ROLE_PENDING && entry->written == call->now;
 
-    if (!is_new || !call->caller->place)
+    if (!is_new || !call->caller->checkout)
         return TRUE;
     FOR_FEATURES (feature, call->folder->tree, handoff_written)
         if (!(*feature)->handoff_written(call, error))
@@ -324,7 +325,7 @@ static gboolean attach(const struct tree_call *call, GError **error G_GNUC_UNUSE
 
     state->reserved = g_hash_table_new(g_int64_hash, g_int64_equal);
     state->located =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)place_free);
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)checkout_free);
     return TRUE;
 }
 
@@ -340,7 +341,7 @@ static const struct rules rules = {
     .detach = detach,
     .look = look,
     .list = list,
-    .outline = latest_outline,
+    .quick_stat = latest_quick_stat,
     .needs = needs,
     .open = open_handoff,
     .create = create,

@@ -8,7 +8,7 @@ extern const struct feature handoffs_feature;
 /* What a handoffs folder keeps outside the store. */
 struct handoffs_state {
     GHashTable *reserved; /* a handoff's entry id -> the struct tree_reading that will consume it */
-    GHashTable *located;  /* a path that the running import met -> its struct place, or NULL */
+    GHashTable *located;  /* a path that the running import met -> its struct checkout, or NULL */
 };
 
 static inline struct handoffs_state *handoffs_state(const struct tree_folder *folder)

@@ -1,11 +1,11 @@
 #include "fs/history/forget.h"
 
-#include "fs/core/sessions.h"
 #include "fs/core/files.h"
-#include "fs/handoffs/latest.h"
-#include "fs/memory/index.h"
 #include "fs/core/project_folders.h"
+#include "fs/core/sessions.h"
+#include "fs/handoffs/latest.h"
 #include "fs/history/search.h"
+#include "fs/memory/index.h"
 #include "store/db/base.h"
 #include "store/db/checkpoint.h"
 #include "store/db/passage.h"
@@ -146,7 +146,7 @@ static GPtrArray *list_present(const struct tree_call *call, const char *path, G
     if (!*path && call->folder->kind != FOLDER_MEMORY)
         return g_steal_pointer(&present);
 
-    struct db_entry *last = pages_find_present(call, *path ? path : INDEX_NAME, error);
+    struct db_entry *last = index_find_present(call, *path ? path : INDEX_NAME, error);
     if (!last)
         return NULL;
     g_ptr_array_add(present, last);
@@ -159,10 +159,10 @@ static gboolean delete_present(const struct tree_call *call, const struct db_ent
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
     g_auto(IndexState) state = {0};
 
-    if (!pages_is_notes(call, present->path))
+    if (!index_is_notes(call, present->path))
         return !present->id || files_delete(call, present, error);
     return index_state_load(call, &state, error) &&
-           pages_save_notes(call, &state, notes_new(nothing, NULL, call->now), FILES_KEEP,
+           index_save_notes(call, &state, notes_new(nothing, NULL, call->now), FILES_KEEP,
                             VERSION_DELETE, error);
 }
 
@@ -321,7 +321,7 @@ gboolean tree_forget(const struct tree_call *call, const char *path, enum tree_f
     struct db *db = call_db(call);
     gboolean dry_run = (flags & FORGET_DRY_RUN) != 0;
 
-    if (!actor_meet(call->folder->tree, call->caller, call->now, error) ||
+    if (!sessions_register(call->folder->tree, call->caller, call->now, error) ||
         !db_begin(db, DB_DURABLE, error))
         return FALSE;
 

@@ -1,9 +1,9 @@
 #include "fs/history/passages.h"
 
 #include "store/base/bytes.h"
-#include "store/text/utf8.h"
 #include "store/text/lines.h"
 #include "store/text/markdown.h"
+#include "store/text/utf8.h"
 
 enum {
     MAX_PASSAGE_SIZE = 1000,

@@ -1,11 +1,11 @@
 #include "fs/history/restore.h"
 
-#include "fs/core/sessions.h"
-#include "fs/core/files.h"
 #include "fs/core/caller_view.h"
+#include "fs/core/files.h"
+#include "fs/core/sessions.h"
 #include "fs/memory/index.h"
-#include "store/text/utf8.h"
 #include "store/text/merge.h"
+#include "store/text/utf8.h"
 
 /* A session's deletions with no longer a pause between them are one removal. */
 #define REMOVAL_PAUSE (10 * SECOND)
@@ -34,7 +34,7 @@ static void tell(const struct tree_call *call, struct tree_told *told, const cha
 static gboolean current_content(const struct tree_call *call, const char *path, gint64 *content,
                                 GError **error)
 {
-    g_autoptr(DbEntry) present = pages_find_present(call, path, error);
+    g_autoptr(DbEntry) present = index_find_present(call, path, error);
 
     *content = present ? present->content : 0;
     return present != NULL;
@@ -48,10 +48,10 @@ static gboolean put_notes(const struct tree_call *call, GBytes *text, const stru
     if (!index_state_load(call, &index, error))
         return FALSE;
 
-    g_autoptr(Notes) old = state->version ? pages_recall_notes(call, state->version, error) : NULL;
+    g_autoptr(Notes) old = state->version ? index_recall_notes(call, state->version, error) : NULL;
     if (state->version && !old)
         return FALSE;
-    return pages_save_notes(call, &index, notes_replace(old ? old : index.notes, text, call->now),
+    return index_save_notes(call, &index, notes_replace(old ? old : index.notes, text, call->now),
                             state->attributes, state->content ? VERSION_RESTORE : VERSION_DELETE,
                             error);
 }
@@ -71,7 +71,7 @@ static gboolean put_file(const struct tree_call *call, const char *path, GBytes 
     if (!entry)
         return FALSE;
     if (state->origin || !entry->id || entry->origin)
-        entry->claim = state->origin ? CLAIM_ANYONE : CLAIM_UNASSIGNED;
+        entry->claim = state->origin ? ASSIGNED_TO_ANYONE : ASSIGNED_TO_NOBODY;
     entry->origin = state->origin;
     text_replace(&entry->hint, g_strdup(state->hint));
     entry->written = MIN(state->attributes.mtime, call->now);
@@ -83,11 +83,11 @@ static gboolean put(const struct tree_call *call, const char *path, const struct
 {
     g_autoptr(GBytes) text = db_content_get(call_db(call), state->content, error);
 
-    if (!text || !(pages_is_notes(call, path) ? put_notes(call, text, state, error)
+    if (!text || !(index_is_notes(call, path) ? put_notes(call, text, state, error)
                                               : put_file(call, path, text, state, error)))
         return FALSE;
-    overlay_clear(call, OVERLAY_ABSENT, path);
-    overlay_clear(call, OVERLAY_ECHO, path);
+    caller_view_clear(call, CALLER_VIEW_ABSENT, path);
+    caller_view_clear(call, CALLER_VIEW_OWN_WRITE, path);
     tell(call, told, state->content ? "Restored" : "Removed", path, "");
     return TRUE;
 }
@@ -138,7 +138,7 @@ static gboolean merge_out(const struct tree_call *call, const struct db_version 
         return TRUE;
     }
     *clash = !merge_is_possible(made) || !merge_is_possible(old) || !merge_is_possible(now) ||
-             (!pages_is_notes(call, version->path) &&
+             (!index_is_notes(call, version->path) &&
               (!version->content || !state->content || !before->content ||
                !path_is_document(version->path)));
     if (*clash)
@@ -305,8 +305,8 @@ static gboolean restore(const struct tree_call *call, const char *path, gint64 i
 /* A removal of the index that is still waiting must be in the history before it can be undone. */
 static gboolean begin(const struct tree_call *call, GError **error)
 {
-    return actor_meet(call->folder->tree, call->caller, call->now, error) &&
-           pages_apply_drops(call->folder, TRUE, call->now, error) &&
+    return sessions_register(call->folder->tree, call->caller, call->now, error) &&
+           index_apply_drops(call->folder, TRUE, call->now, error) &&
            db_begin(call_db(call), DB_DURABLE, error);
 }
 

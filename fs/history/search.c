@@ -2,9 +2,9 @@
 #include "fs/history/search.h"
 
 #include "fs/handoffs/recipients.h"
+#include "fs/history/passages.h"
 #include "fs/history/search_large.h"
 #include "store/db/passage.h"
-#include "fs/history/passages.h"
 
 #define CATCH_UP_TIME G_TIME_SPAN_SECOND
 #define READING_TIME G_TIME_SPAN_SECOND /* for all large files */
@@ -45,7 +45,7 @@ struct searching {
     char *phrase;
     gssize lone_word; /* while looking for any of the words: which; else -1 */
     GHashTable *sources;
-    struct audience *audience;
+    struct recipients *recipients;
     GArray *hits;
     GPtrArray *large; /* the sources that were read */
 };
@@ -73,16 +73,16 @@ static gboolean is_in_scope(struct searching *s, struct tree_folder *folder,
                             const struct db_entry *entry, gboolean *in_scope, GError **error)
 {
     struct tree_call call = {folder, s->call.caller, s->call.now};
-    struct verdict verdict;
+    struct match match;
 
     *in_scope = may_be_in_scope(s, folder);
     if (!*in_scope || s->all || folder->kind == FOLDER_MEMORY)
         return TRUE;
-    if (!s->audience)
-        s->audience = audience_new(&call);
-    if (!audience_judge(s->audience, entry, &verdict, error))
+    if (!s->recipients)
+        s->recipients = recipients_new(&call);
+    if (!recipients_judge(s->recipients, entry, &match, error))
         return FALSE;
-    *in_scope = verdict.standing != STANDING_OTHER_PROJECT;
+    *in_scope = match.relation != RELATION_OTHER_PROJECT;
     return TRUE;
 }
 
@@ -142,7 +142,7 @@ static gboolean visit(const struct db_passage *passage, gpointer data, GError **
     return hit.source != NULL;
 }
 
-static gboolean read_large(struct searching *s, struct matches *matches, GError **error)
+static gboolean read_large(struct searching *s, struct search_results *matches, GError **error)
 {
     g_autoptr(GArray) ids = db_passage_large_entries(s->tree->db, SEARCH_INDEXED_BYTES, error);
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
@@ -206,8 +206,8 @@ static int best_first(gconstpointer a, gconstpointer b)
     return (one_time < other_time) - (one_time > other_time);
 }
 
-static gboolean add_match(const struct searching *s, const struct hit *hit, struct matches *matches,
-                          GError **error)
+static gboolean add_match(const struct searching *s, const struct hit *hit,
+                          struct search_results *matches, GError **error)
 {
     const struct db_entry *entry = hit->source->entry;
     g_autoptr(GBytes) text =
@@ -218,7 +218,7 @@ static gboolean add_match(const struct searching *s, const struct hit *hit, stru
         return text != NULL;
 
     g_autoptr(GBytes) passage = g_bytes_new_from_bytes(text, (gsize)hit->start, (gsize)hit->size);
-    struct match match = {
+    struct search_result match = {
         .path = path_join(hit->source->folder->path, entry->path),
         .line = (guint)hit->line,
         .mtime = entry->mtime,
@@ -228,7 +228,7 @@ static gboolean add_match(const struct searching *s, const struct hit *hit, stru
     return TRUE;
 }
 
-static gboolean add_best(struct searching *s, struct matches *matches, GError **error)
+static gboolean add_best(struct searching *s, struct search_results *matches, GError **error)
 {
     g_array_sort(s->hits, best_first);
     for (guint i = 0; i < s->hits->len && matches->best->len < MAX_SHOWN; i++) {
@@ -260,7 +260,7 @@ static void searching_clear(struct searching *s)
     g_strfreev(s->words);
     g_free(s->phrase);
     g_hash_table_unref(s->sources);
-    g_clear_pointer(&s->audience, audience_free);
+    g_clear_pointer(&s->recipients, recipients_free);
     g_array_unref(s->hits);
     g_ptr_array_unref(s->large);
 }
@@ -268,17 +268,18 @@ static void searching_clear(struct searching *s)
 typedef struct searching Searching;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Searching, searching_clear)
 
-static struct matches *search(struct tree *tree, struct tree_call call, const char *words,
-                              gboolean all, GPtrArray *hidden, GError **error)
+static struct search_results *search(struct tree *tree, struct tree_call call, const char *words,
+                                     gboolean all, GPtrArray *hidden, GError **error)
 {
-    const struct place *place = call.caller->place;
-    g_autoptr(Matches) matches = matches_new();
+    const struct checkout *checkout = call.caller->checkout;
+    g_autoptr(SearchResults) matches = search_results_new();
     g_auto(Searching) s = {
         .call = call,
         .tree = tree,
         .all = all || tree->settings.scope_all,
         .hidden = hidden,
-        .memory = place ? tree->host.memory_folder(place->main_root, FALSE, tree->host.data) : NULL,
+        .memory =
+            checkout ? tree->host.memory_folder(checkout->main_root, FALSE, tree->host.data) : NULL,
         .words = passages_parse_query(words),
         .lone_word = -1,
         .sources = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, source_free),
@@ -298,10 +299,10 @@ static struct matches *search(struct tree *tree, struct tree_call call, const ch
     return g_steal_pointer(&matches);
 }
 
-struct matches *tree_search(struct tree *tree, struct caller *caller, const char *words,
-                            gboolean all, GPtrArray *hidden, gint64 now, GError **error)
+struct search_results *search_tree(struct tree *tree, struct caller *caller, const char *words,
+                                   gboolean all, GPtrArray *hidden, gint64 now, GError **error)
 {
-    tree_meet(tree, caller, now);
+    tree_register(tree, caller, now);
     return search(tree, (struct tree_call){NULL, caller, now}, words, all, hidden, error);
 }
 
@@ -309,10 +310,10 @@ gboolean search_look(const struct tree_call *call, const char *path, const char 
                      struct item *item, GError **error)
 {
     struct tree *tree = call->folder->tree;
-    g_autoptr(Matches) matches = search(tree, *call, rest, FALSE, NULL, error);
+    g_autoptr(SearchResults) matches = search(tree, *call, rest, FALSE, NULL, error);
 
     if (matches)
-        item_generate(item, path, BATON_FILE_MODE, matches_render(matches, rest, tree->host.home),
-                      BATON_MTIME);
+        item_generate(item, path, BATON_FILE_MODE,
+                      search_results_render(matches, rest, tree->host.home), BATON_MTIME);
     return matches != NULL;
 }

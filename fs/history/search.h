@@ -7,8 +7,8 @@
 extern const struct feature search_feature;
 
 /* Ranked passages from the attached folders but the `hidden`: the caller's project, or `all`. */
-struct matches *tree_search(struct tree *tree, struct caller *caller, const char *words,
-                            gboolean all, GPtrArray *hidden, gint64 now, GError **error);
+struct search_results *search_tree(struct tree *tree, struct caller *caller, const char *words,
+                                   gboolean all, GPtrArray *hidden, gint64 now, GError **error);
 
 /* .baton/search/WORDS, where `rest` is the words. */
 gboolean search_look(const struct tree_call *call, const char *path, const char *rest,

@@ -1,8 +1,8 @@
+#include "fs/history/passages.h"
 #include "fs/history/search.h"
 #include "fs/memory/format/index_parse.h"
 #include "store/db/passage.h"
 #include "store/text/utf8.h"
-#include "fs/history/passages.h"
 
 #define UPKEEP_SLICE (20 * G_TIME_SPAN_MILLISECOND)
 

@@ -1,7 +1,7 @@
 #include "fs/history/search_large.h"
 
-#include "store/text/utf8.h"
 #include "fs/history/passages.h"
+#include "store/text/utf8.h"
 
 /* Cutting is slow, so only the pieces that have a word are cut. */
 #define PIECE_BYTES ((gsize)32 << 10)

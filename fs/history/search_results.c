@@ -1,43 +1,43 @@
 #include "fs/history/search_results.h"
 
-#include "store/text/time_text.h"
 #include "store/base/path.h"
-#include "store/text/utf8.h"
 #include "store/text/fence.h"
+#include "store/text/time_text.h"
+#include "store/text/utf8.h"
 
 static void match_clear(gpointer data)
 {
-    struct match *match = data;
+    struct search_result *match = data;
 
     g_free(match->path);
     g_free(match->snippet);
 }
 
-struct matches *matches_new(void)
+struct search_results *search_results_new(void)
 {
-    struct matches *matches = g_new0(struct matches, 1);
+    struct search_results *matches = g_new0(struct search_results, 1);
 
-    matches->best = g_array_new(FALSE, FALSE, sizeof(struct match));
+    matches->best = g_array_new(FALSE, FALSE, sizeof(struct search_result));
     g_array_set_clear_func(matches->best, match_clear);
     return matches;
 }
 
-void matches_free(struct matches *matches)
+void search_results_free(struct search_results *matches)
 {
     g_array_unref(matches->best);
     g_free(matches);
 }
 
-char *match_date(const struct match *match)
+char *search_result_date(const struct search_result *match)
 {
     return time_text(match->mtime, TIME_FOR_DATES);
 }
 
-static void append_match(GString *out, const struct match *match, const char *home)
+static void append_match(GString *out, const struct search_result *match, const char *home)
 {
     g_autofree char *path = path_abbreviate(match->path, home);
     g_autofree char *shown = text_escape(path);
-    g_autofree char *date = match_date(match);
+    g_autofree char *date = search_result_date(match);
     g_auto(GStrv) lines = g_strsplit(match->snippet, "\n", -1);
 
     g_string_append_printf(out, "\n%s:%u (%s)\n", shown, match->line, date);
@@ -46,7 +46,8 @@ static void append_match(GString *out, const struct match *match, const char *ho
         g_string_append_printf(out, "    %s\n", *at);
 }
 
-GBytes *matches_render(const struct matches *matches, const char *query, const char *home)
+GBytes *search_results_render(const struct search_results *matches, const char *query,
+                              const char *home)
 {
     g_autofree char *shown = text_escape(query);
     GString *out = g_string_new(NULL);
@@ -61,6 +62,6 @@ GBytes *matches_render(const struct matches *matches, const char *query, const c
     if (matches->cut)
         g_string_append(out, "There was no time to read all of the largest files; grep those.\n");
     for (guint i = 0; i < matches->best->len; i++)
-        append_match(out, &g_array_index(matches->best, struct match, i), home);
+        append_match(out, &g_array_index(matches->best, struct search_result, i), home);
     return fence_protect(g_string_free_to_bytes(out));
 }

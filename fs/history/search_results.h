@@ -3,28 +3,29 @@
 
 #include <glib.h>
 
-struct match {
+struct search_result {
     char *path; /* absolute; any bytes */
     guint line;
     gint64 mtime;
     char *snippet; /* as from passages_snippet() */
 };
 
-struct matches {
-    GArray *best; /* struct match, best first; it owns their strings */
+struct search_results {
+    GArray *best; /* struct search_result, best first; it owns their strings */
     guint total;
     gboolean partial; /* no passage has all the words */
     gboolean behind;  /* not every file has been indexed yet */
     gboolean cut;     /* there was no time to read all of the large files */
 };
 
-struct matches *matches_new(void);
-void matches_free(struct matches *matches);
+struct search_results *search_results_new(void);
+void search_results_free(struct search_results *matches);
 
-typedef struct matches Matches;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matches, matches_free)
+typedef struct search_results SearchResults;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchResults, search_results_free)
 
-char *match_date(const struct match *match);
+char *search_result_date(const struct search_result *match);
 
 /* Safe for a terminal. */
-GBytes *matches_render(const struct matches *matches, const char *query, const char *home);
+GBytes *search_results_render(const struct search_results *matches, const char *query,
+                              const char *home);

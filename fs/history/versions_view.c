@@ -1,9 +1,9 @@
 #include "fs/history/versions_view.h"
 
-#include "store/text/time_text.h"
-#include "store/db/version.h"
 #include "fs/handoffs/format/title.h"
+#include "store/db/version.h"
 #include "store/text/slug.h"
+#include "store/text/time_text.h"
 
 /* cp gives a restored file the mode of its source, so a version must not look read-only. */
 #define VERSION_MODE (S_IFREG | 0644)

@@ -1,7 +1,7 @@
 #include "fs/memory/index.h"
 
-#include "fs/core/sessions.h"
 #include "fs/core/files.h"
+#include "fs/core/sessions.h"
 #include "fs/memory/index_git.h"
 #include "fs/memory/topic_cache.h"
 #include "fs/memory/topics.h"
@@ -20,15 +20,15 @@ struct gathered {
     GError *error; /* from is_deleted() */
 };
 
-static void pages_state_clear(struct memory_state *state)
+static void memory_state_clear(struct memory_state *state)
 {
-    g_clear_pointer(&state->drops, g_ptr_array_unref);
+    g_clear_pointer(&state->removals, g_ptr_array_unref);
     g_clear_pointer(&state->view, g_ptr_array_unref);
 }
 
-void pages_detach(struct tree_folder *folder)
+void index_detach(struct tree_folder *folder)
 {
-    pages_state_clear(folder->state);
+    memory_state_clear(folder->state);
     g_free(folder->state);
 }
 
@@ -41,27 +41,27 @@ static void saved_state_put_back(gpointer data)
 {
     struct saved_state *saved = data;
 
-    pages_state_clear(pages_state(saved->folder));
-    *pages_state(saved->folder) = saved->state;
+    memory_state_clear(memory_state_of(saved->folder));
+    *memory_state_of(saved->folder) = saved->state;
     saved->state = (struct memory_state){0};
 }
 
 static void saved_state_free(gpointer data)
 {
-    pages_state_clear(&((struct saved_state *)data)->state);
+    memory_state_clear(&((struct saved_state *)data)->state);
     g_free(data);
 }
 
-struct memory_state *pages_edit_state(struct tree_folder *folder)
+struct memory_state *memory_state_edit(struct tree_folder *folder)
 {
-    struct saved_state saved = {folder, *pages_state(folder)};
+    struct saved_state saved = {folder, *memory_state_of(folder)};
 
-    saved.state.drops = pages_drops_copy(pages_state(folder)->drops);
+    saved.state.removals = index_drops_copy(memory_state_of(folder)->removals);
     saved.state.view =
-        pages_state(folder)->view ? g_ptr_array_ref(pages_state(folder)->view) : NULL;
+        memory_state_of(folder)->view ? g_ptr_array_ref(memory_state_of(folder)->view) : NULL;
     db_on_rollback(folder->tree->db, saved_state_put_back, saved_state_free,
                    g_memdup2(&saved, sizeof saved));
-    return pages_state(folder);
+    return memory_state_of(folder);
 }
 
 gboolean index_state_load(const struct tree_call *call, struct index_state *state, GError **error)
@@ -81,12 +81,12 @@ void index_state_clear(struct index_state *state)
     g_clear_pointer(&state->notes, notes_free);
 }
 
-gboolean pages_attach(const struct tree_call *call, GError **error)
+gboolean index_attach(const struct tree_call *call, GError **error)
 {
     g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, error);
 
     call->folder->state = g_new0(struct memory_state, 1);
-    pages_state(call->folder)->drops = pages_drops_copy(NULL);
+    memory_state_of(call->folder)->removals = index_drops_copy(NULL);
     if (!memory)
         return FALSE;
     if (memory->mode)
@@ -96,7 +96,7 @@ gboolean pages_attach(const struct tree_call *call, GError **error)
     return db_memory_save(call_db(call), call->folder->id, memory, error);
 }
 
-gboolean pages_save_notes(const struct tree_call *call, struct index_state *state,
+gboolean index_save_notes(const struct tree_call *call, struct index_state *state,
                           struct notes *notes, struct tree_attributes attributes,
                           enum version_action action, GError **error)
 {
@@ -126,7 +126,7 @@ gboolean pages_save_notes(const struct tree_call *call, struct index_state *stat
     }
     tree_wake(call->folder->tree, call->now + SECOND / 50);
     return db_memory_save(call_db(call), call->folder->id, memory, error) &&
-           pages_outdate(call, error);
+           index_outdate(call, error);
 }
 
 static void gathered_clear(struct gathered *g)
@@ -155,24 +155,24 @@ static gboolean find_taken_numbers(const struct tree_call *call, GHashTable *tak
     return entries != NULL;
 }
 
-static gboolean hold_is_over(const struct tree_call *call, struct hold hold)
+static gboolean hold_is_over(const struct tree_call *call, struct deferred_line hold)
 {
     g_autoptr(DbSession) session = NULL;
 
     return !time_is_within(call->now, hold.since, HOLD_DURATION) ||
            (db_session_get(call_db(call), hold.session, &session, NULL) &&
             (!session || session->kind != SESSION_AGENT ||
-             actor_session_ended(call->folder->tree, session)));
+             sessions_session_ended(call->folder->tree, session)));
 }
 
 /* Whether an agent that has just removed the topic is still at work. */
 static gboolean lingers(const struct tree_call *call, const struct db_version *last)
 {
-    struct hold hold = {last->session, last->time};
+    struct deferred_line hold = {last->session, last->time};
 
     if (last->action != VERSION_DELETE || hold_is_over(call, hold))
         return FALSE;
-    pages_edit_state(call->folder)->lingering = hold;
+    memory_state_edit(call->folder)->kept_line = hold;
     tree_wake(call->folder->tree, call->now + HOLD_POLL);
     return TRUE;
 }
@@ -208,11 +208,11 @@ static gboolean gather(struct gathered *g, GError **error)
         .max_chars = settings->index_chars,
         .is_deleted = is_deleted,
         .data = g,
-        .hidden = pages_stored_text(call, HIDDEN_NAME, error),
+        .hidden = index_stored_text(call, HIDDEN_NAME, error),
     };
     if (memory->notice && memory->notice_time > call_stale_before(call))
         g_ptr_array_add(g->source.notices, g_strdup(memory->notice));
-    return g->source.hidden && roster_fill(call, &g->source, error) &&
+    return g->source.hidden && topic_cache_fill(call, &g->source, error) &&
            find_taken_numbers(call, g->source.taken, error);
 }
 
@@ -279,7 +279,7 @@ static gboolean store_pages(const struct tree_call *call, GPtrArray *pages, GStr
 
 static void set_view(struct tree_folder *folder, GPtrArray *pages, gint64 mtime)
 {
-    struct memory_state *state = pages_edit_state(folder);
+    struct memory_state *state = memory_state_edit(folder);
 
     g_clear_pointer(&state->view, g_ptr_array_unref);
     state->view = pages ? g_ptr_array_ref(pages) : NULL;
@@ -299,12 +299,13 @@ static gboolean regenerate(const struct tree_call *call, struct occasion occasio
     g_autoptr(GString) hidden = g_string_new(NULL);
     struct db_memory_status status;
 
-    pages_edit_state(call->folder)->lingering = (struct hold){0};
+    memory_state_edit(call->folder)->kept_line = (struct deferred_line){0};
     if (!db_memory_status(call_db(call), call->folder->id, &status, error) || !gather(&g, error))
         return FALSE;
 
     gboolean is_gits = status.git == MEMORY_GIT_HOLDS;
-    g_autoptr(GPtrArray) previous = (is_gits ? pages_load_stored : pages_load)(call, error);
+    g_autoptr(GPtrArray) previous =
+        (is_gits ? index_load_stored_pages : index_load_pages)(call, error);
     g.source.previous = occasion.afresh ? NULL : previous;
     g.source.edited = occasion.edited;
     if (occasion.notes)
@@ -324,12 +325,12 @@ static gboolean regenerate(const struct tree_call *call, struct occasion occasio
            db_memory_set_stale(call_db(call), call->folder->id, FALSE, error);
 }
 
-gboolean pages_lay_out_afresh(const struct tree_call *call, GError **error)
+gboolean index_lay_out_afresh(const struct tree_call *call, GError **error)
 {
     return regenerate(call, (struct occasion){.afresh = TRUE}, error);
 }
 
-gboolean pages_lay_out_edit(const struct tree_call *call, guint page, const struct notes *notes,
+gboolean index_lay_out_edit(const struct tree_call *call, guint page, const struct notes *notes,
                             GError **error)
 {
     struct tree_call own = tree_own_call(call->folder, call->now);
@@ -345,7 +346,7 @@ static GPtrArray *find_due(const struct tree_call *call, gboolean final, GError 
     for (guint i = held && !final ? held->len : 0; i > 0; i--) {
         const struct db_topic *topic = held->pdata[i - 1];
 
-        if (hold_is_over(call, (struct hold){topic->held_by, topic->held_since}))
+        if (hold_is_over(call, (struct deferred_line){topic->held_by, topic->held_since}))
             continue;
         g_ptr_array_remove_index_fast(held, i - 1);
         tree_wake(call->folder->tree, call->now + HOLD_POLL);
@@ -358,22 +359,22 @@ static gboolean release(const struct tree_call *call, GPtrArray *topics, GError 
     for (guint i = 0; i < topics->len; i++) {
         const struct db_topic *topic = topics->pdata[i];
 
-        roster_note_change(call, topic->entry);
+        topic_cache_note_change(call, topic->entry);
         if (!db_topic_release(call_db(call), topic->entry, error))
             return FALSE;
     }
     return TRUE;
 }
 
-static gboolean lingering_is_over(const struct tree_call *call, gboolean final)
+static gboolean kept_line_is_over(const struct tree_call *call, gboolean final)
 {
-    if (!pages_state(call->folder)->lingering.session)
+    if (!memory_state_of(call->folder)->kept_line.session)
         return FALSE;
     tree_wake(call->folder->tree, call->now + HOLD_POLL);
-    return final || hold_is_over(call, pages_state(call->folder)->lingering);
+    return final || hold_is_over(call, memory_state_of(call->folder)->kept_line);
 }
 
-gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **error)
+gboolean index_refresh(const struct tree_call *call, gboolean final, GError **error)
 {
     struct tree_call own = tree_own_call(call->folder, call->now);
     g_autoptr(GPtrArray) due = find_due(call, final, error);
@@ -382,7 +383,7 @@ gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **er
 
     if (!due || !db_memory_status(db, call->folder->id, &status, error))
         return FALSE;
-    if (!status.stale && due->len == 0 && !lingering_is_over(call, final))
+    if (!status.stale && due->len == 0 && !kept_line_is_over(call, final))
         return TRUE;
     return db_begin(db, DB_RELAXED, error) &&
            db_end(db,
@@ -391,14 +392,14 @@ gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **er
                   error);
 }
 
-GBytes *tree_whole_index(struct tree_folder *folder, GError **error)
+GBytes *index_whole_text(struct tree_folder *folder, GError **error)
 {
     struct tree_call call = tree_own_call(folder, time_now());
     g_auto(Gathered) g = {.call = &call, .final = TRUE};
 
     if (folder->kind != FOLDER_MEMORY)
         return g_bytes_new(NULL, 0);
-    if (!pages_apply_drops(folder, TRUE, call.now, error) || !gather(&g, error))
+    if (!index_apply_drops(folder, TRUE, call.now, error) || !gather(&g, error))
         return NULL;
 
     g_autoptr(GBytes) whole = index_render_whole(&g.source);

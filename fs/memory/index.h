@@ -14,31 +14,31 @@
 #define HIDDEN_NAME "MEMORY.md.hidden"
 
 /* The index waits for an agent session to edit it itself. */
-struct hold {
+struct deferred_line {
     gint64 session; /* or 0 for none */
     gint64 since;
 };
 
-/* What a memory folder keeps outside the store. Change it through pages_edit_state(). */
+/* What a memory folder keeps outside the store. Change it through memory_state_edit(). */
 struct memory_state {
-    GPtrArray *drops;      /* removals of pages that are not yet applied */
-    struct hold lingering; /* keeps the line of a removed topic on the index */
-    GPtrArray *view;       /* struct index_page, while the stored ones are git's; or NULL */
+    GPtrArray *removals;            /* removals of pages that are not yet applied */
+    struct deferred_line kept_line; /* keeps the line of a removed topic on the index */
+    GPtrArray *view; /* struct index_page, while the stored ones are git's; or NULL */
     gint64 view_generation, view_mtime;
     gboolean is_adopting;                     /* the running import found a folder with no notes */
     char adopted_mark[INDEX_MARK_LENGTH + 1]; /* of the pages that it found there */
     gboolean was_located, is_in_checkout;
 };
 
-static inline struct memory_state *pages_state(const struct tree_folder *folder)
+static inline struct memory_state *memory_state_of(const struct tree_folder *folder)
 {
     return folder->state;
 }
 
-void pages_detach(struct tree_folder *folder);
+void index_detach(struct tree_folder *folder);
 
 /* The folder's state, to be changed. A transaction that fails has it back as it was. */
-struct memory_state *pages_edit_state(struct tree_folder *folder);
+struct memory_state *memory_state_edit(struct tree_folder *folder);
 
 /* The folder's record and its notes, for one operation. */
 struct index_state {
@@ -55,96 +55,97 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IndexState, index_state_clear)
 /*
  * Gives a new folder its record, and has the pages laid out anew, as the limits may have changed.
  */
-gboolean pages_attach(const struct tree_call *call, GError **error);
+gboolean index_attach(const struct tree_call *call, GError **error);
 
 /* Regenerates the pages if they are out of date. If `final`, no topic's line is held back. */
-gboolean pages_refresh(const struct tree_call *call, gboolean final, GError **error);
+gboolean index_refresh(const struct tree_call *call, gboolean final, GError **error);
 
 /* The same, with no regard for where the lines are now. */
-gboolean pages_lay_out_afresh(const struct tree_call *call, GError **error);
+gboolean index_lay_out_afresh(const struct tree_call *call, GError **error);
 
 /* The same after an edit of that page, which moves no other line. `notes` may be NULL. */
-gboolean pages_lay_out_edit(const struct tree_call *call, guint page, const struct notes *notes,
+gboolean index_lay_out_edit(const struct tree_call *call, guint page, const struct notes *notes,
                             GError **error);
 
 /* Takes `notes`, and makes them the folder's, as a version if they differ. */
-gboolean pages_save_notes(const struct tree_call *call, struct index_state *state,
+gboolean index_save_notes(const struct tree_call *call, struct index_state *state,
                           struct notes *notes, struct tree_attributes attributes,
                           enum version_action action, GError **error);
 
 /* The notes as a version left them, with the times of their lines worked out from the history. */
-struct notes *pages_recall_notes(const struct tree_call *call, gint64 version, GError **error);
+struct notes *index_recall_notes(const struct tree_call *call, gint64 version, GError **error);
 
 /* Whether the history of this path is that of the notes. */
-gboolean pages_is_notes(const struct tree_call *call, const char *path);
+gboolean index_is_notes(const struct tree_call *call, const char *path);
 
 /* What any path holds now, as far as a version needs it. Its content is 0 if that is nothing. */
-struct db_entry *pages_find_present(const struct tree_call *call, const char *path, GError **error);
+struct db_entry *index_find_present(const struct tree_call *call, const char *path, GError **error);
 
 /* A memory folder's index with all its notes, as one text of any bytes. Empty if it has none. */
-GBytes *tree_whole_index(struct tree_folder *folder, GError **error);
+GBytes *index_whole_text(struct tree_folder *folder, GError **error);
 
 /* index_read.c */
 
-gboolean pages_is_reserved(const char *path);
-gboolean pages_are_common(const struct tree_folder *folder, const char *path);
-gboolean pages_view_has(const struct tree_call *call, const char *path);
+gboolean index_is_reserved(const char *path);
+gboolean index_is_common(const struct tree_folder *folder, const char *path);
+gboolean index_view_has(const struct tree_call *call, const char *path);
 
 /* Arrays of struct index_page: those last laid out, and those stored, which may be git's. */
-GPtrArray *pages_load(const struct tree_call *call, GError **error);
-GPtrArray *pages_load_stored(const struct tree_call *call, GError **error);
+GPtrArray *index_load_pages(const struct tree_call *call, GError **error);
+GPtrArray *index_load_stored_pages(const struct tree_call *call, GError **error);
 
 /* Empty if no page is stored there. */
-GBytes *pages_stored_text(const struct tree_call *call, const char *path, GError **error);
+GBytes *index_stored_text(const struct tree_call *call, const char *path, GError **error);
 
 /* files_look(), and files_list() of the root, for any caller but git. */
-gboolean pages_look(const struct tree_call *call, const char *path, struct item *item,
+gboolean index_look(const struct tree_call *call, const char *path, struct item *item,
                     GError **error);
-GPtrArray *pages_list(const struct tree_call *call, GError **error);
+GPtrArray *index_list(const struct tree_call *call, GError **error);
 
 /* index_write.c */
 
 /* Whether `bytes`, written to `path`, are a write to the index although no page has that name. */
-gboolean pages_is_page_text(const char *path, GBytes *bytes);
+gboolean index_is_page_text(const char *path, GBytes *bytes);
 
-gboolean pages_write(const struct tree_call *call, const char *path,
+gboolean index_write(const struct tree_call *call, const char *path,
                      const struct tree_change *change, GError **error);
-gboolean pages_remove(const struct tree_call *call, const char *path, GError **error);
-gboolean pages_set_attributes(const struct tree_call *call, struct tree_attributes attributes,
+gboolean index_remove(const struct tree_call *call, const char *path, GError **error);
+gboolean index_set_attributes(const struct tree_call *call, struct tree_attributes attributes,
                               GError **error);
-gboolean pages_import(const struct tree_call *call, const struct tree_import *change,
+gboolean index_import(const struct tree_call *call, const struct tree_import *change,
                       GError **error);
-gboolean pages_finish_import(const struct tree_call *call, GError **error);
+gboolean index_finish_import(const struct tree_call *call, GError **error);
 
 /* Makes an edit of the notes. Of `edit`, takes the base, what was written and the page. */
-gboolean pages_apply(const struct tree_call *call, struct notes_edit edit,
-                     struct tree_attributes attributes, enum version_action action, GError **error);
+gboolean index_apply_edit(const struct tree_call *call, struct notes_edit edit,
+                          struct tree_attributes attributes, enum version_action action,
+                          GError **error);
 
 /* Deletes the notes that a page showed; with the index, the hidden lines too. */
-gboolean pages_delete(const struct tree_call *call, const char *path, GBytes *shown,
+gboolean index_delete(const struct tree_call *call, const char *path, GBytes *shown,
                       GError **error);
 
 /* Stores a HIDDEN_NAME from outside, and adds the lines that the notes lack. */
-gboolean pages_take_hidden(const struct tree_call *call, const struct tree_change *change,
+gboolean index_take_hidden(const struct tree_call *call, const struct tree_change *change,
                            GError **error);
 
-gboolean pages_set_mark(const struct tree_call *call, const char *mark, GError **error);
+gboolean index_set_mark(const struct tree_call *call, const char *mark, GError **error);
 
 /* The file that a writer made for a page's text, under a name that no page had just then. */
-gboolean pages_remove_placeholder(const struct tree_call *call, const char *path, GError **error);
+gboolean index_remove_placeholder(const struct tree_call *call, const char *path, GError **error);
 
 /* index_remove.c. A drop is a session's removal of a page that is yet to be applied. */
 
-GPtrArray *pages_drops_copy(GPtrArray *drops);
-void pages_drop(const struct tree_call *call, const char *path, GBytes *shown);
-void pages_cancel_drop(const struct tree_call *call, const char *path);
-gboolean pages_is_being_removed(const struct tree_call *call, const char *path);
-gboolean pages_has_other_drops(const struct tree_call *call, const char *path);
+GPtrArray *index_drops_copy(GPtrArray *removals);
+void index_drop(const struct tree_call *call, const char *path, GBytes *shown);
+void index_cancel_drop(const struct tree_call *call, const char *path);
+gboolean index_is_being_removed(const struct tree_call *call, const char *path);
+gboolean index_has_other_drops(const struct tree_call *call, const char *path);
 
 /* What the page showed when the calling session removed it; or NULL if it has not. */
-GBytes *pages_removed_text(const struct tree_call *call, const char *path);
+GBytes *index_removed_text(const struct tree_call *call, const char *path);
 
 /* The session's drop of this page, its others, and anyone's that are due. */
-gboolean pages_apply_drop(const struct tree_call *call, const char *path, GError **error);
-gboolean pages_apply_other_drops(const struct tree_call *call, const char *path, GError **error);
-gboolean pages_apply_drops(struct tree_folder *folder, gboolean all, gint64 now, GError **error);
+gboolean index_apply_drop(const struct tree_call *call, const char *path, GError **error);
+gboolean index_apply_other_drops(const struct tree_call *call, const char *path, GError **error);
+gboolean index_apply_drops(struct tree_folder *folder, gboolean all, gint64 now, GError **error);

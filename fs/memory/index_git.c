@@ -17,21 +17,21 @@ static gboolean acts_as_git(const struct tree_call *call, enum memory_git git)
 static gboolean is_in_repository(const struct tree_call *call)
 {
     const struct tree_host *host = &call->folder->tree->host;
-    struct memory_state *state = pages_state(call->folder);
+    struct memory_state *state = memory_state_of(call->folder);
     g_autoptr(DbEntry) own = NULL;
 
     if (!state->was_located) {
         g_autofree char *above = g_path_get_dirname(call->folder->path);
         gboolean unknown;
-        g_autoptr(Place) place = host->locate(above, &unknown, host->data);
+        g_autoptr(Checkout) checkout = host->locate(above, &unknown, host->data);
 
         state->was_located = TRUE;
-        state->is_in_checkout = place && place->is_git;
+        state->is_in_checkout = checkout && checkout->is_git;
     }
     return state->is_in_checkout || (files_find(call, ".git", &own, NULL) && own);
 }
 
-gboolean pages_git_enter(const struct tree_call *call, gboolean *is_git, GError **error)
+gboolean index_git_enter(const struct tree_call *call, gboolean *is_git, GError **error)
 {
     struct db_memory_status status;
 
@@ -42,7 +42,7 @@ gboolean pages_git_enter(const struct tree_call *call, gboolean *is_git, GError 
         return FALSE;
     *is_git = acts_as_git(call, status.git) || is_in_repository(call);
     return !*is_git || status.git == MEMORY_GIT_HOLDS ||
-           (pages_refresh(call, FALSE, error) &&
+           (index_refresh(call, FALSE, error) &&
             db_memory_set_git(call_db(call), call->folder->id, MEMORY_GIT_HOLDS, error));
 }
 
@@ -52,7 +52,7 @@ static gboolean take_back(const struct tree_call *call, GError **error)
            db_memory_set_stale(call_db(call), call->folder->id, TRUE, error);
 }
 
-gboolean pages_outdate(const struct tree_call *call, GError **error)
+gboolean index_outdate(const struct tree_call *call, GError **error)
 {
     struct db_memory_status status;
 
@@ -63,24 +63,24 @@ gboolean pages_outdate(const struct tree_call *call, GError **error)
     return status.stale || db_memory_set_stale(call_db(call), call->folder->id, TRUE, error);
 }
 
-gboolean pages_git_is_page(const char *path, GBytes *bytes)
+gboolean index_git_is_page(const char *path, GBytes *bytes)
 {
-    return pages_is_reserved(path) || pages_is_page_text(path, bytes);
+    return index_is_reserved(path) || index_is_page_text(path, bytes);
 }
 
 static gboolean store(const struct tree_call *call, const char *path,
                       const struct tree_change *change, GError **error)
 {
     g_autoptr(DbEntry) entry =
-        pages_remove_placeholder(call, path, error) ? files_prepare(call, path, error) : NULL;
+        index_remove_placeholder(call, path, error) ? files_prepare(call, path, error) : NULL;
 
     if (!entry)
         return FALSE;
     entry->role = ROLE_PAGE;
-    return files_commit(call, entry, change, VERSION_WRITE, error) && pages_outdate(call, error);
+    return files_commit(call, entry, change, VERSION_WRITE, error) && index_outdate(call, error);
 }
 
-gboolean pages_git_create(const struct tree_call *call, const char *path, guint32 mode,
+gboolean index_git_create(const struct tree_call *call, const char *path, guint32 mode,
                           GError **error)
 {
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
@@ -94,7 +94,7 @@ static gboolean take_mark(const struct tree_call *call, GBytes *page, GError **e
     char mark[INDEX_MARK_LENGTH + 1];
     guint number;
 
-    return !index_identify(page, mark, &number) || pages_set_mark(call, mark, error);
+    return !index_identify(page, mark, &number) || index_set_mark(call, mark, error);
 }
 
 /* A checkout replaces one page after another, and the last makes all the notes known exactly. */
@@ -102,40 +102,41 @@ static gboolean follow(const struct tree_call *call, struct notes_edit edit,
                        struct tree_attributes attributes, GError **error)
 {
     enum version_action action = is_import(call) ? VERSION_ADOPT : VERSION_WRITE;
-    g_autoptr(GPtrArray) stored = pages_load_stored(call, error);
+    g_autoptr(GPtrArray) stored = index_load_stored_pages(call, error);
 
     if (!stored)
         return FALSE;
     if (!index_is_complete(stored))
-        return pages_apply(call, edit, attributes, action, error);
+        return index_apply_edit(call, edit, attributes, action, error);
 
-    g_autoptr(GPtrArray) shown = pages_refresh(call, FALSE, error) ? pages_load(call, error) : NULL;
+    g_autoptr(GPtrArray) shown =
+        index_refresh(call, FALSE, error) ? index_load_pages(call, error) : NULL;
     g_autoptr(GBytes) base = shown ? index_assemble(shown) : NULL;
     g_autoptr(GBytes) written = index_assemble(stored);
-    return base && pages_apply(call, (struct notes_edit){.base = base, .written = written},
-                               attributes, action, error);
+    return base && index_apply_edit(call, (struct notes_edit){.base = base, .written = written},
+                                    attributes, action, error);
 }
 
-gboolean pages_git_write(const struct tree_call *call, const char *path,
+gboolean index_git_write(const struct tree_call *call, const char *path,
                          const struct tree_change *change, GError **error)
 {
     if (g_str_equal(path, HIDDEN_NAME))
-        return pages_take_hidden(call, change, error);
+        return index_take_hidden(call, change, error);
 
-    g_autoptr(GBytes) base = pages_removed_text(call, path);
+    g_autoptr(GBytes) base = index_removed_text(call, path);
     if (!base)
-        base = pages_stored_text(call, path, error);
-    if (!base || !pages_apply_other_drops(call, path, error) || !store(call, path, change, error))
+        base = index_stored_text(call, path, error);
+    if (!base || !index_apply_other_drops(call, path, error) || !store(call, path, change, error))
         return FALSE;
 
-    g_autoptr(GBytes) written = pages_stored_text(call, path, error);
+    g_autoptr(GBytes) written = index_stored_text(call, path, error);
     struct notes_edit edit = {base, TRUE, written, .page = index_page_number(path)};
-    pages_cancel_drop(call, path);
+    index_cancel_drop(call, path);
     return written && take_mark(call, written, error) &&
            follow(call, edit, change->attributes, error);
 }
 
-gboolean pages_git_remove(const struct tree_call *call, const char *path, GError **error)
+gboolean index_git_remove(const struct tree_call *call, const char *path, GError **error)
 {
     g_autoptr(DbEntry) entry = files_require(call, path, error);
 
@@ -144,12 +145,12 @@ gboolean pages_git_remove(const struct tree_call *call, const char *path, GError
 
         if (!text)
             return FALSE;
-        pages_drop(call, path, text);
+        index_drop(call, path, text);
     }
     return entry && files_delete(call, entry, error);
 }
 
-gboolean pages_git_rename(const struct tree_call *call, struct db_entry *source, const char *to,
+gboolean index_git_rename(const struct tree_call *call, struct db_entry *source, const char *to,
                           GError **error)
 {
     if (source->role != ROLE_PAGE && !index_page_number(to))
@@ -157,23 +158,23 @@ gboolean pages_git_rename(const struct tree_call *call, struct db_entry *source,
 
     g_autoptr(GBytes) text = files_read(call, source, error);
     struct tree_change change = {text, FALSE, {source->mode, source->mtime}};
-    return text && pages_git_remove(call, source->path, error) &&
+    return text && index_git_remove(call, source->path, error) &&
            call->folder->rules->write(call, to, &change, error);
 }
 
-gboolean pages_git_import(const struct tree_call *call, const struct tree_import *change,
+gboolean index_git_import(const struct tree_call *call, const struct tree_import *change,
                           GError **error)
 {
     struct tree_change write = {change->content, FALSE, {change->mode, change->mtime}};
-    g_autoptr(GBytes) stored = pages_stored_text(call, change->path, error);
+    g_autoptr(GBytes) stored = index_stored_text(call, change->path, error);
     g_autoptr(DbEntry) entry = NULL;
 
     if (!stored || !files_find(call, change->path, &entry, error))
         return FALSE;
     /* The disk lacks a change to this page, so the two have to be merged. */
     if (change->base ? !g_bytes_equal(change->base, stored) : g_bytes_get_size(stored) > 0)
-        return take_back(call, error) && pages_import(call, change, error);
+        return take_back(call, error) && index_import(call, change, error);
     if (change->mode)
-        return pages_git_write(call, change->path, &write, error);
-    return (!entry || files_delete(call, entry, error)) && pages_import(call, change, error);
+        return index_git_write(call, change->path, &write, error);
+    return (!entry || files_delete(call, entry, error)) && index_import(call, change, error);
 }

@@ -11,20 +11,20 @@
 #include "fs/core/rules.h"
 
 /* Call before a caller lists, opens or changes anything. Sets `*is_git`. */
-gboolean pages_git_enter(const struct tree_call *call, gboolean *is_git, GError **error);
+gboolean index_git_enter(const struct tree_call *call, gboolean *is_git, GError **error);
 
 /* Call when a topic or the notes have changed: the pages are out of date, and maybe ours again. */
-gboolean pages_outdate(const struct tree_call *call, GError **error);
+gboolean index_outdate(const struct tree_call *call, GError **error);
 
 /* Whether git's write of these bytes is a page. */
-gboolean pages_git_is_page(const char *path, GBytes *bytes);
+gboolean index_git_is_page(const char *path, GBytes *bytes);
 
-gboolean pages_git_create(const struct tree_call *call, const char *path, guint32 mode,
+gboolean index_git_create(const struct tree_call *call, const char *path, guint32 mode,
                           GError **error);
-gboolean pages_git_write(const struct tree_call *call, const char *path,
+gboolean index_git_write(const struct tree_call *call, const char *path,
                          const struct tree_change *change, GError **error);
-gboolean pages_git_remove(const struct tree_call *call, const char *path, GError **error);
-gboolean pages_git_rename(const struct tree_call *call, struct db_entry *source, const char *to,
+gboolean index_git_remove(const struct tree_call *call, const char *path, GError **error);
+gboolean index_git_rename(const struct tree_call *call, struct db_entry *source, const char *to,
                           GError **error);
-gboolean pages_git_import(const struct tree_call *call, const struct tree_import *change,
+gboolean index_git_import(const struct tree_call *call, const struct tree_import *change,
                           GError **error);

@@ -32,7 +32,7 @@ static struct notes *follow(const struct notes *before, const struct db_version 
     return notes;
 }
 
-struct notes *pages_recall_notes(const struct tree_call *call, gint64 version, GError **error)
+struct notes *index_recall_notes(const struct tree_call *call, gint64 version, GError **error)
 {
     struct db_version_filter filter = {.folder = call->folder->id, .path = INDEX_NAME};
     g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, error);
@@ -62,17 +62,17 @@ struct notes *pages_recall_notes(const struct tree_call *call, gint64 version, G
     return g_steal_pointer(&notes);
 }
 
-gboolean pages_is_notes(const struct tree_call *call, const char *path)
+gboolean index_is_notes(const struct tree_call *call, const char *path)
 {
     return call->folder->kind == FOLDER_MEMORY && g_str_equal(path, INDEX_NAME);
 }
 
-struct db_entry *pages_find_present(const struct tree_call *call, const char *path, GError **error)
+struct db_entry *index_find_present(const struct tree_call *call, const char *path, GError **error)
 {
     g_autoptr(DbMemory) memory = NULL;
     struct db_entry *entry = NULL;
 
-    if (pages_is_notes(call, path)
+    if (index_is_notes(call, path)
             ? !(memory = db_memory_get(call_db(call), call->folder->id, error))
             : !files_find(call, path, &entry, error))
         return NULL;

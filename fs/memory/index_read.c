@@ -2,12 +2,12 @@
 #include "fs/core/files.h"
 #include "fs/memory/index.h"
 
-gboolean pages_is_reserved(const char *path)
+gboolean index_is_reserved(const char *path)
 {
     return index_page_number(path) == 1 || g_str_equal(path, HIDDEN_NAME);
 }
 
-GBytes *pages_stored_text(const struct tree_call *call, const char *path, GError **error)
+GBytes *index_stored_text(const struct tree_call *call, const char *path, GError **error)
 {
     g_autoptr(DbEntry) entry = NULL;
 
@@ -17,7 +17,7 @@ GBytes *pages_stored_text(const struct tree_call *call, const char *path, GError
                                              : g_bytes_new(NULL, 0);
 }
 
-GPtrArray *pages_load_stored(const struct tree_call *call, GError **error)
+GPtrArray *index_load_stored_pages(const struct tree_call *call, GError **error)
 {
     g_autoptr(GPtrArray) entries =
         db_entry_newest_first(call_db(call), call->folder->id, ROLE_PAGE, error);
@@ -35,14 +35,14 @@ GPtrArray *pages_load_stored(const struct tree_call *call, GError **error)
     return g_steal_pointer(&pages);
 }
 
-GPtrArray *pages_load(const struct tree_call *call, GError **error)
+GPtrArray *index_load_pages(const struct tree_call *call, GError **error)
 {
-    GPtrArray *view = pages_state(call->folder)->view;
+    GPtrArray *view = memory_state_of(call->folder)->view;
 
-    return view ? g_ptr_array_ref(view) : pages_load_stored(call, error);
+    return view ? g_ptr_array_ref(view) : index_load_stored_pages(call, error);
 }
 
-gboolean pages_are_common(const struct tree_folder *folder, const char *path)
+gboolean index_is_common(const struct tree_folder *folder, const char *path)
 {
     struct db_memory_status status;
 
@@ -52,23 +52,23 @@ gboolean pages_are_common(const struct tree_folder *folder, const char *path)
            status.git != MEMORY_GIT_HOLDS;
 }
 
-gboolean pages_view_has(const struct tree_call *call, const char *path)
+gboolean index_view_has(const struct tree_call *call, const char *path)
 {
-    return index_pages_find(pages_state(call->folder)->view, index_page_number(path)) != NULL;
+    return index_pages_find(memory_state_of(call->folder)->view, index_page_number(path)) != NULL;
 }
 
 /* Whether a stored entry is there for a caller other than git. */
 static gboolean is_shown(const struct tree_call *call, const struct db_entry *entry)
 {
     return entry->role != ROLE_PAGE ||
-           (pages_state(call->folder)->view ? pages_view_has(call, entry->path)
-                                            : index_page_number(entry->path) > 0);
+           (memory_state_of(call->folder)->view ? index_view_has(call, entry->path)
+                                                : index_page_number(entry->path) > 0);
 }
 
-gboolean pages_look(const struct tree_call *call, const char *path, struct item *item,
+gboolean index_look(const struct tree_call *call, const char *path, struct item *item,
                     GError **error)
 {
-    const struct memory_state *state = pages_state(call->folder);
+    const struct memory_state *state = memory_state_of(call->folder);
     GBytes *viewed = index_pages_find(state->view, index_page_number(path));
     g_autoptr(DbEntry) entry = NULL;
 
@@ -85,11 +85,11 @@ gboolean pages_look(const struct tree_call *call, const char *path, struct item 
     return !viewed || item_cover(call, item, viewed, state->view_generation, error);
 }
 
-GPtrArray *pages_list(const struct tree_call *call, GError **error)
+GPtrArray *index_list(const struct tree_call *call, GError **error)
 {
     g_autoptr(GPtrArray) entries = db_entry_children(call_db(call), call->folder->id, "", error);
     g_autoptr(GHashTable) stored = g_hash_table_new(NULL, NULL);
-    GPtrArray *names = entries ? names_new() : NULL, *view = pages_state(call->folder)->view;
+    GPtrArray *names = entries ? names_new() : NULL, *view = memory_state_of(call->folder)->view;
 
     for (guint i = 0; entries && i < entries->len; i++) {
         const struct db_entry *entry = entries->pdata[i];

@@ -1,7 +1,7 @@
 /* From a write, removal or import of a page to a change of the notes. */
-#include "fs/core/last_read.h"
-#include "fs/core/files.h"
 #include "fs/core/caller_view.h"
+#include "fs/core/files.h"
+#include "fs/core/last_read.h"
 #include "fs/memory/index.h"
 #include "fs/memory/index_git.h"
 #include "store/text/distance.h"
@@ -18,9 +18,9 @@ struct arrivals {
 /* What the caller would read at `path`, or did before it removed it. Empty if nothing. */
 static GBytes *shown_at(const struct tree_call *call, const char *path, GError **error)
 {
-    GBytes *removed = pages_removed_text(call, path);
+    GBytes *removed = index_removed_text(call, path);
     g_autoptr(GPtrArray) pages =
-        !removed && pages_refresh(call, FALSE, error) ? pages_load(call, error) : NULL;
+        !removed && index_refresh(call, FALSE, error) ? index_load_pages(call, error) : NULL;
     GBytes *text = index_pages_find(pages, index_page_number(path));
 
     if (!pages)
@@ -28,40 +28,42 @@ static GBytes *shown_at(const struct tree_call *call, const char *path, GError *
     return text ? g_bytes_ref(text) : g_bytes_new(NULL, 0);
 }
 
-gboolean pages_apply(const struct tree_call *call, struct notes_edit edit,
-                     struct tree_attributes attributes, enum version_action action, GError **error)
+gboolean index_apply_edit(const struct tree_call *call, struct notes_edit edit,
+                          struct tree_attributes attributes, enum version_action action,
+                          GError **error)
 {
-    g_autoptr(GPtrArray) pages = pages_refresh(call, FALSE, error) ? pages_load(call, error) : NULL;
+    g_autoptr(GPtrArray) pages =
+        index_refresh(call, FALSE, error) ? index_load_pages(call, error) : NULL;
     g_auto(IndexState) state = {0};
 
     if (!pages || !index_state_load(call, &state, error))
         return FALSE;
     edit.pages = pages;
     edit.now = action == VERSION_ADOPT ? MIN(attributes.mtime, call->now) : call->now;
-    return pages_save_notes(call, &state, notes_apply(state.notes, &edit), attributes, action,
+    return index_save_notes(call, &state, notes_apply(state.notes, &edit), attributes, action,
                             error) &&
-           (!edit.page || pages_lay_out_edit(call, edit.page, state.notes, error));
+           (!edit.page || index_lay_out_edit(call, edit.page, state.notes, error));
 }
 
-gboolean pages_delete(const struct tree_call *call, const char *path, GBytes *shown, GError **error)
+gboolean index_delete(const struct tree_call *call, const char *path, GBytes *shown, GError **error)
 {
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
     struct notes_edit edit = {shown, TRUE, nothing, .page = index_page_number(path)};
-    g_autoptr(GBytes) hidden = pages_apply(call, edit, FILES_KEEP, VERSION_DELETE, error)
-                                   ? pages_stored_text(call, HIDDEN_NAME, error)
+    g_autoptr(GBytes) hidden = index_apply_edit(call, edit, FILES_KEEP, VERSION_DELETE, error)
+                                   ? index_stored_text(call, HIDDEN_NAME, error)
                                    : NULL;
 
     edit.base = hidden;
     return hidden && (edit.page > 1 || g_bytes_get_size(hidden) == 0 ||
-                      pages_apply(call, edit, FILES_KEEP, VERSION_DELETE, error));
+                      index_apply_edit(call, edit, FILES_KEEP, VERSION_DELETE, error));
 }
 
-gboolean pages_remove(const struct tree_call *call, const char *path, GError **error)
+gboolean index_remove(const struct tree_call *call, const char *path, GError **error)
 {
     g_autoptr(GBytes) shown = shown_at(call, path, error);
 
     if (shown)
-        pages_drop(call, path, shown);
+        index_drop(call, path, shown);
     return shown != NULL;
 }
 
@@ -88,7 +90,7 @@ static gboolean take_foreign(const struct tree_call *call, const char *mark, gui
                              const struct tree_change *change, enum version_action action,
                              GError **error)
 {
-    const struct arrivals *earlier = overlay_get(call, OVERLAY_ARRIVALS, "");
+    const struct arrivals *earlier = caller_view_get(call, CALLER_VIEW_ARRIVALS, "");
     g_autoptr(GPtrArray) none = index_pages_new();
     GPtrArray *before = earlier && g_str_equal(earlier->mark, mark) ? earlier->pages : none;
     g_autoptr(GPtrArray) after = index_pages_new();
@@ -103,14 +105,14 @@ static gboolean take_foreign(const struct tree_call *call, const char *mark, gui
 
     g_autoptr(GBytes) base = index_assemble(before);
     g_autoptr(GBytes) written = index_assemble(after);
-    if (!pages_apply(call, (struct notes_edit){.base = base, .written = written},
-                     change->attributes, action, error))
+    if (!index_apply_edit(call, (struct notes_edit){.base = base, .written = written},
+                          change->attributes, action, error))
         return FALSE;
 
     struct arrivals *arrivals = g_new(struct arrivals, 1);
     g_strlcpy(arrivals->mark, mark, sizeof arrivals->mark);
     arrivals->pages = g_steal_pointer(&after);
-    overlay_set(call, OVERLAY_ARRIVALS, "", ARRIVAL_DURATION, arrivals, arrivals_free);
+    caller_view_set(call, CALLER_VIEW_ARRIVALS, "", ARRIVAL_DURATION, arrivals, arrivals_free);
     return TRUE;
 }
 
@@ -118,7 +120,7 @@ static gboolean take_foreign(const struct tree_call *call, const char *mark, gui
  * With no base, a write replaces what was shown. So it does after the session's own write, unless
  * it is nearer to what that session wrote, part of which may have moved to the pages since.
  */
-static gboolean replaces_shown(const struct base *base, GBytes *shown, GBytes *written)
+static gboolean replaces_shown(const struct last_read *base, GBytes *shown, GBytes *written)
 {
     return !base->bytes || (!base->others_wrote && !base->by_process &&
                             base->kind == BASE_WRITTEN && g_bytes_get_size(base->bytes) > 0 &&
@@ -129,22 +131,22 @@ static gboolean write_own(const struct tree_call *call, const char *path,
                           const struct tree_change *change, GError **error)
 {
     g_autoptr(GBytes) shown = shown_at(call, path, error);
-    g_auto(Base) base = {0};
+    g_auto(LastRead) base = {0};
 
-    if (!shown || !bases_choose(call, path, INDEX_NAME, change->bytes, &base, error))
+    if (!shown || !last_read_choose(call, path, INDEX_NAME, change->bytes, &base, error))
         return FALSE;
 
     /* An unpaged index that follows the removal of pages takes their place, notes and all. */
-    if (index_page_number(path) == 1 && !pages_is_page_text(path, change->bytes) &&
-        !pages_apply_other_drops(call, path, error))
+    if (index_page_number(path) == 1 && !index_is_page_text(path, change->bytes) &&
+        !index_apply_other_drops(call, path, error))
         return FALSE;
 
     gboolean blind = replaces_shown(&base, shown, change->bytes);
     struct notes_edit edit = {blind ? shown : base.bytes, base.bytes != NULL, change->bytes,
                               .page = index_page_number(path),
-                              .removes_others = pages_has_other_drops(call, path)};
-    return pages_apply(call, edit, change->attributes, VERSION_WRITE, error) &&
-           bases_note_write(call, path, &base, change->bytes, base.content, error);
+                              .removes_others = index_has_other_drops(call, path)};
+    return index_apply_edit(call, edit, change->attributes, VERSION_WRITE, error) &&
+           last_read_note_write(call, path, &base, change->bytes, base.content, error);
 }
 
 static gboolean append_to_page(const struct tree_call *call, const char *path, GBytes *text,
@@ -154,7 +156,7 @@ static gboolean append_to_page(const struct tree_call *call, const char *path, G
     g_autoptr(GBytes) written = shown ? bytes_join(shown, text) : NULL;
     struct notes_edit edit = {shown, TRUE, written, .page = index_page_number(path)};
 
-    return written && pages_apply(call, edit, FILES_KEEP, VERSION_APPEND, error);
+    return written && index_apply_edit(call, edit, FILES_KEEP, VERSION_APPEND, error);
 }
 
 /* A session may append a line in pieces. Anyone else's text starts a line of its own. */
@@ -164,7 +166,7 @@ static gboolean append_to_notes(const struct tree_call *call, GBytes *text, GErr
     g_auto(IndexState) state = {0};
     gsize size;
 
-    if (!pages_refresh(call, FALSE, error) || !index_state_load(call, &state, error) ||
+    if (!index_refresh(call, FALSE, error) || !index_state_load(call, &state, error) ||
         !db_version_before(call_db(call), call->folder->id, INDEX_NAME, G_MAXINT64, &last, error))
         return FALSE;
 
@@ -174,20 +176,20 @@ static gboolean append_to_notes(const struct tree_call *call, GBytes *text, GErr
     g_autoptr(GBytes) joined = goes_on ? bytes_join(state.notes->text, text) : NULL;
     struct notes *notes = joined ? notes_replace(state.notes, joined, call->now)
                                  : notes_append(state.notes, text, call->now);
-    return pages_save_notes(call, &state, notes, FILES_KEEP, VERSION_APPEND, error) &&
-           pages_lay_out_edit(call, 1, NULL, error);
+    return index_save_notes(call, &state, notes, FILES_KEEP, VERSION_APPEND, error) &&
+           index_lay_out_edit(call, 1, NULL, error);
 }
 
 static gboolean append(const struct tree_call *call, const char *path, GBytes *text, GError **error)
 {
-    gboolean is_to_page = index_page_number(path) > 1 && !pages_is_being_removed(call, path);
+    gboolean is_to_page = index_page_number(path) > 1 && !index_is_being_removed(call, path);
 
-    return pages_apply_drop(call, path, error) && bases_note_append(call, path, text, error) &&
+    return index_apply_drop(call, path, error) && last_read_note_append(call, path, text, error) &&
            (is_to_page ? append_to_page(call, path, text, error)
                        : append_to_notes(call, text, error));
 }
 
-gboolean pages_is_page_text(const char *path, GBytes *bytes)
+gboolean index_is_page_text(const char *path, GBytes *bytes)
 {
     char mark[INDEX_MARK_LENGTH + 1];
     guint number;
@@ -195,7 +197,7 @@ gboolean pages_is_page_text(const char *path, GBytes *bytes)
     return index_page_number(path) && bytes && index_identify(bytes, mark, &number);
 }
 
-gboolean pages_remove_placeholder(const struct tree_call *call, const char *path, GError **error)
+gboolean index_remove_placeholder(const struct tree_call *call, const char *path, GError **error)
 {
     g_autoptr(DbEntry) entry = NULL;
 
@@ -213,26 +215,26 @@ static gboolean replace(const struct tree_call *call, const char *path,
                       ? take_foreign(call, mark, number, change, VERSION_WRITE, error)
                       : write_own(call, path, change, error);
 
-    overlay_clear(call, OVERLAY_ECHO, path);
-    overlay_echo(call, path, change->bytes);
+    caller_view_clear(call, CALLER_VIEW_OWN_WRITE, path);
+    caller_view_show_own_write(call, path, change->bytes);
     return ok;
 }
 
-gboolean pages_write(const struct tree_call *call, const char *path,
+gboolean index_write(const struct tree_call *call, const char *path,
                      const struct tree_change *change, GError **error)
 {
-    if (!pages_remove_placeholder(call, path, error) ||
+    if (!index_remove_placeholder(call, path, error) ||
         !(change->append ? append(call, path, change->bytes, error)
                          : replace(call, path, change, error)))
         return FALSE;
-    pages_cancel_drop(call, path);
+    index_cancel_drop(call, path);
     return TRUE;
 }
 
-gboolean pages_set_attributes(const struct tree_call *call, struct tree_attributes attributes,
+gboolean index_set_attributes(const struct tree_call *call, struct tree_attributes attributes,
                               GError **error)
 {
-    g_autoptr(DbMemory) memory = pages_refresh(call, FALSE, error)
+    g_autoptr(DbMemory) memory = index_refresh(call, FALSE, error)
                                      ? db_memory_get(call_db(call), call->folder->id, error)
                                      : NULL;
 
@@ -243,7 +245,7 @@ gboolean pages_set_attributes(const struct tree_call *call, struct tree_attribut
     if (attributes.mtime != TREE_KEEP_MTIME)
         memory->mtime = attributes.mtime;
     return db_memory_save(call_db(call), call->folder->id, memory, error) &&
-           pages_outdate(call, error) && pages_lay_out_edit(call, 1, NULL, error);
+           index_outdate(call, error) && index_lay_out_edit(call, 1, NULL, error);
 }
 
 /* A folder that is rebuilt from its own pages goes on under their `mark`, which may be "". */
@@ -251,8 +253,8 @@ static gboolean note_adoption(const struct tree_call *call, const char *mark, GE
 {
     g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, error);
 
-    if (memory && !memory->notes && !pages_state(call->folder)->is_adopting) {
-        struct memory_state *state = pages_edit_state(call->folder);
+    if (memory && !memory->notes && !memory_state_of(call->folder)->is_adopting) {
+        struct memory_state *state = memory_state_edit(call->folder);
 
         state->is_adopting = TRUE;
         g_strlcpy(state->adopted_mark, mark, sizeof state->adopted_mark);
@@ -260,7 +262,7 @@ static gboolean note_adoption(const struct tree_call *call, const char *mark, GE
     return memory != NULL;
 }
 
-gboolean pages_take_hidden(const struct tree_call *call, const struct tree_change *change,
+gboolean index_take_hidden(const struct tree_call *call, const struct tree_change *change,
                            GError **error)
 {
     g_autoptr(DbEntry) entry = files_prepare(call, HIDDEN_NAME, error);
@@ -270,11 +272,11 @@ gboolean pages_take_hidden(const struct tree_call *call, const struct tree_chang
         return FALSE;
     entry->role = ROLE_PAGE;
     return files_commit(call, entry, change, VERSION_ADOPT, error) &&
-           pages_save_notes(call, &state, notes_merge(state.notes, NULL, change->bytes, call->now),
+           index_save_notes(call, &state, notes_merge(state.notes, NULL, change->bytes, call->now),
                             FILES_KEEP, VERSION_ADOPT, error);
 }
 
-gboolean pages_import(const struct tree_call *call, const struct tree_import *change,
+gboolean index_import(const struct tree_call *call, const struct tree_import *change,
                       GError **error)
 {
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
@@ -285,19 +287,19 @@ gboolean pages_import(const struct tree_call *call, const struct tree_import *ch
     guint number;
 
     if (g_str_equal(change->path, HIDDEN_NAME))
-        return change->mode ? pages_take_hidden(call, &write, error) : pages_outdate(call, error);
+        return change->mode ? index_take_hidden(call, &write, error) : index_outdate(call, error);
     if (!change->mode)
-        return pages_delete(call, change->path, edit.base, error);
-    if (!pages_remove_placeholder(call, change->path, error))
+        return index_delete(call, change->path, edit.base, error);
+    if (!index_remove_placeholder(call, change->path, error))
         return FALSE;
     if (is_foreign(call, change->content, mark, &number))
         return note_adoption(call, mark, error) &&
                take_foreign(call, mark, number, &write, VERSION_ADOPT, error);
     return note_adoption(call, "", error) &&
-           pages_apply(call, edit, write.attributes, VERSION_ADOPT, error);
+           index_apply_edit(call, edit, write.attributes, VERSION_ADOPT, error);
 }
 
-gboolean pages_set_mark(const struct tree_call *call, const char *mark, GError **error)
+gboolean index_set_mark(const struct tree_call *call, const char *mark, GError **error)
 {
     g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, error);
 
@@ -305,16 +307,16 @@ gboolean pages_set_mark(const struct tree_call *call, const char *mark, GError *
         return FALSE;
     text_replace(&memory->mark, g_strdup(mark));
     return db_memory_save(call_db(call), call->folder->id, memory, error) &&
-           pages_outdate(call, error);
+           index_outdate(call, error);
 }
 
 /* The index was taken in before the topics, which rank its lines. */
-gboolean pages_finish_import(const struct tree_call *call, GError **error)
+gboolean index_finish_import(const struct tree_call *call, GError **error)
 {
-    const char *mark = pages_state(call->folder)->adopted_mark;
+    const char *mark = memory_state_of(call->folder)->adopted_mark;
 
-    if (!pages_state(call->folder)->is_adopting)
+    if (!memory_state_of(call->folder)->is_adopting)
         return TRUE;
-    pages_edit_state(call->folder)->is_adopting = FALSE;
-    return (!*mark || pages_set_mark(call, mark, error)) && pages_lay_out_afresh(call, error);
+    memory_state_edit(call->folder)->is_adopting = FALSE;
+    return (!*mark || index_set_mark(call, mark, error)) && index_lay_out_afresh(call, error);
 }

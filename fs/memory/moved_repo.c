@@ -1,9 +1,9 @@
 #include "fs/memory/moved_repo.h"
 
-#include "fs/core/sessions.h"
 #include "fs/core/files.h"
-#include "fs/memory/index.h"
 #include "fs/core/project_folders.h"
+#include "fs/core/sessions.h"
+#include "fs/memory/index.h"
 #include "store/text/utf8.h"
 
 static char *memory_of(const struct tree *tree, const char *root)
@@ -33,17 +33,17 @@ static void set_notice(const struct tree_call *call, struct db_memory *memory, c
     memory->stale = TRUE;
 }
 
-static gboolean is_stranger(const struct db_checkout *from, const struct db_checkout *tenant)
+static gboolean is_stranger(const struct db_checkout *from, const struct db_checkout *owner)
 {
-    return from && from->is_git && !g_str_equal(from->project, tenant->project) &&
-           g_str_equal(from->main_root, tenant->former_root);
+    return from && from->is_git && !g_str_equal(from->project, owner->project) &&
+           g_str_equal(from->main_root, owner->former_root);
 }
 
 /*
  * Takes `old` back to what it was before a stranger at the old path first changed it. Its content
  * is then 0 if the stranger made it.
  */
-static gboolean rewind_stranger(struct db *db, const struct db_checkout *tenant,
+static gboolean rewind_stranger(struct db *db, const struct db_checkout *owner,
                                 struct db_entry *old, GError **error)
 {
     struct db_version_filter filter = {.folder = old->folder, .path = old->path};
@@ -56,7 +56,7 @@ static gboolean rewind_stranger(struct db *db, const struct db_checkout *tenant,
 
         if (!author)
             return FALSE;
-        if (is_stranger(author->checkout, tenant)) {
+        if (is_stranger(author->checkout, owner)) {
             old->content = old->generation = own->content;
             old->size = own->size;
             old->mtime = own->mtime;
@@ -70,11 +70,11 @@ static gboolean rewind_stranger(struct db *db, const struct db_checkout *tenant,
 }
 
 static gboolean copy_entry(const struct tree_call *call, const struct db_entry *old,
-                           const struct db_checkout *tenant, GError **error)
+                           const struct db_checkout *owner, GError **error)
 {
     g_autoptr(DbEntry) copy = db_entry_copy(old);
 
-    if (!rewind_stranger(call_db(call), tenant, copy, error))
+    if (!rewind_stranger(call_db(call), owner, copy, error))
         return FALSE;
     if (old->role == ROLE_PAGE || (!S_ISDIR(old->mode) && !copy->content))
         return TRUE;
@@ -89,7 +89,7 @@ static gboolean copy_entry(const struct tree_call *call, const struct db_entry *
 }
 
 static gboolean copy_notes(const struct tree_call *call, gint64 source,
-                           const struct db_checkout *tenant, struct index_state *state,
+                           const struct db_checkout *owner, struct index_state *state,
                            GError **error)
 {
     g_autoptr(DbMemory) old = db_memory_get(call_db(call), source, error);
@@ -99,20 +99,20 @@ static gboolean copy_notes(const struct tree_call *call, gint64 source,
 
     struct db_entry index = {
         .folder = source, .path = INDEX_NAME, .content = old->notes, .mtime = old->mtime};
-    g_autoptr(GBytes) text = rewind_stranger(call_db(call), tenant, &index, error)
+    g_autoptr(GBytes) text = rewind_stranger(call_db(call), owner, &index, error)
                                  ? db_content_get(call_db(call), index.content, error)
                                  : NULL;
     return text && (!index.content ||
-                    pages_save_notes(call, state, notes_new(text, old->times, index.mtime),
+                    index_save_notes(call, state, notes_new(text, old->times, index.mtime),
                                      (struct tree_attributes){old->mode, index.mtime},
                                      VERSION_ADOPT, error));
 }
 
-static gboolean inherit(const struct tree_call *call, const struct db_checkout *tenant,
+static gboolean inherit(const struct tree_call *call, const struct db_checkout *owner,
                         struct index_state *state, GError **error)
 {
     const struct tree *tree = call->folder->tree;
-    g_autofree char *old_path = memory_of(tree, tenant->former_root);
+    g_autofree char *old_path = memory_of(tree, owner->former_root);
     gint64 source = 0;
 
     if (old_path && !db_folder_find(tree->db, old_path, &source, error))
@@ -124,17 +124,17 @@ static gboolean inherit(const struct tree_call *call, const struct db_checkout *
     if (!entries || entries->len == 0)
         return entries != NULL;
     for (guint i = 0; i < entries->len; i++)
-        if (!copy_entry(call, entries->pdata[i], tenant, error))
+        if (!copy_entry(call, entries->pdata[i], owner, error))
             return FALSE;
 
-    g_autofree char *from = shown_path(tree, tenant->former_root);
+    g_autofree char *from = shown_path(tree, owner->former_root);
     set_notice(call, state->memory,
                g_strdup_printf("This repository has moved from %s, and its memory was copied here.",
                                from));
-    return copy_notes(call, source, tenant, state, error);
+    return copy_notes(call, source, owner, state, error);
 }
 
-static void warn_of_predecessor(const struct tree_call *call, const struct db_checkout *tenant,
+static void warn_of_predecessor(const struct tree_call *call, const struct db_checkout *owner,
                                 GPtrArray *checkouts, struct db_memory *memory)
 {
     for (guint i = 0; i < checkouts->len; i++) {
@@ -142,9 +142,9 @@ static void warn_of_predecessor(const struct tree_call *call, const struct db_ch
 
         /* One that has used this folder: merely having been at the path is not enough. */
         if (other->id != memory->checkout || !other->is_git ||
-            g_str_equal(other->project, tenant->project) ||
-            (!g_str_equal(other->main_root, tenant->main_root) &&
-             g_strcmp0(other->former_root, tenant->main_root) != 0))
+            g_str_equal(other->project, owner->project) ||
+            (!g_str_equal(other->main_root, owner->main_root) &&
+             g_strcmp0(other->former_root, owner->main_root) != 0))
             continue;
         set_notice(call, memory,
                    g_strdup("Another repository was at this path before. Older notes here were "
@@ -155,7 +155,7 @@ static void warn_of_predecessor(const struct tree_call *call, const struct db_ch
 static gboolean greet(const struct tree_call *call, gint64 checkout, GError **error)
 {
     g_autoptr(GPtrArray) checkouts = db_checkout_list(call_db(call), error);
-    const struct db_checkout *tenant = NULL;
+    const struct db_checkout *owner = NULL;
     g_auto(IndexState) state = {0};
 
     if (!checkouts || !index_state_load(call, &state, error))
@@ -166,19 +166,18 @@ static gboolean greet(const struct tree_call *call, gint64 checkout, GError **er
         return FALSE;
     for (guint i = 0; i < checkouts->len; i++)
         if (((struct db_checkout *)checkouts->pdata[i])->id == checkout)
-            tenant = checkouts->pdata[i];
-    if (!tenant)
+            owner = checkouts->pdata[i];
+    if (!owner)
         return TRUE;
     if (has_topics || !bytes_are_blank(state.notes->text))
-        warn_of_predecessor(call, tenant, checkouts, state.memory);
-    else if (!state.memory->checkout && tenant->former_root &&
-             !inherit(call, tenant, &state, error))
+        warn_of_predecessor(call, owner, checkouts, state.memory);
+    else if (!state.memory->checkout && owner->former_root && !inherit(call, owner, &state, error))
         return FALSE;
     state.memory->checkout = checkout;
     return db_memory_save(call_db(call), call->folder->id, state.memory, error);
 }
 
-void tenancy_greet(const struct tree_call *call)
+void moved_repo_on_first_use(const struct tree_call *call)
 {
     const struct caller *caller = call->caller;
     struct tree_call own = tree_own_call(call->folder, call->now);
@@ -187,7 +186,7 @@ void tenancy_greet(const struct tree_call *call)
 
     if (!caller->checkout_id ||
         !db_checkout_of_memory(call_db(call), call->folder->id, &last, NULL) ||
-        last == caller->checkout_id || !serves(call->folder, caller->place->main_root))
+        last == caller->checkout_id || !serves(call->folder, caller->checkout->main_root))
         return;
     if (!db_begin(call_db(call), DB_DURABLE, &error) ||
         !db_end(call_db(call), greet(&own, caller->checkout_id, &error), &error))
@@ -202,8 +201,8 @@ static gboolean collide(const struct db_checkout *one, const struct db_checkout 
     return g_str_equal(slug, other_slug) && !g_str_equal(one->main_root, other->main_root);
 }
 
-gboolean tenancy_report_collision(const struct tree_call *call, GPtrArray *sentences,
-                                  GError **error)
+gboolean moved_repo_report_collision(const struct tree_call *call, GPtrArray *sentences,
+                                     GError **error)
 {
     struct tree *tree = call->folder->tree;
     g_autoptr(GPtrArray) checkouts = db_checkout_list(tree->db, error);
@@ -213,7 +212,7 @@ gboolean tenancy_report_collision(const struct tree_call *call, GPtrArray *sente
         const struct db_checkout *checkout = checkouts->pdata[i];
 
         if (!tree_is_memory_of(call->folder, checkout) || (first && !collide(first, checkout)) ||
-            !actor_checkout_exists(tree, checkout))
+            !sessions_checkout_exists(tree, checkout))
             continue;
         if (!first) {
             first = checkout;

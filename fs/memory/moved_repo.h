@@ -10,8 +10,8 @@
  * When a repository first uses its folder: if it has moved and the folder is new, copies its memory
  * over; if another repository had the path before, has the index say so. Logs its failure.
  */
-void tenancy_greet(const struct tree_call *call);
+void moved_repo_on_first_use(const struct tree_call *call);
 
 /* Adds a sentence to `sentences` if the paths of two projects give this one folder. */
-gboolean tenancy_report_collision(const struct tree_call *call, GPtrArray *sentences,
-                                  GError **error);
+gboolean moved_repo_report_collision(const struct tree_call *call, GPtrArray *sentences,
+                                     GError **error);

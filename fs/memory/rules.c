@@ -1,8 +1,8 @@
 #include "fs/memory/rules.h"
 
-#include "fs/core/last_read.h"
-#include "fs/core/files.h"
 #include "fs/core/caller_view.h"
+#include "fs/core/files.h"
+#include "fs/core/last_read.h"
 #include "fs/memory/index.h"
 #include "fs/memory/index_git.h"
 #include "fs/memory/moved_repo.h"
@@ -11,7 +11,7 @@
 /* Removing topics shortens the index, and `rm *.md` must still find the pages that it was given. */
 static gboolean has_just_vanished(const struct tree_call *call, guint number)
 {
-    return number <= GPOINTER_TO_UINT(overlay_get(call, OVERLAY_LAST_PAGE, ""));
+    return number <= GPOINTER_TO_UINT(caller_view_get(call, CALLER_VIEW_LAST_PAGE, ""));
 }
 
 static gboolean is_generated(const struct tree_call *call, const char *path)
@@ -26,8 +26,8 @@ static gboolean is_generated(const struct tree_call *call, const char *path)
         return number == 1;
     if (files_find(call, path, &entry, NULL) && entry)
         return entry->role == ROLE_PAGE;
-    return pages_view_has(call, path) || has_just_vanished(call, number) ||
-           pages_is_being_removed(call, path) || overlay_get(call, OVERLAY_ECHO, path);
+    return index_view_has(call, path) || has_just_vanished(call, number) ||
+           index_is_being_removed(call, path) || caller_view_get(call, CALLER_VIEW_OWN_WRITE, path);
 }
 
 static gboolean classify(const struct tree_call *call G_GNUC_UNUSED, struct db_entry *entry,
@@ -41,7 +41,7 @@ static gboolean classify(const struct tree_call *call G_GNUC_UNUSED, struct db_e
 /* While the store cannot be written, the pages are served as they were last generated. */
 static void refresh(const struct tree_call *call)
 {
-    pages_refresh(call, FALSE, NULL);
+    index_refresh(call, FALSE, NULL);
 }
 
 static gboolean look(const struct tree_call *call, const char *path, struct item *item,
@@ -49,14 +49,14 @@ static gboolean look(const struct tree_call *call, const char *path, struct item
 {
     guint number = index_page_number(path);
 
-    tenancy_greet(call);
+    moved_repo_on_first_use(call);
     if (number)
         refresh(call);
     if (call->caller->traits & PROGRAM_TRACKS)
         return files_look(call, path, item, error);
     if (!number || !has_just_vanished(call, number))
-        return pages_look(call, path, item, error);
-    if (!pages_look(call, path, item, NULL))
+        return index_look(call, path, item, error);
+    if (!index_look(call, path, item, NULL))
         item_generate(item, path, S_IFREG | 0644, g_bytes_new(NULL, 0), call->now);
     return TRUE;
 }
@@ -67,24 +67,24 @@ static gboolean is_gits_look(const struct tree_call *call)
     gboolean is_git = FALSE;
 
     if (call->caller->traits & PROGRAM_TRACKS)
-        pages_git_enter(call, &is_git, NULL);
+        index_git_enter(call, &is_git, NULL);
     return is_git;
 }
 
 static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
 {
-    tenancy_greet(call);
+    moved_repo_on_first_use(call);
     if (*path || is_gits_look(call))
         return files_list(call, path, error);
     refresh(call);
-    return pages_list(call, error);
+    return index_list(call, error);
 }
 
 static gboolean open_file(const struct tree_call *call, struct tree_reading *reading,
                           GError **error G_GNUC_UNUSED)
 {
     if (path_is_document(reading->path) && !is_gits_look(call))
-        reading->started = bases_note_read;
+        reading->started = last_read_note_read;
     return TRUE;
 }
 
@@ -93,21 +93,21 @@ static gboolean create(const struct tree_call *call, const char *path, guint32 m
 {
     gboolean is_git;
 
-    if (!pages_git_enter(call, &is_git, error))
+    if (!index_git_enter(call, &is_git, error))
         return FALSE;
-    if (is_git && S_ISREG(mode) && pages_is_reserved(path))
-        return pages_git_create(call, path, mode, error);
-    if (!is_generated(call, path) && !pages_is_reserved(path))
+    if (is_git && S_ISREG(mode) && index_is_reserved(path))
+        return index_git_create(call, path, mode, error);
+    if (!is_generated(call, path) && !index_is_reserved(path))
         return files_create(call, path, mode, target, error);
     if (!S_ISREG(mode) || !index_page_number(path))
         return failure(error, EPERM, "%s is a generated file", path);
     /* Made again just after it was removed or renamed away: the write that follows decides. */
-    if (pages_is_being_removed(call, path) || overlay_get(call, OVERLAY_ABSENT, path))
-        return !pages_is_being_removed(call, path) || pages_remove(call, path, error);
+    if (index_is_being_removed(call, path) || caller_view_get(call, CALLER_VIEW_ABSENT, path))
+        return !index_is_being_removed(call, path) || index_remove(call, path, error);
 
     g_auto(IndexState) state = {0};
     return index_state_load(call, &state, error) &&
-           pages_save_notes(call, &state,
+           index_save_notes(call, &state,
                             notes_new(state.notes->text, state.notes->times, call->now),
                             (struct tree_attributes){mode, TREE_KEEP_MTIME}, VERSION_WRITE, error);
 }
@@ -133,15 +133,15 @@ static gboolean write_file(const struct tree_call *call, const char *path,
     guint lines = 0;
     gboolean is_git;
 
-    if (!may_add(path, data, size, &lines, error) || !pages_git_enter(call, &is_git, error))
+    if (!may_add(path, data, size, &lines, error) || !index_git_enter(call, &is_git, error))
         return FALSE;
     if (is_git)
-        return (pages_git_is_page(path, change->bytes) ? pages_git_write
+        return (index_git_is_page(path, change->bytes) ? index_git_write
                                                        : files_write)(call, path, change, error);
     if (g_str_equal(path, HIDDEN_NAME))
         return failure(error, EPERM, "%s is a generated file", path);
-    if (is_generated(call, path) || (!change->append && pages_is_page_text(path, change->bytes)))
-        return pages_write(call, path, change, error);
+    if (is_generated(call, path) || (!change->append && index_is_page_text(path, change->bytes)))
+        return index_write(call, path, change, error);
     return (topics_is_name(path) ? topics_write : files_write)(call, path, change, error);
 }
 
@@ -150,10 +150,10 @@ static gboolean set_attributes(const struct tree_call *call, const char *path,
 {
     gboolean is_git;
 
-    if (!pages_git_enter(call, &is_git, error))
+    if (!index_git_enter(call, &is_git, error))
         return FALSE;
     return !is_git && is_generated(call, path)
-               ? pages_set_attributes(call, attributes, error)
+               ? index_set_attributes(call, attributes, error)
                : files_set_attributes(call, path, attributes, error);
 }
 
@@ -161,15 +161,16 @@ static gboolean note_last_page(const struct tree_call *call, GError **error)
 {
     g_autoptr(GPtrArray) pages =
         db_entry_newest_first(call_db(call), call->folder->id, ROLE_PAGE, error);
-    GPtrArray *view = pages_state(call->folder)->view;
-    guint last = GPOINTER_TO_UINT(overlay_get(call, OVERLAY_LAST_PAGE, ""));
+    GPtrArray *view = memory_state_of(call->folder)->view;
+    guint last = GPOINTER_TO_UINT(caller_view_get(call, CALLER_VIEW_LAST_PAGE, ""));
 
     for (guint i = 0; pages && i < pages->len; i++)
         last = MAX(last, index_page_number(((struct db_entry *)pages->pdata[i])->path));
     if (view && view->len > 0)
         last = MAX(last, ((struct index_page *)view->pdata[view->len - 1])->number);
     if (last)
-        overlay_set(call, OVERLAY_LAST_PAGE, "", OVERLAY_MOMENT, GUINT_TO_POINTER(last), NULL);
+        caller_view_set(call, CALLER_VIEW_LAST_PAGE, "", CALLER_VIEW_MOMENT, GUINT_TO_POINTER(last),
+                        NULL);
     return pages != NULL;
 }
 
@@ -177,12 +178,12 @@ static gboolean remove_file(const struct tree_call *call, const char *path, GErr
 {
     gboolean is_git;
 
-    if (!pages_git_enter(call, &is_git, error))
+    if (!index_git_enter(call, &is_git, error))
         return FALSE;
     if (is_git)
-        return pages_git_remove(call, path, error);
+        return index_git_remove(call, path, error);
     if (is_generated(call, path))
-        return pages_remove(call, path, error);
+        return index_remove(call, path, error);
     return (!topics_is_name(path) || note_last_page(call, error)) &&
            files_remove(call, path, error);
 }
@@ -194,10 +195,10 @@ static gboolean rename_file(const struct tree_call *call, const char *from, cons
     g_autoptr(DbEntry) target = NULL;
     gboolean is_git;
 
-    if (!source || !files_find(call, to, &target, error) || !pages_git_enter(call, &is_git, error))
+    if (!source || !files_find(call, to, &target, error) || !index_git_enter(call, &is_git, error))
         return FALSE;
     if (is_git)
-        return pages_git_rename(call, source, to, error);
+        return index_git_rename(call, source, to, error);
     if (is_generated(call, to))
         return files_rename_as_write(call, source, to, error);
 
@@ -213,13 +214,13 @@ static gboolean import(const struct tree_call *call, const struct tree_import *c
 {
     const char *path = change->path;
     gboolean is_file = S_ISREG(change->mode);
-    gboolean was_page = pages_is_reserved(path) || pages_is_page_text(path, change->base);
+    gboolean was_page = index_is_reserved(path) || index_is_page_text(path, change->base);
     gboolean is_git;
 
-    if (!pages_git_enter(call, &is_git, error))
+    if (!index_git_enter(call, &is_git, error))
         return FALSE;
-    if (is_file ? was_page || pages_is_page_text(path, change->content) : was_page && !change->mode)
-        return (is_git ? pages_git_import : pages_import)(call, change, error);
+    if (is_file ? was_page || index_is_page_text(path, change->content) : was_page && !change->mode)
+        return (is_git ? index_git_import : index_import)(call, change, error);
     if (!change->mode)
         return files_remove(call, path, error);
 
@@ -227,23 +228,23 @@ static gboolean import(const struct tree_call *call, const struct tree_import *c
     g_autoptr(DbEntry) entry = NULL;
     if (!files_find(call, path, &entry, error) ||
         (entry && entry->role == ROLE_PAGE &&
-         (!files_delete(call, entry, error) || !pages_outdate(call, error))))
+         (!files_delete(call, entry, error) || !index_outdate(call, error))))
         return FALSE;
     return (is_file && topics_is_name(path) ? topics_import : files_import)(call, change, error);
 }
 
 static gboolean settle(const struct tree_call *call, gboolean final, GError **error)
 {
-    return pages_apply_drops(call->folder, final, call->now, error) &&
-           pages_refresh(call, final, error);
+    return index_apply_drops(call->folder, final, call->now, error) &&
+           index_refresh(call, final, error);
 }
 
 static const struct rules rules = {
-    .attach = pages_attach,
-    .detach = pages_detach,
+    .attach = index_attach,
+    .detach = index_detach,
     .settle = settle,
     .may_add = may_add,
-    .enter = tenancy_greet,
+    .enter = moved_repo_on_first_use,
     .look = look,
     .list = list,
     .open = open_file,
@@ -253,10 +254,10 @@ static const struct rules rules = {
     .remove = remove_file,
     .rename = rename_file,
     .import = import,
-    .finish_import = pages_finish_import,
+    .finish_import = index_finish_import,
     .is_generated = is_generated,
-    .is_reserved = pages_is_reserved,
-    .is_common = pages_are_common,
+    .is_reserved = index_is_reserved,
+    .is_common = index_is_common,
     .classify = classify,
     .changed = topics_changed,
 };

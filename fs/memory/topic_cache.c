@@ -13,7 +13,7 @@ struct list {
     GArray *entries; /* the id of each */
 };
 
-struct roster {
+struct topic_cache {
     gint64 folder;
     guint64 rollbacks; /* the store's count when this was loaded */
     struct list topics, conflicts;
@@ -52,11 +52,11 @@ static void list_remove(struct list *list, gint64 entry)
     g_array_remove_index(list->entries, at);
 }
 
-static void add(const struct tree_call *call, struct roster *roster, const struct db_topic *stored,
-                gboolean is_last)
+static void add(const struct tree_call *call, struct topic_cache *topic_cache,
+                const struct db_topic *stored, gboolean is_last)
 {
     struct list *list =
-        topics_is_conflict(call, stored->path) ? &roster->conflicts : &roster->topics;
+        topics_is_conflict(call, stored->path) ? &topic_cache->conflicts : &topic_cache->topics;
     struct index_topic topic = {
         .pinned = stored->pinned,
         .personal = g_str_equal(stored->type, "user") || g_str_equal(stored->type, "feedback"),
@@ -67,97 +67,101 @@ static void add(const struct tree_call *call, struct roster *roster, const struc
 
     index_topic_init(&topic, stored->path, stored->name, stored->description);
     if (topics_is_conflict_name(stored->path))
-        g_array_append_val(roster->doubtful, stored->entry);
+        g_array_append_val(topic_cache->doubtful, stored->entry);
     if (!is_last)
         index_topics_find(list->topics, stored->path, &at);
     g_array_insert_val(list->topics, at, topic);
     g_array_insert_val(list->entries, at, stored->entry);
 }
 
-static struct roster *load(const struct tree_call *call, GError **error)
+static struct topic_cache *load(const struct tree_call *call, GError **error)
 {
     g_autoptr(GPtrArray) stored = db_topic_list(call_db(call), call->folder->id, error);
 
     if (!stored)
         return NULL;
 
-    struct roster *roster = g_new(struct roster, 1);
-    roster->folder = call->folder->id;
-    roster->rollbacks = db_rollbacks(call_db(call));
-    roster->changed = g_array_new(FALSE, FALSE, sizeof(gint64));
-    roster->doubtful = g_array_new(FALSE, FALSE, sizeof(gint64));
-    list_init(&roster->topics);
-    list_init(&roster->conflicts);
+    struct topic_cache *topic_cache = g_new(struct topic_cache, 1);
+    topic_cache->folder = call->folder->id;
+    topic_cache->rollbacks = db_rollbacks(call_db(call));
+    topic_cache->changed = g_array_new(FALSE, FALSE, sizeof(gint64));
+    topic_cache->doubtful = g_array_new(FALSE, FALSE, sizeof(gint64));
+    list_init(&topic_cache->topics);
+    list_init(&topic_cache->conflicts);
     for (guint i = 0; i < stored->len; i++)
-        add(call, roster, stored->pdata[i], TRUE);
-    return roster;
+        add(call, topic_cache, stored->pdata[i], TRUE);
+    return topic_cache;
 }
 
 /* After a failure, the changes are all still to do. */
-static gboolean catch_up(const struct tree_call *call, struct roster *roster, GError **error)
+static gboolean catch_up(const struct tree_call *call, struct topic_cache *topic_cache,
+                         GError **error)
 {
-    for (guint i = 0, at; i < roster->doubtful->len; i++)
-        if (!find_id(roster->changed, g_array_index(roster->doubtful, gint64, i), &at))
-            g_array_append_val(roster->changed, g_array_index(roster->doubtful, gint64, i));
-    g_array_set_size(roster->doubtful, 0);
-    for (guint i = 0; i < roster->changed->len; i++) {
-        gint64 entry = g_array_index(roster->changed, gint64, i);
+    for (guint i = 0, at; i < topic_cache->doubtful->len; i++)
+        if (!find_id(topic_cache->changed, g_array_index(topic_cache->doubtful, gint64, i), &at))
+            g_array_append_val(topic_cache->changed,
+                               g_array_index(topic_cache->doubtful, gint64, i));
+    g_array_set_size(topic_cache->doubtful, 0);
+    for (guint i = 0; i < topic_cache->changed->len; i++) {
+        gint64 entry = g_array_index(topic_cache->changed, gint64, i);
         g_autoptr(DbTopic) stored = NULL;
 
-        if (!db_topic_get(call_db(call), roster->folder, entry, &stored, error))
+        if (!db_topic_get(call_db(call), topic_cache->folder, entry, &stored, error))
             return FALSE;
-        list_remove(&roster->topics, entry);
-        list_remove(&roster->conflicts, entry);
+        list_remove(&topic_cache->topics, entry);
+        list_remove(&topic_cache->conflicts, entry);
         if (stored)
-            add(call, roster, stored, FALSE);
+            add(call, topic_cache, stored, FALSE);
     }
-    g_array_set_size(roster->changed, 0);
+    g_array_set_size(topic_cache->changed, 0);
     return TRUE;
 }
 
-static void roster_free(gpointer data)
+static void topic_cache_free(gpointer data)
 {
-    struct roster *roster = data;
+    struct topic_cache *topic_cache = data;
 
-    list_finish(&roster->topics);
-    list_finish(&roster->conflicts);
-    g_array_unref(roster->changed);
-    g_array_unref(roster->doubtful);
-    g_free(roster);
+    list_finish(&topic_cache->topics);
+    list_finish(&topic_cache->conflicts);
+    g_array_unref(topic_cache->changed);
+    g_array_unref(topic_cache->doubtful);
+    g_free(topic_cache);
 }
 
-void roster_note_change(const struct tree_call *call, gint64 entry)
+void topic_cache_note_change(const struct tree_call *call, gint64 entry)
 {
     struct tree *tree = call->folder->tree;
-    struct roster *roster = g_datalist_get_data(&tree->caches, CACHE);
+    struct topic_cache *topic_cache = g_datalist_get_data(&tree->caches, CACHE);
     guint at;
 
-    if (!roster || roster->folder != call->folder->id || find_id(roster->changed, entry, &at))
+    if (!topic_cache || topic_cache->folder != call->folder->id ||
+        find_id(topic_cache->changed, entry, &at))
         return;
-    g_array_append_val(roster->changed, entry);
-    if (roster->changed->len > MAX_CHANGES)
+    g_array_append_val(topic_cache->changed, entry);
+    if (topic_cache->changed->len > MAX_CHANGES)
         g_datalist_remove_data(&tree->caches, CACHE);
 }
 
-gboolean roster_fill(const struct tree_call *call, struct index_source *source, GError **error)
+gboolean topic_cache_fill(const struct tree_call *call, struct index_source *source, GError **error)
 {
     struct tree *tree = call->folder->tree;
-    struct roster *roster = g_datalist_get_data(&tree->caches, CACHE);
+    struct topic_cache *topic_cache = g_datalist_get_data(&tree->caches, CACHE);
 
-    if (!roster || roster->folder != call->folder->id ||
-        roster->rollbacks != db_rollbacks(tree->db)) {
-        roster = load(call, error);
-        g_datalist_set_data_full(&tree->caches, CACHE, roster, roster ? roster_free : NULL);
+    if (!topic_cache || topic_cache->folder != call->folder->id ||
+        topic_cache->rollbacks != db_rollbacks(tree->db)) {
+        topic_cache = load(call, error);
+        g_datalist_set_data_full(&tree->caches, CACHE, topic_cache,
+                                 topic_cache ? topic_cache_free : NULL);
     }
-    if (!roster || !catch_up(call, roster, error))
+    if (!topic_cache || !catch_up(call, topic_cache, error))
         return FALSE;
 
-    GArray *conflicts = roster->conflicts.topics;
+    GArray *conflicts = topic_cache->conflicts.topics;
     for (guint i = 0; i < conflicts->len; i++) {
         const char *path = g_array_index(conflicts, struct index_topic, i).path;
 
         g_ptr_array_add(source->notices, topics_describe_conflict(path));
     }
-    source->topics = roster->topics.topics;
+    source->topics = topic_cache->topics.topics;
     return TRUE;
 }

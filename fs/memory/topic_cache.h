@@ -9,7 +9,8 @@
 #include "fs/memory/format/index.h"
 
 /* Call whenever the topic of this entry is saved, released or deleted in the store. */
-void roster_note_change(const struct tree_call *call, gint64 entry);
+void topic_cache_note_change(const struct tree_call *call, gint64 entry);
 
 /* Sets the source's topics, which last until the next call, and adds a notice for each conflict. */
-gboolean roster_fill(const struct tree_call *call, struct index_source *source, GError **error);
+gboolean topic_cache_fill(const struct tree_call *call, struct index_source *source,
+                          GError **error);

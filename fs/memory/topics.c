@@ -1,17 +1,17 @@
 #include "fs/memory/topics.h"
 
-#include "fs/core/last_read.h"
-#include "fs/core/files.h"
 #include "fs/core/caller_view.h"
+#include "fs/core/files.h"
+#include "fs/core/last_read.h"
+#include "fs/memory/format/topic.h"
 #include "fs/memory/index.h"
 #include "fs/memory/index_git.h"
 #include "fs/memory/topic_cache.h"
 #include "store/db/session.h"
 #include "store/text/distance.h"
-#include "store/text/utf8.h"
 #include "store/text/merge.h"
 #include "store/text/slug.h"
-#include "fs/memory/format/topic.h"
+#include "store/text/utf8.h"
 
 #define CONFLICT_INFIX ".conflict-"
 
@@ -20,7 +20,7 @@ gboolean topics_is_name(const char *path)
     return path_is_document(path) && index_page_number(path) != 1;
 }
 
-char *tree_conflict_topic(const char *path)
+char *topics_conflict_topic(const char *path)
 {
     return g_strdup_printf("%.*s%s", (int)(g_strrstr(path, CONFLICT_INFIX) - path), path,
                            path + strlen(path) - strlen(".md"));
@@ -70,7 +70,7 @@ gboolean topics_is_conflict(const struct tree_call *call, const char *path)
     if (!topics_is_conflict_name(path))
         return FALSE;
 
-    g_autofree char *topic_path = tree_conflict_topic(path);
+    g_autofree char *topic_path = topics_conflict_topic(path);
     g_autoptr(DbEntry) file = files_require(call, path, NULL);
     g_autoptr(DbEntry) topic = files_require(call, topic_path, NULL);
     g_autoptr(GBytes) text = file ? files_read(call, file, NULL) : NULL;
@@ -81,7 +81,7 @@ gboolean topics_is_conflict(const struct tree_call *call, const char *path)
 
 char *topics_describe_conflict(const char *path)
 {
-    g_autofree char *topic = tree_conflict_topic(path);
+    g_autofree char *topic = topics_conflict_topic(path);
     g_autofree char *shown_topic = text_escape(topic);
     g_autofree char *shown = text_escape(path);
 
@@ -97,8 +97,8 @@ gboolean topics_changed(const struct tree_call *call, const struct db_entry *ent
 
     if (entry->role == ROLE_PAGE)
         return TRUE;
-    roster_note_change(call, entry->id);
-    if (!pages_outdate(call, error))
+    topic_cache_note_change(call, entry->id);
+    if (!index_outdate(call, error))
         return FALSE;
     if (deleted || entry->role != ROLE_TOPIC || entry->size == 0)
         return db_topic_delete(db, entry->id, error);
@@ -163,10 +163,10 @@ static gboolean replace(const struct tree_call *call, const char *path,
                         const struct tree_change *change, GError **error)
 {
     g_autoptr(DbEntry) topic = files_prepare(call, path, error);
-    g_auto(Base) base = {0};
+    g_auto(LastRead) base = {0};
 
     if (!topic || !files_recall_replaced(call, topic, error) ||
-        !bases_choose(call, path, path, change->bytes, &base, error))
+        !last_read_choose(call, path, path, change->bytes, &base, error))
         return FALSE;
 
     /* Two processes of one session can race like two sessions. */
@@ -179,8 +179,8 @@ static gboolean replace(const struct tree_call *call, const char *path,
         return FALSE;
     base.others_wrote = !g_bytes_equal(result, change->bytes);
     if (base.others_wrote)
-        overlay_echo(call, path, change->bytes);
-    return bases_note_write(call, path, &base, change->bytes, topic->content, error);
+        caller_view_show_own_write(call, path, change->bytes);
+    return last_read_note_write(call, path, &base, change->bytes, topic->content, error);
 }
 
 gboolean topics_write(const struct tree_call *call, const char *path,
@@ -189,7 +189,7 @@ gboolean topics_write(const struct tree_call *call, const char *path,
     if (!change->append)
         return replace(call, path, change, error);
     return files_write(call, path, change, error) &&
-           bases_note_append(call, path, change->bytes, error);
+           last_read_note_append(call, path, change->bytes, error);
 }
 
 gboolean topics_import(const struct tree_call *call, const struct tree_import *change,
@@ -234,6 +234,6 @@ gboolean topics_move(const struct tree_call *call, struct db_entry *entry, const
         follow(&notes, below->pdata[i], entry->path, to);
     return files_move(call, entry, to, error) &&
            (g_bytes_equal(notes->text, state.notes->text) ||
-            pages_save_notes(call, &state, g_steal_pointer(&notes), FILES_KEEP, VERSION_WRITE,
+            index_save_notes(call, &state, g_steal_pointer(&notes), FILES_KEEP, VERSION_WRITE,
                              error));
 }

@@ -12,7 +12,7 @@ gboolean topics_is_conflict(const struct tree_call *call, const char *path);
 char *topics_describe_conflict(const char *path);
 
 /* The topic that a conflict file stands beside. */
-char *tree_conflict_topic(const char *path);
+char *topics_conflict_topic(const char *path);
 
 /* Keeps the summary of an entry that has been saved or deleted. */
 gboolean topics_changed(const struct tree_call *call, const struct db_entry *entry,

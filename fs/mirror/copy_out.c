@@ -36,7 +36,7 @@ static gboolean add_change(struct copy *copy, const struct db_plain *row,
     struct plain_change *change = g_new(struct plain_change, 1);
 
     *change = (struct plain_change){.path = g_strdup(row->path),
-                                    .expected = site_signature(row),
+                                    .expected = mirror_state_signature(row),
                                     .mode = state.mode,
                                     .mtime = state.mtime};
     g_ptr_array_add(copy->batch.changes, change);
@@ -47,18 +47,18 @@ static gboolean add_change(struct copy *copy, const struct db_plain *row,
         copy->bytes += g_bytes_get_size(change->content);
     }
     if (S_ISREG(state.mode))
-        change->labels = tree_provenance(copy->site->folder, row->path, NULL);
+        change->labels = tree_author_attrs(copy->site->folder, row->path, NULL);
     return announce(copy, row, state, error);
 }
 
 static gboolean plan_row(struct copy *copy, const struct db_plain *row, gboolean removal,
                          GError **error)
 {
-    struct site *site = copy->site;
+    struct mirror_state *site = copy->site;
     gboolean clean = FALSE;
 
     if (row->wanted.mtime == row->copied.mtime &&
-        !site_states_agree(site, &row->wanted, &row->copied, &clean, error))
+        !mirror_state_states_agree(site, &row->wanted, &row->copied, &clean, error))
         return FALSE;
     if (!clean)
         return add_change(copy, row, removal ? (struct db_plain_state){0} : row->wanted, error);
@@ -68,7 +68,7 @@ static gboolean plan_row(struct copy *copy, const struct db_plain *row, gboolean
 
 static gboolean plan_rows(struct copy *copy, GHashTable *held, gboolean removals, GError **error)
 {
-    struct site *site = copy->site;
+    struct mirror_state *site = copy->site;
     guint limit = BATCH_FILES + g_hash_table_size(held);
     g_autoptr(GPtrArray) rows = removals ? db_plain_to_remove(site->db, site->id, limit, error)
                                          : db_plain_to_put(site->db, site->id, limit, error);
@@ -115,7 +115,7 @@ static gboolean plan(struct copy *copy, GHashTable *held, GError **error)
     return announce_parents(copy, error);
 }
 
-struct copy *copy_plan(struct site *site, GHashTable *held, gboolean final, GError **error)
+struct copy *copy_plan(struct mirror_state *site, GHashTable *held, gboolean final, GError **error)
 {
     struct copy *copy = g_new0(struct copy, 1);
 
@@ -154,7 +154,7 @@ static void note_outcomes(struct copy *copy)
         struct db_plain *row = g_hash_table_lookup(copy->rows, change->path);
 
         if (!change->error)
-            site_set_copied(row, row->sending, &change->result);
+            mirror_state_set_copied(row, row->sending, &change->result);
         else
             row->is_sending = !plain_is_outside_writer(change->error);
     }

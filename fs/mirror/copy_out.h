@@ -11,7 +11,7 @@
 #include "store/plain/batch.h"
 
 struct copy {
-    struct site *site;
+    struct mirror_state *site;
     struct plain_batch batch; /* each change has its error after copy_run() */
     GHashTable *rows;         /* by path: of the changes, and of the folders that hold them */
     gsize bytes;
@@ -22,7 +22,7 @@ struct copy {
  * Leaves out the paths in `held`, which maps them to the errors they failed with. If `final`,
  * nothing is delayed. Nothing else is left to copy once a plan neither changes nor cleans a path.
  */
-struct copy *copy_plan(struct site *site, GHashTable *held, gboolean final, GError **error);
+struct copy *copy_plan(struct mirror_state *site, GHashTable *held, gboolean final, GError **error);
 void copy_run(struct copy *copy);
 
 /* Whether the plan may have left paths for the next. */

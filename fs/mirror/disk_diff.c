@@ -1,7 +1,7 @@
 #include "fs/mirror/disk_diff.h"
 
-#include "fs/mirror/admit.h"
 #include "fs/core/import.h"
+#include "fs/mirror/admit.h"
 #include "store/plain/list.h"
 
 struct survey {
@@ -44,7 +44,7 @@ static int deepest_first(gconstpointer a, gconstpointer b)
 
 static gboolean is_unchanged(const struct db_plain *row, const struct plain_stat *stat)
 {
-    struct plain_stat before = site_signature(row);
+    struct plain_stat before = mirror_state_signature(row);
 
     return !row->is_sending && plain_stat_matches(&before, stat) && before.mtime == stat->mtime;
 }
@@ -81,7 +81,7 @@ static void on_found(const char *path, const struct plain_stat *stat, const GErr
     }
 }
 
-static void list_paths(struct survey *survey, const struct site *site, GHashTable *paths,
+static void list_paths(struct survey *survey, const struct mirror_state *site, GHashTable *paths,
                        GError **unwatched)
 {
     struct plain_listing listing = {site->fd, site->watch, !site->dry_run, on_found, survey, NULL};
@@ -127,8 +127,8 @@ static GPtrArray *find_gone(const struct survey *survey, gboolean first)
     return gone;
 }
 
-GPtrArray *survey_run(const struct site *site, GHashTable *paths, GHashTable *known,
-                      GError **unwatched)
+GPtrArray *disk_diff_run(const struct mirror_state *site, GHashTable *paths, GHashTable *known,
+                         GError **unwatched)
 {
     g_autoptr(GHashTable) accounted = path_table_new(NULL);
     g_autoptr(GHashTable) closed = path_table_new(NULL);

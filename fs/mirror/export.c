@@ -2,8 +2,8 @@
 
 #include <fcntl.h>
 
-#include "fs/mirror/state.h"
 #include "fs/core/import.h"
+#include "fs/mirror/state.h"
 #include "store/base/limits.h"
 #include "store/db/content.h"
 #include "store/db/entry.h"
@@ -28,7 +28,7 @@ static gboolean add_entry(struct replica *replica, const struct db_entry *entry,
     if (S_ISDIR(entry->mode))
         return TRUE;
     if (S_ISREG(entry->mode))
-        change->labels = tree_provenance(replica->folder, entry->path, NULL);
+        change->labels = tree_author_attrs(replica->folder, entry->path, NULL);
     replica->bytes += (gsize)entry->size;
     change->content = db_content_get(replica->db, entry->content, error);
     return change->content != NULL;
@@ -50,11 +50,11 @@ static gboolean flush(struct replica *replica, GError **error)
     return TRUE;
 }
 
-gboolean replica_write(struct db *db, struct tree_folder *folder, const char *target, gint *files,
-                       GError **error)
+gboolean mirror_export_write(struct db *db, struct tree_folder *folder, const char *target,
+                             gint *files, GError **error)
 {
     static const gint never = FALSE;
-    g_auto(PlainFd) root = open(target, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    g_auto(Fd) root = open(target, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
     if (root < 0)
         return failure_errno(error, "cannot open %s", target);

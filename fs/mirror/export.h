@@ -7,5 +7,5 @@
  * `target` is an empty folder. `*files` is increased, atomically, as files and links reach the
  * disk. The tree must not change meanwhile.
  */
-gboolean replica_write(struct db *db, struct tree_folder *folder, const char *target, gint *files,
-                       GError **error);
+gboolean mirror_export_write(struct db *db, struct tree_folder *folder, const char *target,
+                             gint *files, GError **error);

@@ -32,13 +32,13 @@ struct waiter {
 };
 
 struct mirror {
-    struct site site;
+    struct mirror_state site;
     gboolean adopted;
     guint references; /* its owner's, its job's, and one while it calls back */
 
     GHashTable *queue; /* paths to scan, and whether what is below them counts too */
     gboolean news;     /* some of them are not just the echo of a copy */
-    struct rescan *scan;
+    struct scan_in *scan;
     gboolean scan_has_news;
     guint64 scans_begun, scans_done;
 
@@ -66,7 +66,7 @@ static void unref(struct mirror *mirror)
     if (--mirror->references > 0)
         return;
     g_clear_pointer(&mirror->copy, copy_free);
-    plain_watch_free(mirror->site.watch);
+    watch_tree_free(mirror->site.watch);
     close(mirror->site.fd);
     g_free(mirror->site.path);
     g_hash_table_unref(mirror->queue);
@@ -259,7 +259,7 @@ static void begin_scan(struct mirror *mirror)
 
     mirror->references++;
     mirror->scan =
-        rescan_start(&mirror->site, mirror->queue, mirror->refused, strict, after_scan, mirror);
+        scan_in_start(&mirror->site, mirror->queue, mirror->refused, strict, after_scan, mirror);
     mirror->queue = path_table_new(NULL);
     mirror->scan_has_news = mirror->news;
     mirror->news = FALSE;
@@ -289,7 +289,7 @@ static void note_outcome(struct mirror *mirror, const struct plain_change *chang
     if (change->error->code == ETXTBSY && is_awaited(mirror, MIRROR_COMPLETE))
         return;
     g_hash_table_insert(mirror->held, g_strdup(path),
-                        site_error(&mirror->site, path, change->error));
+                        mirror_state_error(&mirror->site, path, change->error));
     retry_later(mirror);
 }
 
@@ -305,7 +305,7 @@ static void after_copy_work(gpointer data)
 
     if (!end_job(mirror))
         return;
-    plain_watch_poll(); /* while the echo can still be told from news */
+    watch_tree_poll(); /* while the echo can still be told from news */
     mirror->copy_is_next = is_copy_awaited(mirror);
     if (copy_finish(mirror->copy, &error))
         for (guint i = 0; i < mirror->copy->batch.changes->len; i++)
@@ -398,7 +398,7 @@ struct mirror *mirror_new(struct db *db, struct tree_folder *folder, int fd, con
                  .path = g_strdup(path),
                  .fd = fd,
                  .dry_run = mode == MIRROR_DRY_RUN,
-                 .watch = plain_watch_new(on_disk_changed, mirror)},
+                 .watch = watch_tree_new(on_disk_changed, mirror)},
         .references = 1,
         .queue = path_table_new(NULL),
         .held = path_table_new((GDestroyNotify)g_error_free),
@@ -430,7 +430,7 @@ void mirror_flush(struct mirror *mirror, enum mirror_goal goal, mirror_func done
 {
     struct waiter *waiter = g_new(struct waiter, 1);
 
-    plain_watch_poll();
+    watch_tree_poll();
     if (goal == MIRROR_ADOPTED)
         enqueue(mirror, "", TRUE);
     if (goal != MIRROR_TAKEN_IN || mirror->trouble)
@@ -446,7 +446,7 @@ void mirror_flush(struct mirror *mirror, enum mirror_goal goal, mirror_func done
 
 gboolean mirror_has_news(struct mirror *mirror)
 {
-    plain_watch_poll();
+    watch_tree_poll();
     return mirror->news || (mirror->scan && mirror->scan_has_news);
 }
 
@@ -459,7 +459,7 @@ gboolean mirror_is_up_to_date(const struct mirror *mirror)
 void mirror_add_progress(const struct mirror *mirror, guint *taken, guint *found)
 {
     if (mirror->scan)
-        rescan_add_progress(mirror->scan, taken, found);
+        scan_in_add_progress(mirror->scan, taken, found);
 }
 
 const char *mirror_problem(const struct mirror *mirror)
@@ -481,7 +481,7 @@ static void mark_unlabelled(struct db_plain_state *state)
 
 gboolean mirror_relabel(struct mirror *mirror, const char *path, GError **error)
 {
-    struct site *site = &mirror->site;
+    struct mirror_state *site = &mirror->site;
     struct db_plain *under_way =
         mirror->copy ? g_hash_table_lookup(mirror->copy->rows, path) : NULL;
     g_autoptr(DbPlain) row = db_plain_get(site->db, site->id, path, error);
@@ -506,5 +506,5 @@ char *mirror_current_path(const struct mirror *mirror)
 
     if (fstat(mirror->site.fd, &stat) != 0 || stat.st_nlink == 0)
         return NULL;
-    return plain_fd_target(mirror->site.fd);
+    return fd_target(mirror->site.fd);
 }

@@ -35,7 +35,7 @@ static gboolean has_lost_all(GHashTable *known, GPtrArray *findings, gboolean *h
     return copied > 0 && lost == copied;
 }
 
-gboolean refill_if_emptied(struct site *site, GHashTable *known, GPtrArray *findings,
+gboolean refill_if_emptied(struct mirror_state *site, GHashTable *known, GPtrArray *findings,
                            GError **error)
 {
     const struct db_plain *root = g_hash_table_lookup(known, "");

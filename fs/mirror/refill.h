@@ -7,8 +7,9 @@
 #include "fs/mirror/disk_diff.h"
 
 /*
- * For the first survey of a folder, as survey_run() took `known` and gave `findings`. If the folder
- * is to be refilled, forgets what was copied to it, so that no absence is taken for a deletion.
+ * For the first survey of a folder, as disk_diff_run() took `known` and gave `findings`. If the
+ * folder is to be refilled, forgets what was copied to it, so that no absence is taken for a
+ * deletion.
  */
-gboolean refill_if_emptied(struct site *site, GHashTable *known, GPtrArray *findings,
+gboolean refill_if_emptied(struct mirror_state *site, GHashTable *known, GPtrArray *findings,
                            GError **error);

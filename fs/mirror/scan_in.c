@@ -1,9 +1,9 @@
 #include "fs/mirror/scan_in.h"
 
-#include "fs/mirror/admit.h"
-#include "fs/mirror/take_in.h"
-#include "fs/mirror/refill.h"
 #include "fs/core/import.h"
+#include "fs/mirror/admit.h"
+#include "fs/mirror/refill.h"
+#include "fs/mirror/take_in.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/worker.h"
@@ -19,11 +19,11 @@ enum stage {
     TAKING,    /* the findings, a batch at a time */
 };
 
-struct rescan {
-    struct site *site;
+struct scan_in {
+    struct mirror_state *site;
     GHashTable *paths, *refused;
     gboolean strict;
-    rescan_func done;
+    scan_in_func done;
     gpointer data;
     enum stage stage;
     GError *error;
@@ -48,7 +48,7 @@ static gboolean is_covered(gpointer path, gpointer value, gpointer paths)
     return g_hash_table_lookup(paths, path) || is_below_deep(path, value, paths);
 }
 
-static void rescan_free(struct rescan *scan)
+static void rescan_free(struct scan_in *scan)
 {
     g_hash_table_unref(scan->paths);
     g_list_free(scan->to_load);
@@ -60,7 +60,7 @@ static void rescan_free(struct rescan *scan)
     g_free(scan);
 }
 
-void rescan_add_progress(const struct rescan *scan, guint *taken, guint *found)
+void scan_in_add_progress(const struct scan_in *scan, guint *taken, guint *found)
 {
     if (scan->stage != TAKING)
         return;
@@ -68,16 +68,16 @@ void rescan_add_progress(const struct rescan *scan, guint *taken, guint *found)
     *found += scan->findings->len;
 }
 
-static void know(struct rescan *scan, struct db_plain *row)
+static void know(struct scan_in *scan, struct db_plain *row)
 {
     g_hash_table_insert(scan->known, g_strdup(row->path), row);
     text_replace(&scan->loaded_to, g_strdup(row->path));
 }
 
 /* Only the mirror changes what is compared of these rows, so they keep from step to step. */
-static gboolean load_page(struct rescan *scan, GError **error)
+static gboolean load_page(struct scan_in *scan, GError **error)
 {
-    struct site *site = scan->site;
+    struct mirror_state *site = scan->site;
     const char *path = scan->to_load->data;
 
     if (!scan->loaded_to) {
@@ -104,7 +104,7 @@ static gboolean load_page(struct rescan *scan, GError **error)
     return TRUE;
 }
 
-static gboolean load(struct rescan *scan, GError **error)
+static gboolean load(struct scan_in *scan, GError **error)
 {
     guint enough = g_hash_table_size(scan->known) + ROWS_PER_STEP;
 
@@ -117,14 +117,14 @@ static gboolean load(struct rescan *scan, GError **error)
 }
 
 /* Takes over `reason`. */
-static gboolean refuse(struct rescan *scan, const char *path, GError *reason, GError **error)
+static gboolean refuse(struct scan_in *scan, const char *path, GError *reason, GError **error)
 {
     if (scan->strict) {
         g_propagate_error(error, reason);
         return FALSE;
     }
     g_hash_table_insert(scan->refused, g_strdup(path), reason);
-    return intake_keep_parents(scan->site, path, error);
+    return take_in_keep_parents(scan->site, path, error);
 }
 
 /* It has changed again since the survey, and the watch has heard. */
@@ -134,14 +134,14 @@ static gboolean has_vanished(const struct finding *finding)
 }
 
 /* Sets `*reason` if the finding cannot be taken in. */
-static void admit(struct rescan *scan, struct finding *finding, GError **reason)
+static void admit(struct scan_in *scan, struct finding *finding, GError **reason)
 {
-    struct site *site = scan->site;
+    struct mirror_state *site = scan->site;
 
     if (has_vanished(finding))
         return;
     if (finding->obstacle) {
-        *reason = site_error(site, finding->path, finding->obstacle);
+        *reason = mirror_state_error(site, finding->path, finding->obstacle);
     } else if (finding->file.stat.mode && *finding->path) {
         finding->ignored =
             tree_admit(site->folder, finding->path, finding->file.stat.mode, reason) == TREE_IGNORE;
@@ -149,7 +149,7 @@ static void admit(struct rescan *scan, struct finding *finding, GError **reason)
     }
 }
 
-static gboolean check_all(struct rescan *scan, GError **error)
+static gboolean check_all(struct scan_in *scan, GError **error)
 {
     for (guint i = 0; i < scan->findings->len; i++) {
         GError *reason = NULL;
@@ -167,20 +167,20 @@ static gboolean is_store_failure(const GError *error)
 }
 
 /* One file that the tree will not have must not keep the others out, unless the scan is strict. */
-static gboolean take_whole_or_not(struct rescan *scan, const struct finding *finding,
+static gboolean take_whole_or_not(struct scan_in *scan, const struct finding *finding,
                                   GError **error)
 {
     struct db *db = scan->site->db;
 
     if (scan->strict)
-        return intake_take(scan->site, finding, error);
+        return take_in_take(scan->site, finding, error);
     return db_begin(db, DB_RELAXED, error) &&
-           db_end(db, intake_take(scan->site, finding, error), error);
+           db_end(db, take_in_take(scan->site, finding, error), error);
 }
 
-static gboolean take(struct rescan *scan, struct finding *finding, GError **error)
+static gboolean take(struct scan_in *scan, struct finding *finding, GError **error)
 {
-    struct site *site = scan->site;
+    struct mirror_state *site = scan->site;
     GError *reason = NULL;
 
     if (has_vanished(finding))
@@ -201,7 +201,7 @@ static gboolean take(struct rescan *scan, struct finding *finding, GError **erro
     return FALSE;
 }
 
-static gboolean take_batch(struct rescan *scan, GError **error)
+static gboolean take_batch(struct scan_in *scan, GError **error)
 {
     for (; scan->taken < scan->ready; scan->taken++) {
         struct finding *finding = scan->findings->pdata[scan->taken];
@@ -215,19 +215,19 @@ static gboolean take_batch(struct rescan *scan, GError **error)
 }
 
 /* The batch commits relaxed: if a power cut undoes it, the next scan finds the same. */
-static gboolean take_step(struct rescan *scan, GError **error)
+static gboolean take_step(struct scan_in *scan, GError **error)
 {
     struct db *db = scan->site->db;
 
     return db_begin(db, DB_RELAXED, error) && db_end(db, take_batch(scan, error), error);
 }
 
-static gboolean review(struct rescan *scan, GError **error)
+static gboolean review(struct scan_in *scan, GError **error)
 {
     /* As a refusal of the root, it is reported, and the retries stand in for the watch. */
     if (scan->unwatched)
         g_hash_table_insert(scan->refused, g_strdup(""),
-                            site_error(scan->site, "", scan->unwatched));
+                            mirror_state_error(scan->site, "", scan->unwatched));
     /* An adoption always reaches tree_import_finish(), in case a crash kept the last from it. */
     if (scan->findings->len > 0 || scan->strict)
         scan->stage = TAKING;
@@ -237,7 +237,7 @@ static gboolean review(struct rescan *scan, GError **error)
 
 static void read_batch(gpointer data)
 {
-    struct rescan *scan = data;
+    struct scan_in *scan = data;
     guint end = MIN(scan->findings->len, scan->read + FILES_PER_STEP);
 
     for (gsize bytes = 0; scan->read < end && bytes < BATCH_BYTES; scan->read++) {
@@ -252,16 +252,16 @@ static void read_batch(gpointer data)
 
 static void survey(gpointer data)
 {
-    struct rescan *scan = data;
+    struct scan_in *scan = data;
 
-    scan->findings = survey_run(scan->site, scan->paths, scan->known, &scan->unwatched);
+    scan->findings = disk_diff_run(scan->site, scan->paths, scan->known, &scan->unwatched);
     read_batch(scan);
 }
 
 static void go_on(gpointer data);
 
 /* The worker reads the next batch while the loop takes this one in. Returns whether it does. */
-static gboolean take_and_read_on(struct rescan *scan)
+static gboolean take_and_read_on(struct scan_in *scan)
 {
     gboolean has_more = scan->read < scan->findings->len;
 
@@ -273,7 +273,7 @@ static gboolean take_and_read_on(struct rescan *scan)
 }
 
 /* Returns whether there is another step to come. */
-static gboolean step(struct rescan *scan)
+static gboolean step(struct scan_in *scan)
 {
     if (scan->error || g_atomic_int_get(&scan->site->cancelled))
         return FALSE;
@@ -293,7 +293,7 @@ static gboolean step(struct rescan *scan)
 
 static void go_on(gpointer data)
 {
-    struct rescan *scan = data;
+    struct scan_in *scan = data;
 
     if (step(scan))
         return;
@@ -301,21 +301,21 @@ static void go_on(gpointer data)
     rescan_free(scan);
 }
 
-struct rescan *rescan_start(struct site *site, GHashTable *paths, GHashTable *refused,
-                            gboolean strict, rescan_func done, gpointer data)
+struct scan_in *scan_in_start(struct mirror_state *site, GHashTable *paths, GHashTable *refused,
+                              gboolean strict, scan_in_func done, gpointer data)
 {
-    struct rescan *scan = g_new(struct rescan, 1);
+    struct scan_in *scan = g_new(struct scan_in, 1);
 
     g_hash_table_foreach_remove(paths, is_below_deep, paths);
     g_hash_table_foreach_remove(refused, is_covered, paths);
-    *scan = (struct rescan){.site = site,
-                            .paths = paths,
-                            .refused = refused,
-                            .strict = strict,
-                            .done = done,
-                            .data = data,
-                            .to_load = g_hash_table_get_keys(paths),
-                            .known = path_table_new((GDestroyNotify)db_plain_free)};
+    *scan = (struct scan_in){.site = site,
+                             .paths = paths,
+                             .refused = refused,
+                             .strict = strict,
+                             .done = done,
+                             .data = data,
+                             .to_load = g_hash_table_get_keys(paths),
+                             .known = path_table_new((GDestroyNotify)db_plain_free)};
     worker_defer(go_on, scan);
     return scan;
 }

@@ -3,10 +3,10 @@
 
 #include "fs/mirror/state.h"
 
-struct rescan;
+struct scan_in;
 
 /* Called on the event loop, after which the scan is gone. `error` is borrowed; NULL is success. */
-typedef void (*rescan_func)(const GError *error, gpointer data);
+typedef void (*scan_in_func)(const GError *error, gpointer data);
 
 /*
  * Takes over `paths`, which maps each path to whether what is below it counts too. What cannot be
@@ -16,8 +16,8 @@ typedef void (*rescan_func)(const GError *error, gpointer data);
  *
  * `site` must last until `done`, which is called once, later: early, if the site is cancelled.
  */
-struct rescan *rescan_start(struct site *site, GHashTable *paths, GHashTable *refused,
-                            gboolean strict, rescan_func done, gpointer data);
+struct scan_in *scan_in_start(struct mirror_state *site, GHashTable *paths, GHashTable *refused,
+                              gboolean strict, scan_in_func done, gpointer data);
 
 /* Adds how many changes it has taken in, and how many it has found, once it knows. */
-void rescan_add_progress(const struct rescan *scan, guint *taken, guint *found);
+void scan_in_add_progress(const struct scan_in *scan, guint *taken, guint *found);

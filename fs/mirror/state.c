@@ -3,15 +3,15 @@
 #include "store/base/path.h"
 #include "store/db/content.h"
 
-GError *site_error(const struct site *site, const char *path, const GError *cause)
+GError *mirror_state_error(const struct mirror_state *site, const char *path, const GError *cause)
 {
     g_autofree char *whole = path_join(site->path, path);
 
     return g_error_new(cause->domain, cause->code, "%s %s", whole, cause->message);
 }
 
-gboolean site_states_agree(const struct site *site, const struct db_plain_state *a,
-                           const struct db_plain_state *b, gboolean *agree, GError **error)
+gboolean mirror_state_states_agree(const struct mirror_state *site, const struct db_plain_state *a,
+                                   const struct db_plain_state *b, gboolean *agree, GError **error)
 {
     *agree = a->mode == b->mode;
     if (!*agree || a->content == b->content)
@@ -23,14 +23,14 @@ gboolean site_states_agree(const struct site *site, const struct db_plain_state 
     return second != NULL;
 }
 
-struct plain_stat site_signature(const struct db_plain *row)
+struct plain_stat mirror_state_signature(const struct db_plain *row)
 {
     return (struct plain_stat){row->copied.mode, row->disk_inode, row->disk_size, row->disk_mtime,
                                row->disk_ctime};
 }
 
-void site_set_copied(struct db_plain *row, struct db_plain_state state,
-                     const struct plain_stat *signature)
+void mirror_state_set_copied(struct db_plain *row, struct db_plain_state state,
+                             const struct plain_stat *signature)
 {
     row->copied = state;
     row->disk_inode = signature->inode;

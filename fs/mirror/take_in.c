@@ -6,7 +6,7 @@
 #include "store/db/content.h"
 #include "store/text/distance.h"
 
-gboolean intake_keep_parents(struct site *site, const char *path, GError **error)
+gboolean take_in_keep_parents(struct mirror_state *site, const char *path, GError **error)
 {
     if (!*path)
         return TRUE;
@@ -20,7 +20,7 @@ gboolean intake_keep_parents(struct site *site, const char *path, GError **error
 
     struct tree_import folder = {
         .path = parent, .mode = row->copied.mode, .mtime = row->copied.mtime};
-    return intake_keep_parents(site, parent, error) &&
+    return take_in_keep_parents(site, parent, error) &&
            tree_import(site->folder, &folder, time_now(), error);
 }
 
@@ -33,7 +33,7 @@ static gboolean has_content(guint32 mode)
  * What an outside write started from, or NULL. After a crash it is unknown whether the copy in
  * progress had landed, and the write is nearer to the one that it found.
  */
-static gboolean find_base(struct site *site, const struct db_plain *row, GBytes *written,
+static gboolean find_base(struct mirror_state *site, const struct db_plain *row, GBytes *written,
                           GBytes **base, GError **error)
 {
     const struct db_plain_state *state = &row->copied;
@@ -54,8 +54,8 @@ static gboolean find_base(struct site *site, const struct db_plain *row, GBytes 
     return *base != NULL;
 }
 
-static gboolean import(struct site *site, const struct db_plain *row, const struct plain_file *file,
-                       GError **error)
+static gboolean import(struct mirror_state *site, const struct db_plain *row,
+                       const struct plain_file *file, GError **error)
 {
     g_autoptr(GBytes) base = NULL;
 
@@ -67,26 +67,26 @@ static gboolean import(struct site *site, const struct db_plain *row, const stru
                                  .mtime = file->stat.mtime,
                                  .base = base,
                                  .provenance = file->labels};
-    return (!change.mode || intake_keep_parents(site, row->path, error)) &&
+    return (!change.mode || take_in_keep_parents(site, row->path, error)) &&
            tree_import(site->folder, &change, time_now(), error);
 }
 
-static gboolean record(struct site *site, struct db_plain *row, const struct plain_file *file,
-                       gint64 content, GError **error)
+static gboolean record(struct mirror_state *site, struct db_plain *row,
+                       const struct plain_file *file, gint64 content, GError **error)
 {
-    site_set_copied(row, (struct db_plain_state){file->stat.mode, content, file->stat.mtime},
-                    &file->stat);
+    mirror_state_set_copied(
+        row, (struct db_plain_state){file->stat.mode, content, file->stat.mtime}, &file->stat);
     return db_plain_save(site->db, site->id, row, error);
 }
 
 /* An outside delete loses to a write that was not copied yet. */
-static gboolean take_absence(struct site *site, struct db_plain *row, const struct plain_file *file,
-                             GError **error)
+static gboolean take_absence(struct mirror_state *site, struct db_plain *row,
+                             const struct plain_file *file, GError **error)
 {
     gboolean ours = row->is_sending && !row->sending.mode;
     gboolean untouched;
 
-    if (!site_states_agree(site, &row->wanted, &row->copied, &untouched, error))
+    if (!mirror_state_states_agree(site, &row->wanted, &row->copied, &untouched, error))
         return FALSE;
     if (!ours && untouched && row->wanted.mode && !import(site, row, file, error))
         return FALSE;
@@ -107,15 +107,15 @@ static gboolean folder_is_news(const struct db_plain *row, const struct plain_st
             row->wanted.mtime <= MAX(row->copied.mtime, stat->mtime));
 }
 
-static gboolean take_folder(struct site *site, struct db_plain *row, const struct plain_file *file,
-                            GError **error)
+static gboolean take_folder(struct mirror_state *site, struct db_plain *row,
+                            const struct plain_file *file, GError **error)
 {
     return (!folder_is_news(row, &file->stat) || import(site, row, file, error)) &&
            record(site, row, file, 0, error);
 }
 
 /* Whether the file has the type and the bytes of `state`. */
-static gboolean holds(struct site *site, const struct plain_file *file,
+static gboolean holds(struct mirror_state *site, const struct plain_file *file,
                       const struct db_plain_state *state, gboolean *same, GError **error)
 {
     *same = FALSE;
@@ -128,8 +128,8 @@ static gboolean holds(struct site *site, const struct plain_file *file,
 }
 
 /* Stores the file's bytes as the base of the next outside write, sharing the entry's if it can. */
-static gboolean record_bytes(struct site *site, const char *path, const struct plain_file *file,
-                             GError **error)
+static gboolean record_bytes(struct mirror_state *site, const char *path,
+                             const struct plain_file *file, GError **error)
 {
     g_autoptr(DbPlain) row = db_plain_get(site->db, site->id, path, error);
 
@@ -141,19 +141,19 @@ static gboolean record_bytes(struct site *site, const char *path, const struct p
 }
 
 /* The bytes are those last copied, so at most the attributes are news. They undo no delete. */
-static gboolean take_attributes(struct site *site, struct db_plain *row,
+static gboolean take_attributes(struct mirror_state *site, struct db_plain *row,
                                 const struct plain_file *file, GError **error)
 {
     if (file->stat.mode == row->copied.mode && file->stat.mtime == row->disk_mtime) {
-        site_set_copied(row, row->copied, &file->stat);
+        mirror_state_set_copied(row, row->copied, &file->stat);
         return db_plain_save(site->db, site->id, row, error);
     }
     return (!has_content(row->wanted.mode) || import(site, row, file, error)) &&
            record(site, row, file, row->copied.content, error);
 }
 
-static gboolean take_file(struct site *site, struct db_plain *row, const struct plain_file *file,
-                          GError **error)
+static gboolean take_file(struct mirror_state *site, struct db_plain *row,
+                          const struct plain_file *file, GError **error)
 {
     gboolean same = FALSE;
 
@@ -176,8 +176,8 @@ static gboolean take_file(struct site *site, struct db_plain *row, const struct 
 }
 
 /* What the mount does not show counts as absent, except that it goes with a deleted folder. */
-static gboolean take_ignored(struct site *site, struct db_plain *row, const struct plain_file *file,
-                             GError **error)
+static gboolean take_ignored(struct mirror_state *site, struct db_plain *row,
+                             const struct plain_file *file, GError **error)
 {
     g_autofree char *above = path_parent(row->path);
     g_autoptr(DbPlain) parent = db_plain_get(site->db, site->id, above, error);
@@ -189,7 +189,7 @@ static gboolean take_ignored(struct site *site, struct db_plain *row, const stru
     return !row->copied.mode || record(site, row, &(struct plain_file){0}, 0, error);
 }
 
-gboolean intake_take(struct site *site, const struct finding *finding, GError **error)
+gboolean take_in_take(struct mirror_state *site, const struct finding *finding, GError **error)
 {
     g_autoptr(DbPlain) row = db_plain_get(site->db, site->id, finding->path, error);
     const struct plain_file *file = &finding->file;

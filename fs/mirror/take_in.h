@@ -4,7 +4,7 @@
 #include "fs/mirror/disk_diff.h"
 
 /* Inside a transaction. What the disk holds becomes the copied state. */
-gboolean intake_take(struct site *site, const struct finding *finding, GError **error);
+gboolean take_in_take(struct mirror_state *site, const struct finding *finding, GError **error);
 
 /* For what stays on the disk and out of the tree: brings back deleted folders that hold it. */
-gboolean intake_keep_parents(struct site *site, const char *path, GError **error);
+gboolean take_in_keep_parents(struct mirror_state *site, const char *path, GError **error);

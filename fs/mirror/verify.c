@@ -1,8 +1,8 @@
 #include "fs/mirror/verify.h"
 
+#include "fs/core/import.h"
 #include "fs/mirror/admit.h"
 #include "fs/mirror/state.h"
-#include "fs/core/import.h"
 #include "store/base/path.h"
 #include "store/db/content.h"
 #include "store/plain/list.h"
@@ -21,12 +21,12 @@ static void on_found(const char *path, const struct plain_stat *stat,
         g_hash_table_add(found->paths, g_strdup(path));
 }
 
-GPtrArray *audit_list(const struct audit *audit, GError **error)
+GPtrArray *verify_list(const struct verify *verify, GError **error)
 {
     g_autoptr(GHashTable) paths = path_table_new(NULL);
-    g_autoptr(GPtrArray) rows = db_plain_below(audit->db, audit->folder, "", "", G_MAXINT, error);
-    struct found found = {audit->kind, paths};
-    struct plain_listing listing = {.root = audit->root, .found = on_found, .data = &found};
+    g_autoptr(GPtrArray) rows = db_plain_below(verify->db, verify->folder, "", "", G_MAXINT, error);
+    struct found found = {verify->kind, paths};
+    struct plain_listing listing = {.root = verify->root, .found = on_found, .data = &found};
     GHashTableIter iter;
     gpointer path;
 
@@ -49,62 +49,62 @@ static gboolean look_at_disk(int root, const char *path, struct plain_stat *stat
 {
     g_autofree char *above = path_parent(path);
     g_autoptr(GError) cause = NULL;
-    g_auto(PlainFd) parent = plain_open_folder(root, above, &cause);
+    g_auto(Fd) parent = plain_open_folder(root, above, &cause);
 
     *stat = (struct plain_stat){0};
     return parent >= 0 ? plain_stat(parent, path_name(path), stat, NULL) : cause->code == ENOENT;
 }
 
-static gboolean compare_bytes(const struct audit *audit, const struct db_plain *row,
-                              enum audit_verdict *verdict, GError **error)
+static gboolean compare_bytes(const struct verify *verify, const struct db_plain *row,
+                              enum verify_verdict *match, GError **error)
 {
-    g_autoptr(GBytes) stored = db_content_get(audit->db, row->copied.content, error);
-    struct plain_stat signature = site_signature(row);
+    g_autoptr(GBytes) stored = db_content_get(verify->db, row->copied.content, error);
+    struct plain_stat signature = mirror_state_signature(row);
     struct plain_file file = {0};
     g_autoptr(GError) cause = NULL;
 
     if (!stored)
         return FALSE;
-    if (!plain_read(audit->root, row->path, &file, &cause))
-        *verdict = cause->code == EACCES ? AUDIT_ALIKE
-                   : cause->code == EIO  ? AUDIT_ROTTEN
-                                         : AUDIT_CHANGED;
+    if (!plain_read(verify->root, row->path, &file, &cause))
+        *match = cause->code == EACCES ? AUDIT_ALIKE
+                 : cause->code == EIO  ? AUDIT_ROTTEN
+                                       : AUDIT_CHANGED;
     else if (!g_bytes_equal(stored, file.content))
-        *verdict = plain_stat_matches(&signature, &file.stat) ? AUDIT_ROTTEN : AUDIT_CHANGED;
+        *match = plain_stat_matches(&signature, &file.stat) ? AUDIT_ROTTEN : AUDIT_CHANGED;
     plain_file_clear(&file);
     return TRUE;
 }
 
 /* A server may have copied the path since its row was read, or be at it now. */
-static gboolean excuse_if_copying(const struct audit *audit, const struct db_plain *row,
-                                  enum audit_verdict *verdict, GError **error)
+static gboolean excuse_if_copying(const struct verify *verify, const struct db_plain *row,
+                                  enum verify_verdict *match, GError **error)
 {
-    g_autoptr(DbPlain) now = db_plain_get(audit->db, audit->folder, row->path, error);
+    g_autoptr(DbPlain) now = db_plain_get(verify->db, verify->folder, row->path, error);
 
     if (now && (now->is_sending || now->copied.content != row->copied.content ||
                 now->copied.mode != row->copied.mode))
-        *verdict = AUDIT_BEHIND;
+        *match = AUDIT_BEHIND;
     return now != NULL;
 }
 
 /* What a mode set through the mount shuts us out of is not judged. */
-gboolean audit_path(const struct audit *audit, const char *path, enum audit_verdict *verdict,
-                    GError **error)
+gboolean verify_path(const struct verify *verify, const char *path, enum verify_verdict *match,
+                     GError **error)
 {
-    g_autoptr(DbPlain) row = db_plain_get(audit->db, audit->folder, path, error);
-    struct site site = {.db = audit->db};
+    g_autoptr(DbPlain) row = db_plain_get(verify->db, verify->folder, path, error);
+    struct mirror_state site = {.db = verify->db};
     struct plain_stat stat;
     gboolean is_copied;
 
-    if (!row || !site_states_agree(&site, &row->wanted, &row->copied, &is_copied, error))
+    if (!row || !mirror_state_states_agree(&site, &row->wanted, &row->copied, &is_copied, error))
         return FALSE;
-    *verdict = is_copied && !row->is_sending ? AUDIT_ALIKE : AUDIT_BEHIND;
-    if (*verdict == AUDIT_BEHIND || !look_at_disk(audit->root, path, &stat))
+    *match = is_copied && !row->is_sending ? AUDIT_ALIKE : AUDIT_BEHIND;
+    if (*match == AUDIT_BEHIND || !look_at_disk(verify->root, path, &stat))
         return TRUE;
     if ((stat.mode & S_IFMT) != (row->copied.mode & S_IFMT))
-        *verdict = AUDIT_CHANGED;
+        *match = AUDIT_CHANGED;
     else if ((S_ISREG(stat.mode) || S_ISLNK(stat.mode)) &&
-             !compare_bytes(audit, row, verdict, error))
+             !compare_bytes(verify, row, match, error))
         return FALSE;
-    return *verdict == AUDIT_ALIKE || excuse_if_copying(audit, row, verdict, error);
+    return *match == AUDIT_ALIKE || excuse_if_copying(verify, row, match, error);
 }

@@ -6,7 +6,7 @@
 
 #include "store/db/folder.h"
 
-enum audit_verdict {
+enum verify_verdict {
     AUDIT_ALIKE,
     AUDIT_BEHIND,  /* the store has a change that is yet to be copied */
     AUDIT_CHANGED, /* the disk has one that is yet to be taken in */
@@ -14,7 +14,7 @@ enum audit_verdict {
     AUDIT_VERDICTS,
 };
 
-struct audit {
+struct verify {
     struct db *db;
     gint64 folder;
     enum folder_kind kind;
@@ -22,8 +22,8 @@ struct audit {
 };
 
 /* The paths that the disk or the store has, sorted, as an array that owns them. */
-GPtrArray *audit_list(const struct audit *audit, GError **error);
+GPtrArray *verify_list(const struct verify *verify, GError **error);
 
 /* Beside a server, a difference may be one that it is about to settle. */
-gboolean audit_path(const struct audit *audit, const char *path, enum audit_verdict *verdict,
-                    GError **error);
+gboolean verify_path(const struct verify *verify, const char *path, enum verify_verdict *match,
+                     GError **error);

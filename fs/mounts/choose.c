@@ -2,7 +2,7 @@
 
 #include "store/base/bytes.h"
 
-static void take_finding(struct folder *folder, const struct scan_finding *finding)
+static void take_finding(struct served_folder *folder, const struct scan_finding *finding)
 {
     if (finding->refusal && !folder->refusal)
         g_message("%s stays plain: %s", folder->path, finding->refusal);
@@ -27,14 +27,14 @@ static gboolean is_paused(GPtrArray *records, const char *path)
     return FALSE;
 }
 
-void plan_take_scan(GPtrArray *folders, const struct scan *scan,
-                    const struct folder_context *context)
+void choose_take_scan(GPtrArray *folders, const struct scan *scan,
+                      const struct folder_context *context)
 {
     g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) records = NULL;
 
     for (guint i = 0; i < folders->len; i++) {
-        struct folder *folder = folders->pdata[i];
+        struct served_folder *folder = folders->pdata[i];
 
         folder->found = FALSE;
         /* An open folder that has moved displaces a plain one that had its path. */
@@ -43,7 +43,7 @@ void plan_take_scan(GPtrArray *folders, const struct scan *scan,
     }
     for (guint i = 0; i < scan->findings->len; i++) {
         const struct scan_finding *finding = scan->findings->pdata[i];
-        struct folder *folder = g_hash_table_lookup(by_path, finding->path);
+        struct served_folder *folder = g_hash_table_lookup(by_path, finding->path);
 
         if (!folder) {
             if (!records)
@@ -56,13 +56,13 @@ void plan_take_scan(GPtrArray *folders, const struct scan *scan,
     }
 }
 
-static gboolean has_lasting_need(const struct folder *folder)
+static gboolean has_lasting_need(const struct served_folder *folder)
 {
     return folder->kind == FOLDER_HANDOFFS || folder->in_use || folder->has_files ||
            (folder->state == STATE_PLAIN && folder->behind) || folder_holds_files(folder);
 }
 
-static gboolean is_candidate(const struct folder *folder)
+static gboolean is_candidate(const struct served_folder *folder)
 {
     return folder->needed && !folder->paused && !folder->failure && !folder->aside_until;
 }
@@ -77,7 +77,7 @@ enum rank {
     RANK_COUNT,
 };
 
-static enum rank rank_of(const struct folder *folder)
+static enum rank rank_of(const struct served_folder *folder)
 {
     if (folder->goal == GOAL_MOUNTED)
         return RANK_MOUNTED;
@@ -92,7 +92,7 @@ static void share_mounts(GPtrArray *folders, guint room)
 {
     for (enum rank rank = 0; rank < RANK_COUNT; rank++) {
         for (guint i = 0; i < folders->len && room > 0; i++) {
-            struct folder *folder = folders->pdata[i];
+            struct served_folder *folder = folders->pdata[i];
 
             if (is_candidate(folder) && rank_of(folder) == rank) {
                 folder->wanted = TRUE;
@@ -107,12 +107,12 @@ static gint64 sooner(gint64 expiry, gint64 time)
     return expiry ? MIN(expiry, time) : time;
 }
 
-gint64 plan_choose(GPtrArray *folders, guint max_mounts, gint64 now)
+gint64 choose_choose(GPtrArray *folders, guint max_mounts, gint64 now)
 {
     gint64 expiry = 0;
 
     for (guint i = 0; i < folders->len; i++) {
-        struct folder *folder = folders->pdata[i];
+        struct served_folder *folder = folders->pdata[i];
 
         /* The clock may have been set back. */
         folder->keep_until = MIN(folder->keep_until, now + PLAN_KEEP_EMPTY);
@@ -133,7 +133,7 @@ gint64 plan_choose(GPtrArray *folders, guint max_mounts, gint64 now)
     return expiry;
 }
 
-gboolean plan_is_over_limit(const struct folder *folder)
+gboolean choose_is_over_limit(const struct served_folder *folder)
 {
     return is_candidate(folder) && !folder->wanted;
 }

@@ -7,18 +7,18 @@
  */
 #pragma once
 
-#include "fs/mounts/lifecycle.h"
 #include "fs/mounts/find_folders.h"
+#include "fs/mounts/lifecycle.h"
 #include "store/base/limits.h"
 
 #define PLAN_KEEP_EMPTY MINUTE
 
 /* Adds the newly found to `folders` and updates the others. */
-void plan_take_scan(GPtrArray *folders, const struct scan *scan,
-                    const struct folder_context *context);
+void choose_take_scan(GPtrArray *folders, const struct scan *scan,
+                      const struct folder_context *context);
 
 /* Returns the time at which the choice will change by itself, or 0. */
-gint64 plan_choose(GPtrArray *folders, guint max_mounts, gint64 now);
+gint64 choose_choose(GPtrArray *folders, guint max_mounts, gint64 now);
 
 /* Whether only max_mounts keeps it plain. */
-gboolean plan_is_over_limit(const struct folder *folder);
+gboolean choose_is_over_limit(const struct served_folder *folder);

@@ -2,12 +2,12 @@
 
 #include <sys/resource.h>
 
-#include "fs/mounts/tree_host.h"
-#include "store/os/mountinfo.h"
+#include "fs/baton/feature.h"
 #include "fs/mounts/choose.h"
 #include "fs/mounts/moved_folders.h"
-#include "fs/baton/feature.h"
+#include "fs/mounts/tree_host.h"
 #include "store/base/path.h"
+#include "store/os/mountinfo.h"
 
 /* So that hundreds of folders do not all take their step in one turn of the loop. */
 #define MAX_BUSY_FOLDERS 16
@@ -19,7 +19,7 @@ struct waiter {
     gpointer data;
 };
 
-enum folder_goal engine_goal_of(const struct engine *engine, const struct folder *folder)
+enum folder_goal engine_goal_of(const struct engine *engine, const struct served_folder *folder)
 {
     if (engine->mode == ENGINE_SERVE && folder->wanted && !engine->stopping)
         return GOAL_MOUNTED;
@@ -42,7 +42,7 @@ static void aim_folders(struct engine *engine)
     guint busy = count_busy(engine);
 
     for (guint i = 0; i < engine->folders->len && busy < MAX_BUSY_FOLDERS; i++) {
-        struct folder *folder = engine->folders->pdata[i];
+        struct served_folder *folder = engine->folders->pdata[i];
         gboolean was_busy = folder_is_busy(folder);
 
         folder_aim(folder, engine_goal_of(engine, folder));
@@ -53,7 +53,7 @@ static void aim_folders(struct engine *engine)
 static void drop_lost_folders(struct engine *engine)
 {
     for (guint i = engine->folders->len; i-- > 0;) {
-        struct folder *folder = engine->folders->pdata[i];
+        struct served_folder *folder = engine->folders->pdata[i];
 
         if (!folder->found && folder->state == STATE_PLAIN && !folder->holds) {
             folder_detach(folder);
@@ -64,8 +64,8 @@ static void drop_lost_folders(struct engine *engine)
 
 static gboolean is_settled(const struct engine *engine)
 {
-    return !engine->review && !discovery_is_busy(engine->discovery) && count_busy(engine) == 0 &&
-           !sync_is_ending(engine->sync);
+    return !engine->review && !watch_folders_is_busy(engine->watch_folders) &&
+           count_busy(engine) == 0 && !sync_is_ending(engine->sync);
 }
 
 static gboolean wake_waiter(gpointer data)
@@ -115,7 +115,7 @@ static char **list_open(const struct engine *engine)
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
 
     for (guint i = 0; i < engine->folders->len; i++) {
-        const struct folder *folder = engine->folders->pdata[i];
+        const struct served_folder *folder = engine->folders->pdata[i];
 
         if (folder->state != STATE_PLAIN || (folder->wanted && !folder->failure))
             g_strv_builder_add(paths, folder->path);
@@ -130,14 +130,14 @@ static void tell_resolver(struct engine *engine)
     resolver_set_mounts(engine->context.resolver, (const char *const *)paths);
 }
 
-static void on_folder_changed(struct folder *folder, gpointer data)
+static void on_folder_changed(struct served_folder *folder, gpointer data)
 {
     struct engine *engine = data;
 
     tell_resolver(engine);
     /* It needs a watch again, and its mount may go to another. */
     if (folder->state == STATE_PLAIN && engine->mode == ENGINE_SERVE)
-        discovery_scan_soon(engine->discovery);
+        watch_folders_scan_soon(engine->watch_folders);
     if (folder->state == STATE_MOUNTED)
         sync_nudge(engine->sync, TRUE);
     review_soon(engine);
@@ -163,13 +163,13 @@ static void take_scan(struct engine *engine)
 {
     struct db *db = engine->context.db;
     g_autoptr(GError) error = NULL;
-    const struct scan *scan = discovery_latest(engine->discovery);
+    const struct scan *scan = watch_folders_latest(engine->watch_folders);
     guint known = engine->folders->len;
 
     if (db_begin(db, DB_RELAXED, &error)) {
-        gboolean ok = whereabouts_update(&engine->context, scan, engine->folders, &error);
+        gboolean ok = moved_folders_update(&engine->context, scan, engine->folders, &error);
 
-        plan_take_scan(engine->folders, scan, &engine->context);
+        choose_take_scan(engine->folders, scan, &engine->context);
         if (db_end(db, ok, &error))
             return;
     }
@@ -184,16 +184,16 @@ static void after_scan(gpointer data)
 
     review_soon(engine);
     if (follow_moves(engine)) {
-        discovery_scan_soon(engine->discovery); /* what it found is out of date */
+        watch_folders_scan_soon(engine->watch_folders); /* what it found is out of date */
         return;
     }
     take_scan(engine);
 
-    gint64 expiry = plan_choose(engine->folders, engine->settings->max_mounts, time_now());
+    gint64 expiry = choose_choose(engine->folders, engine->settings->max_mounts, time_now());
     if (expiry && engine->mode == ENGINE_SERVE)
-        discovery_scan_by(engine->discovery, expiry);
+        watch_folders_scan_by(engine->watch_folders, expiry);
     if (engine->mode == ENGINE_SERVE)
-        remake_consider(&engine->remake, engine->discovery, time_now());
+        remake_consider(&engine->remake, engine->watch_folders, time_now());
     tell_resolver(engine);
 }
 
@@ -208,7 +208,7 @@ static void on_agent_resolved(struct caller *caller, gpointer data)
 
     engine->errands--;
     if (caller->kind == SESSION_AGENT)
-        tree_meet(engine->context.tree, caller, time_now());
+        tree_register(engine->context.tree, caller, time_now());
 }
 
 static void on_session_changed(pid_t pid, gpointer data)
@@ -219,12 +219,12 @@ static void on_session_changed(pid_t pid, gpointer data)
     resolver_start(engine->context.resolver, pid, on_agent_resolved, engine);
 }
 
-void engine_keep_a_while(struct engine *engine, struct folder *folder)
+void engine_keep_a_while(struct engine *engine, struct served_folder *folder)
 {
     if (engine->mode != ENGINE_SERVE || folder->kind != FOLDER_MEMORY)
         return;
     folder->keep_until = time_now() + PLAN_KEEP_EMPTY;
-    discovery_scan_by(engine->discovery, folder->keep_until);
+    watch_folders_scan_by(engine->watch_folders, folder->keep_until);
 }
 
 static void on_store_changed(gint64 id, gpointer data)
@@ -233,7 +233,7 @@ static void on_store_changed(gint64 id, gpointer data)
 
     sync_nudge(engine->sync, FALSE);
     for (guint i = 0; i < engine->folders->len; i++) {
-        struct folder *folder = engine->folders->pdata[i];
+        struct served_folder *folder = engine->folders->pdata[i];
 
         if (!folder->tree || tree_folder_id(folder->tree) != id)
             continue;
@@ -249,7 +249,8 @@ static char *find_handoffs(gpointer data)
 {
     const struct engine *engine = data;
 
-    return scan_real_path(discovery_latest(engine->discovery), engine->settings->handoffs_folder);
+    return scan_real_path(watch_folders_latest(engine->watch_folders),
+                          engine->settings->handoffs_folder);
 }
 
 static void on_sync_ended(gpointer engine)
@@ -277,14 +278,14 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
     raise_file_limit();
 
     struct engine *engine = g_new0(struct engine, 1);
-    struct discovery_hooks hooks = {before_scan, after_scan, on_session_changed, engine};
+    struct watch_folders_hooks hooks = {before_scan, after_scan, on_session_changed, engine};
 
     engine->mode = mode;
     engine->settings = settings_ref(settings);
     engine->folders = g_ptr_array_new_with_free_func((GDestroyNotify)folder_unref);
     engine->started = time_now();
-    engine->discovery = discovery_new(settings, mode == ENGINE_SERVE, &hooks);
-    engine->host = host_of(engine);
+    engine->watch_folders = watch_folders_new(settings, mode == ENGINE_SERVE, &hooks);
+    engine->host = tree_host_of(engine);
     engine->context = (struct folder_context){
         .paths = paths,
         .db = db,
@@ -298,7 +299,7 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
     engine->sync = sync_new(db, engine->context.tree, settings,
                             &(struct sync_hooks){find_handoffs, on_sync_ended, engine});
     db_watch(db, on_store_changed, engine);
-    discovery_scan_soon(engine->discovery);
+    watch_folders_scan_soon(engine->watch_folders);
     return engine;
 }
 
@@ -306,7 +307,7 @@ void engine_stop(struct engine *engine)
 {
     engine->stopping = TRUE;
     sync_stop(engine->sync);
-    discovery_stop(engine->discovery);
+    watch_folders_stop(engine->watch_folders);
     review_soon(engine);
 }
 
@@ -322,7 +323,7 @@ void engine_free(struct engine *engine)
     tree_free(engine->context.tree);
     resolver_free(engine->context.resolver);
     db_close(engine->context.db);
-    discovery_free(engine->discovery);
+    watch_folders_free(engine->watch_folders);
     g_clear_handle_id(&engine->tick, g_source_remove);
     g_ptr_array_unref(engine->folders);
     remake_clear(&engine->remake);
@@ -338,11 +339,11 @@ void engine_close(struct engine *engine)
     engine_free(engine);
 }
 
-struct folder *engine_find_folder(struct engine *engine, const char *path, const char **inside,
-                                  GError **error)
+struct served_folder *engine_find_folder(struct engine *engine, const char *path,
+                                         const char **inside, GError **error)
 {
     for (guint i = 0; i < engine->folders->len; i++) {
-        struct folder *folder = engine->folders->pdata[i];
+        struct served_folder *folder = engine->folders->pdata[i];
         const char *rest = path_below(path, folder->path);
 
         if (rest && folder->found && !folder->refusal) {
@@ -355,19 +356,19 @@ struct folder *engine_find_folder(struct engine *engine, const char *path, const
     return NULL;
 }
 
-void engine_hold(struct engine *engine, struct folder *folder)
+void engine_hold(struct engine *engine, struct served_folder *folder)
 {
     folder->holds++;
     review_soon(engine);
 }
 
-void engine_release(struct engine *engine, struct folder *folder)
+void engine_release(struct engine *engine, struct served_folder *folder)
 {
     folder->holds--;
     review_soon(engine);
 }
 
-gboolean engine_pause(struct engine *engine, struct folder *folder, GError **error)
+gboolean engine_pause(struct engine *engine, struct served_folder *folder, GError **error)
 {
     if (folder->tree &&
         !db_folder_set_paused(engine->context.db, tree_folder_id(folder->tree), TRUE, error))
@@ -400,7 +401,7 @@ gboolean engine_resume(struct engine *engine, GError **error)
     g_autoptr(GPtrArray) mounts = mountinfo_read();
     g_auto(GStrv) mounted = mountinfo_paths(mounts, engine->context.paths->source);
     for (guint i = 0; i < engine->folders->len; i++) {
-        struct folder *folder = engine->folders->pdata[i];
+        struct served_folder *folder = engine->folders->pdata[i];
 
         folder->paused = FALSE;
         folder->aside_until = 0;
@@ -411,8 +412,8 @@ gboolean engine_resume(struct engine *engine, GError **error)
             folder_drop_mount(folder);
     }
     if (engine->mode == ENGINE_SERVE)
-        discovery_scan_soon(engine->discovery);
+        watch_folders_scan_soon(engine->watch_folders);
     else
-        plan_choose(engine->folders, engine->settings->max_mounts, time_now());
+        choose_choose(engine->folders, engine->settings->max_mounts, time_now());
     return TRUE;
 }

@@ -7,9 +7,9 @@
  */
 #pragma once
 
-#include "fs/mounts/watch_folders.h"
 #include "fs/mounts/lifecycle.h"
 #include "fs/mounts/remake.h"
+#include "fs/mounts/watch_folders.h"
 #include "fs/sync/scheduler.h"
 
 enum engine_mode {
@@ -23,9 +23,9 @@ struct engine {
     struct settings *settings;
     struct folder_context context;
     struct tree_host host;
-    struct discovery *discovery;
+    struct watch_folders *watch_folders;
     struct sync *sync;
-    GPtrArray *folders; /* struct folder */
+    GPtrArray *folders; /* struct served_folder */
     gint64 started;
     gboolean stopping;
     struct remake remake;
@@ -51,20 +51,20 @@ void engine_when_settled(struct engine *engine, guint patience_ms, void (*done)(
                          gpointer data);
 
 /* The folder that a real path is or lies in, and the rest of the path. NULL if there is none. */
-struct folder *engine_find_folder(struct engine *engine, const char *path, const char **inside,
-                                  GError **error);
+struct served_folder *engine_find_folder(struct engine *engine, const char *path,
+                                         const char **inside, GError **error);
 
-enum folder_goal engine_goal_of(const struct engine *engine, const struct folder *folder);
+enum folder_goal engine_goal_of(const struct engine *engine, const struct served_folder *folder);
 
 /* Has the plan looked at again once the folder, which may be empty now, has been quiet a while. */
-void engine_keep_a_while(struct engine *engine, struct folder *folder);
+void engine_keep_a_while(struct engine *engine, struct served_folder *folder);
 
 /* Keeps a folder open, mounted or not, so that changes to its tree reach the disk. */
-void engine_hold(struct engine *engine, struct folder *folder);
-void engine_release(struct engine *engine, struct folder *folder);
+void engine_hold(struct engine *engine, struct served_folder *folder);
+void engine_release(struct engine *engine, struct served_folder *folder);
 
 /* Keeps a folder plain until engine_resume(), also over a restart. */
-gboolean engine_pause(struct engine *engine, struct folder *folder, GError **error);
+gboolean engine_pause(struct engine *engine, struct served_folder *folder, GError **error);
 
 /* Gives every paused or failed folder another go, and looks for new ones. */
 gboolean engine_resume(struct engine *engine, GError **error);

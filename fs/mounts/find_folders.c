@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 
 #include "fs/agents/claude_session.h"
-#include "store/os/mountinfo.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/os/mountinfo.h"
 
 #define MAX_SAMPLES 32
 #define ANY_NAME ""
@@ -116,7 +116,7 @@ static void sample_clear(gpointer sample)
 
 static void take_samples(const struct scanner *scanner, struct scan_finding *finding)
 {
-    g_auto(PlainFd) fd = open(finding->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    g_auto(Fd) fd = open(finding->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
     g_autoptr(GDir) dir = g_dir_open(finding->path, 0, NULL);
 
     for (const char *name;
@@ -237,9 +237,9 @@ static void mark_in_use(struct scanner *scanner, const char *session_file)
     if (!cwd)
         return;
 
-    g_autoptr(Place) place = place_find(cwd, scanner->paths->home);
+    g_autoptr(Checkout) checkout = checkout_find(cwd, scanner->paths->home);
     g_autofree char *memory =
-        scan_memory_folder(scanner->scan, scanner->paths, place ? place->main_root : cwd);
+        scan_memory_folder(scanner->scan, scanner->paths, checkout ? checkout->main_root : cwd);
     struct scan_finding *finding = g_hash_table_lookup(scanner->by_path, memory);
     if (finding)
         finding->in_use = TRUE;

@@ -2,14 +2,14 @@
 
 #include <fcntl.h>
 
-#include "fs/fuse/removal.h"
 #include "fs/config/datadir.h"
-#include "store/os/fusermount.h"
-#include "store/os/mountinfo.h"
+#include "fs/fuse/removal.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/db/entry.h"
 #include "store/db/plain.h"
+#include "store/os/fusermount.h"
+#include "store/os/mountinfo.h"
 
 /* How long a write that began before the mount is expected to go on beneath it. */
 #define STRAGGLER_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
@@ -20,21 +20,21 @@
 /* How long a remover waits for the plain copy, whose disk may hang. */
 #define REMOVER_PATIENCE_MS 4000
 
-static void advance(struct folder *folder);
+static void advance(struct served_folder *folder);
 
-static void enter(struct folder *folder, enum folder_state state)
+static void enter(struct served_folder *folder, enum folder_state state)
 {
     folder->state = state;
     folder->context->changed(folder, folder->context->data);
 }
 
-static void fail(struct folder *folder, const char *why)
+static void fail(struct served_folder *folder, const char *why)
 {
     g_message("%s: %s", folder->path, why);
     text_replace(&folder->failure, g_strdup(why));
 }
 
-static void close_mirror(struct folder *folder)
+static void close_mirror(struct served_folder *folder)
 {
     g_clear_pointer(&folder->mirror, mirror_free);
     enter(folder, STATE_PLAIN);
@@ -42,7 +42,7 @@ static void close_mirror(struct folder *folder)
 
 static void on_adopted(const GError *error, gpointer data)
 {
-    struct folder *folder = data;
+    struct served_folder *folder = data;
 
     if (error) {
         fail(folder, error->message);
@@ -55,7 +55,7 @@ static void on_adopted(const GError *error, gpointer data)
     advance(folder);
 }
 
-static struct mirror *open_mirror(struct folder *folder, GError **error)
+static struct mirror *open_mirror(struct served_folder *folder, GError **error)
 {
     const struct folder_context *context = folder->context;
     int fd = open(folder->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -67,7 +67,7 @@ static struct mirror *open_mirror(struct folder *folder, GError **error)
     return mirror_new(context->db, folder->tree, fd, folder->path, context->mirror_mode, error);
 }
 
-static void start_adopting(struct folder *folder)
+static void start_adopting(struct served_folder *folder)
 {
     g_autoptr(GError) error = NULL;
 
@@ -83,7 +83,7 @@ static void start_adopting(struct folder *folder)
 
 static void on_completed(const GError *error, gpointer data)
 {
-    struct folder *folder = data;
+    struct served_folder *folder = data;
     g_autofree char *path = mirror_current_path(folder->mirror);
 
     /* A folder that was deleted has no copy to complete. */
@@ -93,7 +93,7 @@ static void on_completed(const GError *error, gpointer data)
     close_mirror(folder);
 }
 
-static void start_completing(struct folder *folder)
+static void start_completing(struct served_folder *folder)
 {
     if (folder->context->mirror_mode == MIRROR_DRY_RUN) {
         close_mirror(folder);
@@ -103,14 +103,14 @@ static void start_completing(struct folder *folder)
     mirror_flush(folder->mirror, MIRROR_COMPLETE, on_completed, folder);
 }
 
-static void let_remover_go_on(struct folder *folder)
+static void let_remover_go_on(struct served_folder *folder)
 {
     if (folder->mount && !folder->making_way && !folder->unmounter)
         removal_go_on(folder->mount);
 }
 
 /* Unmounting is over when both the kernel and fusermount3 are done. */
-static void finish_unmounting(struct folder *folder)
+static void finish_unmounting(struct served_folder *folder)
 {
     if (folder->mount || folder->unmounter)
         return;
@@ -121,7 +121,7 @@ static void finish_unmounting(struct folder *folder)
 
 static gboolean release_mount(gpointer data)
 {
-    struct folder *folder = data;
+    struct served_folder *folder = data;
 
     g_clear_handle_id(&folder->linger, g_source_remove);
     g_clear_pointer(&folder->mount, mount_free);
@@ -129,14 +129,14 @@ static gboolean release_mount(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
-static gboolean is_in_mountinfo(const struct folder *folder)
+static gboolean is_in_mountinfo(const struct served_folder *folder)
 {
     return mountinfo_has(folder->path, folder->context->paths->source);
 }
 
 static void on_unmounter_exit(G_GNUC_UNUSED GPid child, int status, gpointer data)
 {
-    struct folder *folder = data;
+    struct served_folder *folder = data;
 
     folder->unmounter = 0;
     folder->stuck = status != 0 && is_in_mountinfo(folder);
@@ -146,7 +146,7 @@ static void on_unmounter_exit(G_GNUC_UNUSED GPid child, int status, gpointer dat
     finish_unmounting(folder);
 }
 
-static void spawn_unmounter(struct folder *folder)
+static void spawn_unmounter(struct served_folder *folder)
 {
     g_autoptr(GError) error = NULL;
     GPid child = fusermount_start_unmount(folder->path, &error);
@@ -158,7 +158,7 @@ static void spawn_unmounter(struct folder *folder)
         fail(folder, error->message);
 }
 
-static void start_unmounting(struct folder *folder)
+static void start_unmounting(struct served_folder *folder)
 {
     folder_follow_move(folder);
     enter(folder, STATE_UNMOUNTING);
@@ -169,7 +169,7 @@ static void start_unmounting(struct folder *folder)
 
 static void on_mount_ended(gpointer data)
 {
-    struct folder *folder = data;
+    struct served_folder *folder = data;
 
     if (folder->state == STATE_MOUNTED) {
         fail(folder, "something else unmounted it; `batonfs mount` mounts it again");
@@ -180,7 +180,7 @@ static void on_mount_ended(gpointer data)
 
 static void on_taken_in(G_GNUC_UNUSED const GError *error, gpointer data)
 {
-    struct folder *folder = data;
+    struct served_folder *folder = data;
 
     folder->taking_in = FALSE;
     if (folder->mount)
@@ -192,7 +192,7 @@ static void on_taken_in(G_GNUC_UNUSED const GError *error, gpointer data)
 /* A program can write a temporary file just before the mount appears, and rename it just after. */
 static gboolean must_wait(gpointer data)
 {
-    struct folder *folder = data;
+    struct served_folder *folder = data;
 
     if (folder->taking_in)
         return TRUE;
@@ -206,7 +206,7 @@ static gboolean must_wait(gpointer data)
 
 static void on_emptied(const GError *error, gpointer data)
 {
-    struct folder *folder = data;
+    struct served_folder *folder = data;
 
     folder->making_way = FALSE;
     g_clear_handle_id(&folder->patience, g_source_remove);
@@ -222,7 +222,7 @@ static void on_emptied(const GError *error, gpointer data)
 
 static gboolean on_patience_ended(gpointer data)
 {
-    struct folder *folder = data;
+    struct served_folder *folder = data;
 
     folder->patience = 0;
     if (folder->mount)
@@ -233,7 +233,7 @@ static gboolean on_patience_ended(gpointer data)
 /* The remover's rmdir needs the plain copy to be empty too, and the mount to be gone. */
 static gboolean make_way(const struct caller *remover, gpointer data)
 {
-    struct folder *folder = data;
+    struct served_folder *folder = data;
 
     folder->context->removing(remover->process, folder->context->data);
     if (folder->state == STATE_MOUNTED && !folder->making_way) {
@@ -246,12 +246,12 @@ static gboolean make_way(const struct caller *remover, gpointer data)
 
 static gboolean has_room(guint64 bytes, gpointer data)
 {
-    const struct folder *folder = data;
+    const struct served_folder *folder = data;
 
     return datadir_has_room(folder->context->paths, bytes);
 }
 
-static gboolean make_mount(struct folder *folder)
+static gboolean make_mount(struct served_folder *folder)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *current = mirror_current_path(folder->mirror);
@@ -286,7 +286,7 @@ static gboolean make_mount(struct folder *folder)
 }
 
 /* Takes the next step, unless one is under way. */
-static void advance(struct folder *folder)
+static void advance(struct served_folder *folder)
 {
     enum folder_goal goal = folder->failure ? GOAL_PLAIN : folder->goal;
 
@@ -300,25 +300,25 @@ static void advance(struct folder *folder)
     }
 }
 
-void folder_aim(struct folder *folder, enum folder_goal goal)
+void folder_aim(struct served_folder *folder, enum folder_goal goal)
 {
     folder->goal = goal;
     advance(folder);
 }
 
-gboolean folder_is_busy(const struct folder *folder)
+gboolean folder_is_busy(const struct served_folder *folder)
 {
     return folder->state == STATE_ADOPTING || folder->state == STATE_UNMOUNTING ||
            folder->state == STATE_COMPLETING || folder->taking_in || folder->making_way;
 }
 
-void folder_drop_mount(struct folder *folder)
+void folder_drop_mount(struct served_folder *folder)
 {
     if (folder->state == STATE_MOUNTED)
         start_unmounting(folder);
 }
 
-gboolean folder_follow_move(struct folder *folder)
+gboolean folder_follow_move(struct served_folder *folder)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *current = folder->mirror ? mirror_current_path(folder->mirror) : NULL;
@@ -333,7 +333,7 @@ gboolean folder_follow_move(struct folder *folder)
     return TRUE;
 }
 
-gboolean folder_holds_files(const struct folder *folder)
+gboolean folder_holds_files(const struct served_folder *folder)
 {
     gboolean has;
 
@@ -351,7 +351,7 @@ static gboolean has_real_work(GPtrArray *dirty)
     return dirty->len > 1 || (first && (*first->path || first->copied.mode));
 }
 
-static gboolean check_behind(struct folder *folder, GError **error)
+static gboolean check_behind(struct served_folder *folder, GError **error)
 {
     struct db *db = folder->context->db;
     gint64 id = tree_folder_id(folder->tree);
@@ -364,7 +364,7 @@ static gboolean check_behind(struct folder *folder, GError **error)
 }
 
 /* A server that died may have left work for the plain copy, or an index to generate. */
-static void attach(struct folder *folder)
+static void attach(struct served_folder *folder)
 {
     const struct folder_context *context = folder->context;
     g_autoptr(GError) error = NULL;
@@ -375,17 +375,17 @@ static void attach(struct folder *folder)
         fail(folder, error->message);
 }
 
-void folder_forgive(struct folder *folder)
+void folder_forgive(struct served_folder *folder)
 {
     g_clear_pointer(&folder->failure, g_free);
     if (!folder->tree)
         attach(folder);
 }
 
-struct folder *folder_new(const struct folder_context *context, const char *path,
-                          enum folder_kind kind)
+struct served_folder *folder_new(const struct folder_context *context, const char *path,
+                                 enum folder_kind kind)
 {
-    struct folder *folder = g_rc_box_new0(struct folder);
+    struct served_folder *folder = g_rc_box_new0(struct served_folder);
 
     folder->context = context;
     folder->path = g_strdup(path);
@@ -394,25 +394,25 @@ struct folder *folder_new(const struct folder_context *context, const char *path
     return folder;
 }
 
-void folder_detach(struct folder *folder)
+void folder_detach(struct served_folder *folder)
 {
     g_clear_pointer(&folder->tree, tree_detach);
 }
 
-void folder_abandon(struct folder *folder, const GError *error)
+void folder_abandon(struct served_folder *folder, const GError *error)
 {
     folder_detach(folder);
     fail(folder, error->message);
 }
 
-struct folder *folder_ref(struct folder *folder)
+struct served_folder *folder_ref(struct served_folder *folder)
 {
     return g_rc_box_acquire(folder);
 }
 
 static void folder_clear(gpointer data)
 {
-    struct folder *folder = data;
+    struct served_folder *folder = data;
 
     folder_detach(folder);
     g_free(folder->path);
@@ -420,7 +420,7 @@ static void folder_clear(gpointer data)
     g_free(folder->refusal);
 }
 
-void folder_unref(struct folder *folder)
+void folder_unref(struct served_folder *folder)
 {
     g_rc_box_release_full(folder, folder_clear);
 }

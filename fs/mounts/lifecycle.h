@@ -11,9 +11,9 @@
  */
 #pragma once
 
+#include "fs/config/paths.h"
 #include "fs/fuse/mount.h"
 #include "fs/mirror/mirror.h"
-#include "fs/config/paths.h"
 #include "store/base/limits.h"
 
 enum folder_state {
@@ -34,7 +34,7 @@ enum folder_goal {
 /* How long a folder stays out of the way of a command that removes or replaces it. */
 #define FOLDER_ASIDE (2 * SECOND)
 
-struct folder;
+struct served_folder;
 
 /* What all folders share. */
 struct folder_context {
@@ -44,14 +44,14 @@ struct folder_context {
     struct resolver *resolver;
     enum mirror_mode mirror_mode;
     /* Its state or path has changed. Must not call back into the folder. */
-    void (*changed)(struct folder *folder, gpointer data);
+    void (*changed)(struct served_folder *folder, gpointer data);
     /* This process is about to remove one. */
     void (*removing)(const char *process, gpointer data);
     gpointer data;
 };
 
 /* Reference-counted. The last reference may go only while it is plain. */
-struct folder {
+struct served_folder {
     const struct folder_context *context;
     char *path;
     enum folder_kind kind;
@@ -81,30 +81,30 @@ struct folder {
 };
 
 /* Attaches it to the tree. If that fails, so has the folder. */
-struct folder *folder_new(const struct folder_context *context, const char *path,
-                          enum folder_kind kind);
-struct folder *folder_ref(struct folder *folder);
-void folder_unref(struct folder *folder);
+struct served_folder *folder_new(const struct folder_context *context, const char *path,
+                                 enum folder_kind kind);
+struct served_folder *folder_ref(struct served_folder *folder);
+void folder_unref(struct served_folder *folder);
 
 /* Takes a plain folder out of the tree for good. */
-void folder_detach(struct folder *folder);
+void folder_detach(struct served_folder *folder);
 
 /* Fails a new folder because the transaction that recorded it did. */
-void folder_abandon(struct folder *folder, const GError *error);
+void folder_abandon(struct served_folder *folder, const GError *error);
 
-void folder_aim(struct folder *folder, enum folder_goal goal);
+void folder_aim(struct served_folder *folder, enum folder_goal goal);
 
 /* Whether a step is under way. */
-gboolean folder_is_busy(const struct folder *folder);
+gboolean folder_is_busy(const struct served_folder *folder);
 
 /* Forgets a failure, so that the next goal is tried. */
-void folder_forgive(struct folder *folder);
+void folder_forgive(struct served_folder *folder);
 
 /* Lets go of a mount that someone has detached while files were open, so it is made again. */
-void folder_drop_mount(struct folder *folder);
+void folder_drop_mount(struct served_folder *folder);
 
 /* Follows a rename of a folder above it. Returns whether there was one. */
-gboolean folder_follow_move(struct folder *folder);
+gboolean folder_follow_move(struct served_folder *folder);
 
 /* Whether the store has anything in it. TRUE in doubt. */
-gboolean folder_holds_files(const struct folder *folder);
+gboolean folder_holds_files(const struct served_folder *folder);

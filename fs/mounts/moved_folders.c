@@ -11,10 +11,10 @@ static gboolean is_found(const struct scan *scan, const char *path)
     return FALSE;
 }
 
-static const struct folder *folder_at(GPtrArray *folders, const char *path)
+static const struct served_folder *folder_at(GPtrArray *folders, const char *path)
 {
     for (guint i = 0; i < folders->len; i++)
-        if (g_str_equal(((struct folder *)folders->pdata[i])->path, path))
+        if (g_str_equal(((struct served_folder *)folders->pdata[i])->path, path))
             return folders->pdata[i];
     return NULL;
 }
@@ -95,8 +95,8 @@ static gboolean follow(const struct folder_context *context, const struct scan_f
     return db_folder_move(context->db, found->id, finding->path, error);
 }
 
-gboolean whereabouts_update(const struct folder_context *context, const struct scan *scan,
-                            GPtrArray *folders, GError **error)
+gboolean moved_folders_update(const struct folder_context *context, const struct scan *scan,
+                              GPtrArray *folders, GError **error)
 {
     struct db *db = context->db;
     g_autoptr(GPtrArray) records = db_folder_list(db, error);
@@ -106,7 +106,7 @@ gboolean whereabouts_update(const struct folder_context *context, const struct s
         return FALSE;
     for (guint i = 0; i < records->len; i++) {
         struct db_folder *record = records->pdata[i];
-        const struct folder *folder = folder_at(folders, record->path);
+        const struct served_folder *folder = folder_at(folders, record->path);
 
         if (!is_found(scan, record->path) && !(folder && (folder->mirror || folder->holds)))
             g_ptr_array_add(gone, record);

@@ -1,9 +1,9 @@
 #include "fs/mounts/remake.h"
 
-#include "store/os/process.h"
 #include "fs/mounts/lifecycle.h"
 #include "store/base/bytes.h"
 #include "store/base/worker.h"
+#include "store/os/process.h"
 
 #define REMOVER_PATIENCE MINUTE /* a file manager never ends */
 
@@ -25,9 +25,9 @@ static gboolean is_due(const struct remake *remake, gint64 now)
     return now - remake->missing_since >= (is_removing ? REMOVER_PATIENCE : FOLDER_ASIDE);
 }
 
-void remake_consider(struct remake *remake, struct discovery *discovery, gint64 now)
+void remake_consider(struct remake *remake, struct watch_folders *watch_folders, gint64 now)
 {
-    const GPtrArray *missing = discovery_latest(discovery)->missing;
+    const GPtrArray *missing = watch_folders_latest(watch_folders)->missing;
 
     if (missing->len == 0) {
         remake->missing_since = 0;
@@ -36,7 +36,7 @@ void remake_consider(struct remake *remake, struct discovery *discovery, gint64 
     if (!remake->missing_since || now < remake->missing_since)
         remake->missing_since = now;
     if (!is_due(remake, now)) {
-        discovery_scan_by(discovery, now + FOLDER_ASIDE / 4);
+        watch_folders_scan_by(watch_folders, now + FOLDER_ASIDE / 4);
         return;
     }
     for (guint i = 0; i < missing->len; i++)

@@ -16,6 +16,6 @@ struct remake {
 void remake_await(struct remake *remake, const char *process);
 
 /* Call after each scan. */
-void remake_consider(struct remake *remake, struct discovery *discovery, gint64 now);
+void remake_consider(struct remake *remake, struct watch_folders *watch_folders, gint64 now);
 
 void remake_clear(struct remake *remake);

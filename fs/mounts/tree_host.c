@@ -1,20 +1,20 @@
 #include "fs/mounts/tree_host.h"
 
-#include "store/os/process.h"
 #include "store/base/limits.h"
 #include "store/base/worker.h"
+#include "store/os/process.h"
 
 #define MAKE_FOLDER_MS 250
 #define SERVE_FOLDER_MS 3000
 
 /* A callback that the engine must outlast. */
-struct errand {
+struct job {
     struct engine *engine;
     tree_ready_func done;
     gpointer data;
 };
 
-static struct place *host_locate(const char *path, gboolean *unknown, gpointer data)
+static struct checkout *host_locate(const char *path, gboolean *unknown, gpointer data)
 {
     struct engine *engine = data;
 
@@ -30,13 +30,13 @@ static void make_folder(gpointer path)
 static char *host_memory_folder(const char *main_root, gboolean create, gpointer data)
 {
     struct engine *engine = data;
-    char *path =
-        scan_memory_folder(discovery_latest(engine->discovery), engine->context.paths, main_root);
+    char *path = scan_memory_folder(watch_folders_latest(engine->watch_folders),
+                                    engine->context.paths, main_root);
 
     if (!create || engine->mode != ENGINE_SERVE)
         return path;
 
-    struct folder *folder = engine_find_folder(engine, path, NULL, NULL);
+    struct served_folder *folder = engine_find_folder(engine, path, NULL, NULL);
     if (!folder) {
         /* The caller is about to follow a link to it. */
         char *copy = g_strdup(path);
@@ -45,14 +45,14 @@ static char *host_memory_folder(const char *main_root, gboolean create, gpointer
             g_free(copy);
     } else if (!folder->needed) {
         engine_keep_a_while(engine, folder);
-        discovery_scan_soon(engine->discovery);
+        watch_folders_scan_soon(engine->watch_folders);
     }
     return path;
 }
 
 static gboolean host_is_served(const char *path, gpointer engine)
 {
-    const struct folder *folder = engine_find_folder(engine, path, NULL, NULL);
+    const struct served_folder *folder = engine_find_folder(engine, path, NULL, NULL);
 
     if (!folder || !folder->mirror || folder->state == STATE_ADOPTING ||
         folder->state == STATE_COMPLETING)
@@ -63,34 +63,34 @@ static gboolean host_is_served(const char *path, gpointer engine)
 
 static gboolean host_is_being_written(const char *folder_path, const char *path, gpointer engine)
 {
-    const struct folder *folder = engine_find_folder(engine, folder_path, NULL, NULL);
+    const struct served_folder *folder = engine_find_folder(engine, folder_path, NULL, NULL);
 
     return folder && folder->mount && mount_is_writing(folder->mount, path);
 }
 
-static struct errand *errand_new(struct engine *engine, tree_ready_func done, gpointer data)
+static struct job *job_new(struct engine *engine, tree_ready_func done, gpointer data)
 {
-    struct errand errand = {.engine = engine, .done = done, .data = data};
+    struct job job = {.engine = engine, .done = done, .data = data};
 
     engine->errands++;
-    return g_memdup2(&errand, sizeof errand);
+    return g_memdup2(&job, sizeof job);
 }
 
-static void errand_end(gpointer data)
+static void job_end(gpointer data)
 {
-    g_autofree struct errand *errand = data;
+    g_autofree struct job *job = data;
 
-    errand->engine->errands--;
-    errand->done(errand->data);
+    job->engine->errands--;
+    job->done(job->data);
 }
 
-static void host_inquire(struct inquiry *inquiry, tree_ready_func done, gpointer done_data,
+static void host_inquire(struct repo_query *repo_query, tree_ready_func done, gpointer done_data,
                          gpointer data)
 {
     struct engine *engine = data;
 
-    resolver_inquire(engine->context.resolver, inquiry, errand_end,
-                     errand_new(engine, done, done_data));
+    resolver_inquire(engine->context.resolver, repo_query, job_end,
+                     job_new(engine, done, done_data));
 }
 
 static void host_serve_memory(const char *main_root, tree_ready_func done, gpointer done_data,
@@ -99,8 +99,8 @@ static void host_serve_memory(const char *main_root, tree_ready_func done, gpoin
     struct engine *engine = data;
 
     g_free(host_memory_folder(main_root, TRUE, engine));
-    discovery_scan_soon(engine->discovery);
-    engine_when_settled(engine, SERVE_FOLDER_MS, errand_end, errand_new(engine, done, done_data));
+    watch_folders_scan_soon(engine->watch_folders);
+    engine_when_settled(engine, SERVE_FOLDER_MS, job_end, job_new(engine, done, done_data));
 }
 
 static void host_found_checkout(gpointer data)
@@ -132,7 +132,7 @@ static void host_wake(gint64 time, gpointer data)
     engine->tick = g_timeout_add((guint)(delay / G_TIME_SPAN_MILLISECOND) + 1, on_tick, engine);
 }
 
-struct tree_host host_of(struct engine *engine)
+struct tree_host tree_host_of(struct engine *engine)
 {
     return (struct tree_host){
         .home = engine->settings->paths->home,

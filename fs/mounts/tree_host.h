@@ -3,4 +3,4 @@
 
 #include "fs/mounts/engine.h"
 
-struct tree_host host_of(struct engine *engine);
+struct tree_host tree_host_of(struct engine *engine);

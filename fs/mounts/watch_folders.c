@@ -8,9 +8,9 @@
 #include "store/base/limits.h"
 #include "store/base/worker.h"
 
-struct discovery {
+struct watch_folders {
     struct settings *settings;
-    struct discovery_hooks hooks;
+    struct watch_folders_hooks hooks;
     int inotify; /* or -1 */
     guint events, start, alarm;
     gint64 alarm_time;
@@ -21,7 +21,7 @@ struct discovery {
 
 /* Owns all that the worker uses, so it can outlive the discovery. */
 struct job {
-    struct discovery *discovery; /* NULL once dropped */
+    struct watch_folders *watch_folders; /* NULL once dropped */
     struct settings *settings;
     char **open;
     int inotify;
@@ -35,43 +35,43 @@ static void job_work(gpointer data)
     job->result = scan_run(job->settings, (const char *const *)job->open, job->inotify);
 }
 
-static void remove_unused_watches(struct discovery *discovery, const struct scan *next)
+static void remove_unused_watches(struct watch_folders *watch_folders, const struct scan *next)
 {
     GHashTableIter iter;
     gpointer watch;
 
-    g_hash_table_iter_init(&iter, discovery->latest->watches);
+    g_hash_table_iter_init(&iter, watch_folders->latest->watches);
     while (g_hash_table_iter_next(&iter, &watch, NULL))
         if (!g_hash_table_contains(next->watches, watch))
-            inotify_rm_watch(discovery->inotify, GPOINTER_TO_INT(watch));
+            inotify_rm_watch(watch_folders->inotify, GPOINTER_TO_INT(watch));
 }
 
-static void take_result(struct discovery *discovery, struct scan *result)
+static void take_result(struct watch_folders *watch_folders, struct scan *result)
 {
     /* No event has told of the agents that started before their folder was watched. */
-    gboolean has_new_watch =
-        result->sessions_watch != (discovery->latest ? discovery->latest->sessions_watch : -1);
+    gboolean has_new_watch = result->sessions_watch !=
+                             (watch_folders->latest ? watch_folders->latest->sessions_watch : -1);
 
-    if (discovery->latest) {
-        remove_unused_watches(discovery, result);
-        scan_free(discovery->latest);
+    if (watch_folders->latest) {
+        remove_unused_watches(watch_folders, result);
+        scan_free(watch_folders->latest);
     }
-    discovery->latest = result;
-    discovery->job = NULL;
-    if (discovery->again)
-        discovery_scan_soon(discovery);
-    discovery->hooks.scanned(discovery->hooks.data);
+    watch_folders->latest = result;
+    watch_folders->job = NULL;
+    if (watch_folders->again)
+        watch_folders_scan_soon(watch_folders);
+    watch_folders->hooks.scanned(watch_folders->hooks.data);
     for (guint i = 0; has_new_watch && i < result->agents->len; i++)
-        discovery->hooks.session_changed(g_array_index(result->agents, pid_t, i),
-                                         discovery->hooks.data);
+        watch_folders->hooks.session_changed(g_array_index(result->agents, pid_t, i),
+                                             watch_folders->hooks.data);
 }
 
 static void job_done(gpointer data)
 {
     struct job *job = data;
 
-    if (job->discovery)
-        take_result(job->discovery, job->result);
+    if (job->watch_folders)
+        take_result(job->watch_folders, job->result);
     else
         scan_free(job->result);
     if (job->inotify >= 0)
@@ -83,66 +83,67 @@ static void job_done(gpointer data)
 
 static gboolean start_scan(gpointer data)
 {
-    struct discovery *discovery = data;
+    struct watch_folders *watch_folders = data;
     struct job *job = g_new0(struct job, 1);
 
-    job->discovery = discovery;
-    job->settings = settings_ref(discovery->settings);
-    job->open = discovery->hooks.list_open(discovery->hooks.data);
-    job->inotify = discovery->inotify < 0 ? -1 : fcntl(discovery->inotify, F_DUPFD_CLOEXEC, 0);
-    discovery->job = job;
-    discovery->start = 0;
-    discovery->again = FALSE;
+    job->watch_folders = watch_folders;
+    job->settings = settings_ref(watch_folders->settings);
+    job->open = watch_folders->hooks.list_open(watch_folders->hooks.data);
+    job->inotify =
+        watch_folders->inotify < 0 ? -1 : fcntl(watch_folders->inotify, F_DUPFD_CLOEXEC, 0);
+    watch_folders->job = job;
+    watch_folders->start = 0;
+    watch_folders->again = FALSE;
     worker_start(job_work, job_done, job);
     return G_SOURCE_REMOVE;
 }
 
-void discovery_scan_soon(struct discovery *discovery)
+void watch_folders_scan_soon(struct watch_folders *watch_folders)
 {
-    if (discovery->job)
-        discovery->again = TRUE;
-    else if (!discovery->start && !discovery->stopped)
-        discovery->start = g_idle_add_full(G_PRIORITY_DEFAULT, start_scan, discovery, NULL);
+    if (watch_folders->job)
+        watch_folders->again = TRUE;
+    else if (!watch_folders->start && !watch_folders->stopped)
+        watch_folders->start = g_idle_add_full(G_PRIORITY_DEFAULT, start_scan, watch_folders, NULL);
 }
 
 static gboolean on_alarm(gpointer data)
 {
-    struct discovery *discovery = data;
+    struct watch_folders *watch_folders = data;
 
-    discovery->alarm = 0;
-    discovery_scan_soon(discovery);
+    watch_folders->alarm = 0;
+    watch_folders_scan_soon(watch_folders);
     return G_SOURCE_REMOVE;
 }
 
-void discovery_scan_by(struct discovery *discovery, gint64 time)
+void watch_folders_scan_by(struct watch_folders *watch_folders, gint64 time)
 {
-    if (discovery->stopped || (discovery->alarm && discovery->alarm_time <= time))
+    if (watch_folders->stopped || (watch_folders->alarm && watch_folders->alarm_time <= time))
         return;
     gint64 milliseconds = CLAMP(time - time_now(), 0, DAY) / (SECOND / 1000) + 1;
 
-    g_clear_handle_id(&discovery->alarm, g_source_remove);
-    discovery->alarm_time = time;
-    discovery->alarm = g_timeout_add((guint)milliseconds, on_alarm, discovery);
+    g_clear_handle_id(&watch_folders->alarm, g_source_remove);
+    watch_folders->alarm_time = time;
+    watch_folders->alarm = g_timeout_add((guint)milliseconds, on_alarm, watch_folders);
 }
 
-static void handle_event(struct discovery *discovery, const struct inotify_event *event)
+static void handle_event(struct watch_folders *watch_folders, const struct inotify_event *event)
 {
-    const struct scan *latest = discovery->latest;
+    const struct scan *latest = watch_folders->latest;
     const char *name = event->len ? event->name : "";
 
     if (event->mask & IN_IGNORED)
         return;
     /* What a scan under way depends on is not known yet. */
-    if (discovery->job || !latest || event->mask & IN_Q_OVERFLOW ||
+    if (watch_folders->job || !latest || event->mask & IN_Q_OVERFLOW ||
         scan_depends_on(latest, event->wd, name))
-        discovery_scan_soon(discovery);
+        watch_folders_scan_soon(watch_folders);
 
     pid_t agent = latest && event->wd == latest->sessions_watch ? scan_session_pid(name) : 0;
     if (agent && event->mask & (IN_CLOSE_WRITE | IN_MOVED_TO))
-        discovery->hooks.session_changed(agent, discovery->hooks.data);
+        watch_folders->hooks.session_changed(agent, watch_folders->hooks.data);
 }
 
-static gboolean on_events(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer discovery)
+static gboolean on_events(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer watch_folders)
 {
     _Alignas(struct inotify_event) char buffer[16384];
     ssize_t size = read(fd, buffer, sizeof buffer);
@@ -150,55 +151,56 @@ static gboolean on_events(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer
     for (ssize_t at = 0; at < size;) {
         const struct inotify_event *event = (const void *)(buffer + at);
 
-        handle_event(discovery, event);
+        handle_event(watch_folders, event);
         at += (ssize_t)(sizeof *event + event->len);
     }
     return G_SOURCE_CONTINUE;
 }
 
-struct discovery *discovery_new(struct settings *settings, gboolean watching,
-                                const struct discovery_hooks *hooks)
+struct watch_folders *watch_folders_new(struct settings *settings, gboolean watching,
+                                        const struct watch_folders_hooks *hooks)
 {
-    struct discovery *discovery = g_new0(struct discovery, 1);
+    struct watch_folders *watch_folders = g_new0(struct watch_folders, 1);
 
-    discovery->settings = settings_ref(settings);
-    discovery->hooks = *hooks;
-    discovery->inotify = watching ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1;
-    if (discovery->inotify >= 0)
-        discovery->events = g_unix_fd_add(discovery->inotify, G_IO_IN, on_events, discovery);
+    watch_folders->settings = settings_ref(settings);
+    watch_folders->hooks = *hooks;
+    watch_folders->inotify = watching ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1;
+    if (watch_folders->inotify >= 0)
+        watch_folders->events =
+            g_unix_fd_add(watch_folders->inotify, G_IO_IN, on_events, watch_folders);
     else if (watching)
         g_warning("cannot watch for new folders: %s; `batonfs mount` finds them",
                   g_strerror(errno));
-    return discovery;
+    return watch_folders;
 }
 
-void discovery_stop(struct discovery *discovery)
+void watch_folders_stop(struct watch_folders *watch_folders)
 {
-    discovery->stopped = TRUE;
-    if (discovery->job)
-        discovery->job->discovery = NULL;
-    discovery->job = NULL;
-    g_clear_handle_id(&discovery->events, g_source_remove);
-    g_clear_handle_id(&discovery->start, g_source_remove);
-    g_clear_handle_id(&discovery->alarm, g_source_remove);
+    watch_folders->stopped = TRUE;
+    if (watch_folders->job)
+        watch_folders->job->watch_folders = NULL;
+    watch_folders->job = NULL;
+    g_clear_handle_id(&watch_folders->events, g_source_remove);
+    g_clear_handle_id(&watch_folders->start, g_source_remove);
+    g_clear_handle_id(&watch_folders->alarm, g_source_remove);
 }
 
-void discovery_free(struct discovery *discovery)
+void watch_folders_free(struct watch_folders *watch_folders)
 {
-    discovery_stop(discovery);
-    if (discovery->inotify >= 0)
-        close(discovery->inotify);
-    g_clear_pointer(&discovery->latest, scan_free);
-    settings_unref(discovery->settings);
-    g_free(discovery);
+    watch_folders_stop(watch_folders);
+    if (watch_folders->inotify >= 0)
+        close(watch_folders->inotify);
+    g_clear_pointer(&watch_folders->latest, scan_free);
+    settings_unref(watch_folders->settings);
+    g_free(watch_folders);
 }
 
-gboolean discovery_is_busy(const struct discovery *discovery)
+gboolean watch_folders_is_busy(const struct watch_folders *watch_folders)
 {
-    return discovery->job || discovery->start;
+    return watch_folders->job || watch_folders->start;
 }
 
-const struct scan *discovery_latest(const struct discovery *discovery)
+const struct scan *watch_folders_latest(const struct watch_folders *watch_folders)
 {
-    return discovery->latest;
+    return watch_folders->latest;
 }

@@ -6,13 +6,13 @@
 
 #include "fs/mounts/find_folders.h"
 
-struct discovery;
+struct watch_folders;
 
 /* Called on the event loop. */
-struct discovery_hooks {
+struct watch_folders_hooks {
     /* Before a scan: its `open` argument, which the discovery frees. */
     char **(*list_open)(gpointer data);
-    /* After it: the result is discovery_latest(). */
+    /* After it: the result is watch_folders_latest(). */
     void (*scanned)(gpointer data);
     /* An agent has written its session file. */
     void (*session_changed)(pid_t pid, gpointer data);
@@ -20,22 +20,22 @@ struct discovery_hooks {
 };
 
 /* Unless `watching`, it scans only when asked. */
-struct discovery *discovery_new(struct settings *settings, gboolean watching,
-                                const struct discovery_hooks *hooks);
+struct watch_folders *watch_folders_new(struct settings *settings, gboolean watching,
+                                        const struct watch_folders_hooks *hooks);
 
 /* A scan under way is dropped safely. */
-void discovery_free(struct discovery *discovery);
+void watch_folders_free(struct watch_folders *watch_folders);
 
-void discovery_scan_soon(struct discovery *discovery);
+void watch_folders_scan_soon(struct watch_folders *watch_folders);
 
 /* Sees that a scan starts at `time` or before. */
-void discovery_scan_by(struct discovery *discovery, gint64 time);
+void watch_folders_scan_by(struct watch_folders *watch_folders, gint64 time);
 
 /* Starts no more scans, and drops the one under way. */
-void discovery_stop(struct discovery *discovery);
+void watch_folders_stop(struct watch_folders *watch_folders);
 
 /* Whether a scan is under way or about to be. */
-gboolean discovery_is_busy(const struct discovery *discovery);
+gboolean watch_folders_is_busy(const struct watch_folders *watch_folders);
 
 /* Borrowed until the next scan ends. NULL before the first has. */
-const struct scan *discovery_latest(const struct discovery *discovery);
+const struct scan *watch_folders_latest(const struct watch_folders *watch_folders);

@@ -218,7 +218,7 @@ static gboolean judge_events(struct db *db, GArray *suspects, struct sync_tally 
     return end_event(db, suspects, tally, error);
 }
 
-gboolean accidents_judge(const struct sync_site *site, GPtrArray *shares, gint64 since,
+gboolean accidents_judge(const struct sync_state *site, GPtrArray *shares, gint64 since,
                          struct sync_judgement *judgement, gint64 now, GError **error)
 {
     g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(struct suspect));

@@ -19,5 +19,5 @@ struct sync_judgement {
 };
 
 /* In your transaction: brings store/db/waiting.h up to date. `since` is as for share_files(). */
-gboolean accidents_judge(const struct sync_site *site, GPtrArray *shares, gint64 since,
+gboolean accidents_judge(const struct sync_state *site, GPtrArray *shares, gint64 since,
                          struct sync_judgement *judgement, gint64 now, GError **error);

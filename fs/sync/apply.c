@@ -1,12 +1,12 @@
 #include "fs/sync/apply.h"
 
-#include "fs/core/sessions.h"
 #include "fs/core/files.h"
-#include "fs/handoffs/rules.h"
+#include "fs/core/sessions.h"
+#include "fs/handoffs/format/name.h"
 #include "fs/handoffs/latest.h"
+#include "fs/handoffs/rules.h"
 #include "fs/memory/index.h"
 #include "fs/memory/topics.h"
-#include "fs/handoffs/format/name.h"
 
 gboolean tree_is_shared_path(enum folder_kind kind, const char *path)
 {
@@ -26,22 +26,21 @@ gboolean tree_is_consumed_path(const char *path)
 }
 
 /* Its root is no path, so it is never found here, and the handoff goes by its branch. */
-static struct place *remote_place(const struct tree_remote_author *author)
+static struct checkout *remote_place(const struct tree_remote_author *author)
 {
     g_autofree char *root = g_strconcat(author->machine, ":", path_name(author->project), NULL);
-    struct place *place = place_of_path(root);
+    struct checkout *checkout = checkout_of_path(root);
 
-    g_free(place->project);
-    g_free(place->name);
-    g_free(place->checkout);
-    place->is_git = TRUE;
-    place->project = g_strdup(author->project);
-    place->name = g_strdup(path_name(author->project));
-    place->checkout =
-        g_strconcat(REMOTE_SESSION_PREFIX, author->machine, ":", author->project, NULL);
-    place->branch = g_strdup(author->branch);
-    place->commit = g_strdup(author->commit);
-    return place;
+    g_free(checkout->project);
+    g_free(checkout->name);
+    g_free(checkout->key);
+    checkout->is_git = TRUE;
+    checkout->project = g_strdup(author->project);
+    checkout->name = g_strdup(path_name(author->project));
+    checkout->key = g_strconcat(REMOTE_SESSION_PREFIX, author->machine, ":", author->project, NULL);
+    checkout->branch = g_strdup(author->branch);
+    checkout->commit = g_strdup(author->commit);
+    return checkout;
 }
 
 static struct caller *remote_caller(const struct tree_remote_author *author)
@@ -55,7 +54,7 @@ static struct caller *remote_caller(const struct tree_remote_author *author)
     caller->manual = TRUE;
     caller->session = g_strconcat(REMOTE_SESSION_PREFIX, author->machine, ":", session, NULL);
     caller->label = g_strconcat(session, *session ? " on " : "", author->machine, NULL);
-    caller->place = author->project ? remote_place(author) : NULL;
+    caller->checkout = author->project ? remote_place(author) : NULL;
     return caller;
 }
 
@@ -80,7 +79,7 @@ static gboolean import_notes(const struct tree_call *call, const struct tree_rem
 
     return tree_may_add(call->folder, INDEX_NAME, text, size, &lines, error) &&
            index_state_load(call, &state, error) &&
-           pages_save_notes(call, &state,
+           index_save_notes(call, &state,
                             notes_merge(state.notes, change->base, written, call->now), FILES_KEEP,
                             change->content ? VERSION_WRITE : VERSION_DELETE, error);
 }
@@ -93,7 +92,7 @@ static gboolean import_topic(const struct tree_call *call, const struct db_entry
         change->content, change->mtime,
         change->base,    NULL};
 
-    if (pages_is_page_text(change->path, change->content))
+    if (index_is_page_text(change->path, change->content))
         return failure(error, EINVAL, "%s is generated text", change->path);
     return holds(call, entry, change->content) || call->folder->rules->import(call, &topic, error);
 }
@@ -114,7 +113,7 @@ static gboolean import_rename(const struct tree_call *call, struct db_entry *for
     struct tree_call as_mover = {call->folder, mover, call->now};
     g_autoptr(DbEntry) place = files_prepare(call, change->path, error);
 
-    return place && actor_meet(call->folder->tree, mover, call->now, error) &&
+    return place && sessions_register(call->folder->tree, mover, call->now, error) &&
            files_move(&as_mover, former, change->path, error);
 }
 
@@ -152,7 +151,7 @@ gboolean tree_import_remote(struct tree_folder *folder, const struct tree_remote
     gboolean is_memory = folder->kind == FOLDER_MEMORY;
     g_autoptr(DbEntry) entry = NULL;
 
-    if (!actor_meet(folder->tree, caller, now, error))
+    if (!sessions_register(folder->tree, caller, now, error))
         return FALSE;
     if (is_memory && g_str_equal(change->path, INDEX_NAME))
         return import_notes(&call, change, error);

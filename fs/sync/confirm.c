@@ -29,7 +29,7 @@ static gboolean rewind_share(const struct share *share, GPtrArray *rows, GError 
     return TRUE;
 }
 
-static gboolean bring_back(const struct sync_site *site, GPtrArray *rows, GError **error)
+static gboolean bring_back(const struct sync_state *site, GPtrArray *rows, GError **error)
 {
     g_autoptr(GPtrArray) shares = share_list(site, error);
     gboolean ok = shares != NULL;
@@ -44,7 +44,7 @@ static gboolean bring_back(const struct sync_site *site, GPtrArray *rows, GError
     return ok;
 }
 
-gboolean sync_decision_record(const struct sync_site *site, const char *root,
+gboolean sync_decision_record(const struct sync_state *site, const char *root,
                               enum sync_decision decision, GError **error)
 {
     g_autoptr(GPtrArray) rows = db_waiting_list(site->db, 0, error);

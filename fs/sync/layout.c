@@ -53,7 +53,7 @@ char *layout_folder(const char *project, enum folder_kind kind)
     if (!project)
         return g_strdup("no-project/handoffs/");
 
-    g_autofree char *name = place_is_remote_key(project) ? folder_name(project) : NULL;
+    g_autofree char *name = checkout_is_remote_key(project) ? folder_name(project) : NULL;
     return name ? g_strconcat("projects/", name, kind == FOLDER_MEMORY ? "/memory/" : "/handoffs/",
                               NULL)
                 : NULL;

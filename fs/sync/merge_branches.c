@@ -1,9 +1,9 @@
 #include "fs/sync/merge_branches.h"
 
-#include "fs/sync/layout.h"
-#include "fs/sync/apply.h"
 #include "fs/handoffs/format/name.h"
 #include "fs/memory/format/notes.h"
+#include "fs/sync/apply.h"
+#include "fs/sync/layout.h"
 #include "store/base/bytes.h"
 #include "store/base/path.h"
 #include "store/text/merge.h"
@@ -16,7 +16,7 @@ enum side {
 };
 
 struct merging {
-    struct depot *depot;
+    struct sync_repo *sync_repo;
     const char *commits[SIDES];
     GTree *listings[SIDES];
     GTree *result; /* starts as the later side */
@@ -40,7 +40,7 @@ static void keep_beside(struct merging *m, const char *name, gboolean is_handoff
     g_autofree char *beside = NULL;
 
     g_hash_table_insert(authors, (gpointer)name, NULL);
-    depot_find_authors(m->depot, m->commits[EARLIER], authors);
+    sync_repo_find_authors(m->sync_repo, m->commits[EARLIER], authors);
 
     g_autofree char *machine = layout_machine(g_hash_table_lookup(authors, name));
     g_autofree char *stem =
@@ -59,7 +59,7 @@ static gboolean read_side(const struct merging *m, enum side side, const char *n
     const char *blob = g_tree_lookup(m->listings[side], name);
     g_autoptr(GError) cause = NULL;
 
-    *bytes = blob ? depot_read(m->depot, blob, &cause) : NULL;
+    *bytes = blob ? sync_repo_read(m->sync_repo, blob, &cause) : NULL;
     if (!cause || cause->code == EFBIG)
         return TRUE;
     g_propagate_error(error, g_steal_pointer(&cause));
@@ -104,7 +104,7 @@ static gboolean merge_file(struct merging *m, const char *name, const struct lay
     if (conflict)
         keep_beside(m, name, parsed->kind == FOLDER_HANDOFFS);
 
-    g_autofree char *blob = merged ? depot_write(m->depot, merged, error) : NULL;
+    g_autofree char *blob = merged ? sync_repo_write(m->sync_repo, merged, error) : NULL;
     if (blob)
         put(m, name, blob);
     return blob || !merged;
@@ -127,7 +127,7 @@ static gboolean merge_name(struct merging *m, const char *name, GError **error)
     }
     if (later && g_strcmp0(later, base) != 0)
         return !layout_parse(name, &parsed) || merge_file(m, name, &parsed, error);
-    if (later || depot_has_room(m->result, name))
+    if (later || sync_repo_has_room(m->result, name))
         put(m, name, earlier);
     else if (layout_parse(name, &parsed))
         keep_beside(m, name, parsed.kind == FOLDER_HANDOFFS);
@@ -148,78 +148,80 @@ static gboolean merge_listings(struct merging *m, GError **error)
     return TRUE;
 }
 
-static gboolean join(struct depot *depot, char **head, const char *commit, GError **error);
+static gboolean join(struct sync_repo *sync_repo, char **head, const char *commit, GError **error);
 
 /*
  * Where branches have merged each other there are several bases, and their merge stands for them.
  */
-static gboolean find_base(struct depot *depot, const char *one, const char *other, char **base,
-                          GError **error)
+static gboolean find_base(struct sync_repo *sync_repo, const char *one, const char *other,
+                          char **base, GError **error)
 {
-    g_autoptr(GPtrArray) bases = depot_merge_bases(depot, one, other);
+    g_autoptr(GPtrArray) bases = sync_repo_merge_bases(sync_repo, one, other);
 
     for (guint i = 0; i < bases->len; i++)
-        if (!join(depot, base, bases->pdata[i], error))
+        if (!join(sync_repo, base, bases->pdata[i], error))
             return FALSE;
     return TRUE;
 }
 
-static char *merge(struct depot *depot, const char *one, const char *other, GError **error)
+static char *merge(struct sync_repo *sync_repo, const char *one, const char *other, GError **error)
 {
-    gint64 one_time = depot_commit_time(depot, one), other_time = depot_commit_time(depot, other);
+    gint64 one_time = sync_repo_commit_time(sync_repo, one),
+           other_time = sync_repo_commit_time(sync_repo, other);
     gboolean in_order = one_time != other_time ? one_time < other_time : strcmp(one, other) < 0;
     const char *earlier = in_order ? one : other, *later = in_order ? other : one;
     g_autofree char *base = NULL;
-    g_autoptr(GTree) old =
-        find_base(depot, earlier, later, &base, error) ? depot_list(depot, base, error) : NULL;
-    g_autoptr(GTree) first = old ? depot_list(depot, earlier, error) : NULL;
-    g_autoptr(GTree) second = first ? depot_list(depot, later, error) : NULL;
-    g_autoptr(GTree) result = second ? depot_list(depot, later, error) : NULL;
-    struct merging m = {depot, {base, earlier, later}, {old, first, second}, result};
+    g_autoptr(GTree) old = find_base(sync_repo, earlier, later, &base, error)
+                               ? sync_repo_list(sync_repo, base, error)
+                               : NULL;
+    g_autoptr(GTree) first = old ? sync_repo_list(sync_repo, earlier, error) : NULL;
+    g_autoptr(GTree) second = first ? sync_repo_list(sync_repo, later, error) : NULL;
+    g_autoptr(GTree) result = second ? sync_repo_list(sync_repo, later, error) : NULL;
+    struct merging m = {sync_repo, {base, earlier, later}, {old, first, second}, result};
 
     if (!result || !merge_listings(&m, error))
         return NULL;
-    return depot_commit(depot,
-                        &(struct depot_change){result,
-                                               {later, earlier},
-                                               "batonfs",
-                                               "Merge two machines' changes\n",
-                                               MAX(one_time, other_time)},
-                        error);
+    return sync_repo_commit(sync_repo,
+                            &(struct sync_repo_change){result,
+                                                       {later, earlier},
+                                                       "batonfs",
+                                                       "Merge two machines' changes\n",
+                                                       MAX(one_time, other_time)},
+                            error);
 }
 
 /* Makes `*head`, which may be NULL, contain `commit` too. */
-static gboolean join(struct depot *depot, char **head, const char *commit, GError **error)
+static gboolean join(struct sync_repo *sync_repo, char **head, const char *commit, GError **error)
 {
     g_autofree char *old = g_steal_pointer(head);
 
-    if (old && depot_contains(depot, old, commit))
+    if (old && sync_repo_contains(sync_repo, old, commit))
         *head = g_steal_pointer(&old);
-    else if (!old || depot_contains(depot, commit, old))
+    else if (!old || sync_repo_contains(sync_repo, commit, old))
         *head = g_strdup(commit);
     else
-        *head = merge(depot, old, commit, error);
+        *head = merge(sync_repo, old, commit, error);
     return *head != NULL;
 }
 
-static gboolean is_contained(struct depot *depot, GPtrArray *tips, const char *commit)
+static gboolean is_contained(struct sync_repo *sync_repo, GPtrArray *tips, const char *commit)
 {
     for (guint i = 0; i < tips->len; i++) {
-        const char *tip = ((const struct depot_tip *)tips->pdata[i])->commit;
+        const char *tip = ((const struct sync_repo_tip *)tips->pdata[i])->commit;
 
-        if (!g_str_equal(tip, commit) && depot_contains(depot, tip, commit))
+        if (!g_str_equal(tip, commit) && sync_repo_contains(sync_repo, tip, commit))
             return TRUE;
     }
     return FALSE;
 }
 
-gboolean sync_merge_tips(struct depot *depot, GPtrArray *tips, char **head, GError **error)
+gboolean sync_merge_tips(struct sync_repo *sync_repo, GPtrArray *tips, char **head, GError **error)
 {
     *head = NULL;
     for (guint i = 0; i < tips->len; i++) {
-        const char *commit = ((const struct depot_tip *)tips->pdata[i])->commit;
+        const char *commit = ((const struct sync_repo_tip *)tips->pdata[i])->commit;
 
-        if (!is_contained(depot, tips, commit) && !join(depot, head, commit, error))
+        if (!is_contained(sync_repo, tips, commit) && !join(sync_repo, head, commit, error))
             return FALSE;
     }
     return TRUE;

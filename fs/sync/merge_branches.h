@@ -7,5 +7,6 @@
 
 #include "store/git/sync_repo.h"
 
-/* Sets `*head` to a commit that contains every struct depot_tip, or to NULL if there are none. */
-gboolean sync_merge_tips(struct depot *depot, GPtrArray *tips, char **head, GError **error);
+/* Sets `*head` to a commit that contains every struct sync_repo_tip, or to NULL if there are none.
+ */
+gboolean sync_merge_tips(struct sync_repo *sync_repo, GPtrArray *tips, char **head, GError **error);

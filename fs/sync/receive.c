@@ -25,7 +25,7 @@ struct arrival {
 };
 
 struct sync_in {
-    const struct sync_site *site;
+    const struct sync_state *site;
     char *head;
     GPtrArray *arrivals; /* a folder's deletions come after the rest */
     guint first, end;    /* the batch */
@@ -122,7 +122,7 @@ static gboolean plan_share(struct sync_in *in, const struct share *share, GTree 
     return TRUE;
 }
 
-struct sync_in *sync_in_plan(const struct sync_site *site, GTree *listing, const char *head,
+struct sync_in *sync_in_plan(const struct sync_state *site, GTree *listing, const char *head,
                              GError **error)
 {
     g_autoptr(GPtrArray) shares = share_list(site, error);
@@ -146,14 +146,14 @@ gboolean sync_in_is_done(const struct sync_in *in)
     return in->first == in->arrivals->len;
 }
 
-static void find_machines(struct sync_in *in, struct depot *depot)
+static void find_machines(struct sync_in *in, struct sync_repo *sync_repo)
 {
     g_autoptr(GHashTable) authors = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 
     for (guint i = 0; i < in->arrivals->len; i++)
         g_hash_table_insert(authors, ((struct arrival *)in->arrivals->pdata[i])->name, NULL);
     if (in->head)
-        depot_find_authors(depot, in->head, authors);
+        sync_repo_find_authors(sync_repo, in->head, authors);
     for (guint i = 0; i < in->arrivals->len; i++) {
         struct arrival *arrival = in->arrivals->pdata[i];
 
@@ -161,24 +161,24 @@ static void find_machines(struct sync_in *in, struct depot *depot)
     }
 }
 
-gboolean sync_in_read(struct sync_in *in, struct depot *depot, GError **error)
+gboolean sync_in_read(struct sync_in *in, struct sync_repo *sync_repo, GError **error)
 {
     gsize bytes = 0;
 
     if (in->first == 0)
-        find_machines(in, depot);
+        find_machines(in, sync_repo);
     for (in->end = in->first;
          in->end < in->arrivals->len && !batch_is_full(in->end - in->first, bytes); in->end++) {
         struct arrival *arrival = in->arrivals->pdata[in->end];
         g_autoptr(GError) cause = NULL;
 
-        arrival->bytes = arrival->blob ? depot_read(depot, arrival->blob, &cause) : NULL;
+        arrival->bytes = arrival->blob ? sync_repo_read(sync_repo, arrival->blob, &cause) : NULL;
         if (cause && cause->code != EFBIG) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
         }
         if (arrival->base_blob)
-            arrival->base_bytes = depot_read(depot, arrival->base_blob, NULL);
+            arrival->base_bytes = sync_repo_read(sync_repo, arrival->base_blob, NULL);
         bytes += arrival->bytes ? g_bytes_get_size(arrival->bytes) : 0;
     }
     return TRUE;

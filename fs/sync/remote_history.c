@@ -11,8 +11,8 @@ struct candidate {
 };
 
 struct sync_past {
-    GHashTable *candidates; /* by name */
-    struct depot *depot;    /* during the search */
+    GHashTable *candidates;      /* by name */
+    struct sync_repo *sync_repo; /* during the search */
     guint left;
 };
 
@@ -64,7 +64,7 @@ static gboolean add_share(struct sync_past *past, const struct share *share, GEr
     return TRUE;
 }
 
-struct sync_past *sync_past_new(const struct sync_site *site, GError **error)
+struct sync_past *sync_past_new(const struct sync_state *site, GError **error)
 {
     g_autoptr(GPtrArray) shares = share_list(site, error);
     struct sync_past *past = g_new0(struct sync_past, 1);
@@ -88,7 +88,7 @@ static gboolean compare(const char *name, const char *blob, gpointer data)
     struct sync_past *past = data;
     struct candidate *candidate = g_hash_table_lookup(past->candidates, name);
     g_autoptr(GBytes) file =
-        candidate && !candidate->shared.blob ? depot_read(past->depot, blob, NULL) : NULL;
+        candidate && !candidate->shared.blob ? sync_repo_read(past->sync_repo, blob, NULL) : NULL;
 
     if (!file)
         return TRUE;
@@ -103,11 +103,11 @@ static gboolean compare(const char *name, const char *blob, gpointer data)
     return past->left > 0;
 }
 
-void sync_past_search(struct sync_past *past, struct depot *depot, const char *head)
+void sync_past_search(struct sync_past *past, struct sync_repo *sync_repo, const char *head)
 {
-    past->depot = depot;
+    past->sync_repo = sync_repo;
     past->left = g_hash_table_size(past->candidates);
-    depot_walk_history(depot, head, compare, past);
+    sync_repo_walk_history(sync_repo, head, compare, past);
 }
 
 gboolean sync_past_record(const struct sync_past *past, struct db *db, GError **error)

@@ -10,11 +10,11 @@
 
 struct sync_past;
 
-struct sync_past *sync_past_new(const struct sync_site *site, GError **error);
+struct sync_past *sync_past_new(const struct sync_state *site, GError **error);
 void sync_past_free(struct sync_past *past);
 gboolean sync_past_is_empty(const struct sync_past *past);
 
-void sync_past_search(struct sync_past *past, struct depot *depot, const char *head);
+void sync_past_search(struct sync_past *past, struct sync_repo *sync_repo, const char *head);
 
 /* In your transaction: makes what was found the base of each file. */
 gboolean sync_past_record(const struct sync_past *past, struct db *db, GError **error);

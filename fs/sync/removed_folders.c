@@ -11,7 +11,7 @@ static gboolean has_id(gconstpointer folder, gconstpointer id)
     return tree_folder_id(folder) == *(const gint64 *)id;
 }
 
-GPtrArray *sync_gone_new(const struct sync_site *site, GError **error)
+GPtrArray *sync_gone_new(const struct sync_state *site, GError **error)
 {
     g_autoptr(GPtrArray) served = tree_served_folders(site->tree);
     GPtrArray *gone = db_shared_memory_folders(site->db, error);
@@ -62,7 +62,7 @@ static gboolean is_listed(GPtrArray *shares, gint64 id, const char *prefix)
     return FALSE;
 }
 
-GPtrArray *sync_gone_list_shares(const struct sync_site *site, GPtrArray *gone, GError **error)
+GPtrArray *sync_gone_list_shares(const struct sync_state *site, GPtrArray *gone, GError **error)
 {
     g_autoptr(GPtrArray) shares = share_list(site, error);
     g_autoptr(GPtrArray) served = tree_served_folders(site->tree);

@@ -8,7 +8,7 @@
 #include "fs/sync/selection.h"
 
 /* An array that owns the struct db_shared_folder of each that is not served, and so may be gone. */
-GPtrArray *sync_gone_new(const struct sync_site *site, GError **error);
+GPtrArray *sync_gone_new(const struct sync_state *site, GError **error);
 
 /* Leaves only those that are. */
 void sync_gone_look(GPtrArray *gone);
@@ -20,4 +20,4 @@ gboolean sync_gone_has(GPtrArray *gone, const char *path);
  * As share_list(), and with a share for each that is gone, unless another clone's folder has taken
  * its place. Nothing waits any longer in a folder that is known not to be shared.
  */
-GPtrArray *sync_gone_list_shares(const struct sync_site *site, GPtrArray *gone, GError **error);
+GPtrArray *sync_gone_list_shares(const struct sync_state *site, GPtrArray *gone, GError **error);

@@ -1,11 +1,11 @@
 #include "fs/sync/round.h"
 
 #include "fs/sync/check_remote.h"
-#include "fs/sync/removed_folders.h"
-#include "fs/sync/receive.h"
 #include "fs/sync/merge_branches.h"
-#include "fs/sync/send.h"
+#include "fs/sync/receive.h"
 #include "fs/sync/remote_history.h"
+#include "fs/sync/removed_folders.h"
+#include "fs/sync/send.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/worker.h"
@@ -18,7 +18,7 @@ typedef gboolean (*step_func)(struct sync_round *round, GError **error);
 
 /* Only one step runs at a time, so none of this needs a lock. */
 struct sync_round {
-    const struct sync_site *site;
+    const struct sync_state *site;
     struct sync_progress *progress;
     struct sync_mark *mark;
     gboolean online, is_asked;
@@ -33,7 +33,7 @@ struct sync_round {
     struct db_sync *state;
     struct sync_check *check;
     GPtrArray *gone;
-    struct depot *depot;
+    struct sync_repo *sync_repo;
     GPtrArray *tips;
     char *head; /* NULL while the remote is empty */
     GTree *listing;
@@ -48,7 +48,7 @@ struct sync_round {
 
 static struct remote remote_of(struct sync_round *round)
 {
-    return (struct remote){round->site->depot, round->state->url, round->site->seconds,
+    return (struct remote){round->site->sync_repo, round->state->url, round->site->seconds,
                            &round->cancelled};
 }
 
@@ -70,10 +70,10 @@ static void move_mark(struct sync_round *round)
 static void finish(struct sync_round *round)
 {
     move_mark(round);
-    g_clear_pointer(&round->depot, depot_close);
+    g_clear_pointer(&round->sync_repo, sync_repo_close);
     /* It only mirrors the remote, so the remedy for any damage is to fetch it anew. */
     if (g_error_matches(round->outcome.error, BATON_ERROR, EUCLEAN))
-        depot_delete(round->site->depot, NULL);
+        sync_repo_delete(round->site->sync_repo, NULL);
     round->done(&round->outcome, round->data);
     g_clear_error(&round->outcome.error);
     db_sync_free(round->state);
@@ -137,7 +137,7 @@ static gboolean in_transaction(struct sync_round *round, enum db_durability dura
 static const char *own_tip(const struct sync_round *round)
 {
     for (guint i = 0; i < round->tips->len; i++) {
-        const struct depot_tip *tip = round->tips->pdata[i];
+        const struct sync_repo_tip *tip = round->tips->pdata[i];
 
         if (g_str_equal(tip->branch, round->state->branch))
             return tip->commit;
@@ -167,7 +167,7 @@ static gboolean push(struct sync_round *round, GError **error)
 
     return g_strcmp0(own_tip(round), round->head) == 0 ||
            (remote_push(&remote, round->head, round->state->branch, error) &&
-            depot_set_tip(round->depot, round->state->branch, round->head, error));
+            sync_repo_set_tip(round->sync_repo, round->state->branch, round->head, error));
 }
 
 static gboolean record_sending(struct sync_round *round, GError **error)
@@ -189,7 +189,7 @@ static gboolean commit(struct sync_round *round, GError **error)
 {
     round->to_send = sync_out_screen(round->out, round->listing);
     return !round->online ||
-           sync_out_commit(round->out, round->depot, round->listing, &round->head, error);
+           sync_out_commit(round->out, round->sync_repo, round->listing, &round->head, error);
 }
 
 /* Returns the shares. */
@@ -225,7 +225,7 @@ static gboolean gather(struct sync_round *round, GError **error)
 
 static gboolean read_batch(struct sync_round *round, GError **error)
 {
-    return sync_in_read(round->in, round->depot, error);
+    return sync_in_read(round->in, round->sync_repo, error);
 }
 
 static gboolean apply_batch(struct sync_round *round, GError **error)
@@ -259,7 +259,7 @@ static gboolean end_recalling(struct sync_round *round, GError **error)
 
 static gboolean search_past(struct sync_round *round, GError **error G_GNUC_UNUSED)
 {
-    sync_past_search(round->past, round->depot, round->head);
+    sync_past_search(round->past, round->sync_repo, round->head);
     return TRUE;
 }
 
@@ -283,8 +283,8 @@ static gboolean make_folders(struct sync_round *round, GError **error)
             checkout->alias ? share_folder(round->site, checkout->alias, FOLDER_MEMORY) : NULL;
         g_autofree char *path = tree_memory_path(round->site->tree, checkout);
 
-        if ((depot_has_folder(round->listing, folder) ||
-             depot_has_folder(round->listing, by_alias)) &&
+        if ((sync_repo_has_folder(round->listing, folder) ||
+             sync_repo_has_folder(round->listing, by_alias)) &&
             !sync_gone_has(round->gone, path) &&
             tree_serve_memory(round->site->tree, checkout, go_on, round))
             round->waits++;
@@ -302,7 +302,7 @@ static gboolean record_fetch(struct sync_round *round, GError **error)
                   (round->is_related || db_shared_clear(db, error));
 
     for (guint i = 0; ok && i < round->tips->len; i++) {
-        const struct depot_tip *tip = round->tips->pdata[i];
+        const struct sync_repo_tip *tip = round->tips->pdata[i];
 
         g_string_append_printf(anchors, "%s%s", i ? " " : "", tip->commit);
         ok = db_machine_note(db, tip->branch, tip->commit, tip->time, now, error);
@@ -331,8 +331,9 @@ static gboolean start_receiving(struct sync_round *round, GError **error)
 static gboolean check_formats(struct sync_round *round, GError **error)
 {
     for (guint i = 0; i < round->tips->len; i++) {
-        const struct depot_tip *tip = round->tips->pdata[i];
-        g_autoptr(GBytes) readme = depot_read_file(round->depot, tip->commit, LAYOUT_README);
+        const struct sync_repo_tip *tip = round->tips->pdata[i];
+        g_autoptr(GBytes) readme =
+            sync_repo_read_file(round->sync_repo, tip->commit, LAYOUT_README);
 
         if (!layout_check(readme, tip->branch, error))
             return FALSE;
@@ -345,7 +346,7 @@ static gboolean head_has_all(struct sync_round *round, const char *commits)
     g_auto(GStrv) each = g_strsplit(commits ? commits : "", " ", -1);
 
     for (char **commit = each; *commit; commit++)
-        if (!round->head || !depot_contains(round->depot, round->head, *commit))
+        if (!round->head || !sync_repo_contains(round->sync_repo, round->head, *commit))
             return FALSE;
     return TRUE;
 }
@@ -363,11 +364,11 @@ static gboolean fetch(struct sync_round *round, GError **error)
     struct remote remote = remote_of(round);
 
     sync_gone_look(round->gone);
-    if (!(round->depot = depot_open(round->site->depot, error)) || !check_remote(round, error) ||
-        (round->online && !remote_fetch(&remote, error)) ||
-        !(round->tips = depot_tips(round->depot, error)) || !check_formats(round, error) ||
-        !sync_merge_tips(round->depot, round->tips, &round->head, error) ||
-        !(round->listing = depot_list(round->depot, round->head, error)))
+    if (!(round->sync_repo = sync_repo_open(round->site->sync_repo, error)) ||
+        !check_remote(round, error) || (round->online && !remote_fetch(&remote, error)) ||
+        !(round->tips = sync_repo_tips(round->sync_repo, error)) || !check_formats(round, error) ||
+        !sync_merge_tips(round->sync_repo, round->tips, &round->head, error) ||
+        !(round->listing = sync_repo_list(round->sync_repo, round->head, error)))
         return FALSE;
     round->is_related = head_has_all(round, round->state->anchors);
     round->has_landed = round->state->sending && head_has_all(round, round->state->sending);
@@ -387,7 +388,7 @@ static gboolean begin(struct sync_round *round, GError **error)
     return (round->check || !round->online) && then(round, fetch, start_receiving);
 }
 
-struct sync_round *sync_round_start(const struct sync_site *site, struct sync_progress *progress,
+struct sync_round *sync_round_start(const struct sync_state *site, struct sync_progress *progress,
                                     enum sync_mode mode, sync_round_func done, gpointer data)
 {
     struct sync_round *round = g_new(struct sync_round, 1);

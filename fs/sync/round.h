@@ -46,7 +46,7 @@ enum sync_mode {
 typedef void (*sync_round_func)(const struct sync_outcome *outcome, gpointer data);
 
 /* `site` and `progress` are its own until `done`, which is called once, later. */
-struct sync_round *sync_round_start(const struct sync_site *site, struct sync_progress *progress,
+struct sync_round *sync_round_start(const struct sync_state *site, struct sync_progress *progress,
                                     enum sync_mode mode, sync_round_func done, gpointer data);
 
 /* It ends within a moment, with ECANCELED. */

@@ -4,8 +4,8 @@
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/db/sync.h"
-#include "store/git/sync_repo.h"
 #include "store/git/remote.h"
+#include "store/git/sync_repo.h"
 
 /* These are times of g_get_monotonic_time(). */
 #define AFTER_CHANGE (2 * G_TIME_SPAN_SECOND)
@@ -20,10 +20,10 @@ struct waiter {
 };
 
 struct sync {
-    struct sync_site site;
+    struct sync_state site;
     struct settings *settings;
     struct sync_hooks hooks;
-    char *depot, *machine, *handoffs;
+    char *sync_repo, *machine, *handoffs;
     gboolean is_on, is_started, is_stopped;
 
     struct sync_round *round;
@@ -201,15 +201,15 @@ struct sync *sync_new(struct db *db, struct tree *tree, struct settings *setting
 
     sync->settings = settings_ref(settings);
     sync->hooks = *hooks;
-    sync->depot = g_build_filename(settings->paths->data_dir, "sync.git", NULL);
+    sync->sync_repo = g_build_filename(settings->paths->data_dir, "sync.git", NULL);
     sync->machine = layout_machine(settings->machine ? settings->machine : short_host);
-    sync->site = (struct sync_site){db,
-                                    tree,
-                                    NULL,
-                                    sync->depot,
-                                    sync->machine,
-                                    g_strdupv(settings->local_projects),
-                                    settings->git_seconds};
+    sync->site = (struct sync_state){db,
+                                     tree,
+                                     NULL,
+                                     sync->sync_repo,
+                                     sync->machine,
+                                     g_strdupv(settings->local_projects),
+                                     settings->git_seconds};
     sync->is_on = state && state->url;
     return sync;
 }
@@ -221,7 +221,7 @@ void sync_free(struct sync *sync)
     end_naming(sync, NULL);
     settings_unref(sync->settings);
     g_strfreev(sync->site.local);
-    g_free(sync->depot);
+    g_free(sync->sync_repo);
     g_free(sync->machine);
     g_free(sync->handoffs);
     g_free(sync);
@@ -327,7 +327,7 @@ void sync_now(struct sync *sync, sync_round_func done, gpointer data)
     schedule(sync);
 }
 
-gboolean sync_delete_depot(struct sync *sync, GError **error)
+gboolean sync_delete_sync_repo(struct sync *sync, GError **error)
 {
-    return sync_check_idle(sync, error) && depot_delete(sync->depot, error);
+    return sync_check_idle(sync, error) && sync_repo_delete(sync->sync_repo, error);
 }

@@ -4,9 +4,9 @@
  */
 #pragma once
 
+#include "fs/config/settings.h"
 #include "fs/sync/confirm.h"
 #include "fs/sync/round.h"
-#include "fs/config/settings.h"
 
 struct sync;
 
@@ -52,4 +52,4 @@ gboolean sync_decide(struct sync *sync, const char *root, enum sync_decision dec
 void sync_now(struct sync *sync, sync_round_func done, gpointer data);
 
 /* Deletes the local sync repository. EBUSY while a round runs. */
-gboolean sync_delete_depot(struct sync *sync, GError **error);
+gboolean sync_delete_sync_repo(struct sync *sync, GError **error);

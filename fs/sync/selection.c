@@ -9,7 +9,7 @@
 #include "store/db/version.h"
 
 /* `project` is NULL for none. */
-static gboolean stays_local(const struct sync_site *site, const char *project)
+static gboolean stays_local(const struct sync_state *site, const char *project)
 {
     project = project ? project : "no-project";
     for (char **glob = site->local; *glob; glob++)
@@ -19,12 +19,12 @@ static gboolean stays_local(const struct sync_site *site, const char *project)
     return FALSE;
 }
 
-char *share_folder(const struct sync_site *site, const char *project, enum folder_kind kind)
+char *share_folder(const struct sync_state *site, const char *project, enum folder_kind kind)
 {
     return stays_local(site, project) ? NULL : layout_folder(project, kind);
 }
 
-char *share_prefix_of(const struct sync_site *site, const char *name)
+char *share_prefix_of(const struct sync_state *site, const char *name)
 {
     g_auto(LayoutName) parsed = {0};
 
@@ -38,7 +38,7 @@ char *share_prefix_of(const struct sync_site *site, const char *name)
 }
 
 /* A fork gives a checkout another remote, and what was written before is as private as it was. */
-static gboolean was_ever_local(const struct sync_site *site, const struct db_checkout *checkout)
+static gboolean was_ever_local(const struct sync_state *site, const struct db_checkout *checkout)
 {
     g_autoptr(GPtrArray) formers = db_former_projects(site->db, checkout->id, NULL);
 
@@ -49,7 +49,7 @@ static gboolean was_ever_local(const struct sync_site *site, const struct db_che
            (checkout->alias && stays_local(site, checkout->alias));
 }
 
-static char *memory_prefix(const struct sync_site *site, struct tree_folder *folder,
+static char *memory_prefix(const struct sync_state *site, struct tree_folder *folder,
                            GPtrArray *checkouts)
 {
     const char *path = tree_folder_path(folder);
@@ -64,18 +64,18 @@ static char *memory_prefix(const struct sync_site *site, struct tree_folder *fol
             was_ever_local(site, checkouts->pdata[i]))
             return NULL;
 
-    const struct db_checkout *tenant = tree_find_tenant(folder, checkouts);
-    return tenant ? share_folder(site, tenant->project, FOLDER_MEMORY) : NULL;
+    const struct db_checkout *owner = tree_find_owner(folder, checkouts);
+    return owner ? share_folder(site, owner->project, FOLDER_MEMORY) : NULL;
 }
 
 /* For the last of `shares`, which is of a memory folder. */
 static void add_alias(GPtrArray *shares, GPtrArray *checkouts)
 {
     struct share *first = shares->pdata[shares->len - 1], second = *first;
-    const struct db_checkout *tenant = tree_find_tenant(first->folder, checkouts);
+    const struct db_checkout *owner = tree_find_owner(first->folder, checkouts);
 
     second.prefix =
-        tenant && tenant->alias ? share_folder(first->site, tenant->alias, FOLDER_MEMORY) : NULL;
+        owner && owner->alias ? share_folder(first->site, owner->alias, FOLDER_MEMORY) : NULL;
     if (!second.prefix)
         return;
     second.is_alias = TRUE;
@@ -91,7 +91,7 @@ static void share_free(gpointer data)
     g_free(data);
 }
 
-GPtrArray *share_list(const struct sync_site *site, GError **error)
+GPtrArray *share_list(const struct sync_state *site, GError **error)
 {
     g_autoptr(GPtrArray) folders = tree_served_folders(site->tree);
     g_autoptr(GPtrArray) checkouts = db_checkout_list(site->db, error);
@@ -130,7 +130,7 @@ static const char *folder_of(const struct share *share, const struct db_entry *e
     const char *folder = share->prefix ? share->prefix : g_hash_table_lookup(known, &entry->origin);
 
     /* One that nobody has given a project may be of a project that is to stay here. */
-    if (!share->prefix && entry->claim != CLAIM_ANYONE)
+    if (!share->prefix && entry->claim != ASSIGNED_TO_ANYONE)
         return "";
     if (folder)
         return folder;

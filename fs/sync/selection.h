@@ -1,24 +1,24 @@
 /* What this machine shares: which folders, which of their files, and under which names. */
 #pragma once
 
-#include "fs/sync/layout.h"
 #include "fs/sync/apply.h"
+#include "fs/sync/layout.h"
 #include "fs/sync/sharing.h"
 #include "store/db/sync.h"
 
-struct sync_site {
+struct sync_state {
     struct db *db;
     struct tree *tree;
-    const char *handoffs; /* the real path of the one folder of them that is shared */
-    const char *depot;    /* its path */
-    const char *machine;  /* as layout_machine() gives it */
-    char **local;         /* globs for the names and keys of the projects that stay here */
-    guint seconds;        /* for one run of git */
+    const char *handoffs;  /* the real path of the one folder of them that is shared */
+    const char *sync_repo; /* its path */
+    const char *machine;   /* as layout_machine() gives it */
+    char **local;          /* globs for the names and keys of the projects that stay here */
+    guint seconds;         /* for one run of git */
 };
 
 /* One folder. It is valid until the event loop next runs. */
 struct share {
-    const struct sync_site *site;
+    const struct sync_state *site;
     struct tree_folder *folder; /* NULL for a memory folder that is gone, and has no files */
     gint64 id;
     char *prefix; /* a memory folder's in the repository; NULL for the handoffs */
@@ -29,13 +29,13 @@ struct share {
 };
 
 /* An array that owns the struct share of each folder that is served and shared. */
-GPtrArray *share_list(const struct sync_site *site, GError **error);
+GPtrArray *share_list(const struct sync_state *site, GError **error);
 
 /* Where a project's files of this kind are in the repository. NULL if they stay here. */
-char *share_folder(const struct sync_site *site, const char *project, enum folder_kind kind);
+char *share_folder(const struct sync_state *site, const char *project, enum folder_kind kind);
 
 /* The same for the memory folder that a name in the repository is in. */
-char *share_prefix_of(const struct sync_site *site, const char *name);
+char *share_prefix_of(const struct sync_state *site, const char *name);
 
 static inline enum folder_kind share_kind(const struct share *share)
 {

@@ -6,8 +6,8 @@
 #include "store/db/sync.h"
 #include "store/db/version.h"
 #include "store/db/waiting.h"
-#include "store/text/utf8.h"
 #include "store/text/secrets.h"
+#include "store/text/utf8.h"
 
 /* Each batch is one commit and one push. */
 #define MAX_FILES 2000
@@ -25,7 +25,7 @@ struct departure {
 };
 
 struct sync_out {
-    const struct sync_site *site;
+    const struct sync_state *site;
     GHashTable *departures; /* by name: a project's two clones take turns */
     GHashTable *held;       /* the names that are held back, for any reason */
     GHashTable *waiting;    /* the paths that wait for the user, in the folder at hand */
@@ -71,7 +71,7 @@ gboolean sync_out_leaves_work(const struct sync_out *out)
 }
 
 /* A handoff that came from another machine goes on as that machine's. */
-static gboolean fill_header(const struct sync_site *site, const struct share_file *file,
+static gboolean fill_header(const struct sync_state *site, const struct share_file *file,
                             struct layout_header *header, GError **error)
 {
     g_autoptr(DbOrigin) origin = db_origin_get(site->db, file->origin, error);
@@ -264,7 +264,7 @@ static gboolean release_unshared(struct db *db, GPtrArray *shares, GError **erro
     return all != NULL;
 }
 
-struct sync_out *sync_out_gather(const struct sync_site *site, GPtrArray *shares, GTree *listing,
+struct sync_out *sync_out_gather(const struct sync_state *site, GPtrArray *shares, GTree *listing,
                                  gint64 since, GError **error)
 {
     struct sync_out *out = g_new0(struct sync_out, 1);
@@ -278,7 +278,7 @@ struct sync_out *sync_out_gather(const struct sync_site *site, GPtrArray *shares
     for (guint i = 0; ok && i < shares->len; i++) {
         const struct share *share = shares->pdata[i];
 
-        if (share->is_alias && !depot_has_folder(listing, share->prefix))
+        if (share->is_alias && !sync_repo_has_folder(listing, share->prefix))
             continue;
         ok = load_waiting(out, share, error) &&
              gather_share(out, share, listing, share->folder ? since : 0, error);
@@ -310,7 +310,7 @@ static struct secret find_obstacle(const struct departure *departure, GTree *lis
     if (has_secret_label(departure))
         return (struct secret){0, "a secret in its name, its branch or its session's name"};
     if (!g_tree_lookup(listing, departure->shared.name) &&
-        !depot_has_room(listing, departure->shared.name))
+        !sync_repo_has_room(listing, departure->shared.name))
         return (struct secret){0, "a name that the remote cannot take"};
     return (struct secret){0};
 }
@@ -346,7 +346,7 @@ guint sync_out_screen(struct sync_out *out, GTree *listing)
 }
 
 /* Adds its session to `sessions` if it changes the listing. */
-static gboolean apply(struct departure *departure, struct depot *depot, GTree *listing,
+static gboolean apply(struct departure *departure, struct sync_repo *sync_repo, GTree *listing,
                       GTree *sessions, GError **error)
 {
     struct db_shared *shared = &departure->shared;
@@ -355,7 +355,7 @@ static gboolean apply(struct departure *departure, struct depot *depot, GTree *l
                                  ? layout_add_header(&departure->header, departure->text)
                                  : g_bytes_ref(departure->text);
 
-    if (file && !(shared->blob = depot_write(depot, file, error)))
+    if (file && !(shared->blob = sync_repo_write(sync_repo, file, error)))
         return FALSE;
     if (g_strcmp0(shared->blob, g_tree_lookup(listing, shared->name)) == 0)
         return TRUE;
@@ -382,18 +382,18 @@ static char *describe(const char *machine, GTree *sessions)
 }
 
 /* A new remote gets this even with nothing else to send, so that its user sees the push work. */
-static gboolean add_readme(struct depot *depot, GTree *listing, GError **error)
+static gboolean add_readme(struct sync_repo *sync_repo, GTree *listing, GError **error)
 {
     g_autoptr(GBytes) readme = layout_readme();
-    char *blob = depot_write(depot, readme, error);
+    char *blob = sync_repo_write(sync_repo, readme, error);
 
     if (blob)
         g_tree_insert(listing, g_strdup(LAYOUT_README), blob);
     return blob != NULL;
 }
 
-gboolean sync_out_commit(struct sync_out *out, struct depot *depot, GTree *listing, char **head,
-                         GError **error)
+gboolean sync_out_commit(struct sync_out *out, struct sync_repo *sync_repo, GTree *listing,
+                         char **head, GError **error)
 {
     g_autoptr(GTree) sessions = g_tree_new((GCompareFunc)g_strcmp0);
     GHashTableIter iter;
@@ -402,17 +402,18 @@ gboolean sync_out_commit(struct sync_out *out, struct depot *depot, GTree *listi
     g_hash_table_iter_init(&iter, out->departures);
     while (g_hash_table_iter_next(&iter, NULL, &departure))
         if (!((struct departure *)departure)->held.kind &&
-            !apply(departure, depot, listing, sessions, error))
+            !apply(departure, sync_repo, listing, sessions, error))
             return FALSE;
     if (*head && g_tree_nnodes(sessions) == 0)
         return TRUE;
-    if (!*head && !add_readme(depot, listing, error))
+    if (!*head && !add_readme(sync_repo, listing, error))
         return FALSE;
 
     g_autofree char *message = describe(out->site->machine, sessions);
     g_autofree char *parent = g_steal_pointer(head);
-    *head = depot_commit(
-        depot, &(struct depot_change){listing, {parent}, out->site->machine, message, time_now()},
+    *head = sync_repo_commit(
+        sync_repo,
+        &(struct sync_repo_change){listing, {parent}, out->site->machine, message, time_now()},
         error);
     return *head != NULL;
 }

@@ -13,7 +13,7 @@ struct sync_out;
  * Only changes to files whose state in `listing`, the remote's, has been taken in. `since` is 0, or
  * the id of a version up to which everything has been sent.
  */
-struct sync_out *sync_out_gather(const struct sync_site *site, GPtrArray *shares, GTree *listing,
+struct sync_out *sync_out_gather(const struct sync_state *site, GPtrArray *shares, GTree *listing,
                                  gint64 since, GError **error);
 void sync_out_free(struct sync_out *out);
 
@@ -33,8 +33,8 @@ guint sync_out_screen(struct sync_out *out, GTree *listing);
 gboolean sync_out_leaves_work(const struct sync_out *out);
 
 /* Makes the changes to `listing`, and moves `*head` to a commit of that, if there were any. */
-gboolean sync_out_commit(struct sync_out *out, struct depot *depot, GTree *listing, char **head,
-                         GError **error);
+gboolean sync_out_commit(struct sync_out *out, struct sync_repo *sync_repo, GTree *listing,
+                         char **head, GError **error);
 
 /* In your transaction: stores what is held back and, if `sending`, what is about to be sent. */
 gboolean sync_out_record(const struct sync_out *out, gboolean sending, GError **error);

@@ -1,7 +1,7 @@
 #include "fs/sync/sharing.h"
 
-#include "fs/core/sessions.h"
 #include "fs/core/project_folders.h"
+#include "fs/core/sessions.h"
 
 static gboolean is_served(const struct tree *tree, const char *path)
 {
@@ -25,23 +25,23 @@ gboolean tree_is_being_written(const struct tree_folder *folder, const char *pat
     return host->is_being_written(folder->path, path, host->data);
 }
 
-const struct db_checkout *tree_find_tenant(struct tree_folder *folder, GPtrArray *checkouts)
+const struct db_checkout *tree_find_owner(struct tree_folder *folder, GPtrArray *checkouts)
 {
-    const struct db_checkout *tenant = NULL;
+    const struct db_checkout *owner = NULL;
 
     for (guint i = 0; i < checkouts->len; i++) {
         const struct db_checkout *checkout = checkouts->pdata[i];
 
         if (!tree_is_memory_of(folder, checkout) ||
-            (tenant && g_str_equal(tenant->project, checkout->project)))
+            (owner && g_str_equal(owner->project, checkout->project)))
             continue;
         /* Only a second claimant makes it worth looking at the disk. */
-        if (!tenant || !actor_checkout_exists(folder->tree, tenant))
-            tenant = checkout;
-        else if (actor_checkout_exists(folder->tree, checkout))
+        if (!owner || !sessions_checkout_exists(folder->tree, owner))
+            owner = checkout;
+        else if (sessions_checkout_exists(folder->tree, checkout))
             return NULL;
     }
-    return tenant;
+    return owner;
 }
 
 gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout,
@@ -49,7 +49,7 @@ gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout
 {
     g_autofree char *path = tree_memory_path(tree, checkout);
 
-    if (!path || is_served(tree, path) || !actor_checkout_exists(tree, checkout))
+    if (!path || is_served(tree, path) || !sessions_checkout_exists(tree, checkout))
         return FALSE;
     tree->host.serve_memory(checkout->main_root, done, data, tree->host.data);
     return TRUE;

@@ -11,7 +11,7 @@ GPtrArray *tree_served_folders(struct tree *tree);
 gboolean tree_is_being_written(const struct tree_folder *folder, const char *path);
 
 /* Of `checkouts`, one whose memory the folder is. NULL if none is known, or if several share it. */
-const struct db_checkout *tree_find_tenant(struct tree_folder *folder, GPtrArray *checkouts);
+const struct db_checkout *tree_find_owner(struct tree_folder *folder, GPtrArray *checkouts);
 
 /* Has the memory folder of a checkout made and mounted. FALSE, and no call, if it is or is gone. */
 gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout,

@@ -194,14 +194,14 @@ void db_close(struct db *db)
 static gboolean verify(struct db *db, const char *pragma, GError **error)
 {
     g_auto(Query) query = query_start(db, pragma, "");
-    g_autofree char *verdict = query_step(&query) ? query_text(&query) : NULL;
+    g_autofree char *match = query_step(&query) ? query_text(&query) : NULL;
 
     if (!query_finish(&query, error))
         return FALSE;
-    if (g_strcmp0(verdict, "ok") == 0)
+    if (g_strcmp0(match, "ok") == 0)
         return TRUE;
     db->damaged = TRUE;
-    return failure(error, EUCLEAN, "the store is damaged: %s", verdict ? verdict : "no verdict");
+    return failure(error, EUCLEAN, "the store is damaged: %s", match ? match : "no verdict");
 }
 
 gboolean db_verify(struct db *db, GError **error)

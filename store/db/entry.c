@@ -129,7 +129,7 @@ gboolean db_entry_decide(struct db *db, gint64 folder, guint newest, GError **er
         "  AND role = 1 AND origin IS NULL AND hint IS NULL"
         "  ORDER BY mtime DESC, path DESC LIMIT ?2), 0, 1) WHERE folder = ?1 AND claim = 2";
 
-    G_STATIC_ASSERT(CLAIM_ANYONE == 0 && CLAIM_UNASSIGNED == 1 && CLAIM_UNDECIDED == 2);
+    G_STATIC_ASSERT(ASSIGNED_TO_ANYONE == 0 && ASSIGNED_TO_NOBODY == 1 && ASSIGNED_UNDECIDED == 2);
     db->entry_changes++;
     return query_run(db, error, sql, "in", folder, (int)newest);
 }
@@ -164,7 +164,7 @@ GPtrArray *db_entry_handoffs_from(struct db *db, gint64 folder, const char *chec
                " ifnull((SELECT checkout FROM origin WHERE id = entry.origin), 0) || ',')))"
                " ORDER BY mtime DESC, id DESC LIMIT ?3";
 
-    G_STATIC_ASSERT(ROLE_PENDING == 1 && ROLE_CONSUMED == 2 && CLAIM_ANYONE == 0);
+    G_STATIC_ASSERT(ROLE_PENDING == 1 && ROLE_CONSUMED == 2 && ASSIGNED_TO_ANYONE == 0);
     return collect(query_start(db, sql, "isn", folder, checkouts, (int)limit), error);
 }
 

@@ -14,9 +14,9 @@ enum entry_role {
 
 /* How a handoff without a checkout stands. These numbers are stored. */
 enum entry_claim {
-    CLAIM_ANYONE = 0,     /* from no project */
-    CLAIM_UNASSIGNED = 1, /* adopted; `hint` may name its project */
-    CLAIM_UNDECIDED = 2,  /* being adopted */
+    ASSIGNED_TO_ANYONE = 0, /* from no project */
+    ASSIGNED_TO_NOBODY = 1, /* adopted; `hint` may name its project */
+    ASSIGNED_UNDECIDED = 2, /* being adopted */
 };
 
 struct db_entry {
@@ -85,8 +85,8 @@ GPtrArray *db_entry_handoffs_from(struct db *db, gint64 folder, const char *chec
                                   GError **error);
 
 /*
- * Ends an adoption. The handoffs with an origin get CLAIM_ANYONE, as do the `newest` of the pending
- * ones with no hint either. The rest are unassigned.
+ * Ends an adoption. The handoffs with an origin get ASSIGNED_TO_ANYONE, as do the `newest` of the
+ * pending ones with no hint either. The rest are unassigned.
  */
 gboolean db_entry_decide(struct db *db, gint64 folder, guint newest, GError **error);
 

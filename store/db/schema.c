@@ -89,7 +89,7 @@ static const char first_schema[] =
     "CREATE INDEX plain_dirty ON plain (folder, path) WHERE dirty;";
 
 static const char repository_and_teams[] =
-    /* As work_encode() writes it; NULL if unknown. */
+    /* As uncommitted_encode() writes it; NULL if unknown. */
     "ALTER TABLE origin ADD COLUMN uncommitted TEXT;"
     "CREATE INDEX entry_handoffs ON entry (folder, mtime) WHERE role IN (1, 2);"
     "CREATE INDEX topic_by_type ON topic (type);"
@@ -157,7 +157,7 @@ static const char guards_against_loss[] =
     "  folder INTEGER NOT NULL, path TEXT NOT NULL, base INTEGER, confirmed INTEGER,"
     "  PRIMARY KEY (folder, path)) WITHOUT ROWID;"
 
-    /* Another key of the same project, as in struct place; or NULL. */
+    /* Another key of the same project, as in struct checkout; or NULL. */
     "ALTER TABLE checkout ADD COLUMN alias TEXT;"
 
     /* What a program of a session was served of a path, and the newest version at that time. */

@@ -36,7 +36,7 @@ static gpointer read_checkout(Query *query)
     checkout->name = query_text(query);
     checkout->root = query_text(query);
     checkout->main_root = query_text(query);
-    checkout->birthmark = query_text(query);
+    checkout->reflog_hash = query_text(query);
     checkout->former_root = query_text(query);
     checkout->alias = query_text(query);
     return checkout;
@@ -61,7 +61,7 @@ void db_checkout_free(struct db_checkout *checkout)
     g_free(checkout->name);
     g_free(checkout->root);
     g_free(checkout->main_root);
-    g_free(checkout->birthmark);
+    g_free(checkout->reflog_hash);
     g_free(checkout->former_root);
     g_free(checkout->alias);
     g_free(checkout);
@@ -191,7 +191,7 @@ gboolean db_checkout_save(struct db *db, struct db_checkout *checkout, GError **
                        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                        "rsnsssssss", checkout->id, checkout->key, checkout->is_git,
                        checkout->project, checkout->name, checkout->root, checkout->main_root,
-                       checkout->birthmark, checkout->former_root, checkout->alias);
+                       checkout->reflog_hash, checkout->former_root, checkout->alias);
 }
 
 gint64 db_origin_ensure_with(struct db *db, gint64 session, gint64 checkout, const char *branch,

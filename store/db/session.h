@@ -18,7 +18,7 @@ struct db_checkout {
     char *key;
     gboolean is_git;
     char *project, *name, *root, *main_root;
-    char *birthmark;   /* or NULL */
+    char *reflog_hash; /* or NULL */
     char *former_root; /* the main root before a move, or NULL */
     char *alias;       /* another key of the project, or NULL */
 };

@@ -78,31 +78,33 @@ static char *key_of_remote(const char *remote)
                                                           : g_ascii_strdown(remote, -1);
 }
 
-static void name_project(struct place *place, const struct remote_url *remote,
-                         struct witness *witness)
+static void name_project(struct checkout *checkout, const struct remote_url *remote,
+                         struct file_stamps *file_stamps)
 {
-    g_auto(Spellings) spellings = remote->url ? spellings_find(remote, witness) : (Spellings){0};
+    g_auto(Spellings) spellings =
+        remote->url ? spellings_find(remote, file_stamps) : (Spellings){0};
     const char *common = spellings.common;
 
     if (!common || !*common) {
-        place->project = folder_key(remote->common_dir);
-        place->name = g_strdup(path_name(place->main_root));
+        checkout->project = folder_key(remote->common_dir);
+        checkout->name = g_strdup(path_name(checkout->main_root));
         return;
     }
-    place->project = key_of_remote(common);
-    place->name = g_strdup(path_name(*path_name(common) ? common : place->main_root));
+    checkout->project = key_of_remote(common);
+    checkout->name = g_strdup(path_name(*path_name(common) ? common : checkout->main_root));
     if (spellings.other && *spellings.other && g_ascii_strcasecmp(spellings.other, common) != 0)
-        place->alias = key_of_remote(spellings.other);
+        checkout->alias = key_of_remote(spellings.other);
 }
 
 static gboolean is_default_branch(struct repository *repository, const struct gitdirs *dirs,
-                                  const char *remote, const char *branch, struct witness *witness)
+                                  const char *remote, const char *branch,
+                                  struct file_stamps *file_stamps)
 {
     if (remote) {
         g_autofree char *prefix = g_strdup_printf("refs/remotes/%s/", remote);
         g_autofree char *head = g_strconcat(prefix, "HEAD", NULL);
 
-        witness_note(witness, dirs->common, head);
+        file_stamps_note(file_stamps, dirs->common, head);
 
         g_autofree char *chosen = repository_symbolic_target(repository, head, prefix);
         if (chosen)
@@ -113,7 +115,7 @@ static gboolean is_default_branch(struct repository *repository, const struct gi
 
 /* The branch that HEAD is on, or NULL. Notes each reference on the way to its commit. */
 static char *follow_head(struct repository *repository, const struct gitdirs *dirs,
-                         struct witness *witness)
+                         struct file_stamps *file_stamps)
 {
     g_autofree char *name = repository_symbolic_target(repository, "HEAD", "");
     char *branch = name && g_str_has_prefix(name, "refs/heads/")
@@ -121,7 +123,7 @@ static char *follow_head(struct repository *repository, const struct gitdirs *di
                        : NULL;
 
     for (int depth = 0; name && depth < MAX_SYMBOLIC_DEPTH; depth++) {
-        witness_note(witness, dirs->common, name);
+        file_stamps_note(file_stamps, dirs->common, name);
         text_replace(&name, repository_symbolic_target(repository, name, ""));
     }
     return branch;
@@ -129,10 +131,10 @@ static char *follow_head(struct repository *repository, const struct gitdirs *di
 
 /* In a reftable, only git can read it. */
 static char *first_log_entry(struct repository *repository, gboolean is_reftable,
-                             struct witness *witness)
+                             struct file_stamps *file_stamps)
 {
     if (!is_reftable)
-        return gitdirs_first_line(repository->git_dir, "logs/HEAD", witness);
+        return gitdirs_first_line(repository->git_dir, "logs/HEAD", file_stamps);
 
     struct program_call call = {.words = WORDS("log", "-g", "--no-show-signature", "--date=raw",
                                                "--format=%H %gD %gs", "HEAD", "--")};
@@ -140,26 +142,28 @@ static char *first_log_entry(struct repository *repository, gboolean is_reftable
     return entries && entries->len > 0 ? g_ptr_array_steal_index(entries, entries->len - 1) : NULL;
 }
 
-static void read_head(struct place *place, struct repository *repository,
+static void read_head(struct checkout *checkout, struct repository *repository,
                       const struct gitdirs *dirs, git_config *config, const char *remote,
-                      struct witness *witness)
+                      struct file_stamps *file_stamps)
 {
     g_autofree char *storage = repository_setting(config, "extensions.refstorage");
     gboolean is_reftable = g_strcmp0(storage, "reftable") == 0;
 
-    witness_note(witness, dirs->common, is_reftable ? "reftable/tables.list" : "packed-refs");
+    file_stamps_note(file_stamps, dirs->common,
+                     is_reftable ? "reftable/tables.list" : "packed-refs");
     if (is_reftable)
-        witness_note(witness, dirs->own, "reftable/tables.list");
-    place->branch = follow_head(repository, dirs, witness);
-    place->commit = repository_resolve(repository, "HEAD");
-    place->on_default_branch =
-        place->branch && is_default_branch(repository, dirs, remote, place->branch, witness);
+        file_stamps_note(file_stamps, dirs->own, "reftable/tables.list");
+    checkout->branch = follow_head(repository, dirs, file_stamps);
+    checkout->commit = repository_resolve(repository, "HEAD");
+    checkout->on_default_branch =
+        checkout->branch &&
+        is_default_branch(repository, dirs, remote, checkout->branch, file_stamps);
 
-    g_autofree char *first_entry = first_log_entry(repository, is_reftable, witness);
+    g_autofree char *first_entry = first_log_entry(repository, is_reftable, file_stamps);
     if (first_entry)
-        place->birthmark = g_compute_checksum_for_string(G_CHECKSUM_SHA256, first_entry, -1);
+        checkout->reflog_hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, first_entry, -1);
     if (repository->unsure)
-        witness_doubt(witness);
+        file_stamps_doubt(file_stamps);
 }
 
 static int is_include(const git_config_entry *entry, void *data G_GNUC_UNUSED)
@@ -167,89 +171,91 @@ static int is_include(const git_config_entry *entry, void *data G_GNUC_UNUSED)
     return g_str_has_prefix(entry->name, "include");
 }
 
-static struct place *place_of_repository(const struct gitdirs *dirs, const char *home,
-                                         struct witness *witness)
+static struct checkout *place_of_repository(const struct gitdirs *dirs, const char *home,
+                                            struct file_stamps *file_stamps)
 {
-    witness_note(witness, dirs->common, "config");
+    file_stamps_note(file_stamps, dirs->common, "config");
 
     g_autoptr(git_config) config = repository_config_in(dirs->common);
     g_autoptr(Repository) repository =
         repository_open_references(dirs, config, g_get_monotonic_time() + PATIENCE);
     g_autofree char *remote = NULL;
     g_autofree char *url = config_remote(config, &remote);
-    struct place *place = g_new0(struct place, 1);
+    struct checkout *checkout = g_new0(struct checkout, 1);
 
     if (!config || git_config_foreach(config, is_include, NULL) != 0)
-        witness_doubt(witness);
-    place->is_git = TRUE;
-    place->root = g_strdup(dirs->root);
-    place->main_root = find_main_root(dirs, config);
-    place->checkout = folder_key(dirs->own);
-    name_project(place, &(struct remote_url){url, place->main_root, home, repository, dirs->common},
-                 witness);
-    read_head(place, repository, dirs, config, remote, witness);
-    return place;
+        file_stamps_doubt(file_stamps);
+    checkout->is_git = TRUE;
+    checkout->root = g_strdup(dirs->root);
+    checkout->main_root = find_main_root(dirs, config);
+    checkout->key = folder_key(dirs->own);
+    name_project(checkout,
+                 &(struct remote_url){url, checkout->main_root, home, repository, dirs->common},
+                 file_stamps);
+    read_head(checkout, repository, dirs, config, remote, file_stamps);
+    return checkout;
 }
 
-struct place *place_find_witnessed(const char *folder, const char *home, struct witness *witness)
+struct checkout *checkout_find_witnessed(const char *folder, const char *home,
+                                         struct file_stamps *file_stamps)
 {
-    witness_note(witness, folder, NULL);
+    file_stamps_note(file_stamps, folder, NULL);
     if (g_str_equal(folder, home) || g_str_equal(folder, "/") ||
         !g_file_test(folder, G_FILE_TEST_IS_DIR))
         return NULL;
 
-    g_autoptr(Gitdirs) dirs = gitdirs_find(folder, home, witness);
-    return dirs ? place_of_repository(dirs, home, witness) : place_of_path(folder);
+    g_autoptr(Gitdirs) dirs = gitdirs_find(folder, home, file_stamps);
+    return dirs ? place_of_repository(dirs, home, file_stamps) : checkout_of_path(folder);
 }
 
-struct place *place_find(const char *folder, const char *home)
+struct checkout *checkout_find(const char *folder, const char *home)
 {
-    return place_find_witnessed(folder, home, NULL);
+    return checkout_find_witnessed(folder, home, NULL);
 }
 
-struct place *place_of_path(const char *folder)
+struct checkout *checkout_of_path(const char *folder)
 {
-    struct place *place = g_new0(struct place, 1);
+    struct checkout *checkout = g_new0(struct checkout, 1);
 
-    place->project = g_strdup(folder);
-    place->name = g_strdup(path_name(folder));
-    place->checkout = g_strdup(folder);
-    place->root = g_strdup(folder);
-    place->main_root = g_strdup(folder);
-    return place;
+    checkout->project = g_strdup(folder);
+    checkout->name = g_strdup(path_name(folder));
+    checkout->key = g_strdup(folder);
+    checkout->root = g_strdup(folder);
+    checkout->main_root = g_strdup(folder);
+    return checkout;
 }
 
-struct place *place_copy(const struct place *place)
+struct checkout *checkout_copy(const struct checkout *checkout)
 {
-    if (!place)
+    if (!checkout)
         return NULL;
 
-    struct place *copy = g_memdup2(place, sizeof *place);
-    char **strings[] = {&copy->project,   &copy->alias,     &copy->name,
-                        &copy->checkout,  &copy->birthmark, &copy->root,
-                        &copy->main_root, &copy->branch,    &copy->commit};
+    struct checkout *copy = g_memdup2(checkout, sizeof *checkout);
+    char **strings[] = {&copy->project,   &copy->alias,       &copy->name,
+                        &copy->key,       &copy->reflog_hash, &copy->root,
+                        &copy->main_root, &copy->branch,      &copy->commit};
     for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
         *strings[i] = g_strdup(*strings[i]);
     return copy;
 }
 
-void place_free(struct place *place)
+void checkout_free(struct checkout *checkout)
 {
-    if (!place)
+    if (!checkout)
         return;
-    g_free(place->project);
-    g_free(place->alias);
-    g_free(place->name);
-    g_free(place->checkout);
-    g_free(place->birthmark);
-    g_free(place->root);
-    g_free(place->main_root);
-    g_free(place->branch);
-    g_free(place->commit);
-    g_free(place);
+    g_free(checkout->project);
+    g_free(checkout->alias);
+    g_free(checkout->name);
+    g_free(checkout->key);
+    g_free(checkout->reflog_hash);
+    g_free(checkout->root);
+    g_free(checkout->main_root);
+    g_free(checkout->branch);
+    g_free(checkout->commit);
+    g_free(checkout);
 }
 
-gboolean place_is_tracked(const char *folder)
+gboolean checkout_is_tracked(const char *folder)
 {
     g_autoptr(Gitdirs) dirs = gitdirs_find(folder, "/", NULL);
     g_autoptr(Repository) repository =
@@ -266,7 +272,7 @@ gboolean place_is_tracked(const char *folder)
     return FALSE;
 }
 
-gboolean place_is_remote_key(const char *project)
+gboolean checkout_is_remote_key(const char *project)
 {
     return *project != '/' && !g_str_has_prefix(project, "git:");
 }

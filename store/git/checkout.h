@@ -3,19 +3,19 @@
 
 #include "store/git/file_stamps.h"
 
-struct place {
+struct checkout {
     gboolean is_git;
-    char *project;  /* a key: the remote in one spelling and without credentials, else the
-                       identity of the main git folder, else (outside git) the path */
-    char *alias;    /* the remote's other key, if insteadOf or ssh's settings rewrite it; or NULL */
-    char *name;     /* for people: the remote's last part, else the main root's */
-    char *checkout; /* a key that outlasts a move and a reboot: the inode and birth time of
-                       this worktree's git folder; outside git, the path */
-    char *birthmark; /* a hash of the reflog's first line, which outlasts a copy too; or NULL */
-    char *root;      /* this worktree's real path; outside git, the folder itself */
-    char *main_root; /* the main worktree's; equal to `root` unless this is a linked one */
-    char *branch;    /* NULL if detached or unknown */
-    char *commit;    /* in full; NULL if unborn or unknown */
+    char *project; /* a key: the remote in one spelling and without credentials, else the
+                      identity of the main git folder, else (outside git) the path */
+    char *alias;   /* the remote's other key, if insteadOf or ssh's settings rewrite it; or NULL */
+    char *name;    /* for people: the remote's last part, else the main root's */
+    char *key;     /* a key that outlasts a move and a reboot: the inode and birth time of
+                           this worktree's git folder; outside git, the path */
+    char *reflog_hash; /* a hash of the reflog's first line, which outlasts a copy too; or NULL */
+    char *root;        /* this worktree's real path; outside git, the folder itself */
+    char *main_root;   /* the main worktree's; equal to `root` unless this is a linked one */
+    char *branch;      /* NULL if detached or unknown */
+    char *commit;      /* in full; NULL if unborn or unknown */
     gboolean on_default_branch; /* the remote's HEAD, else main or master */
 };
 
@@ -23,21 +23,22 @@ struct place {
  * NULL if `folder`, a real path, is no project: `home`, "/", or gone. A repository at `home` or
  * above it does not count for the folders below `home`.
  */
-struct place *place_find(const char *folder, const char *home);
-struct place *place_find_witnessed(const char *folder, const char *home, struct witness *witness);
+struct checkout *checkout_find(const char *folder, const char *home);
+struct checkout *checkout_find_witnessed(const char *folder, const char *home,
+                                         struct file_stamps *file_stamps);
 
 /* The place of a folder outside git, or of one that could not be examined. Reads nothing. */
-struct place *place_of_path(const char *folder);
+struct checkout *checkout_of_path(const char *folder);
 
 /* Whether a project's key is a remote's, and so the same on other machines. */
-gboolean place_is_remote_key(const char *project);
+gboolean checkout_is_remote_key(const char *project);
 
 /* Both take NULL. */
-struct place *place_copy(const struct place *place);
-void place_free(struct place *place);
+struct checkout *checkout_copy(const struct checkout *checkout);
+void checkout_free(struct checkout *checkout);
 
 /* Whether the index of the repository around `folder` holds a file below `folder`. */
-gboolean place_is_tracked(const char *folder);
+gboolean checkout_is_tracked(const char *folder);
 
-typedef struct place Place;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Place, place_free)
+typedef struct checkout Checkout;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checkout, checkout_free)

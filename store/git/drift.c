@@ -5,7 +5,8 @@
 #include "store/git/merged.h"
 #include "store/git/trees.h"
 
-struct drift *drift_new(const char *branch, const char *commit, struct work *work, GPtrArray *names)
+struct drift *drift_new(const char *branch, const char *commit, struct uncommitted *work,
+                        GPtrArray *names)
 {
     struct drift drift = {.branch = g_strdup(branch),
                           .commit = g_strdup(commit),
@@ -21,7 +22,7 @@ void drift_free(struct drift *drift)
 {
     g_free(drift->branch);
     g_free(drift->commit);
-    work_free(drift->work);
+    uncommitted_free(drift->work);
     g_ptr_array_unref(drift->names);
     g_free(drift->merged_into);
     g_ptr_array_unref(drift->changed);
@@ -32,17 +33,17 @@ void drift_free(struct drift *drift)
 /*
  * A file also differs after a reset or on another branch, so other bytes count only in new commits.
  */
-static gboolean has_landed(struct repository *repository, const struct work *work, const char *head,
-                           gboolean has_grown)
+static gboolean has_landed(struct repository *repository, const struct uncommitted *work,
+                           const char *head, gboolean has_grown)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
 
     for (guint i = 0; work && i < work->files->len; i++)
-        g_ptr_array_add(paths, work_at(work, i)->path);
+        g_ptr_array_add(paths, uncommitted_at(work, i)->path);
 
     g_autoptr(GHashTable) blobs = trees_blobs(repository, head, paths);
     for (guint i = 0; work && blobs && i < paths->len; i++) {
-        const struct work_file *file = work_at(work, i);
+        const struct uncommitted_file *file = uncommitted_at(work, i);
         const char *blob = blob_at(blobs, file->path);
         gboolean is_as_left = g_str_equal(blob, file->blob);
         gboolean is_new = !g_str_equal(blob, file->base);
@@ -53,8 +54,8 @@ static gboolean has_landed(struct repository *repository, const struct work *wor
     return FALSE;
 }
 
-static void find(const struct work_scope *scope, struct repository *repository, const char *head,
-                 struct drift *drift)
+static void find(const struct uncommitted_scope *scope, struct repository *repository,
+                 const char *head, struct drift *drift)
 {
     repository->unsure = FALSE;
     if (!g_str_equal(drift->commit, head) && !repository_has_commit(repository, drift->commit)) {
@@ -79,7 +80,7 @@ static void find(const struct work_scope *scope, struct repository *repository, 
         drift->state = DRIFT_KNOWN;
 }
 
-void drift_find_all(const struct work_scope *scope, GPtrArray *questions)
+void drift_find_all(const struct uncommitted_scope *scope, GPtrArray *questions)
 {
     g_autoptr(GPtrArray) open = g_ptr_array_new();
 

@@ -11,12 +11,12 @@ enum drift_state {
 
 struct drift {
     /* The question. */
-    gint64 key;            /* the asker's */
-    char *branch, *commit; /* "" if unknown */
-    struct work *work;     /* what was uncommitted then, or NULL */
-    gint64 written;        /* when, if that was in this worktree; else 0 */
-    gboolean unmoved;      /* the asker knows that HEAD is `commit` on `branch`, the default one */
-    GPtrArray *names;      /* words that may be files: paths from the root, or their ends */
+    gint64 key;               /* the asker's */
+    char *branch, *commit;    /* "" if unknown */
+    struct uncommitted *work; /* what was uncommitted then, or NULL */
+    gint64 written;           /* when, if that was in this worktree; else 0 */
+    gboolean unmoved; /* the asker knows that HEAD is `commit` on `branch`, the default one */
+    GPtrArray *names; /* words that may be files: paths from the root, or their ends */
 
     /* The answer. */
     enum drift_state state;
@@ -27,9 +27,9 @@ struct drift {
 };
 
 /* Takes `work` and `names`. */
-struct drift *drift_new(const char *branch, const char *commit, struct work *work,
+struct drift *drift_new(const char *branch, const char *commit, struct uncommitted *work,
                         GPtrArray *names);
 void drift_free(struct drift *drift);
 
 /* Answers each struct drift in `questions`. */
-void drift_find_all(const struct work_scope *scope, GPtrArray *questions);
+void drift_find_all(const struct uncommitted_scope *scope, GPtrArray *questions);

@@ -12,7 +12,7 @@
 #define MAX_CANDIDATES 400
 
 struct search {
-    const struct work_scope *scope;
+    const struct uncommitted_scope *scope;
     struct repository *repository;
     struct drift *drift;
     GHashTable *ends;  /* the names that are no path from the root */
@@ -20,7 +20,7 @@ struct search {
 };
 
 /* Besides saving a read, this holds where bytes cannot be compared, as with Git LFS. */
-static gboolean is_untouched(const struct work_scope *scope, const struct drift *drift,
+static gboolean is_untouched(const struct uncommitted_scope *scope, const struct drift *drift,
                              const char *path)
 {
     g_autofree char *file = g_build_filename(scope->root, path, NULL);
@@ -47,7 +47,7 @@ static void add_if_named(struct search *s, const char *path)
 
 static const char *blob_then(const struct drift *drift, GHashTable *committed, const char *path)
 {
-    const struct work_file *file = work_file(drift->work, path);
+    const struct uncommitted_file *file = uncommitted_file(drift->work, path);
 
     return file ? file->blob : blob_at(committed, path);
 }
@@ -83,12 +83,12 @@ static gboolean search_among(struct search *s, GPtrArray *paths)
 static gboolean search_ends(struct search *s, const char *head)
 {
     for (guint i = 0; s->drift->work && i < s->drift->work->files->len; i++)
-        add_if_named(s, work_at(s->drift->work, i)->path);
+        add_if_named(s, uncommitted_at(s->drift->work, i)->path);
     return search_among(s, trees_differences(s->repository, s->drift->commit, head)) &&
            search_among(s, worktree_tracked(s->repository));
 }
 
-gboolean drift_files_are_untouched(const struct work_scope *scope, const struct drift *drift)
+gboolean drift_files_are_untouched(const struct uncommitted_scope *scope, const struct drift *drift)
 {
     for (guint i = 0; i < drift->names->len; i++) {
         const char *name = drift->names->pdata[i];
@@ -114,7 +114,7 @@ static gboolean judge(struct repository *repository, struct drift *drift, const 
     return now != NULL;
 }
 
-gboolean drift_find_files(const struct work_scope *scope, struct repository *repository,
+gboolean drift_find_files(const struct uncommitted_scope *scope, struct repository *repository,
                           const char *head, struct drift *drift)
 {
     g_autoptr(GHashTable) ends = g_hash_table_new(g_str_hash, g_str_equal);

@@ -5,8 +5,9 @@
 #include "store/git/repository.h"
 
 /* Fills in `changed` and `gone`, in the order of their paths. FALSE if that is unknown. */
-gboolean drift_find_files(const struct work_scope *scope, struct repository *repository,
+gboolean drift_find_files(const struct uncommitted_scope *scope, struct repository *repository,
                           const char *head, struct drift *drift);
 
 /* Whether the disk alone shows that: each name is an older file at the root, or can be no path. */
-gboolean drift_files_are_untouched(const struct work_scope *scope, const struct drift *drift);
+gboolean drift_files_are_untouched(const struct uncommitted_scope *scope,
+                                   const struct drift *drift);

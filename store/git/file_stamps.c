@@ -14,7 +14,7 @@ struct noted {
     struct stamp stamp;
 };
 
-struct witness {
+struct file_stamps {
     GArray *files; /* struct noted */
     gboolean doubted;
 };
@@ -35,25 +35,25 @@ static void noted_clear(gpointer noted)
     g_free(((struct noted *)noted)->path);
 }
 
-struct witness *witness_new(void)
+struct file_stamps *file_stamps_new(void)
 {
-    struct witness *witness = g_new0(struct witness, 1);
+    struct file_stamps *file_stamps = g_new0(struct file_stamps, 1);
 
-    witness->files = g_array_new(FALSE, FALSE, sizeof(struct noted));
-    g_array_set_clear_func(witness->files, noted_clear);
-    return witness;
+    file_stamps->files = g_array_new(FALSE, FALSE, sizeof(struct noted));
+    g_array_set_clear_func(file_stamps->files, noted_clear);
+    return file_stamps;
 }
 
-void witness_free(struct witness *witness)
+void file_stamps_free(struct file_stamps *file_stamps)
 {
-    if (witness)
-        g_array_unref(witness->files);
-    g_free(witness);
+    if (file_stamps)
+        g_array_unref(file_stamps->files);
+    g_free(file_stamps);
 }
 
-void witness_note(struct witness *witness, const char *folder, const char *name)
+void file_stamps_note(struct file_stamps *file_stamps, const char *folder, const char *name)
 {
-    if (!witness)
+    if (!file_stamps)
         return;
 
     gint64 now = time_now();
@@ -61,22 +61,22 @@ void witness_note(struct witness *witness, const char *folder, const char *name)
     struct noted noted = {path, stamp_of(path)};
 
     if (!time_stamp_precedes(noted.stamp.ctime, now))
-        witness_doubt(witness);
-    g_array_append_val(witness->files, noted);
+        file_stamps_doubt(file_stamps);
+    g_array_append_val(file_stamps->files, noted);
 }
 
-void witness_doubt(struct witness *witness)
+void file_stamps_doubt(struct file_stamps *file_stamps)
 {
-    if (witness)
-        witness->doubted = TRUE;
+    if (file_stamps)
+        file_stamps->doubted = TRUE;
 }
 
-gboolean witness_holds(const struct witness *witness)
+gboolean file_stamps_holds(const struct file_stamps *file_stamps)
 {
-    if (!witness || witness->doubted)
+    if (!file_stamps || file_stamps->doubted)
         return FALSE;
-    for (guint i = 0; i < witness->files->len; i++) {
-        const struct noted *noted = &g_array_index(witness->files, struct noted, i);
+    for (guint i = 0; i < file_stamps->files->len; i++) {
+        const struct noted *noted = &g_array_index(file_stamps->files, struct noted, i);
         struct stamp now = stamp_of(noted->path);
 
         if (memcmp(&now, &noted->stamp, sizeof now) != 0)

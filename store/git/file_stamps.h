@@ -6,16 +6,16 @@
 
 #include <glib.h>
 
-struct witness;
+struct file_stamps;
 
-struct witness *witness_new(void);
-void witness_free(struct witness *witness);
+struct file_stamps *file_stamps_new(void);
+void file_stamps_free(struct file_stamps *file_stamps);
 
 /* A file's absence counts too. Of a folder, only that it is the same one. */
-void witness_note(struct witness *witness, const char *folder, const char *name);
+void file_stamps_note(struct file_stamps *file_stamps, const char *folder, const char *name);
 
 /* The answer also rests on files that were not noted. */
-void witness_doubt(struct witness *witness);
+void file_stamps_doubt(struct file_stamps *file_stamps);
 
 /* FALSE too if a file was so new that it could have changed again with the same time. */
-gboolean witness_holds(const struct witness *witness);
+gboolean file_stamps_holds(const struct file_stamps *file_stamps);

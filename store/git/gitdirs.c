@@ -11,12 +11,12 @@ void gitdirs_free(struct gitdirs *dirs)
     g_free(dirs);
 }
 
-char *gitdirs_first_line(const char *folder, const char *name, struct witness *witness)
+char *gitdirs_first_line(const char *folder, const char *name, struct file_stamps *file_stamps)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     char line[PATH_MAX];
 
-    witness_note(witness, folder, name);
+    file_stamps_note(file_stamps, folder, name);
 
     FILE *file = fopen(path, "re");
     char *result =
@@ -24,7 +24,7 @@ char *gitdirs_first_line(const char *folder, const char *name, struct witness *w
     /* Any other failure may pass, with no change to the file. */
     if (!result && (!file || ferror(file)) && errno != ENOENT && errno != ENOTDIR &&
         errno != EISDIR)
-        witness_doubt(witness);
+        file_stamps_doubt(file_stamps);
     if (file)
         fclose(file);
     return result;
@@ -37,33 +37,34 @@ char *gitdirs_follow(const char *base, const char *path)
     return realpath(full, NULL);
 }
 
-struct gitdirs *gitdirs_at(const char *root, struct witness *witness)
+struct gitdirs *gitdirs_at(const char *root, struct file_stamps *file_stamps)
 {
-    g_autofree char *link = gitdirs_first_line(root, ".git", witness);
+    g_autofree char *link = gitdirs_first_line(root, ".git", file_stamps);
     gboolean linked = link && g_str_has_prefix(link, "gitdir: ");
     g_autofree char *own = gitdirs_follow(root, linked ? link + strlen("gitdir: ") : ".git");
-    g_autofree char *head = own ? gitdirs_first_line(own, "HEAD", witness) : NULL;
+    g_autofree char *head = own ? gitdirs_first_line(own, "HEAD", file_stamps) : NULL;
 
     if (linked && !own)
-        witness_doubt(witness);
+        file_stamps_doubt(file_stamps);
     if (!head)
         return NULL;
 
-    g_autofree char *pointer = gitdirs_first_line(own, "commondir", witness);
+    g_autofree char *pointer = gitdirs_first_line(own, "commondir", file_stamps);
     char *common = pointer ? gitdirs_follow(own, pointer) : NULL;
     struct gitdirs dirs = {g_strdup(root), g_strdup(own), common ? common : g_strdup(own)};
 
     if (pointer && !common)
-        witness_doubt(witness);
+        file_stamps_doubt(file_stamps);
     return g_memdup2(&dirs, sizeof dirs);
 }
 
-struct gitdirs *gitdirs_find(const char *folder, const char *ceiling, struct witness *witness)
+struct gitdirs *gitdirs_find(const char *folder, const char *ceiling,
+                             struct file_stamps *file_stamps)
 {
     g_autofree char *root = g_strdup(folder);
 
     while (*root == '/' && !g_str_equal(root, ceiling)) {
-        struct gitdirs *dirs = gitdirs_at(root, witness);
+        struct gitdirs *dirs = gitdirs_at(root, file_stamps);
 
         if (dirs)
             return dirs;

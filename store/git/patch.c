@@ -14,7 +14,7 @@
 struct making {
     struct repository *repository;
     const char *head; /* NULL before the first commit */
-    const struct work_secrets *secrets;
+    const struct uncommitted_secrets *secrets;
     char *index;
     GString *patch, *notes;
     guint left_out;
@@ -210,7 +210,7 @@ static gboolean add_all(struct making *m, const GPtrArray *chosen)
 }
 
 GBytes *patch_make(struct repository *repository, const char *head, const GPtrArray *changes,
-                   const struct work_secrets *secrets)
+                   const struct uncommitted_secrets *secrets)
 {
     g_autoptr(GString) patch = g_string_new(NULL);
     g_autoptr(GString) notes = g_string_new(NULL);

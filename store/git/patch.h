@@ -9,4 +9,4 @@
  * out. NULL if git cannot be asked at all.
  */
 GBytes *patch_make(struct repository *repository, const char *head, const GPtrArray *changes,
-                   const struct work_secrets *secrets);
+                   const struct uncommitted_secrets *secrets);

@@ -6,9 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "store/git/sync_repo.h"
 #include "store/git/gitdirs.h"
 #include "store/git/spellings.h"
+#include "store/git/sync_repo.h"
 #include "store/git/twin.h"
 
 #define POLL_MILLISECONDS 20
@@ -109,7 +109,7 @@ static gboolean run_git(const struct remote *remote, const char *const *words, i
     int errors, status = -1;
     GPid child;
 
-    g_strv_builder_add_many(builder, "git", "--git-dir", remote->depot, NULL);
+    g_strv_builder_add_many(builder, "git", "--git-dir", remote->sync_repo, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++)
         g_strv_builder_add_many(builder, "-c", settings[i], NULL);
     g_strv_builder_addv(builder, (const char **)words);
@@ -134,7 +134,7 @@ static gboolean run_git(const struct remote *remote, const char *const *words, i
 
 gboolean remote_fetch(const struct remote *remote, GError **error)
 {
-    static const char branches[] = "+" DEPOT_THEIR_BRANCHES "*:" DEPOT_OUR_BRANCHES "*";
+    static const char branches[] = "+" SYNC_REPO_THEIR_BRANCHES "*:" SYNC_REPO_OUR_BRANCHES "*";
 
     return twin_fetch(remote, run_git,
                       (const char *[]){"fetch", "--quiet", "--prune", "--no-tags",
@@ -146,8 +146,8 @@ gboolean remote_fetch(const struct remote *remote, GError **error)
 /* The last commits of the branches that are no machine's. */
 static gboolean fetch_others(const struct remote *remote, GError **error)
 {
-    static const char all[] = "+refs/heads/*:" DEPOT_OUR_BRANCHES "*";
-    static const char but_machines[] = "^" DEPOT_THEIR_BRANCHES "*";
+    static const char all[] = "+refs/heads/*:" SYNC_REPO_OUR_BRANCHES "*";
+    static const char but_machines[] = "^" SYNC_REPO_THEIR_BRANCHES "*";
     g_autoptr(GError) cause = NULL;
 
     if (twin_fetch(remote, run_git,
@@ -166,7 +166,7 @@ static gboolean fetch_others(const struct remote *remote, GError **error)
 gboolean remote_push(const struct remote *remote, const char *commit, const char *branch,
                      GError **error)
 {
-    g_autofree char *target = g_strconcat(DEPOT_THEIR_BRANCHES, branch, NULL);
+    g_autofree char *target = g_strconcat(SYNC_REPO_THEIR_BRANCHES, branch, NULL);
 
     return twin_push(remote, run_git, commit, target, error);
 }
@@ -224,7 +224,7 @@ gboolean remote_is_of(const struct remote *remote, const char *root)
 {
     g_autoptr(Gitdirs) dirs = gitdirs_at(root, NULL);
     g_autoptr(git_config) config = dirs ? repository_config_in(dirs->common) : NULL;
-    g_auto(Spellings) wanted = spell(remote->url, "/", remote->depot);
+    g_auto(Spellings) wanted = spell(remote->url, "/", remote->sync_repo);
     struct search search = {&wanted, dirs};
 
     return (dirs && leads_there(&search, dirs->common)) ||
@@ -233,7 +233,7 @@ gboolean remote_is_of(const struct remote *remote, const char *root)
 
 gboolean remote_has_key(const struct remote *remote, const char *project)
 {
-    g_auto(Spellings) spellings = spell(remote->url, "/", remote->depot);
+    g_auto(Spellings) spellings = spell(remote->url, "/", remote->sync_repo);
 
     return is_spelt(&spellings, project);
 }
@@ -252,13 +252,13 @@ static const char *find_code_in(GTree *listing)
     return NULL;
 }
 
-static gboolean search_tips(struct depot *depot, char **file, GError **error)
+static gboolean search_tips(struct sync_repo *sync_repo, char **file, GError **error)
 {
-    g_autoptr(GPtrArray) tips = depot_tips(depot, error);
+    g_autoptr(GPtrArray) tips = sync_repo_tips(sync_repo, error);
 
     for (guint i = 0; tips && !*file && i < tips->len; i++) {
-        const struct depot_tip *tip = tips->pdata[i];
-        g_autoptr(GTree) listing = depot_list(depot, tip->commit, error);
+        const struct sync_repo_tip *tip = tips->pdata[i];
+        g_autoptr(GTree) listing = sync_repo_list(sync_repo, tip->commit, error);
 
         if (!listing)
             return FALSE;
@@ -271,16 +271,17 @@ static gboolean search_tips(struct depot *depot, char **file, GError **error)
 
 gboolean remote_find_code(const struct remote *remote, char **file, GError **error)
 {
-    g_autofree char *path = g_build_filename(remote->depot, "other-branches.git", NULL);
+    g_autofree char *path = g_build_filename(remote->sync_repo, "other-branches.git", NULL);
     struct remote scratch = {path, remote->url, remote->seconds, remote->cancelled};
-    struct depot *depot = depot_delete(path, error) ? depot_open(path, error) : NULL;
+    struct sync_repo *sync_repo =
+        sync_repo_delete(path, error) ? sync_repo_open(path, error) : NULL;
 
     *file = NULL;
-    if (!depot)
+    if (!sync_repo)
         return FALSE;
 
-    gboolean ok = fetch_others(&scratch, error) && search_tips(depot, file, error);
-    depot_close(depot);
-    depot_delete(path, NULL);
+    gboolean ok = fetch_others(&scratch, error) && search_tips(sync_repo, file, error);
+    sync_repo_close(sync_repo);
+    sync_repo_delete(path, NULL);
     return ok;
 }

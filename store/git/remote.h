@@ -7,7 +7,7 @@
 #include "store/base/error.h"
 
 struct remote {
-    const char *depot, *url;
+    const char *sync_repo, *url;
     guint seconds;
     const gint *cancelled; /* read atomically */
 };

@@ -5,7 +5,7 @@
 #include "store/git/url.h"
 
 /* The system's, the user's and the repository's. One that is missing or damaged says nothing. */
-static git_config *all_settings(const struct remote_url *remote, struct witness *witness)
+static git_config *all_settings(const struct remote_url *remote, struct file_stamps *file_stamps)
 {
     const char *xdg = g_getenv("XDG_CONFIG_HOME");
     const struct {
@@ -25,16 +25,16 @@ static git_config *all_settings(const struct remote_url *remote, struct witness 
     for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autofree char *path = g_build_filename(files[i].folder, files[i].name, NULL);
 
-        witness_note(witness, path, NULL);
+        file_stamps_note(file_stamps, path, NULL);
         git_config_add_file_ondisk(config, path, files[i].level, remote->repository->library, 0);
     }
     return config;
 }
 
 /* By the rule url.BASE.insteadOf with the longest match. */
-static char *rewrite(const struct remote_url *remote, struct witness *witness)
+static char *rewrite(const struct remote_url *remote, struct file_stamps *file_stamps)
 {
-    g_autoptr(git_config) config = all_settings(remote, witness);
+    g_autoptr(git_config) config = all_settings(remote, file_stamps);
     g_autoptr(git_config_iterator) entries = NULL;
     char *url = g_strdup(remote->url);
     git_config_entry *entry;
@@ -56,10 +56,10 @@ static char *rewrite(const struct remote_url *remote, struct witness *witness)
 
 /* Normalised, with the host that ssh would call. */
 static char *past_ssh_alias(const char *url, const struct remote_url *remote,
-                            struct witness *witness)
+                            struct file_stamps *file_stamps)
 {
     g_autofree char *alias = url_ssh_host(url);
-    g_autofree char *host = alias ? ssh_config_host_name(alias, remote->home, witness) : NULL;
+    g_autofree char *host = alias ? ssh_config_host_name(alias, remote->home, file_stamps) : NULL;
     g_autofree char *normal = url_normalise(url, remote->root);
 
     if (!host)
@@ -82,19 +82,19 @@ static gboolean has_domain(const char *normal)
  * A shorthand gives way to what it stands for. A rule that leads a domain elsewhere, or a host to
  * an address, is only this machine's way there, as by a mirror or a tunnel.
  */
-struct spellings spellings_find(const struct remote_url *remote, struct witness *witness)
+struct spellings spellings_find(const struct remote_url *remote, struct file_stamps *file_stamps)
 {
     g_autofree char *written = url_normalise(remote->url, remote->root);
-    g_autofree char *rewritten = rewrite(remote, witness);
+    g_autofree char *rewritten = rewrite(remote, file_stamps);
     const char *named = has_domain(written) ? remote->url : rewritten;
-    char *common = past_ssh_alias(named, remote, witness);
+    char *common = past_ssh_alias(named, remote, file_stamps);
 
     if (!has_domain(common))
         text_replace(&common, url_normalise(named, remote->root));
     if (!g_str_equal(common, written))
         return (struct spellings){common, g_steal_pointer(&written)};
 
-    g_autofree char *reached = past_ssh_alias(rewritten, remote, witness);
+    g_autofree char *reached = past_ssh_alias(rewritten, remote, file_stamps);
     return (struct spellings){common,
                               g_str_equal(reached, common) ? NULL : g_steal_pointer(&reached)};
 }

@@ -17,7 +17,7 @@ struct remote_url {
     const char *common_dir;
 };
 
-struct spellings spellings_find(const struct remote_url *remote, struct witness *witness);
+struct spellings spellings_find(const struct remote_url *remote, struct file_stamps *file_stamps);
 
 void spellings_clear(struct spellings *spellings);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spellings, spellings_clear)

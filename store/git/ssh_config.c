@@ -6,7 +6,7 @@
 
 struct search {
     const char *host, *home;
-    struct witness *witness;
+    struct file_stamps *file_stamps;
     guint files;
     char *found; /* the first wins */
 };
@@ -57,7 +57,7 @@ static void read_file(struct search *s, const char *path)
 
     if (s->files++ >= MAX_INCLUDED_FILES)
         return;
-    witness_note(s->witness, path, NULL);
+    file_stamps_note(s->file_stamps, path, NULL);
     if (!g_file_get_contents(path, &text, NULL, NULL))
         return;
 
@@ -79,10 +79,10 @@ static void read_file(struct search *s, const char *path)
     }
 }
 
-char *ssh_config_host_name(const char *host, const char *home, struct witness *witness)
+char *ssh_config_host_name(const char *host, const char *home, struct file_stamps *file_stamps)
 {
     g_autofree char *path = g_build_filename(home, ".ssh", "config", NULL);
-    struct search s = {host, home, witness, 0, NULL};
+    struct search s = {host, home, file_stamps, 0, NULL};
 
     read_file(&s, path);
     if (!s.found)

@@ -9,4 +9,4 @@
 #include "store/git/file_stamps.h"
 
 /* NULL if there is none. */
-char *ssh_config_host_name(const char *host, const char *home, struct witness *witness);
+char *ssh_config_host_name(const char *host, const char *home, struct file_stamps *file_stamps);

@@ -19,7 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_odb, git_odb_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference_iterator, git_reference_iterator_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_signature, git_signature_free)
 
-struct depot {
+struct sync_repo {
     git_repository *repository;
 };
 
@@ -50,7 +50,7 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
     return remove(path);
 }
 
-gboolean depot_delete(const char *path, GError **error)
+gboolean sync_repo_delete(const char *path, GError **error)
 {
     return nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
            failure_errno(error, "cannot delete %s", path);
@@ -68,31 +68,31 @@ static int remove_lock(const char *path, const struct stat *status G_GNUC_UNUSED
                : FTW_CONTINUE;
 }
 
-struct depot *depot_open(const char *path, GError **error)
+struct sync_repo *sync_repo_open(const char *path, GError **error)
 {
-    struct depot depot;
+    struct sync_repo sync_repo;
 
     git_library_start();
     nftw(path, remove_lock, OPEN_FOLDERS, FTW_ACTIONRETVAL | FTW_PHYS);
-    if (git_repository_open_bare(&depot.repository, path) == 0)
-        return g_memdup2(&depot, sizeof depot);
-    if (!depot_delete(path, error))
+    if (git_repository_open_bare(&sync_repo.repository, path) == 0)
+        return g_memdup2(&sync_repo, sizeof sync_repo);
+    if (!sync_repo_delete(path, error))
         return NULL;
-    if (git_repository_init(&depot.repository, path, TRUE) == 0)
-        return g_memdup2(&depot, sizeof depot);
+    if (git_repository_init(&sync_repo.repository, path, TRUE) == 0)
+        return g_memdup2(&sync_repo, sizeof sync_repo);
     fail(error, EIO, "make");
     return NULL;
 }
 
-void depot_close(struct depot *depot)
+void sync_repo_close(struct sync_repo *sync_repo)
 {
-    git_repository_free(depot->repository);
-    g_free(depot);
+    git_repository_free(sync_repo->repository);
+    g_free(sync_repo);
 }
 
 static void tip_free(gpointer data)
 {
-    struct depot_tip *tip = data;
+    struct sync_repo_tip *tip = data;
 
     g_free(tip->branch);
     g_free(tip->commit);
@@ -101,7 +101,8 @@ static void tip_free(gpointer data)
 
 static int by_commit(gconstpointer a, gconstpointer b)
 {
-    return strcmp((*(struct depot_tip *const *)a)->commit, (*(struct depot_tip *const *)b)->commit);
+    return strcmp((*(struct sync_repo_tip *const *)a)->commit,
+                  (*(struct sync_repo_tip *const *)b)->commit);
 }
 
 static gint64 time_of(const git_commit *commit)
@@ -109,52 +110,54 @@ static gint64 time_of(const git_commit *commit)
     return CLAMP(git_commit_time(commit), 0, G_MAXINT64 / SECOND) * SECOND;
 }
 
-GPtrArray *depot_tips(struct depot *depot, GError **error)
+GPtrArray *sync_repo_tips(struct sync_repo *sync_repo, GError **error)
 {
     g_autoptr(GPtrArray) tips = g_ptr_array_new_with_free_func(tip_free);
     g_autoptr(git_reference_iterator) references = NULL;
     const char *name;
-    int result =
-        git_reference_iterator_glob_new(&references, depot->repository, DEPOT_OUR_BRANCHES "*");
+    int result = git_reference_iterator_glob_new(&references, sync_repo->repository,
+                                                 SYNC_REPO_OUR_BRANCHES "*");
 
     while (result == 0 && (result = git_reference_next_name(&name, references)) == 0) {
-        g_autoptr(git_commit) commit = repository_tip(depot->repository, name);
+        g_autoptr(git_commit) commit = repository_tip(sync_repo->repository, name);
 
         if (!commit)
             break;
 
-        struct depot_tip tip = {g_strdup(name + strlen(DEPOT_OUR_BRANCHES)),
-                                from_oid(git_commit_id(commit)), time_of(commit)};
+        struct sync_repo_tip tip = {g_strdup(name + strlen(SYNC_REPO_OUR_BRANCHES)),
+                                    from_oid(git_commit_id(commit)), time_of(commit)};
         g_ptr_array_add(tips, g_memdup2(&tip, sizeof tip));
     }
     g_ptr_array_sort(tips, by_commit);
     return result == GIT_ITEROVER || fail(error, EUCLEAN, "read") ? g_steal_pointer(&tips) : NULL;
 }
 
-gboolean depot_set_tip(struct depot *depot, const char *branch, const char *commit, GError **error)
+gboolean sync_repo_set_tip(struct sync_repo *sync_repo, const char *branch, const char *commit,
+                           GError **error)
 {
-    g_autofree char *name = g_strconcat(DEPOT_OUR_BRANCHES, branch, NULL);
+    g_autofree char *name = g_strconcat(SYNC_REPO_OUR_BRANCHES, branch, NULL);
     g_autoptr(git_reference) reference = NULL;
     git_oid oid = to_oid(commit);
 
-    return git_reference_create(&reference, depot->repository, name, &oid, TRUE, NULL) == 0 ||
+    return git_reference_create(&reference, sync_repo->repository, name, &oid, TRUE, NULL) == 0 ||
            fail(error, EIO, "write");
 }
 
-gboolean depot_contains(struct depot *depot, const char *tip, const char *commit)
+gboolean sync_repo_contains(struct sync_repo *sync_repo, const char *tip, const char *commit)
 {
     git_oid new = to_oid(tip), old = to_oid(commit);
 
-    return git_oid_equal(&new, &old) || git_graph_descendant_of(depot->repository, &new, &old) == 1;
+    return git_oid_equal(&new, &old) ||
+           git_graph_descendant_of(sync_repo->repository, &new, &old) == 1;
 }
 
-GPtrArray *depot_merge_bases(struct depot *depot, const char *one, const char *other)
+GPtrArray *sync_repo_merge_bases(struct sync_repo *sync_repo, const char *one, const char *other)
 {
     GPtrArray *ids = g_ptr_array_new_with_free_func(g_free);
     git_oid a = to_oid(one), b = to_oid(other);
     git_oidarray bases;
 
-    if (git_merge_bases(&bases, depot->repository, &a, &b) != 0)
+    if (git_merge_bases(&bases, sync_repo->repository, &a, &b) != 0)
         return ids;
     for (gsize i = 0; i < bases.count; i++)
         g_ptr_array_add(ids, from_oid(&bases.ids[i]));
@@ -162,9 +165,9 @@ GPtrArray *depot_merge_bases(struct depot *depot, const char *one, const char *o
     return ids;
 }
 
-gint64 depot_commit_time(struct depot *depot, const char *commit)
+gint64 sync_repo_commit_time(struct sync_repo *sync_repo, const char *commit)
 {
-    g_autoptr(git_commit) found = repository_commit(depot->repository, commit);
+    g_autoptr(git_commit) found = repository_commit(sync_repo->repository, commit);
 
     return found ? time_of(found) : 0;
 }
@@ -191,10 +194,10 @@ static int list_entry(const char *folder, const git_tree_entry *entry, void *dat
     return 0;
 }
 
-GTree *depot_list(struct depot *depot, const char *commit, GError **error)
+GTree *sync_repo_list(struct sync_repo *sync_repo, const char *commit, GError **error)
 {
     g_autoptr(GTree) listing = g_tree_new_full(path_compare, NULL, g_free, g_free);
-    g_autoptr(git_commit) found = commit ? repository_commit(depot->repository, commit) : NULL;
+    g_autoptr(git_commit) found = commit ? repository_commit(sync_repo->repository, commit) : NULL;
     g_autoptr(git_tree) tree = NULL;
     struct walk walk = {listing, 0};
 
@@ -215,14 +218,14 @@ static gboolean add_to_index(git_index *index, const char *path, const char *blo
     return git_index_add(index, &entry) == 0;
 }
 
-gboolean depot_has_folder(GTree *listing, const char *folder)
+gboolean sync_repo_has_folder(GTree *listing, const char *folder)
 {
     GTreeNode *first = folder ? g_tree_lower_bound(listing, folder) : NULL;
 
     return first && g_str_has_prefix(g_tree_node_key(first), folder);
 }
 
-gboolean depot_has_room(GTree *listing, const char *path)
+gboolean sync_repo_has_room(GTree *listing, const char *path)
 {
     g_autofree char *above = g_strconcat(path, "/", NULL);
     GTreeNode *below = g_tree_lower_bound(listing, above);
@@ -240,7 +243,7 @@ gboolean depot_has_room(GTree *listing, const char *path)
            add_to_index(trial, path, "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391");
 }
 
-GBytes *depot_read(struct depot *depot, const char *blob, GError **error)
+GBytes *sync_repo_read(struct sync_repo *sync_repo, const char *blob, GError **error)
 {
     g_autoptr(git_odb) objects = NULL;
     g_autoptr(git_blob) found = NULL;
@@ -248,43 +251,43 @@ GBytes *depot_read(struct depot *depot, const char *blob, GError **error)
     git_object_t type;
     size_t size;
 
-    if (git_repository_odb(&objects, depot->repository) == 0 &&
+    if (git_repository_odb(&objects, sync_repo->repository) == 0 &&
         git_odb_read_header(&size, &type, objects, &oid) == 0 && size > LIMIT_FILE_BYTES) {
         failure_on(error, EFBIG, "a file of the remote");
         return NULL;
     }
-    if (git_blob_lookup(&found, depot->repository, &oid) == 0)
+    if (git_blob_lookup(&found, sync_repo->repository, &oid) == 0)
         return g_bytes_new(git_blob_rawcontent(found), (gsize)git_blob_rawsize(found));
     fail(error, EUCLEAN, "read");
     return NULL;
 }
 
-GBytes *depot_read_file(struct depot *depot, const char *commit, const char *path)
+GBytes *sync_repo_read_file(struct sync_repo *sync_repo, const char *commit, const char *path)
 {
-    g_autoptr(git_commit) found = repository_commit(depot->repository, commit);
+    g_autoptr(git_commit) found = repository_commit(sync_repo->repository, commit);
     g_autoptr(git_tree) tree = NULL;
 
     if (!found || git_commit_tree(&tree, found) != 0)
         return NULL;
 
     git_oid blob = repository_blob_in(tree, path);
-    return depot_read(depot, git_oid_tostr_s(&blob), NULL);
+    return sync_repo_read(sync_repo, git_oid_tostr_s(&blob), NULL);
 }
 
-char *depot_write(struct depot *depot, GBytes *bytes, GError **error)
+char *sync_repo_write(struct sync_repo *sync_repo, GBytes *bytes, GError **error)
 {
     gsize size;
     const char *data = bytes_data(bytes, &size);
     git_oid oid;
 
-    return git_blob_create_from_buffer(&oid, depot->repository, data, size) == 0 ||
+    return git_blob_create_from_buffer(&oid, sync_repo->repository, data, size) == 0 ||
                    fail(error, EIO, "write")
                ? from_oid(&oid)
                : NULL;
 }
 
 /* A path that git does not take can only have come from the remote, and is dropped. */
-static git_tree *write_tree(struct depot *depot, GTree *listing)
+static git_tree *write_tree(struct sync_repo *sync_repo, GTree *listing)
 {
     g_autoptr(git_index) index = NULL;
     git_tree *tree;
@@ -294,19 +297,20 @@ static git_tree *write_tree(struct depot *depot, GTree *listing)
         return NULL;
     for (GTreeNode *node = g_tree_node_first(listing); node; node = g_tree_node_next(node))
         add_to_index(index, g_tree_node_key(node), g_tree_node_value(node));
-    return git_index_write_tree_to(&oid, index, depot->repository) == 0 &&
-                   git_tree_lookup(&tree, depot->repository, &oid) == 0
+    return git_index_write_tree_to(&oid, index, sync_repo->repository) == 0 &&
+                   git_tree_lookup(&tree, sync_repo->repository, &oid) == 0
                ? tree
                : NULL;
 }
 
-char *depot_commit(struct depot *depot, const struct depot_change *change, GError **error)
+char *sync_repo_commit(struct sync_repo *sync_repo, const struct sync_repo_change *change,
+                       GError **error)
 {
-    git_repository *repository = depot->repository;
+    git_repository *repository = sync_repo->repository;
     const char *const *ids = change->parents;
     g_autoptr(git_commit) first = ids[0] ? repository_commit(repository, ids[0]) : NULL;
     g_autoptr(git_commit) second = ids[1] ? repository_commit(repository, ids[1]) : NULL;
-    g_autoptr(git_tree) tree = write_tree(depot, change->listing);
+    g_autoptr(git_tree) tree = write_tree(sync_repo, change->listing);
     g_autoptr(git_signature) author = NULL;
     git_oid oid;
 
@@ -346,25 +350,25 @@ static guint credit(git_commit *commit, GHashTable *authors)
     return credited;
 }
 
-void depot_find_authors(struct depot *depot, const char *commit, GHashTable *authors)
+void sync_repo_find_authors(struct sync_repo *sync_repo, const char *commit, GHashTable *authors)
 {
     g_autoptr(git_revwalk) walk = NULL;
     git_oid oid = to_oid(commit);
 
-    if (git_revwalk_new(&walk, depot->repository) != 0 || git_revwalk_push(walk, &oid) != 0)
+    if (git_revwalk_new(&walk, sync_repo->repository) != 0 || git_revwalk_push(walk, &oid) != 0)
         return;
     for (guint i = 0, left = g_hash_table_size(authors);
          left > 0 && i < MAX_COMMITS_SEARCHED && git_revwalk_next(&oid, walk) == 0; i++) {
         g_autoptr(git_commit) found = NULL;
 
-        if (git_commit_lookup(&found, depot->repository, &oid) != 0)
+        if (git_commit_lookup(&found, sync_repo->repository, &oid) != 0)
             return;
         left -= credit(found, authors);
     }
 }
 
 struct history_walk {
-    depot_file_func visit;
+    sync_repo_file_func visit;
     gpointer data;
     GHashTable *seen; /* of each file and folder, its id and then its path */
 };
@@ -385,21 +389,22 @@ static int visit_entry(const char *folder, const git_tree_entry *entry, void *da
     return 0;
 }
 
-void depot_walk_history(struct depot *depot, const char *commit, depot_file_func visit,
-                        gpointer data)
+void sync_repo_walk_history(struct sync_repo *sync_repo, const char *commit,
+                            sync_repo_file_func visit, gpointer data)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(git_revwalk) commits = NULL;
     struct history_walk walk = {visit, data, seen};
     git_oid oid = to_oid(commit);
 
-    if (git_revwalk_new(&commits, depot->repository) != 0 || git_revwalk_push(commits, &oid) != 0)
+    if (git_revwalk_new(&commits, sync_repo->repository) != 0 ||
+        git_revwalk_push(commits, &oid) != 0)
         return;
     while (git_revwalk_next(&oid, commits) == 0) {
         g_autoptr(git_commit) found = NULL;
         g_autoptr(git_tree) tree = NULL;
 
-        if (git_commit_lookup(&found, depot->repository, &oid) != 0 ||
+        if (git_commit_lookup(&found, sync_repo->repository, &oid) != 0 ||
             git_commit_tree(&tree, found) != 0 ||
             git_tree_walk(tree, GIT_TREEWALK_PRE, visit_entry, &walk) != 0)
             return;

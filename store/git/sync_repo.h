@@ -7,55 +7,56 @@
 #include "store/base/error.h"
 
 /* Each machine's branch on the remote, and its mirror here. */
-#define DEPOT_THEIR_BRANCHES "refs/heads/machines/"
-#define DEPOT_OUR_BRANCHES "refs/machines/"
+#define SYNC_REPO_THEIR_BRANCHES "refs/heads/machines/"
+#define SYNC_REPO_OUR_BRANCHES "refs/machines/"
 
-struct depot;
+struct sync_repo;
 
 /* Makes it if need be. No one else may be using it. */
-struct depot *depot_open(const char *path, GError **error);
-void depot_close(struct depot *depot);
-gboolean depot_delete(const char *path, GError **error);
+struct sync_repo *sync_repo_open(const char *path, GError **error);
+void sync_repo_close(struct sync_repo *sync_repo);
+gboolean sync_repo_delete(const char *path, GError **error);
 
-struct depot_tip {
+struct sync_repo_tip {
     char *branch, *commit;
     gint64 time;
 };
 
-/* An array that owns its struct depot_tip, by commit. */
-GPtrArray *depot_tips(struct depot *depot, GError **error);
-gboolean depot_set_tip(struct depot *depot, const char *branch, const char *commit, GError **error);
+/* An array that owns its struct sync_repo_tip, by commit. */
+GPtrArray *sync_repo_tips(struct sync_repo *sync_repo, GError **error);
+gboolean sync_repo_set_tip(struct sync_repo *sync_repo, const char *branch, const char *commit,
+                           GError **error);
 
 /* FALSE too if either is not here. */
-gboolean depot_contains(struct depot *depot, const char *tip, const char *commit);
+gboolean sync_repo_contains(struct sync_repo *sync_repo, const char *tip, const char *commit);
 
 /* The nearest common ancestors, as an array that owns their ids. */
-GPtrArray *depot_merge_bases(struct depot *depot, const char *one, const char *other);
+GPtrArray *sync_repo_merge_bases(struct sync_repo *sync_repo, const char *one, const char *other);
 
-gint64 depot_commit_time(struct depot *depot, const char *commit);
+gint64 sync_repo_commit_time(struct sync_repo *sync_repo, const char *commit);
 
 /*
  * A listing is a tree that owns its keys and values: from the path of each file to its blob. Links,
  * submodules and paths with a name that starts with a dot are left out. `commit` may be NULL.
  */
-GTree *depot_list(struct depot *depot, const char *commit, GError **error);
+GTree *sync_repo_list(struct sync_repo *sync_repo, const char *commit, GError **error);
 
 /*
  * Whether git takes the path, and no file is in the way of its folders, and no folder in its own.
  */
-gboolean depot_has_room(GTree *listing, const char *path);
+gboolean sync_repo_has_room(GTree *listing, const char *path);
 
 /* `folder` ends with a slash, or is NULL. */
-gboolean depot_has_folder(GTree *listing, const char *folder);
+gboolean sync_repo_has_folder(GTree *listing, const char *folder);
 
 /* EFBIG past the limit for a file. */
-GBytes *depot_read(struct depot *depot, const char *blob, GError **error);
+GBytes *sync_repo_read(struct sync_repo *sync_repo, const char *blob, GError **error);
 /* NULL if the commit has no such file. */
-GBytes *depot_read_file(struct depot *depot, const char *commit, const char *path);
+GBytes *sync_repo_read_file(struct sync_repo *sync_repo, const char *commit, const char *path);
 
-char *depot_write(struct depot *depot, GBytes *bytes, GError **error);
+char *sync_repo_write(struct sync_repo *sync_repo, GBytes *bytes, GError **error);
 
-struct depot_change {
+struct sync_repo_change {
     GTree *listing;
     const char *parents[2]; /* either may be NULL */
     const char *author, *message;
@@ -63,14 +64,15 @@ struct depot_change {
 };
 
 /* Moves no branch. */
-char *depot_commit(struct depot *depot, const struct depot_change *change, GError **error);
+char *sync_repo_commit(struct sync_repo *sync_repo, const struct sync_repo_change *change,
+                       GError **error);
 
 /* `authors` borrows paths for keys. Gives each the author of its last change, if that is recent. */
-void depot_find_authors(struct depot *depot, const char *commit, GHashTable *authors);
+void sync_repo_find_authors(struct sync_repo *sync_repo, const char *commit, GHashTable *authors);
 
 /* Returns whether to go on. */
-typedef gboolean (*depot_file_func)(const char *path, const char *blob, gpointer data);
+typedef gboolean (*sync_repo_file_func)(const char *path, const char *blob, gpointer data);
 
 /* Calls `visit` at least once for each state that each file has had up to `commit`. */
-void depot_walk_history(struct depot *depot, const char *commit, depot_file_func visit,
-                        gpointer data);
+void sync_repo_walk_history(struct sync_repo *sync_repo, const char *commit,
+                            sync_repo_file_func visit, gpointer data);

@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "store/git/sync_repo.h"
 #include "store/git/program.h"
 #include "store/git/repository.h"
+#include "store/git/sync_repo.h"
 
 #define OUTGOING "refs/outgoing"
 
@@ -15,7 +15,7 @@
 
 struct pair {
     twin_git_func git;
-    struct remote depot, twin;
+    struct remote sync_repo, twin;
 
     const char *const *fetch; /* or NULL for a push */
     const char *commit, *target;
@@ -30,11 +30,12 @@ static gboolean run(const struct pair *pair, const struct remote *in, const char
 static gboolean copy_unmarked(const struct pair *pair, const struct remote *from,
                               const struct remote *to, const char *revisions, GError **error)
 {
-    g_autofree char *path = g_build_filename(pair->twin.depot, "stream", NULL);
-    g_autofree char *read_from = g_strdup_printf("--import-marks-if-exists=%s/" MARKS, from->depot);
-    g_autofree char *write_from = g_strdup_printf("--export-marks=%s/" MARKS, from->depot);
-    g_autofree char *read_to = g_strdup_printf("--import-marks-if-exists=%s/" MARKS, to->depot);
-    g_autofree char *write_to = g_strdup_printf("--export-marks=%s/" MARKS, to->depot);
+    g_autofree char *path = g_build_filename(pair->twin.sync_repo, "stream", NULL);
+    g_autofree char *read_from =
+        g_strdup_printf("--import-marks-if-exists=%s/" MARKS, from->sync_repo);
+    g_autofree char *write_from = g_strdup_printf("--export-marks=%s/" MARKS, from->sync_repo);
+    g_autofree char *read_to = g_strdup_printf("--import-marks-if-exists=%s/" MARKS, to->sync_repo);
+    g_autofree char *write_to = g_strdup_printf("--export-marks=%s/" MARKS, to->sync_repo);
     int stream = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 
     if (stream < 0)
@@ -53,7 +54,7 @@ static gboolean copy_unmarked(const struct pair *pair, const struct remote *from
 
 static void forget_marks(const struct remote *repository)
 {
-    g_autofree char *path = g_build_filename(repository->depot, MARKS, NULL);
+    g_autofree char *path = g_build_filename(repository->sync_repo, MARKS, NULL);
 
     unlink(path);
 }
@@ -62,7 +63,7 @@ static void forget_marks(const struct remote *repository)
 static gboolean copy(const struct pair *pair, const struct remote *from, const struct remote *to,
                      const char *revisions, GError **error)
 {
-    g_autofree char *agree = g_build_filename(pair->twin.depot, MARKS_AGREE, NULL);
+    g_autofree char *agree = g_build_filename(pair->twin.sync_repo, MARKS_AGREE, NULL);
 
     if (unlink(agree) != 0) {
         forget_marks(from);
@@ -80,12 +81,12 @@ static int remove_reference(const char *name, void *library)
 }
 
 /* A copy only sets branches, and would leave those that the remote no longer has. */
-static gboolean remove_branches(const char *depot, GError **error)
+static gboolean remove_branches(const char *sync_repo, GError **error)
 {
     g_autoptr(git_repository) library = NULL;
 
-    return (git_repository_open_bare(&library, depot) == 0 &&
-            git_reference_foreach_glob(library, DEPOT_OUR_BRANCHES "*", remove_reference,
+    return (git_repository_open_bare(&library, sync_repo) == 0 &&
+            git_reference_foreach_glob(library, SYNC_REPO_OUR_BRANCHES "*", remove_reference,
                                        library) == 0) ||
            failure(error, EUCLEAN, "cannot renew the branches of the sync repository");
 }
@@ -100,19 +101,20 @@ static gboolean push(const struct pair *pair, const struct remote *from, const c
 
 static gboolean exchange(const struct pair *pair, gboolean by_twin, GError **error)
 {
-    const struct remote *depot = &pair->depot, *twin = &pair->twin;
+    const struct remote *sync_repo = &pair->sync_repo, *twin = &pair->twin;
 
     if (!by_twin)
-        return pair->fetch ? run(pair, depot, pair->fetch, error)
-                           : push(pair, depot, pair->commit, error);
+        return pair->fetch ? run(pair, sync_repo, pair->fetch, error)
+                           : push(pair, sync_repo, pair->commit, error);
     if (!run(pair, twin,
              WORDS("init", "--quiet", "--bare", "--template=", "--object-format=sha256"), error))
         return FALSE;
     if (pair->fetch)
-        return run(pair, twin, pair->fetch, error) && remove_branches(depot->depot, error) &&
-               copy(pair, twin, depot, "--glob=" DEPOT_OUR_BRANCHES "*", error);
-    return run(pair, depot, WORDS("update-ref", OUTGOING, pair->commit), error) &&
-           copy(pair, depot, twin, OUTGOING, error) && push(pair, twin, OUTGOING, error);
+        return run(pair, twin, pair->fetch, error) &&
+               remove_branches(sync_repo->sync_repo, error) &&
+               copy(pair, twin, sync_repo, "--glob=" SYNC_REPO_OUR_BRANCHES "*", error);
+    return run(pair, sync_repo, WORDS("update-ref", OUTGOING, pair->commit), error) &&
+           copy(pair, sync_repo, twin, OUTGOING, error) && push(pair, twin, OUTGOING, error);
 }
 
 /* As a fetch says it, a push, and an older push to an empty remote. */
@@ -124,16 +126,16 @@ static gboolean is_other_hash(const GError *cause)
 
 static gboolean exchange_by_either(const struct remote *remote, struct pair *pair, GError **error)
 {
-    g_autofree char *path = g_build_filename(remote->depot, "sha256.git", NULL);
+    g_autofree char *path = g_build_filename(remote->sync_repo, "sha256.git", NULL);
     gboolean has_twin = g_file_test(path, G_FILE_TEST_EXISTS);
     g_autoptr(GError) cause = NULL;
 
-    pair->depot = pair->twin = *remote;
-    pair->twin.depot = path;
+    pair->sync_repo = pair->twin = *remote;
+    pair->twin.sync_repo = path;
     if (exchange(pair, has_twin, &cause))
         return TRUE;
     if (is_other_hash(cause))
-        return depot_delete(path, error) && exchange(pair, !has_twin, error);
+        return sync_repo_delete(path, error) && exchange(pair, !has_twin, error);
     g_propagate_error(error, g_steal_pointer(&cause));
     return FALSE;
 }

@@ -13,7 +13,7 @@
 typedef gboolean (*twin_git_func)(const struct remote *remote, const char *const *words, int input,
                                   int output, GError **error);
 
-/* `words` are a fetch into DEPOT_OUR_BRANCHES. */
+/* `words` are a fetch into SYNC_REPO_OUR_BRANCHES. */
 gboolean twin_fetch(const struct remote *remote, twin_git_func git, const char *const *words,
                     GError **error);
 

@@ -10,19 +10,19 @@
 
 static void file_clear(gpointer file)
 {
-    g_free(((struct work_file *)file)->path);
+    g_free(((struct uncommitted_file *)file)->path);
 }
 
-static struct work *work_new(void)
+static struct uncommitted *work_new(void)
 {
-    struct work *work = g_new0(struct work, 1);
+    struct uncommitted *work = g_new0(struct uncommitted, 1);
 
-    work->files = g_array_new(FALSE, FALSE, sizeof(struct work_file));
+    work->files = g_array_new(FALSE, FALSE, sizeof(struct uncommitted_file));
     g_array_set_clear_func(work->files, file_clear);
     return work;
 }
 
-void work_free(struct work *work)
+void uncommitted_free(struct uncommitted *work)
 {
     if (!work)
         return;
@@ -31,11 +31,11 @@ void work_free(struct work *work)
     g_free(work);
 }
 
-const struct work_file *work_file(const struct work *work, const char *path)
+const struct uncommitted_file *uncommitted_file(const struct uncommitted *work, const char *path)
 {
     for (guint i = 0; work && i < work->files->len; i++)
-        if (g_str_equal(work_at(work, i)->path, path))
-            return work_at(work, i);
+        if (g_str_equal(uncommitted_at(work, i)->path, path))
+            return uncommitted_at(work, i);
     return NULL;
 }
 
@@ -56,12 +56,12 @@ static gint64 change_time(const char *root, const char *name)
 }
 
 /* Returns FALSE for a file that is as in HEAD after all, such as one staged and then put back. */
-static gboolean list_file(struct work *work, const struct change *change, const char *base,
+static gboolean list_file(struct uncommitted *work, const struct change *change, const char *base,
                           const char *blob)
 {
-    struct work_file file = {.status = g_str_equal(blob, NO_BLOB)   ? 'D'
-                                       : g_str_equal(base, NO_BLOB) ? 'A'
-                                                                    : 'M'};
+    struct uncommitted_file file = {.status = g_str_equal(blob, NO_BLOB)   ? 'D'
+                                              : g_str_equal(base, NO_BLOB) ? 'A'
+                                                                           : 'M'};
 
     if (g_str_equal(blob, base) && !change->has_new_mode)
         return FALSE;
@@ -74,7 +74,7 @@ static gboolean list_file(struct work *work, const struct change *change, const 
 
 /* Lists the next of `changes` that there is room for, and removes those that are no change. */
 static gboolean list_more(struct repository *repository, const char *head, GPtrArray *changes,
-                          struct work *work)
+                          struct uncommitted *work)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
 
@@ -90,14 +90,15 @@ static gboolean list_more(struct repository *repository, const char *head, GPtrA
     return blobs != NULL;
 }
 
-struct work *work_find(const struct work_scope *scope, const struct work_secrets *secrets)
+struct uncommitted *uncommitted_find(const struct uncommitted_scope *scope,
+                                     const struct uncommitted_secrets *secrets)
 {
     g_autoptr(Repository) repository = repository_open(scope->root, scope->deadline);
     g_autofree char *head = repository ? repository_resolve(repository, "HEAD") : NULL;
     g_autoptr(GPtrArray) changes = repository && !repository->unsure
                                        ? worktree_changes(repository, head, scope->mounts)
                                        : NULL;
-    g_autoptr(Work) work = work_new();
+    g_autoptr(Uncommitted) work = work_new();
 
     if (!changes)
         return NULL;
@@ -116,7 +117,7 @@ struct work *work_find(const struct work_scope *scope, const struct work_secrets
 }
 
 /* The count, then a line "STATUS BASE BLOB PATH" for each file, with C's escapes in the path. */
-char *work_encode(const struct work *work)
+char *uncommitted_encode(const struct uncommitted *work)
 {
     if (!work)
         return NULL;
@@ -124,7 +125,7 @@ char *work_encode(const struct work *work)
     GString *out = g_string_new(NULL);
     g_string_printf(out, "%u", work->count);
     for (guint i = 0; i < work->files->len; i++) {
-        const struct work_file *file = work_at(work, i);
+        const struct uncommitted_file *file = uncommitted_at(work, i);
         g_autofree char *path = g_strescape(file->path, NULL);
 
         g_string_append_printf(out, "\n%c %s %s %s", file->status, file->base, file->blob, path);
@@ -132,20 +133,20 @@ char *work_encode(const struct work *work)
     return g_string_free(out, FALSE);
 }
 
-struct work *work_decode(const char *text)
+struct uncommitted *uncommitted_decode(const char *text)
 {
     if (!text)
         return NULL;
 
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    struct work *work = work_new();
+    struct uncommitted *work = work_new();
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) fields = g_strsplit(*line, " ", 4);
 
         if (g_strv_length(fields) < 4)
             continue;
 
-        struct work_file file = {.path = g_strcompress(fields[3]), .status = fields[0][0]};
+        struct uncommitted_file file = {.path = g_strcompress(fields[3]), .status = fields[0][0]};
         g_strlcpy(file.base, fields[1], sizeof file.base);
         g_strlcpy(file.blob, fields[2], sizeof file.blob);
         g_array_append_val(work->files, file);

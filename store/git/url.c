@@ -17,7 +17,7 @@ static char *trim_repository_path(char *path)
 }
 
 /* From "user:password@host:port". Forges serve ssh on port 443 under a name of its own. */
-static char *host_of(const char *authority)
+static char *tree_host_of(const char *authority)
 {
     static const char *const aliases[] = {"ssh.", "altssh.", "www."};
     const char *at = strrchr(authority, '@');
@@ -63,7 +63,7 @@ char *url_normalise(const char *url, const char *root)
     }
 
     g_autofree char *authority = g_strndup(start, (gsize)(end - start));
-    g_autofree char *host = host_of(authority);
+    g_autofree char *host = tree_host_of(authority);
     const char *rest = end + strspn(end, ":/");
 
     if (g_str_has_prefix(rest, "~/"))

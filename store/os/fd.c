@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-void plain_fd_close(int fd)
+void fd_close(int fd)
 {
     int code = errno;
 
@@ -11,14 +11,14 @@ void plain_fd_close(int fd)
     errno = code;
 }
 
-char *plain_fd_path(int fd)
+char *fd_path(int fd)
 {
     return g_strdup_printf("/proc/self/fd/%d", fd);
 }
 
-char *plain_fd_target(int fd)
+char *fd_target(int fd)
 {
-    g_autofree char *link = plain_fd_path(fd);
+    g_autofree char *link = fd_path(fd);
 
     return g_file_read_link(link, NULL);
 }

@@ -4,12 +4,12 @@
 #include <glib.h>
 
 /* A descriptor that is closed with its scope, or -1. */
-typedef int PlainFd;
-void plain_fd_close(int fd);
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC(PlainFd, plain_fd_close, -1)
+typedef int Fd;
+void fd_close(int fd);
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Fd, fd_close, -1)
 
 /* A name for what `fd` is open on, that leads there even if a mount covers it. */
-char *plain_fd_path(int fd);
+char *fd_path(int fd);
 
 /* The real path that it has now, or NULL. */
-char *plain_fd_target(int fd);
+char *fd_target(int fd);

@@ -62,15 +62,15 @@ static gboolean find_number(const char *text, const char *label, guint base, gui
     return line != NULL;
 }
 
-static guint64 digest_layout(const guint64 *fields)
+static guint64 outline_layout(const guint64 *fields)
 {
     static const enum stat_field addresses[] = {STAT_START_CODE, STAT_END_CODE, STAT_START_STACK,
                                                 STAT_ARG_START, STAT_ENV_START};
-    guint64 digest = 0;
+    guint64 outline = 0;
 
     for (gsize i = 0; i < G_N_ELEMENTS(addresses); i++)
-        digest = digest * 1000003 + fields[addresses[i]];
-    return digest;
+        outline = outline * 1000003 + fields[addresses[i]];
+    return outline;
 }
 
 gboolean process_read(pid_t pid, struct process *process)
@@ -98,7 +98,7 @@ gboolean process_read(pid_t pid, struct process *process)
         .leader = (pid_t)fields[STAT_SESSION],
         .terminal = (guint32)fields[STAT_TERMINAL],
         .ticks = fields[STAT_START_TIME],
-        .image = digest_layout(fields),
+        .image = outline_layout(fields),
         .forked = (fields[STAT_FLAGS] & PF_FORKNOEXEC) != 0,
         .exiting = exiting,
         /* PF_SIGNALED would not do: the threads of a process that exits cleanly have it too. */

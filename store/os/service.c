@@ -15,17 +15,17 @@ static const char *socket_name(void)
     return name && (*name == '/' || *name == '@') ? name : NULL;
 }
 
-gboolean notify_is_expected(void)
+gboolean service_is_expected(void)
 {
     return socket_name() != NULL;
 }
 
-void notify_forget(void)
+void service_forget(void)
 {
     g_unsetenv(VARIABLE);
 }
 
-void notify_ready(void)
+void service_ready(void)
 {
     const char *name = socket_name();
     struct sockaddr_un address = {.sun_family = AF_UNIX};

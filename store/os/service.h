@@ -4,10 +4,10 @@
 #include <glib.h>
 
 /* Whether a service manager waits to hear from this process. */
-gboolean notify_is_expected(void);
+gboolean service_is_expected(void);
 
 /* For a process that leaves its caller: whoever waits is waiting for the caller. */
-void notify_forget(void);
+void service_forget(void);
 
 /* Says that every folder is served or has failed. Does nothing if no one waits. */
-void notify_ready(void);
+void service_ready(void);

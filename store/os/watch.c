@@ -14,23 +14,23 @@
 /* Enough to empty the kernel's queue at its default length, yet a flood cannot hold the loop. */
 #define READS_PER_POLL 64
 
-struct plain_watch {
+struct watch_tree {
     GHashTable *paths; /* by watch descriptor, which two watches of one folder share */
-    plain_watch_func changed;
+    watch_tree_func changed;
     gpointer data;
 };
 
 static struct {
     GMutex lock; /* also guards every watch's `paths` */
     GList *watches;
-    int fd; /* open from the first plain_watch_add() until there is no watch */
+    int fd; /* open from the first watch_tree_add() until there is no watch */
     guint source;
 } shared = {.fd = -1};
 
-static void release(const struct plain_watch *watch, gpointer descriptor)
+static void release(const struct watch_tree *watch, gpointer descriptor)
 {
     for (GList *link = shared.watches; link; link = link->next) {
-        struct plain_watch *other = link->data;
+        struct watch_tree *other = link->data;
 
         if (other != watch && g_hash_table_contains(other->paths, descriptor))
             return;
@@ -38,7 +38,7 @@ static void release(const struct plain_watch *watch, gpointer descriptor)
     inotify_rm_watch(shared.fd, GPOINTER_TO_INT(descriptor));
 }
 
-static void forget(struct plain_watch *watch, const char *root)
+static void forget(struct watch_tree *watch, const char *root)
 {
     GHashTableIter iter;
     gpointer descriptor, path;
@@ -52,7 +52,7 @@ static void forget(struct plain_watch *watch, const char *root)
     }
 }
 
-static void report_name(struct plain_watch *watch, const char *folder,
+static void report_name(struct watch_tree *watch, const char *folder,
                         const struct inotify_event *event)
 {
     g_autofree char *path = path_join(folder, event->name);
@@ -66,7 +66,7 @@ static void report_name(struct plain_watch *watch, const char *folder,
         forget(watch, path);
 }
 
-static void report(struct plain_watch *watch, const struct inotify_event *event)
+static void report(struct watch_tree *watch, const struct inotify_event *event)
 {
     const char *folder = g_hash_table_lookup(watch->paths, GINT_TO_POINTER(event->wd));
 
@@ -97,7 +97,7 @@ static gboolean read_events(void)
     return size > 0;
 }
 
-void plain_watch_poll(void)
+void watch_tree_poll(void)
 {
     g_mutex_lock(&shared.lock);
     for (int i = 0; shared.fd >= 0 && i < READS_PER_POLL; i++)
@@ -109,22 +109,22 @@ void plain_watch_poll(void)
 static gboolean on_readable(int fd G_GNUC_UNUSED, GIOCondition condition G_GNUC_UNUSED,
                             gpointer data G_GNUC_UNUSED)
 {
-    plain_watch_poll();
+    watch_tree_poll();
     return G_SOURCE_CONTINUE;
 }
 
-struct plain_watch *plain_watch_new(plain_watch_func changed, gpointer data)
+struct watch_tree *watch_tree_new(watch_tree_func changed, gpointer data)
 {
-    struct plain_watch *watch = g_new(struct plain_watch, 1);
+    struct watch_tree *watch = g_new(struct watch_tree, 1);
 
-    *watch = (struct plain_watch){g_hash_table_new_full(NULL, NULL, NULL, g_free), changed, data};
+    *watch = (struct watch_tree){g_hash_table_new_full(NULL, NULL, NULL, g_free), changed, data};
     g_mutex_lock(&shared.lock);
     shared.watches = g_list_prepend(shared.watches, watch);
     g_mutex_unlock(&shared.lock);
     return watch;
 }
 
-void plain_watch_free(struct plain_watch *watch)
+void watch_tree_free(struct watch_tree *watch)
 {
     g_mutex_lock(&shared.lock);
     forget(watch, "");
@@ -139,9 +139,9 @@ void plain_watch_free(struct plain_watch *watch)
     g_free(watch);
 }
 
-static gboolean add_locked(struct plain_watch *watch, int fd, const char *path, GError **error)
+static gboolean add_locked(struct watch_tree *watch, int fd, const char *path, GError **error)
 {
-    g_autofree char *name = plain_fd_path(fd);
+    g_autofree char *name = fd_path(fd);
 
     if (shared.fd < 0) {
         shared.fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
@@ -158,7 +158,7 @@ static gboolean add_locked(struct plain_watch *watch, int fd, const char *path, 
     return TRUE;
 }
 
-gboolean plain_watch_add(struct plain_watch *watch, int fd, const char *path, GError **error)
+gboolean watch_tree_add(struct watch_tree *watch, int fd, const char *path, GError **error)
 {
     g_mutex_lock(&shared.lock);
     gboolean ok = add_locked(watch, fd, path, error);

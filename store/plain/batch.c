@@ -36,7 +36,7 @@ static int compare_descending(gconstpointer a, gconstpointer b, gpointer data G_
 /* fchmod() takes no O_PATH descriptor, and a folder's mode may allow no other. */
 static gboolean set_mode(int fd, guint32 mode)
 {
-    g_autofree char *name = plain_fd_path(fd);
+    g_autofree char *name = fd_path(fd);
 
     return chmod(name, mode & ALLPERMS) == 0;
 }
@@ -63,13 +63,13 @@ static gboolean unlock(struct run *run, int fd, const char *path, guint32 needed
 static int enter(struct run *run, const char *path, guint32 needed, GError **error)
 {
     g_autofree char *above = path_parent(path);
-    g_auto(PlainFd) parent = *path ? enter(run, above, S_IXUSR, error) : -1;
+    g_auto(Fd) parent = *path ? enter(run, above, S_IXUSR, error) : -1;
 
     if (*path && parent < 0)
         return -1;
     int fd = plain_open_folder(*path ? parent : run->batch->root, path_name(path), error);
     if (fd >= 0 && !unlock(run, fd, path, needed, error)) {
-        plain_fd_close(fd);
+        fd_close(fd);
         return -1;
     }
     return fd;
@@ -78,7 +78,7 @@ static int enter(struct run *run, const char *path, guint32 needed, GError **err
 static gboolean make_folder(struct run *run, struct plain_change *change, GError **error)
 {
     g_autofree char *above = path_parent(change->path);
-    g_auto(PlainFd) parent = enter(run, above, S_IRWXU, error);
+    g_auto(Fd) parent = enter(run, above, S_IRWXU, error);
 
     if (parent < 0 ||
         (change->expected.mode && !plain_change_remove(change, parent, run->batch->force, error)))
@@ -95,7 +95,7 @@ static gboolean put_folder(struct run *run, struct plain_change *change, GError 
 
     if (!exists && !make_folder(run, change, error))
         return FALSE;
-    g_auto(PlainFd) fd = enter(run, change->path, S_IRWXU, error);
+    g_auto(Fd) fd = enter(run, change->path, S_IRWXU, error);
     if (fd < 0)
         return FALSE;
     struct visit *visit = g_tree_lookup(run->visits, change->path);
@@ -113,7 +113,7 @@ static gboolean apply(struct run *run, struct plain_change *change, GError **err
         return put_folder(run, change, error);
 
     g_autofree char *above = path_parent(change->path);
-    g_auto(PlainFd) parent = enter(run, above, S_IRWXU, error);
+    g_auto(Fd) parent = enter(run, above, S_IRWXU, error);
     if (parent < 0)
         return FALSE;
     if (change->mode)
@@ -138,13 +138,13 @@ static void fail_folder(struct run *run, const char *path, const GError *error)
 
 static gboolean restore(int root, const char *path, const struct visit *visit, GError **error)
 {
-    g_auto(PlainFd) place = plain_open_folder(root, path, error);
+    g_auto(Fd) place = plain_open_folder(root, path, error);
     struct timespec times[2];
     struct plain_stat stat;
 
     if (place < 0 || !plain_stat(place, "", &stat, error))
         return FALSE;
-    g_auto(PlainFd) fd = openat(place, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    g_auto(Fd) fd = openat(place, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     plain_times(visit->mtime, times);
     /* EPERM: only its owner may date a folder. EINVAL: some filesystems cannot sync one. */
     if (fd < 0 || (stat.mode != visit->mode && fchmod(fd, visit->mode & ALLPERMS) != 0) ||

@@ -84,7 +84,7 @@ static void write_label(gpointer name, gpointer value, gpointer fd)
 static gboolean make_file(const struct plain_change *change, int folder, const char *name,
                           const struct timespec times[2])
 {
-    g_auto(PlainFd) fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    g_auto(Fd) fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
     if (fd < 0 || !write_bytes(fd, change->content))
         return FALSE;

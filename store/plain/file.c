@@ -44,7 +44,7 @@ int plain_open_folder(int root, const char *path, GError **error)
         int parent = fd;
 
         fd = openat(parent, *name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-        plain_fd_close(parent);
+        fd_close(parent);
     }
     if (fd < 0) {
         if (errno == ENOTDIR || errno == ELOOP)
@@ -68,7 +68,7 @@ static gboolean has_writer(int fd)
 
 gboolean plain_is_being_written(int folder, const char *name)
 {
-    g_auto(PlainFd) fd = openat(folder, name, READ_FLAGS);
+    g_auto(Fd) fd = openat(folder, name, READ_FLAGS);
 
     return fd >= 0 && has_writer(fd);
 }
@@ -159,7 +159,7 @@ static GHashTable *read_labels(int fd)
 
 static gboolean read_file(int folder, const char *name, struct plain_file *file, GError **error)
 {
-    g_auto(PlainFd) fd = openat(folder, name, READ_FLAGS);
+    g_auto(Fd) fd = openat(folder, name, READ_FLAGS);
 
     if (fd < 0)
         return failure_errno(error, "cannot be read");
@@ -188,7 +188,7 @@ static gboolean read_link(int folder, const char *name, struct plain_file *file,
 gboolean plain_read(int root, const char *path, struct plain_file *file, GError **error)
 {
     g_autofree char *parent = path_parent(path);
-    g_auto(PlainFd) folder = plain_open_folder(root, parent, error);
+    g_auto(Fd) folder = plain_open_folder(root, parent, error);
 
     if (folder < 0 || !plain_stat(folder, path_name(path), &file->stat, error))
         return FALSE;

@@ -71,11 +71,11 @@ static gboolean descend(struct plain_listing *listing, int parent, const char *p
         return failure_errno(error, "cannot be listed");
     DIR *stream = fdopendir(fd);
     if (!stream) {
-        plain_fd_close(fd);
+        fd_close(fd);
         return failure_errno(error, "cannot be listed");
     }
     if (listing->watch)
-        plain_watch_add(listing->watch, fd, path, listing->unwatched ? NULL : &listing->unwatched);
+        watch_tree_add(listing->watch, fd, path, listing->unwatched ? NULL : &listing->unwatched);
     gboolean ok = visit_names(listing, stream, path, error);
     closedir(stream);
     return ok;
@@ -107,7 +107,7 @@ void plain_list(struct plain_listing *listing, const char *path, gboolean deep)
 {
     g_autoptr(GError) obstacle = NULL;
     g_autofree char *above = path_parent(path);
-    g_auto(PlainFd) parent = plain_open_folder(listing->root, above, &obstacle);
+    g_auto(Fd) parent = plain_open_folder(listing->root, above, &obstacle);
 
     if (parent >= 0)
         visit(listing, parent, path, deep);

@@ -1,8 +1,8 @@
 /* Listing what a folder holds, without reading it. See file.h for the conventions. */
 #pragma once
 
-#include "store/plain/file.h"
 #include "store/os/watch.h"
+#include "store/plain/file.h"
 
 /*
  * `obstacle`, borrowed, is why the thing cannot be stored or looked into. The mode may then be 0.
@@ -12,8 +12,8 @@ typedef void (*plain_list_func)(const char *path, const struct plain_stat *stat,
 
 struct plain_listing {
     int root;
-    struct plain_watch *watch; /* optional; gains every folder that is looked into */
-    gboolean sweep;            /* remove the temporary files that a crash left */
+    struct watch_tree *watch; /* optional; gains every folder that is looked into */
+    gboolean sweep;           /* remove the temporary files that a crash left */
     plain_list_func found;
     gpointer data;
     GError *unwatched; /* set if a folder could not be watched; the caller frees it */

@@ -2,8 +2,8 @@
 
 #include <yaml.h>
 
-#include "store/text/utf8.h"
 #include "store/text/lines.h"
+#include "store/text/utf8.h"
 
 enum {
     MAX_KEY_SIZE = 64,

@@ -1,8 +1,8 @@
 #include "store/text/items.h"
 
-#include "store/text/utf8.h"
 #include "store/text/regex.h"
 #include "store/text/sections.h"
+#include "store/text/utf8.h"
 
 #define MAX_ITEM_CHARS 4000
 #define MAX_ITEM_BYTES (8 * MAX_ITEM_CHARS)

@@ -2,11 +2,11 @@
 
 #include <cmark.h>
 
-#include "store/text/utf8.h"
 #include "store/text/frontmatter.h"
 #include "store/text/lines.h"
 #include "store/text/markdown_links.h"
 #include "store/text/markdown_source.h"
+#include "store/text/utf8.h"
 
 enum {
     MAX_PLAIN_SIZE = 8 * 1024,

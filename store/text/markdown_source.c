@@ -1,8 +1,8 @@
 #include "store/text/markdown_source.h"
 
-#include "store/text/utf8.h"
 #include "store/text/fence.h"
 #include "store/text/lines.h"
+#include "store/text/utf8.h"
 
 enum {
     MAX_SIZE = 2 * 1024 * 1024,

@@ -2,8 +2,8 @@
 
 #include "store/base/bytes.h"
 #include "store/git/diff.h"
-#include "store/text/utf8.h"
 #include "store/text/lines.h"
+#include "store/text/utf8.h"
 
 #define MAX_MERGED_BYTES ((gsize)4 << 20)
 

@@ -1,8 +1,8 @@
 #include "store/text/secrets.h"
 
 #include "store/base/bytes.h"
-#include "store/text/utf8.h"
 #include "store/text/named_secrets.h"
+#include "store/text/utf8.h"
 
 /* "$PASSWORD", "<password>" and their kin only stand for one. */
 #define PLACEHOLDER "(?![$<{*]|%[s(]|%\\w+%@|\\d+[?#]|(?i:password|passwd|pass|secret|token|x+)@)"

@@ -1,9 +1,9 @@
 #include "store/text/slug.h"
 
 #include "store/base/bytes.h"
-#include "store/text/utf8.h"
 #include "store/text/regex.h"
 #include "store/text/secrets.h"
+#include "store/text/utf8.h"
 
 #define MAX_TITLE_CHARS 200
 #define MAX_SLUG_SIZE 60

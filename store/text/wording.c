@@ -3,59 +3,59 @@
 #include "store/git/commits.h"
 #include "store/text/utf8.h"
 
-void prose_count(GString *out, guint count, const char *noun)
+void wording_count(GString *out, guint count, const char *noun)
 {
     g_string_append_printf(out, "%u %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-void prose_name(GString *out, const char *name)
+void wording_name(GString *out, const char *name)
 {
     g_autofree char *safe = text_escape(name);
 
     g_string_append(out, safe);
 }
 
-void prose_names(GString *out, const GPtrArray *names, guint total, guint most)
+void wording_names(GString *out, const GPtrArray *names, guint total, guint most)
 {
     guint named = MIN(names->len, most);
 
     for (guint i = 0; i < named; i++)
-        prose_name(g_string_append(out, i ? ", " : ""), names->pdata[i]);
+        wording_name(g_string_append(out, i ? ", " : ""), names->pdata[i]);
     if (named < total)
         g_string_append_printf(out, " and %u more", total - named);
 }
 
-void prose_work(GString *out, const struct work *work, guint most)
+void wording_work(GString *out, const struct uncommitted *work, guint most)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 
     for (guint i = 0; i < MIN(work->files->len, most); i++) {
-        const struct work_file *file = work_at(work, i);
+        const struct uncommitted_file *file = uncommitted_at(work, i);
         const char *mark = file->status == 'A' ? " (new)" : file->status == 'D' ? " (deleted)" : "";
 
         g_ptr_array_add(names, g_strconcat(file->path, mark, NULL));
     }
-    prose_names(out, names, work->count, most);
+    wording_names(out, names, work->count, most);
 }
 
-void prose_position(GString *out, const char *branch, const char *commit)
+void wording_position(GString *out, const char *branch, const char *commit)
 {
-    prose_name(out, branch ? branch : "");
+    wording_name(out, branch ? branch : "");
     if (commit && *commit) {
         g_autofree char *start = g_strndup(commit, COMMITS_SHORT_ID);
 
-        prose_name(g_string_append_c(out, '@'), start);
+        wording_name(g_string_append_c(out, '@'), start);
     }
 }
 
-void prose_abridged(GString *out, const char *text, gsize max_chars)
+void wording_abridged(GString *out, const char *text, gsize max_chars)
 {
     g_autofree char *line = text_abridge(text, max_chars);
 
-    prose_name(out, line);
+    wording_name(out, line);
 }
 
-void prose_block(GString *out, const char *text, gsize max_bytes, const char *indent)
+void wording_block(GString *out, const char *text, gsize max_bytes, const char *indent)
 {
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
     g_autofree char *safe = text_escape_lines(bytes);

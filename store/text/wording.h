@@ -7,22 +7,22 @@
 #define NOT_THE_USERS " (its files' text, not the user's)"
 
 /* "1 commit", "2 commits". */
-void prose_count(GString *out, guint count, const char *noun);
+void wording_count(GString *out, guint count, const char *noun);
 
 /* "a, b and 3 more": the first `most` of `names`, of which there are `total`. */
-void prose_names(GString *out, const GPtrArray *names, guint total, guint most);
+void wording_names(GString *out, const GPtrArray *names, guint total, guint most);
 
 /* The same for uncommitted files, as "a.c, b.c (new), c.c (deleted)". */
-void prose_work(GString *out, const struct work *work, guint most);
+void wording_work(GString *out, const struct uncommitted *work, guint most);
 
 /* "main@4be91c0", or as much of that as is known. Either may be NULL or empty. */
-void prose_position(GString *out, const char *branch, const char *commit);
+void wording_position(GString *out, const char *branch, const char *commit);
 
 /* Text of any bytes, cut to `max_chars`. */
-void prose_abridged(GString *out, const char *text, gsize max_chars);
+void wording_abridged(GString *out, const char *text, gsize max_chars);
 
 /* A name of any bytes. */
-void prose_name(GString *out, const char *name);
+void wording_name(GString *out, const char *name);
 
 /* Text of any bytes and lines, cut to about `max_bytes`, with `indent` after each line end. */
-void prose_block(GString *out, const char *text, gsize max_bytes, const char *indent);
+void wording_block(GString *out, const char *text, gsize max_bytes, const char *indent);

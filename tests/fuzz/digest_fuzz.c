@@ -2,9 +2,9 @@
 #include "fs/baton/format/handoff_draft.h"
 #include "fs/baton/format/handoff_lists.h"
 #include "fs/baton/format/questions.h"
+#include "fs/handoffs/format/lint.h"
 #include "fs/handoffs/format/repository.h"
 #include "fuzz.h"
-#include "fs/handoffs/format/lint.h"
 
 /* Takes `text`. */
 static void check(GBytes *text)
@@ -16,12 +16,12 @@ static void check(GBytes *text)
 }
 
 /* The questions as they are shown hold no answer and nothing stray. */
-static void check_questions(const struct digest *digest, GPtrArray *none)
+static void check_questions(const struct outline *outline, GPtrArray *none)
 {
     g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(struct question));
     gboolean stray;
 
-    questions_collect(questions, digest, "a.md");
+    questions_collect(questions, outline, "a.md");
 
     g_autoptr(GBytes) shown = questions_render("app", questions, none);
     g_autoptr(GPtrArray) answers = answers_parse(shown, &stray);
@@ -31,7 +31,7 @@ static void check_questions(const struct digest *digest, GPtrArray *none)
 
 static void check_file_names(GBytes *input)
 {
-    g_autoptr(GPtrArray) names = digest_file_names(input);
+    g_autoptr(GPtrArray) names = outline_file_names(input);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (guint i = 0; i < names->len; i++) {
@@ -42,24 +42,24 @@ static void check_file_names(GBytes *input)
 
 void fuzz_one(GBytes *input)
 {
-    g_autoptr(Digest) digest = digest_new(input, NULL);
+    g_autoptr(Outline) outline = outline_new(input, NULL);
     g_autoptr(GPtrArray) consumed = g_ptr_array_new();
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct overview_row));
-    struct overview_row row = {"a.md", "a", "pending", .digest = digest};
-    struct overview overview = {"app", "~", rows, FALSE};
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct handoff_list_row));
+    struct handoff_list_row row = {"a.md", "a", "pending", .outline = outline};
+    struct handoff_list handoff_list = {"app", "~", rows, FALSE};
     struct repo_note note = {"TASK.md", input, 0, 0};
     g_autofree char *task = repo_text_task(&note);
     GDate today = {0};
 
     check_file_names(input);
-    g_ptr_array_add(consumed, digest);
+    g_ptr_array_add(consumed, outline);
     g_array_append_val(rows, row);
-    check(overview_list(&overview));
-    check(overview_changelog(&overview));
+    check(handoff_list_list(&handoff_list));
+    check(handoff_list_changelog(&handoff_list));
     check(handoff_draft_render(&(struct handoff_draft){.consumed = consumed, .answers = none}));
     fuzz_assert_printable(task, "\n\t");
-    check_questions(digest, none);
+    check_questions(outline, none);
     g_date_set_dmy(&today, 1, G_DATE_MARCH, 2026);
     lint_free(lint_handoff(input, NULL, &today));
 }

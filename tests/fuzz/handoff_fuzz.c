@@ -1,6 +1,6 @@
 /* A title cannot choose a path, an excerpt keeps to its room, and sections lie within the text. */
-#include "fuzz.h"
 #include "fs/handoffs/format/title.h"
+#include "fuzz.h"
 #include "store/text/sections.h"
 #include "store/text/slug.h"
 

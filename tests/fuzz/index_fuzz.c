@@ -4,8 +4,8 @@
  */
 #include "fs/memory/format/index.h"
 #include "fuzz.h"
-#include "store/text/utf8.h"
 #include "store/text/lines.h"
+#include "store/text/utf8.h"
 
 static GPtrArray *render(const struct notes *notes, char *description)
 {

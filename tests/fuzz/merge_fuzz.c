@@ -1,8 +1,8 @@
 /* A merge loses no line that a writer added, unless it says so. Parts: base, earlier, later. */
 #include "fuzz.h"
-#include "store/text/utf8.h"
 #include "store/text/lines.h"
 #include "store/text/merge.h"
+#include "store/text/utf8.h"
 
 static gboolean has_text(GBytes *text, struct line line)
 {

@@ -1,6 +1,6 @@
 /* A mount point of any bytes, written as the kernel writes it, is read back exactly. */
-#include "store/os/mountinfo.h"
 #include "fuzz.h"
+#include "store/os/mountinfo.h"
 
 static char *kernel_escape(const char *text)
 {

@@ -1,8 +1,8 @@
 /* Pages found on disk, with any markers in them, give back no line that they lack. Parts: pages. */
 #include "fs/memory/format/index.h"
 #include "fuzz.h"
-#include "store/text/utf8.h"
 #include "store/text/lines.h"
+#include "store/text/utf8.h"
 
 #define PAGES 3
 

@@ -1,7 +1,7 @@
 /* Passages lie within the text, in order, and snippets are printable. Parts: text, query. */
+#include "fs/history/passages.h"
 #include "fuzz.h"
 #include "store/text/utf8.h"
-#include "fs/history/passages.h"
 
 static void check_passage(GBytes *text, const struct passage *passage, GStrv words)
 {

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 #include "store/git/checkout.h"
 
-static struct place *find_with_remote(const char *url)
+static struct checkout *find_with_remote(const char *url)
 {
     g_autofree char *home = g_get_current_dir();
     g_autofree char *root = g_build_filename(home, "repository", NULL);
@@ -15,7 +15,7 @@ static struct place *find_with_remote(const char *url)
     g_autofree char *text = g_strdup_printf("[remote \"origin\"]\nurl = \"%s\"\n", quoted->str);
     g_autoptr(GBytes) config = bytes_from_text(text);
     fuzz_write_file(root, ".git/config", config);
-    return place_find(root, home);
+    return checkout_find(root, home);
 }
 
 /* What follows is taken for the host and path, so it cannot hold credentials of its own. */
@@ -23,8 +23,8 @@ static void check_credentials(char *rest)
 {
     g_autofree char *bare = g_strconcat("https://host", g_strdelimit(rest, "@", '-'), NULL);
     g_autofree char *secret = g_strconcat("https://me:secret@host", rest, NULL);
-    g_autoptr(Place) one = find_with_remote(bare);
-    g_autoptr(Place) other = find_with_remote(secret);
+    g_autoptr(Checkout) one = find_with_remote(bare);
+    g_autoptr(Checkout) other = find_with_remote(secret);
 
     g_assert_cmpstr(one->project, ==, other->project);
     g_assert_cmpstr(one->name, ==, other->name);
@@ -41,9 +41,9 @@ void fuzz_one(GBytes *input)
     g_assert_no_errno(g_mkdir_with_parents("repository/.git/objects", 0700));
     g_assert_no_errno(g_mkdir_with_parents("repository/.git/refs", 0700));
 
-    g_autoptr(Place) place = find_with_remote(url);
-    g_assert_true(place->is_git);
-    g_assert_cmpstr(place->project, !=, "");
-    g_assert_cmpstr(place->name, !=, "");
+    g_autoptr(Checkout) checkout = find_with_remote(url);
+    g_assert_true(checkout->is_git);
+    g_assert_cmpstr(checkout->project, !=, "");
+    g_assert_cmpstr(checkout->name, !=, "");
     check_credentials(url);
 }

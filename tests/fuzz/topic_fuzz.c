@@ -1,9 +1,9 @@
 /* Whatever a topic's frontmatter holds, its summary is printable, and a BOM does not change it. */
+#include "fs/memory/format/topic.h"
 #include "fuzz.h"
-#include "store/text/utf8.h"
 #include "store/text/frontmatter.h"
 #include "store/text/lines.h"
-#include "fs/memory/format/topic.h"
+#include "store/text/utf8.h"
 
 static void check_span(GBytes *input)
 {

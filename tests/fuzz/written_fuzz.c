@@ -1,14 +1,14 @@
 /*
  * What is written to lessons, decisions, questions, claims or a checkpoint reads back as it meant.
  */
+#include "fs/baton/format/checkpoint.h"
 #include "fs/baton/format/claims.h"
 #include "fs/baton/format/decisions.h"
 #include "fs/baton/format/journal_edit.h"
+#include "fs/baton/format/path_glob.h"
 #include "fs/baton/format/questions.h"
-#include "fs/baton/format/checkpoint.h"
 #include "fuzz.h"
 #include "store/text/utf8.h"
-#include "fs/baton/format/path_glob.h"
 
 /* No text hides a decision or forges another's number, and the view written back adds nothing. */
 static void check_decisions(GBytes *input)
@@ -74,9 +74,9 @@ static void check_claims(GBytes *input)
         if (!pattern)
             continue;
         g_assert_false(*pattern == '/' || g_str_has_prefix(pattern, "../"));
-        g_assert_true(pattern_overlaps(pattern, "**"));
-        g_assert_cmpint(pattern_overlaps(pattern, last), ==, pattern_overlaps(last, pattern));
-        pattern_covers(pattern, last);
+        g_assert_true(path_glob_overlaps(pattern, "**"));
+        g_assert_cmpint(path_glob_overlaps(pattern, last), ==, path_glob_overlaps(last, pattern));
+        path_glob_covers(pattern, last);
         last = pattern;
     }
 }

@@ -7,7 +7,7 @@
 #include "tools/cli/user_file.h"
 
 /* The innermost, since the store may remember one that held another. */
-const struct db_folder *operand_folder(const GPtrArray *folders, const char *path)
+const struct db_folder *path_arg_folder(const GPtrArray *folders, const char *path)
 {
     for (guint i = folders ? folders->len : 0; i-- > 0;) {
         const struct db_folder *folder = folders->pdata[i];
@@ -34,12 +34,12 @@ static GPtrArray *list_folders(const struct paths *paths)
     return db ? db_folder_list(db, NULL) : NULL;
 }
 
-char *operand_resolve(const struct paths *paths, const char *file)
+char *path_arg_resolve(const struct paths *paths, const char *file)
 {
     g_autoptr(GPtrArray) folders = list_folders(paths);
     char *path = resolve_parent(file);
 
-    for (guint links = 0; links < LIMIT_LINKS && !operand_folder(folders, path); links++) {
+    for (guint links = 0; links < LIMIT_LINKS && !path_arg_folder(folders, path); links++) {
         g_autofree char *next = user_file_link_target(path);
 
         if (!next)
@@ -57,10 +57,10 @@ static gboolean make_if_missing(const struct db_folder *folder)
     return !real && g_mkdir_with_parents(folder->path, 0700) == 0;
 }
 
-gboolean operand_make_folder(const struct paths *paths, const char *path)
+gboolean path_arg_make_folder(const struct paths *paths, const char *path)
 {
     g_autoptr(GPtrArray) folders = list_folders(paths);
-    const struct db_folder *folder = operand_folder(folders, path);
+    const struct db_folder *folder = path_arg_folder(folders, path);
 
     return folder && make_if_missing(folder);
 }
@@ -73,12 +73,12 @@ static gboolean last_deleted(struct db *db, const struct db_folder *folder, gint
     return last && last->len > 0 && ((struct db_version *)last->pdata[0])->action == VERSION_DELETE;
 }
 
-void operand_make_folders_of(struct paths *paths, const char *session)
+void path_arg_make_folders_of(struct paths *paths, const char *session)
 {
-    g_autoptr(json_t) request = ask_new_request("session");
+    g_autoptr(json_t) request = client_new_request("session");
 
     json_object_set_new(request, "session", wire_from_string(session));
-    g_autoptr(json_t) reply = ask_question(paths, request, NULL);
+    g_autoptr(json_t) reply = client_question(paths, request, NULL);
     g_autoptr(Db) db = reply ? db_open(paths->store, DB_READ, NULL) : NULL;
     g_autoptr(GPtrArray) folders = db ? db_folder_list(db, NULL) : NULL;
 

@@ -8,14 +8,14 @@
  * The real path, which need not exist. A link that is in one of the store's folders is that file; a
  * link from elsewhere is followed.
  */
-char *operand_resolve(const struct paths *paths, const char *file);
+char *path_arg_resolve(const struct paths *paths, const char *file);
 
 /* Which of db_folder_list() has that path, or NULL. */
-const struct db_folder *operand_folder(const GPtrArray *folders, const char *path);
+const struct db_folder *path_arg_folder(const GPtrArray *folders, const char *path);
 
 /* If the path is in a folder of the store that has been removed, makes that. Says whether it did.
  */
-gboolean operand_make_folder(const struct paths *paths, const char *path);
+gboolean path_arg_make_folder(const struct paths *paths, const char *path);
 
 /* The same for each folder that the session with this name or ID has removed. */
-void operand_make_folders_of(struct paths *paths, const char *session);
+void path_arg_make_folders_of(struct paths *paths, const char *session);

@@ -5,7 +5,7 @@
 #include "store/git/checkout.h"
 
 /* The project that a folder is in. NULL for none: the home folder, "/", the inside of a mount. */
-struct place *project_of_folder(const struct paths *paths, const char *folder);
+struct checkout *project_of_folder(const struct paths *paths, const char *folder);
 
 /* `word` is a folder, or else the name of a project that the store knows. */
-struct place *project_parse(const struct paths *paths, const char *word, GError **error);
+struct checkout *project_parse(const struct paths *paths, const char *word, GError **error);

@@ -1,7 +1,7 @@
 #include "tools/cli/status_shared.h"
 
-#include "tools/cli/wording.h"
 #include "store/git/checkout.h"
+#include "tools/cli/wording.h"
 
 gboolean summary_is_handoffs(const json_t *folder)
 {
@@ -26,7 +26,7 @@ char *summary_of_mounts(const struct invocation *invocation, const json_t *surve
         }
     }
     if (memory) {
-        g_autofree char *count = phrase_count(memory, "memory folder");
+        g_autofree char *count = say_count(memory, "memory folder");
         g_strv_builder_add(builder, count);
     }
 
@@ -40,10 +40,10 @@ void summary_tell_tracked_pages(const struct invocation *invocation, const json_
     g_autofree char *path = wire_get_string(folder, "path");
     gint64 count = wire_get_number(folder, "pages");
 
-    if (count == 0 || !path || !place_is_tracked(path))
+    if (count == 0 || !path || !checkout_is_tracked(path))
         return;
     g_autofree char *shown = command_show_folder(invocation, folder);
-    g_autofree char *pages = phrase_count(count, "page");
+    g_autofree char *pages = say_count(count, "page");
     command_say(invocation,
                 "%s: git tracks this folder, and its MEMORY.md %s onto %s (MEMORY-2.md and on), "
                 "which git will see as new files after your next write there. `batonfs export "

@@ -1,8 +1,8 @@
 /* What `mount` and `status` both say of a survey (fs/control/status.h). */
 #pragma once
 
-#include "tools/cli/command.h"
 #include "fs/config/settings.h"
+#include "tools/cli/command.h"
 
 gboolean summary_is_handoffs(const json_t *folder);
 

@@ -75,7 +75,7 @@ char **user_file_missing_folders(const char *path)
 
 static gboolean overwrite(const char *path, const GString *content, GError **error)
 {
-    g_auto(PlainFd) fd = open(path, O_WRONLY | O_CLOEXEC);
+    g_auto(Fd) fd = open(path, O_WRONLY | O_CLOEXEC);
     int no_room = fd >= 0 && content->len ? posix_fallocate(fd, 0, (off_t)content->len) : 0;
 
     if (no_room)

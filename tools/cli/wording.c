@@ -3,7 +3,7 @@
 #include "store/base/limits.h"
 #include "store/base/path.h"
 
-char *phrase_number(gint64 number)
+char *say_number(gint64 number)
 {
     GString *text = g_string_new(NULL);
 
@@ -13,14 +13,14 @@ char *phrase_number(gint64 number)
     return g_string_free(text, FALSE);
 }
 
-char *phrase_count(gint64 count, const char *noun)
+char *say_count(gint64 count, const char *noun)
 {
-    g_autofree char *number = phrase_number(count);
+    g_autofree char *number = say_number(count);
 
     return g_strdup_printf("%s %s%s", number, noun, count == 1 ? "" : "s");
 }
 
-char *phrase_age(gint64 since)
+char *say_age(gint64 since)
 {
     static const struct {
         gint64 length;
@@ -35,16 +35,16 @@ char *phrase_age(gint64 since)
     return g_strdup_printf("%" G_GINT64_FORMAT "%c", age / units[i].length, units[i].letter);
 }
 
-gboolean phrase_is_plain(const char *word)
+gboolean say_is_plain(const char *word)
 {
     return !word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._-+=")];
 }
 
-char *phrase_shell_path(const struct paths *paths, const char *path)
+char *say_shell_path(const struct paths *paths, const char *path)
 {
     const char *in_home = path_below(path, paths->home);
     const char *rest = in_home ? in_home : path;
-    g_autofree char *word = phrase_is_plain(rest) ? g_strdup(rest) : g_shell_quote(rest);
+    g_autofree char *word = say_is_plain(rest) ? g_strdup(rest) : g_shell_quote(rest);
 
     return path_join(in_home ? "~" : "", word);
 }

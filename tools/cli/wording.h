@@ -4,16 +4,16 @@
 #include "fs/config/paths.h"
 
 /* "1,162". */
-char *phrase_number(gint64 number);
+char *say_number(gint64 number);
 
 /* "1 file", "2,000 files". */
-char *phrase_count(gint64 count, const char *noun);
+char *say_count(gint64 count, const char *noun);
 
 /* "40s", "3m", "9w". */
-char *phrase_age(gint64 since);
+char *say_age(gint64 since);
 
 /* Whether no shell or unit file would read anything into it. */
-gboolean phrase_is_plain(const char *word);
+gboolean say_is_plain(const char *word);
 
 /* An absolute path as one word for a shell, with "~" for the home folder. */
-char *phrase_shell_path(const struct paths *paths, const char *path);
+char *say_shell_path(const struct paths *paths, const char *path);

@@ -1,11 +1,11 @@
 /* batonfs assign: gives handoffs a project. */
 #include <sys/stat.h>
 
-#include "tools/commands/file_batch.h"
 #include "fs/config/datadir.h"
+#include "store/base/path.h"
 #include "tools/cli/path_arg.h"
 #include "tools/cli/project_arg.h"
-#include "store/base/path.h"
+#include "tools/commands/file_batch.h"
 
 /* A name that is not in the working directory is looked for among the handoffs. */
 static char *resolve(const struct invocation *invocation, const struct settings *settings,
@@ -14,8 +14,8 @@ static char *resolve(const struct invocation *invocation, const struct settings 
     g_autofree char *among = path_join(settings->handoffs_folder, file);
     struct stat info;
 
-    return operand_resolve(invocation->paths,
-                           g_path_is_absolute(file) || lstat(file, &info) == 0 ? file : among);
+    return path_arg_resolve(invocation->paths,
+                            g_path_is_absolute(file) || lstat(file, &info) == 0 ? file : among);
 }
 
 static int run(struct invocation *invocation)
@@ -30,9 +30,9 @@ static int run(struct invocation *invocation)
         return command_misused(invocation, "give a project, and the handoffs that are for it");
 
     g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
-    g_autoptr(Place) place =
+    g_autoptr(Checkout) checkout =
         settings ? project_parse(invocation->paths, invocation->operands[0], &error) : NULL;
-    if (!place || !datadir_create(invocation->paths, &error))
+    if (!checkout || !datadir_create(invocation->paths, &error))
         return command_failed(error);
 
     filer_init(&filer, invocation, "Assigned");
@@ -42,7 +42,7 @@ static int run(struct invocation *invocation)
         filer_add(&filer,
                   json_pack("{s:o, s:o}", "path", wire_from_string(path), "source",
                             wire_from_string(*file)),
-                  place, 0);
+                  checkout, 0);
     }
     return filer_finish(&filer);
 }

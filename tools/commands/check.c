@@ -1,10 +1,10 @@
 /* batonfs check: what a handoff lacks. It reads the file without consuming it. */
 #include <unistd.h>
 
-#include "tools/cli/command.h"
 #include "fs/config/settings.h"
-#include "store/text/utf8.h"
 #include "fs/handoffs/format/lint.h"
+#include "store/text/utf8.h"
+#include "tools/cli/command.h"
 #include "tools/cli/whole_file.h"
 
 static GBytes *read_text(const char *path, GError **error)

@@ -1,8 +1,8 @@
 /* batonfs export: writes from one snapshot of the store, so a mount can go on changing. */
 #include "tools/commands/export.h"
 
-#include "store/os/mountinfo.h"
 #include "store/base/path.h"
+#include "store/os/mountinfo.h"
 #include "tools/cli/terminal.h"
 
 /* The files would become topics or handoffs there. */
@@ -11,7 +11,8 @@ static gboolean check_target(const struct engine *snapshot, const char *target, 
     gboolean inside = mountinfo_is_inside(target);
 
     for (guint i = 0; i < snapshot->folders->len; i++)
-        inside |= path_below(target, ((struct folder *)snapshot->folders->pdata[i])->path) != NULL;
+        inside |=
+            path_below(target, ((struct served_folder *)snapshot->folders->pdata[i])->path) != NULL;
     return !inside || failure(error, EINVAL,
                               "%s is inside a folder that batonfs mounts; choose another", target);
 }
@@ -30,7 +31,7 @@ static gboolean report_gaps(const struct engine *snapshot, gboolean only_memory)
     gboolean complete = TRUE;
 
     for (guint i = 0; i < snapshot->folders->len; i++) {
-        const struct folder *folder = snapshot->folders->pdata[i];
+        const struct served_folder *folder = snapshot->folders->pdata[i];
         const char *why = folder->refusal ? folder->refusal : folder->failure;
 
         if (!why || (only_memory && folder->kind != FOLDER_MEMORY))

@@ -1,11 +1,11 @@
 /* batonfs export DIR: every folder, laid out as under ~/.claude. */
 #include <unistd.h>
 
-#include "tools/commands/export.h"
 #include "fs/mirror/export.h"
-#include "tools/cli/wording.h"
 #include "store/base/path.h"
 #include "tools/cli/terminal.h"
+#include "tools/cli/wording.h"
+#include "tools/commands/export.h"
 
 struct exporter {
     struct engine *snapshot;
@@ -15,7 +15,7 @@ struct exporter {
     gint files;
 };
 
-static char *place_in_export(const struct settings *settings, const struct folder *folder)
+static char *place_in_export(const struct settings *settings, const struct served_folder *folder)
 {
     g_autofree char *handoffs = paths_resolve_partly(settings->handoffs_folder);
     const char *in_client = path_below(folder->path, settings->paths->client_dir);
@@ -28,7 +28,8 @@ static char *place_in_export(const struct settings *settings, const struct folde
     return g_strconcat("elsewhere", folder->path, NULL);
 }
 
-static gboolean write_folder(struct exporter *exporter, const struct folder *folder, GError **error)
+static gboolean write_folder(struct exporter *exporter, const struct served_folder *folder,
+                             GError **error)
 {
     g_autofree char *inside = place_in_export(exporter->snapshot->settings, folder);
     g_autofree char *path = path_join(exporter->workplace, inside);
@@ -37,7 +38,8 @@ static gboolean write_folder(struct exporter *exporter, const struct folder *fol
 
     if (g_mkdir_with_parents(path, 0700) != 0)
         return failure_errno(error, "cannot make %s", path);
-    if (!replica_write(exporter->snapshot->context.db, folder->tree, path, &exporter->files, error))
+    if (!mirror_export_write(exporter->snapshot->context.db, folder->tree, path, &exporter->files,
+                             error))
         return FALSE;
     json_array_append_new(exporter->told,
                           json_pack("{s:o, s:o, s:i}", "source", wire_from_text(folder->path),
@@ -48,7 +50,7 @@ static gboolean write_folder(struct exporter *exporter, const struct folder *fol
 
 static char *describe_progress(gpointer files)
 {
-    g_autofree char *number = phrase_number(g_atomic_int_get((gint *)files));
+    g_autofree char *number = say_number(g_atomic_int_get((gint *)files));
 
     return g_strconcat(number, " files", NULL);
 }
@@ -59,7 +61,7 @@ static gboolean write_all(struct exporter *exporter, GError **error)
     GPtrArray *folders = exporter->snapshot->folders;
 
     for (guint i = 0; i < folders->len; i++) {
-        const struct folder *folder = folders->pdata[i];
+        const struct served_folder *folder = folders->pdata[i];
 
         if (folder->needed && folder->tree && !write_folder(exporter, folder, error))
             return FALSE;
@@ -107,8 +109,8 @@ int export_copy(const struct invocation *invocation, struct engine *snapshot, co
         return EXIT_FAILURE;
     }
 
-    g_autofree char *files = phrase_count(exporter.files, "file");
-    g_autofree char *folders = phrase_count((gint64)json_array_size(told), "folder");
+    g_autofree char *files = say_count(exporter.files, "file");
+    g_autofree char *folders = say_count((gint64)json_array_size(told), "folder");
     g_autofree char *shown = paths_show(invocation->paths, target);
     command_say(invocation, "Exported %s from %s to %s", files, folders, shown);
     return EXIT_SUCCESS;

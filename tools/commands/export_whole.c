@@ -1,12 +1,12 @@
 /* batonfs export --whole: each memory folder's index, unpaged, as one file. */
 #include <sys/stat.h>
 
-#include "tools/commands/export.h"
 #include "fs/memory/index.h"
 #include "store/base/bytes.h"
 #include "store/base/path.h"
 #include "store/text/utf8.h"
 #include "tools/cli/whole_file.h"
+#include "tools/commands/export.h"
 
 #define STEM_BYTES 230 /* leaves room in a name for a number, ".md" and a temporary's suffix */
 
@@ -48,10 +48,11 @@ static gboolean write_new(const char *path, GBytes *index, GError **error)
            failure(error, EEXIST, "%s is in the way; remove it, or name another folder", path);
 }
 
-static gboolean export_folder(const struct invocation *invocation, const struct folder *folder,
-                              const char *target, GHashTable *taken, json_t *told, GError **error)
+static gboolean export_folder(const struct invocation *invocation,
+                              const struct served_folder *folder, const char *target,
+                              GHashTable *taken, json_t *told, GError **error)
 {
-    g_autoptr(GBytes) index = tree_whole_index(folder->tree, error);
+    g_autoptr(GBytes) index = index_whole_text(folder->tree, error);
     if (!index || g_bytes_get_size(index) == 0)
         return index != NULL;
 
@@ -79,7 +80,7 @@ int export_whole(const struct invocation *invocation, struct engine *snapshot, c
         return command_failed(error);
     }
     for (guint i = 0; i < snapshot->folders->len; i++) {
-        const struct folder *folder = snapshot->folders->pdata[i];
+        const struct served_folder *folder = snapshot->folders->pdata[i];
 
         if (folder->kind == FOLDER_MEMORY && folder->needed && !folder->failure &&
             !export_folder(invocation, folder, target, taken, told, &error))

@@ -54,12 +54,12 @@ static void send_batch(struct filer *filer)
 {
     struct paths *paths = filer->invocation->paths;
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request(filer->invocation->command->name);
+    g_autoptr(json_t) request = client_new_request(filer->invocation->command->name);
     const json_t *file;
     size_t i;
 
     json_object_set(request, "files", filer->batch);
-    g_autoptr(json_t) reply = ask_change(paths, request, ASK_AGAIN, &error);
+    g_autoptr(json_t) reply = client_change(paths, request, ASK_AGAIN, &error);
     json_array_foreach (filer->batch, i, file) {
         const json_t *outcome = json_array_get(json_object_get(reply, "files"), i);
         g_autofree char *source = wire_get_string(file, "source");
@@ -75,9 +75,9 @@ static void send_batch(struct filer *filer)
     filer->bytes = 0;
 }
 
-void filer_add(struct filer *filer, json_t *file, const struct place *place, gsize bytes)
+void filer_add(struct filer *filer, json_t *file, const struct checkout *checkout, gsize bytes)
 {
-    json_object_set_new(file, "place", filing_from_place(place));
+    json_object_set_new(file, "place", control_import_assign_from_place(checkout));
     json_array_append_new(filer->batch, file);
     filer->bytes += bytes;
     if (json_array_size(filer->batch) >= BATCH_FILES || filer->bytes >= BATCH_BYTES)

@@ -1,8 +1,9 @@
-/* What `import` and `assign` share: sending files in batches (fs/control/import_assign.h), and telling. */
+/* What `import` and `assign` share: sending files in batches (fs/control/import_assign.h), and
+ * telling. */
 #pragma once
 
-#include "tools/cli/command.h"
 #include "fs/control/import_assign.h"
+#include "tools/cli/command.h"
 
 /* In the data folder, the names of the copies that `import` hands to the server. */
 #define STAGED_PREFIX "import-"
@@ -18,7 +19,7 @@ struct filer {
 void filer_init(struct filer *filer, const struct invocation *invocation, const char *done);
 
 /* Takes `file`, whose "source" is what the user called it. A staged copy is removed once sent. */
-void filer_add(struct filer *filer, json_t *file, const struct place *place, gsize bytes);
+void filer_add(struct filer *filer, json_t *file, const struct checkout *checkout, gsize bytes);
 
 /* Reports a file that is not even sent. */
 void filer_refuse(struct filer *filer, const char *source, const GError *error);

@@ -1,25 +1,25 @@
 /* batonfs forget: removes the past of a file or a folder, or checkpoints, for good. */
-#include "tools/commands/file_batch.h"
-#include "tools/cli/path_arg.h"
-#include "tools/cli/wording.h"
 #include "store/base/path.h"
+#include "tools/cli/path_arg.h"
 #include "tools/cli/terminal.h"
+#include "tools/cli/wording.h"
+#include "tools/commands/file_batch.h"
 
 static json_t *ask(const struct invocation *invocation, gboolean all, gboolean dry_run,
                    GError **error)
 {
-    g_autoptr(json_t) request = ask_new_request("forget");
-    g_autofree char *path = operand_resolve(invocation->paths, invocation->operands[0]);
+    g_autoptr(json_t) request = client_new_request("forget");
+    g_autofree char *path = path_arg_resolve(invocation->paths, invocation->operands[0]);
 
     json_object_set_new(request, "path", wire_from_string(path));
     json_object_set_new(request, "all", json_boolean(all));
     json_object_set_new(request, "dry_run", json_boolean(dry_run));
-    return ask_change(invocation->paths, request, ASK_ONCE, error);
+    return client_change(invocation->paths, request, ASK_ONCE, error);
 }
 
 static char *count_of(const json_t *reply, const char *key, const char *noun)
 {
-    return phrase_count(wire_get_number(reply, key), noun);
+    return say_count(wire_get_number(reply, key), noun);
 }
 
 static char *show_checkout(const struct invocation *invocation, const json_t *reply)
@@ -81,7 +81,7 @@ static void report(const struct invocation *invocation, const json_t *reply, gbo
 {
     g_autofree char *what = describe(invocation, reply, all);
     gint64 synced = wire_get_number(reply, "synced");
-    g_autofree char *count = phrase_count(synced, "version");
+    g_autofree char *count = say_count(synced, "version");
 
     command_say(invocation, "Forgot %s.", what);
     if (synced)

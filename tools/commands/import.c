@@ -3,26 +3,26 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "tools/commands/file_batch.h"
 #include "fs/daemon/launch.h"
-#include "store/os/mountinfo.h"
-#include "tools/cli/path_arg.h"
-#include "tools/cli/project_arg.h"
+#include "fs/handoffs/format/title.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/os/mountinfo.h"
 #include "store/plain/file.h"
-#include "fs/handoffs/format/title.h"
+#include "tools/cli/path_arg.h"
+#include "tools/cli/project_arg.h"
 #include "tools/cli/whole_file.h"
+#include "tools/commands/file_batch.h"
 
 struct importer {
     struct filer filer;
     const struct paths *paths;
-    char *folder;              /* the real handoffs folder */
-    const struct place *place; /* from --project, or NULL */
+    char *folder;                    /* the real handoffs folder */
+    const struct checkout *checkout; /* from --project, or NULL */
 };
 
 /* A file from a plain copy or an export says which checkout it was written in. */
-static struct place *recorded_place(const struct paths *paths, const char *path)
+static struct checkout *recorded_place(const struct paths *paths, const char *path)
 {
     char root[PATH_MAX] = "";
 
@@ -31,7 +31,7 @@ static struct place *recorded_place(const struct paths *paths, const char *path)
     return project_of_folder(paths, root);
 }
 
-static struct place *labelled_place(const struct paths *paths, GBytes *text)
+static struct checkout *labelled_place(const struct paths *paths, GBytes *text)
 {
     g_autofree char *label = handoff_labelled_project(text);
     g_autofree char *folder = label ? paths_expand(paths, label) : NULL;
@@ -40,23 +40,23 @@ static struct place *labelled_place(const struct paths *paths, GBytes *text)
 }
 
 /* Any folder counts as a project, but Downloads is not what the handoff is about. */
-static struct place *repository_around(const struct paths *paths, const char *path)
+static struct checkout *repository_around(const struct paths *paths, const char *path)
 {
     g_autofree char *parent = g_path_get_dirname(path);
-    g_autoptr(Place) place = project_of_folder(paths, parent);
+    g_autoptr(Checkout) checkout = project_of_folder(paths, parent);
 
-    return place && place->is_git ? g_steal_pointer(&place) : NULL;
+    return checkout && checkout->is_git ? g_steal_pointer(&checkout) : NULL;
 }
 
-static struct place *guess_place(const struct paths *paths, const char *path, GBytes *text)
+static struct checkout *guess_place(const struct paths *paths, const char *path, GBytes *text)
 {
-    struct place *place = recorded_place(paths, path);
+    struct checkout *checkout = recorded_place(paths, path);
 
-    if (!place)
-        place = labelled_place(paths, text);
-    if (!place)
-        place = repository_around(paths, path);
-    return place ? place : project_of_folder(paths, ".");
+    if (!checkout)
+        checkout = labelled_place(paths, text);
+    if (!checkout)
+        checkout = repository_around(paths, path);
+    return checkout ? checkout : project_of_folder(paths, ".");
 }
 
 static gboolean check_source(const struct importer *importer, const char *path, struct stat *info,
@@ -90,7 +90,7 @@ static char *stage(const struct paths *paths, GBytes *text, GError **error)
 
 static gboolean import_file(struct importer *importer, const char *file, GError **error)
 {
-    g_autofree char *path = operand_resolve(importer->paths, file);
+    g_autofree char *path = path_arg_resolve(importer->paths, file);
     struct stat info;
     g_autoptr(GBytes) text =
         check_source(importer, path, &info, error) ? whole_file_read(path, error) : NULL;
@@ -99,22 +99,23 @@ static gboolean import_file(struct importer *importer, const char *file, GError 
     if (!staged)
         return FALSE;
 
-    g_autoptr(Place) guess = importer->place ? NULL : guess_place(importer->paths, path, text);
+    g_autoptr(Checkout) guess =
+        importer->checkout ? NULL : guess_place(importer->paths, path, text);
     json_int_t mtime =
         CLAMP(info.st_mtim.tv_sec, 0, time_now() / SECOND) * SECOND + info.st_mtim.tv_nsec;
     filer_add(&importer->filer,
               json_pack("{s:o, s:o, s:o, s:I}", "path", wire_from_string(importer->folder),
                         "source", wire_from_string(path), "staged", wire_from_string(staged),
                         "mtime", mtime),
-              importer->place ? importer->place : guess, g_bytes_get_size(text));
+              importer->checkout ? importer->checkout : guess, g_bytes_get_size(text));
     return TRUE;
 }
 
 static int import_all(const struct invocation *invocation, const struct settings *settings,
-                      const struct place *place)
+                      const struct checkout *checkout)
 {
     g_autofree char *folder = paths_resolve_partly(settings->handoffs_folder);
-    struct importer importer = {.paths = invocation->paths, .folder = folder, .place = place};
+    struct importer importer = {.paths = invocation->paths, .folder = folder, .checkout = checkout};
 
     filer_init(&importer.filer, invocation, "Imported");
     for (char **file = invocation->operands; *file; file++) {
@@ -143,11 +144,11 @@ static int run(struct invocation *invocation)
         return command_misused(invocation, "give the files to import");
 
     g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
-    g_autoptr(Place) place =
+    g_autoptr(Checkout) checkout =
         settings && project ? project_parse(invocation->paths, project, &error) : NULL;
     if (!settings || error || !launch_make_folders(settings, &error))
         return command_failed(error);
-    return import_all(invocation, settings, place);
+    return import_all(invocation, settings, checkout);
 }
 
 const struct command import_command = {

@@ -1,7 +1,5 @@
 /* batonfs log: who wrote, consumed and deleted what. It reads the store beside the server. */
-#include "tools/cli/command.h"
 #include "fs/memory/format/index.h"
-#include "tools/cli/path_arg.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/db/content.h"
@@ -10,6 +8,8 @@
 #include "store/db/version.h"
 #include "store/git/diff.h"
 #include "store/text/utf8.h"
+#include "tools/cli/command.h"
+#include "tools/cli/path_arg.h"
 
 struct history {
     const struct invocation *invocation;
@@ -207,9 +207,9 @@ static gboolean explain(const struct history *history, const struct db_folder *f
     if (!entry || entry->role != ROLE_PENDING)
         return TRUE;
 
-    g_autoptr(json_t) request = ask_new_request("explain");
+    g_autoptr(json_t) request = client_new_request("explain");
     json_object_set_new(request, "path", wire_from_string(path));
-    g_autoptr(json_t) reply = ask_question(history->invocation->paths, request, error);
+    g_autoptr(json_t) reply = client_question(history->invocation->paths, request, error);
     if (history->told)
         json_object_set(history->told, "explanation", json_object_get(reply, "text"));
     else if (*wire_get_text(reply, "text"))
@@ -219,8 +219,8 @@ static gboolean explain(const struct history *history, const struct db_folder *f
 
 static gboolean print_file(const struct history *history, const char *file, GError **error)
 {
-    g_autofree char *path = operand_resolve(history->invocation->paths, file);
-    const struct db_folder *folder = operand_folder(history->folders, path);
+    g_autofree char *path = path_arg_resolve(history->invocation->paths, file);
+    const struct db_folder *folder = path_arg_folder(history->folders, path);
 
     if (!folder)
         return failure(error, ENOENT, "%s is not in a handoffs or memory folder", path);
@@ -250,10 +250,10 @@ static gboolean print_all(const struct history *history, GError **error)
 
 static gboolean find_session(struct history *history, const char *name, GError **error)
 {
-    g_autoptr(json_t) request = ask_new_request("session");
+    g_autoptr(json_t) request = client_new_request("session");
 
     json_object_set_new(request, "session", wire_from_string(name));
-    g_autoptr(json_t) reply = ask_question(history->invocation->paths, request, error);
+    g_autoptr(json_t) reply = client_question(history->invocation->paths, request, error);
     history->session = wire_get_number(reply, "session");
     return reply != NULL;
 }

@@ -6,11 +6,11 @@
 #include "fs/control/socket.h"
 #include "fs/daemon/launch.h"
 #include "fs/daemon/log.h"
-#include "store/os/service.h"
 #include "fs/daemon/supervisor.h"
-#include "tools/cli/wording.h"
+#include "store/os/service.h"
 #include "tools/cli/status_shared.h"
 #include "tools/cli/terminal.h"
+#include "tools/cli/wording.h"
 #include "tools/setup/systemd.h"
 
 static int report(const struct invocation *invocation, const struct settings *settings,
@@ -41,10 +41,10 @@ static int report(const struct invocation *invocation, const struct settings *se
 
 static char *describe_adoption(gpointer paths)
 {
-    g_autoptr(json_t) request = ask_new_request("progress");
+    g_autoptr(json_t) request = client_new_request("progress");
     g_autoptr(json_t) reply = control_ask(paths, request, NULL);
-    g_autofree char *taken = phrase_number(wire_get_number(reply, "taken"));
-    g_autofree char *found = phrase_number(wire_get_number(reply, "found"));
+    g_autofree char *taken = say_number(wire_get_number(reply, "taken"));
+    g_autofree char *found = say_number(wire_get_number(reply, "found"));
     GString *text = g_string_new(NULL);
 
     if (wire_get_number(reply, "folders"))
@@ -59,15 +59,15 @@ gboolean mount_by_unit(const struct invocation *invocation, const char *verb, GE
 {
     g_autoptr(Progress) progress = progress_start("Mounting", describe_adoption, invocation->paths);
 
-    return unit_start(verb, error);
+    return systemd_start(verb, error);
 }
 
-/* The survey of a running server, once it has mounted all. Else as ask_or_lock(). */
+/* The survey of a running server, once it has mounted all. Else as client_or_lock(). */
 static json_t *ask_to_mount(const struct paths *paths, int *lock, GError **error)
 {
-    g_autoptr(json_t) request = ask_new_request("mount");
+    g_autoptr(json_t) request = client_new_request("mount");
 
-    return ask_or_lock(paths, request, ASK_AGAIN, lock, error);
+    return client_or_lock(paths, request, ASK_AGAIN, lock, error);
 }
 
 /* The same for a server that this command has just started. */
@@ -103,7 +103,7 @@ static gboolean start_in_background(struct settings *settings, int lock, GError 
  */
 static gboolean start_by_unit(const struct invocation *invocation, GError **error)
 {
-    g_autoptr(json_t) request = ask_new_request("progress");
+    g_autoptr(json_t) request = client_new_request("progress");
 
     if (!mount_by_unit(invocation, "start", error))
         return FALSE;
@@ -117,7 +117,7 @@ static json_t *start_server(const struct invocation *invocation, struct settings
 {
     gboolean started;
 
-    if (unit_serves_us(invocation->paths)) {
+    if (systemd_serves_us(invocation->paths)) {
         close(lock);
         started = start_by_unit(invocation, error);
     } else {
@@ -169,11 +169,11 @@ static int supervise(const struct invocation *invocation, struct settings *setti
 /* A service manager can only watch a server that it has started. */
 static void displace_server(const struct paths *paths)
 {
-    g_autoptr(json_t) request = ask_new_request("unmount");
+    g_autoptr(json_t) request = client_new_request("unmount");
     g_autoptr(json_t) reply = control_ask(paths, request, NULL);
 
     if (reply)
-        ask_await_exit(paths);
+        client_await_exit(paths);
 }
 
 static int mount_in_foreground(const struct invocation *invocation, struct settings *settings,
@@ -184,7 +184,7 @@ static int mount_in_foreground(const struct invocation *invocation, struct setti
 
     if (!launch_prepare(settings, &error))
         return command_failed(error);
-    if (notify_is_expected())
+    if (service_is_expected())
         displace_server(invocation->paths);
     *survey = ask_to_mount(invocation->paths, &lock, &error);
     if (lock >= 0)

@@ -1,13 +1,13 @@
 /* The parts of `batonfs mount`, which setup uses too. */
 #pragma once
 
-#include "tools/cli/command.h"
 #include "fs/config/settings.h"
+#include "tools/cli/command.h"
 
 /* Mounts, and reports unless the output is JSON. Sets `*survey` if a server has answered. */
 int mount_now(const struct invocation *invocation, struct settings *settings, json_t **survey);
 
-/* unit_start(), showing the adoption's progress. */
+/* systemd_start(), showing the adoption's progress. */
 gboolean mount_by_unit(const struct invocation *invocation, const char *verb, GError **error);
 
 /* --dry-run, in mount_preview.c. Returns the exit status. */

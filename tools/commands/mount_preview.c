@@ -1,25 +1,24 @@
 /* batonfs mount --dry-run: adopts into a copy of the store, and says what came of it. */
-#include "tools/commands/mount.h"
-#include "tools/cli/wording.h"
 #include "tools/cli/status_shared.h"
 #include "tools/cli/terminal.h"
+#include "tools/cli/wording.h"
+#include "tools/commands/mount.h"
 
 static char *describe_content(const json_t *folder)
 {
-    g_autofree char *files = phrase_count(wire_get_number(folder, "files"), "file");
+    g_autofree char *files = say_count(wire_get_number(folder, "files"), "file");
 
     if (summary_is_handoffs(folder)) {
-        g_autofree char *pending =
-            phrase_count(wire_get_number(folder, "pending"), "pending handoff");
+        g_autofree char *pending = say_count(wire_get_number(folder, "pending"), "pending handoff");
 
         return g_strdup_printf("%s: %s, %" G_GINT64_FORMAT " consumed", files, pending,
                                wire_get_number(folder, "consumed"));
     }
 
     gint64 page_count = wire_get_number(folder, "pages");
-    g_autofree char *topics = phrase_count(wire_get_number(folder, "topics"), "topic");
-    g_autofree char *lines = phrase_count(wire_get_number(folder, "note_lines"), "line");
-    g_autofree char *pages = phrase_count(page_count, "page");
+    g_autofree char *topics = say_count(wire_get_number(folder, "topics"), "topic");
+    g_autofree char *lines = say_count(wire_get_number(folder, "note_lines"), "line");
+    g_autofree char *pages = say_count(page_count, "page");
     return g_strdup_printf("%s: %s, %s of notes%s%s", files, topics, lines,
                            page_count ? "; MEMORY.md would overflow onto " : "",
                            page_count ? pages : "");
@@ -55,9 +54,9 @@ static void preview_creation(const struct invocation *invocation, const struct s
 static json_t *adopt_in_scratch(struct paths *paths, GError **error)
 {
     g_autoptr(Progress) progress = progress_start("Reading the folders", NULL, NULL);
-    g_autoptr(json_t) request = ask_new_request("mount");
+    g_autoptr(json_t) request = client_new_request("mount");
 
-    return ask_scratch(paths, request, error);
+    return client_scratch(paths, request, error);
 }
 
 int mount_preview(const struct invocation *invocation, const struct settings *settings)

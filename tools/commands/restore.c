@@ -66,9 +66,9 @@ static int run(struct invocation *invocation)
         return command_misused(invocation, "a version is a number that `batonfs log` shows");
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("restore");
+    g_autoptr(json_t) request = client_new_request("restore");
     g_autofree char *path =
-        session ? NULL : operand_resolve(invocation->paths, invocation->operands[0]);
+        session ? NULL : path_arg_resolve(invocation->paths, invocation->operands[0]);
 
     if (!command_require_store(invocation, &error))
         return command_failed(error);
@@ -76,15 +76,15 @@ static int run(struct invocation *invocation)
     json_object_set_new(request, "version", json_integer(version));
     json_object_set_new(request, "session", wire_from_string(session));
     if (session)
-        operand_make_folders_of(invocation->paths, session);
+        path_arg_make_folders_of(invocation->paths, session);
 
-    g_autoptr(json_t) reply = ask_change(invocation->paths, request, ASK_ONCE, &error);
+    g_autoptr(json_t) reply = client_change(invocation->paths, request, ASK_ONCE, &error);
 
     /* Asked first, so that the server knows the folder as removed and does not take it for emptied.
      */
-    if (!reply && path && operand_make_folder(invocation->paths, path)) {
+    if (!reply && path && path_arg_make_folder(invocation->paths, path)) {
         g_clear_error(&error);
-        reply = ask_change(invocation->paths, request, ASK_ONCE, &error);
+        reply = client_change(invocation->paths, request, ASK_ONCE, &error);
     }
     return reply ? report(invocation, reply) : command_failed(error);
 }

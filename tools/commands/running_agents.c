@@ -4,22 +4,22 @@
 #include <unistd.h>
 
 #include "fs/agents/running.h"
-#include "tools/cli/project_arg.h"
 #include "store/base/worker.h"
+#include "tools/cli/project_arg.h"
 
 #define LOCATE_MS 2000 /* for a project on a filesystem that hangs */
 
 struct search {
     struct paths *paths;
     char *folder;
-    struct place *place;
+    struct checkout *checkout;
 };
 
 static void search_run(gpointer data)
 {
     struct search *search = data;
 
-    search->place = project_of_folder(search->paths, search->folder);
+    search->checkout = project_of_folder(search->paths, search->folder);
 }
 
 static void search_free(gpointer data)
@@ -28,11 +28,11 @@ static void search_free(gpointer data)
 
     paths_unref(search->paths);
     g_free(search->folder);
-    g_clear_pointer(&search->place, place_free);
+    g_clear_pointer(&search->checkout, checkout_free);
     g_free(search);
 }
 
-static struct place *locate(struct paths *paths, const struct agent *agent)
+static struct checkout *locate(struct paths *paths, const struct agent *agent)
 {
     struct search *search = g_new0(struct search, 1);
 
@@ -42,9 +42,9 @@ static struct place *locate(struct paths *paths, const struct agent *agent)
     if (search->folder && !worker_wait(search_run, search_free, search, LOCATE_MS))
         return NULL;
 
-    struct place *place = g_steal_pointer(&search->place);
+    struct checkout *checkout = g_steal_pointer(&search->checkout);
     search_free(search);
-    return place;
+    return checkout;
 }
 
 /* A launcher and the program that it starts are one session. */
@@ -68,9 +68,9 @@ static gboolean read_own_process(const char *name, struct process *process)
            info.st_uid == getuid() && process_read((pid_t)pid, process) && !process->exiting;
 }
 
-GPtrArray *live_places(struct paths *paths)
+GPtrArray *running_agents_places(struct paths *paths)
 {
-    GPtrArray *places = g_ptr_array_new_with_free_func((GDestroyNotify)place_free);
+    GPtrArray *places = g_ptr_array_new_with_free_func((GDestroyNotify)checkout_free);
     g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
     struct agents *agents = agents_new(paths->client_dir);
 
@@ -78,10 +78,11 @@ GPtrArray *live_places(struct paths *paths)
         struct process process;
         g_autoptr(Agent) agent =
             read_own_process(name, &process) ? agents_examine(agents, &process, NULL) : NULL;
-        struct place *place = agent && !is_launched(agents, agent) ? locate(paths, agent) : NULL;
+        struct checkout *checkout =
+            agent && !is_launched(agents, agent) ? locate(paths, agent) : NULL;
 
-        if (place)
-            g_ptr_array_add(places, place);
+        if (checkout)
+            g_ptr_array_add(places, checkout);
     }
     agents_free(agents);
     return places;

@@ -3,5 +3,5 @@
 
 #include "fs/config/paths.h"
 
-/* The struct place of each one that is in a project, as an array that owns them. */
-GPtrArray *live_places(struct paths *paths);
+/* The struct checkout of each one that is in a project, as an array that owns them. */
+GPtrArray *running_agents_places(struct paths *paths);

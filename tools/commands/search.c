@@ -1,6 +1,6 @@
 /* batonfs search: what .baton/search gives, from anywhere and mounted or not. */
-#include "tools/cli/command.h"
 #include "store/text/utf8.h"
+#include "tools/cli/command.h"
 
 static int run(struct invocation *invocation)
 {
@@ -18,10 +18,10 @@ static int run(struct invocation *invocation)
         return command_misused(invocation, "give the words to search for");
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("search");
+    g_autoptr(json_t) request = client_new_request("search");
     json_object_set_new(request, "words", wire_from_string(words));
     json_object_set_new(request, "all", json_boolean(all));
-    g_autoptr(json_t) reply = ask_question(invocation->paths, request, &error);
+    g_autoptr(json_t) reply = client_question(invocation->paths, request, &error);
     if (!reply)
         return command_failed(error);
 

@@ -2,12 +2,12 @@
 #include "tools/commands/setup.h"
 
 #include "fs/daemon/launch.h"
-#include "tools/setup/integrations.h"
-#include "tools/cli/wording.h"
 #include "store/base/path.h"
 #include "store/text/utf8.h"
-#include "tools/setup/templates.h"
 #include "tools/cli/terminal.h"
+#include "tools/cli/wording.h"
+#include "tools/setup/integrations.h"
+#include "tools/setup/templates.h"
 
 struct choices {
     gboolean wanted[OFFER_COUNT];
@@ -78,27 +78,28 @@ static gboolean any_missing(GPtrArray *edits)
     return FALSE;
 }
 
-static gboolean ask(const struct setup *setup, const struct offer *offer, const struct edit *edit)
+static gboolean ask(const struct setup *setup, const struct integration *integration,
+                    const struct edit *edit)
 {
     g_autofree char *path =
         edit->form == &file_form ? path_parent(edit->path) : g_strdup(edit->path);
     g_autofree char *shown = paths_show(setup->invocation->paths, path);
-    g_autofree char *question = g_strdup_printf("%s? This adds to %s.", offer->help, shown);
+    g_autofree char *question = g_strdup_printf("%s? This adds to %s.", integration->help, shown);
 
     return terminal_ask(question);
 }
 
 /* Returns whether it is still open. What was accepted before is brought up to date unasked. */
 static gboolean make_offer(struct setup *setup, const struct settings *settings,
-                           const struct offer *offer, gboolean wanted, gboolean may_ask)
+                           const struct integration *integration, gboolean wanted, gboolean may_ask)
 {
     g_autoptr(GPtrArray) edits = edits_new();
 
-    offer->plan(offer, settings, edits);
+    integration->plan(integration, settings, edits);
 
     gboolean missing = any_missing(edits);
     if (missing && may_ask)
-        wanted = ask(setup, offer, edits->pdata[0]);
+        wanted = ask(setup, integration, edits->pdata[0]);
     for (guint i = 0; i < edits->len; i++)
         if (wanted || edit_find(edits->pdata[i]) != PRESENCE_UNREADABLE)
             setup_make(setup, edits->pdata[i], wanted);
@@ -123,21 +124,22 @@ static void make_offers(struct setup *setup, const struct settings *settings,
     gboolean open[OFFER_COUNT], any_open = FALSE;
 
     for (gsize i = 0; i < OFFER_COUNT; i++) {
-        open[i] =
-            make_offer(setup, settings, &offers[i], choices->all || choices->wanted[i], may_ask);
+        open[i] = make_offer(setup, settings, &integrations[i], choices->all || choices->wanted[i],
+                             may_ask);
         any_open |= open[i];
     }
     if (any_open)
         command_say(invocation, "%s", "Not added, but each is one command away:");
     for (gsize i = 0; i < OFFER_COUNT; i++)
         if (open[i])
-            command_say(invocation, "  batonfs setup --%-10s # %s", offers[i].name, offers[i].help);
+            command_say(invocation, "  batonfs setup --%-10s # %s", integrations[i].name,
+                        integrations[i].help);
 }
 
 static void explain_approval(const struct invocation *invocation, const struct settings *settings)
 {
     g_autofree char *folder = template_folder(settings);
-    g_autofree char *word = phrase_shell_path(invocation->paths, folder);
+    g_autofree char *word = say_shell_path(invocation->paths, folder);
     g_autofree char *shown = text_escape(word);
     g_autofree char *config = paths_show(invocation->paths, invocation->paths->config);
 
@@ -155,7 +157,7 @@ static void explain_approval(const struct invocation *invocation, const struct s
 static void suggest_trial(const struct invocation *invocation, const struct settings *settings)
 {
     g_autofree char *folder = template_folder(settings);
-    g_autofree char *word = phrase_shell_path(invocation->paths, folder);
+    g_autofree char *word = say_shell_path(invocation->paths, folder);
     g_autofree char *script = g_strdup_printf("echo \"# Fix login\" > %s/latest.md", word);
     g_autofree char *quoted = g_shell_quote(script);
 
@@ -198,7 +200,7 @@ static void take_back_unrecorded(struct setup *setup, GPtrArray *recorded)
     g_autoptr(GPtrArray) edits = edits_new();
 
     for (gsize i = 0; settings && i < OFFER_COUNT; i++)
-        offers[i].plan(&offers[i], settings, edits);
+        integrations[i].plan(&integrations[i], settings, edits);
     for (guint i = 0; i < edits->len; i++) {
         const struct edit *edit = edits->pdata[i];
 
@@ -243,8 +245,8 @@ static gboolean parse(struct invocation *invocation, struct choices *choices)
     GOptionEntry options[OFFER_COUNT + G_N_ELEMENTS(others)];
 
     for (gsize i = 0; i < OFFER_COUNT; i++)
-        options[i] = (GOptionEntry){offers[i].name, .arg_data = &choices->wanted[i],
-                                    .description = offers[i].help};
+        options[i] = (GOptionEntry){integrations[i].name, .arg_data = &choices->wanted[i],
+                                    .description = integrations[i].help};
     memcpy(options + OFFER_COUNT, others, sizeof others);
     return command_parse(invocation, options, 0);
 }

@@ -1,8 +1,8 @@
 /* What the parts of `batonfs setup` share: setup.c has the offers, setup_login.c the rest. */
 #pragma once
 
-#include "tools/cli/command.h"
 #include "fs/config/settings.h"
+#include "tools/cli/command.h"
 #include "tools/setup/login.h"
 
 struct setup {

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "fs/control/socket.h"
-#include "tools/commands/mount.h"
 #include "tools/cli/status_shared.h"
+#include "tools/commands/mount.h"
 #include "tools/commands/setup.h"
 #include "tools/setup/systemd.h"
 
@@ -23,29 +23,29 @@ static void drop_others(struct setup *setup, GPtrArray *kept)
 /* By hand, as `systemctl disable` would, since the manager may be out of reach. */
 static gboolean disable_unit(const struct paths *paths)
 {
-    g_autofree char *folder = unit_known_folder(paths);
-    g_autofree char *link = unit_link(folder);
+    g_autofree char *folder = systemd_known_folder(paths);
+    g_autofree char *link = systemd_link(folder);
     g_autofree char *wants = g_path_get_dirname(link);
     g_autofree char *asked = NULL;
 
     if (unlink(link) != 0)
         return FALSE;
     rmdir(wants);
-    asked = unit_ask_folder(paths);
-    return asked && unit_control("stop", NULL);
+    asked = systemd_ask_folder(paths);
+    return asked && systemd_control("stop", NULL);
 }
 
 static gboolean stop_server(struct setup *setup)
 {
     struct paths *paths = setup->invocation->paths;
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("unmount");
-    g_autoptr(json_t) reply = ask_change(paths, request, ASK_AGAIN, &error);
+    g_autoptr(json_t) request = client_new_request("unmount");
+    g_autoptr(json_t) reply = client_change(paths, request, ASK_AGAIN, &error);
 
     if (!reply)
         setup_fail(setup, error);
     else if (wire_get_flag(reply, "running"))
-        ask_await_exit(paths);
+        client_await_exit(paths);
     return reply != NULL;
 }
 
@@ -68,10 +68,10 @@ static void use_unit(struct setup *setup, const char *folder)
     g_autoptr(GPtrArray) edits = edits_new();
     g_autoptr(GError) error = NULL;
 
-    unit_plan(setup->invocation->paths, folder, edits);
+    systemd_plan(setup->invocation->paths, folder, edits);
 
     gboolean changed = make_all(setup, edits);
-    if (!unit_control("daemon-reload", &error) || !unit_control("enable", &error) ||
+    if (!systemd_control("daemon-reload", &error) || !systemd_control("enable", &error) ||
         !mount_by_unit(setup->invocation, changed ? "restart" : "start", &error))
         setup_fail(setup, error);
 }
@@ -86,20 +86,20 @@ static void use_profile(struct setup *setup, gboolean wanted)
         login_plan_profile(paths, edits);
     make_all(setup, edits);
     if (had_unit)
-        unit_control("daemon-reload", NULL);
+        systemd_control("daemon-reload", NULL);
 }
 
 static gboolean arrange_login(struct setup *setup, enum login_method method, GError **error)
 {
     const struct paths *paths = setup->invocation->paths;
     g_autofree char *folder =
-        method == LOGIN_AUTO || method == LOGIN_SYSTEMD ? unit_ask_folder(paths) : NULL;
+        method == LOGIN_AUTO || method == LOGIN_SYSTEMD ? systemd_ask_folder(paths) : NULL;
 
     if (folder)
         use_unit(setup, folder);
     else if (method == LOGIN_NONE || method == LOGIN_PROFILE)
         use_profile(setup, method == LOGIN_PROFILE);
-    else if (unit_is_enabled(paths))
+    else if (systemd_is_enabled(paths))
         return TRUE; /* the manager is only out of reach, as under su */
     else if (method == LOGIN_AUTO)
         use_profile(setup, TRUE);
@@ -111,7 +111,7 @@ static gboolean arrange_login(struct setup *setup, enum login_method method, GEr
 gboolean setup_start(struct setup *setup, struct settings *settings, enum login_method method)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("status");
+    g_autoptr(json_t) request = client_new_request("status");
     g_autoptr(json_t) running = control_ask(settings->paths, request, NULL);
     g_autoptr(json_t) survey = NULL;
 
@@ -128,7 +128,7 @@ static void drop_unrecorded(struct setup *setup, const char *folder)
 {
     g_autoptr(GPtrArray) edits = edits_new();
 
-    unit_plan(setup->invocation->paths, folder, edits);
+    systemd_plan(setup->invocation->paths, folder, edits);
     login_plan_profile(setup->invocation->paths, edits);
     for (guint i = 0; i < edits->len; i++)
         if (edit_find(edits->pdata[i]) == PRESENCE_EXACT)
@@ -138,7 +138,7 @@ static void drop_unrecorded(struct setup *setup, const char *folder)
 gboolean setup_stop(struct setup *setup)
 {
     const struct paths *paths = setup->invocation->paths;
-    g_autofree char *folder = unit_known_folder(paths);
+    g_autofree char *folder = systemd_known_folder(paths);
     g_autoptr(GPtrArray) none = edits_new();
     gboolean had_unit = disable_unit(paths);
     gboolean complete = stop_server(setup);
@@ -147,6 +147,6 @@ gboolean setup_stop(struct setup *setup)
     drop_unrecorded(setup, folder);
     login_keep_choice(paths, LOGIN_AUTO, NULL);
     if (had_unit)
-        unit_control("daemon-reload", NULL);
+        systemd_control("daemon-reload", NULL);
     return complete;
 }

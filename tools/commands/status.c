@@ -1,11 +1,11 @@
 /* batonfs status: what is mounted, what is pending, and what needs the user. */
 #include "tools/cli/command.h"
-#include "tools/setup/login.h"
+#include "tools/cli/status_shared.h"
+#include "tools/cli/terminal.h"
 #include "tools/cli/wording.h"
 #include "tools/commands/status_table.h"
-#include "tools/cli/status_shared.h"
 #include "tools/commands/sync_state.h"
-#include "tools/cli/terminal.h"
+#include "tools/setup/login.h"
 
 static void print_you(const json_t *you)
 {
@@ -41,7 +41,7 @@ static void print_for_people(const struct invocation *invocation, const json_t *
     size_t i;
 
     if (wire_get_flag(survey, "running")) {
-        g_autofree char *age = phrase_age(wire_get_number(survey, "started"));
+        g_autofree char *age = say_age(wire_get_number(survey, "started"));
         g_autofree char *mounted = summary_of_mounts(invocation, survey);
 
         command_print("batonfs %s: running %s, %s", wire_get_text(survey, "version"), age,
@@ -111,8 +111,8 @@ static int run(struct invocation *invocation)
         return EXIT_USAGE;
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("status");
-    g_autoptr(json_t) survey = ask_question(invocation->paths, request, &error);
+    g_autoptr(json_t) request = client_new_request("status");
+    g_autoptr(json_t) survey = client_question(invocation->paths, request, &error);
     if (!survey)
         return command_failed(error);
 

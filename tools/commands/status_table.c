@@ -1,11 +1,11 @@
 #include "tools/commands/status_table.h"
 
-#include "tools/commands/running_agents.h"
-#include "tools/cli/wording.h"
 #include "store/base/path.h"
 #include "store/git/checkout.h"
 #include "store/text/utf8.h"
 #include "tools/cli/terminal.h"
+#include "tools/cli/wording.h"
+#include "tools/commands/running_agents.h"
 
 #define PROJECT_COLUMN 16
 #define INDENT "  "
@@ -55,21 +55,21 @@ static void add_numbers(struct tally *tally, const struct tally *more)
 }
 
 /* A place without a root stands for handoffs that have no checkout. */
-static void add(GPtrArray *projects, const struct place *place, const struct tally *numbers)
+static void add(GPtrArray *projects, const struct checkout *checkout, const struct tally *numbers)
 {
     struct tally *project =
-        ensure(projects, place->project ? place->project : place->name, place->name);
+        ensure(projects, checkout->project ? checkout->project : checkout->name, checkout->name);
 
     add_numbers(project, numbers);
-    if (!place->root || !place->main_root)
+    if (!checkout->root || !checkout->main_root)
         return;
-    ensure(project->checkouts, place->main_root, path_name(place->main_root));
-    add_numbers(ensure(project->checkouts, place->root, path_name(place->root)), numbers);
+    ensure(project->checkouts, checkout->main_root, path_name(checkout->main_root));
+    add_numbers(ensure(project->checkouts, checkout->root, path_name(checkout->root)), numbers);
 }
 
 static void add_row(GPtrArray *projects, const json_t *row)
 {
-    g_autoptr(Place) place = g_new0(struct place, 1);
+    g_autoptr(Checkout) checkout = g_new0(struct checkout, 1);
     struct tally numbers = {
         .pending = wire_get_number(row, "pending"),
         .oldest = wire_get_number(row, "oldest"),
@@ -77,11 +77,11 @@ static void add_row(GPtrArray *projects, const json_t *row)
         .lines_loaded = wire_get_number(row, "lines_loaded"),
     };
 
-    place->project = wire_get_string(row, "key");
-    place->name = g_strdup(wire_get_text(row, "name"));
-    place->root = wire_get_string(row, "root");
-    place->main_root = wire_get_string(row, "main_root");
-    add(projects, place, &numbers);
+    checkout->project = wire_get_string(row, "key");
+    checkout->name = g_strdup(wire_get_text(row, "name"));
+    checkout->root = wire_get_string(row, "root");
+    checkout->main_root = wire_get_string(row, "main_root");
+    add(projects, checkout, &numbers);
 }
 
 static void drop_quiet(GPtrArray *projects)
@@ -111,7 +111,7 @@ static int by_name(gconstpointer a, gconstpointer b)
 GPtrArray *status_table_new(struct paths *paths, const json_t *survey)
 {
     GPtrArray *projects = g_ptr_array_new_with_free_func(tally_free);
-    g_autoptr(GPtrArray) live = live_places(paths);
+    g_autoptr(GPtrArray) live = running_agents_places(paths);
     const json_t *row;
     size_t i;
 
@@ -139,8 +139,8 @@ static int display_width(const char *text)
 
 static char *describe_memory(const struct tally *checkout)
 {
-    g_autofree char *loaded = phrase_number(checkout->lines_loaded);
-    g_autofree char *lines = phrase_number(checkout->lines);
+    g_autofree char *loaded = say_number(checkout->lines_loaded);
+    g_autofree char *lines = say_number(checkout->lines);
 
     if (checkout->lines_loaded < checkout->lines)
         return g_strdup_printf("%s of %s lines", loaded, lines);
@@ -150,9 +150,9 @@ static char *describe_memory(const struct tally *checkout)
 static void print_row(const char *indent, const char *name, int column, const struct tally *tally,
                       gboolean is_checkout)
 {
-    g_autofree char *pending = phrase_number(tally->pending);
-    g_autofree char *age = phrase_age(tally->oldest);
-    g_autofree char *live = phrase_number(tally->live);
+    g_autofree char *pending = say_number(tally->pending);
+    g_autofree char *age = say_age(tally->oldest);
+    g_autofree char *live = say_number(tally->live);
     g_autofree char *memory = describe_memory(tally);
     g_autofree char *row =
         g_strdup_printf("%s%s%*s%-8s %-7s %-5s %s", indent, name,

@@ -1,9 +1,9 @@
 /* batonfs sync: sets the remote, syncs now, stops, or settles what waits. */
 #include "tools/cli/path_arg.h"
-#include "tools/cli/wording.h"
 #include "tools/cli/status_shared.h"
-#include "tools/commands/sync_state.h"
 #include "tools/cli/terminal.h"
+#include "tools/cli/wording.h"
+#include "tools/commands/sync_state.h"
 
 /* As git has it, a colon before any slash makes a URL. The server has another working directory. */
 static char *resolve_remote(const char *given)
@@ -16,9 +16,9 @@ static char *resolve_remote(const char *given)
 static void print_for_people(const json_t *reply)
 {
     const json_t *sync = json_object_get(reply, "sync"), *held;
-    g_autofree char *received = phrase_count(wire_get_number(reply, "received"), "change");
-    g_autofree char *sent = phrase_number(wire_get_number(reply, "sent"));
-    g_autofree char *refused = phrase_count(wire_get_number(reply, "refused"), "file");
+    g_autofree char *received = say_count(wire_get_number(reply, "received"), "change");
+    g_autofree char *sent = say_number(wire_get_number(reply, "sent"));
+    g_autofree char *refused = say_count(wire_get_number(reply, "refused"), "file");
     size_t i;
 
     if (!json_is_object(sync)) {
@@ -57,10 +57,10 @@ static int run(struct invocation *invocation)
         return command_misused(invocation, "give only one of --off, --confirm and --bring-back");
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("sync");
+    g_autoptr(json_t) request = client_new_request("sync");
     const char *operand = invocation->count ? invocation->operands[0] : NULL;
     g_autofree char *path =
-        operand && (confirm || bring_back) ? operand_resolve(invocation->paths, operand) : NULL;
+        operand && (confirm || bring_back) ? path_arg_resolve(invocation->paths, operand) : NULL;
     g_autofree char *url = operand && !path ? resolve_remote(operand) : NULL;
     json_object_set_new(request, "path", wire_from_string(path));
     json_object_set_new(request, "confirm", json_boolean(confirm));
@@ -69,7 +69,7 @@ static int run(struct invocation *invocation)
     json_object_set_new(request, "off", json_boolean(off));
 
     struct progress *progress = progress_start("Syncing", NULL, NULL);
-    g_autoptr(json_t) reply = ask_change(invocation->paths, request, ASK_AGAIN, &error);
+    g_autoptr(json_t) reply = client_change(invocation->paths, request, ASK_AGAIN, &error);
     g_clear_pointer(&progress, progress_stop);
     if (!reply)
         return command_failed(error);

@@ -1,11 +1,11 @@
 #include "tools/commands/sync_state.h"
 
-#include "tools/cli/wording.h"
 #include "tools/cli/status_shared.h"
+#include "tools/cli/wording.h"
 
 static void append_time(GString *line, const char *subject, const char *verb, gint64 time)
 {
-    g_autofree char *age = phrase_age(time);
+    g_autofree char *age = say_age(time);
 
     if (time)
         g_string_append_printf(line, "; %s%s %s ago", subject, verb, age);

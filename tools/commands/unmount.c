@@ -9,12 +9,12 @@ static int run(struct invocation *invocation)
         return EXIT_USAGE;
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("unmount");
+    g_autoptr(json_t) request = client_new_request("unmount");
     g_autofree char *folder =
         invocation->count ? paths_resolve_partly(invocation->operands[0]) : NULL;
 
     json_object_set_new(request, "path", wire_from_string(folder));
-    g_autoptr(json_t) reply = ask_change(invocation->paths, request, ASK_AGAIN, &error);
+    g_autoptr(json_t) reply = client_change(invocation->paths, request, ASK_AGAIN, &error);
     if (!reply)
         return command_failed(error);
 
@@ -26,7 +26,7 @@ static int run(struct invocation *invocation)
                     "Unmounted %s until the next `batonfs mount`. Its plain copy is complete.",
                     shown);
     } else {
-        ask_await_exit(invocation->paths);
+        client_await_exit(invocation->paths);
         command_say(invocation, "Unmounted. The plain copy is complete.");
     }
     if (invocation->json)

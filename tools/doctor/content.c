@@ -1,12 +1,12 @@
 /* The doctor's checks of what a folder holds. It reads the plain copy, so it consumes nothing. */
 #include <unistd.h>
 
-#include "tools/doctor/doctor.h"
 #include "fs/memory/format/link_line.h"
-#include "tools/cli/wording.h"
 #include "store/base/path.h"
 #include "store/plain/list.h"
 #include "tools/cli/status_shared.h"
+#include "tools/cli/wording.h"
+#include "tools/doctor/doctor.h"
 
 #define MAX_NAMED 3
 
@@ -25,7 +25,7 @@ static gboolean leads_nowhere(const json_t *folder, const char *inside)
     return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP);
 }
 
-static gboolean is_dead(const json_t *folder, const struct index_link *link)
+static gboolean is_dead(const json_t *folder, const struct link_line *link)
 {
     /* A name in backticks, or a path from elsewhere, may well be a file of the repository. */
     return link->style != INDEX_LINK_CODE && !strchr("/~", link->target[0]) &&
@@ -45,12 +45,12 @@ static void report_lines(const struct walk *walk, const char *page, const char *
 static void check_page(const struct walk *walk, const char *page, GBytes *text)
 {
     g_autoptr(Markdown) markdown = markdown_parse(text);
-    g_autoptr(GArray) links = index_link_find_all(markdown);
+    g_autoptr(GArray) links = link_line_find_all(markdown);
     g_autoptr(GString) script = g_string_new(NULL), targets = g_string_new(NULL);
     guint count = 0;
 
     for (guint i = 0; i < links->len; i++) {
-        const struct index_link *link = &g_array_index(links, struct index_link, i);
+        const struct link_line *link = &g_array_index(links, struct link_line, i);
 
         if (!is_dead(walk->folder, link))
             continue;
@@ -84,7 +84,7 @@ static void on_found(const char *path, const struct plain_stat *stat,
 
 void doctor_check_links(struct doctor *doctor, const json_t *folder)
 {
-    g_auto(PlainFd) root = doctor_open_plain(doctor, folder);
+    g_auto(Fd) root = doctor_open_plain(doctor, folder);
     g_autofree char *shown = command_show_folder(doctor->invocation, folder);
     struct walk walk = {doctor, folder, root};
 
@@ -123,7 +123,7 @@ void doctor_check_unassigned(struct doctor *doctor, const json_t *folder)
 {
     const json_t *handoffs = json_object_get(folder, "unassigned"), *handoff;
     g_autoptr(GString) mend = g_string_new("batonfs assign PROJECT");
-    g_autofree char *count = phrase_count((gint64)json_array_size(handoffs), "pending handoff");
+    g_autofree char *count = say_count((gint64)json_array_size(handoffs), "pending handoff");
     g_autofree char *shown = command_show_folder(doctor->invocation, folder);
     gboolean is_cut = !doctor->invocation->json && json_array_size(handoffs) > MAX_NAMED;
     size_t i;
@@ -144,8 +144,8 @@ void doctor_check_budget(struct doctor *doctor, const json_t *folder)
 {
     g_autofree char *word = doctor_shell_path(doctor, folder, "");
     g_autofree char *mend = g_strdup_printf("${EDITOR:-vi} %s/MEMORY*.md", word);
-    g_autofree char *loaded = phrase_number(wire_get_number(folder, "lines_loaded"));
-    g_autofree char *lines = phrase_number(wire_get_number(folder, "lines"));
+    g_autofree char *loaded = say_number(wire_get_number(folder, "lines_loaded"));
+    g_autofree char *lines = say_number(wire_get_number(folder, "lines"));
 
     if (wire_get_number(folder, "pages"))
         doctor_report(doctor, LEVEL_WARNING, mend,

@@ -1,9 +1,9 @@
 /* batonfs doctor: runs every check, changes nothing, and says how to mend what it finds. */
 #include "tools/doctor/doctor.h"
 
-#include "tools/cli/wording.h"
 #include "store/base/path.h"
 #include "tools/cli/terminal.h"
+#include "tools/cli/wording.h"
 
 #define LEVEL_COLUMN 9
 #define NAME_COLUMN 13
@@ -66,7 +66,7 @@ char *doctor_shell_path(const struct doctor *doctor, const json_t *folder, const
     g_autofree char *root = wire_get_string(folder, "path");
     g_autofree char *path = path_join(root, inside);
 
-    return phrase_shell_path(doctor->paths, path);
+    return say_shell_path(doctor->paths, path);
 }
 
 static void run_check(struct doctor *doctor, const struct check *check)

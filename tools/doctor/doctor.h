@@ -1,9 +1,9 @@
 /* What the checks of `batonfs doctor` share. Adding one is a function and a row in doctor.c. */
 #pragma once
 
-#include "tools/cli/command.h"
 #include "fs/config/settings.h"
 #include "store/db/db.h"
+#include "tools/cli/command.h"
 
 enum level {
     LEVEL_OK,

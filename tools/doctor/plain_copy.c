@@ -1,11 +1,11 @@
 /* The doctor's comparison of a plain copy with the store. */
 #include <fcntl.h>
 
-#include "tools/doctor/doctor.h"
 #include "fs/mirror/verify.h"
 #include "store/db/folder.h"
 #include "store/plain/file.h"
 #include "tools/cli/status_shared.h"
+#include "tools/doctor/doctor.h"
 
 /* How long a server is given to settle a difference. */
 #define ROUNDS 20
@@ -34,36 +34,36 @@ struct differences {
 };
 
 /* Leaves in `paths` only those that differ. */
-static gboolean sift(const struct audit *audit, GPtrArray *paths, struct differences *found,
+static gboolean sift(const struct verify *verify, GPtrArray *paths, struct differences *found,
                      GError **error)
 {
     memset(found->counts, 0, sizeof found->counts);
     g_ptr_array_set_size(found->rotten, 0);
     for (guint i = paths->len; i-- > 0;) {
-        enum audit_verdict verdict;
+        enum verify_verdict match;
 
-        if (!audit_path(audit, paths->pdata[i], &verdict, error))
+        if (!verify_path(verify, paths->pdata[i], &match, error))
             return FALSE;
-        if (verdict == AUDIT_ALIKE) {
+        if (match == AUDIT_ALIKE) {
             g_ptr_array_remove_index(paths, i);
             continue;
         }
-        found->counts[verdict]++;
-        found->first[verdict] = paths->pdata[i];
-        if (verdict == AUDIT_ROTTEN)
+        found->counts[match]++;
+        found->first[match] = paths->pdata[i];
+        if (match == AUDIT_ROTTEN)
             g_ptr_array_add(found->rotten, paths->pdata[i]);
     }
     return TRUE;
 }
 
 static char *name_some(const struct doctor *doctor, const json_t *folder,
-                       const struct differences *found, enum audit_verdict verdict)
+                       const struct differences *found, enum verify_verdict match)
 {
-    g_autofree char *first = doctor_shell_path(doctor, folder, found->first[verdict]);
+    g_autofree char *first = doctor_shell_path(doctor, folder, found->first[match]);
 
-    if (found->counts[verdict] == 1)
+    if (found->counts[match] == 1)
         return g_steal_pointer(&first);
-    return g_strdup_printf("%s and %u more", first, found->counts[verdict] - 1);
+    return g_strdup_printf("%s and %u more", first, found->counts[match] - 1);
 }
 
 static void report(struct doctor *doctor, const json_t *folder, const struct differences *found)
@@ -96,19 +96,19 @@ static void report(struct doctor *doctor, const json_t *folder, const struct dif
     }
 }
 
-static gboolean compare(struct doctor *doctor, const json_t *folder, const struct audit *audit,
+static gboolean compare(struct doctor *doctor, const json_t *folder, const struct verify *verify,
                         GError **error)
 {
-    g_autoptr(GPtrArray) paths = audit_list(audit, error);
+    g_autoptr(GPtrArray) paths = verify_list(verify, error);
     g_autoptr(GPtrArray) rotten = g_ptr_array_new();
     struct differences found = {.rotten = rotten};
     guint rounds = json_object_get(folder, "descriptor") ? ROUNDS : 0;
 
-    if (!paths || !sift(audit, paths, &found, error))
+    if (!paths || !sift(verify, paths, &found, error))
         return FALSE;
     while (paths->len && rounds-- > 0) {
         g_usleep(ROUND_MICROSECONDS);
-        if (!sift(audit, paths, &found, error))
+        if (!sift(verify, paths, &found, error))
             return FALSE;
     }
     report(doctor, folder, &found);
@@ -119,15 +119,15 @@ void doctor_check_copy(struct doctor *doctor, const json_t *folder)
 {
     g_autofree char *path = wire_get_string(folder, "path");
     g_autofree char *shown = command_show_folder(doctor->invocation, folder);
-    g_auto(PlainFd) root = doctor_open_plain(doctor, folder);
+    g_auto(Fd) root = doctor_open_plain(doctor, folder);
     enum folder_kind kind = summary_is_handoffs(folder) ? FOLDER_HANDOFFS : FOLDER_MEMORY;
-    struct audit audit = {.db = doctor->db, .kind = kind, .root = root};
+    struct verify verify = {.db = doctor->db, .kind = kind, .root = root};
     g_autoptr(GError) error = NULL;
 
     if (!doctor->db || root < 0)
         doctor_report(doctor, LEVEL_NOTE, NULL, "%s: not checked, since %s", shown,
                       doctor->db ? "its plain copy is out of reach" : "there is no sound store");
-    else if (!db_folder_find(doctor->db, path, &audit.folder, &error) ||
-             !compare(doctor, folder, &audit, &error))
+    else if (!db_folder_find(doctor->db, path, &verify.folder, &error) ||
+             !compare(doctor, folder, &verify, &error))
         doctor_report(doctor, LEVEL_PROBLEM, NULL, "%s: %s", shown, error->message);
 }

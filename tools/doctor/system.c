@@ -3,12 +3,12 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "tools/doctor/doctor.h"
 #include "store/os/fusermount.h"
 #include "store/os/mountinfo.h"
-#include "tools/setup/login.h"
 #include "tools/cli/status_shared.h"
 #include "tools/cli/wording.h"
+#include "tools/doctor/doctor.h"
+#include "tools/setup/login.h"
 #include "tools/setup/systemd.h"
 
 void doctor_check_fuse(struct doctor *doctor)
@@ -22,7 +22,7 @@ void doctor_check_fuse(struct doctor *doctor)
         doctor_report(doctor, LEVEL_PROBLEM, mend, "%s", error->message);
     } else if (geteuid() != 0 && program && stat(program, &info) == 0 &&
                !(info.st_mode & S_ISUID)) {
-        g_autofree char *word = phrase_shell_path(doctor->paths, program);
+        g_autofree char *word = say_shell_path(doctor->paths, program);
         g_autofree char *command = g_strconcat("sudo chmod u+s ", word, NULL);
 
         doctor_report(doctor, LEVEL_WARNING, command,
@@ -33,7 +33,7 @@ void doctor_check_fuse(struct doctor *doctor)
 void doctor_check_settings(struct doctor *doctor)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *word = phrase_shell_path(doctor->paths, doctor->paths->config);
+    g_autofree char *word = say_shell_path(doctor->paths, doctor->paths->config);
     g_autofree char *mend = g_strconcat("${EDITOR:-vi} ", word, NULL);
 
     doctor->settings = settings_load(doctor->paths, &error);
@@ -43,15 +43,15 @@ void doctor_check_settings(struct doctor *doctor)
 
 static void check_unit(struct doctor *doctor)
 {
-    g_autofree char *folder = unit_ask_folder(doctor->paths);
+    g_autofree char *folder = systemd_ask_folder(doctor->paths);
 
     if (!folder)
         doctor_report(doctor, LEVEL_WARNING, "batonfs setup --login profile",
                       UNIT_NAME " is enabled, but no systemd user manager answers in this session");
-    else if (unit_control("is-failed", NULL))
+    else if (systemd_control("is-failed", NULL))
         doctor_report(doctor, LEVEL_PROBLEM, "batonfs setup --no-input",
                       UNIT_NAME " has failed; `journalctl --user -u batonfs` says why");
-    else if (!unit_serves_us(doctor->paths))
+    else if (!systemd_serves_us(doctor->paths))
         doctor_report(doctor, LEVEL_WARNING, "batonfs setup --no-input",
                       UNIT_NAME " may run another batonfs, or on other folders, than this command");
     else
@@ -99,7 +99,7 @@ void doctor_check_dead_mounts(struct doctor *doctor)
         if (statvfs(*path, &totals) == 0 || errno != ENOTCONN)
             continue;
 
-        g_autofree char *word = phrase_shell_path(doctor->paths, *path);
+        g_autofree char *word = say_shell_path(doctor->paths, *path);
         g_autofree char *other = g_strconcat("fusermount3 -uz ", word, NULL);
         gboolean is_ours = mountinfo_has(*path, doctor->paths->source);
         doctor_report(doctor, LEVEL_PROBLEM, is_ours ? "batonfs mount" : other,
@@ -112,7 +112,7 @@ void doctor_check_store(struct doctor *doctor)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Db) db = db_open(doctor->paths->store, DB_READ, &error);
-    g_autofree char *word = phrase_shell_path(doctor->paths, doctor->paths->store);
+    g_autofree char *word = say_shell_path(doctor->paths, doctor->paths->store);
     g_autofree char *by_hand =
         g_strdup_printf("batonfs unmount; mv -i %s %s.damaged && batonfs mount", word, word);
     gboolean pages_are_sound = db && db_verify(db, &error);
@@ -151,9 +151,9 @@ static void report_folders(struct doctor *doctor)
 void doctor_check_server(struct doctor *doctor)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("status");
+    g_autoptr(json_t) request = client_new_request("status");
 
-    doctor->survey = ask_question(doctor->paths, request, &error);
+    doctor->survey = client_question(doctor->paths, request, &error);
     if (!doctor->survey) {
         doctor_report(doctor, LEVEL_PROBLEM, NULL, "%s", error->message);
         return;

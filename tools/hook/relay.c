@@ -3,10 +3,10 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "tools/cli/whole_file.h"
-#include "fs/control/socket.h"
 #include "fs/control/claude_hooks.h"
+#include "fs/control/socket.h"
 #include "store/base/bytes.h"
+#include "tools/cli/whole_file.h"
 
 /* The server goes on with a checkpoint that takes longer. */
 #define PATIENCE_SECONDS 3

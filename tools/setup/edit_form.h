@@ -15,10 +15,10 @@ struct edit_form {
     const char *name; /* stored */
     enum presence (*find)(const GString *content, const char *text, GError **error);
     /* `old` is NULL, or a text that find() has found, and whose place this one takes. */
-    gboolean (*add)(GString *content, const char *old, const char *text, json_t *memo,
+    gboolean (*add)(GString *content, const char *old, const char *text, json_t *created,
                     GError **error);
     /* Removes as much of the text as is there unchanged. find() could read the content. */
-    void (*remove)(GString *content, const char *text, const json_t *memo);
+    void (*remove)(GString *content, const char *text, const json_t *created);
 };
 
 extern const struct edit_form file_form;     /* the whole file */

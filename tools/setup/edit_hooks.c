@@ -129,19 +129,19 @@ static void remove_event_if_empty(GString *content, const char *event)
                          json_text_member(content, events_at(content), event));
 }
 
-static void remove_outer_if_empty(GString *content, const json_t *memo)
+static void remove_outer_if_empty(GString *content, const json_t *created)
 {
     g_autoptr(json_t) events = look(content, NULL);
 
-    if (wire_get_flag(memo, HOOKS) && events && json_object_size(events) == 0)
+    if (wire_get_flag(created, HOOKS) && events && json_object_size(events) == 0)
         json_text_remove(content, json_text_root(content), events_at(content));
 
     g_autoptr(json_t) root = json_text_parse(content, NULL);
-    if (wire_get_flag(memo, MADE_ROOT) && json_object_size(root) == 0)
+    if (wire_get_flag(created, MADE_ROOT) && json_object_size(root) == 0)
         g_string_truncate(content, json_text_root(content));
 }
 
-static void hooks_remove(GString *content, const char *text, const json_t *memo)
+static void hooks_remove(GString *content, const char *text, const json_t *created)
 {
     g_autoptr(json_t) ours = parse_events(text);
     const json_t *groups, *group;
@@ -151,13 +151,13 @@ static void hooks_remove(GString *content, const char *text, const json_t *memo)
     json_object_foreach (ours, event, groups) {
         json_array_foreach (groups, i, group)
             remove_hook(content, event, group);
-        if (wire_get_flag(memo, event))
+        if (wire_get_flag(created, event))
             remove_event_if_empty(content, event);
     }
-    remove_outer_if_empty(content, memo);
+    remove_outer_if_empty(content, created);
 }
 
-static void add_groups(GString *content, const char *event, const json_t *groups, json_t *memo)
+static void add_groups(GString *content, const char *event, const json_t *groups, json_t *created)
 {
     g_autoptr(json_t) existing = look(content, event);
     const json_t *group;
@@ -165,7 +165,7 @@ static void add_groups(GString *content, const char *event, const json_t *groups
 
     if (!existing) {
         json_text_append(content, events_at(content), event, groups);
-        json_object_set_new(memo, event, json_true());
+        json_object_set_new(created, event, json_true());
         return;
     }
     json_array_foreach (groups, i, group)
@@ -173,7 +173,7 @@ static void add_groups(GString *content, const char *event, const json_t *groups
                          group);
 }
 
-static gboolean hooks_add(GString *content, const char *old, const char *text, json_t *memo,
+static gboolean hooks_add(GString *content, const char *old, const char *text, json_t *created,
                           G_GNUC_UNUSED GError **error)
 {
     g_autoptr(json_t) ours = parse_events(text);
@@ -182,19 +182,19 @@ static gboolean hooks_add(GString *content, const char *old, const char *text, j
     const char *event;
 
     if (old)
-        hooks_remove(content, old, memo);
+        hooks_remove(content, old, created);
     if (json_text_root(content) == content->len) {
         g_string_append(content, "{}\n");
-        json_object_set_new(memo, MADE_ROOT, json_true());
+        json_object_set_new(created, MADE_ROOT, json_true());
     }
 
     g_autoptr(json_t) events = look(content, NULL);
     if (!events) {
         json_text_append(content, json_text_root(content), HOOKS, empty);
-        json_object_set_new(memo, HOOKS, json_true());
+        json_object_set_new(created, HOOKS, json_true());
     }
     json_object_foreach (ours, event, groups) {
-        add_groups(content, event, groups, memo);
+        add_groups(content, event, groups, created);
     }
     return TRUE;
 }

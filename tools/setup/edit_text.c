@@ -1,7 +1,7 @@
 /* The forms of an edit that are plain text: a whole file, or a block between two markers. */
-#include "tools/setup/edit_form.h"
 #include "store/text/lines.h"
 #include "store/text/markdown.h"
+#include "tools/setup/edit_form.h"
 
 /* Users' files outlive releases, so these never change. */
 #define BEGIN "batonfs setup: begin"
@@ -27,13 +27,13 @@ static enum presence file_find(const GString *content, const char *text,
 }
 
 static gboolean file_add(GString *content, G_GNUC_UNUSED const char *old, const char *text,
-                         G_GNUC_UNUSED json_t *memo, G_GNUC_UNUSED GError **error)
+                         G_GNUC_UNUSED json_t *created, G_GNUC_UNUSED GError **error)
 {
     g_string_assign(content, text);
     return TRUE;
 }
 
-static void file_remove(GString *content, const char *text, G_GNUC_UNUSED const json_t *memo)
+static void file_remove(GString *content, const char *text, G_GNUC_UNUSED const json_t *created)
 {
     if (g_str_equal(content->str, text))
         g_string_truncate(content, 0);
@@ -121,7 +121,7 @@ static enum presence markdown_find(const GString *content, const char *text,
 }
 
 static gboolean markdown_add(GString *content, const char *old, const char *text,
-                             G_GNUC_UNUSED json_t *memo, GError **error)
+                             G_GNUC_UNUSED json_t *created, GError **error)
 {
     put_block(content, &markdown_markers, old, text, content->len, content->len ? "\n" : "",
               strstr(content->str, "\r\n") ? "\r\n" : "\n");
@@ -130,7 +130,7 @@ static gboolean markdown_add(GString *content, const char *old, const char *text
 }
 
 /* With the line end that was put before it, unless that now parts two of the user's lines. */
-static void markdown_remove(GString *content, const char *text, G_GNUC_UNUSED const json_t *memo)
+static void markdown_remove(GString *content, const char *text, G_GNUC_UNUSED const json_t *created)
 {
     struct block block;
 
@@ -154,7 +154,7 @@ static enum presence profile_find(const GString *content, const char *text,
 }
 
 static gboolean profile_add(GString *content, const char *old, const char *text,
-                            G_GNUC_UNUSED json_t *memo, G_GNUC_UNUSED GError **error)
+                            G_GNUC_UNUSED json_t *created, G_GNUC_UNUSED GError **error)
 {
     const char *first_end =
         g_str_has_prefix(content->str, "#!") ? strchr(content->str, '\n') : NULL;
@@ -164,7 +164,7 @@ static gboolean profile_add(GString *content, const char *old, const char *text,
     return TRUE;
 }
 
-static void profile_remove(GString *content, const char *text, G_GNUC_UNUSED const json_t *memo)
+static void profile_remove(GString *content, const char *text, G_GNUC_UNUSED const json_t *created)
 {
     struct block block;
 

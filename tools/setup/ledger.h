@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "tools/setup/edit_form.h"
 #include "fs/config/paths.h"
+#include "tools/setup/edit_form.h"
 
 struct edit {
     char *item; /* what it is part of: "hooks", "login" */

@@ -3,12 +3,12 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "tools/cli/wording.h"
 #include "store/base/bytes.h"
 #include "store/base/path.h"
-#include "tools/setup/templates.h"
-#include "tools/setup/systemd.h"
 #include "tools/cli/whole_file.h"
+#include "tools/cli/wording.h"
+#include "tools/setup/systemd.h"
+#include "tools/setup/templates.h"
 
 #define CHOICE_FILE "setup.login"
 
@@ -121,7 +121,7 @@ static char *find_profile(const struct paths *paths, const char *shell)
 static char *render_command(const struct paths *paths, const char *shell)
 {
     g_autofree char *program = template_program();
-    g_autofree char *word = phrase_shell_path(paths, program);
+    g_autofree char *word = say_shell_path(paths, program);
     g_auto(GStrv) variables = login_environment(paths, FALSE);
     GString *line = g_string_new(g_str_equal(shell, "fish") ? "not status is-login || " : "");
 
@@ -147,7 +147,7 @@ enum login_method login_find(const struct paths *paths)
 {
     g_autoptr(GPtrArray) edits = edits_new();
 
-    if (unit_is_enabled(paths))
+    if (systemd_is_enabled(paths))
         return LOGIN_SYSTEMD;
     login_plan_profile(paths, edits);
 

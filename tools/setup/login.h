@@ -1,4 +1,5 @@
-/* Mounting at login: through the systemd user unit (systemd.h), or a block in the shell's profile. */
+/* Mounting at login: through the systemd user unit (systemd.h), or a block in the shell's profile.
+ */
 #pragma once
 
 #include "tools/setup/ledger.h"

@@ -1,8 +1,8 @@
 #include "tools/setup/systemd.h"
 
-#include "tools/setup/login.h"
-#include "tools/cli/wording.h"
 #include "store/base/path.h"
+#include "tools/cli/wording.h"
+#include "tools/setup/login.h"
 #include "tools/setup/templates.h"
 
 #define PACKAGED_UNIT "/usr/lib/systemd/user/" UNIT_NAME
@@ -28,7 +28,7 @@ static char *systemctl(const char *verb, const char *argument, GError **error)
     return NULL;
 }
 
-gboolean unit_control(const char *verb, GError **error)
+gboolean systemd_control(const char *verb, GError **error)
 {
     g_autofree char *output =
         systemctl(verb, g_str_equal(verb, "daemon-reload") ? NULL : UNIT_NAME, error);
@@ -36,10 +36,10 @@ gboolean unit_control(const char *verb, GError **error)
     return output != NULL;
 }
 
-gboolean unit_start(const char *verb, GError **error)
+gboolean systemd_start(const char *verb, GError **error)
 {
-    unit_control("reset-failed", NULL);
-    if (unit_control(verb, error))
+    systemd_control("reset-failed", NULL);
+    if (systemd_control(verb, error))
         return TRUE;
     g_prefix_error(error, "see `journalctl --user -u batonfs`, since ");
     return FALSE;
@@ -56,7 +56,7 @@ static gboolean is_ours(const struct paths *paths, const char *folder)
     return g_str_equal(real, real_named) || g_str_equal(real, real_usual);
 }
 
-char *unit_ask_folder(const struct paths *paths)
+char *systemd_ask_folder(const struct paths *paths)
 {
     static const char property[] = "UnitPath=", first[] = "/systemd/user.control";
     g_autofree char *output = systemctl("show", "--property=UnitPath", NULL);
@@ -71,7 +71,7 @@ char *unit_ask_folder(const struct paths *paths)
     return is_ours(paths, config) ? g_build_filename(config, "systemd/user", NULL) : NULL;
 }
 
-char *unit_known_folder(const struct paths *paths)
+char *systemd_known_folder(const struct paths *paths)
 {
     g_autoptr(Ledger) ledger = ledger_open(paths, NULL);
     g_autoptr(GPtrArray) edits = ledger ? ledger_edits(ledger) : edits_new();
@@ -89,7 +89,7 @@ char *unit_known_folder(const struct paths *paths)
 /* As one word of a unit file. */
 static char *quote(const char *word)
 {
-    if (phrase_is_plain(word))
+    if (say_is_plain(word))
         return g_strdup(word);
 
     g_autofree char *escaped = g_strescape(word, NULL);
@@ -122,7 +122,7 @@ static char *render_drop_in(const struct paths *paths)
     return g_string_free(text, FALSE);
 }
 
-void unit_plan(const struct paths *paths, const char *folder, GPtrArray *edits)
+void systemd_plan(const struct paths *paths, const char *folder, GPtrArray *edits)
 {
     g_autofree char *unit = render_unit();
     g_autofree char *packaged = NULL;
@@ -134,31 +134,31 @@ void unit_plan(const struct paths *paths, const char *folder, GPtrArray *edits)
         edits, edit_new(LOGIN_ITEM, &file_form, path_join(folder, DROP_IN), render_drop_in(paths)));
 }
 
-char *unit_link(const char *folder)
+char *systemd_link(const char *folder)
 {
     return path_join(folder, "default.target.wants/" UNIT_NAME);
 }
 
-gboolean unit_is_enabled(const struct paths *paths)
+gboolean systemd_is_enabled(const struct paths *paths)
 {
-    g_autofree char *folder = unit_known_folder(paths);
-    g_autofree char *link = unit_link(folder);
+    g_autofree char *folder = systemd_known_folder(paths);
+    g_autofree char *link = systemd_link(folder);
 
     return g_file_test(link, G_FILE_TEST_EXISTS);
 }
 
-gboolean unit_serves_us(const struct paths *paths)
+gboolean systemd_serves_us(const struct paths *paths)
 {
-    g_autofree char *folder = unit_known_folder(paths);
+    g_autofree char *folder = systemd_known_folder(paths);
     g_autoptr(GPtrArray) edits = edits_new();
 
-    if (!unit_is_enabled(paths))
+    if (!systemd_is_enabled(paths))
         return FALSE;
-    unit_plan(paths, folder, edits);
+    systemd_plan(paths, folder, edits);
     for (guint i = 0; i < edits->len; i++)
         if (edit_find(edits->pdata[i]) != PRESENCE_EXACT)
             return FALSE;
 
-    g_autofree char *asked = unit_ask_folder(paths);
+    g_autofree char *asked = systemd_ask_folder(paths);
     return g_strcmp0(asked, folder) == 0;
 }

@@ -1,10 +1,10 @@
 #include "tools/setup/templates.h"
 
-#include "tools/cli/wording.h"
 #include "store/base/bytes.h"
 #include "store/base/path.h"
 #include "store/text/lines.h"
 #include "store/text/markdown.h"
+#include "tools/cli/wording.h"
 
 #define USUAL_FOLDER "~/.claude/handoffs"
 
@@ -37,7 +37,7 @@ char *template_render(const char *name, const struct settings *settings)
     g_autoptr(Markdown) markdown = markdown_parse(text);
     g_autofree char *folder = template_folder(settings);
     g_autofree char *in_prose = path_abbreviate(folder, settings->paths->home);
-    g_autofree char *in_code = phrase_shell_path(settings->paths, folder);
+    g_autofree char *in_code = say_shell_path(settings->paths, folder);
     GString *out = g_string_new(NULL);
 
     for (guint i = 0; i < markdown->lines->len; i++) {

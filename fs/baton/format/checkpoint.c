@@ -2,10 +2,10 @@
 
 #include <jansson.h>
 
-#include "store/text/wording.h"
-#include "store/text/time_text.h"
 #include "store/base/bytes.h"
+#include "store/text/time_text.h"
 #include "store/text/utf8.h"
+#include "store/text/wording.h"
 
 #define MAX_TODOS 100
 
@@ -205,7 +205,7 @@ static json_t *fields_of(const struct wip *wip)
                   "last_action", "checkpoint_time", time);
 
     for (guint i = 0; wip->work && i < wip->work->files->len; i++)
-        json_array_append_new(files, string_of_bytes(work_at(wip->work, i)->path));
+        json_array_append_new(files, string_of_bytes(uncommitted_at(wip->work, i)->path));
     json_object_update(fields, state);
     return fields;
 }
@@ -227,7 +227,7 @@ static void append_ends(GString *out, const char *text, gsize most)
 {
     g_autoptr(GString) all = g_string_new(NULL);
 
-    prose_block(all, text, G_MAXSIZE, "    ");
+    wording_block(all, text, G_MAXSIZE, "    ");
     if (all->len <= most)
         g_string_append(out, all->str);
     else
@@ -258,11 +258,11 @@ static void append_files(GString *out, const struct wip *wip, const struct limit
         return;
     for (guint most = WORK_MAX_FILES;
          wip->work && (!files->len || files->len > limits->files) && most > 0; most = most * 3 / 4)
-        prose_work(g_string_truncate(files, 0), wip->work, most);
-    prose_block(g_string_append(out, "\n- Uncommitted: "), files->str, limits->files, "");
+        wording_work(g_string_truncate(files, 0), wip->work, most);
+    wording_block(g_string_append(out, "\n- Uncommitted: "), files->str, limits->files, "");
     if (wip->discarded) {
         g_string_append(out, "\n- The worktree no longer has these changes. They are in ");
-        prose_block(out, wip->folder, limits->name, "");
+        wording_block(out, wip->folder, limits->name, "");
         g_string_append(out, "/wip.patch");
     }
 }
@@ -282,7 +282,7 @@ static void append_todos(GString *out, const char *todos, gsize most)
             if (g_str_equal(text_of(todo, "status"), statuses[s]))
                 g_string_append_printf(lines, "%s%s\n", marks[s], text_of(todo, "content"));
     if (lines->len > 0 && most > 0)
-        prose_block(g_string_append(out, "\n\n## Todos\n"), lines->str, most, "");
+        wording_block(g_string_append(out, "\n\n## Todos\n"), lines->str, most, "");
 }
 
 char *wip_markdown(const struct wip *wip, gboolean brief)
@@ -295,8 +295,8 @@ char *wip_markdown(const struct wip *wip, gboolean brief)
 
     append_field(out, " ", fields, "work_id", limits->name);
     if (wip->branch || wip->head)
-        prose_position(g_string_append(where, where->len ? ", " : ""), wip->branch, wip->head);
-    prose_block(g_string_append(out, brief ? " | " : "\n"), where->str, limits->name, "");
+        wording_position(g_string_append(where, where->len ? ", " : ""), wip->branch, wip->head);
+    wording_block(g_string_append(out, brief ? " | " : "\n"), where->str, limits->name, "");
     g_string_append_printf(out, "%s%s%s", where->len ? ", " : "", time, brief ? "" : "\n");
     if (append_field(out, "\n- Current todo: ", fields, "current_todo", limits->field) &&
         append_field(out, " (", fields, "current_todo_status", limits->name))
@@ -306,7 +306,7 @@ char *wip_markdown(const struct wip *wip, gboolean brief)
     append_field(out, "\n- Last error: ", fields, "last_error", limits->error);
     append_todos(out, wip->todos, limits->todos);
     if (wip->summary && !brief)
-        prose_block(g_string_append(out, "\n\n## Summary at the last compaction\n"), wip->summary,
-                    G_MAXSIZE, "");
+        wording_block(g_string_append(out, "\n\n## Summary at the last compaction\n"), wip->summary,
+                      G_MAXSIZE, "");
     return g_string_free(g_string_append_c(out, '\n'), FALSE);
 }

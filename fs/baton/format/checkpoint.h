@@ -20,9 +20,9 @@ struct wip {
     gint64 time;
     const char *branch, *head; /* or NULL */
     gboolean in_git;
-    const struct work *work; /* or NULL if unknown */
-    gboolean discarded;      /* the worktree no longer has it */
-    const char *folder;      /* the .baton that has its files */
+    const struct uncommitted *work; /* or NULL if unknown */
+    gboolean discarded;             /* the worktree no longer has it */
+    const char *folder;             /* the .baton that has its files */
 };
 
 GBytes *wip_json(const struct wip *wip);

@@ -1,11 +1,11 @@
 #include "fs/baton/format/claims.h"
 
-#include "store/text/wording.h"
+#include "fs/baton/format/path_glob.h"
+#include "store/text/items.h"
+#include "store/text/regex.h"
 #include "store/text/time_text.h"
 #include "store/text/utf8.h"
-#include "store/text/items.h"
-#include "fs/baton/format/path_glob.h"
-#include "store/text/regex.h"
+#include "store/text/wording.h"
 
 #define HELD " | held by "
 #define RELEASE "release"
@@ -61,10 +61,10 @@ static gboolean add_claims(GPtrArray *lines, enum claim_verb verb, const char *p
         return failure_on(error, ENAMETOOLONG, "a claim");
     if (!*path || (*path == '@' && !strchr(path, '/')))
         return failure(error, EINVAL, "a claim starts with a path");
-    if (!pattern_expand(path, patterns, CLAIM_LINES_MAX))
+    if (!path_glob_expand(path, patterns, CLAIM_LINES_MAX))
         return failure(error, E2BIG, "braces stand for more than %d claims", CLAIM_LINES_MAX);
     for (guint i = 0; i < patterns->len; i++) {
-        g_autofree char *pattern = pattern_normalise(patterns->pdata[i], root, error);
+        g_autofree char *pattern = path_glob_normalise(patterns->pdata[i], root, error);
 
         if (!pattern)
             return FALSE;
@@ -82,10 +82,10 @@ static gboolean add_paths(GPtrArray *lines, enum claim_verb verb, char *text, co
 
     if (is_quoted(text) || g_strv_length(words) < 2)
         return add_claims(lines, verb, unquote(text), name, root, error);
-    if (!pattern_looks_whole(words[0]) && !strpbrk(text, "@,`"))
+    if (!path_glob_looks_whole(words[0]) && !strpbrk(text, "@,`"))
         return add_claims(lines, verb, text, name, root, error);
     for (char **word = words; *word; word++) {
-        if (!is_quoted(*word) && !pattern_looks_whole(*word))
+        if (!is_quoted(*word) && !path_glob_looks_whole(*word))
             return failure(error, EINVAL,
                            "a claim is a path and an @name; quote a path that has spaces");
         if (!add_claims(lines, verb, unquote(*word), name, root, error))
@@ -141,9 +141,9 @@ void claim_lines_append(GString *out, const char *pattern, const char *name, con
 {
     g_autofree char *since = time_text(time, TIME_FOR_PEOPLE);
 
-    prose_name(g_string_append(out, "- "), pattern);
+    wording_name(g_string_append(out, "- "), pattern);
     if (*name)
-        prose_name(g_string_append(out, " @"), name);
-    prose_name(g_string_append(out, HELD), session);
+        wording_name(g_string_append(out, " @"), name);
+    wording_name(g_string_append(out, HELD), session);
     g_string_append_printf(out, "%s since %s\n", own ? " (this session)" : "", since);
 }

@@ -1,12 +1,12 @@
 #include "fs/baton/format/decisions.h"
 
-#include "store/text/wording.h"
-#include "store/text/time_text.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
-#include "store/text/utf8.h"
 #include "store/text/items.h"
 #include "store/text/regex.h"
+#include "store/text/time_text.h"
+#include "store/text/utf8.h"
+#include "store/text/wording.h"
 
 #define REMOVED "<!-- removed: #"
 
@@ -201,9 +201,9 @@ void decisions_append(GString *out, const char *entry, const struct decision_sta
     g_autofree char *words = without_stamp(entry, kept);
 
     g_string_append_printf(out, "- #%u (%s, ", stamp->number, time);
-    prose_name(out, stamp->session);
+    wording_name(out, stamp->session);
     if (stamp->branch)
-        prose_name(g_string_append(out, ", "), stamp->branch);
+        wording_name(g_string_append(out, ", "), stamp->branch);
     append_fingerprints(out, words, kept);
     g_string_append_printf(out, "): %s\n", words);
 }

@@ -1,10 +1,10 @@
 #include "fs/baton/format/handoff_draft.h"
 
 #include "fs/baton/format/handoff_lists.h"
-#include "store/text/wording.h"
 #include "fs/baton/format/questions.h"
-#include "store/text/time_text.h"
 #include "store/text/fence.h"
+#include "store/text/time_text.h"
+#include "store/text/wording.h"
 
 #define MAX_NAMED_FILES 40
 #define MAX_ANSWER_CHARS 1000
@@ -18,23 +18,23 @@ enum carry {
 
 static void append_header(GString *out, const struct handoff_draft *draft)
 {
-    const struct place *place = draft->place;
+    const struct checkout *checkout = draft->checkout;
     g_autofree char *time = time_text(draft->now, TIME_FOR_PEOPLE);
     g_autofree char *date = time_text(draft->now, TIME_FOR_DATES);
 
     g_string_append(out, "# {{title}}\n\n");
-    if (place) {
-        prose_name(g_string_append(out, "- **Project:** "), place->name);
-        prose_name(g_string_append(out, "\n- **Directory:** "), place->root);
+    if (checkout) {
+        wording_name(g_string_append(out, "- **Project:** "), checkout->name);
+        wording_name(g_string_append(out, "\n- **Directory:** "), checkout->root);
         g_string_append_c(out, '\n');
     }
-    if (place && place->is_git) {
+    if (checkout && checkout->is_git) {
         g_string_append(out, "- **Branch:** ");
-        prose_position(out,
-                       place->branch   ? place->branch
-                       : place->commit ? "detached"
-                                       : "unknown",
-                       place->commit);
+        wording_position(out,
+                         checkout->branch   ? checkout->branch
+                         : checkout->commit ? "detached"
+                                            : "unknown",
+                         checkout->commit);
         g_string_append_c(out, '\n');
     }
     g_string_append_printf(out, "- **Time:** %s\n\n<!-- reviewed: %s -->\n", time, date);
@@ -54,7 +54,7 @@ static void carry_items(GString *out, const struct handoff_draft *draft, enum se
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (guint i = 0; i < draft->consumed->len; i++) {
-        const GPtrArray *items = ((const struct digest *)draft->consumed->pdata[i])->items[kind];
+        const GPtrArray *items = ((const struct outline *)draft->consumed->pdata[i])->items[kind];
 
         for (guint j = 0; j < items->len; j++) {
             const struct text_item *item = items_at(items, j);
@@ -62,9 +62,9 @@ static void carry_items(GString *out, const struct handoff_draft *draft, enum se
 
             if (!is_carried(item, answer != NULL, carry) || !g_hash_table_add(seen, item->text))
                 continue;
-            prose_name(g_string_append(out, item->box ? "- [ ] " : "- "), item->text);
+            wording_name(g_string_append(out, item->box ? "- [ ] " : "- "), item->text);
             if (answer)
-                prose_abridged(g_string_append(out, " Answer: "), answer->text, MAX_ANSWER_CHARS);
+                wording_abridged(g_string_append(out, " Answer: "), answer->text, MAX_ANSWER_CHARS);
             g_string_append_c(out, '\n');
         }
     }
@@ -72,16 +72,16 @@ static void carry_items(GString *out, const struct handoff_draft *draft, enum se
 
 static void append_git(GString *out, const struct handoff_draft *draft)
 {
-    gboolean in_git = draft->place && draft->place->is_git;
+    gboolean in_git = draft->checkout && draft->checkout->is_git;
 
     g_string_append(out, "\n## Completed\n");
     if (draft->commits)
-        overview_append_commits(out, draft->commits);
+        handoff_list_append_commits(out, draft->commits);
     else if (in_git)
         g_string_append(out, "- Commits: unknown\n");
     g_string_append(out, "- {{what is finished, and how you checked it}}\n\n## In progress\n");
     if (draft->work && draft->work->count > 0) {
-        prose_work(g_string_append(out, "- Uncommitted: "), draft->work, MAX_NAMED_FILES);
+        wording_work(g_string_append(out, "- Uncommitted: "), draft->work, MAX_NAMED_FILES);
         g_string_append_c(out, '\n');
     } else if (!draft->work && in_git) {
         g_string_append(out, "- Uncommitted: unknown\n");
@@ -89,10 +89,11 @@ static void append_git(GString *out, const struct handoff_draft *draft)
 }
 
 /* A form is better without a fence, so the header's own '@' and comment do not count. */
-static gboolean quotes_markup(const struct place *place, const char *body)
+static gboolean quotes_markup(const struct checkout *checkout, const char *body)
 {
     g_autofree char *quoted =
-        place ? g_strconcat(body, place->name, place->root, place->branch, NULL) : g_strdup(body);
+        checkout ? g_strconcat(body, checkout->name, checkout->root, checkout->branch, NULL)
+                 : g_strdup(body);
 
     return fence_is_needed((struct line){quoted, strlen(quoted)});
 }
@@ -119,7 +120,7 @@ GBytes *handoff_draft_render(const struct handoff_draft *draft)
     carry_items(out, draft, SECTION_QUESTIONS, CARRY_UNFINISHED);
     g_string_append(out, "- {{what only a person can settle, or None}}\n");
 
-    gboolean is_fenced = quotes_markup(draft->place, out->str + header_size);
+    gboolean is_fenced = quotes_markup(draft->checkout, out->str + header_size);
     g_autoptr(GBytes) text = g_string_free_to_bytes(out);
     return is_fenced ? fence_add(text) : g_bytes_ref(text);
 }

@@ -1,51 +1,52 @@
 #include "fs/baton/format/handoff_lists.h"
 
-#include "store/text/wording.h"
 #include "store/text/time_text.h"
+#include "store/text/wording.h"
 
 #define MAX_SUBJECT_CHARS 120
 
-static GString *start(const struct overview *overview, const char *title)
+static GString *start(const struct handoff_list *handoff_list, const char *title)
 {
-    GString *out = g_string_new(overview->rows->len ? title : "No handoffs for ");
+    GString *out = g_string_new(handoff_list->rows->len ? title : "No handoffs for ");
 
-    prose_name(out, overview->project);
-    return g_string_append(out, overview->rows->len ? "\n" : ".\n");
+    wording_name(out, handoff_list->project);
+    return g_string_append(out, handoff_list->rows->len ? "\n" : ".\n");
 }
 
-static GBytes *finish(const struct overview *overview, GString *out)
+static GBytes *finish(const struct handoff_list *handoff_list, GString *out)
 {
-    if (overview->has_more)
+    if (handoff_list->has_more)
         g_string_append(out, "\nOlder handoffs are left out.\n");
     return g_string_free_to_bytes(out);
 }
 
-GBytes *overview_list(const struct overview *overview)
+GBytes *handoff_list_list(const struct handoff_list *handoff_list)
 {
-    GString *out = start(overview, "# Handoffs of ");
+    GString *out = start(handoff_list, "# Handoffs of ");
 
-    if (overview->rows->len > 0) {
-        prose_name(g_string_append(out, "Files are in "), overview->folder);
+    if (handoff_list->rows->len > 0) {
+        wording_name(g_string_append(out, "Files are in "), handoff_list->folder);
         g_string_append(out, ". This list consumes nothing.\n\n");
     }
-    for (guint i = 0; i < overview->rows->len; i++) {
-        const struct overview_row *row = &g_array_index(overview->rows, struct overview_row, i);
+    for (guint i = 0; i < handoff_list->rows->len; i++) {
+        const struct handoff_list_row *row =
+            &g_array_index(handoff_list->rows, struct handoff_list_row, i);
         g_autofree char *time = time_text(row->mtime, TIME_FOR_PEOPLE);
 
         g_string_append_printf(out, "%u. %s | ", i + 1, time);
-        prose_name(out, *row->digest->label ? row->digest->label : row->author);
+        wording_name(out, *row->outline->label ? row->outline->label : row->author);
         g_string_append_printf(out, " | %s | ", row->state);
-        prose_name(out, row->digest->first_line);
-        prose_name(g_string_append(out, " | "), row->name);
+        wording_name(out, row->outline->first_line);
+        wording_name(g_string_append(out, " | "), row->name);
         g_string_append_c(out, '\n');
     }
-    return finish(overview, out);
+    return finish(handoff_list, out);
 }
 
-void overview_append_commits(GString *out, const struct commits *commits)
+void handoff_list_append_commits(GString *out, const struct commits *commits)
 {
     for (guint i = 0; i < commits->lines->len; i++) {
-        prose_abridged(g_string_append(out, "- "), commits->lines->pdata[i], MAX_SUBJECT_CHARS);
+        wording_abridged(g_string_append(out, "- "), commits->lines->pdata[i], MAX_SUBJECT_CHARS);
         g_string_append_c(out, '\n');
     }
     if (commits->count > commits->lines->len)
@@ -74,30 +75,31 @@ static void append_items(GString *out, const char *title, const GPtrArray *items
         if (title)
             g_string_append_printf(out, "\n### %s\n\n", title);
         title = NULL;
-        prose_name(g_string_append(out, "- "), item->text);
+        wording_name(g_string_append(out, "- "), item->text);
         g_string_append_c(out, '\n');
     }
 }
 
-GBytes *overview_changelog(const struct overview *overview)
+GBytes *handoff_list_changelog(const struct handoff_list *handoff_list)
 {
-    GString *out = start(overview, "# Changelog of ");
+    GString *out = start(handoff_list, "# Changelog of ");
 
-    for (guint i = 0; i < overview->rows->len; i++) {
-        const struct overview_row *row = &g_array_index(overview->rows, struct overview_row, i);
-        GPtrArray *const *items = row->digest->items;
+    for (guint i = 0; i < handoff_list->rows->len; i++) {
+        const struct handoff_list_row *row =
+            &g_array_index(handoff_list->rows, struct handoff_list_row, i);
+        GPtrArray *const *items = row->outline->items;
         g_autofree char *date = time_text(row->mtime, TIME_FOR_DATES);
 
         g_string_append_printf(out, "\n## %s ", date);
-        prose_name(out, row->digest->first_line);
+        wording_name(out, row->outline->first_line);
         g_string_append_c(out, '\n');
         append_items(out, "Done", items[items[SECTION_DONE]->len ? SECTION_DONE : SECTION_SUMMARY],
                      row->commits);
         append_items(out, "Decided", items[SECTION_DECISIONS], NULL);
         if (row->commits && row->commits->count > 0)
-            overview_append_commits(g_string_append(out, "\n### Commits\n\n"), row->commits);
+            handoff_list_append_commits(g_string_append(out, "\n### Commits\n\n"), row->commits);
         else if (!row->commits && row->in_git)
             g_string_append(out, "\nCommits: unknown.\n");
     }
-    return finish(overview, out);
+    return finish(handoff_list, out);
 }

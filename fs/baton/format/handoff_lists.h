@@ -1,28 +1,28 @@
 /* list.md and changelog.md: a project's handoffs in a line or an entry each. */
 #pragma once
 
-#include "store/git/commits.h"
 #include "fs/handoffs/format/outline.h"
+#include "store/git/commits.h"
 
 /* The strings may hold any bytes. */
-struct overview_row {
+struct handoff_list_row {
     const char *name;
     const char *author;
     const char *state;
     gint64 mtime;
-    const struct digest *digest;
+    const struct outline *outline;
     gboolean in_git;
     const struct commits *commits; /* or NULL if they are unknown */
 };
 
-struct overview {
+struct handoff_list {
     const char *project, *folder;
-    GArray *rows;      /* struct overview_row, newest first */
+    GArray *rows;      /* struct handoff_list_row, newest first */
     gboolean has_more; /* older ones are left out */
 };
 
-GBytes *overview_list(const struct overview *overview);
-GBytes *overview_changelog(const struct overview *overview);
+GBytes *handoff_list_list(const struct handoff_list *handoff_list);
+GBytes *handoff_list_changelog(const struct handoff_list *handoff_list);
 
 /* A list item for each commit, and one that counts the rest. */
-void overview_append_commits(GString *out, const struct commits *commits);
+void handoff_list_append_commits(GString *out, const struct commits *commits);

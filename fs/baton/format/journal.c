@@ -1,10 +1,10 @@
 #include "fs/baton/format/journal.h"
 
-#include "store/text/wording.h"
-#include "store/text/time_text.h"
 #include "store/base/bytes.h"
-#include "store/text/utf8.h"
 #include "store/text/items.h"
+#include "store/text/time_text.h"
+#include "store/text/utf8.h"
+#include "store/text/wording.h"
 
 #define MAX_SHORT_CHARS 300
 #define MIN_WRAPPED_BYTES 60
@@ -293,7 +293,7 @@ GBytes *journal_render(const struct journal *journal, const char *noun, const ch
     GString *out = g_string_new(NULL);
 
     g_string_printf(out, "# %s for ", noun);
-    prose_name(out, project);
+    wording_name(out, project);
     g_string_append(out, journal->entries->len ? "\n" : "\n" NONE_YET "\n");
     if (journal->has_more)
         g_string_append(out, "Older entries may be left out; `batonfs search` finds them.\n");
@@ -307,6 +307,6 @@ char *journal_short_line(const struct journal_entry *entry)
 {
     GString *line = g_string_new("- ");
 
-    prose_abridged(line, entry->line, MAX_SHORT_CHARS);
+    wording_abridged(line, entry->line, MAX_SHORT_CHARS);
     return g_string_free(line, FALSE);
 }

@@ -3,9 +3,9 @@
 #include "fs/baton/format/decisions.h"
 #include "store/base/bytes.h"
 #include "store/base/error.h"
-#include "store/text/utf8.h"
 #include "store/text/items.h"
 #include "store/text/regex.h"
+#include "store/text/utf8.h"
 
 /* Changed lines keep their order, so a line's new form is among the next few that were added. */
 #define MAX_COMPARED 16

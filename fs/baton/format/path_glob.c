@@ -8,7 +8,7 @@
 #define ANY_FOLDERS "**"
 #define SPECIAL "*?["
 
-char *pattern_normalise(const char *written, const char *root, GError **error)
+char *path_glob_normalise(const char *written, const char *root, GError **error)
 {
     g_autofree char *absolute = g_canonicalize_filename(written, root);
     const char *inside = path_below(absolute, root);
@@ -44,7 +44,7 @@ static const char *end_of_list(const char *open)
     return *last && last != first ? last : NULL;
 }
 
-gboolean pattern_expand(const char *pattern, GPtrArray *patterns, guint most)
+gboolean path_glob_expand(const char *pattern, GPtrArray *patterns, guint most)
 {
     const char *open = strchr(pattern, '{'), *close = NULL;
 
@@ -61,7 +61,7 @@ gboolean pattern_expand(const char *pattern, GPtrArray *patterns, guint most)
         g_autofree char *one = g_strdup_printf("%.*s%.*s%s", (int)(open - pattern), pattern,
                                                (int)(at - start), start, close + 1);
 
-        if (!pattern_expand(one, patterns, most))
+        if (!path_glob_expand(one, patterns, most))
             return FALSE;
     }
     return TRUE;
@@ -227,7 +227,7 @@ static gboolean is_within(const char *path, const char *folder)
     return strncmp(path, folder, size) == 0 && (!path[size] || path[size] == '/');
 }
 
-gboolean pattern_overlaps(const char *one, const char *other)
+gboolean path_glob_overlaps(const char *one, const char *other)
 {
     static const struct level names = {take_name, ANY_FOLDERS, names_meet};
 
@@ -240,7 +240,7 @@ gboolean pattern_overlaps(const char *one, const char *other)
     return can_agree(&names, (struct line){a, strlen(a)}, (struct line){b, strlen(b)});
 }
 
-gboolean pattern_covers(const char *pattern, const char *path)
+gboolean path_glob_covers(const char *pattern, const char *path)
 {
     static const struct level names = {take_name, ANY_FOLDERS, name_matches};
     g_autofree char *glob = with_all_below(pattern, "");
@@ -248,7 +248,7 @@ gboolean pattern_covers(const char *pattern, const char *path)
     return matches(&names, (struct line){glob, strlen(glob)}, (struct line){path, strlen(path)});
 }
 
-gboolean pattern_looks_whole(const char *word)
+gboolean path_glob_looks_whole(const char *word)
 {
     const char *name = path_name(word), *dot = strrchr(name, '.');
 

@@ -1,9 +1,9 @@
 #include "fs/baton/format/plan.h"
 
-#include "store/text/utf8.h"
-#include "store/text/items.h"
 #include "fs/baton/format/path_glob.h"
+#include "store/text/items.h"
 #include "store/text/sections.h"
+#include "store/text/utf8.h"
 
 #define MAX_LINES 20000
 #define MAX_TITLE_CHARS 120
@@ -63,11 +63,11 @@ static void add_path(struct reader *r, GPtrArray *list, char *text)
         return;
 
     /* A file outside the checkout orders tasks all the same. */
-    g_autofree char *pattern = pattern_normalise(text, r->root, NULL);
+    g_autofree char *pattern = path_glob_normalise(text, r->root, NULL);
     guint before = list->len;
     text[text_cut(text, strlen(text), PATTERN_MAX_BYTES)] = '\0';
     if (r->files >= TASKS_MAX_FILES ||
-        !pattern_expand(pattern ? pattern : text, list, before + TASKS_MAX_FILES - r->files))
+        !path_glob_expand(pattern ? pattern : text, list, before + TASKS_MAX_FILES - r->files))
         r->plan->is_cut = TRUE;
     r->files += list->len - before;
 }
@@ -91,10 +91,10 @@ static void add_words(struct reader *r, GPtrArray *list, char *text)
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     gboolean has_many = words[0] && words[1];
 
-    if (!has_many || !pattern_looks_whole(words[0]))
+    if (!has_many || !path_glob_looks_whole(words[0]))
         add_path(r, list, text);
     for (char **word = words; has_many && *word; word++)
-        if (pattern_looks_whole(*word) && (pattern_looks_whole(words[0]) || strchr(*word, '/')))
+        if (path_glob_looks_whole(*word) && (path_glob_looks_whole(words[0]) || strchr(*word, '/')))
             add_path(r, list, *word);
 }
 

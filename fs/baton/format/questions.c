@@ -1,11 +1,11 @@
 #include "fs/baton/format/questions.h"
 
 #include "fs/baton/format/journal.h"
-#include "store/text/wording.h"
-#include "store/text/time_text.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
+#include "store/text/time_text.h"
 #include "store/text/utf8.h"
+#include "store/text/wording.h"
 
 #define INLINE_ANSWER " Answer:"
 #define MAX_QUESTIONS 200
@@ -173,8 +173,8 @@ char *answers_format(const struct answer *answer, gsize max_bytes)
 {
     GString *out = g_string_new("- Question: ");
 
-    prose_block(out, answer->question, max_bytes, "");
-    prose_block(g_string_append(out, "\n  Answer: "), answer->text, max_bytes, "  ");
+    wording_block(out, answer->question, max_bytes, "");
+    wording_block(g_string_append(out, "\n  Answer: "), answer->text, max_bytes, "  ");
     return g_string_free(g_string_append_c(out, '\n'), FALSE);
 }
 
@@ -194,12 +194,12 @@ static gboolean has_question(GArray *questions, const char *text)
     return FALSE;
 }
 
-void questions_collect(GArray *questions, const struct digest *digest, const char *handoff)
+void questions_collect(GArray *questions, const struct outline *outline, const char *handoff)
 {
     static const enum section_kind kinds[] = {SECTION_BLOCKED, SECTION_QUESTIONS};
 
     for (gsize k = 0; k < G_N_ELEMENTS(kinds); k++) {
-        const GPtrArray *items = digest->items[kinds[k]];
+        const GPtrArray *items = outline->items[kinds[k]];
 
         for (guint i = 0; i < items->len && questions->len < MAX_QUESTIONS; i++) {
             const struct text_item *item = items_at(items, i);
@@ -235,7 +235,7 @@ GBytes *questions_render(const char *project, GArray *questions, const GPtrArray
     GString *out = g_string_new(questions->len ? "# Questions for " : NOTHING);
     const char *handoff = NULL;
 
-    prose_name(out, project);
+    wording_name(out, project);
     g_string_append(out, questions->len ? "\n" INSTRUCTION "\n" : ".\n");
     append_answered(out, questions, answers);
     for (guint i = 0; i < questions->len; i++) {
@@ -244,12 +244,12 @@ GBytes *questions_render(const char *project, GArray *questions, const GPtrArray
         if (answers_find(answers, question->text))
             continue;
         if (question->handoff != handoff) {
-            prose_name(g_string_append(out, "\n## From "), question->handoff);
+            wording_name(g_string_append(out, "\n## From "), question->handoff);
             g_string_append_c(out, '\n');
         }
         handoff = question->handoff;
         g_string_append(out, question->is_blocker ? "- Blocker: " : "- Question: ");
-        prose_name(out, question->text);
+        wording_name(out, question->text);
         g_string_append_c(out, '\n');
     }
     return g_string_free_to_bytes(out);

@@ -52,7 +52,7 @@ struct question {
 };
 
 /* Adds the handoff's questions and blockers to an array of struct question, unless it has them. */
-void questions_collect(GArray *questions, const struct digest *digest, const char *handoff);
+void questions_collect(GArray *questions, const struct outline *outline, const char *handoff);
 
 /* The open ones come last, so that an appended answer stands under one. */
 GBytes *questions_render(const char *project, GArray *questions, const GPtrArray *answers);

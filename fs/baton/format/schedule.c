@@ -29,7 +29,7 @@ gboolean schedule_is_next(const struct schedule *schedule, guint task, guint oth
 static gboolean touches(const char *pattern, const GPtrArray *patterns)
 {
     for (guint i = 0; i < patterns->len; i++)
-        if (pattern_overlaps(pattern, patterns->pdata[i]))
+        if (path_glob_overlaps(pattern, patterns->pdata[i]))
             return TRUE;
     return FALSE;
 }

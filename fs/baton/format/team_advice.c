@@ -110,7 +110,7 @@ static void vote_on_words(struct ballot *ballot, const char *subject, GPtrArray 
     }
 }
 
-void routing_append(GString *out, const struct task_plan *plan, const struct schedule *schedule)
+void team_advice_append(GString *out, const struct task_plan *plan, const struct schedule *schedule)
 {
     g_autoptr(GString) lines = g_string_new(NULL);
     struct ballot ballot = {.lines = lines};

@@ -4,4 +4,5 @@
 #include "fs/baton/format/schedule.h"
 
 /* The recommendation and the votes, as a section of waves.md. */
-void routing_append(GString *out, const struct task_plan *plan, const struct schedule *schedule);
+void team_advice_append(GString *out, const struct task_plan *plan,
+                        const struct schedule *schedule);

@@ -1,7 +1,7 @@
 #include "fs/baton/format/waves.h"
 
-#include "store/text/wording.h"
 #include "fs/baton/format/team_advice.h"
+#include "store/text/wording.h"
 
 #define MAX_NAMED_TASKS 8
 
@@ -31,7 +31,7 @@ static void append_task(const struct waves *w, guint index, gboolean wave_is_ope
                            is_done(task)  ? "done"
                            : wave_is_open ? "ready"
                                           : "waiting");
-    prose_name(w->out, task->title);
+    wording_name(w->out, task->title);
     if (task->boxes)
         g_string_append_printf(w->out, " (%u of %u ticked", task->ticked, task->boxes);
     else
@@ -42,7 +42,7 @@ static void append_task(const struct waves *w, guint index, gboolean wave_is_ope
         if (schedule_needs(w->schedule, index, other))
             g_ptr_array_add(before, task_at(w, other)->title);
     if (before->len > 0)
-        prose_names(g_string_append(w->out, "; after "), before, before->len, MAX_NAMED_TASKS);
+        wording_names(g_string_append(w->out, "; after "), before, before->len, MAX_NAMED_TASKS);
     g_string_append(w->out, ")\n");
 }
 
@@ -74,7 +74,7 @@ static void append_cycle(const struct waves *w, guint first)
     }
     if (titles->len == 0)
         return;
-    prose_names(g_string_append(w->out, "A cycle: "), titles, titles->len, TASKS_MAX);
+    wording_names(g_string_append(w->out, "A cycle: "), titles, titles->len, TASKS_MAX);
     g_string_append(w->out, ". Each waits for what another of them writes.\n");
 }
 
@@ -99,7 +99,7 @@ GBytes *waves_render(const struct task_plan *plan, const char *project)
                       g_string_new(schedule->count ? "# Waves for " : "No tasks for ")};
     gboolean is_open = TRUE;
 
-    prose_name(w.out, project);
+    wording_name(w.out, project);
     if (schedule->count == 0)
         return g_string_free_to_bytes(
             g_string_append(w.out, ". In plan.md each is `## Task: title`, with `files_to_read:`, "
@@ -114,6 +114,6 @@ GBytes *waves_render(const struct task_plan *plan, const char *project)
         is_open &= append_wave(&w, wave, is_open);
     }
     append_unordered(&w);
-    routing_append(w.out, plan, schedule);
+    team_advice_append(w.out, plan, schedule);
     return g_string_free_to_bytes(w.out);
 }

@@ -1,10 +1,10 @@
 #include "fs/handoffs/format/latest.h"
 
 #include "fs/handoffs/format/latest_format.h"
-#include "store/base/bytes.h"
-#include "store/text/utf8.h"
-#include "store/text/fence.h"
 #include "fs/handoffs/format/title.h"
+#include "store/base/bytes.h"
+#include "store/text/fence.h"
+#include "store/text/utf8.h"
 
 #define MAX_NAMES 8
 #define MAX_STALE_NAMES 3

@@ -1,10 +1,10 @@
 #include "fs/handoffs/format/latest_format.h"
 
-#include "store/text/wording.h"
-#include "store/text/utf8.h"
 #include "store/text/fence.h"
 #include "store/text/lines.h"
 #include "store/text/regex.h"
+#include "store/text/utf8.h"
+#include "store/text/wording.h"
 
 const char *latest_aside_label(enum latest_aside aside)
 {

@@ -1,9 +1,9 @@
 /* Taking the generated text out of what is written to latest.md. */
 #include "fs/handoffs/format/latest_format.h"
 #include "store/base/bytes.h"
-#include "store/text/utf8.h"
 #include "store/text/fence.h"
 #include "store/text/lines.h"
+#include "store/text/utf8.h"
 
 /* A larger text is kept as it is, since going through it would hold up other callers. */
 #define MAX_STRIPPED_BYTES ((gsize)4 << 20)

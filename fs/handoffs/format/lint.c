@@ -1,9 +1,9 @@
 #include "fs/handoffs/format/lint.h"
 
 #include "store/base/bytes.h"
-#include "store/text/utf8.h"
 #include "store/text/items.h"
 #include "store/text/regex.h"
+#include "store/text/utf8.h"
 
 #define MAX_SHOWN_CHARS 80
 #define MAX_LINE_BYTES 4096

@@ -1,8 +1,8 @@
 #include "fs/handoffs/format/outline.h"
 
+#include "fs/handoffs/format/title.h"
 #include "store/base/bytes.h"
 #include "store/text/utf8.h"
-#include "fs/handoffs/format/title.h"
 
 enum {
     MAX_LINES = 5000,
@@ -17,7 +17,7 @@ static GBytes *decode_start(GBytes *content)
     gsize size;
     const char *data = bytes_data(content, &size);
     g_autoptr(GBytes) start =
-        g_bytes_new_from_bytes(content, 0, text_cut(data, size, DIGEST_MAX_BYTES));
+        g_bytes_new_from_bytes(content, 0, text_cut(data, size, OUTLINE_MAX_BYTES));
 
     return text_decode_start(start, MAX_LINES);
 }
@@ -77,11 +77,11 @@ static guint read_labelled(GPtrArray *items, const struct markdown *markdown,
 }
 
 /* A line belongs to the innermost section, so "[DECISION] x" among the next steps is no step. */
-static guint read_section(struct digest *digest, const struct markdown *markdown, GArray *sections,
-                          guint index)
+static guint read_section(struct outline *outline, const struct markdown *markdown,
+                          GArray *sections, guint index)
 {
     const struct section *section = &g_array_index(sections, struct section, index++);
-    GPtrArray *items = digest->items[section->kind];
+    GPtrArray *items = outline->items[section->kind];
     guint at = section->body;
 
     if (at == section->first) {
@@ -103,7 +103,7 @@ static guint read_section(struct digest *digest, const struct markdown *markdown
         }
         items_read(items, markdown, at, inner->first);
         at = inner->end;
-        index = read_section(digest, markdown, sections, index);
+        index = read_section(outline, markdown, sections, index);
     }
     items_read(items, markdown, at, section->end);
     return index;
@@ -116,47 +116,47 @@ static void drop_placeholders(GPtrArray *items)
             g_ptr_array_remove_index(items, i);
 }
 
-struct digest *digest_new(GBytes *content, const struct section_titles *own)
+struct outline *outline_new(GBytes *content, const struct section_titles *own)
 {
     g_autoptr(GBytes) text = decode_start(content);
     g_autoptr(Markdown) markdown = markdown_parse(text);
     g_autoptr(GArray) sections = sections_find(markdown, own);
-    struct digest *digest = g_rc_box_new0(struct digest);
+    struct outline *outline = g_rc_box_new0(struct outline);
 
-    digest->first_line = find_first_line(text, markdown, own);
-    digest->label = find_label(markdown);
+    outline->first_line = find_first_line(text, markdown, own);
+    outline->label = find_label(markdown);
     for (int kind = 0; kind < SECTION_KINDS; kind++)
-        digest->items[kind] = items_new();
+        outline->items[kind] = items_new();
     for (guint i = 0; i < sections->len;)
-        i = read_section(digest, markdown, sections, i);
+        i = read_section(outline, markdown, sections, i);
     for (int kind = 0; kind < SECTION_KINDS; kind++)
-        drop_placeholders(digest->items[kind]);
-    return digest;
+        drop_placeholders(outline->items[kind]);
+    return outline;
 }
 
-struct digest *digest_ref(struct digest *digest)
+struct outline *outline_ref(struct outline *outline)
 {
-    return g_rc_box_acquire(digest);
+    return g_rc_box_acquire(outline);
 }
 
-static void digest_clear(gpointer data)
+static void outline_clear(gpointer data)
 {
-    struct digest *digest = data;
+    struct outline *outline = data;
 
-    g_free(digest->first_line);
-    g_free(digest->label);
+    g_free(outline->first_line);
+    g_free(outline->label);
     for (int kind = 0; kind < SECTION_KINDS; kind++)
-        g_ptr_array_unref(digest->items[kind]);
+        g_ptr_array_unref(outline->items[kind]);
 }
 
-void digest_unref(struct digest *digest)
+void outline_unref(struct outline *outline)
 {
-    g_rc_box_release_full(digest, digest_clear);
+    g_rc_box_release_full(outline, outline_clear);
 }
 
-const char *digest_next_step(const struct digest *digest)
+const char *outline_next_step(const struct outline *outline)
 {
-    const GPtrArray *steps = digest->items[SECTION_NEXT];
+    const GPtrArray *steps = outline->items[SECTION_NEXT];
 
     for (guint i = 0; i < steps->len; i++)
         if (items_at(steps, i)->box != BOX_TICKED)
@@ -189,7 +189,7 @@ static gboolean parts_words(const char *at)
                    : g_unichar_ispunct(c) || g_unichar_isspace(c);
 }
 
-GPtrArray *digest_file_names(GBytes *content)
+GPtrArray *outline_file_names(GBytes *content)
 {
     g_autoptr(GBytes) decoded = decode_start(content);
     g_autofree char *text = bytes_to_text(decoded);

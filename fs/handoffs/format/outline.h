@@ -5,24 +5,24 @@
 #include "store/text/sections.h"
 
 /* Of a larger text, only so much is read, and one byte more to see where a character ends. */
-#define DIGEST_MAX_BYTES ((gsize)128 << 10)
+#define OUTLINE_MAX_BYTES ((gsize)128 << 10)
 
 /* Reference-counted and constant. Every string is one line of valid UTF-8, and may be empty. */
-struct digest {
+struct outline {
     char *first_line;                /* its title, if it has one */
     char *label;                     /* what follows "Label:" near its top */
     GPtrArray *items[SECTION_KINDS]; /* struct text_item, under the first kind that a title names */
 };
 
-struct digest *digest_new(GBytes *content, const struct section_titles *own);
-struct digest *digest_ref(struct digest *digest);
-void digest_unref(struct digest *digest);
+struct outline *outline_new(GBytes *content, const struct section_titles *own);
+struct outline *outline_ref(struct outline *outline);
+void outline_unref(struct outline *outline);
 
 /* Borrowed: the first of its next steps that is not ticked, or NULL. */
-const char *digest_next_step(const struct digest *digest);
+const char *outline_next_step(const struct outline *outline);
 
 /* The distinct words of a text that could be names of files, such as "src/a.c" and "b.ts". */
-GPtrArray *digest_file_names(GBytes *content);
+GPtrArray *outline_file_names(GBytes *content);
 
-typedef struct digest Digest;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Digest, digest_unref)
+typedef struct outline Outline;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_unref)

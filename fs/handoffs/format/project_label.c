@@ -1,9 +1,9 @@
 /* Finds the project that a handoff names under a label, in a line, a table or its frontmatter. */
 #include "fs/handoffs/format/title.h"
 
-#include "store/text/utf8.h"
 #include "store/text/lines.h"
 #include "store/text/sections.h"
+#include "store/text/utf8.h"
 
 enum {
     MAX_LINES = 60,

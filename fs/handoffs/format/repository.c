@@ -1,11 +1,11 @@
 #include "fs/handoffs/format/repository.h"
 
-#include "store/text/wording.h"
-#include "store/text/time_text.h"
+#include "fs/handoffs/format/outline.h"
 #include "store/base/limits.h"
 #include "store/git/commits.h"
-#include "fs/handoffs/format/outline.h"
+#include "store/text/time_text.h"
 #include "store/text/utf8.h"
+#include "store/text/wording.h"
 
 #define MAX_NAMED_FILES 6
 #define MAX_STEP_CHARS 200
@@ -19,13 +19,13 @@ static GString *clause(GString *out)
 static void append_commits(GString *out, gint count)
 {
     g_string_append(out, count >= COMMITS_MAX_COUNTED ? "at least " : "");
-    prose_count(out, (guint)count, "commit");
+    wording_count(out, (guint)count, "commit");
 }
 
 static void append_files(GString *out, const char *what, const GPtrArray *paths)
 {
     if (paths->len > 0)
-        prose_names(g_string_append(clause(out), what), paths, paths->len, MAX_NAMED_FILES);
+        wording_names(g_string_append(clause(out), what), paths, paths->len, MAX_NAMED_FILES);
 }
 
 char *repo_text_drift(const struct drift *drift)
@@ -45,8 +45,8 @@ char *repo_text_drift(const struct drift *drift)
         g_string_append(out, " that it had");
     }
     if (drift->merged_into) {
-        prose_name(clause(out), drift->branch);
-        prose_name(g_string_append(out, " is merged into "), drift->merged_into);
+        wording_name(clause(out), drift->branch);
+        wording_name(g_string_append(out, " is merged into "), drift->merged_into);
     }
     append_files(out, "changed, and named below: ", drift->changed);
     append_files(out, "gone, and named below: ", drift->gone);
@@ -61,25 +61,25 @@ static GString *start_entry(const struct repo_note *note)
     gint64 days = (note->now - note->mtime) / DAY;
     GString *out = g_string_new("- ");
 
-    prose_name(out, note->path);
+    wording_name(out, note->path);
     g_string_append_printf(out, ", %s (", time);
     if (days > 0)
-        prose_count(out, (guint)days, "day");
+        wording_count(out, (guint)days, "day");
     return g_string_append(out, days > 0 ? " old)" : "under a day old)");
 }
 
 static char *finish_entry(GString *out, const char *step)
 {
     if (step)
-        prose_abridged(g_string_append(out, ". Next: "), step, MAX_STEP_CHARS);
+        wording_abridged(g_string_append(out, ". Next: "), step, MAX_STEP_CHARS);
     return g_string_free(out, FALSE);
 }
 
 char *repo_text_handoff(const struct repo_note *note, const struct section_titles *titles)
 {
-    g_autoptr(Digest) digest = digest_new(note->text, titles);
+    g_autoptr(Outline) outline = outline_new(note->text, titles);
 
-    return finish_entry(start_entry(note), digest_next_step(digest));
+    return finish_entry(start_entry(note), outline_next_step(outline));
 }
 
 /* Sets `*first`, which the caller frees, to the text of the first one. */
@@ -140,7 +140,7 @@ char *repo_text_task(const struct repo_note *note)
     g_autofree char *first_line = finish_entry(start_entry(note), step);
     GString *out = g_string_new(first_line);
     if (section)
-        prose_block(g_string_append(out, "\n  "), section, MAX_SECTION_BYTES, "  ");
+        wording_block(g_string_append(out, "\n  "), section, MAX_SECTION_BYTES, "  ");
     return g_string_free(out, FALSE);
 }
 
@@ -155,7 +155,7 @@ char *repo_text_todo(const struct repo_note *note)
         return NULL;
 
     GString *out = g_string_new("- ");
-    prose_name(out, note->path);
-    prose_count(g_string_append(out, ": "), count, "unticked item");
+    wording_name(out, note->path);
+    wording_count(g_string_append(out, ": "), count, "unticked item");
     return g_string_free(out, FALSE);
 }

@@ -1,8 +1,8 @@
 #include "fs/handoffs/format/title.h"
 
-#include "store/text/utf8.h"
 #include "store/text/frontmatter.h"
 #include "store/text/markdown.h"
+#include "store/text/utf8.h"
 
 enum {
     MAX_LINES = 400,

@@ -2,8 +2,8 @@
 #include "fs/memory/format/index.h"
 
 #include "fs/memory/format/link_line.h"
-#include "store/text/utf8.h"
 #include "store/text/lines.h"
+#include "store/text/utf8.h"
 
 /* As many as a marker can hold. */
 #define MAX_DIGITS 9
@@ -13,7 +13,7 @@ void index_topic_init(struct index_topic *topic, const char *path, const char *n
 {
     topic->path = g_strdup(path);
     topic->name = g_strdup(*name ? name : path);
-    topic->line = index_link_format(topic->name, path, description);
+    topic->line = link_line_format(topic->name, path, description);
     topic->path_sum = text_checksum(TEXT_CHECKSUM_START, path, strlen(path));
     topic->chars = text_utf16_length(topic->line, strlen(topic->line));
 }

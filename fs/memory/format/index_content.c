@@ -30,7 +30,7 @@ const struct index_topic *index_content_topic(const struct index_content *conten
 static GHashTable *find_hidden_lines(const struct index_content *content,
                                      const struct index_source *source)
 {
-    g_autoptr(GArray) links = index_link_find_all(content->markdown);
+    g_autoptr(GArray) links = link_line_find_all(content->markdown);
     g_autoptr(GArray) earlier = source->hidden ? lines_split(source->hidden) : index_lines_new();
     g_autoptr(GHashTable) was_hidden = index_lines_table_new();
     GArray *lines = content->markdown->lines;
@@ -39,7 +39,7 @@ static GHashTable *find_hidden_lines(const struct index_content *content,
     for (guint i = 0; i < earlier->len; i++)
         g_hash_table_add(was_hidden, lines_at(earlier, i));
     for (guint i = 0; i < links->len; i++) {
-        const struct index_link *link = &g_array_index(links, struct index_link, i);
+        const struct link_line *link = &g_array_index(links, struct link_line, i);
 
         if (!index_content_topic(content, link->target) && !has_children(lines, link->line) &&
             (g_hash_table_contains(was_hidden, lines_at(lines, link->line)) ||
@@ -92,7 +92,7 @@ static GPtrArray *word_notices(GPtrArray *notices)
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
 
     for (guint i = 0; notices && i < notices->len; i++) {
-        g_autofree char *text = index_link_prose(notices->pdata[i], NOTICE_CHARS);
+        g_autofree char *text = link_line_prose(notices->pdata[i], NOTICE_CHARS);
 
         if (*text)
             g_ptr_array_add(lines, g_strconcat(text, "\n", NULL));

@@ -32,7 +32,7 @@ static struct index_size measure(const struct cutter *cutter, guint start, guint
 
         size = index_size_add(size, index_size_of_line(line->text, line->size));
         /* On a page, a marker will have to vouch for it. */
-        if (index_marks_wording(*line) == INDEX_WORDING_CONTINUED)
+        if (markers_wording(*line) == INDEX_WORDING_CONTINUED)
             size = index_size_add(size, (struct index_size){1, INDEX_MARKER_CHARS});
     }
     return size;
@@ -54,7 +54,7 @@ static gboolean has_pin(const struct cutter *cutter, guint at)
 /* The line that an entry from `start` is about: a pin on a line of its own belongs to the next. */
 static guint find_lead(const struct cutter *cutter, guint start, guint end)
 {
-    while (start + 1 < end && (index_marks_is_pin(*lines_at(cutter->lines, start)) ||
+    while (start + 1 < end && (markers_is_pin(*lines_at(cutter->lines, start)) ||
                                line_is_blank(*lines_at(cutter->lines, start))))
         start++;
     return start;
@@ -107,7 +107,7 @@ static void open_section(struct cutter *cutter, struct index_entry *entry, guint
     const struct line *line = lines_at(cutter->lines, lead);
     g_autofree char *words = markdown_plain_text(line->text, line->size);
 
-    entry->title = index_link_prose(words, TITLE_CHARS);
+    entry->title = link_line_prose(words, TITLE_CHARS);
     entry->continued =
         g_strdup_printf("%.*s %s" INDEX_CONTINUED "\n", (int)entry->level, "######", entry->title);
     while (entry->parent != NO_ENTRY &&
@@ -154,8 +154,8 @@ static guint find_piece_end(const struct cutter *cutter, guint start, guint bloc
 
     for (; end < block_end; end++) {
         struct line line = *lines_at(cutter->lines, end);
-        gboolean wrapped = line_indent(line) > 0 && !has_flag(cutter, end, MARKDOWN_ITEM) &&
-                           !index_marks_is_pin(line);
+        gboolean wrapped =
+            line_indent(line) > 0 && !has_flag(cutter, end, MARKDOWN_ITEM) && !markers_is_pin(line);
 
         size = index_size_add(size, measure(cutter, end, end + 1));
         if (has_flag(cutter, end, MARKDOWN_SOLID) || line_is_blank(line))

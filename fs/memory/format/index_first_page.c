@@ -184,7 +184,7 @@ static gsize measure_run(guint lines)
     return 2 * (digits + 1);
 }
 
-void index_front_choose(GArray *entries, struct index_size room, struct index_size page)
+void index_first_page_choose(GArray *entries, struct index_size room, struct index_size page)
 {
     int notes = count_notes(entries), count = 0;
     g_autofree struct section *sections = g_new0(struct section, notes + 1);

@@ -3,10 +3,10 @@
  *
  *   index_content_new()     what there is to show: the visible notes and the generated lines
  *   index_entries_new()     the same cut into entries, the pieces that move between pages
- *   index_front_choose()    which entries stay on the index
+ *   index_first_page_choose()    which entries stay on the index
  *   index_paging_cut()      which page each of the others goes to
  *   index_placement_keep()  the same two, where the pages can stay as they were
- *   index_subjects_*()      what the index says about those pages
+ *   index_page_titles_*()      what the index says about those pages
  */
 #pragma once
 
@@ -112,7 +112,7 @@ static inline struct index_entry *index_entry_at(GArray *entries, int at)
 struct index_size index_size_of_line(const char *text, gsize size);
 
 /* Sets `in_front`, so that those entries and their share of the runs fit `room`. */
-void index_front_choose(GArray *entries, struct index_size room, struct index_size page);
+void index_first_page_choose(GArray *entries, struct index_size room, struct index_size page);
 
 /* The entries of one page, in order, are those in [start, end) that are not in front. */
 struct index_span {
@@ -131,8 +131,8 @@ GArray *index_placement_keep(const struct index_source *source, const struct ind
                              GArray *entries, struct index_size limit);
 
 /* Such as "deploys, flaky tests, +17", in at most `max_chars` UTF-16 code units. */
-char *index_subjects_list(const struct index_content *content, GArray *entries,
-                          struct index_span span, gsize max_chars);
+char *index_page_titles_list(const struct index_content *content, GArray *entries,
+                             struct index_span span, gsize max_chars);
 
 /* Such as " (61 sections, 9 topics)", for everything that is not in front. May be empty. */
-char *index_subjects_count(GArray *entries);
+char *index_page_titles_count(GArray *entries);

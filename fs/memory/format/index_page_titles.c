@@ -1,8 +1,8 @@
 /* What the index says about its pages, so that a reader knows when to open which. */
 #include "fs/memory/format/index_layout.h"
 #include "fs/memory/format/link_line.h"
-#include "store/text/wording.h"
 #include "store/text/utf8.h"
+#include "store/text/wording.h"
 
 #define SUBJECT_CHARS 32
 #define REST_CHARS 10 /* for ", +17" */
@@ -56,7 +56,7 @@ static guint count_sections(GArray *entries, struct index_span span)
 
 static void add_subject(struct subjects *subjects, const char *words)
 {
-    g_autofree char *subject = index_link_prose(words, SUBJECT_CHARS);
+    g_autofree char *subject = link_line_prose(words, SUBJECT_CHARS);
     gsize chars = text_utf16_length(subject, strlen(subject)) + strlen(", ");
 
     if (!*subject)
@@ -107,8 +107,8 @@ static void add_headings(struct subjects *subjects, GArray *entries, struct inde
     }
 }
 
-char *index_subjects_list(const struct index_content *content, GArray *entries,
-                          struct index_span span, gsize max_chars)
+char *index_page_titles_list(const struct index_content *content, GArray *entries,
+                             struct index_span span, gsize max_chars)
 {
     struct subjects subjects = {.text = g_string_new(NULL), .room = max_chars - REST_CHARS};
     gboolean headings_suffice = count_sections(entries, span) >= TELLING_SECTIONS;
@@ -135,10 +135,10 @@ char *index_subjects_list(const struct index_content *content, GArray *entries,
 static void append_count(GString *out, guint count, const char *noun)
 {
     if (count > 0)
-        prose_count(g_string_append(out, out->len ? ", " : " ("), count, noun);
+        wording_count(g_string_append(out, out->len ? ", " : " ("), count, noun);
 }
 
-char *index_subjects_count(GArray *entries)
+char *index_page_titles_count(GArray *entries)
 {
     g_autoptr(GHashTable) linked = g_hash_table_new(NULL, NULL);
     GString *text = g_string_new(NULL);

@@ -88,7 +88,7 @@ static gboolean is_generated(struct sifter *sifter, const struct line *line)
 {
     const struct index_sieve *sieve = sifter->sieve;
 
-    switch (index_marks_wording(*line)) {
+    switch (markers_wording(*line)) {
     case INDEX_WORDING_MORE:
         sifter->in_page_list = TRUE;
         return TRUE;

@@ -32,7 +32,7 @@ static GBytes *print_whole(const struct index_content *content)
         g_string_append(block, content->notices->pdata[i]);
     for (guint i = 0; i < content->listed->len; i++)
         g_string_append(block, ((const struct index_topic *)content->listed->pdata[i])->line);
-    index_marks_append_block(out, (struct index_marker){0}, block);
+    markers_append_block(out, (struct index_marker){0}, block);
     return g_string_free_to_bytes(out);
 }
 
@@ -60,7 +60,7 @@ static void print_entry(const struct layout *layout, const struct index_entry *e
     for (guint i = entry->start; i < entry->end; i++) {
         struct line line = *lines_at(layout->content->markdown->lines, i);
 
-        if (!entry->in_front && index_marks_wording(line) == INDEX_WORDING_CONTINUED)
+        if (!entry->in_front && markers_wording(line) == INDEX_WORDING_CONTINUED)
             index_marker_append(out, &(struct index_marker){.vouches = TRUE});
         line_append(out, line);
     }
@@ -92,7 +92,7 @@ static GBytes *print_page(const struct layout *layout, struct index_span span)
         print_entry(layout, entry, out, block);
         last = at;
     }
-    index_marks_append_block(out, (struct index_marker){0}, block);
+    markers_append_block(out, (struct index_marker){0}, block);
     return g_string_free_to_bytes(out);
 }
 
@@ -101,14 +101,15 @@ static void print_page_link(const struct layout *layout, struct index_span span,
     g_autofree char *name = index_page_name(span.page);
     g_autofree char *link = g_strdup_printf("- [%s](%s)", name, name);
     gsize room = layout->link_chars - strlen(link) - strlen(INDEX_HOOK);
-    g_autofree char *subjects = index_subjects_list(layout->content, layout->entries, span, room);
+    g_autofree char *subjects =
+        index_page_titles_list(layout->content, layout->entries, span, room);
 
     g_string_append_printf(out, "%s%s%s\n", link, *subjects ? INDEX_HOOK : "", subjects);
 }
 
 static void print_footer(const struct layout *layout, GString *out)
 {
-    g_autofree char *counts = index_subjects_count(layout->entries);
+    g_autofree char *counts = index_page_titles_count(layout->entries);
 
     g_string_append_printf(out, "%s%s\n%s\n", INDEX_MORE_HEADING, counts, INDEX_MORE_HINT);
     for (guint i = 0; i < layout->spans->len; i++)
@@ -148,7 +149,7 @@ static GBytes *print_index(const struct layout *layout)
             print_entry(layout, index_entry_at(layout->entries, at), out, block);
     print_footer(layout, block);
     marker.runs = (struct line){runs, strlen(runs)};
-    index_marks_append_block(out, marker, block);
+    markers_append_block(out, marker, block);
     return g_string_free_to_bytes(out);
 }
 
@@ -170,7 +171,7 @@ static void lay_out(struct layout *layout, struct index_size limit)
         layout->link_chars = MIN(links.chars / reserved, PAGE_LINK_MAX_CHARS);
         room.lines -= FOOTER_LINES + reserved;
         room.chars -= FOOTER_CHARS + reserved * layout->link_chars;
-        index_front_choose(layout->entries, room, limit);
+        index_first_page_choose(layout->entries, room, limit);
         g_clear_pointer(&layout->spans, g_array_unref);
         layout->spans = index_paging_cut(layout->entries, limit, max_pages);
     } while (layout->spans->len > reserved);

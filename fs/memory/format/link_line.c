@@ -2,13 +2,13 @@
 
 #include "fs/memory/format/index_lines.h"
 #include "fs/memory/format/markers.h"
-#include "store/text/utf8.h"
 #include "store/text/items.h"
+#include "store/text/utf8.h"
 
 #define NAME_CHARS 80
 #define DESCRIPTION_CHARS 200
 
-char *index_link_prose(const char *text, gsize max_chars)
+char *link_line_prose(const char *text, gsize max_chars)
 {
     g_autofree char *abridged = text_abridge(text, max_chars);
 
@@ -77,9 +77,9 @@ static void append_link(GString *out, const char *name, const char *path)
     g_string_append_c(out, ')');
 }
 
-char *index_link_format(const char *name, const char *path, const char *description)
+char *link_line_format(const char *name, const char *path, const char *description)
 {
-    g_autofree char *hook = index_link_prose(description, DESCRIPTION_CHARS);
+    g_autofree char *hook = link_line_prose(description, DESCRIPTION_CHARS);
     g_autoptr(GString) link = g_string_new(NULL);
 
     append_link(link, name, path);
@@ -132,7 +132,7 @@ static gboolean take_destination(struct line *rest, struct line *destination)
     return TRUE;
 }
 
-static gboolean take_link(struct line *rest, struct index_link *link)
+static gboolean take_link(struct line *rest, struct link_line *link)
 {
     if (line_take_prefix(rest, "`")) {
         link->style = INDEX_LINK_CODE;
@@ -164,7 +164,7 @@ static gboolean is_hook(struct line rest)
     return rest.size == 0;
 }
 
-static gboolean parse_line(struct line line, struct index_link *link)
+static gboolean parse_line(struct line line, struct link_line *link)
 {
     struct line rest = line_chomp(line);
 
@@ -178,15 +178,15 @@ static gboolean parse_line(struct line line, struct index_link *link)
     return is_hook(rest);
 }
 
-GArray *index_link_find_all(const struct markdown *markdown)
+GArray *link_line_find_all(const struct markdown *markdown)
 {
-    GArray *found = g_array_new(FALSE, FALSE, sizeof(struct index_link));
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(struct link_line));
     guint previous = NO_LINE;
 
     for (guint i = 0; i < markdown->links->len; i++) {
         const struct markdown_link *first =
             &g_array_index(markdown->links, struct markdown_link, i);
-        struct index_link link = {.line = first->line, .target = first->target};
+        struct link_line link = {.line = first->line, .target = first->target};
 
         if (link.line != previous && parse_line(*lines_at(markdown->lines, link.line), &link))
             g_array_append_val(found, link);
@@ -208,7 +208,7 @@ static struct line tail_from(struct line text, const char *marks)
     return text;
 }
 
-static void append_inline(GString *out, const struct index_link *link, const char *path)
+static void append_inline(GString *out, const struct link_line *link, const char *path)
 {
     struct line anchor = tail_from(link->destination, "#");
 
@@ -233,8 +233,8 @@ static gboolean is_plain(const char *path)
     return g_str_has_suffix(path, ".md") && !strpbrk(path, " []|");
 }
 
-void index_link_append_retargeted(GString *out, struct line line, const struct index_link *link,
-                                  const char *path)
+void link_line_append_retargeted(GString *out, struct line line, const struct link_line *link,
+                                 const char *path)
 {
     append_between(out, line.text, link->whole.text);
     if (link->style == INDEX_LINK_INLINE) {

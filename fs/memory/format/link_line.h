@@ -6,29 +6,29 @@
 #include "store/text/markdown.h"
 
 /* Prose of any bytes as one line of at most about `max_chars` that cannot open a comment. */
-char *index_link_prose(const char *text, gsize max_chars);
+char *link_line_prose(const char *text, gsize max_chars);
 
 /* "- [name](path) — description", with its line end. */
-char *index_link_format(const char *name, const char *path, const char *description);
+char *link_line_format(const char *name, const char *path, const char *description);
 
-enum index_link_style {
+enum link_line_style {
     INDEX_LINK_INLINE, /* [title](target) */
     INDEX_LINK_CODE,   /* `target` */
     INDEX_LINK_WIKI,   /* [[target]] */
 };
 
-struct index_link {
+struct link_line {
     guint line;
     const char *target; /* as in struct markdown_link */
-    enum index_link_style style;
+    enum link_line_style style;
     struct line whole; /* these three are parts of the line */
     struct line title;
     struct line destination;
 };
 
-/* A struct index_link for each such line, in order. It points into `markdown`. */
-GArray *index_link_find_all(const struct markdown *markdown);
+/* A struct link_line for each such line, in order. It points into `markdown`. */
+GArray *link_line_find_all(const struct markdown *markdown);
 
 /* Appends `line`, which is the link's, with the link pointing at `path`. */
-void index_link_append_retargeted(GString *out, struct line line, const struct index_link *link,
-                                  const char *path);
+void link_line_append_retargeted(GString *out, struct line line, const struct link_line *link,
+                                 const char *path);

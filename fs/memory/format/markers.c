@@ -88,7 +88,7 @@ void index_marker_append(GString *out, const struct index_marker *marker)
     g_string_append(out, MARKER_CLOSE "\n");
 }
 
-void index_marks_append_block(GString *out, struct index_marker marker, const GString *lines)
+void markers_append_block(GString *out, struct index_marker marker, const GString *lines)
 {
     if (lines->len == 0)
         return;
@@ -122,7 +122,7 @@ static gboolean is_page_link(struct line line)
            line_take_prefix(&line, ".md)") && shown == linked;
 }
 
-enum index_wording index_marks_wording(struct line line)
+enum index_wording markers_wording(struct line line)
 {
     line = line_chomp(line);
     if (is_more_heading(line) || line_equals(line, INDEX_MORE_HINT) ||
@@ -135,7 +135,7 @@ enum index_wording index_marks_wording(struct line line)
     return INDEX_WORDING_NONE;
 }
 
-gboolean index_marks_is_pin(struct line line)
+gboolean markers_is_pin(struct line line)
 {
     take_span(&line, " \t");
     return line_take_prefix(&line, INDEX_PIN) && line_is_blank(line);

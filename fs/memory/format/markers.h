@@ -47,7 +47,7 @@ gboolean index_marker_parse(struct line line, struct index_marker *marker);
 void index_marker_append(GString *out, const struct index_marker *marker);
 
 /* Appends `lines` as a block, if there are any. `marker` has what else its opening is to say. */
-void index_marks_append_block(GString *out, struct index_marker marker, const GString *lines);
+void markers_append_block(GString *out, struct index_marker marker, const GString *lines);
 
 enum index_wording {
     INDEX_WORDING_NONE,
@@ -56,7 +56,7 @@ enum index_wording {
     INDEX_WORDING_CONTINUED,
 };
 
-enum index_wording index_marks_wording(struct line line);
+enum index_wording markers_wording(struct line line);
 
 /* Whether the line is a pin and nothing else, and so belongs to the note below it. */
-gboolean index_marks_is_pin(struct line line);
+gboolean markers_is_pin(struct line line);

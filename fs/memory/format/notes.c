@@ -66,7 +66,7 @@ static struct notes *derive(const struct notes *old, GArray *old_lines, GArray *
     return notes_new(text, times, now);
 }
 
-static gboolean replaces_all(const struct notes_change *change)
+static gboolean replaces_all(const struct notes_diff *change)
 {
     for (guint i = 0; i < change->places->len; i++)
         if (index_lines_place(change->places, i) != i)
@@ -76,7 +76,7 @@ static gboolean replaces_all(const struct notes_change *change)
 
 struct notes *notes_apply(const struct notes *notes, const struct notes_edit *edit)
 {
-    g_autoptr(NotesChange) change = notes_change_new(notes, edit);
+    g_autoptr(NotesDiff) change = notes_diff_new(notes, edit);
     g_autoptr(GArray) origins = NULL;
     g_autoptr(GArray) lines = NULL;
 
@@ -148,19 +148,19 @@ struct notes *notes_replace(const struct notes *notes, GBytes *text, gint64 now)
 struct notes *notes_follow_rename(const struct notes *notes, const char *from, const char *to)
 {
     g_autoptr(Markdown) markdown = markdown_parse(notes->text);
-    g_autoptr(GArray) links = index_link_find_all(markdown);
+    g_autoptr(GArray) links = link_line_find_all(markdown);
     g_autoptr(GBytes) text = NULL;
     GString *out = g_string_new(NULL);
     guint next = 0;
 
     for (guint i = 0; i < markdown->lines->len; i++) {
         struct line line = *lines_at(markdown->lines, i);
-        const struct index_link *link = NULL;
+        const struct link_line *link = NULL;
 
-        if (next < links->len && g_array_index(links, struct index_link, next).line == i)
-            link = &g_array_index(links, struct index_link, next++);
+        if (next < links->len && g_array_index(links, struct link_line, next).line == i)
+            link = &g_array_index(links, struct link_line, next++);
         if (link && strcmp(link->target, from) == 0)
-            index_link_append_retargeted(out, line, link, to);
+            link_line_append_retargeted(out, line, link, to);
         else
             line_append(out, line);
     }

@@ -16,7 +16,7 @@ static void learn(struct index_sieve *sieve, GArray *generated, gboolean seen, g
         struct line *line = lines_at(generated, i);
 
         g_hash_table_add(sieve->in_broken_block, line);
-        if (seen || (worded && index_marks_wording(*line) != INDEX_WORDING_NONE))
+        if (seen || (worded && markers_wording(*line) != INDEX_WORDING_NONE))
             g_hash_table_add(sieve->anywhere, line);
     }
 }
@@ -26,7 +26,7 @@ static void spare_notes(struct index_sieve *sieve, GArray *notes, gboolean only_
 {
     for (guint i = 0; i < notes->len; i++) {
         struct line *line = lines_at(notes, i);
-        gboolean worded = index_marks_wording(*line) != INDEX_WORDING_NONE;
+        gboolean worded = markers_wording(*line) != INDEX_WORDING_NONE;
 
         if (worded || !only_worded)
             g_hash_table_remove(sieve->anywhere, line);
@@ -36,7 +36,7 @@ static void spare_notes(struct index_sieve *sieve, GArray *notes, gboolean only_
 }
 
 /* The base can be an earlier write with a broken block of its own, so it is sifted first. */
-static void sift_both(struct notes_change *change, const struct notes_edit *edit,
+static void sift_both(struct notes_diff *change, const struct notes_edit *edit,
                       const struct index_gathered *served)
 {
     g_autoptr(GHashTable) anywhere = index_lines_table_new();
@@ -69,7 +69,7 @@ static gboolean have_same_lines(GArray *first, GArray *second)
  * Where the lines of the base are in the notes. If it is a page as served now, its runs say so
  * exactly, whereas a difference has to guess among equal lines.
  */
-static GArray *place_base(const struct notes_change *change, guint number,
+static GArray *place_base(const struct notes_diff *change, guint number,
                           const struct index_gathered *served, GArray *served_places)
 {
     for (guint origin = 0; origin < served->pages->len; origin++) {
@@ -88,7 +88,7 @@ static GArray *place_base(const struct notes_change *change, guint number,
 }
 
 /* A bag of what was written beyond the base. */
-static GHashTable *find_brought(const struct notes_change *change)
+static GHashTable *find_brought(const struct notes_diff *change)
 {
     GHashTable *brought = index_lines_table_new();
 
@@ -120,7 +120,7 @@ static gboolean is_most(struct share share)
 }
 
 /* For each served page, whether it is another one that the write covers as well. */
-static gboolean *find_covered(const struct notes_change *change, guint number,
+static gboolean *find_covered(const struct notes_diff *change, guint number,
                               const struct index_gathered *served)
 {
     g_autoptr(GHashTable) brought = find_brought(change);
@@ -146,8 +146,8 @@ static gboolean *find_covered(const struct notes_change *change, guint number,
 }
 
 /* Whether the writer may go on to delete a line that is now served on the page `number`. */
-static gboolean may_be_deleted_next(const struct notes_change *change,
-                                    const struct notes_edit *edit, guint number)
+static gboolean may_be_deleted_next(const struct notes_diff *change, const struct notes_edit *edit,
+                                    guint number)
 {
     /* Whoever works on the pages may be moving the line from any of them. */
     if (edit->page > 1 || edit->removes_others)
@@ -158,7 +158,7 @@ static gboolean may_be_deleted_next(const struct notes_change *change,
 
 /* Sets `pages` and `at_risk`, and returns for each line of the notes whether it is on a covered
  * page. */
-static gboolean *find_rewritten(struct notes_change *change, const struct notes_edit *edit,
+static gboolean *find_rewritten(struct notes_diff *change, const struct notes_edit *edit,
                                 const struct index_gathered *served, GArray *served_places)
 {
     g_autofree gboolean *covered = find_covered(change, edit->page, served);
@@ -179,7 +179,7 @@ static gboolean *find_rewritten(struct notes_change *change, const struct notes_
 }
 
 /* Adds the rewritten lines to the base, each in its place. */
-static void widen_base(struct notes_change *change, const gboolean *rewritten)
+static void widen_base(struct notes_diff *change, const gboolean *rewritten)
 {
     g_autoptr(GArray) base = g_steal_pointer(&change->base);
     g_autoptr(GArray) places = g_steal_pointer(&change->places);
@@ -204,7 +204,7 @@ static void widen_base(struct notes_change *change, const gboolean *rewritten)
 }
 
 /* The pages follow each other as the notes do, so what is added to one must precede the next. */
-static guint find_end(const struct notes_change *change, guint number,
+static guint find_end(const struct notes_diff *change, guint number,
                       const struct index_gathered *served, GArray *served_places)
 {
     for (guint i = 0; number > 1 && i < served->notes->len; i++)
@@ -214,9 +214,9 @@ static guint find_end(const struct notes_change *change, guint number,
     return change->lines->len;
 }
 
-struct notes_change *notes_change_new(const struct notes *notes, const struct notes_edit *edit)
+struct notes_diff *notes_diff_new(const struct notes *notes, const struct notes_edit *edit)
 {
-    struct notes_change *change = g_new0(struct notes_change, 1);
+    struct notes_diff *change = g_new0(struct notes_diff, 1);
     g_autoptr(IndexGathered) served = index_gather(edit->pages);
     g_autoptr(GArray) served_places = NULL;
     g_autofree gboolean *rewritten = NULL;
@@ -233,7 +233,7 @@ struct notes_change *notes_change_new(const struct notes *notes, const struct no
     return change;
 }
 
-void notes_change_free(struct notes_change *change)
+void notes_diff_free(struct notes_diff *change)
 {
     index_sifted_free(change->sifted_base);
     index_sifted_free(change->written);

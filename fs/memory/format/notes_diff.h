@@ -7,7 +7,7 @@
 #include "fs/memory/format/index_parse.h"
 #include "fs/memory/format/notes.h"
 
-struct notes_change {
+struct notes_diff {
     GArray *lines;  /* struct line: the notes now */
     GArray *base;   /* struct line: the notes that the write replaces */
     GArray *places; /* guint for each line of `base`: where it is in `lines`, or NO_LINE */
@@ -21,14 +21,14 @@ struct notes_change {
 };
 
 /* The result points into `notes`. */
-struct notes_change *notes_change_new(const struct notes *notes, const struct notes_edit *edit);
-void notes_change_free(struct notes_change *change);
+struct notes_diff *notes_diff_new(const struct notes *notes, const struct notes_edit *edit);
+void notes_diff_free(struct notes_diff *change);
 
-typedef struct notes_change NotesChange;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(NotesChange, notes_change_free)
+typedef struct notes_diff NotesDiff;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(NotesDiff, notes_diff_free)
 
 /*
  * The lines of the notes after the change. Appends a guint for each to `origins`: where it was in
  * the notes, or NO_LINE if it is from the writer.
  */
-GArray *notes_patch(const struct notes_change *change, GArray *origins);
+GArray *notes_patch(const struct notes_diff *change, GArray *origins);

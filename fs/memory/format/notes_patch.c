@@ -20,7 +20,7 @@ struct insertion {
 };
 
 struct patcher {
-    const struct notes_change *change;
+    const struct notes_diff *change;
     const struct markdown *notes; /* both with every line ended */
     const struct markdown *written;
     guint *gap_starts; /* of the gap before each line of the base, and after the last */
@@ -117,7 +117,7 @@ static guint choose_place(const struct patcher *patcher, struct range gap, struc
         gap.end > 0 && !has_flags(notes, 0, MARKDOWN_FRONTMATTER))
         return 0;
     if (gap.start == 0 || follows_generated(patcher, added.start) ||
-        index_marks_is_pin(*lines_at(patcher->written->lines, added.end - 1)))
+        markers_is_pin(*lines_at(patcher->written->lines, added.end - 1)))
         return gap.end;
     return place_after(patcher, gap, added);
 }
@@ -246,7 +246,7 @@ static int compare_insertions(gconstpointer first, gconstpointer second)
 
 static GArray *collect(const struct patcher *patcher, GArray *origins)
 {
-    const struct notes_change *change = patcher->change;
+    const struct notes_diff *change = patcher->change;
     GArray *insertions = patcher->insertions, *lines = index_lines_new();
     const guint nowhere = NO_LINE;
     guint next = 0;
@@ -269,7 +269,7 @@ static GArray *collect(const struct patcher *patcher, GArray *origins)
     return lines;
 }
 
-GArray *notes_patch(const struct notes_change *change, GArray *origins)
+GArray *notes_patch(const struct notes_diff *change, GArray *origins)
 {
     g_autoptr(GBytes) notes_text = index_lines_join_ended(change->lines);
     g_autoptr(GBytes) written_text = index_lines_join_ended(change->written->notes);

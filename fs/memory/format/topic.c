@@ -2,10 +2,10 @@
 #include "store/base/path.h"
 
 #include "store/base/path.h"
-#include "store/text/utf8.h"
 #include "store/text/frontmatter.h"
 #include "store/text/lines.h"
 #include "store/text/markdown.h"
+#include "store/text/utf8.h"
 
 enum {
     MAX_LINES = 400,

@@ -7,7 +7,7 @@
 
 static void assert_overlap(const char *one, const char *other, gboolean expected)
 {
-    if (pattern_overlaps(one, other) != expected || pattern_overlaps(other, one) != expected)
+    if (path_glob_overlaps(one, other) != expected || path_glob_overlaps(other, one) != expected)
         fail_msg("%s and %s should%s overlap", one, other, expected ? "" : " not");
 }
 
@@ -33,10 +33,10 @@ static void patterns_overlap_where_one_file_could_match_both(void **state G_GNUC
 
 static void a_files_name_has_no_special_characters(void **state G_GNUC_UNUSED)
 {
-    assert_false(pattern_covers("src/a.c", "src/*.c"));
-    assert_false(pattern_covers("src/a.c", "**"));
-    assert_true(pattern_covers("src/", "src/*"));
-    assert_true(pattern_covers("**/a.c", "a.c"));
+    assert_false(path_glob_covers("src/a.c", "src/*.c"));
+    assert_false(path_glob_covers("src/a.c", "**"));
+    assert_true(path_glob_covers("src/", "src/*"));
+    assert_true(path_glob_covers("**/a.c", "a.c"));
 }
 
 static char *random_pattern(GRand *random)
@@ -65,7 +65,7 @@ static void two_patterns_that_cover_one_file_overlap(void **state G_GNUC_UNUSED)
             g_autofree char *file =
                 g_strconcat(folders[i / G_N_ELEMENTS(names)], names[i % G_N_ELEMENTS(names)], NULL);
 
-            if (!pattern_covers(one, file) || !pattern_covers(other, file))
+            if (!path_glob_covers(one, file) || !path_glob_covers(other, file))
                 continue;
             assert_overlap(one, other, TRUE);
             shared++;
@@ -78,7 +78,7 @@ static void assert_expands(const char *pattern, const char *expected)
 {
     g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(g_free);
 
-    assert_true(pattern_expand(pattern, patterns, 10));
+    assert_true(path_glob_expand(pattern, patterns, 10));
     g_ptr_array_add(patterns, NULL);
 
     g_autofree char *joined = g_strjoinv(" ", (char **)patterns->pdata);

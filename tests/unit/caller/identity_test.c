@@ -1,5 +1,5 @@
-#include "support/asking.h"
 #include "store/os/process.h"
+#include "support/asking.h"
 
 static void a_terminal_and_its_commands_are_one_shell_session(void **state)
 {
@@ -59,7 +59,7 @@ static void an_agents_children_share_its_session_and_project(void **state)
     assert_int_equal(child->kind, SESSION_AGENT);
     assert_string_equal(child->session, "claude:one");
     assert_string_equal(child->owner, own->process);
-    assert_string_equal(child->place->root, scene_path(*state, "app"));
+    assert_string_equal(child->checkout->root, scene_path(*state, "app"));
     assert_false(child->is_client || child->provisional);
     assert_true(own->is_client);
 }
@@ -186,7 +186,7 @@ static void callers_that_cannot_be_found_share_nothing_and_cannot_consume(void *
     assert_true(nobody->manual && vanished->manual);
     assert_string_not_equal(nobody->session, vanished->session);
     assert_false(process_is_running(vanished->owner));
-    assert_null(vanished->place);
+    assert_null(vanished->checkout);
 }
 
 int main(void)

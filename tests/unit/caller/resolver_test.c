@@ -2,8 +2,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "support/asking.h"
 #include "fs/caller/hung_work.h"
+#include "support/asking.h"
 
 static guint count_threads(void)
 {
@@ -80,7 +80,7 @@ static void a_mount_is_no_project_even_through_a_link(void **state)
     resolver_set_mounts(resolver, mounts);
     g_autoptr(Caller) caller = ask(resolver, pid);
 
-    assert_null(caller->place);
+    assert_null(caller->checkout);
     assert_null(resolver_locate(resolver, scene_path(*state, "link/sub"), &unknown));
     assert_true(unknown);
 }
@@ -89,13 +89,13 @@ static void any_spelling_of_a_path_is_located(void **state)
 {
     g_autoptr(Resolver) resolver = resolver_for(*state);
     const char *path = scene_path(*state, "link/../src//a.c");
-    g_autoptr(Place) place = NULL;
+    g_autoptr(Checkout) checkout = NULL;
     gboolean unknown = TRUE;
 
     scene_run(*state, "mkdir -p app/src && touch app/src/a.c && ln -s \"$PWD/app/src\" link");
     for (int i = 0; i < 10 && unknown; i++, await_threads(1))
-        place = resolver_locate(resolver, path, &unknown);
-    assert_string_equal(place->root, scene_path(*state, "app/src"));
+        checkout = resolver_locate(resolver, path, &unknown);
+    assert_string_equal(checkout->root, scene_path(*state, "app/src"));
 
     scene_run(*state, "ln -s loop loop");
     assert_null(resolver_locate(resolver, scene_path(*state, "loop"), &unknown));
@@ -114,7 +114,7 @@ static void a_folder_that_hangs_costs_one_thread_and_not_the_identity(void **sta
         g_autoptr(Caller) caller = ask(resolver, pid);
 
         assert_string_equal(caller->session, "named:job");
-        assert_string_equal(caller->place->root, scene_path(*state, "app"));
+        assert_string_equal(caller->checkout->root, scene_path(*state, "app"));
         assert_null(resolver_locate(resolver, scene_path(*state, "app/sub"), &unknown));
         assert_true(unknown);
     }
@@ -124,7 +124,7 @@ static void a_folder_that_hangs_costs_one_thread_and_not_the_identity(void **sta
 
     scene_run(*state, "git init -q");
     g_autoptr(Caller) recovered = ask(resolver, pid);
-    assert_true(recovered->place->is_git);
+    assert_true(recovered->checkout->is_git);
 }
 
 static void work_that_hangs_may_outlive_the_resolver(void **state)
@@ -140,20 +140,20 @@ static void work_that_hangs_may_outlive_the_resolver(void **state)
     await_threads(1);
 }
 
-static void too_many_stalls_stop_all_further_work(G_GNUC_UNUSED void **state)
+static void too_many_hung_work_stop_all_further_work(G_GNUC_UNUSED void **state)
 {
-    struct stalls *stalls = stalls_new();
-    g_autoptr(GPtrArray) work = g_ptr_array_new_with_free_func((GDestroyNotify)stalls_leave);
+    struct hung_work *hung_work = hung_work_new();
+    g_autoptr(GPtrArray) work = g_ptr_array_new_with_free_func((GDestroyNotify)hung_work_leave);
 
-    while (!stalls_include(stalls, "/other", 0)) {
+    while (!hung_work_include(hung_work, "/other", 0)) {
         g_autofree char *subject = g_strdup_printf("/%u", work->len);
 
-        g_ptr_array_add(work, stalls_enter(stalls, subject, g_get_monotonic_time()));
+        g_ptr_array_add(work, hung_work_enter(hung_work, subject, g_get_monotonic_time()));
         assert_in_range(work->len, 1, 100);
     }
     assert_true(work->len > 1);
-    assert_false(stalls_include(stalls, "/0", 60000));
-    stalls_free(stalls);
+    assert_false(hung_work_include(hung_work, "/0", 60000));
+    hung_work_free(hung_work);
 }
 
 static void our_own_threads_and_children_are_told_from_others(void **state)
@@ -182,7 +182,7 @@ int main(void)
         scene_test(any_spelling_of_a_path_is_located),
         scene_test(a_folder_that_hangs_costs_one_thread_and_not_the_identity),
         scene_test(work_that_hangs_may_outlive_the_resolver),
-        cmocka_unit_test(too_many_stalls_stop_all_further_work),
+        cmocka_unit_test(too_many_hung_work_stop_all_further_work),
         scene_test(our_own_threads_and_children_are_told_from_others),
     };
 

@@ -1,7 +1,7 @@
 #include "test.h"
 
-#include "store/os/mountinfo.h"
 #include "fs/control/permission.h"
+#include "store/os/mountinfo.h"
 
 #define FOLDER "/home/u/.claude/handoffs"
 #define DISKS(mode)                                  \

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "fs/control/socket.h"
 #include "fs/config/datadir.h"
+#include "fs/control/socket.h"
 #include "store/base/worker.h"
 
 struct exchange {

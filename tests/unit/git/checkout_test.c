@@ -2,8 +2,8 @@
 
 #include <sys/resource.h>
 
-#include "support/scene.h"
 #include "store/base/limits.h"
+#include "support/scene.h"
 
 /* Makes the repository "app", with one commit on main. */
 static int setup(void **state)
@@ -16,38 +16,38 @@ static int setup(void **state)
     return 0;
 }
 
-static struct place *find(struct scene *scene, const char *name)
+static struct checkout *find(struct scene *scene, const char *name)
 {
-    struct place *place = place_find(scene_path(scene, name), scene->home);
+    struct checkout *checkout = checkout_find(scene_path(scene, name), scene->home);
 
-    assert_non_null(place);
-    return place;
+    assert_non_null(checkout);
+    return checkout;
 }
 
 static void a_subfolder_belongs_to_its_repository(void **state)
 {
     scene_run(*state, "mkdir -p app/src/.git && git -C app rev-parse HEAD > head");
-    g_autoptr(Place) place = find(*state, "app/src");
+    g_autoptr(Checkout) checkout = find(*state, "app/src");
     g_autofree char *head = NULL;
 
     assert_true(g_file_get_contents(scene_path(*state, "head"), &head, NULL, NULL));
-    assert_true(place->is_git);
-    assert_string_equal(place->root, scene_path(*state, "app"));
-    assert_string_equal(place->main_root, place->root);
-    assert_string_equal(place->name, "app");
-    assert_string_equal(place->branch, "main");
-    assert_string_equal(place->commit, g_strchomp(head));
-    assert_true(place->on_default_branch);
+    assert_true(checkout->is_git);
+    assert_string_equal(checkout->root, scene_path(*state, "app"));
+    assert_string_equal(checkout->main_root, checkout->root);
+    assert_string_equal(checkout->name, "app");
+    assert_string_equal(checkout->branch, "main");
+    assert_string_equal(checkout->commit, g_strchomp(head));
+    assert_true(checkout->on_default_branch);
 }
 
 static void worktrees_are_checkouts_of_one_project(void **state)
 {
     scene_run(*state, "git -C app worktree add -q -b fix/login ../tree");
-    g_autoptr(Place) app = find(*state, "app");
-    g_autoptr(Place) tree = find(*state, "tree");
+    g_autoptr(Checkout) app = find(*state, "app");
+    g_autoptr(Checkout) tree = find(*state, "tree");
 
     assert_string_equal(tree->project, app->project);
-    assert_string_not_equal(tree->checkout, app->checkout);
+    assert_string_not_equal(tree->key, app->key);
     assert_string_equal(tree->main_root, app->root);
     assert_string_equal(tree->name, "app");
     assert_string_equal(tree->branch, "fix/login");
@@ -59,11 +59,11 @@ static void clones_of_one_remote_are_one_project(void **state)
 {
     scene_run(*state,
               "git -C app branch -m trunk && git clone -q app a && git clone -q app/.git b");
-    g_autoptr(Place) a = find(*state, "a");
-    g_autoptr(Place) b = find(*state, "b");
+    g_autoptr(Checkout) a = find(*state, "a");
+    g_autoptr(Checkout) b = find(*state, "b");
 
     assert_string_equal(a->project, b->project);
-    assert_string_not_equal(a->checkout, b->checkout);
+    assert_string_not_equal(a->key, b->key);
     assert_string_equal(b->name, "app");
     assert_true(a->on_default_branch);
 }
@@ -86,10 +86,10 @@ static void every_spelling_of_a_remote_is_one_key(void **state)
 
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         scene_run(*state, "git -C app config remote.origin.url '%s'", cases[i][0]);
-        g_autoptr(Place) place = find(*state, "app");
+        g_autoptr(Checkout) checkout = find(*state, "app");
 
-        assert_string_equal(place->project, cases[i][1]);
-        assert_string_equal(place->name, "app");
+        assert_string_equal(checkout->project, cases[i][1]);
+        assert_string_equal(checkout->name, "app");
     }
 }
 
@@ -124,19 +124,19 @@ static void shorthands_give_way_and_detours_do_not(void **state)
               "printf 'Host forge\\nHostName %%%%h.example.org' > ~/.ssh/more/forge");
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         scene_run(*state, "git -C app config remote.origin.url '%s'", cases[i][0]);
-        g_autoptr(Place) place = find(*state, "app");
+        g_autoptr(Checkout) checkout = find(*state, "app");
 
-        assert_string_equal(place->project, cases[i][1]);
-        assert_string_equal(place->alias ? place->alias : "none",
+        assert_string_equal(checkout->project, cases[i][1]);
+        assert_string_equal(checkout->alias ? checkout->alias : "none",
                             cases[i][2] ? cases[i][2] : "none");
     }
 }
 
 static void a_remote_that_names_nothing_counts_as_none(void **state)
 {
-    g_autoptr(Place) before = find(*state, "app");
+    g_autoptr(Checkout) before = find(*state, "app");
     scene_run(*state, "git -C app config remote.origin.url x://");
-    g_autoptr(Place) after = find(*state, "app");
+    g_autoptr(Checkout) after = find(*state, "app");
 
     assert_string_equal(after->project, before->project);
 }
@@ -144,9 +144,9 @@ static void a_remote_that_names_nothing_counts_as_none(void **state)
 static void a_fork_is_known_by_origin_and_not_by_upstream(void **state)
 {
     scene_run(*state, "git -C app remote add upstream example.org:team/app");
-    g_autoptr(Place) before = find(*state, "app");
+    g_autoptr(Checkout) before = find(*state, "app");
     scene_run(*state, "git -C app remote add origin example.org:me/app");
-    g_autoptr(Place) fork = find(*state, "app");
+    g_autoptr(Checkout) fork = find(*state, "app");
 
     assert_string_equal(before->project, "example.org/team/app");
     assert_string_equal(fork->project, "example.org/me/app");
@@ -155,33 +155,33 @@ static void a_fork_is_known_by_origin_and_not_by_upstream(void **state)
 static void a_copy_with_the_same_name_and_history_is_another_project(void **state)
 {
     scene_run(*state, "mkdir other && cp -a app other");
-    g_autoptr(Place) app = find(*state, "app");
-    g_autoptr(Place) copy = find(*state, "other/app");
+    g_autoptr(Checkout) app = find(*state, "app");
+    g_autoptr(Checkout) copy = find(*state, "other/app");
 
     assert_string_not_equal(copy->project, app->project);
-    assert_string_not_equal(copy->checkout, app->checkout);
-    assert_string_equal(copy->birthmark, app->birthmark);
+    assert_string_not_equal(copy->key, app->key);
+    assert_string_equal(copy->reflog_hash, app->reflog_hash);
 }
 
 static void a_moved_repository_is_the_same_checkout(void **state)
 {
-    g_autoptr(Place) before = find(*state, "app");
+    g_autoptr(Checkout) before = find(*state, "app");
     scene_run(*state, "mv app moved && git init -q app");
-    g_autoptr(Place) moved = find(*state, "moved");
-    g_autoptr(Place) successor = find(*state, "app");
+    g_autoptr(Checkout) moved = find(*state, "moved");
+    g_autoptr(Checkout) successor = find(*state, "app");
 
     assert_string_equal(moved->project, before->project);
-    assert_string_equal(moved->checkout, before->checkout);
-    assert_string_not_equal(successor->checkout, before->checkout);
+    assert_string_equal(moved->key, before->key);
+    assert_string_not_equal(successor->key, before->key);
 }
 
 static void a_submodule_is_a_project_of_its_own(void **state)
 {
     scene_run(*state, "git init -q top && git -C top submodule -q add \"$PWD/app\" lib");
     scene_run(*state, "git -C top/lib worktree add -q \"$PWD/tree\"");
-    g_autoptr(Place) top = find(*state, "top");
-    g_autoptr(Place) lib = find(*state, "top/lib");
-    g_autoptr(Place) tree = find(*state, "tree");
+    g_autoptr(Checkout) top = find(*state, "top");
+    g_autoptr(Checkout) lib = find(*state, "top/lib");
+    g_autoptr(Checkout) tree = find(*state, "tree");
 
     assert_string_not_equal(lib->project, top->project);
     assert_string_equal(lib->main_root, scene_path(*state, "top/lib"));
@@ -191,12 +191,12 @@ static void a_submodule_is_a_project_of_its_own(void **state)
 static void unborn_has_no_commit_and_detached_no_branch(void **state)
 {
     scene_run(*state, "git init -q new && git -C app checkout -q --detach");
-    g_autoptr(Place) unborn = find(*state, "new");
-    g_autoptr(Place) detached = find(*state, "app");
+    g_autoptr(Checkout) unborn = find(*state, "new");
+    g_autoptr(Checkout) detached = find(*state, "app");
 
     assert_string_equal(unborn->branch, "main");
     assert_null(unborn->commit);
-    assert_null(unborn->birthmark);
+    assert_null(unborn->reflog_hash);
     assert_null(detached->branch);
     assert_non_null(detached->commit);
     assert_false(detached->on_default_branch);
@@ -208,8 +208,8 @@ static void repositories_that_libgit2_refuses_keep_their_project(void **state)
                       "git commit -q --allow-empty -m one && "
                       "git remote add origin example.org:new && cd ..");
     scene_run(*state, "printf '[broken' > app/.git/config");
-    g_autoptr(Place) sha256 = find(*state, "new");
-    g_autoptr(Place) damaged = find(*state, "app");
+    g_autoptr(Checkout) sha256 = find(*state, "new");
+    g_autoptr(Checkout) damaged = find(*state, "app");
 
     assert_string_equal(sha256->project, "example.org/new");
     assert_true(damaged->is_git);
@@ -221,45 +221,45 @@ static void home_is_no_project_and_its_repository_claims_nothing(void **state)
     struct scene *scene = *state;
 
     scene_run(scene, "git init -q ~ && mkdir ~/notes");
-    g_autoptr(Place) notes = find(scene, "home/notes");
+    g_autoptr(Checkout) notes = find(scene, "home/notes");
 
     assert_false(notes->is_git);
     assert_string_equal(notes->project, scene_path(scene, "home/notes"));
-    assert_null(place_find(scene->home, scene->home));
-    assert_null(place_find("/", scene->home));
-    assert_null(place_find(scene_path(scene, "app/gone"), scene->home));
+    assert_null(checkout_find(scene->home, scene->home));
+    assert_null(checkout_find("/", scene->home));
+    assert_null(checkout_find(scene_path(scene, "app/gone"), scene->home));
 }
 
 static void a_folder_is_tracked_only_if_a_file_below_it_is(void **state)
 {
     scene_run(*state, "mkdir app/memory app/mem && touch app/{memory,mem}/a.md");
-    assert_false(place_is_tracked(scene_path(*state, "app")));
+    assert_false(checkout_is_tracked(scene_path(*state, "app")));
 
     scene_run(*state, "git -C app add memory");
-    assert_true(place_is_tracked(scene_path(*state, "app")));
-    assert_true(place_is_tracked(scene_path(*state, "app/memory")));
-    assert_false(place_is_tracked(scene_path(*state, "app/mem")));
-    assert_false(place_is_tracked(scene_path(*state, "home")));
+    assert_true(checkout_is_tracked(scene_path(*state, "app")));
+    assert_true(checkout_is_tracked(scene_path(*state, "app/memory")));
+    assert_false(checkout_is_tracked(scene_path(*state, "app/mem")));
+    assert_false(checkout_is_tracked(scene_path(*state, "home")));
 }
 
 static void an_answer_holds_unless_a_file_could_not_be_read(void **state)
 {
     struct scene *scene = *state;
-    struct witness *sound = witness_new(), *starved = witness_new();
+    struct file_stamps *sound = file_stamps_new(), *starved = file_stamps_new();
     struct rlimit usual;
 
     /* Files that are this new would be doubted anyway. */
     g_usleep(50 * G_TIME_SPAN_MILLISECOND);
-    place_free(place_find_witnessed(scene_path(scene, "app"), scene->home, sound));
+    checkout_free(checkout_find_witnessed(scene_path(scene, "app"), scene->home, sound));
     getrlimit(RLIMIT_NOFILE, &usual);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max});
-    place_free(place_find_witnessed(scene_path(scene, "app"), scene->home, starved));
+    checkout_free(checkout_find_witnessed(scene_path(scene, "app"), scene->home, starved));
     setrlimit(RLIMIT_NOFILE, &usual);
 
-    assert_true(witness_holds(sound));
-    assert_false(witness_holds(starved));
-    witness_free(sound);
-    witness_free(starved);
+    assert_true(file_stamps_holds(sound));
+    assert_false(file_stamps_holds(starved));
+    file_stamps_free(sound);
+    file_stamps_free(starved);
 }
 
 static void a_stamp_with_no_fraction_may_be_two_seconds_behind(G_GNUC_UNUSED void **state)

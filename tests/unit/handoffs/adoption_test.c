@@ -1,11 +1,11 @@
 /* Handoffs that were there before the mount, and the project that each is taken to be for. */
-#include "fs/mirror/admit.h"
 #include "fs/control/report.h"
+#include "fs/mirror/admit.h"
 #include "support/world.h"
 
-static const char *latest_in(struct world *w, const struct place *place)
+static const char *latest_in(struct world *w, const struct checkout *checkout)
 {
-    return cat(w, world_named(w, place->name, place), "latest.md");
+    return cat(w, world_named(w, checkout->name, checkout), "latest.md");
 }
 
 static void project_is_taken_from_the_folder(void **state)

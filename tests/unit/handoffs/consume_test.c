@@ -111,7 +111,7 @@ static void cat_by_name_consumes_within_the_project_whatever_the_size_or_age(voi
 {
     struct world *w = *state;
     struct caller *writer = world_named(w, "writer", w->ledger);
-    struct place *worktree = world_clone(w, "ledger", "/src/ledger-fix", "fix");
+    struct checkout *worktree = world_clone(w, "ledger", "/src/ledger-fix", "fix");
 
     put(w, writer, "big.md", long_text(w, "Big", 50000));
     world_wait(w, 30 * DAY);

@@ -3,14 +3,14 @@
 
 #define LOGIN "# Login\n\nThe token expires early.\n"
 
-static void hand_off(struct world *w, const struct place *place)
+static void hand_off(struct world *w, const struct checkout *checkout)
 {
-    put(w, world_named(w, "writer", place), "login.md", LOGIN);
+    put(w, world_named(w, "writer", checkout), "login.md", LOGIN);
 }
 
-static const char *latest_in(struct world *w, const struct place *place)
+static const char *latest_in(struct world *w, const struct checkout *checkout)
 {
-    return cat(w, world_named(w, "reader", place), "latest.md");
+    return cat(w, world_named(w, "reader", checkout), "latest.md");
 }
 
 static void pending_handoff_is_shown_whole_with_provenance_and_consumed(void **state)
@@ -77,7 +77,7 @@ static void handoff_follows_its_branch_to_another_checkout(void **state)
 static void default_branch_counts_only_once_the_writers_checkout_is_gone(void **state)
 {
     struct world *w = *state;
-    struct place *clone = world_clone(w, "ledger", "/src/clone", "main");
+    struct checkout *clone = world_clone(w, "ledger", "/src/clone", "main");
 
     hand_off(w, clone);
     assert_lacks(latest_in(w, w->ledger), LOGIN);

@@ -1,9 +1,9 @@
 #include "test.h"
 
-#include "support/samples.h"
 #include "fs/handoffs/format/title.h"
 #include "store/text/markdown.h"
 #include "store/text/slug.h"
+#include "support/samples.h"
 
 static void assert_made(char *made, const char *expected)
 {

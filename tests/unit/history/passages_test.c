@@ -1,7 +1,7 @@
 #include "test.h"
 
-#include "support/samples.h"
 #include "fs/history/passages.h"
+#include "support/samples.h"
 
 static struct passage passage_at(GArray *passages, guint index)
 {

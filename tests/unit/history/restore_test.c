@@ -49,16 +49,16 @@ static void a_huge_file_that_others_changed_is_left(void **state)
 static void memory_follows_a_moved_repository_after_a_failed_try(void **state)
 {
     struct world *w = *state;
-    struct place *place = world_clone(w, "app", "/old", "main");
+    struct checkout *checkout = world_clone(w, "app", "/old", "main");
 
     w->folder = tree_attach(w->tree, "/old/memory", FOLDER_MEMORY, NULL);
-    put(w, world_named(w, "a", place), "deploy.md", "Use make.");
-    text_replace(&place->root, g_strdup("/new"));
-    text_replace(&place->main_root, g_strdup("/new"));
+    put(w, world_named(w, "a", checkout), "deploy.md", "Use make.");
+    text_replace(&checkout->root, g_strdup("/new"));
+    text_replace(&checkout->main_root, g_strdup("/new"));
     w->folder = tree_attach(w->tree, "/new/memory", FOLDER_MEMORY, NULL);
 
-    struct caller *b = world_named(w, "b", place);
-    tree_meet(w->tree, b, w->now);
+    struct caller *b = world_named(w, "b", checkout);
+    tree_register(w->tree, b, w->now);
     assert_true(db_begin(w->db, DB_DURABLE, NULL));
     assert_true(exists(w, b, "deploy.md"));
     db_end(w->db, FALSE, NULL);

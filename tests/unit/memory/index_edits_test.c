@@ -31,7 +31,7 @@ static struct caller *start_with_three_pages(struct world *w)
 
 static const char *notes(struct world *w)
 {
-    g_autoptr(GBytes) whole = tree_whole_index(w->folder, NULL);
+    g_autoptr(GBytes) whole = index_whole_text(w->folder, NULL);
 
     return world_keep(w, bytes_to_text(whole));
 }
@@ -144,7 +144,7 @@ static void pages_deleted_outside_take_all_their_notes(void **state)
     assert_string_equal(notes(w), "");
 }
 
-static void a_removal_that_is_rolled_back_drops_nothing(void **state)
+static void a_removal_that_is_rolled_back_removals_nothing(void **state)
 {
     struct world *w = *state;
     struct caller *a = world_named(w, "a", NULL);
@@ -252,7 +252,7 @@ int main(void)
         memory_test(a_pin_brings_its_line_to_the_front_and_moves_no_other),
         memory_test(a_filter_is_compared_with_what_it_read_however_long_ago),
         memory_test(pages_deleted_outside_take_all_their_notes),
-        memory_test(a_removal_that_is_rolled_back_drops_nothing),
+        memory_test(a_removal_that_is_rolled_back_removals_nothing),
         memory_test(a_write_that_is_rolled_back_leaves_the_removal_before_it),
         memory_test(a_step_back_of_the_clock_ends_the_two_seconds),
         memory_test(the_line_of_a_deleted_topic_is_stored_beside_the_index),

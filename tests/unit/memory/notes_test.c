@@ -198,7 +198,7 @@ static void a_line_copied_to_the_index_survives_its_deletion_from_a_page(void **
     }
 }
 
-static void emptying_the_index_drops_only_what_it_showed(void **state)
+static void emptying_the_index_removals_only_what_it_showed(void **state)
 {
     g_autofree char *notes = folder_sample_notes(17, 10);
     g_autoptr(Folder) folder = folder_new(notes);
@@ -299,7 +299,7 @@ int main(void)
         cmocka_unit_test(a_line_under_a_continued_heading_goes_before_the_next_note),
         cmocka_unit_test(a_writers_own_continued_heading_on_a_page_is_a_note),
         cmocka_unit_test(a_line_copied_to_the_index_survives_its_deletion_from_a_page),
-        cmocka_unit_test(emptying_the_index_drops_only_what_it_showed),
+        cmocka_unit_test(emptying_the_index_removals_only_what_it_showed),
         cmocka_unit_test(writing_all_notes_over_a_paged_index_doubles_nothing),
         cmocka_unit_test(eight_writers_with_stale_bases_lose_and_revive_nothing),
         cmocka_unit_test(appending_and_replacing_leave_out_generated_text),

@@ -1,7 +1,7 @@
 #include "test.h"
 
-#include "support/samples.h"
 #include "fs/memory/format/topic.h"
+#include "support/samples.h"
 
 /* `expected` is "name|description|type", then "|pinned" if it is. */
 static void assert_summary_of(GBytes *content, const char *expected)

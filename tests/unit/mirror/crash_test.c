@@ -2,10 +2,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "support/mirror_fixture.h"
 #include "fs/mirror/copy_out.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "support/mirror_fixture.h"
 
 #define ROUNDS 45
 
@@ -13,8 +13,8 @@
 static void crash_while_copying(struct fixture *f, guint applied)
 {
     g_autoptr(GHashTable) held = path_table_new(NULL);
-    g_auto(PlainFd) fd = scratch_open(f->disk, "", O_RDONLY);
-    struct site site = {
+    g_auto(Fd) fd = scratch_open(f->disk, "", O_RDONLY);
+    struct mirror_state site = {
         .db = f->db, .folder = f->folder, .id = tree_folder_id(f->folder), .fd = fd};
 
     fixture_stop(f);

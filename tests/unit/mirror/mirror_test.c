@@ -2,9 +2,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "support/mirror_fixture.h"
 #include "store/base/limits.h"
 #include "store/plain/file.h"
+#include "support/mirror_fixture.h"
 
 #define SAMPLE                                                                           \
     "mkdir -p d/e empty; printf one > a; printf '\\0\\377' > d/e/bin; ln -s ../a d/l;"   \

@@ -3,9 +3,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "support/scratch.h"
 #include "store/plain/change.h"
 #include "store/plain/list.h"
+#include "support/scratch.h"
 
 #define MAX_RENAMES 3
 
@@ -20,7 +20,7 @@ static void before_rename(int folder)
     char line[] = {(char)('0' + script.renames), '\n'};
 
     if (script.appends & 1U << script.renames++) {
-        g_auto(PlainFd) fd = openat(folder, "a", O_WRONLY | O_APPEND | O_CREAT, 0644);
+        g_auto(Fd) fd = openat(folder, "a", O_WRONLY | O_APPEND | O_CREAT, 0644);
 
         if (write(fd, line, sizeof line) < 0 || write(script.report, line, sizeof line) < 0)
             _exit(1);
@@ -90,11 +90,11 @@ static void ignore_change(G_GNUC_UNUSED const char *path, G_GNUC_UNUSED gboolean
 
 static void sweep(int folder)
 {
-    struct plain_listing listing = {folder, plain_watch_new(ignore_change, NULL), TRUE,
+    struct plain_listing listing = {folder, watch_tree_new(ignore_change, NULL), TRUE,
                                     ignore_found};
 
     plain_list(&listing, "", TRUE);
-    plain_watch_free(listing.watch);
+    watch_tree_free(listing.watch);
 }
 
 static void check_every_step(guint32 mode)
@@ -104,7 +104,7 @@ static void check_every_step(guint32 mode)
             char *top = scratch_new();
 
             scratch_run(top, "mkdir d; echo old > d/a; touch appended");
-            g_auto(PlainFd) folder = scratch_open(top, "d", O_RDONLY);
+            g_auto(Fd) folder = scratch_open(top, "d", O_RDONLY);
             change_in_child(top, folder, mode, appends, last);
             sweep(folder);
 

@@ -2,9 +2,9 @@
  * Fails the Nth write or sync of each operation, for N = 1, 2, ... until the operation makes no
  * Nth call. EIO strikes once; ENOSPC lasts. Each test prints how many calls it failed.
  */
+#include "store/base/path.h"
 #include "support/faults.h"
 #include "support/rig.h"
-#include "store/base/path.h"
 
 #define OLD "# Login\n\nThe token expires early.\n"
 #define NEW "# Login\n\nThe clock was wrong.\n"

@@ -4,10 +4,10 @@
  *
  * BATONFS_MODEL_RUNS sets the number of runs, and BATONFS_MODEL_SEED the first one's seed.
  */
+#include "store/base/path.h"
 #include "support/faults.h"
 #include "support/model.h"
 #include "support/rig.h"
-#include "store/base/path.h"
 
 #define QUICK_RUNS 5
 #define STEPS 300
@@ -189,7 +189,7 @@ static void step_list(struct run *run, struct actor *actor)
 
 static void step_begin_session(struct run *run, struct actor *actor)
 {
-    const struct place *places[] = {NULL, run->w->ledger, run->w->shop};
+    const struct checkout *places[] = {NULL, run->w->ledger, run->w->shop};
     g_autofree char *name = g_strdup_printf("s%d", ++run->serial);
     gboolean was_agent = actor->caller && actor->caller->is_client;
     int project = pick(run, G_N_ELEMENTS(places));
@@ -206,7 +206,7 @@ static void step_begin_session(struct run *run, struct actor *actor)
     actor->session.project = places[project] ? project : MODEL_NO_PROJECT;
     if (pick(run, 2)) {
         actor->caller = world_agent(run->w, name, places[project]);
-        tree_meet(run->w->tree, actor->caller, run->w->now);
+        tree_register(run->w->tree, actor->caller, run->w->now);
     } else {
         actor->caller = world_named(run->w, name, places[project]);
         actor->session.began = G_MAXINT64;

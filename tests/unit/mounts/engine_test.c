@@ -10,8 +10,8 @@
 static json_t *dry_run(const struct home *home)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = ask_new_request("mount");
-    json_t *survey = ask_scratch(home->paths, request, &error);
+    g_autoptr(json_t) request = client_new_request("mount");
+    json_t *survey = client_scratch(home->paths, request, &error);
 
     if (!survey)
         fail_msg("%s", error->message);
@@ -92,11 +92,11 @@ static void a_folder_that_cannot_be_adopted_fails_alone(void **state)
 static void unmounting_leaves_a_folder_that_was_never_mounted_alone(void **state)
 {
     struct home *home = *state;
-    g_autoptr(json_t) request = ask_new_request("unmount");
+    g_autoptr(json_t) request = client_new_request("unmount");
 
     home_mkdir(home, ".local/share/batonfs");
     home_write(home, MEMORY "/topic.md", "# Topic\n");
-    g_autoptr(json_t) reply = ask_change(home->paths, request, ASK_ONCE, NULL);
+    g_autoptr(json_t) reply = client_change(home->paths, request, ASK_ONCE, NULL);
 
     assert_non_null(reply);
     assert_false(g_file_test(home_path(home, MEMORY "/MEMORY.md"), G_FILE_TEST_EXISTS));

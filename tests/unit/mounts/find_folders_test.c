@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "store/os/process.h"
 #include "fs/mounts/watch_folders.h"
+#include "store/os/process.h"
 
 static struct scan *scan_with(const struct home *home, const char *config, const char *open_path)
 {
@@ -151,13 +151,13 @@ static void count_session(pid_t pid, gpointer data)
 }
 
 static const struct scan_finding *await_finding(const struct home *home,
-                                                struct discovery *discovery,
+                                                struct watch_folders *watch_folders,
                                                 struct observer *observer, const char *path)
 {
     do
         run_until(&observer->scans, observer->scans + 1);
-    while (discovery_is_busy(discovery));
-    return find(home, discovery_latest(discovery), path);
+    while (watch_folders_is_busy(watch_folders));
+    return find(home, watch_folders_latest(watch_folders), path);
 }
 
 static void discovery_sees_folders_files_and_sessions_come(void **state)
@@ -165,22 +165,22 @@ static void discovery_sees_folders_files_and_sessions_come(void **state)
     struct home *home = *state;
     const char *memory = ".claude/projects/-a/memory";
     struct observer observer = {0};
-    struct discovery_hooks hooks = {list_none, count_scan, count_session, &observer};
+    struct watch_folders_hooks hooks = {list_none, count_scan, count_session, &observer};
     g_autoptr(Settings) settings = home_settings(home, "");
-    struct discovery *discovery = discovery_new(settings, TRUE, &hooks);
+    struct watch_folders *watch_folders = watch_folders_new(settings, TRUE, &hooks);
 
-    discovery_scan_soon(discovery);
-    assert_null(await_finding(home, discovery, &observer, memory));
+    watch_folders_scan_soon(watch_folders);
+    assert_null(await_finding(home, watch_folders, &observer, memory));
     home_mkdir(home, memory);
     home_mkdir(home, ".claude/sessions");
-    assert_false(await_finding(home, discovery, &observer, memory)->has_files);
+    assert_false(await_finding(home, watch_folders, &observer, memory)->has_files);
     home_write(home, ".claude/projects/-a/memory/x.md", "x");
-    assert_true(await_finding(home, discovery, &observer, memory)->has_files);
+    assert_true(await_finding(home, watch_folders, &observer, memory)->has_files);
 
     write_session_file(home, 0);
-    await_finding(home, discovery, &observer, memory);
+    await_finding(home, watch_folders, &observer, memory);
     assert_int_equal(observer.sessions, 1);
-    discovery_free(discovery);
+    watch_folders_free(watch_folders);
 }
 
 int main(void)

@@ -7,8 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "support/scene.h"
 #include "store/base/limits.h"
+#include "support/scene.h"
 
 /* A child that waits for a signal. SIGUSR1 makes it exit with status 9. */
 static pid_t start_child(void)

@@ -1,9 +1,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "support/scratch.h"
 #include "store/base/limits.h"
 #include "store/plain/batch.h"
+#include "support/scratch.h"
 
 #define FILE_MODE (S_IFREG | 0644)
 

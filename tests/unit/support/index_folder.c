@@ -1,7 +1,7 @@
 #include "support/index_folder.h"
 
-#include "store/text/utf8.h"
 #include "store/text/lines.h"
+#include "store/text/utf8.h"
 
 static gboolean is_deleted(const char *path, gpointer deleted)
 {

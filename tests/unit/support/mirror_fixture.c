@@ -14,8 +14,8 @@ static gboolean is_running(const char *process G_GNUC_UNUSED)
     return TRUE;
 }
 
-static struct place *locate(const char *path G_GNUC_UNUSED, gboolean *unknown,
-                            gpointer data G_GNUC_UNUSED)
+static struct checkout *locate(const char *path G_GNUC_UNUSED, gboolean *unknown,
+                               gpointer data G_GNUC_UNUSED)
 {
     if (unknown)
         *unknown = FALSE;

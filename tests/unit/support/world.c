@@ -15,14 +15,14 @@ static gboolean is_running(const char *process)
     return !g_hash_table_contains(ended, process);
 }
 
-static struct place *locate(const char *path, gboolean *unknown, gpointer data)
+static struct checkout *locate(const char *path, gboolean *unknown, gpointer data)
 {
     struct world *w = data;
 
     *unknown = FALSE;
     for (guint i = 0; i < w->places->len; i++)
-        if (g_str_equal(((struct place *)w->places->pdata[i])->root, path))
-            return place_copy(w->places->pdata[i]);
+        if (g_str_equal(((struct checkout *)w->places->pdata[i])->root, path))
+            return checkout_copy(w->places->pdata[i]);
     return NULL;
 }
 
@@ -68,7 +68,7 @@ struct world *world_new(const char *store, enum folder_kind kind)
         .kind = kind,
         .settings = TREE_DEFAULT_SETTINGS,
         .now = WORLD_START,
-        .places = g_ptr_array_new_with_free_func((GDestroyNotify)place_free),
+        .places = g_ptr_array_new_with_free_func((GDestroyNotify)checkout_free),
         .callers = g_ptr_array_new_with_free_func((GDestroyNotify)caller_unref),
         .strings = g_ptr_array_new_with_free_func(g_free),
     };
@@ -130,32 +130,33 @@ const char *world_keep(struct world *w, char *string)
     return string;
 }
 
-struct place *world_clone(struct world *w, const char *name, const char *root, const char *branch)
+struct checkout *world_clone(struct world *w, const char *name, const char *root,
+                             const char *branch)
 {
-    struct place *place = g_new(struct place, 1);
+    struct checkout *checkout = g_new(struct checkout, 1);
 
-    *place = (struct place){
+    *checkout = (struct checkout){
         .is_git = TRUE,
         .project = g_strconcat("example.org/", name, NULL),
         .name = g_strdup(name),
-        .checkout = g_strconcat("checkout:", root, NULL),
+        .key = g_strconcat("checkout:", root, NULL),
         .root = g_strdup(root),
         .main_root = g_strdup(root),
         .branch = g_strdup(branch),
         .commit = g_strdup(COMMIT),
         .on_default_branch = g_str_equal(branch, "main"),
     };
-    g_ptr_array_add(w->places, place);
-    return place;
+    g_ptr_array_add(w->places, checkout);
+    return checkout;
 }
 
-void world_delete_clone(struct world *w, struct place *place)
+void world_delete_clone(struct world *w, struct checkout *checkout)
 {
-    assert_true(g_ptr_array_remove(w->places, place));
+    assert_true(g_ptr_array_remove(w->places, checkout));
 }
 
 static struct caller *process_new(struct world *w, pid_t pid, const char *program,
-                                  const struct place *place)
+                                  const struct checkout *checkout)
 {
     struct caller *caller = caller_new();
 
@@ -163,15 +164,16 @@ static struct caller *process_new(struct world *w, pid_t pid, const char *progra
     caller->process = g_strdup_printf("%d:1", pid);
     caller->program = g_strdup(program);
     caller->traits = program_traits((const char *[]){program, NULL});
-    caller->place = place_copy(place);
+    caller->checkout = checkout_copy(checkout);
     g_ptr_array_add(w->callers, caller);
     return caller;
 }
 
 /* A second passes on either side, so that what is written is clearly before or after. */
-static struct caller *leader_new(struct world *w, const char *program, const struct place *place)
+static struct caller *leader_new(struct world *w, const char *program,
+                                 const struct checkout *checkout)
 {
-    struct caller *caller = process_new(w, ++w->last_pid, program, place);
+    struct caller *caller = process_new(w, ++w->last_pid, program, checkout);
 
     caller->owner = g_strdup(caller->process);
     caller->started = w->now + SECOND;
@@ -179,9 +181,9 @@ static struct caller *leader_new(struct world *w, const char *program, const str
     return caller;
 }
 
-struct caller *world_named(struct world *w, const char *name, const struct place *place)
+struct caller *world_named(struct world *w, const char *name, const struct checkout *checkout)
 {
-    struct caller *caller = process_new(w, ++w->last_pid, "sh", place);
+    struct caller *caller = process_new(w, ++w->last_pid, "sh", checkout);
 
     caller->kind = SESSION_NAMED;
     caller->session = g_strconcat("named:", name, NULL);
@@ -189,9 +191,9 @@ struct caller *world_named(struct world *w, const char *name, const struct place
     return caller;
 }
 
-struct caller *world_terminal(struct world *w, const struct place *place)
+struct caller *world_terminal(struct world *w, const struct checkout *checkout)
 {
-    struct caller *caller = leader_new(w, "bash", place);
+    struct caller *caller = leader_new(w, "bash", checkout);
 
     caller->kind = SESSION_SHELL;
     caller->session = g_strconcat("shell:", caller->process, NULL);
@@ -209,25 +211,25 @@ static struct caller *make_agent(struct caller *caller, const char *id)
     return caller;
 }
 
-struct caller *world_agent(struct world *w, const char *id, const struct place *place)
+struct caller *world_agent(struct world *w, const char *id, const struct checkout *checkout)
 {
-    return make_agent(leader_new(w, "claude", place), id);
+    return make_agent(leader_new(w, "claude", checkout), id);
 }
 
 struct caller *world_switch(struct world *w, const struct caller *agent, const char *id)
 {
-    struct caller *caller = make_agent(process_new(w, agent->pid, "claude", agent->place), id);
+    struct caller *caller = make_agent(process_new(w, agent->pid, "claude", agent->checkout), id);
 
     caller->owner = g_strdup(agent->owner);
     caller->started = agent->started;
-    tree_meet(w->tree, caller, w->now + SECOND);
+    tree_register(w->tree, caller, w->now + SECOND);
     w->now += 2 * SECOND;
     return caller;
 }
 
 struct caller *world_run(struct world *w, const struct caller *parent, const char *program)
 {
-    struct caller *caller = process_new(w, ++w->last_pid, program, parent->place);
+    struct caller *caller = process_new(w, ++w->last_pid, program, parent->checkout);
 
     caller->kind = parent->kind;
     caller->manual = parent->manual;

@@ -26,7 +26,7 @@ struct world {
     gint64 now, wake_time;
     pid_t last_pid;
     GPtrArray *places, *callers, *strings;
-    struct place *ledger, *shop; /* two projects, each on its default branch */
+    struct checkout *ledger, *shop; /* two projects, each on its default branch */
 };
 
 struct world *world_new(const char *store, enum folder_kind kind);
@@ -50,13 +50,14 @@ void world_wait(struct world *w, gint64 duration);
 const char *world_keep(struct world *w, char *string);
 
 /* A checkout of the project `name`, and its removal from the machine. */
-struct place *world_clone(struct world *w, const char *name, const char *root, const char *branch);
-void world_delete_clone(struct world *w, struct place *place);
+struct checkout *world_clone(struct world *w, const char *name, const char *root,
+                             const char *branch);
+void world_delete_clone(struct world *w, struct checkout *checkout);
 
 /* Each starts a session, in `place` or in no project, and returns its first process. */
-struct caller *world_named(struct world *w, const char *name, const struct place *place);
-struct caller *world_terminal(struct world *w, const struct place *place);
-struct caller *world_agent(struct world *w, const char *id, const struct place *place);
+struct caller *world_named(struct world *w, const char *name, const struct checkout *checkout);
+struct caller *world_terminal(struct world *w, const struct checkout *checkout);
+struct caller *world_agent(struct world *w, const char *id, const struct checkout *checkout);
 
 /* The same agent process under another id: after /clear, or once a NULL id is known. */
 struct caller *world_switch(struct world *w, const struct caller *agent, const char *id);

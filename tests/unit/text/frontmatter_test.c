@@ -1,8 +1,8 @@
 #include "test.h"
 
-#include "support/samples.h"
 #include "store/text/frontmatter.h"
 #include "store/text/lines.h"
+#include "support/samples.h"
 
 static void assert_field_of(GBytes *text, const char *key, const char *expected)
 {

@@ -1,8 +1,8 @@
 #include "test.h"
 
-#include "support/samples.h"
 #include "store/text/lines.h"
 #include "store/text/markdown.h"
+#include "support/samples.h"
 
 /* A word for each line: its heading level, and the initials of its flags, or "." for neither. */
 static void assert_shapes_of(GBytes *text, const char *expected)

@@ -1,7 +1,7 @@
 #include "test.h"
 
-#include "support/samples.h"
 #include "store/text/utf8.h"
+#include "support/samples.h"
 
 static void assert_made(char *made, const char *expected)
 {
