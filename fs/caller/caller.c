@@ -2,7 +2,6 @@
 
 #include "fs/caller/repo_query.h"
 
-#define SLUG_MAX 200
 #define NAME_MAX_CHARACTERS 80
 
 struct caller *caller_new(void)
@@ -24,6 +23,7 @@ static void caller_clear(gpointer data)
     g_free(caller->session);
     g_free(caller->label);
     g_free(caller->owner);
+    g_free(caller->named_client);
     checkout_free(caller->checkout);
     repo_query_unref(caller->for_reading);
     repo_query_unref(caller->for_writing);
@@ -38,7 +38,8 @@ void caller_unref(struct caller *caller)
 struct caller *caller_copy(const struct caller *caller)
 {
     struct caller *copy = (struct caller *)g_atomic_rc_box_dup(sizeof *caller, caller);
-    char **strings[] = {&copy->process, &copy->program, &copy->session, &copy->label, &copy->owner};
+    char **strings[] = {&copy->process, &copy->program, &copy->session,
+                        &copy->label,   &copy->owner,   &copy->named_client};
 
     for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
         *strings[i] = g_strdup(*strings[i]);
@@ -70,35 +71,4 @@ void caller_set_agent_id(struct caller *caller, const char *client, const char *
     caller->provisional = !id;
     caller->label = g_strdup(client);
     caller->session = g_strconcat(client, ":", id ? shown : caller->owner, NULL);
-}
-
-/* The absolute value of `hash` read as a signed number, in base 36. */
-static void append_hash(GString *slug, guint32 hash)
-{
-    guint32 rest = hash > G_MAXINT32 ? -hash : hash;
-    gssize end = (gssize)slug->len;
-
-    do {
-        g_string_insert_c(slug, end, "0123456789abcdefghijklmnopqrstuvwxyz"[rest % 36]);
-        rest /= 36;
-    } while (rest);
-}
-
-char *caller_project_slug(const char *main_root)
-{
-    g_autofree char *valid = g_utf8_make_valid(main_root, -1);
-    g_autofree gunichar2 *units = g_utf8_to_utf16(valid, -1, NULL, NULL, NULL);
-    GString *slug = g_string_new(NULL);
-    guint32 hash = 0;
-
-    for (const gunichar2 *unit = units; *unit; unit++) {
-        g_string_append_c(slug, *unit < 128 && g_ascii_isalnum(*unit) ? (char)*unit : '-');
-        hash = hash * 31 + *unit;
-    }
-    if (slug->len > SLUG_MAX) {
-        g_string_truncate(slug, SLUG_MAX);
-        g_string_append_c(slug, '-');
-        append_hash(slug, hash);
-    }
-    return g_string_free(slug, FALSE);
 }

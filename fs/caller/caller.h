@@ -3,6 +3,8 @@
 
 #include <sys/types.h>
 
+#include "fs/agents/claude_folders.h"
+#include "fs/agents/habits.h"
 #include "fs/agents/programs.h"
 #include "store/git/checkout.h"
 
@@ -27,6 +29,7 @@ struct caller {
     gboolean provisional; /* an agent whose id is not known, so the last of those forms */
     char *label;          /* for people: the name, "claude", "shell pts/2" */
     char *owner;          /* the key of the agent's or session leader's process; NULL if named */
+    char *named_client;   /* if named: the key of the client's process, if it has one; else NULL */
     gint64 started;       /* when that process started, never later than the truth; or 0 */
 
     struct checkout *checkout; /* NULL in no project */
@@ -38,12 +41,12 @@ struct caller {
     struct repo_query *for_reading, *for_writing;
 };
 
-/* All zero. The last unref frees the strings and the place. */
+/* All zero. The last unref frees the strings and the checkout. */
 struct caller *caller_new(void);
 struct caller *caller_ref(struct caller *caller);
 void caller_unref(struct caller *caller);
 
-/* Another with the same process, session and place, that the tree has not met. */
+/* Another with the same process, session and checkout, that the tree has not registered. */
 struct caller *caller_copy(const struct caller *caller);
 
 /*
@@ -57,5 +60,33 @@ char *caller_printable(const char *name);
 typedef struct caller Caller;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Caller, caller_unref)
 
-/* The name of the folder under projects/ that Claude Code gives a project with this main root. */
-char *caller_project_slug(const char *main_root);
+#define caller_project_slug claude_project_slug
+
+/* What kind of read its open with these flags is. */
+static inline enum read_kind caller_read_kind(const struct caller *caller, int flags)
+{
+    return habits_read_kind(caller->traits, caller->is_client, flags);
+}
+
+static inline struct habits caller_habits(const struct caller *caller)
+{
+    return habits_of(caller->traits, caller->is_client);
+}
+
+/* Whether its session is a conversation with an agent, which has a beginning and an end. */
+static inline gboolean caller_is_agent(const struct caller *caller)
+{
+    return caller->kind == SESSION_AGENT;
+}
+
+/* Whether its session is a terminal, and so neither an agent's nor a script's. */
+static inline gboolean caller_is_person(const struct caller *caller)
+{
+    return caller->kind == SESSION_SHELL;
+}
+
+/* The key of the client's process that it is or runs under, in a named session too; or NULL. */
+static inline const char *caller_client_process(const struct caller *caller)
+{
+    return caller_is_agent(caller) ? caller->owner : caller->named_client;
+}
