@@ -89,7 +89,7 @@ teardown() {
     echo appended >&7
     echo written >&8
     timeout 30 batonfs unmount 7>&- 8>&-
-    fails_with 'not connected' echo late >&8
+    fails_with 'not connected' eval 'echo late >&8'
     exec 7>&- 8>&-
     holds "$HANDOFFS/appended.txt" appended
     holds "$HANDOFFS/written.txt" old
