@@ -127,6 +127,8 @@ gboolean index_apply_drops(struct tree_folder *folder, gboolean all, gint64 now,
 {
     struct db *db = folder->tree->db;
 
+    if (folder->kind != FOLDER_MEMORY)
+        return TRUE;
     for (guint i = 0; i < memory_state_of(folder)->removals->len;) {
         struct pending_removal *drop = memory_state_of(folder)->removals->pdata[i];
 
