@@ -108,13 +108,19 @@ static guint find_start(GPtrArray *records, const struct caller *writer, gboolea
     return start;
 }
 
-static gboolean explains_better(GBytes *later, const struct last_read *base, GBytes *written)
+static gboolean explains_better(const struct db_base *record, GBytes *later,
+                                const struct last_read *base, GBytes *written)
 {
     /* A filter may change nothing, but nobody does so by hand: that undoes what came since. */
     if (base->kind != BASE_READ && g_bytes_equal(base->bytes, written))
         return TRUE;
 
-    gsize held = text_distance(base->bytes, written), offered = text_distance(later, written);
+    /*
+     * By whole lines, a new line that only resembles another writer's is not taken for an edit of
+     * it. A filter such as sed is what makes such edits, so its read gets the finer measure.
+     */
+    gsize (*distance)(GBytes *, GBytes *) = *record->process ? text_distance : text_line_distance;
+    gsize held = distance(base->bytes, written), offered = distance(later, written);
     return base->by_process ? offered < held : offered <= held;
 }
 
@@ -125,7 +131,7 @@ static gboolean consider(const struct tree_call *call, const struct db_base *rec
         return TRUE;
 
     g_autoptr(GBytes) bytes = db_content_get(call_db(call), record->content, error);
-    if (bytes && (!base->bytes || explains_better(bytes, base, written))) {
+    if (bytes && (!base->bytes || explains_better(record, bytes, base, written))) {
         bytes_replace(&base->bytes, g_bytes_ref(bytes));
         base->content = record->content;
         base->version = record->version;

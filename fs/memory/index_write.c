@@ -122,9 +122,10 @@ static gboolean take_foreign(const struct tree_call *call, const char *mark, gui
  */
 static gboolean replaces_shown(const struct last_read *base, GBytes *shown, GBytes *written)
 {
-    return !base->bytes || (!base->others_wrote && !base->by_process &&
-                            base->kind == BASE_WRITTEN && g_bytes_get_size(base->bytes) > 0 &&
-                            text_distance(shown, written) < text_distance(base->bytes, written));
+    return !base->bytes ||
+           (!base->others_wrote && !base->by_process && base->kind == BASE_WRITTEN &&
+            g_bytes_get_size(base->bytes) > 0 &&
+            text_line_distance(shown, written) < text_line_distance(base->bytes, written));
 }
 
 static gboolean write_own(const struct tree_call *call, const char *path,

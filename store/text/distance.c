@@ -3,6 +3,7 @@
 #include "store/text/distance.h"
 
 #include "store/base/bytes.h"
+#include "store/text/lines.h"
 
 /* Where more than this differs, all of it counts as changed. */
 #define MAX_COMPARED_BYTES ((gsize)4 << 20)
@@ -41,6 +42,41 @@ gsize text_distance(GBytes *one, GBytes *other)
     for (gsize i = 0; i < (gsize)1 << bits; i++)
         distance += (gsize)ABS(counts[i]);
     return distance;
+}
+
+static gboolean is_compared(GBytes *one, GBytes *other)
+{
+    return g_bytes_get_size(one) + g_bytes_get_size(other) <= MAX_COMPARED_BYTES;
+}
+
+gsize text_common_lines(GBytes *one, GBytes *other)
+{
+    if (!is_compared(one, other))
+        return 0;
+
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) a = lines_split(one), b = lines_split(other);
+    gsize common = 0;
+    for (guint i = 0; i < a->len + b->len; i++) {
+        gboolean is_ones = i < a->len;
+        gpointer key = GUINT_TO_POINTER(
+            line_checksum(1, is_ones ? *lines_at(a, i) : *lines_at(b, i - a->len)));
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));
+
+        if (is_ones || count > 0)
+            g_hash_table_insert(counts, key, GUINT_TO_POINTER(is_ones ? count + 1 : count - 1));
+        common += !is_ones && count > 0;
+    }
+    return common;
+}
+
+gsize text_line_distance(GBytes *one, GBytes *other)
+{
+    if (!is_compared(one, other))
+        return text_distance(one, other);
+
+    g_autoptr(GArray) a = lines_split(one), b = lines_split(other);
+    return a->len + b->len - 2 * text_common_lines(one, other);
 }
 
 gboolean text_resembles(GBytes *one, GBytes *other)

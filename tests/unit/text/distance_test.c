@@ -32,6 +32,17 @@ static void a_changed_word_is_nearer_than_a_missing_line(void **state G_GNUC_UNU
                          written) < distance("# notes\n- end\n", written));
 }
 
+static void by_lines_a_similar_line_is_another_line(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GBytes) copied = bytes_from_text("# Notes\n");
+    g_autoptr(GBytes) unseen = bytes_from_text("# Notes\n- Note 15.\n- Note 16.\n");
+    g_autoptr(GBytes) written = bytes_from_text("# Notes\n- Note 17.\n- Note 18.\n");
+
+    assert_int_equal(text_line_distance(copied, written), 2);
+    assert_int_equal(text_line_distance(unseen, written), 4);
+    assert_int_equal(text_common_lines(unseen, written), 1);
+}
+
 static void a_shared_template_is_no_resemblance(void **state G_GNUC_UNUSED)
 {
     const char *login = "# Handoff\n## Done\nThe token expired early.\n## Next\nMend the clock.\n";
@@ -47,6 +58,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distance_counts_removed_and_added_bytes),
         cmocka_unit_test(a_changed_word_is_nearer_than_a_missing_line),
+        cmocka_unit_test(by_lines_a_similar_line_is_another_line),
         cmocka_unit_test(a_shared_template_is_no_resemblance),
     };
 
