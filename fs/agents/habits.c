@@ -32,6 +32,7 @@ struct habits habits_of(unsigned traits, gboolean is_client)
     return (struct habits){
         .only_looks = (traits & PROGRAM_LOOKS) != 0,
         .only_probes = (traits & (PROGRAM_LOOKS | PROGRAM_EDITS)) == PROGRAM_LOOKS,
+        .copies_files = (traits & PROGRAM_COPIES) != 0,
         .joins_files = (traits & PROGRAM_SHOWS) != 0,
         .lists_for_template = (traits & PROGRAM_LISTS) != 0,
         .lists_to_remove = (traits & PROGRAM_REMOVES) != 0,

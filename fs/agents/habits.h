@@ -21,6 +21,7 @@ enum read_kind habits_read_kind(unsigned traits, gboolean is_client, int flags);
 struct habits {
     gboolean only_looks;           /* whatever it reads, no work begins with that */
     gboolean only_probes;          /* all of its reads are probes */
+    gboolean copies_files;         /* it reads and writes whole files, unchanged */
     gboolean joins_files;          /* it prints all that it reads as one output */
     gboolean lists_for_template;   /* a template may have it list a folder to find its handoffs */
     gboolean lists_to_remove;      /* it lists a folder only to remove it */

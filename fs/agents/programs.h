@@ -11,6 +11,7 @@ enum program_trait {
     PROGRAM_MOVES = 1 << 4,   /* mv: from another filesystem it removes its target, then makes it */
     PROGRAM_REMOVES = 1 << 5, /* lists a folder only to remove it: rm, `claude purge` */
     PROGRAM_TRACKS = 1 << 6,  /* version control, which must find files as it left them */
+    PROGRAM_COPIES = 1 << 7,  /* reads and writes whole files, unchanged: cp, rsync, tar */
 };
 
 /* The name that it runs under: "bash" for "-bash", "cat" for "busybox cat". "" if it has none. */

@@ -27,7 +27,7 @@ static void programs_are_known_however_they_are_invoked(G_GNUC_UNUSED void **sta
     assert_int_equal(traits("busybox cat a.md"), PROGRAM_SHOWS);
     assert_int_equal(traits("coreutils --coreutils-prog-shebang=head"), PROGRAM_LOOKS);
     assert_int_equal(traits("-bash"), PROGRAM_LISTS);
-    assert_int_equal(traits("mv a.md b.md"), PROGRAM_LOOKS | PROGRAM_MOVES);
+    assert_int_equal(traits("mv a.md b.md"), PROGRAM_LOOKS | PROGRAM_COPIES | PROGRAM_MOVES);
     assert_int_equal(traits("git status"), PROGRAM_LOOKS | PROGRAM_TRACKS);
     assert_int_equal(traits("/bin/rm -rf a"), PROGRAM_REMOVES);
     assert_int_equal(traits("claude purge -y a"), PROGRAM_REMOVES);
@@ -84,7 +84,7 @@ static void tools_and_namesakes_are_not_clients(G_GNUC_UNUSED void **state)
 
 static void a_slug_has_a_dash_for_each_other_utf16_unit(G_GNUC_UNUSED void **state)
 {
-    g_autofree char *slug = caller_project_slug("/a/My_app.2/é😀\xff");
+    g_autofree char *slug = claude_project_slug("/a/My_app.2/é😀\xff");
 
     assert_string_equal(slug, "-a-My-app-2-----");
 }
@@ -93,7 +93,7 @@ static void a_long_slug_is_cut_and_ends_in_a_hash(G_GNUC_UNUSED void **state)
 {
     g_autofree char *name = g_strnfill(199, 'a');
     g_autofree char *fits = g_strconcat("/", name, NULL);
-    g_autofree char *whole = caller_project_slug(fits);
+    g_autofree char *whole = claude_project_slug(fits);
 
     assert_int_equal(strlen(whole), 200);
 
@@ -101,7 +101,7 @@ static void a_long_slug_is_cut_and_ends_in_a_hash(G_GNUC_UNUSED void **state)
     static const char *const cases[][2] = {{"/ledger", "-o622fu"}, {"/app", "-rr65c4"}};
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *path = g_strconcat(fits, cases[i][0], NULL);
-        g_autofree char *slug = caller_project_slug(path);
+        g_autofree char *slug = claude_project_slug(path);
 
         assert_true(g_str_has_prefix(slug, whole));
         assert_string_equal(slug + 200, cases[i][1]);
