@@ -66,9 +66,9 @@ endfunction()
 
 batonfs_library(store/base USES PkgConfig::GLIB Threads::Threads)
 batonfs_library(store/os USES store_base)
-batonfs_library(store/git USES store_base OWNS PkgConfig::GIT2)
+batonfs_library(store/git USES store_os OWNS PkgConfig::GIT2)
 batonfs_library(store/text USES store_git OWNS PkgConfig::CMARK PkgConfig::YAML)
-batonfs_library(store/db USES store_base OWNS PkgConfig::SQLITE)
+batonfs_library(store/db USES store_os OWNS PkgConfig::SQLITE)
 batonfs_library(store/plain USES store_os)
 
 batonfs_library(fs/agents USES store_os OWNS PkgConfig::JANSSON)

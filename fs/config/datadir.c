@@ -6,6 +6,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "store/os/fd.h"
 #include "store/os/mountinfo.h"
 
 /* For the rows and indexes that come with any commit, and for what readers record. */
@@ -91,7 +92,7 @@ gboolean datadir_has_room(const struct paths *paths, guint64 bytes)
 
 int datadir_pin(const char *path)
 {
-    return open(path, O_PATH | O_CLOEXEC);
+    return fd_pin(AT_FDCWD, path, 0);
 }
 
 gboolean datadir_still_has(const char *path, int pin)

@@ -8,7 +8,7 @@
 
 char *paths_resolve(const char *path)
 {
-    g_auto(Fd) fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    g_auto(Fd) fd = fd_pin(AT_FDCWD, path, O_DIRECTORY);
 
     return fd >= 0 ? fd_target(fd) : NULL;
 }

@@ -8,6 +8,7 @@
 #include "fs/agents/claude_session.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/os/fs.h"
 #include "store/os/mountinfo.h"
 
 #define MAX_SAMPLES 32
@@ -92,13 +93,13 @@ static void watch_name(struct scanner *scanner, const char *path, guint32 events
 /* The earlier of birth and last change, since not every filesystem knows the first. */
 static gint64 time_of_birth(const char *path)
 {
-    struct statx status;
+    struct fs_facts facts;
 
-    if (statx(AT_FDCWD, path, 0, STATX_BTIME | STATX_MTIME, &status) != 0)
+    if (!fs_examine(path, &facts))
         return 0;
-    gint64 seconds = status.stx_mtime.tv_sec;
-    if (status.stx_mask & STATX_BTIME)
-        seconds = MIN(seconds, status.stx_btime.tv_sec);
+    gint64 seconds = facts.mtime.tv_sec;
+    if (facts.has_birth)
+        seconds = MIN(seconds, facts.birth.tv_sec);
     return seconds > 0 && seconds <= time_now() / SECOND ? seconds * SECOND : 0;
 }
 
@@ -116,7 +117,7 @@ static void sample_clear(gpointer sample)
 
 static void take_samples(const struct scanner *scanner, struct scan_finding *finding)
 {
-    g_auto(Fd) fd = open(finding->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    g_auto(Fd) fd = fd_pin(AT_FDCWD, finding->path, O_DIRECTORY);
     g_autoptr(GDir) dir = g_dir_open(finding->path, 0, NULL);
 
     for (const char *name;

@@ -10,6 +10,7 @@
 #include "store/db/schema.h"
 #include "store/db/session.h"
 #include "store/db/wal.h"
+#include "store/os/fs.h"
 
 #define BUSY_MILLISECONDS 2000
 
@@ -157,11 +158,9 @@ static struct db *open_to_read(const char *path, GError **error)
 
 static gint64 file_birth(const char *path)
 {
-    struct statx status;
+    struct fs_facts facts;
 
-    if (statx(AT_FDCWD, path, 0, STATX_BTIME, &status) != 0 || !(status.stx_mask & STATX_BTIME))
-        return 0;
-    return status.stx_btime.tv_sec * SECOND + status.stx_btime.tv_nsec;
+    return fs_examine(path, &facts) && facts.has_birth ? time_from_spec(facts.birth) : 0;
 }
 
 struct db *db_open(const char *path, enum db_mode mode, GError **error)

@@ -1,7 +1,7 @@
 #include "store/git/checkout.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
+#include <sys/sysmacros.h>
 
 #include "store/base/bytes.h"
 #include "store/base/path.h"
@@ -9,6 +9,7 @@
 #include "store/git/repository.h"
 #include "store/git/spellings.h"
 #include "store/git/worktree.h"
+#include "store/os/fs.h"
 
 #define MAX_SYMBOLIC_DEPTH 6
 #define PATIENCE (4 * G_TIME_SPAN_SECOND)
@@ -16,15 +17,15 @@
 /* Inode numbers are reused, and device numbers can change at a reboot. Birth times do neither. */
 static char *folder_key(const char *folder)
 {
-    struct statx status;
+    struct fs_facts facts;
 
-    if (statx(AT_FDCWD, folder, 0, STATX_INO | STATX_BTIME, &status) != 0)
+    if (!fs_examine(folder, &facts))
         return g_strconcat("git:", folder, NULL);
-    if (status.stx_mask & STATX_BTIME)
-        return g_strdup_printf("git:%llu@%lld.%09u", (unsigned long long)status.stx_ino,
-                               (long long)status.stx_btime.tv_sec, status.stx_btime.tv_nsec);
-    return g_strdup_printf("git:%llu@%u:%u", (unsigned long long)status.stx_ino,
-                           status.stx_dev_major, status.stx_dev_minor);
+    if (facts.has_birth)
+        return g_strdup_printf("git:%" G_GUINT64_FORMAT "@%lld.%09ld", facts.inode,
+                               (long long)facts.birth.tv_sec, facts.birth.tv_nsec);
+    return g_strdup_printf("git:%" G_GUINT64_FORMAT "@%u:%u", facts.inode, major(facts.device),
+                           minor(facts.device));
 }
 
 /* NAME, if the entry gives a value to remote.NAME.url. */

@@ -2,10 +2,12 @@
 
 #include <poll.h>
 #include <signal.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "store/os/fd.h"
+#include "store/os/fs.h"
+#include "store/os/process.h"
 
 #define MAX_OUTPUT_BYTES ((gsize)64 << 20)
 #define CHUNK_BYTES 16384
@@ -54,7 +56,7 @@ static char **with_objects_read_only(char **environment, const char *objects)
     g_autofree char *escaped = g_strescape(objects, NULL);
     g_autofree char *quoted = g_strconcat("\"", escaped, "\"", NULL);
 
-    environment = g_environ_setenv(environment, "GIT_OBJECT_DIRECTORY", "/proc/self", TRUE);
+    environment = g_environ_setenv(environment, "GIT_OBJECT_DIRECTORY", FS_UNWRITABLE_FOLDER, TRUE);
     return g_environ_setenv(environment, "GIT_ALTERNATE_OBJECT_DIRECTORIES", quoted, TRUE);
 }
 
@@ -110,7 +112,7 @@ static char **command_line(const char *root, const struct program_call *call)
 /* A file, since a pipe would have to be fed while the output is read. -1 on failure. */
 static int open_input(const GString *input)
 {
-    int file = memfd_create("git input", MFD_CLOEXEC);
+    int file = fd_new_in_memory();
 
     if (file < 0 || !input || pwrite(file, input->str, input->len, 0) == (ssize_t)input->len)
         return file;
@@ -121,7 +123,7 @@ static int open_input(const GString *input)
 static void start_own_group(gpointer data G_GNUC_UNUSED)
 {
     setsid();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    process_signal_when_orphaned(SIGKILL);
 }
 
 static gboolean read_to_end(int pipe, gint64 deadline, gsize max_bytes, GString *output)

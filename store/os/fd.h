@@ -1,7 +1,9 @@
-/* File descriptors, and the names that /proc has for them. */
+/* File descriptors, of the kinds that only Linux has too, and their names in /proc. */
 #pragma once
 
+#include <fcntl.h>
 #include <glib.h>
+#include <signal.h>
 
 /* A descriptor that is closed with its scope, or -1. */
 typedef int Fd;
@@ -13,3 +15,24 @@ char *fd_path(int fd);
 
 /* The real path that it has now, or NULL. */
 char *fd_target(int fd);
+
+/* The name of another process's descriptor, which is a link to its real path. */
+char *fd_path_of(pid_t pid, int fd);
+
+/* As openat(), for a descriptor that only holds the place: it needs no permission to read. */
+int fd_pin(int folder, const char *path, int flags);
+
+/* A new file that has no name and is on no disk, or -1. */
+int fd_new_in_memory(void);
+
+/* Closes all but the standard three and these two. */
+void fd_close_others(int keep, int keep_too);
+
+/* The process at the other end of a socket. FALSE if it is another user's. */
+gboolean fd_own_peer(int socket, pid_t *pid);
+
+/* A descriptor that can be read while one of these blocked signals is pending, or -1. */
+int fd_for_signals(const sigset_t *set);
+
+/* Takes one of them. 0 if none is pending. */
+int fd_next_signal(int fd);

@@ -3,9 +3,12 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/major.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "store/base/limits.h"
@@ -237,4 +240,57 @@ char **process_read_strings(pid_t pid, const char *name)
     for (gsize at = 0; at < size; at += strlen(text + at) + 1)
         g_strv_builder_add(strings, text + at);
     return g_strv_builder_end(strings);
+}
+
+gboolean process_has_thread(pid_t pid, pid_t thread)
+{
+    return thread > 0 && tgkill(pid, thread, 0) == 0;
+}
+
+/* A command that finds no server asks about itself, perhaps where /proc is another namespace's. */
+gboolean process_shares_our_mounts(pid_t pid)
+{
+    g_autofree char *theirs = process_read_link(pid, "ns/mnt");
+    g_autofree char *ours = g_file_read_link("/proc/self/ns/mnt", NULL);
+
+    return pid == getpid() || (theirs && g_strcmp0(theirs, ours) == 0);
+}
+
+char *process_terminal_name(dev_t terminal)
+{
+    if (major(terminal) == UNIX98_PTY_SLAVE_MAJOR)
+        return g_strdup_printf("pts/%u", minor(terminal));
+    return major(terminal) == TTY_MAJOR ? g_strdup_printf("tty%u", minor(terminal)) : NULL;
+}
+
+static gboolean read_own(const char *name, struct process *process)
+{
+    g_autofree char *path = g_strconcat("/proc/", name, NULL);
+    struct stat info;
+    gint64 pid;
+
+    return g_ascii_string_to_signed(name, 10, 1, G_MAXINT, &pid, NULL) && stat(path, &info) == 0 &&
+           info.st_uid == getuid() && process_read((pid_t)pid, process) && !process->exiting;
+}
+
+GArray *process_list_own(void)
+{
+    GArray *processes = g_array_new(FALSE, FALSE, sizeof(struct process));
+    g_autoptr(GDir) dir = g_dir_open("/proc", 0, NULL);
+    struct process process;
+
+    for (const char *name; dir && (name = g_dir_read_name(dir));)
+        if (read_own(name, &process))
+            g_array_append_val(processes, process);
+    return processes;
+}
+
+char *process_own_program(void)
+{
+    return g_file_read_link("/proc/self/exe", NULL);
+}
+
+void process_signal_when_orphaned(int signal)
+{
+    prctl(PR_SET_PDEATHSIG, signal);
 }

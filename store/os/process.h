@@ -50,3 +50,21 @@ char *process_read_link(pid_t pid, const char *name);
  * which may be waiting for us, so it is for workers only.
  */
 char **process_read_strings(pid_t pid, const char *name);
+
+/* Whether this thread is one of the process's. */
+gboolean process_has_thread(pid_t pid, pid_t thread);
+
+/* Whether it sees the mounts that we see. */
+gboolean process_shares_our_mounts(pid_t pid);
+
+/* The name of a terminal below /dev, such as "pts/3", or NULL. */
+char *process_terminal_name(dev_t terminal);
+
+/* An array of struct process: those of this user that are not exiting. */
+GArray *process_list_own(void);
+
+/* The path of the program that this process runs, or NULL. */
+char *process_own_program(void);
+
+/* Has this process sent a signal when its parent ends. Safe between fork and exec. */
+void process_signal_when_orphaned(int signal);

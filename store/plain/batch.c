@@ -33,7 +33,7 @@ static int compare_descending(gconstpointer a, gconstpointer b, gpointer data G_
     return strcmp(b, a);
 }
 
-/* fchmod() takes no O_PATH descriptor, and a folder's mode may allow no other. */
+/* fchmod() takes nothing from fd_pin(), and a folder's mode may allow no other. */
 static gboolean set_mode(int fd, guint32 mode)
 {
     g_autofree char *name = fd_path(fd);

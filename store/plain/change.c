@@ -2,12 +2,12 @@
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/os/fs.h"
 
 /* For a writer to close a file that has to be replaced. */
 #define PATIENCE_MICROSECONDS (G_USEC_PER_SEC / 2)
@@ -78,7 +78,7 @@ static void write_label(gpointer name, gpointer value, gpointer fd)
 {
     g_autofree char *attribute = g_strconcat(PLAIN_LABEL_PREFIX, name, NULL);
 
-    fsetxattr(GPOINTER_TO_INT(fd), attribute, value, strlen(value), 0);
+    fs_set_attribute(GPOINTER_TO_INT(fd), attribute, value);
 }
 
 static gboolean make_file(const struct plain_change *change, int folder, const char *name,
@@ -171,7 +171,7 @@ static gboolean rename_failed(GError **error)
 
 static gboolean rename_to_free_name(int folder, const char *from, const char *to)
 {
-    return renameat2(folder, from, folder, to, RENAME_NOREPLACE) == 0 ||
+    return fs_rename_to_free_name(folder, from, to) ||
            (flag_is_unsupported() && renameat(folder, from, folder, to) == 0);
 }
 
@@ -204,12 +204,12 @@ static gboolean exchange(const struct plain_change *change, int folder, const ch
 {
     const char *name = path_name(change->path);
 
-    if (renameat2(folder, parking, folder, name, RENAME_EXCHANGE) != 0)
+    if (!fs_exchange(folder, parking, name))
         return (flag_is_unsupported() && renameat(folder, parking, folder, name) == 0) ||
                rename_failed(error);
     if (check(change, folder, parking, force, error))
         return TRUE;
-    renameat2(folder, parking, folder, name, RENAME_EXCHANGE);
+    fs_exchange(folder, parking, name);
     return FALSE;
 }
 

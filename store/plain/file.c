@@ -2,16 +2,14 @@
 
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/os/fs.h"
 
 #define READ_FLAGS (O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
 #define PATIENCE (SECOND / 10) /* with a writer that is at work */
-#define LABEL_BYTES 4096
 
 gboolean plain_stat(int folder, const char *name, struct plain_stat *stat, GError **error)
 {
@@ -43,7 +41,7 @@ int plain_open_folder(int root, const char *path, GError **error)
     for (char **name = names; fd >= 0 && *name; name++) {
         int parent = fd;
 
-        fd = openat(parent, *name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        fd = fd_pin(parent, *name, O_DIRECTORY | O_NOFOLLOW);
         fd_close(parent);
     }
     if (fd < 0) {
@@ -54,32 +52,11 @@ int plain_open_folder(int root, const char *path, GError **error)
     return fd;
 }
 
-/* The kernel refuses a read lease on a file that is open for writing. */
-static gboolean has_writer(int fd)
-{
-    /* An open during the lease signals us: with SIGURG, which does nothing, rather than SIGIO. */
-    if (fcntl(fd, F_SETSIG, SIGURG) != 0)
-        return FALSE;
-    if (fcntl(fd, F_SETLEASE, F_RDLCK) != 0)
-        return errno == EAGAIN;
-    fcntl(fd, F_SETLEASE, F_UNLCK);
-    return FALSE;
-}
-
 gboolean plain_is_being_written(int folder, const char *name)
 {
     g_auto(Fd) fd = openat(folder, name, READ_FLAGS);
 
-    return fd >= 0 && has_writer(fd);
-}
-
-/* Files are stamped from a clock that moves in ticks. */
-static gint64 file_clock(void)
-{
-    struct timespec now = {0};
-
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return time_from_spec(now);
+    return fd >= 0 && fs_has_writer(fd);
 }
 
 static gint64 stamp_precision(gint64 stamp)
@@ -90,7 +67,7 @@ static gint64 stamp_precision(gint64 stamp)
 /* Whether a change made now could get the same stamp. */
 static gboolean is_this_tick(gint64 stamp)
 {
-    gint64 age = file_clock() - stamp;
+    gint64 age = fs_clock() - stamp;
 
     return age > -SECOND && age < stamp_precision(stamp);
 }
@@ -103,7 +80,7 @@ static gboolean stat_at_rest(int fd, struct plain_stat *stat, GError **error)
     while (plain_stat(fd, "", stat, error)) {
         gint64 waited = (g_get_monotonic_time() - start) * 1000;
         gboolean unsure = is_this_tick(stat->ctime);
-        gboolean active = file_clock() - stat->ctime < PATIENCE && has_writer(fd);
+        gboolean active = fs_clock() - stat->ctime < PATIENCE && fs_has_writer(fd);
 
         if (!(unsure || active) || waited > PATIENCE + stamp_precision(stat->ctime)) {
             if (unsure)
@@ -135,28 +112,6 @@ static GBytes *read_bytes(int fd, gsize size, GError **error)
     return g_bytes_new_take(g_steal_pointer(&data), have);
 }
 
-static GHashTable *read_labels(int fd)
-{
-    char names[LABEL_BYTES], value[LABEL_BYTES];
-    ssize_t end = flistxattr(fd, names, sizeof names);
-    GHashTable *labels = NULL;
-
-    for (ssize_t at = 0; at < end; at += (ssize_t)strlen(names + at) + 1) {
-        const char *name = names + at;
-
-        if (!g_str_has_prefix(name, PLAIN_LABEL_PREFIX))
-            continue;
-        ssize_t size = fgetxattr(fd, name, value, sizeof value);
-        if (size < 0)
-            continue;
-        if (!labels)
-            labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-        g_hash_table_insert(labels, g_strdup(name + strlen(PLAIN_LABEL_PREFIX)),
-                            g_strndup(value, (gsize)size));
-    }
-    return labels;
-}
-
 static gboolean read_file(int folder, const char *name, struct plain_file *file, GError **error)
 {
     g_auto(Fd) fd = openat(folder, name, READ_FLAGS);
@@ -169,7 +124,7 @@ static gboolean read_file(int folder, const char *name, struct plain_file *file,
         return failure(error, ENOENT, "is no longer a file");
     if (!plain_check_size(&file->stat, error))
         return FALSE;
-    file->labels = read_labels(fd);
+    file->labels = fs_list_attributes(fd, PLAIN_LABEL_PREFIX);
     file->content = read_bytes(fd, (gsize)file->stat.size, error);
     return file->content != NULL;
 }

@@ -28,7 +28,7 @@ gboolean plain_stat(int folder, const char *name, struct plain_stat *stat, GErro
 /* Whether `now` is for certain the file that `before` described. Folders compare by mode alone. */
 gboolean plain_stat_matches(const struct plain_stat *before, const struct plain_stat *now);
 
-/* An O_PATH descriptor, or -1. ENOENT if a component is missing, a file or a link. */
+/* As from fd_pin(), or -1. ENOENT if a component is missing, a file or a link. */
 int plain_open_folder(int root, const char *path, GError **error);
 
 /* Whether some process has the file open for writing. FALSE where that cannot be told. */
