@@ -3,5 +3,8 @@
 
 #include "store/text/lines.h"
 
-/* "a password" or the like, if the line gives one a value that is no placeholder. Else NULL. */
-const char *named_secrets_find(struct line line);
+/*
+ * The kind of secret whose value is in the line, or NULL. Its name may be in the `before` bytes
+ * that precede the line.
+ */
+const char *named_secrets_find(struct line line, gsize before);

@@ -4,6 +4,9 @@
 #include "store/text/named_secrets.h"
 #include "store/text/utf8.h"
 
+/* How far before its line a value's name or command may be. */
+#define MAX_LEAD_BYTES 600
+
 /* "$PASSWORD", "<password>" and their kin only stand for one. */
 #define PLACEHOLDER "(?![$<{*]|%[s(]|%\\w+%@|\\d+[?#]|(?i:password|passwd|pass|secret|token|x+)@)"
 
@@ -44,30 +47,39 @@ static gpointer compile(gpointer unused G_GNUC_UNUSED)
 }
 
 /* The kind of the first in the line, or NULL. */
-static const char *find_in_line(const GRegex *regex, const char *line, gsize size)
+static const char *find_in_line(const GRegex *regex, const char *line, gsize size, gsize before)
 {
     g_autoptr(GMatchInfo) match = NULL;
     g_autoptr(GError) error = NULL;
 
     if (!g_regex_match_full(regex, line, (gssize)size, 0, 0, &match, &error))
         return error ? "a line that could not be searched"
-                     : named_secrets_find((struct line){line, size});
+                     : named_secrets_find((struct line){line, size}, before);
     /* The count ends with the one group that matched. */
     return forms[g_match_info_get_match_count(match) - 2].kind;
 }
 
+static gboolean is_continued(const char *line, gsize size)
+{
+    while (size > 0 && g_ascii_isspace(line[size - 1]))
+        size--;
+    return size > 0 && line[size - 1] == '\\';
+}
+
 static gboolean find_in_text(const GRegex *regex, GBytes *text, struct secret *secret)
 {
-    gsize left;
+    gsize left, before = 0, continued = 0;
     const char *line = bytes_data(text, &left);
 
     for (secret->line = 1; left > 0; secret->line++) {
         const char *newline = memchr(line, '\n', left);
         gsize size = newline ? (gsize)(newline - line) + 1 : left;
 
-        secret->kind = find_in_line(regex, line, size);
+        secret->kind = find_in_line(regex, line, size, MIN(before, MAX_LEAD_BYTES));
         if (secret->kind && !memmem(line, size, SECRETS_MARKER, strlen(SECRETS_MARKER)))
             return TRUE;
+        before = continued + size;
+        continued = is_continued(line, size) ? before : 0;
         line += size;
         left -= size;
     }

@@ -87,6 +87,49 @@ static void a_secret_name_with_a_value_is_found(void **state G_GNUC_UNUSED)
         {"Cookie: session=", "7c1d9e0b44aa7c1d9e0b"},
         {"TOKEN=$OLD PASSWORD=", "p@ssw0rd"},
         {"DB_PASSWORD=", "$ecr3t!9"},
+        {"API_KEY_OPENAI=", "a8f3k29dk3m4n5b6c7"},
+        {"GITHUB_TOKEN_CI=", "a8f3k29dk3m4n5b6c7d8"},
+        {"DB_PASSWORD_RO=", "Xk29dLq81z"},
+        {"DB_PASSWORD_READ_ONLY=", "sunshine"},
+        {"STRIPE_SECRET_US=", "a8f3k29dk3m4n5b6c7d8"},
+        {"apiKeyOpenai: \"", "a8f3k29dk3m4n5b6c7\""},
+        {"DBPASS=", "Xk29dLq81z"},
+        {"DB_PASS: ", "s3cr3tpw"},
+        {"DB_PASSWORD=", "!Qaz2wsx"},
+        {"DB_PASSWORD=", "@dmin123"},
+        {"DB_PASSWORD=", "Xk9(mP2qL7z"},
+        {"DB_PASSWORD=", "Xk9(mP2q)L7z"},
+        {"DB_PASSWORD=", "\"aB3[x9Qz!7\""},
+        {"DB_PASSWORD=", "\"{x8Kq2Lm9z\""},
+        {"DB_PASSWORD=", "\"$Tr0ng9pw\""},
+        {"DB_PASSWORD=", "'$2b$12$abcDEF123456'"},
+        {"DB_PASSWORD=", "\"k3;Xz81Lmq\""},
+        {"DB_PASSWORD=", "\"k3'Xz81Lmq\""},
+        {"DB_PASSWORD=", "ab&9Xk2Lm7Qp"},
+        {"DB_PASSWORD=", "-x8Kq2Lm9z"},
+        {"DB_PASSWORD=", "<x8Kq2Lm9z"},
+        {"DB_PASSWORD=", "Summer.Rain!"},
+        {"DB_PASSWORD=", "john.smith"},
+        {"DB_PASSWORD=", "\"Correct horse battery staple\""},
+        {"AWS_SECRET_ACCESS_KEY=", "/k3lrXUtnFEMI/K7MDENG+bPxRfiCY8a7sd6f5"},
+        {"API_TOKEN=", "MTk4NjIyNDgz.Cl2FMQ.ZnCjmXVWvRzebCqse"},
+        {"JWT_SECRET=", "my-super-secret-key"},
+        {"- db_password=", "sunshine"},
+        {"- run with db_password=", "sunshine make test"},
+        {"- Password: ", "correct-horse-battery"},
+        {"- **Password:** `", "swordfish`"},
+        {"  password: ", "sunshine  # staging"},
+        {"curl -su admin:", "s3cretpw9 https://example.org"},
+        {"  -u admin:", "s3cretpw9"},
+        {"curl -u ", "a8f3k29dk3m4n5b6c7d8: https://example.org"},
+        {"password for staging: ", "Xk29dLq81z"},
+        {"The password for the staging database is ", "Xk29dLq81z."},
+        {"- API key (staging): ", "a8f3k29dk3m4n5b6c7"},
+        {"define('DB_PASSWORD', '", "Xk29dLq81z');"},
+        {"os.environ.get(\"DB_PASSWORD\", \"", "sunshine\")"},
+        {"<add key=\"ApiKey\" value=\"", "a8f3k29dk3m4n5b6c7\" />"},
+        {"aws configure set aws_secret_access_key ", "wJalrXUtnFEMIK7MDENGbPxRfiCY8a7sd6f5"},
+        {"login: admin / ", "Xk29dLq81z"},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(samples); i++)
@@ -142,6 +185,34 @@ static void ordinary_notes_and_placeholders_are_none(void **state G_GNUC_UNUSED)
         "docker run -u 1000:1000 app",
         "refresh token: src/auth/token2.ts:41",
         "Set `DB_PASSWORD=` in `.env`",
+        "- password: required for admins",
+        "- secret: \"see 1Password\"",
+        "Use `password: \"string\"` in schema",
+        "- Reset password: `src/auth/reset.ts`",
+        "- The secret: `kubectl get secret`",
+        "cache_key: \"user:1234:profile:v2\"",
+        "PASSWORD_MIN_LENGTH=1024 TOKEN_TTL_MS=86400000",
+        "DB_PASSWORD_FILE=db.txt SECRET_NAME=app-tls2",
+        "MAX_TOKENS_PER_CALL=10000000",
+        "CACHE_BYPASS=always",
+        "PASSWORD = settings.DB_PASSWORD",
+        "PASSWORD = os.getenv(\"DB_PASSWORD\", \"\")",
+        "PASSWORD = decrypt(load(path), key2)",
+        "DB_PASSWORD=$dbPassword2",
+        "DB_PASSWORD=<the one from the vault>",
+        "DB_PASSWORD=%(password)s",
+        "INVALID_PASSWORD = \"Wrong password\"",
+        "token = oauth2Client.credentials.access_token",
+        "fields = [\"password\", \"email\"]",
+        "passwordField = \"login-form\"",
+        "    password=hashed_input,",
+        "- name: DB_PASSWORD\n  valueFrom:",
+        "- name: DB_PASSWORD\n  value: $(DB_PASSWORD)",
+        "secret:\n  secretName: app2-tls",
+        "DB_PASSWORD=\nDB_PORT=5432",
+        "API_KEY=\nS3_REGION=eu-west-1",
+        "docker run \\\n  -u node:node app",
+        "curl -u \"$API_KEY:\" https://example.org",
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(samples); i++)
@@ -149,9 +220,19 @@ static void ordinary_notes_and_placeholders_are_none(void **state G_GNUC_UNUSED)
             fail_msg("a false alarm: %s", samples[i]);
 }
 
+static void a_value_on_a_later_line_than_its_name_is_found(void **state G_GNUC_UNUSED)
+{
+    assert_int_equal(line_of_secret("- name: DB_PASSWORD\r\n  value: ", "sunshine"), 3);
+    assert_int_equal(line_of_secret("- name: API_KEY\n  value: ", "a8f3k29dk3m4n5b6c7"), 3);
+    assert_int_equal(line_of_secret("\"password\":\n  \"", "Xk29dLq81z\""), 3);
+    assert_int_equal(line_of_secret("curl -s \\\n  -X POST \\\r\n  -u admin:", "sunshine"), 4);
+    assert_int_equal(line_of_secret("secret:\n  password: ", "sunshine"), 3);
+}
+
 static void a_marker_allows_only_its_own_line(void **state G_GNUC_UNUSED)
 {
     assert_int_equal(line_of_secret("ghp_", MIXED " " SECRETS_MARKER), 0);
+    assert_int_equal(line_of_secret("DB_PASSWORD=", "sunshine " SECRETS_MARKER "\nnext"), 0);
     assert_int_equal(line_of_secret(SECRETS_MARKER "\nghp_", MIXED), 3);
 }
 
@@ -161,8 +242,11 @@ int main(void)
         cmocka_unit_test(common_forms_are_found_with_their_line),
         cmocka_unit_test(a_secret_name_with_a_value_is_found),
         cmocka_unit_test(ordinary_notes_and_placeholders_are_none),
+        cmocka_unit_test(a_value_on_a_later_line_than_its_name_is_found),
         cmocka_unit_test(a_marker_allows_only_its_own_line),
     };
 
+    /* A pattern that does not compile would find nothing. */
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
