@@ -71,7 +71,7 @@ batonfs_library(store/text USES store_git OWNS PkgConfig::CMARK PkgConfig::YAML)
 batonfs_library(store/db USES store_os OWNS PkgConfig::SQLITE)
 batonfs_library(store/plain USES store_os)
 
-batonfs_library(fs/agents USES store_os OWNS PkgConfig::JANSSON)
+batonfs_library(fs/agents USES store_os store_text OWNS PkgConfig::JANSSON)
 batonfs_library(fs/caller USES fs_agents store_plain store_text)
 batonfs_library(fs/core USES fs_caller store_db)
 batonfs_library(fs/memory/format USES store_text)
