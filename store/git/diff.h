@@ -11,9 +11,9 @@ struct diff_hunk {
 
 /*
  * The hunks that turn `old` into `new`, in order, anchored on lines that occur once (patience).
- * It cannot fail: texts that libgit2 does not take are one hunk between their common ends.
+ * It cannot fail: texts that libgit2 does not take are one hunk of all their lines.
  */
 GArray *diff_hunks(GBytes *old, GBytes *new);
 
-/* The hunks in unified format, without file headers. Empty if the texts are equal. */
+/* The difference as git prints it, without file headers. Empty if the texts are equal. */
 GBytes *diff_unified(GBytes *old, GBytes *new);
