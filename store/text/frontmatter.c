@@ -1,17 +1,9 @@
 #include "store/text/frontmatter.h"
 
-#include <yaml.h>
-
 #include "store/text/lines.h"
 #include "store/text/utf8.h"
 
-enum {
-    MAX_KEY_SIZE = 64,
-    /* libyaml takes quadratic time in the depth of nesting. */
-    MAX_DEPTH = 16,
-    /* How many levels of mappings have their fields kept. */
-    KEPT_DEPTH = 2,
-};
+#define MAX_KEY_SIZE 64
 
 static struct line trimmed_line(GArray *lines, guint index)
 {
@@ -71,152 +63,143 @@ struct frontmatter_span frontmatter_find(GArray *lines)
     return (struct frontmatter_span){first, last + 1};
 }
 
-static void add_field(GHashTable *fields, const char *parent, const char *key, const char *value)
+/* Appends what the escape after a backslash stands for, and returns the text that follows it. */
+static const char *unescape(GString *out, const char *text)
 {
-    g_autofree char *path = parent ? g_strconcat(parent, ".", key, NULL) : g_strdup(key);
+    gsize digits = *text == 'x' ? 2 : *text == 'u' ? 4 : *text == 'U' ? 8 : 0;
+    g_autofree char *hex = g_strndup(text + 1, digits);
+    guint64 code;
 
-    g_hash_table_insert(fields, g_ascii_strdown(path, -1), g_strstrip(g_strdup(value)));
-}
-
-/* Where libyaml's stream of events has got to. */
-struct reader {
-    GHashTable *fields;
-    guint depth;
-    struct {
-        gboolean is_mapping;
-        char *key; /* of the value that is being read, or NULL while a key is due */
-    } levels[MAX_DEPTH + 1];
-};
-
-/* Takes a finished node, which is a key or a value. `scalar` is NULL for other kinds of node. */
-static void reader_take_node(struct reader *reader, const char *scalar)
-{
-    guint depth = reader->depth;
-    char **key = &reader->levels[depth].key;
-
-    if (!reader->levels[depth].is_mapping)
-        return;
-    if (!*key) {
-        *key = g_strndup(scalar ? scalar : "", MAX_KEY_SIZE);
-        return;
+    if (strlen(hex) == digits && g_ascii_string_to_unsigned(hex, 16, 1, 0x10ffff, &code, NULL) &&
+        g_unichar_validate((gunichar)code)) {
+        g_string_append_unichar(out, (gunichar)code);
+        return text + 1 + digits;
     }
-    if (scalar && depth <= KEPT_DEPTH)
-        add_field(reader->fields, reader->levels[depth - 1].key, *key, scalar);
-    g_clear_pointer(key, g_free);
+    /* One that YAML does not have, as in "C:\Users", is meant as it stands. */
+    if (!strchr("\"\\/ nrt", *text))
+        g_string_append_c(out, '\\');
+    g_string_append_c(out, strchr("nrt", *text) ? ' ' : *text);
+    return text + 1;
 }
 
-static const char *scalar_value(const yaml_event_t *event)
+/* NULL unless the text is one quoted string, with at most a comment after it. */
+static char *unquote(const char *text)
 {
-    const char *value = (const char *)event->data.scalar.value;
-    gboolean is_null = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-                       (g_str_equal(value, "~") || g_str_equal(value, "null"));
+    g_autoptr(GString) out = g_string_new(NULL);
+    char quote = *text++;
 
-    return is_null ? "" : value;
-}
-
-static gboolean reader_take_event(struct reader *reader, const yaml_event_t *event)
-{
-    switch (event->type) {
-    case YAML_MAPPING_START_EVENT:
-    case YAML_SEQUENCE_START_EVENT:
-        if (reader->depth == MAX_DEPTH)
-            return FALSE;
-        reader->levels[++reader->depth].is_mapping = event->type == YAML_MAPPING_START_EVENT;
-        return TRUE;
-    case YAML_MAPPING_END_EVENT:
-    case YAML_SEQUENCE_END_EVENT:
-        reader->depth--;
-        reader_take_node(reader, NULL);
-        return TRUE;
-    case YAML_ALIAS_EVENT:
-        reader_take_node(reader, NULL);
-        return TRUE;
-    case YAML_SCALAR_EVENT:
-        reader_take_node(reader, scalar_value(event));
-        return reader->depth > 0;
-    default:
-        return TRUE;
+    if (quote != '"' && quote != '\'')
+        return NULL;
+    while (*text && (*text != quote || (quote == '\'' && text[1] == quote))) {
+        if (quote == '"' && *text == '\\' && text[1]) {
+            text = unescape(out, text + 1);
+        } else {
+            g_string_append_c(out, *text);
+            text += *text == quote ? 2 : 1;
+        }
     }
+    if (!*text)
+        return NULL;
+    text += 1 + strspn(text + 1, " \t");
+    return !*text || *text == '#' ? g_strdup(g_strstrip(out->str)) : NULL;
 }
 
-static gboolean read_yaml(GHashTable *fields, struct line yaml)
+/* Prose keeps its '#', as in "PR #41 broke it". Only a single word can have a comment after it. */
+static char *read_scalar(struct line line)
 {
-    struct reader reader = {.fields = fields};
-    gboolean valid = TRUE, ended = FALSE;
-    yaml_parser_t parser;
-    yaml_event_t event;
+    g_autofree char *text = g_strstrip(g_strndup(line.text, line.size));
+    char *unquoted = unquote(text);
+    char *word_end = text + strcspn(text, " \t");
 
-    if (!yaml_parser_initialize(&parser))
-        return FALSE;
-    yaml_parser_set_input_string(&parser, (const guchar *)yaml.text, yaml.size);
-    while (valid && !ended && yaml_parser_parse(&parser, &event)) {
-        valid = reader_take_event(&reader, &event);
-        ended = event.type == YAML_STREAM_END_EVENT;
-        yaml_event_delete(&event);
+    if (unquoted)
+        return unquoted;
+    if (g_str_has_prefix(word_end + strspn(word_end, " \t"), "# "))
+        *word_end = '\0';
+    return g_str_equal(text, "~") || g_str_equal(text, "null") ? g_strdup("")
+                                                               : g_steal_pointer(&text);
+}
+
+static gboolean is_comment(struct line line)
+{
+    return line_starts(line_strip(line), "# ");
+}
+
+/* The line after `first` and those that are indented under it. */
+static guint field_end(GArray *lines, guint first, guint end)
+{
+    gsize indent = line_indent(*lines_at(lines, first));
+
+    for (guint i = first + 1; i < end; i++) {
+        struct line line = *lines_at(lines, i);
+
+        if (line_indent(line) <= indent && !line_is_blank(line) && !is_comment(line))
+            return i;
     }
-    for (gsize i = 0; i < G_N_ELEMENTS(reader.levels); i++)
-        g_free(reader.levels[i].key);
-    yaml_parser_delete(&parser);
-    return ended;
+    return end;
 }
 
-static struct line unquote(struct line text)
+/* The value that starts as `start` and goes on in the lines [first, end), as one line. */
+static char *read_value(struct line start, GArray *lines, guint first, guint end)
 {
-    if (text.size >= 2 && line_span(text, "\"'") > 0 && text.text[text.size - 1] == text.text[0])
-        return (struct line){text.text + 1, text.size - 2};
-    return text;
-}
+    gboolean is_block = line_span(start, "|>") == 1 &&
+                        line_span(line_skip(start, 1), "+-123456789") == start.size - 1;
+    g_autoptr(GString) text = g_string_new(NULL);
 
-static char *copy_unquoted(struct line text)
-{
-    text = unquote(line_strip(text));
-    return g_strndup(text.text, text.size);
-}
+    if (!is_block && !is_comment(start))
+        g_string_append_len(text, start.text, (gssize)start.size);
+    for (guint i = first; i < end; i++) {
+        struct line line = trimmed_line(lines, i);
 
-static gsize indent_of(GArray *lines, guint index)
-{
-    return line_indent(*lines_at(lines, index));
-}
-
-/* The value that starts as `start` on the line `*at`, which moves to its last line. */
-static char *read_value(GArray *lines, guint *at, guint end, struct line start)
-{
-    gsize indent = indent_of(lines, *at);
-    g_autoptr(GString) value = g_string_new(NULL);
-
-    if (line_span(start, "|>+-") < start.size)
-        g_string_append_len(value, start.text, (gssize)start.size);
-    while (*at + 1 < end && indent_of(lines, *at + 1) > indent) {
-        struct line more = trimmed_line(lines, ++*at);
-
-        g_string_append_c(value, ' ');
-        g_string_append_len(value, more.text, (gssize)more.size);
+        if (line.size > 0 && !is_comment(line))
+            g_string_append_len(g_string_append_c(text, ' '), line.text, (gssize)line.size);
     }
-    return copy_unquoted((struct line){value->str, value->len});
+    return is_block ? g_strdup(g_strstrip(text->str))
+                    : read_scalar((struct line){text->str, text->len});
 }
 
-static void read_lines(GHashTable *fields, GArray *lines, guint first, guint end)
+/* The fields of "{a: b, c: [d, e]}", each as a line. */
+static GArray *split_braces(struct line text)
 {
-    g_autofree char *parent = NULL;
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct line));
+    int depth = 0;
 
-    for (guint at = first; at < end; at++) {
-        struct line line = trimmed_line(lines, at), rest;
+    for (gsize i = 0, start = 1; i < text.size; i++) {
+        char c = text.text[i];
+
+        if (depth == 1 && (c == ',' || c == '}') && i >= start) {
+            struct line field = line_strip((struct line){text.text + start, i - start});
+
+            g_array_append_val(lines, field);
+            start = i + 1;
+        }
+        depth += (c == '{' || c == '[') - (c == '}' || c == ']');
+    }
+    return lines;
+}
+
+/* Adds the fields in the lines [first, end). At the top, where `parent` is NULL, also theirs. */
+static void read_fields(GHashTable *fields, const char *parent, GArray *lines, guint first,
+                        guint end)
+{
+    for (guint at = first, next; at < end; at = next) {
+        struct line line = trimmed_line(lines, at);
         gsize size = key_size(line);
-        g_autofree char *key = NULL;
 
+        next = line.size == 0 || line.text[0] == '#' ? at + 1 : field_end(lines, at, end);
         if (size == 0)
             continue;
-        key = copy_unquoted((struct line){line.text, size});
-        rest = line_strip(line_skip(line, size + 1));
-        if (indent_of(lines, at) == 0)
-            g_clear_pointer(&parent, g_free);
-        if (rest.size == 0 && at + 1 < end && key_size(trimmed_line(lines, at + 1)) > 0) {
-            if (!parent)
-                parent = g_steal_pointer(&key);
-        } else {
-            g_autofree char *value = read_value(lines, &at, end, rest);
 
-            add_field(fields, parent, key, value);
+        struct line rest = line_strip(line_skip(line, size + 1));
+        g_autofree char *key = read_scalar((struct line){line.text, size});
+        g_autofree char *path = parent ? g_strconcat(parent, ".", key, NULL) : g_strdup(key);
+        g_hash_table_insert(fields, g_ascii_strdown(path, -1),
+                            read_value(rest, lines, at + 1, next));
+        if (!parent && line_starts(rest, "{")) {
+            g_autoptr(GArray) inner = split_braces(rest);
+
+            read_fields(fields, key, inner, 0, inner->len);
+        } else if (!parent && (rest.size == 0 || is_comment(rest))) {
+            read_fields(fields, key, lines, at + 1, next);
         }
     }
 }
@@ -226,10 +209,7 @@ GHashTable *frontmatter_read(GArray *lines)
     GHashTable *fields = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     struct frontmatter_span span = frontmatter_find(lines);
 
-    if (span.end - span.first > 2 &&
-        !read_yaml(fields, lines_range(lines, span.first + 1, span.end - 1))) {
-        g_hash_table_remove_all(fields);
-        read_lines(fields, lines, span.first + 1, span.end - 1);
-    }
+    if (span.end > 0)
+        read_fields(fields, NULL, lines, span.first + 1, span.end - 1);
     return fields;
 }

@@ -12,8 +12,9 @@ struct frontmatter_span {
 struct frontmatter_span frontmatter_find(GArray *lines);
 
 /*
- * The scalar fields in the lines of a decoded text, as a table from key to value. Keys are in
- * lower case; those of a nested mapping read "metadata.type", and deeper ones are left out.
- * What is not valid YAML is read as lines of "key: value". The table is empty without frontmatter.
+ * The fields in the lines of a decoded text, as a table from key to a value of one line. Keys are
+ * in lower case; nested ones read "metadata.type", and deeper ones are left out. Agents write
+ * "key: any prose", which a YAML parser would refuse or cut short, so a value that is not quoted is
+ * taken as it stands. The table is empty without frontmatter.
  */
 GHashTable *frontmatter_read(GArray *lines);
