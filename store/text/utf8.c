@@ -6,15 +6,8 @@ enum {
     BYTE_ORDER_MARK = 0xfeff,
     REPLACEMENT = 0xfffd,
     UTF8_MAX_SIZE = 4,
-    UTF16_SAMPLE_SIZE = 4096,
     /* g_utf8_normalize() takes quadratic time, so it is given pieces of about this size. */
     NORMAL_PIECE_SIZE = 256,
-};
-
-enum encoding {
-    UTF8,
-    UTF16_LITTLE,
-    UTF16_BIG,
 };
 
 /* Reads one character and returns its size. An invalid byte is U+FFFD with a size of 1. */
@@ -30,70 +23,19 @@ static gsize read_utf8(const char *text, gsize size, gunichar *c)
     return 1;
 }
 
-static gunichar read_unit(const char *text, enum encoding encoding)
+/* NULL unless it is UTF-16 with its mark. `*whole` is FALSE if it ends within a character. */
+static GBytes *from_utf16(GBytes *raw, gboolean *whole)
 {
-    gunichar first = (guchar)text[0], second = (guchar)text[1];
+    gsize size, read, written;
+    const char *data = bytes_data(raw, &size);
 
-    return encoding == UTF16_BIG ? first << 8 | second : second << 8 | first;
-}
+    if (size < 2 || (memcmp(data, "\xff\xfe", 2) != 0 && memcmp(data, "\xfe\xff", 2) != 0))
+        return NULL;
 
-/* Reads one character and returns its size. What is not a character reads as NUL. */
-static gsize read_utf16(const char *text, gsize size, enum encoding encoding, gunichar *c)
-{
-    gunichar high = size >= 2 ? read_unit(text, encoding) : 0;
-    gunichar low = size >= 4 ? read_unit(text + 2, encoding) : 0;
-
-    if ((high & 0xfc00) == 0xd800 && (low & 0xfc00) == 0xdc00) {
-        *c = 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
-        return 4;
-    }
-    *c = g_unichar_validate(high) ? high : 0;
-    return MIN(size, 2);
-}
-
-static gboolean unit_is_ascii_text(gunichar unit)
-{
-    return unit < 0x80 && (g_ascii_isgraph(unit) || g_ascii_isspace(unit));
-}
-
-/* Markdown in any script has ASCII in it, which in UTF-16 puts NULs on one side of the units. */
-static enum encoding guess_encoding(const char *text, gsize size)
-{
-    gsize units = MIN(size, UTF16_SAMPLE_SIZE) / 2, little = 0, big = 0;
-
-    if (size >= 2 && read_unit(text, UTF16_LITTLE) == BYTE_ORDER_MARK)
-        return UTF16_LITTLE;
-    if (size >= 2 && read_unit(text, UTF16_BIG) == BYTE_ORDER_MARK)
-        return UTF16_BIG;
-    if (size % 2 != 0)
-        return UTF8;
-    for (gsize i = 0; i < units; i++) {
-        if (read_unit(text + 2 * i, UTF16_BIG) == 0)
-            return UTF8;
-        little += unit_is_ascii_text(read_unit(text + 2 * i, UTF16_LITTLE));
-        big += unit_is_ascii_text(read_unit(text + 2 * i, UTF16_BIG));
-    }
-    if (MAX(little, big) < MAX(2, units / 10) || MAX(little, big) < 3 * MIN(little, big))
-        return UTF8;
-    return little > big ? UTF16_LITTLE : UTF16_BIG;
-}
-
-static GBytes *decode_utf16(const char *text, gsize size, enum encoding encoding,
-                            gboolean *faithful)
-{
-    GString *out = g_string_sized_new(size / 2);
-
-    *faithful = TRUE;
-    for (gsize at = 0; at < size;) {
-        gunichar c;
-
-        at += read_utf16(text + at, size - at, encoding, &c);
-        if (c == 0)
-            *faithful = FALSE;
-        if (c != BYTE_ORDER_MARK || out->len > 0)
-            g_string_append_unichar(out, c ? c : REPLACEMENT);
-    }
-    return g_string_free_to_bytes(out);
+    char *text = g_convert(data, (gssize)size, "UTF-8", "UTF-16", &read, &written, NULL);
+    if (text && whole)
+        *whole = read == size;
+    return text ? g_bytes_new_take(text, written) : NULL;
 }
 
 static GBytes *decode_utf8(GBytes *raw, gboolean *faithful)
@@ -112,20 +54,19 @@ static GBytes *decode_utf8(GBytes *raw, gboolean *faithful)
 
 GBytes *text_decode(GBytes *raw, gboolean *faithful)
 {
-    gsize size;
-    const char *text = bytes_data(raw, &size);
-    enum encoding encoding = guess_encoding(text, size);
-    gboolean ignored;
+    gboolean whole = TRUE, valid;
+    g_autoptr(GBytes) converted = from_utf16(raw, &whole);
+    GBytes *text = decode_utf8(converted ? converted : raw, &valid);
 
-    if (!faithful)
-        faithful = &ignored;
-    return encoding == UTF8 ? decode_utf8(raw, faithful)
-                            : decode_utf16(text, size, encoding, faithful);
+    if (faithful)
+        *faithful = whole && valid;
+    return text;
 }
 
 GBytes *text_decode_start(GBytes *raw, guint max_lines)
 {
-    g_autoptr(GBytes) whole = text_is_utf16(raw) ? text_decode(raw, NULL) : g_bytes_ref(raw);
+    g_autoptr(GBytes) converted = from_utf16(raw, NULL);
+    GBytes *whole = converted ? converted : raw;
     g_autoptr(GBytes) start = NULL;
     gsize size, end = 0;
     const char *text = bytes_data(whole, &size);
@@ -162,10 +103,9 @@ gsize text_cut(const char *text, gsize size, gsize limit)
 
 gboolean text_is_utf16(GBytes *raw)
 {
-    gsize size;
-    const char *text = bytes_data(raw, &size);
+    g_autoptr(GBytes) converted = from_utf16(raw, NULL);
 
-    return guess_encoding(text, size) != UTF8;
+    return converted != NULL;
 }
 
 gboolean text_is_binary(GBytes *bytes)

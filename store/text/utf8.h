@@ -7,8 +7,8 @@
 #define TEXT_MARK "\xef\xbb\xbf"
 
 /*
- * The text as valid UTF-8 with no NUL and no byte order mark. UTF-16 is converted, with or without
- * its mark; line ends stay as they are. Anything else that is not UTF-8 becomes U+FFFD, and then
+ * The text as valid UTF-8 with no NUL and no byte order mark. UTF-16 is converted if it has its
+ * mark; line ends stay as they are. Anything else that is not UTF-8 becomes U+FFFD, and then
  * `*faithful` (optional) is FALSE. Text that needs no change is not copied.
  */
 GBytes *text_decode(GBytes *raw, gboolean *faithful);

@@ -31,8 +31,6 @@ GPtrArray *samples_of(const char *text)
     add_text(samples, g_utf8_normalize(text, -1, G_NORMALIZE_NFD));
     add_converted(samples, marked, "UTF-16LE");
     add_converted(samples, marked, "UTF-16BE");
-    add_converted(samples, text, "UTF-16LE");
-    add_converted(samples, text, "UTF-16BE");
     return samples;
 }
 

@@ -7,7 +7,7 @@
 
 /*
  * An array of GBytes: the text itself, then with CRLF, a byte order mark, no final newline, blank
- * lines in front, decomposed accents, and as UTF-16 of both orders with and without a mark.
+ * lines in front, decomposed accents, and as UTF-16 of both orders with its mark.
  */
 GPtrArray *samples_of(const char *text);
 

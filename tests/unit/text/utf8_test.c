@@ -47,16 +47,32 @@ static void what_is_not_text_is_replaced_and_reported(void **state G_GNUC_UNUSED
     assert_decoded("", 0, "", TRUE);
     assert_decoded("a\x88\xf8z", 4, "a��z", FALSE);
     assert_decoded("abc\0de", 6, "abc�de", FALSE);
-    assert_decoded("\xff\xfex\0\x00\xd8y\0z", 9, "x�y�", FALSE);
+    assert_decoded("\xff\xfex\0\0\0", 6, "x�", FALSE);
+}
+
+static void utf16_that_is_cut_short_keeps_its_whole_characters(void **state G_GNUC_UNUSED)
+{
+    assert_decoded("\xff\xfex\0y", 5, "x", FALSE);
+    assert_decoded("\xff\xfex\0\x34\xd8", 6, "x", FALSE);
+}
+
+static void utf16_that_is_unmarked_or_invalid_is_binary(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GBytes) unmarked = g_bytes_new_static("a\0b\0c\0", 6);
+    g_autoptr(GBytes) invalid = g_bytes_new_static("\xff\xfex\0\x00\xd8y\0", 8);
+
+    assert_true(text_is_binary(unmarked));
+    assert_true(text_is_binary(invalid));
+    assert_decoded("a\0b\0", 4, "a�b�", FALSE);
 }
 
 static void the_start_of_a_text_is_whole_lines(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(GBytes) raw = g_bytes_new_static("a\0\n\0b\0\n\0c\0", 10);
+    g_autoptr(GBytes) raw = g_bytes_new_static("\xff\xfex\0\n\0b\0\n\0c\0", 12);
     g_autoptr(GBytes) start = text_decode_start(raw, 2);
 
     assert_true(text_is_utf16(raw));
-    assert_bytes_equal(start, "a\nb\n");
+    assert_bytes_equal(start, "x\nb\n");
 }
 
 static void length_is_counted_as_javascript_does(void **state G_GNUC_UNUSED)
@@ -119,6 +135,8 @@ int main(void)
         cmocka_unit_test(clean_text_is_not_copied),
         cmocka_unit_test(every_saved_form_decodes_to_the_same_words),
         cmocka_unit_test(what_is_not_text_is_replaced_and_reported),
+        cmocka_unit_test(utf16_that_is_cut_short_keeps_its_whole_characters),
+        cmocka_unit_test(utf16_that_is_unmarked_or_invalid_is_binary),
         cmocka_unit_test(the_start_of_a_text_is_whole_lines),
         cmocka_unit_test(length_is_counted_as_javascript_does),
         cmocka_unit_test(an_escaped_name_cannot_break_a_line_or_drive_a_terminal),
