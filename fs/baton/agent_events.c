@@ -30,7 +30,7 @@ static struct caller *hook_caller(struct tree *tree, const struct caller *proces
     if (process->kind == SESSION_NAMED || !*id)
         return caller;
     caller_set_agent_id(caller, client_with_session_files()->name, id);
-    if (process->kind == SESSION_AGENT)
+    if (caller_is_agent(process))
         return caller;
 
     /* No client is among its ancestors, so its terminal says nothing of how long it lasts. */

@@ -51,7 +51,7 @@ static GPtrArray *others(const struct tree_call *call, GError **error)
 {
     g_autoptr(GPtrArray) left = checkpoints_left(call, error);
 
-    if (!left || left->len > 0 || call->caller->kind != SESSION_SHELL)
+    if (!left || left->len > 0 || !caller_is_person(call->caller))
         return g_steal_pointer(&left);
     return checkpoints_running(call, error);
 }

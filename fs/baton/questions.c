@@ -254,8 +254,7 @@ gboolean questions_mark_told(const struct tree_call *call, GPtrArray *keys, GErr
             return FALSE;
         /* An agent takes only what was there when it began, as with handoffs. */
         if (recipients_is_callers(call, author) ||
-            (call->caller->kind == SESSION_AGENT && !record.taker &&
-             record.time > call->caller->began))
+            (caller_is_agent(call->caller) && !record.taker && record.time > call->caller->began))
             continue;
         record.time = call->now;
         if (!sessions_origin(call, &record.taker, error) ||

@@ -11,7 +11,6 @@
 #include "fs/core/caller_view.h"
 #include "fs/core/files.h"
 #include "fs/core/project_folders.h"
-#include "fs/handoffs/consume.h"
 #include "store/text/fence.h"
 
 /*
@@ -123,7 +122,6 @@ static struct needs needs(const char *path, enum tree_intent intent)
     return (struct needs){view->ask_for_write, view->kept_in != NULL};
 }
 
-/* The client's file tools use one of these flags, and its imports neither. */
 static GBytes *unfence(const struct view *view, GBytes *written)
 {
     return view->is_unfenced ? g_bytes_ref(written) : fence_remove(written);
@@ -135,7 +133,8 @@ static gboolean open_view(const struct tree_call *call, struct tree_reading *rea
     const struct view *view = find_view(reading->path, NULL);
 
     if (view && caller_view_get(call, CALLER_VIEW_OWN_WRITE, reading->path) &&
-        consume_may_be_import(call, reading) && !look(call, reading->path, &reading->item, error))
+        caller_read_kind(call->caller, reading->flags) == READ_AUTOMATIC &&
+        !look(call, reading->path, &reading->item, error))
         return FALSE;
     return !view || !view->open || view->open(call, reading, error);
 }
@@ -199,7 +198,7 @@ static gboolean write_file(const struct tree_call *call, const char *path,
     if (!view->write(call, &(struct tree_change){text, change->append, change->attributes}, error))
         return FALSE;
     /* Only a client checks the size afterwards. A shell wants to see what came of its write. */
-    if (call->caller->is_client && !change->append)
+    if (caller_habits(call->caller).checks_own_writes && !change->append)
         caller_view_show_own_write(call, path, change->bytes);
     return TRUE;
 }

@@ -46,7 +46,7 @@ static gboolean memory_look(const struct tree_call *call, const char *path,
 {
     const struct tree_host *host = &call->folder->tree->host;
     const struct caller *caller = call->caller;
-    gboolean create = !(caller->traits & PROGRAM_LOOKS);
+    gboolean create = !caller_habits(caller).only_looks;
     g_autofree char *target =
         caller->checkout ? host->memory_folder(caller->checkout->main_root, create, host->data)
                          : NULL;

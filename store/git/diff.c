@@ -64,13 +64,13 @@ GArray *diff_hunks(GBytes *old, GBytes *new)
         g_array_append_val(hunks, hunk);
     }
     if (hunks->len == 0)
-        g_array_append_vals(hunks, &(struct diff_hunk){0, count_lines(old), 0, count_lines(new)}, 1);
+        g_array_append_vals(hunks, &(struct diff_hunk){0, count_lines(old), 0, count_lines(new)},
+                            1);
     return hunks;
 }
 
 static int print_line(const git_diff_delta *delta G_GNUC_UNUSED,
-                      const git_diff_hunk *hunk G_GNUC_UNUSED, const git_diff_line *line,
-                      void *out)
+                      const git_diff_hunk *hunk G_GNUC_UNUSED, const git_diff_line *line, void *out)
 {
     if (strchr(" +-", line->origin))
         g_string_append_c(out, line->origin);
