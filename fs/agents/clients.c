@@ -101,3 +101,14 @@ gboolean client_uses_variable(const char *name)
             return TRUE;
     return FALSE;
 }
+
+gboolean client_is_announced(char **environment)
+{
+    for (char **entry = environment; entry && *entry; entry++) {
+        g_autofree char *name = g_strndup(*entry, strcspn(*entry, "="));
+
+        if (client_uses_variable(name))
+            return TRUE;
+    }
+    return FALSE;
+}

@@ -26,3 +26,6 @@ const char *client_session_id(const struct client *client, pid_t pid, char **env
 
 /* Whether any client identifies itself through this variable. */
 gboolean client_uses_variable(const char *name);
+
+/* Whether the environment has such a variable. */
+gboolean client_is_announced(char **environment);

@@ -90,3 +90,9 @@ static inline const char *caller_client_process(const struct caller *caller)
 {
     return caller_is_agent(caller) ? caller->owner : caller->named_client;
 }
+
+/* Whether a client has started it, as it does the commands of its Bash tool. */
+static inline gboolean caller_is_clients_child(const struct caller *caller)
+{
+    return caller_client_process(caller) && !caller->is_client;
+}

@@ -66,9 +66,10 @@ static void set_program(struct caller *caller, const struct process *process)
     caller->traits = program_traits(argv);
 }
 
-static void set_named_session(struct caller *caller, const char *name)
+static void set_named_session(struct caller *caller, const char *name, const struct agent *agent)
 {
     caller->kind = SESSION_NAMED;
+    caller->named_client = agent ? process_key(&agent->process) : NULL;
     caller->label = caller_printable(name);
     caller->session = g_strconcat("named:", caller->label, NULL);
 }
@@ -150,18 +151,20 @@ struct identity *identity_find(struct agents *agents, const struct process *proc
 
     /* An agent's own environment can only describe another agent, the one that started it. */
     g_autoptr(Agent) agent = agents_examine(agents, process, NULL);
-    if (!agent && !named)
+    /* A named script is spared the search, unless it shows signs of running under a client. */
+    if (!agent && (!named || client_is_announced(environment)))
         agent = find_agent_above(agents, process, environment);
 
     caller->manual = !environment || g_strcmp0(consume, "manual") == 0;
     set_program(caller, process);
     if (named)
-        set_named_session(caller, name);
+        set_named_session(caller, name, agent);
     else if (agent)
         set_agent_session(caller, agent);
     else
         set_shell_session(caller, process);
-    if (agent)
+    /* A child with a name is a script: its project is its own directory's. */
+    if (agent && (!named || agent->process.pid == process->pid))
         follow_agent(identity, agent);
     return identity;
 }

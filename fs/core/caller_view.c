@@ -2,15 +2,20 @@
 
 #include "fs/core/render_cache.h"
 
+const struct caller_view_kind caller_view_own_write = {CALLER_VIEW_PER_PROCESS};
+const struct caller_view_kind caller_view_absent = {CALLER_VIEW_PER_SESSION};
+const struct caller_view_kind caller_view_last_page = {CALLER_VIEW_PER_PROCESS};
+const struct caller_view_kind caller_view_arrivals = {CALLER_VIEW_PER_SESSION};
+
 struct caller_view {
-    enum caller_view_kind kind;
+    const struct caller_view_kind *kind;
     struct caller *holder;
     gint64 serial, since, duration;
     gpointer data;
     GDestroyNotify free;
 };
 
-struct echo {
+struct own_write {
     GBytes *bytes;
     gint64 generation;
     gint64 time;
@@ -18,49 +23,55 @@ struct echo {
 
 static void caller_view_free(gpointer data)
 {
-    struct caller_view *caller_view = data;
+    struct caller_view *view = data;
 
-    if (caller_view->free)
-        caller_view->free(caller_view->data);
-    caller_unref(caller_view->holder);
-    g_free(caller_view);
+    if (view->free)
+        view->free(view->data);
+    caller_unref(view->holder);
+    g_free(view);
 }
 
-/* From a path to the array of its overlays. */
+/* From a path to the array of its views. */
 GHashTable *caller_view_table_new(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                  (GDestroyNotify)g_ptr_array_unref);
 }
 
-static gboolean is_session_of(const struct caller_view *caller_view, const struct caller *caller)
+static gboolean is_session_of(const struct caller_view *view, const struct caller *caller)
 {
-    return caller_view->holder->session_id == caller->session_id;
+    return view->holder->session_id == caller->session_id;
 }
 
-static gboolean is_held_by(const struct caller_view *caller_view, const struct caller *caller)
+static gboolean is_held_by(const struct caller_view *view, const struct caller *caller)
 {
-    return is_session_of(caller_view, caller) &&
-           (caller_view->kind >= CALLER_VIEW_FIRST_SESSION_KIND ||
-            (g_str_equal(caller_view->holder->process, caller->process) &&
-             g_str_equal(caller_view->holder->program, caller->program)));
+    const struct caller *holder = view->holder;
+
+    if (!is_session_of(view, caller))
+        return FALSE;
+    if (view->kind->scope == CALLER_VIEW_PER_CLIENT)
+        return g_strcmp0(caller_client_process(holder), caller_client_process(caller)) == 0;
+    return view->kind->scope == CALLER_VIEW_PER_SESSION ||
+           (g_str_equal(holder->process, caller->process) &&
+            g_str_equal(holder->program, caller->program));
 }
 
-static void remove_where(const struct tree_call *call, enum caller_view_kind kind, const char *path,
+static void remove_where(const struct tree_call *call, const struct caller_view_kind *kind,
+                         const char *path,
                          gboolean (*matches)(const struct caller_view *, const struct caller *))
 {
-    GPtrArray *caller_views = g_hash_table_lookup(call->folder->caller_views, path);
+    GPtrArray *views = g_hash_table_lookup(call->folder->caller_views, path);
 
     render_cache_drop(call->folder->tree);
-    for (guint i = caller_views ? caller_views->len : 0; i > 0; i--) {
-        const struct caller_view *caller_view = caller_views->pdata[i - 1];
+    for (guint i = views ? views->len : 0; i > 0; i--) {
+        const struct caller_view *view = views->pdata[i - 1];
 
-        if (caller_view->kind == kind && matches(caller_view, call->caller))
-            g_ptr_array_remove_index_fast(caller_views, i - 1);
+        if (view->kind == kind && matches(view, call->caller))
+            g_ptr_array_remove_index_fast(views, i - 1);
     }
 }
 
-/* An overlay must not show a change that failed. */
+/* A view must not show a change that failed. */
 struct change {
     struct tree_folder *folder;
     char *path;
@@ -70,12 +81,12 @@ struct change {
 static void change_undo(gpointer data)
 {
     const struct change *change = data;
-    GPtrArray *caller_views = g_hash_table_lookup(change->folder->caller_views, change->path);
+    GPtrArray *views = g_hash_table_lookup(change->folder->caller_views, change->path);
 
     render_cache_drop(change->folder->tree);
-    for (guint i = caller_views ? caller_views->len : 0; i > 0; i--)
-        if (((struct caller_view *)caller_views->pdata[i - 1])->serial == change->serial)
-            g_ptr_array_remove_index_fast(caller_views, i - 1);
+    for (guint i = views ? views->len : 0; i > 0; i--)
+        if (((struct caller_view *)views->pdata[i - 1])->serial == change->serial)
+            g_ptr_array_remove_index_fast(views, i - 1);
 }
 
 static void change_free(gpointer data)
@@ -84,71 +95,71 @@ static void change_free(gpointer data)
     g_free(data);
 }
 
-void caller_view_set(const struct tree_call *call, enum caller_view_kind kind, const char *path,
-                     gint64 duration, gpointer data, GDestroyNotify free)
+void caller_view_set(const struct tree_call *call, const struct caller_view_kind *kind,
+                     const char *path, gint64 duration, gpointer data, GDestroyNotify free)
 {
-    GPtrArray *caller_views = g_hash_table_lookup(call->folder->caller_views, path);
+    GPtrArray *views = g_hash_table_lookup(call->folder->caller_views, path);
     gint64 serial = ++call->folder->tree->serial;
-    struct caller_view caller_view = {
-        kind, caller_ref(call->caller), serial, call->now, duration, data, free};
+    struct caller_view view = {kind, caller_ref(call->caller), serial, call->now, duration, data,
+                               free};
     struct change change = {call->folder, g_strdup(path), serial};
 
-    if (!caller_views) {
-        caller_views = g_ptr_array_new_with_free_func(caller_view_free);
-        g_hash_table_insert(call->folder->caller_views, g_strdup(path), caller_views);
+    if (!views) {
+        views = g_ptr_array_new_with_free_func(caller_view_free);
+        g_hash_table_insert(call->folder->caller_views, g_strdup(path), views);
     }
     remove_where(call, kind, path, is_held_by);
-    g_ptr_array_add(caller_views, g_memdup2(&caller_view, sizeof caller_view));
+    g_ptr_array_add(views, g_memdup2(&view, sizeof view));
     db_on_rollback(call_db(call), change_undo, change_free, g_memdup2(&change, sizeof change));
     tree_wake(call->folder->tree, call->now + MIN(duration, MINUTE));
 }
 
-static gboolean is_current(const struct caller_view *caller_view, gint64 now)
+static gboolean is_current(const struct caller_view *view, gint64 now)
 {
-    return caller_view->duration == CALLER_VIEW_LIFETIME ||
-           time_is_within(now, caller_view->since, caller_view->duration);
+    return view->duration == CALLER_VIEW_LIFETIME ||
+           time_is_within(now, view->since, view->duration);
 }
 
-gpointer caller_view_get(const struct tree_call *call, enum caller_view_kind kind, const char *path)
+gpointer caller_view_get(const struct tree_call *call, const struct caller_view_kind *kind,
+                         const char *path)
 {
-    GPtrArray *caller_views = g_hash_table_lookup(call->folder->caller_views, path);
+    GPtrArray *views = g_hash_table_lookup(call->folder->caller_views, path);
 
-    for (guint i = 0; caller_views && i < caller_views->len; i++) {
-        const struct caller_view *caller_view = caller_views->pdata[i];
+    for (guint i = 0; views && i < views->len; i++) {
+        const struct caller_view *view = views->pdata[i];
 
-        if (caller_view->kind == kind && is_current(caller_view, call->now) &&
-            is_held_by(caller_view, call->caller))
-            return caller_view->data;
+        if (view->kind == kind && is_current(view, call->now) && is_held_by(view, call->caller))
+            return view->data;
     }
     return NULL;
 }
 
 gboolean caller_view_differs(const struct tree_folder *folder, const char *path)
 {
-    GPtrArray *caller_views = g_hash_table_lookup(folder->caller_views, path);
+    GPtrArray *views = g_hash_table_lookup(folder->caller_views, path);
 
-    for (guint i = 0; caller_views && i < caller_views->len; i++) {
-        const struct caller_view *caller_view = caller_views->pdata[i];
+    for (guint i = 0; views && i < views->len; i++) {
+        const struct caller_view *view = views->pdata[i];
 
-        if (caller_view->kind == CALLER_VIEW_OWN_WRITE || caller_view->kind == CALLER_VIEW_ABSENT)
+        if (view->kind == CALLER_VIEW_OWN_WRITE || view->kind == CALLER_VIEW_ABSENT)
             return TRUE;
     }
     return FALSE;
 }
 
-void caller_view_clear(const struct tree_call *call, enum caller_view_kind kind, const char *path)
+void caller_view_clear(const struct tree_call *call, const struct caller_view_kind *kind,
+                       const char *path)
 {
     remove_where(call, kind, path, is_session_of);
 }
 
-static gboolean has_expired(const struct tree *tree, const struct caller_view *caller_view,
-                            gint64 now)
+static gboolean has_expired(const struct tree *tree, const struct caller_view *view, gint64 now)
 {
-    const char *owner = caller_view->holder->owner;
+    const char *client = caller_client_process(view->holder);
 
-    if (caller_view->duration == CALLER_VIEW_LIFETIME)
-        return !owner || !tree->host.is_running(owner);
-    return !is_current(caller_view, now);
+    if (view->duration == CALLER_VIEW_LIFETIME)
+        return !client || !tree->host.is_running(client);
+    return !is_current(view, now);
 }
 
 void caller_view_expire(struct tree_folder *folder, gint64 now)
@@ -158,51 +169,50 @@ void caller_view_expire(struct tree_folder *folder, gint64 now)
 
     g_hash_table_iter_init(&iter, folder->caller_views);
     while (g_hash_table_iter_next(&iter, NULL, &value)) {
-        GPtrArray *caller_views = value;
+        GPtrArray *views = value;
 
-        for (guint i = caller_views->len; i > 0; i--) {
-            const struct caller_view *caller_view = caller_views->pdata[i - 1];
+        for (guint i = views->len; i > 0; i--) {
+            const struct caller_view *view = views->pdata[i - 1];
 
-            if (has_expired(folder->tree, caller_view, now))
-                g_ptr_array_remove_index_fast(caller_views, i - 1);
-            else if (caller_view->duration != CALLER_VIEW_LIFETIME)
-                tree_wake(folder->tree,
-                          MAX(caller_view->since + caller_view->duration, now + SECOND));
+            if (has_expired(folder->tree, view, now))
+                g_ptr_array_remove_index_fast(views, i - 1);
+            else if (view->duration != CALLER_VIEW_LIFETIME)
+                tree_wake(folder->tree, MAX(view->since + view->duration, now + SECOND));
         }
-        if (caller_views->len == 0)
+        if (views->len == 0)
             g_hash_table_iter_remove(&iter);
     }
 }
 
-static void echo_free(gpointer data)
+static void own_write_free(gpointer data)
 {
-    struct echo *echo = data;
+    struct own_write *own_write = data;
 
-    g_bytes_unref(echo->bytes);
-    g_free(echo);
+    g_bytes_unref(own_write->bytes);
+    g_free(own_write);
 }
 
 void caller_view_show_own_write(const struct tree_call *call, const char *path, GBytes *bytes)
 {
     /* Stored generations are positive. */
-    struct echo echo = {g_bytes_ref(bytes), -++call->folder->tree->serial, call->now};
+    struct own_write own_write = {g_bytes_ref(bytes), -++call->folder->tree->serial, call->now};
 
     caller_view_set(call, CALLER_VIEW_OWN_WRITE, path, CALLER_VIEW_MOMENT,
-                    g_memdup2(&echo, sizeof echo), echo_free);
+                    g_memdup2(&own_write, sizeof own_write), own_write_free);
 }
 
 gboolean caller_view_apply_own_write(const struct tree_call *call, const char *path,
                                      struct item *item, GError **error)
 {
-    const struct echo *echo = caller_view_get(call, CALLER_VIEW_OWN_WRITE, path);
+    const struct own_write *own_write = caller_view_get(call, CALLER_VIEW_OWN_WRITE, path);
 
-    if (!echo)
+    if (!own_write)
         return TRUE;
     if (!S_ISREG(item->stat.mode)) {
-        item_generate(item, path, S_IFREG | 0644, NULL, echo->time);
+        item_generate(item, path, S_IFREG | 0644, NULL, own_write->time);
         item->stat.nature = TREE_STORED;
     }
-    return item_cover(call, item, echo->bytes, echo->generation, error);
+    return item_cover(call, item, own_write->bytes, own_write->generation, error);
 }
 
 void caller_view_hide(const struct tree_call *call, const char *path)

@@ -174,10 +174,10 @@ gboolean files_recall_replaced(const struct tree_call *call, struct db_entry *en
         !time_is_within(call->now, last->time, CALLER_VIEW_MOMENT))
         return TRUE;
 
-    /* Only those two are known to delete a file in order to replace it. Backups are renamed. */
+    /* Few programs are known to delete a file in order to replace it. Backups are renamed. */
     if (last->action == VERSION_MOVE_OUT
             ? path_is_document(last->other)
-            : last->action != VERSION_DELETE || !(caller->traits & (PROGRAM_EDITS | PROGRAM_MOVES)))
+            : last->action != VERSION_DELETE || !caller_habits(caller).replaces_by_removing)
         return TRUE;
     if (!db_version_before(call_db(call), entry->folder, entry->path, last->id, &before, error))
         return FALSE;

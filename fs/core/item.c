@@ -6,38 +6,22 @@
 #define STORED_INODES (G_GUINT64_CONSTANT(1) << 40)
 #define GENERATED_INODES (G_GUINT64_CONSTANT(1) << 52)
 
-static guint64 generated_inode(const char *path)
+guint64 item_stored_inode(const struct db_entry *entry)
+{
+    return STORED_INODES + (guint64)entry->id;
+}
+
+guint64 item_generated_inode(const char *path)
 {
     guint64 low = text_checksum(TEXT_CHECKSUM_START, path, strlen(path));
 
     return GENERATED_INODES | (((guint64)g_str_hash(path) << 20) ^ low);
 }
 
-struct delivery *delivery_new(void)
-{
-    struct delivery *delivery = g_rc_box_new(struct delivery);
-
-    delivery->integrations = g_array_new(FALSE, FALSE, sizeof(struct integration));
-    delivery->answers = g_ptr_array_new_with_free_func(g_free);
-    return delivery;
-}
-
-static void delivery_clear(gpointer data)
-{
-    struct delivery *delivery = data;
-
-    g_array_unref(delivery->integrations);
-    g_ptr_array_unref(delivery->answers);
-}
-
-void delivery_unref(struct delivery *delivery)
-{
-    g_rc_box_release_full(delivery, delivery_clear);
-}
-
 void item_clear(struct item *item)
 {
-    g_clear_pointer(&item->delivery, delivery_unref);
+    if (item->effect)
+        g_rc_box_release_full(item->effect, item->clear_effect);
     db_entry_free(item->entry);
     bytes_replace(&item->bytes, NULL);
     *item = (struct item){0};
@@ -48,7 +32,7 @@ void item_from_entry(struct item *item, struct db_entry *entry)
     item_clear(item);
     item->entry = entry;
     item->stat = (struct tree_stat){
-        .inode = STORED_INODES + (guint64)entry->id,
+        .inode = item_stored_inode(entry),
         .generation = entry->generation,
         .nature = TREE_STORED,
         .mode = entry->mode,
@@ -64,7 +48,7 @@ void item_generate(struct item *item, const char *path, guint32 mode, GBytes *by
     item_clear(item);
     item->bytes = bytes;
     item->stat = (struct tree_stat){
-        .inode = generated_inode(path),
+        .inode = item_generated_inode(path),
         .nature = S_ISDIR(mode) ? TREE_STORED : TREE_PERSONAL,
         .mode = mode,
         .size = bytes ? (gint64)g_bytes_get_size(bytes) : 0,
@@ -95,51 +79,4 @@ GBytes *item_bytes(const struct tree_call *call, const struct item *item, GError
 {
     return item->bytes ? g_bytes_ref(item->bytes)
                        : db_content_get(call_db(call), item->stat.content, error);
-}
-
-static void name_free(gpointer data)
-{
-    struct tree_name *name = data;
-
-    g_free(name->name);
-    g_free(name);
-}
-
-GPtrArray *names_new(void)
-{
-    return g_ptr_array_new_with_free_func(name_free);
-}
-
-static void names_add(GPtrArray *names, const char *name, guint64 inode, guint32 mode)
-{
-    struct tree_name added = {g_strdup(name), inode, mode};
-
-    g_ptr_array_add(names, g_memdup2(&added, sizeof added));
-}
-
-void names_add_entry(GPtrArray *names, const struct db_entry *entry)
-{
-    names_add(names, path_name(entry->path), STORED_INODES + (guint64)entry->id, entry->mode);
-}
-
-void names_add_generated(GPtrArray *names, const char *parent, const char *name, guint32 mode)
-{
-    g_autofree char *path = path_join(parent, name);
-
-    names_add(names, name, generated_inode(path), mode);
-}
-
-gboolean path_is_hidden(const char *path)
-{
-    return path[0] == '.' || strstr(path, "/.");
-}
-
-gboolean path_is_document(const char *path)
-{
-    return path_is_markdown(path) && !path_is_hidden(path);
-}
-
-gboolean path_is_baton(const char *path)
-{
-    return path_below(path, BATON) != NULL;
 }

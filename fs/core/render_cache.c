@@ -18,7 +18,8 @@ static void copy_item(struct item *to, const struct item *from)
     item_clear(to);
     to->stat = from->stat;
     to->bytes = g_bytes_ref(from->bytes);
-    to->delivery = from->delivery ? g_rc_box_acquire(from->delivery) : NULL;
+    to->effect = from->effect ? g_rc_box_acquire(from->effect) : NULL;
+    to->clear_effect = from->clear_effect;
 }
 
 void render_cache_drop(struct tree *tree)

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "fs/core/import.h"
+#include "fs/core/names.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
@@ -47,29 +48,15 @@ struct tree_folder {
     gpointer state;           /* the rules' own */
 };
 
-/* A handoff as one reading saw it. */
-struct integration {
-    gint64 entry, content;
-    gboolean again; /* it was consumed already */
-};
-
-/* What a text of latest.md says that it delivers. Reference-counted. */
-struct delivery {
-    GArray *integrations; /* struct integration */
-    GPtrArray *answers;   /* their keys */
-};
-
-struct delivery *delivery_new(void);
-void delivery_unref(struct delivery *delivery);
-typedef struct delivery Delivery;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Delivery, delivery_unref)
-
 /* What a path shows to one caller. */
 struct item {
     struct tree_stat stat;
-    struct db_entry *entry;    /* or NULL if the store has no such file */
-    GBytes *bytes;             /* or NULL if they are stat.content */
-    struct delivery *delivery; /* or NULL if the text is for a read that consumes nothing */
+    struct db_entry *entry; /* or NULL if the store has no such file */
+    GBytes *bytes;          /* or NULL if they are stat.content */
+
+    /* The rules' own: what reading these bytes will do. A GRcBox and what clears it, or NULL. */
+    gpointer effect;
+    GDestroyNotify clear_effect;
 };
 
 void item_clear(struct item *item);
@@ -82,16 +69,15 @@ void item_from_entry(struct item *item, struct db_entry *entry);
 /* Something that only exists for this request. Takes the bytes, which a folder has none of. */
 void item_generate(struct item *item, const char *path, guint32 mode, GBytes *bytes, gint64 mtime);
 
+/* The inode numbers of a stored file, and of a generated one. */
+guint64 item_stored_inode(const struct db_entry *entry);
+guint64 item_generated_inode(const char *path);
+
 /* Makes it show `bytes`, if those are not what it has. A stored file then has that generation. */
 gboolean item_cover(const struct tree_call *call, struct item *item, GBytes *bytes,
                     gint64 generation, GError **error);
 
 GBytes *item_bytes(const struct tree_call *call, const struct item *item, GError **error);
-
-/* An empty result for tree_list(), and the ways to add to one. */
-GPtrArray *names_new(void);
-void names_add_entry(GPtrArray *names, const struct db_entry *entry);
-void names_add_generated(GPtrArray *names, const char *parent, const char *name, guint32 mode);
 
 typedef gboolean (*reading_func)(const struct tree_call *call, struct tree_reading *reading,
                                  GError **error);
@@ -217,11 +203,3 @@ static inline gint64 call_stale_before(const struct tree_call *call)
 {
     return tree_stale_before(call->folder->tree, call->now);
 }
-
-/* Whether the name ends in ".md", in any case, and neither it nor a folder above is hidden. */
-gboolean path_is_document(const char *path);
-
-gboolean path_is_hidden(const char *path);
-
-/* Whether it is .baton or below it. */
-gboolean path_is_baton(const char *path);

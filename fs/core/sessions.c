@@ -142,8 +142,7 @@ static gboolean meet_session(struct tree *tree, struct caller *caller, gint64 no
     g_autoptr(DbSession) current = NULL;
 
     if (!db_session_find(tree->db, caller->session, &session, error) ||
-        (caller->kind == SESSION_AGENT &&
-         !db_session_current(tree->db, caller->owner, &current, error)))
+        (caller_is_agent(caller) && !db_session_current(tree->db, caller->owner, &current, error)))
         return FALSE;
     if (!session)
         session = g_new0(struct db_session, 1);
@@ -179,7 +178,7 @@ static gboolean meet(struct tree *tree, struct caller *caller, gint64 now, GErro
         return TRUE;
     caller->checkout_id = sessions_checkout(tree, caller->checkout, error);
     return caller->checkout_id &&
-           (caller->kind != SESSION_AGENT || sessions_note_visit(tree, caller, now, error));
+           (!caller_is_agent(caller) || sessions_note_visit(tree, caller, now, error));
 }
 
 /* A job can outlast the provisional session that it was met in. */

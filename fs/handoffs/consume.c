@@ -1,13 +1,29 @@
 #include "fs/handoffs/consume.h"
 
-#include <fcntl.h>
-
 #include "fs/core/caller_view.h"
 #include "fs/core/files.h"
 #include "fs/core/render_cache.h"
 #include "fs/handoffs/format/name.h"
 #include "fs/handoffs/recipients.h"
 #include "fs/handoffs/rules.h"
+
+/* One cat has printed all its files within this time. */
+#define CAT_DURATION MINUTE
+
+/* A session's start is known only roughly, so what it took just before that is given back too. */
+#define GIVE_BACK_SLACK SECOND
+
+/* A handoff as one reading saw it. */
+struct offer {
+    gint64 entry, content;
+    gboolean again; /* it was consumed already */
+};
+
+/* What a text of latest.md says that it delivers: the effect of its item. */
+struct delivery {
+    GArray *offers;     /* struct offer */
+    GPtrArray *answers; /* their keys */
+};
 
 /* What one process has read by name so far. */
 struct cat {
@@ -16,28 +32,35 @@ struct cat {
     GArray *consumed; /* entry ids */
 };
 
-gboolean consume_is_allowed(const struct tree_call *call, int flags)
+static const struct caller_view_kind cat_so_far = {CALLER_VIEW_PER_PROCESS};
+static const struct caller_view_kind read_by_child = {CALLER_VIEW_PER_CLIENT};
+
+gboolean consume_is_possible(const struct tree_call *call)
 {
     const struct caller *caller = call->caller;
 
     return caller->met && !caller->manual && !call_settings(call)->consume_manual &&
-           !(caller->traits & PROGRAM_LOOKS) && !(caller->is_client && (flags & O_NONBLOCK));
+           !caller_habits(caller).only_looks;
 }
 
-gboolean consume_may_be_import(const struct tree_call *call, const struct tree_reading *reading)
+void consume_note_read(const struct tree_call *call, const char *path)
 {
-    return call->caller->is_client && !(reading->flags & (O_NOFOLLOW | O_NONBLOCK));
+    if (caller_is_clients_child(call->caller))
+        caller_view_set(call, &read_by_child, path, CALLER_VIEW_LIFETIME, GINT_TO_POINTER(TRUE),
+                        NULL);
 }
 
-gboolean consume_is_unasked(const struct tree_call *call, const struct tree_reading *reading)
+static gboolean read_consumes(const struct tree_call *call, const struct tree_reading *reading,
+                              gboolean by_name)
 {
-    return call->caller->is_client && !(reading->flags & O_NOFOLLOW) &&
-           caller_view_get(call, CALLER_VIEW_READ_BY_CHILD, reading->path);
-}
+    enum read_kind kind = caller_read_kind(call->caller, reading->flags);
 
-gboolean consume_is_too_late(const struct tree_call *call, const struct db_entry *handoff)
-{
-    return call->caller->kind == SESSION_AGENT && handoff->written > call->caller->began;
+    if (!consume_is_possible(call))
+        return FALSE;
+    /* After its Bash has read a file, even with head, a client opens it and shows nothing of it. */
+    if (kind == READ_AUTOMATIC)
+        return !caller_view_get(call, &read_by_child, reading->path);
+    return kind == READ_SHOWN || (kind == READ_UNKNOWN && !by_name);
 }
 
 char *consume_name(const struct tree_call *call, const char *path, GError **error)
@@ -59,24 +82,29 @@ static void release(struct tree_reading *reading)
         render_cache_drop(reading->folder->tree);
 }
 
-void consume_reserve(struct tree_reading *reading)
+static void delivery_clear(gpointer data)
 {
-    const struct delivery *delivery = reading->item.delivery;
+    struct delivery *delivery = data;
 
-    for (guint i = 0; i < delivery->integrations->len; i++)
-        g_hash_table_replace(handoffs_state(reading->folder)->reserved,
-                             &g_array_index(delivery->integrations, struct integration, i).entry,
-                             reading);
-    reading->release = release;
-    render_cache_drop(reading->folder->tree);
+    g_array_unref(delivery->offers);
+    g_ptr_array_unref(delivery->answers);
 }
 
-gboolean consume_is_reserved_by_other(const struct tree_call *call, gint64 entry)
+void consume_offer(struct item *item, const struct latest_view *view, GPtrArray *answers)
 {
-    const struct tree_reading *holder =
-        g_hash_table_lookup(handoffs_state(call->folder)->reserved, &entry);
+    struct delivery *delivery = item->effect = g_rc_box_new(struct delivery);
 
-    return holder && holder->opener->session_id != call->caller->session_id;
+    item->clear_effect = delivery_clear;
+    delivery->offers = g_array_new(FALSE, FALSE, sizeof(struct offer));
+    delivery->answers = g_ptr_array_ref(answers);
+    g_ptr_array_set_size(answers, (gint)view->parts[LATEST_ANSWERS].shown);
+    for (guint i = 0; i < view->items->len; i++) {
+        const struct latest_item *shown = view->items->pdata[i];
+        struct offer offer = {shown->entry, shown->content, shown->reason == LATEST_AGAIN};
+
+        if (shown->whole && (shown->reason == LATEST_DELIVER || offer.again))
+            g_array_append_val(delivery->offers, offer);
+    }
 }
 
 static gboolean consume(const struct tree_call *call, struct db_entry *handoff, GError **error)
@@ -87,7 +115,7 @@ static gboolean consume(const struct tree_call *call, struct db_entry *handoff, 
     if (!name || !files_move(call, handoff, name, error))
         return FALSE;
     /* Whatever the session writes under the old name now is a new handoff, and no edit. */
-    caller_view_clear(call, CALLER_VIEW_READ_BY_CHILD, former);
+    caller_view_clear(call, &read_by_child, former);
     handoff->former = g_steal_pointer(&former);
     return files_save(call, handoff, error);
 }
@@ -100,40 +128,55 @@ static gboolean take_over(const struct tree_call *call, struct db_entry *handoff
 }
 
 /* Sets `*handoff` to NULL if it is no longer what was served. */
-static gboolean find_offered(const struct tree_call *call, struct integration integration,
+static gboolean find_offered(const struct tree_call *call, struct offer offer,
                              struct db_entry **handoff, GError **error)
 {
-    if (!db_entry_get(call_db(call), integration.entry, handoff, error))
+    if (!db_entry_get(call_db(call), offer.entry, handoff, error))
         return FALSE;
-    if (*handoff && (*handoff)->content != integration.content)
+    if (*handoff && (*handoff)->content != offer.content)
         g_clear_pointer(handoff, db_entry_free);
     return TRUE;
 }
 
-gboolean consume_offers(const struct tree_call *call, struct tree_reading *reading, GError **error)
+static gboolean finish_latest(const struct tree_call *call, struct tree_reading *reading,
+                              GError **error)
 {
-    const struct delivery *delivery = reading->item.delivery;
+    const struct delivery *delivery = reading->item.effect;
 
     /* After `head < latest.md` the reader is not the program that opened. */
-    if (!consume_is_allowed(call, reading->flags) ||
-        call->caller->session_id != reading->opener->session_id)
+    if (!consume_is_possible(call) || call->caller->session_id != reading->opener->session_id)
         return TRUE;
     FOR_FEATURES (feature, call->folder->tree, latest_served)
         if (!(*feature)->latest_served(call, delivery->answers, error))
             return FALSE;
-    for (guint i = 0; i < delivery->integrations->len; i++) {
-        struct integration integration =
-            g_array_index(delivery->integrations, struct integration, i);
+    for (guint i = 0; i < delivery->offers->len; i++) {
+        struct offer offer = g_array_index(delivery->offers, struct offer, i);
         g_autoptr(DbEntry) handoff = NULL;
 
-        if (!find_offered(call, integration, &handoff, error))
+        if (!find_offered(call, offer, &handoff, error))
             return FALSE;
         if (handoff && handoff->role == ROLE_PENDING && !consume(call, handoff, error))
             return FALSE;
-        if (handoff && integration.again && handoff->role == ROLE_CONSUMED &&
+        if (handoff && offer.again && handoff->role == ROLE_CONSUMED &&
             !take_over(call, handoff, error))
             return FALSE;
     }
+    return TRUE;
+}
+
+gboolean consume_open_latest(const struct tree_call *call, struct tree_reading *reading)
+{
+    const struct delivery *delivery = reading->item.effect;
+
+    if (!read_consumes(call, reading, FALSE))
+        return FALSE;
+    for (guint i = 0; i < delivery->offers->len; i++)
+        g_hash_table_replace(handoffs_state(reading->folder)->reserved,
+                             &g_array_index(delivery->offers, struct offer, i).entry, reading);
+    render_cache_drop(reading->folder->tree);
+    reading->release = release;
+    if (delivery->offers->len > 0 || delivery->answers->len > 0)
+        reading->finished = finish_latest;
     return TRUE;
 }
 
@@ -158,8 +201,8 @@ gboolean consume_give_back_own(const struct tree_call *call, gint64 session, gin
 
         if (!author)
             return FALSE;
-        if (handoff->taken >= time - SECOND && author->session && author->session->id == session &&
-            !give_back(call, handoff, error))
+        if (handoff->taken >= time - GIVE_BACK_SLACK && author->session &&
+            author->session->id == session && !give_back(call, handoff, error))
             return FALSE;
     }
     return taken != NULL;
@@ -176,12 +219,12 @@ static void cat_free(gpointer data)
 /* Counts one more file for the calling cat. */
 static struct cat *count_for_cat(const struct tree_call *call, gsize bytes)
 {
-    struct cat *cat = caller_view_get(call, CALLER_VIEW_CAT, "");
+    struct cat *cat = caller_view_get(call, &cat_so_far, "");
 
     if (!cat) {
         cat = g_new0(struct cat, 1);
         cat->consumed = g_array_new(FALSE, FALSE, sizeof(gint64));
-        caller_view_set(call, CALLER_VIEW_CAT, "", MINUTE, cat, cat_free);
+        caller_view_set(call, &cat_so_far, "", CAT_DURATION, cat, cat_free);
     }
     cat->bytes += bytes;
     cat->files++;
@@ -202,41 +245,37 @@ static gboolean give_back_all(const struct tree_call *call, struct cat *cat, GEr
     return TRUE;
 }
 
-static gboolean may_take(const struct tree_call *call, const struct db_entry *handoff,
-                         gboolean *may, GError **error)
+static gboolean finish_by_name(const struct tree_call *call, struct tree_reading *reading,
+                               GError **error)
 {
-    g_autoptr(Recipients) recipients = recipients_new(call);
-    struct match match;
-
-    if (!recipients_judge(recipients, handoff, &match, error))
-        return FALSE;
-    *may = handoff->role == ROLE_PENDING && !match.own &&
-           match.relation != RELATION_OTHER_PROJECT && !consume_is_too_late(call, handoff) &&
-           !consume_is_reserved_by_other(call, handoff->id);
-    return TRUE;
-}
-
-gboolean consume_by_name(const struct tree_call *call, struct tree_reading *reading, GError **error)
-{
-    struct integration integration = {.entry = reading->item.entry->id,
-                                      .content = reading->item.stat.content};
-    gboolean shows = (call->caller->traits & PROGRAM_SHOWS) != 0;
+    struct offer offer = {.entry = reading->item.entry->id, .content = reading->item.stat.content};
     g_autoptr(DbEntry) handoff = NULL;
     gboolean may = FALSE;
 
-    if (!consume_is_allowed(call, reading->flags) || !(shows || call->caller->is_client) ||
-        consume_is_unasked(call, reading))
+    if (!read_consumes(call, reading, TRUE))
         return TRUE;
 
     /* So much output reaches an agent only as a preview. */
-    struct cat *cat = shows ? count_for_cat(call, (gsize)reading->item.stat.size) : NULL;
+    struct cat *cat = caller_habits(call->caller).joins_files
+                          ? count_for_cat(call, (gsize)reading->item.stat.size)
+                          : NULL;
     if (cat && cat->files > 1 && cat->bytes > call_settings(call)->latest_bytes)
         return give_back_all(call, cat, error);
 
-    if (!find_offered(call, integration, &handoff, error) ||
-        (handoff && !may_take(call, handoff, &may, error)))
+    if (!find_offered(call, offer, &handoff, error) ||
+        (handoff && !recipients_may_take(call, handoff, &may, error)))
         return FALSE;
     if (may && cat)
         g_array_append_val(cat->consumed, handoff->id);
     return !may || consume(call, handoff, error);
+}
+
+void consume_open_by_name(const struct tree_call *call, struct tree_reading *reading)
+{
+    const struct db_entry *entry = reading->item.entry;
+
+    /* A consumed one only counts towards what one cat has shown. */
+    if (entry && (entry->role == ROLE_PENDING ||
+                  (entry->role == ROLE_CONSUMED && !caller_habits(call->caller).only_looks)))
+        reading->finished = finish_by_name;
 }

@@ -1,39 +1,48 @@
-/* When a read consumes a handoff, and what consuming is. */
+/*
+ * When a read consumes a handoff, and what consuming is.
+ *
+ * A handoff is consumed once the last byte of a text that holds it whole has been served, to a
+ * caller that may have it (recipients.h). Which reads count depends on their kind:
+ *
+ *                    latest.md   by its name
+ *   READ_SHOWN       yes         yes, unless one cat prints more than fits in latest.md
+ *   READ_AUTOMATIC   yes         yes; but neither once the client's child has read that path
+ *   READ_UNKNOWN     yes         no
+ *   READ_PROBE       no          no
+ *   READ_FOR_EDIT    no          no
+ *
+ * Nothing is consumed by a caller whose session is in doubt, or where consuming is set to manual.
+ */
 #pragma once
 
 #include "fs/core/rules.h"
+#include "fs/handoffs/format/latest.h"
 
-/* Whether this open may consume anything at all. */
-gboolean consume_is_allowed(const struct tree_call *call, int flags);
-
-/*
- * After its Bash has read a file, even with head, a client opens that file itself and shows the
- * model nothing of it. Its Read tool differs by O_NOFOLLOW, in the versions that say.
- */
-gboolean consume_is_unasked(const struct tree_call *call, const struct tree_reading *reading);
-
-/*
- * Whether the open may be for a client's import. That must get the view in its fence, and never the
- * text that the client has written there.
- */
-gboolean consume_may_be_import(const struct tree_call *call, const struct tree_reading *reading);
-
-/* An agent takes only what was written before it began. */
-gboolean consume_is_too_late(const struct tree_call *call, const struct db_entry *handoff);
+/* Whether a read by this caller may consume, as far as that is known before the open. */
+gboolean consume_is_possible(const struct tree_call *call);
 
 /* The name that consuming gives the pending handoff at `path`. */
 char *consume_name(const struct tree_call *call, const char *path, GError **error);
 
-/* Keeps what the reading delivers until it is served or closed, so that only one session gets it.
+/* Records in the item what its text, rendered from `view`, delivers. Keeps `answers`, their keys.
  */
-void consume_reserve(struct tree_reading *reading);
-gboolean consume_is_reserved_by_other(const struct tree_call *call, gint64 entry);
+void consume_offer(struct item *item, const struct latest_view *view, GPtrArray *answers);
 
-/* The `finished` steps of a reading of latest.md, and of a handoff by its name. */
-gboolean consume_offers(const struct tree_call *call, struct tree_reading *reading, GError **error);
-gboolean consume_by_name(const struct tree_call *call, struct tree_reading *reading,
-                         GError **error);
+/* Call for each read of latest.md or of a pending handoff. */
+void consume_note_read(const struct tree_call *call, const char *path);
+
+/*
+ * For the open of a latest.md with an offer. FALSE if this read consumes nothing after all. Else
+ * what it offers is reserved until it is served or closed, so that only one session gets it.
+ */
+gboolean consume_open_latest(const struct tree_call *call, struct tree_reading *reading);
+
+/* For the open of any other file. */
+void consume_open_by_name(const struct tree_call *call, struct tree_reading *reading);
 
 /* Makes pending again what the session has consumed of its own since `time`. */
 gboolean consume_give_back_own(const struct tree_call *call, gint64 session, gint64 time,
                                GError **error);
+
+#define consume_may_be_import(call, reading) \
+    (caller_read_kind((call)->caller, (reading)->flags) == READ_AUTOMATIC)

@@ -1,8 +1,12 @@
 /* latest.md: what it holds for a caller, in latest_read.c and latest_parts.c, and writing it. */
 #pragma once
 
+#include "fs/core/caller_view.h"
 #include "fs/handoffs/format/latest.h"
 #include "fs/handoffs/recipients.h"
+
+/* A client goes on seeing what it wrote to latest.md. The data is a GBytes. */
+extern const struct caller_view_kind latest_as_written;
 
 /* In any letter case, in any folder that is not hidden. */
 gboolean latest_is_name(const char *path);
@@ -11,7 +15,7 @@ gboolean latest_is_name(const char *path);
 gboolean latest_peek(const struct tree_call *call, const char *folder, const char *path,
                      struct item *item, GError **error);
 
-/* Whether git can tell what has happened since the handoff with this verdict, and the question. */
+/* Whether git can tell what has happened since the handoff with this match, and the question. */
 gboolean latest_has_drift(const struct tree_call *call, const struct match *match);
 gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *handoff,
                           const struct db_origin *author, GBytes *text,

@@ -4,8 +4,6 @@
 #include "fs/handoffs/format/repository.h"
 #include "fs/handoffs/latest.h"
 
-#define MAX_DRIFTS 32
-
 gboolean latest_has_drift(const struct tree_call *call, const struct match *match)
 {
     const struct db_origin *author = match->author;
@@ -37,8 +35,6 @@ gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *h
     const struct checkout *checkout = call->caller->checkout;
     g_autofree char *uncommitted = NULL;
 
-    if (repo_query->drifts->len >= MAX_DRIFTS)
-        return TRUE;
     if (!db_origin_uncommitted(call_db(call), handoff->origin, &uncommitted, error))
         return FALSE;
 

@@ -125,13 +125,13 @@ gboolean latest_write(const struct tree_call *call, const char *path,
     if (!write_handoff(call, path, &meant, error))
         return FALSE;
     /* A client that went on reading its own older text would write that back over this. */
-    caller_view_clear(call, CALLER_VIEW_OWN_LATEST, path);
+    caller_view_clear(call, &latest_as_written, path);
     caller_view_clear(call, CALLER_VIEW_OWN_WRITE, path);
     if (change->append)
         return TRUE;
     caller_view_show_own_write(call, path, change->bytes);
-    if (call->caller->is_client)
-        caller_view_set(call, CALLER_VIEW_OWN_LATEST, path, CALLER_VIEW_LIFETIME,
+    if (caller_habits(call->caller).checks_own_writes)
+        caller_view_set(call, &latest_as_written, path, CALLER_VIEW_LIFETIME,
                         g_bytes_ref(change->bytes), (GDestroyNotify)g_bytes_unref);
     return TRUE;
 }

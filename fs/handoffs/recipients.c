@@ -1,9 +1,12 @@
 #include "fs/handoffs/recipients.h"
 
+#include "fs/handoffs/rules.h"
+
 struct recipients {
     struct tree_call call;
-    GHashTable *origins;  /* id -> struct known_origin */
-    GPtrArray *checkouts; /* all of them, once a hint needs them */
+    GHashTable *origins;           /* id -> struct known_origin */
+    GPtrArray *checkouts;          /* all of them, once a hint needs them */
+    GPtrArray *pending, *consumed; /* what recipients_select() chose from */
 };
 
 struct known_origin {
@@ -35,6 +38,8 @@ void recipients_free(struct recipients *recipients)
 {
     g_hash_table_unref(recipients->origins);
     g_clear_pointer(&recipients->checkouts, g_ptr_array_unref);
+    g_clear_pointer(&recipients->pending, g_ptr_array_unref);
+    g_clear_pointer(&recipients->consumed, g_ptr_array_unref);
     g_free(recipients);
 }
 
@@ -113,7 +118,7 @@ static enum relation judge_origin(const struct tree_call *call, const struct db_
 
 static gboolean hint_names(const char *hint, const char *name, const char *main_root)
 {
-    g_autofree char *slug = caller_project_slug(main_root);
+    g_autofree char *slug = claude_project_slug(main_root);
 
     return g_ascii_strcasecmp(hint, name) == 0 ||
            g_ascii_strcasecmp(hint, path_name(main_root)) == 0 || g_str_equal(hint, slug);
@@ -169,6 +174,35 @@ gboolean recipients_judge(struct recipients *recipients, const struct db_entry *
     return TRUE;
 }
 
+/* An agent takes only what was written before it began. */
+static gboolean is_too_late(const struct tree_call *call, const struct db_entry *handoff)
+{
+    return caller_is_agent(call->caller) && handoff->written > call->caller->began;
+}
+
+/* Another session has opened a latest.md that delivers it. */
+static gboolean is_reserved_by_other(const struct tree_call *call, const struct db_entry *handoff)
+{
+    const struct tree_reading *holder =
+        g_hash_table_lookup(handoffs_state(call->folder)->reserved, &handoff->id);
+
+    return holder && holder->opener->session_id != call->caller->session_id;
+}
+
+gboolean recipients_may_take(const struct tree_call *call, const struct db_entry *handoff,
+                             gboolean *may, GError **error)
+{
+    g_autoptr(Recipients) recipients = recipients_new(call);
+    struct match match;
+
+    if (!recipients_judge(recipients, handoff, &match, error))
+        return FALSE;
+    *may = handoff->role == ROLE_PENDING && !match.own &&
+           match.relation != RELATION_OTHER_PROJECT && !is_too_late(call, handoff) &&
+           !is_reserved_by_other(call, handoff);
+    return TRUE;
+}
+
 gboolean recipients_left_nothing(const struct tree_call *call, const struct db_origin *taker,
                                  gint64 time, gboolean *nothing, GError **error)
 {
@@ -184,4 +218,146 @@ gboolean recipients_left_nothing(const struct tree_call *call, const struct db_o
         return FALSE;
     *nothing = handed_off < time && sessions_session_ended(call->folder->tree, taker->session);
     return TRUE;
+}
+
+struct selection {
+    const struct tree_call *call;
+    struct recipients *recipients;
+    const char *folder;
+    gint64 taken_after, stale_before;
+    gint64 newest_pending; /* the mtime of the newest that is shown */
+    GArray *selected;
+};
+
+static void show(struct selection *selection, struct selected one, enum latest_reason reason)
+{
+    one.is_shown = TRUE;
+    one.reason = reason;
+    g_array_append_val(selection->selected, one);
+}
+
+static void mention(struct selection *selection, struct selected one, enum latest_aside aside)
+{
+    one.aside = aside;
+    g_array_append_val(selection->selected, one);
+}
+
+static void select_pending(struct selection *selection, struct selected one)
+{
+    const struct match *match = &one.match;
+
+    if (match->relation == RELATION_OTHER_PROJECT) {
+        mention(selection, one, LATEST_OTHER_PROJECT);
+    } else if (match->relation == RELATION_UNASSIGNED) {
+        mention(selection, one, LATEST_UNASSIGNED);
+    } else if (match->relation == RELATION_OTHER_CHECKOUT && !match->own) {
+        mention(selection, one, LATEST_OTHER_CHECKOUT);
+    } else if (one.handoff->mtime < selection->stale_before) {
+        mention(selection, one, LATEST_STALE);
+    } else if (!match->own && is_reserved_by_other(selection->call, one.handoff)) {
+        mention(selection, one, LATEST_BUSY);
+    } else {
+        selection->newest_pending = MAX(selection->newest_pending, one.handoff->mtime);
+        show(selection, one,
+             match->own                                  ? LATEST_OWN
+             : is_too_late(selection->call, one.handoff) ? LATEST_LATE
+                                                         : LATEST_DELIVER);
+    }
+}
+
+/* An agent took it and ended with no handoff and no commit, so the work is still to do. */
+static gboolean was_wasted(const struct selection *selection, const struct selected *one,
+                           gboolean *wasted, GError **error)
+{
+    const struct db_entry *handoff = one->handoff;
+
+    *wasted = FALSE;
+    return one->match.own || handoff->mtime < selection->stale_before ||
+           handoff->mtime < selection->newest_pending ||
+           is_reserved_by_other(selection->call, handoff) ||
+           recipients_left_nothing(selection->call, one->taker, handoff->taken, wasted, error);
+}
+
+static gboolean was_written_before_clear(const struct caller *caller, const struct match *match)
+{
+    const struct db_session *author = match->author->session;
+
+    return caller_is_agent(caller) && author && !match->own &&
+           g_strcmp0(author->owner, caller->owner) == 0;
+}
+
+static gboolean select_consumed(struct selection *selection, struct selected one, GError **error)
+{
+    const struct tree_call *call = selection->call;
+    gboolean wasted;
+
+    one.taker = recipients_origin(selection->recipients, one.handoff->taker, error);
+    if (!one.taker)
+        return FALSE;
+    if (one.match.relation == RELATION_OTHER_PROJECT)
+        return TRUE;
+    if (recipients_is_callers(call, one.taker) ||
+        was_written_before_clear(call->caller, &one.match)) {
+        show(selection, one, LATEST_SEEN);
+        return TRUE;
+    }
+    if (one.match.relation != RELATION_FOR_READER)
+        return TRUE;
+    if (!was_wasted(selection, &one, &wasted, error))
+        return FALSE;
+    if (wasted)
+        show(selection, one, LATEST_AGAIN);
+    else if (one.handoff->taken > selection->taken_after)
+        mention(selection, one, LATEST_TAKEN);
+    return TRUE;
+}
+
+/* Leaves out those that select_consumed() would pass over. */
+static GPtrArray *find_consumed(const struct selection *selection, GError **error)
+{
+    const struct tree_call *call = selection->call;
+    struct db_taken_filter filter = {
+        .since = MIN(selection->stale_before, call->now - TAKEN_LATELY_AGE),
+        .taken_after = selection->taken_after,
+        .modified_since = MAX(selection->stale_before, selection->newest_pending),
+        .taker = call->caller->session_id,
+        .owner = caller_is_agent(call->caller) ? call->caller->owner : NULL,
+    };
+
+    return db_entry_taken(call_db(call), call->folder->id, &filter, error);
+}
+
+/* `handoffs` is NULL after a failure. */
+static gboolean select_among(struct selection *selection, const GPtrArray *handoffs, GError **error)
+{
+    for (guint i = 0; handoffs && i < handoffs->len; i++) {
+        struct selected one = {.handoff = handoffs->pdata[i]};
+
+        if (!path_below(one.handoff->path, selection->folder))
+            continue;
+        if (!recipients_judge(selection->recipients, one.handoff, &one.match, error))
+            return FALSE;
+        if (one.handoff->role == ROLE_PENDING)
+            select_pending(selection, one);
+        else if (!select_consumed(selection, one, error))
+            return FALSE;
+    }
+    return handoffs != NULL;
+}
+
+GArray *recipients_select(struct recipients *recipients, const char *folder, gint64 taken_after,
+                          GError **error)
+{
+    const struct tree_call *call = &recipients->call;
+    g_autoptr(GArray) selected = g_array_new(FALSE, FALSE, sizeof(struct selected));
+    struct selection selection = {
+        call, recipients, folder, taken_after, call_stale_before(call), .selected = selected};
+
+    recipients->pending =
+        db_entry_newest_first(call_db(call), call->folder->id, ROLE_PENDING, error);
+    if (!select_among(&selection, recipients->pending, error))
+        return NULL;
+    recipients->consumed = find_consumed(&selection, error);
+    return select_among(&selection, recipients->consumed, error) ? g_steal_pointer(&selected)
+                                                                 : NULL;
 }

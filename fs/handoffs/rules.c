@@ -1,7 +1,6 @@
 /* The rules for the handoffs tree, but for latest.md, consuming and adoption. */
 #include "fs/handoffs/rules.h"
 
-#include "fs/core/caller_view.h"
 #include "fs/core/files.h"
 #include "fs/core/last_read.h"
 #include "fs/handoffs/consume.h"
@@ -104,7 +103,7 @@ static gboolean look(const struct tree_call *call, const char *path, struct item
 
 static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
 {
-    if (call->caller->kind == SESSION_SHELL || !(call->caller->traits & PROGRAM_LISTS))
+    if (caller_is_person(call->caller) || !caller_habits(call->caller).lists_for_template)
         return files_list(call, path, error);
 
     g_autoptr(GPtrArray) entries = db_entry_children(call_db(call), call->folder->id, path, error);
@@ -126,7 +125,7 @@ static GPtrArray *list(const struct tree_call *call, const char *path, GError **
 /* A script's or a person's work begins with reading a handoff. */
 static gboolean begins_work(const struct caller *caller)
 {
-    return caller->checkout && caller->kind != SESSION_AGENT && !(caller->traits & PROGRAM_LOOKS);
+    return caller->checkout && !caller_is_agent(caller) && !caller_habits(caller).only_looks;
 }
 
 static gboolean note_visit(const struct tree_call *call, struct tree_reading *reading G_GNUC_UNUSED,
@@ -139,12 +138,8 @@ static gboolean note_visit(const struct tree_call *call, struct tree_reading *re
 static gboolean note_read(const struct tree_call *call, struct tree_reading *reading,
                           GError **error)
 {
-    const struct caller *caller = call->caller;
-
-    if (caller->kind == SESSION_AGENT && !caller->is_client)
-        caller_view_set(call, CALLER_VIEW_READ_BY_CHILD, reading->path, CALLER_VIEW_LIFETIME,
-                        GINT_TO_POINTER(TRUE), NULL);
-    return (caller->kind != SESSION_SHELL || last_read_note_read(call, reading, error)) &&
+    consume_note_read(call, reading->path);
+    return (!caller_is_person(call->caller) || last_read_note_read(call, reading, error)) &&
            note_visit(call, reading, error);
 }
 
@@ -176,10 +171,7 @@ static gboolean open_handoff(const struct tree_call *call, struct tree_reading *
         return latest_open(call, reading, error);
     if (entry && entry->role == ROLE_PENDING)
         reading->started = note_read;
-    /* A consumed one only counts towards what one cat has shown. */
-    if (entry && (entry->role == ROLE_PENDING ||
-                  (entry->role == ROLE_CONSUMED && !(call->caller->traits & PROGRAM_LOOKS))))
-        reading->finished = consume_by_name;
+    consume_open_by_name(call, reading);
     return TRUE;
 }
 
@@ -256,7 +248,7 @@ static gboolean write_file(const struct tree_call *call, const char *path,
         return write_in_place(call, entry, change, error);
 
     gboolean edited = FALSE;
-    if (call->caller->kind == SESSION_SHELL && !try_edit(call, entry, change, &edited, error))
+    if (caller_is_person(call->caller) && !try_edit(call, entry, change, &edited, error))
         return FALSE;
     if (edited)
         return TRUE;

@@ -94,6 +94,11 @@ class Home {
         await sleep(TICKS_MS);
     }
 
+    // Clients that start from now on are in this named session.
+    nameSession(name) {
+        this.#environment.BATONFS_SESSION = name;
+    }
+
     async start(project, ...args) {
         const claude = await Claude.start(await this.project(project), this.#environment, args);
 

@@ -186,3 +186,15 @@ scenario('head of latest.md takes nothing, though the client then opens it too',
     contains(await claude.read(home.latest), 'The cookie expires early.');
     assert.deepEqual(home.consumed, [LOGIN]);
 });
+
+scenario('head of latest.md takes nothing under BATONFS_SESSION either', async (home) => {
+    await home.mount();
+    await home.handOff('app', LOGIN);
+    home.nameSession('x');
+    const claude = await home.start('app');
+    await claude.prompt();
+    await claude.bash(`head -n 1 ${home.latest}`);
+    assert.deepEqual(home.pending, [LOGIN]);
+    contains(await claude.read(home.latest), 'The cookie expires early.');
+    assert.deepEqual(home.consumed, [LOGIN]);
+});

@@ -33,6 +33,21 @@ static void a_name_outranks_an_agent(void **state)
     assert_false(child->is_client);
     assert_string_equal(own->session, "named:job");
     assert_true(own->is_client);
+    assert_string_equal(caller_client_process(own), own->process);
+}
+
+static void a_named_child_knows_its_client(void **state)
+{
+    g_autoptr(Resolver) resolver = resolver_for(*state);
+    pid_t client = scene_run(*state, "BATONFS_SESSION=job bash");
+
+    publish(*state, client, "one");
+    g_autoptr(Caller) own = ask(resolver, client);
+    g_autoptr(Caller) child = ask(resolver, scene_run(*state, "CLAUDE_CODE_SESSION_ID=one bash"));
+
+    assert_string_equal(child->session, "named:job");
+    assert_true(caller_is_clients_child(child));
+    assert_string_equal(caller_client_process(child), own->process);
 }
 
 static void a_name_is_made_safe_to_print(void **state)
@@ -194,6 +209,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scene_test(a_terminal_and_its_commands_are_one_shell_session),
         scene_test(a_name_outranks_an_agent),
+        scene_test(a_named_child_knows_its_client),
         scene_test(a_name_is_made_safe_to_print),
         scene_test(an_agents_children_share_its_session_and_project),
         scene_test(the_session_file_outranks_the_variable_after_a_clear),

@@ -246,6 +246,56 @@ static void terminals_and_backups_are_shown_everything(void **state)
         assert_string_equal(list(w, world_run(w, agent, programs[i]), ""), "login.md");
 }
 
+/* As under `BATONFS_SESSION=x claude`. */
+static struct caller *named_client(struct world *w)
+{
+    struct caller *client = world_named(w, "x", w->ledger);
+
+    client->is_client = TRUE;
+    client->named_client = g_strdup(client->process);
+    return client;
+}
+
+static void read_whole(struct world *w, struct caller *reader, const char *path, int flags)
+{
+    struct tree_reading *reading = open_as(w, reader, path, flags);
+
+    tree_served(reading, reader, 0, g_bytes_get_size(tree_reading_bytes(reading, FALSE)), w->now);
+    tree_close(reading);
+}
+
+static void head_under_a_named_client_consumes_nothing(void **state)
+{
+    struct world *w = *state;
+    struct caller *client = named_client(w);
+    struct caller *head = world_run(w, client, "head");
+    const char *paths[] = {"latest.md", "login.md"};
+
+    head->named_client = g_strdup(client->process);
+    hand_off(w);
+    for (gsize i = 0; i < G_N_ELEMENTS(paths); i++) {
+        read_whole(w, head, paths[i], O_RDONLY);
+        world_wait(w, 5 * MINUTE);
+        read_whole(w, client, paths[i], O_RDONLY);
+        assert_stored(w, "login.md");
+    }
+
+    /* The import of another client with that name does not follow this one's command. */
+    read_whole(w, named_client(w), "latest.md", O_RDONLY);
+    assert_stored(w, "login_done.md");
+}
+
+static void mtime_is_fixed_for_a_named_client(void **state)
+{
+    struct world *w = *state;
+    struct caller *client = named_client(w);
+    gint64 first = stat_of(w, client, "latest.md").mtime;
+
+    hand_off(w);
+    world_wait(w, 5 * MINUTE);
+    assert_int_equal(stat_of(w, client, "latest.md").mtime, first);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -268,6 +318,8 @@ int main(void)
         handoffs_test(manual_consuming_is_left_to_renames),
         handoffs_test(templates_are_not_shown_the_pending_handoffs_of_other_projects),
         handoffs_test(terminals_and_backups_are_shown_everything),
+        handoffs_test(head_under_a_named_client_consumes_nothing),
+        handoffs_test(mtime_is_fixed_for_a_named_client),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
