@@ -1,4 +1,4 @@
-/* The agent clients, and how to tell one of their processes. Nothing here reads /proc. */
+/* The agent clients, and how to tell one of their processes. Nothing here looks at one. */
 #pragma once
 
 #include <glib.h>
@@ -7,7 +7,7 @@
 struct client {
     const char *name;
     const char *commands[4];    /* patterns for "/" and argv[0], or the script that node runs */
-    const char *executables[4]; /* patterns for /proc/PID/exe, whatever the command is called */
+    const char *executables[4]; /* patterns for its file, whatever the command is called */
     const char *id_variable;    /* gives its children the session's id; or NULL */
     const char *pid_variable;   /* gives its children its pid; or NULL */
 };

@@ -1,8 +1,5 @@
 #include "fs/caller/identity.h"
 
-#include <linux/major.h>
-#include <sys/sysmacros.h>
-
 #include "fs/agents/claude_session.h"
 #include "fs/agents/programs.h"
 
@@ -84,11 +81,9 @@ static void set_agent_session(struct caller *caller, const struct agent *agent)
 
 static char *shell_label(dev_t terminal)
 {
-    if (major(terminal) == UNIX98_PTY_SLAVE_MAJOR)
-        return g_strdup_printf("shell pts/%u", minor(terminal));
-    if (major(terminal) == TTY_MAJOR)
-        return g_strdup_printf("shell tty%u", minor(terminal));
-    return g_strdup("shell");
+    g_autofree char *name = process_terminal_name(terminal);
+
+    return name ? g_strconcat("shell ", name, NULL) : g_strdup("shell");
 }
 
 static void set_shell_session(struct caller *caller, const struct process *process)

@@ -103,7 +103,7 @@ static void read_source(GPtrArray *files, const struct source *source, int root)
 GPtrArray *repo_note_files_read(const char *root)
 {
     GPtrArray *files = g_ptr_array_new_with_free_func(file_free);
-    g_auto(Fd) fd = open(root, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    g_auto(Fd) fd = fd_pin(AT_FDCWD, root, O_DIRECTORY | O_NOFOLLOW);
 
     for (gsize i = 0; fd >= 0 && i < G_N_ELEMENTS(sources); i++)
         read_source(files, &sources[i], fd);

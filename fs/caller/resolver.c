@@ -1,6 +1,5 @@
 #include "fs/caller/resolver.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 #include "fs/caller/identity.h"
@@ -123,7 +122,7 @@ gboolean resolver_is_own(struct resolver *resolver, pid_t thread)
     /* Looking again would cost each request of an `ls -l` more than its answer does. */
     if (recent_answer(resolver, thread))
         return FALSE;
-    if (thread > 0 && tgkill(self, thread, 0) == 0)
+    if (process_has_thread(self, thread))
         return TRUE;
     /* Nothing that is older than this process descends from it, which ends most walks early. */
     for (gboolean found = process_read(thread, &process);

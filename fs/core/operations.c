@@ -5,6 +5,7 @@
 #include "fs/core/files.h"
 #include "fs/core/render_cache.h"
 #include "fs/core/sessions.h"
+#include "store/os/fs.h"
 
 const struct rules *rules_for(const struct tree_call *call, const char *path)
 {
@@ -225,19 +226,19 @@ static gboolean rename_within(const struct tree_call *call, const char *from, co
     gboolean onto_generated = rules_for(call, to)->is_generated(call, to);
     struct tree_stat existing;
 
-    if (flags & ~(unsigned)(RENAME_NOREPLACE | RENAME_EXCHANGE))
+    if (flags & ~(FS_RENAME_TO_FREE_NAME | FS_RENAME_SWAP))
         return failure_on(error, EINVAL, to);
-    if ((flags & RENAME_NOREPLACE) && tree_stat(call, to, &existing, NULL))
+    if ((flags & FS_RENAME_TO_FREE_NAME) && tree_stat(call, to, &existing, NULL))
         return failure_on(error, EEXIST, to);
-    if ((flags & RENAME_EXCHANGE) && (generated || onto_generated || rules != call->folder->rules))
+    if ((flags & FS_RENAME_SWAP) && (generated || onto_generated || rules != call->folder->rules))
         return failure(error, EINVAL, "a generated file cannot be exchanged");
     caller_view_clear(call, CALLER_VIEW_ABSENT, to);
     if (!onto_generated)
         caller_view_clear(call, CALLER_VIEW_OWN_WRITE, to);
 
-    gboolean ok = flags & RENAME_EXCHANGE ? files_exchange(call, from, to, error)
-                  : generated             ? copy_away(call, from, to, error)
-                                          : rules->rename(call, from, to, error);
+    gboolean ok = flags & FS_RENAME_SWAP ? files_exchange(call, from, to, error)
+                  : generated            ? copy_away(call, from, to, error)
+                                         : rules->rename(call, from, to, error);
     caller_view_clear(call, CALLER_VIEW_OWN_WRITE, from);
     return ok;
 }

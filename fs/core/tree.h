@@ -235,6 +235,6 @@ gboolean tree_set_attributes(const struct tree_call *call, const char *path,
 /* Removes a file, a link or an empty folder. */
 gboolean tree_remove(const struct tree_call *call, const char *path, GError **error);
 
-/* `flags` are those of renameat2(2). */
+/* `flags` are the FS_RENAME_ ones of store/os/fs.h. */
 gboolean tree_rename(const struct tree_call *call, const char *from, const char *to, unsigned flags,
                      GError **error);
