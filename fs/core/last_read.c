@@ -1,7 +1,5 @@
 #include "fs/core/last_read.h"
 
-#include <fcntl.h>
-
 #include "fs/core/sessions.h"
 #include "store/db/version.h"
 #include "store/text/distance.h"
@@ -9,9 +7,10 @@
 /* An agent that has ended may be resumed, and a named session never ends. */
 #define KEPT_FOR_IDLE_SESSIONS 8192
 
-void base_clear(struct last_read *base)
+void last_read_clear(struct last_read *base)
 {
     bytes_replace(&base->bytes, NULL);
+    *base = (struct last_read){0};
 }
 
 static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
@@ -24,15 +23,24 @@ static const struct db_base *newest(GPtrArray *records)
     return records->len > 0 ? records->pdata[records->len - 1] : NULL;
 }
 
+/* Whether the session builds on this text, and has not merely looked at it or put it aside. */
+static gboolean is_in_mind(const struct db_base *record)
+{
+    return record->kind != BASE_READ && record->kind != BASE_COPIED;
+}
+
 /* A process keeps its own record while it runs. The others last until a later one replaces them. */
 static gboolean replaces(const struct tree *tree, const struct db_base *record,
                          const struct db_base *old)
 {
     if (*old->process && g_str_equal(old->process, record->process))
         return TRUE;
-    return (record->kind != BASE_READ ||
-            (old->kind == BASE_READ && g_str_equal(old->program, record->program))) &&
-           !(*old->process && tree->host.is_running(old->process));
+    if (*old->process && tree->host.is_running(old->process))
+        return FALSE;
+    if (record->kind == BASE_SHOWN)
+        return old->kind != BASE_COPIED;
+    return is_in_mind(record) ||
+           (old->kind == record->kind && g_str_equal(old->program, record->program));
 }
 
 static gboolean add(const struct tree_call *call, const char *path, struct db_base record,
@@ -56,19 +64,21 @@ static gboolean add(const struct tree_call *call, const char *path, struct db_ba
 
 static struct db_base describe_read(const struct caller *caller, int flags)
 {
-    /* A client's tools look with O_NONBLOCK, and the model sees nothing of that. */
-    if (caller->is_client ? !(flags & O_NONBLOCK) : caller->traits & PROGRAM_SHOWS)
+    enum read_kind kind = caller_read_kind(caller, flags);
+
+    if (kind == READ_SHOWN || kind == READ_AUTOMATIC)
         return (struct db_base){.kind = BASE_SHOWN, .process = ""};
-    if (caller->is_client || (caller->traits & (PROGRAM_LOOKS | PROGRAM_EDITS)) == PROGRAM_LOOKS)
-        return (struct db_base){.kind = BASE_READ, .process = ""};
-    return (struct db_base){.kind = BASE_READ, .process = caller->process};
+    if (caller_habits(caller).copies_files)
+        return (struct db_base){.kind = BASE_COPIED, .process = ""};
+    return (struct db_base){.kind = BASE_READ,
+                            .process = kind == READ_PROBE ? "" : caller->process};
 }
 
 /* Spares a repeated `grep -r` or `cat` a write to the store. */
 static gboolean tells_nothing_new(const struct db_base *record, const struct db_base *last)
 {
     return last && last->content == record->content && !*record->process && !*last->process &&
-           (record->kind == BASE_READ || last->kind == BASE_SHOWN);
+           (record->kind == BASE_READ || record->kind == last->kind);
 }
 
 gboolean last_read_note_read(const struct tree_call *call, struct tree_reading *reading,
@@ -92,9 +102,13 @@ gboolean last_read_note_read(const struct tree_call *call, struct tree_reading *
            (tells_nothing_new(&record, last) || add(call, reading->path, record, error));
 }
 
-/* The writer's own record, else what its session last wrote or was shown, else the oldest. */
+/*
+ * The writer's own record, else what its session last wrote or was shown, else the oldest. A file
+ * that is copied in may stem from one that was copied out, whatever has been shown since.
+ */
 static guint find_start(GPtrArray *records, const struct caller *writer, gboolean *is_own)
 {
+    gboolean has_copy = FALSE;
     guint start = 0;
 
     *is_own = FALSE;
@@ -102,8 +116,9 @@ static guint find_start(GPtrArray *records, const struct caller *writer, gboolea
         const struct db_base *record = records->pdata[i];
 
         *is_own = *record->process && g_str_equal(record->process, writer->process);
-        if (*is_own || record->kind != BASE_READ)
+        if (*is_own || (is_in_mind(record) && !has_copy))
             start = i;
+        has_copy |= record->kind == BASE_COPIED && caller_habits(writer).copies_files;
     }
     return start;
 }
@@ -141,6 +156,14 @@ static gboolean consider(const struct tree_call *call, const struct db_base *rec
     return bytes != NULL;
 }
 
+/* To copy a file out and the very same back is to restore it, which replaces what is there now. */
+static gboolean is_restore(const struct caller *writer, const struct last_read *base,
+                           GBytes *written)
+{
+    return base->kind == BASE_COPIED && caller_habits(writer).copies_files &&
+           !caller_habits(writer).moves_files && g_bytes_equal(base->bytes, written);
+}
+
 gboolean last_read_choose(const struct tree_call *call, const char *path, const char *history,
                           GBytes *written, struct last_read *base, GError **error)
 {
@@ -159,6 +182,8 @@ gboolean last_read_choose(const struct tree_call *call, const char *path, const 
             return FALSE;
         base->by_process |= has_own && i == start;
     }
+    if (is_restore(call->caller, base, written))
+        last_read_clear(base);
     return !base->bytes ||
            db_version_by_others(call_db(call), call->folder->id, history, base->version,
                                 call->caller->session_id, &base->others_wrote, error);
@@ -181,6 +206,31 @@ gboolean last_read_note_write(const struct tree_call *call, const char *path,
     return (!base->by_process || add(call, path, own, error)) && add(call, path, record, error);
 }
 
+gboolean last_read_note_move(const struct tree_call *call, const char *path, GBytes *written,
+                             GError **error)
+{
+    g_autoptr(GPtrArray) records = list(call, path, error);
+
+    if (!records || records->len == 0)
+        return records != NULL;
+
+    g_autoptr(GBytes) read = db_content_get(call_db(call), newest(records)->content, error);
+    if (!read || text_common_lines(read, written) <= text_common_lines(read, read) / 2)
+        return read != NULL;
+
+    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
+    struct db_base record = {.kind = BASE_MOVED, .process = ""};
+    record.content = db_content_put(call_db(call), nothing, 0, error);
+    return record.content && add(call, path, record, error);
+}
+
+gboolean last_read_has_moved(const struct tree_call *call, const char *path)
+{
+    g_autoptr(GPtrArray) records = list(call, path, NULL);
+
+    return records && records->len > 0 && newest(records)->kind == BASE_MOVED;
+}
+
 /* The session knows what it has added to the text that it last wrote or was shown. */
 gboolean last_read_note_append(const struct tree_call *call, const char *path, GBytes *appended,
                                GError **error)
@@ -190,7 +240,7 @@ gboolean last_read_note_append(const struct tree_call *call, const char *path, G
     for (guint i = 0; records && i < records->len; i++) {
         const struct db_base *record = records->pdata[i];
 
-        if (record->kind == BASE_READ)
+        if (!is_in_mind(record))
             continue;
 
         g_autoptr(GBytes) old = db_content_get(call_db(call), record->content, error);

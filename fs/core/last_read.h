@@ -18,9 +18,9 @@ struct last_read {
     gboolean others_wrote; /* another session has changed the file since */
 };
 
-void base_clear(struct last_read *base);
+void last_read_clear(struct last_read *base);
 typedef struct last_read LastRead;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LastRead, base_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LastRead, last_read_clear)
 
 /* The `started` step of a reading. */
 gboolean last_read_note_read(const struct tree_call *call, struct tree_reading *reading,
@@ -34,6 +34,13 @@ gboolean last_read_choose(const struct tree_call *call, const char *path, const 
 gboolean last_read_note_write(const struct tree_call *call, const char *path,
                               const struct last_read *base, GBytes *written, gint64 like,
                               GError **error);
+
+/* If `written` has most of the lines that the session last read of `path`, they have moved there.
+ */
+gboolean last_read_note_move(const struct tree_call *call, const char *path, GBytes *written,
+                             GError **error);
+gboolean last_read_has_moved(const struct tree_call *call, const char *path);
+
 gboolean last_read_note_append(const struct tree_call *call, const char *path, GBytes *appended,
                                GError **error);
 

@@ -10,7 +10,7 @@ static gboolean is_import(const struct tree_call *call)
 
 static gboolean acts_as_git(const struct tree_call *call, enum memory_git git)
 {
-    return (call->caller->traits & PROGRAM_TRACKS) || (is_import(call) && git != MEMORY_GIT_NONE);
+    return caller_habits(call->caller).tracks_files || (is_import(call) && git != MEMORY_GIT_NONE);
 }
 
 /* For a folder that git has not yet used while it was mounted. */
@@ -36,7 +36,7 @@ gboolean index_git_enter(const struct tree_call *call, gboolean *is_git, GError 
     struct db_memory_status status;
 
     *is_git = FALSE;
-    if (!(call->caller->traits & PROGRAM_TRACKS) && !is_import(call))
+    if (!caller_habits(call->caller).tracks_files && !is_import(call))
         return TRUE;
     if (!db_memory_status(call_db(call), call->folder->id, &status, error))
         return FALSE;
@@ -99,22 +99,34 @@ static gboolean take_mark(const struct tree_call *call, GBytes *page, GError **e
 
 /* A checkout replaces one page after another, and the last makes all the notes known exactly. */
 static gboolean follow(const struct tree_call *call, struct notes_edit edit,
-                       struct tree_attributes attributes, GError **error)
+                       struct tree_attributes attributes, enum version_action action,
+                       GError **error)
 {
-    enum version_action action = is_import(call) ? VERSION_ADOPT : VERSION_WRITE;
     g_autoptr(GPtrArray) stored = index_load_stored_pages(call, error);
+    g_autoptr(GBytes) written = stored ? index_assemble_exactly(stored) : NULL;
 
-    if (!stored)
-        return FALSE;
-    if (!index_is_complete(stored))
-        return index_apply_edit(call, edit, attributes, action, error);
+    if (!written)
+        return stored && index_apply_edit(call, edit, attributes, action, error);
 
     g_autoptr(GPtrArray) shown =
         index_refresh(call, FALSE, error) ? index_load_pages(call, error) : NULL;
     g_autoptr(GBytes) base = shown ? index_assemble(shown) : NULL;
-    g_autoptr(GBytes) written = index_assemble(stored);
     return base && index_apply_edit(call, (struct notes_edit){.base = base, .written = written},
                                     attributes, action, error);
+}
+
+gboolean index_git_delete(const struct tree_call *call, const char *path, GBytes *shown,
+                          GError **error)
+{
+    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
+    struct notes_edit edit = {shown, TRUE, nothing, .page = index_page_number(path)};
+    struct db_memory_status status;
+
+    if (!db_memory_status(call_db(call), call->folder->id, &status, error))
+        return FALSE;
+    return status.git == MEMORY_GIT_HOLDS && acts_as_git(call, status.git)
+               ? follow(call, edit, FILES_KEEP, VERSION_DELETE, error)
+               : index_delete(call, path, shown, error);
 }
 
 gboolean index_git_write(const struct tree_call *call, const char *path,
@@ -126,14 +138,15 @@ gboolean index_git_write(const struct tree_call *call, const char *path,
     g_autoptr(GBytes) base = index_removed_text(call, path);
     if (!base)
         base = index_stored_text(call, path, error);
-    if (!base || !index_apply_other_drops(call, path, error) || !store(call, path, change, error))
+    if (!base || !store(call, path, change, error) || !index_apply_other_drops(call, path, error))
         return FALSE;
 
     g_autoptr(GBytes) written = index_stored_text(call, path, error);
     struct notes_edit edit = {base, TRUE, written, .page = index_page_number(path)};
     index_cancel_drop(call, path);
     return written && take_mark(call, written, error) &&
-           follow(call, edit, change->attributes, error);
+           follow(call, edit, change->attributes, is_import(call) ? VERSION_ADOPT : VERSION_WRITE,
+                  error);
 }
 
 gboolean index_git_remove(const struct tree_call *call, const char *path, GError **error)
@@ -176,5 +189,7 @@ gboolean index_git_import(const struct tree_call *call, const struct tree_import
         return take_back(call, error) && index_import(call, change, error);
     if (change->mode)
         return index_git_write(call, change->path, &write, error);
-    return (!entry || files_delete(call, entry, error)) && index_import(call, change, error);
+    return (!entry || files_delete(call, entry, error)) &&
+           (index_page_number(change->path) ? index_git_delete(call, change->path, stored, error)
+                                            : index_outdate(call, error));
 }

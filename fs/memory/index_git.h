@@ -26,5 +26,11 @@ gboolean index_git_write(const struct tree_call *call, const char *path,
 gboolean index_git_remove(const struct tree_call *call, const char *path, GError **error);
 gboolean index_git_rename(const struct tree_call *call, struct db_entry *source, const char *to,
                           GError **error);
+
+/* index_delete(), unless the removal was git's: then no note goes that is on another of its pages.
+ */
+gboolean index_git_delete(const struct tree_call *call, const char *path, GBytes *shown,
+                          GError **error);
+
 gboolean index_git_import(const struct tree_call *call, const struct tree_import *change,
                           GError **error);

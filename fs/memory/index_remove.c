@@ -6,6 +6,7 @@
 #include "fs/core/files.h"
 #include "fs/core/last_read.h"
 #include "fs/memory/index.h"
+#include "fs/memory/index_git.h"
 
 /* How long mv may take to fill the page that it has removed and made again. */
 #define REFILL_DURATION (20 * SECOND)
@@ -84,7 +85,7 @@ void index_cancel_drop(const struct tree_call *call, const char *path)
 void index_drop(const struct tree_call *call, const char *path, GBytes *shown)
 {
     gboolean refilling =
-        index_is_being_removed(call, path) && (call->caller->traits & PROGRAM_MOVES);
+        index_is_being_removed(call, path) && caller_habits(call->caller).moves_files;
     struct pending_removal drop = {caller_ref(call->caller), g_strdup(path), g_bytes_ref(shown),
                                    call->now, refilling ? REFILL_DURATION : CALLER_VIEW_MOMENT};
 
@@ -101,7 +102,7 @@ static gboolean apply(struct tree_folder *folder, struct pending_removal *drop, 
     /* Whatever the session writes there next is all new, however much of it it once read. */
     struct last_read none = {.by_process = TRUE};
 
-    if (!index_delete(&call, drop->path, drop->shown, error) ||
+    if (!index_git_delete(&call, drop->path, drop->shown, error) ||
         !last_read_note_write(&call, drop->path, &none, nothing, 0, error))
         return FALSE;
     caller_view_clear(&call, CALLER_VIEW_ABSENT, drop->path);

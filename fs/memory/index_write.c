@@ -60,7 +60,8 @@ gboolean index_delete(const struct tree_call *call, const char *path, GBytes *sh
 
 gboolean index_remove(const struct tree_call *call, const char *path, GError **error)
 {
-    g_autoptr(GBytes) shown = shown_at(call, path, error);
+    g_autoptr(GBytes) shown =
+        last_read_has_moved(call, path) ? g_bytes_new(NULL, 0) : shown_at(call, path, error);
 
     if (shown)
         index_drop(call, path, shown);
@@ -128,26 +129,71 @@ static gboolean replaces_shown(const struct last_read *base, GBytes *shown, GByt
             text_line_distance(shown, written) < text_line_distance(base->bytes, written));
 }
 
+/* `cat MEMORY*.md` puts the pages one after the other. As one text they are the notes, in order. */
+static GBytes *join_pages(const char *path, GBytes *written)
+{
+    g_autoptr(GPtrArray) parts = index_page_number(path) == 1 ? index_split(written) : NULL;
+
+    return parts && parts->len > 1 ? index_assemble(parts) : g_bytes_ref(written);
+}
+
+/* Whoever has put the pages' lines on the index removes the pages next, and means to lose none. */
+static gboolean note_moved_pages(const struct tree_call *call, GPtrArray *pages, GBytes *index,
+                                 GError **error)
+{
+    for (guint i = 0; i < pages->len; i++) {
+        guint number = ((struct index_page *)pages->pdata[i])->number;
+        g_autofree char *name = index_page_name(number);
+
+        if (number > 1 && !last_read_note_move(call, name, index, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* If a write has brought a new layout, a program that goes on to the next page finds the old one.
+ */
+static gboolean keep_showing(const struct tree_call *call, GPtrArray *before, GError **error)
+{
+    g_autoptr(GPtrArray) after = index_load_pages(call, error);
+
+    for (guint i = 0; after && !caller_habits(call->caller).checks_own_writes && i < before->len;
+         i++) {
+        const struct index_page *page = before->pdata[i];
+        GBytes *now = index_pages_find(after, page->number);
+        g_autofree char *name = index_page_name(page->number);
+
+        if ((!now || !g_bytes_equal(now, page->text)) &&
+            !caller_view_get(call, CALLER_VIEW_OWN_WRITE, name))
+            caller_view_show_own_write(call, name, page->text);
+    }
+    return after != NULL;
+}
+
 static gboolean write_own(const struct tree_call *call, const char *path,
                           const struct tree_change *change, GError **error)
 {
     g_autoptr(GBytes) shown = shown_at(call, path, error);
+    g_autoptr(GPtrArray) pages = shown ? index_load_pages(call, error) : NULL;
+    g_autoptr(GBytes) written = join_pages(path, change->bytes);
+    gboolean is_whole = index_page_number(path) == 1 && !index_is_page_text(path, written);
     g_auto(LastRead) base = {0};
 
-    if (!shown || !last_read_choose(call, path, INDEX_NAME, change->bytes, &base, error))
+    if (!pages || !last_read_choose(call, path, INDEX_NAME, change->bytes, &base, error))
         return FALSE;
 
     /* An unpaged index that follows the removal of pages takes their place, notes and all. */
-    if (index_page_number(path) == 1 && !index_is_page_text(path, change->bytes) &&
-        !index_apply_other_drops(call, path, error))
+    if (is_whole && !index_apply_other_drops(call, path, error))
         return FALSE;
 
-    gboolean blind = replaces_shown(&base, shown, change->bytes);
-    struct notes_edit edit = {blind ? shown : base.bytes, base.bytes != NULL, change->bytes,
+    gboolean blind = replaces_shown(&base, shown, written);
+    struct notes_edit edit = {blind ? shown : base.bytes, base.bytes != NULL, written,
                               .page = index_page_number(path),
                               .removes_others = index_has_other_drops(call, path)};
     return index_apply_edit(call, edit, change->attributes, VERSION_WRITE, error) &&
-           last_read_note_write(call, path, &base, change->bytes, base.content, error);
+           last_read_note_write(call, path, &base, written, base.content, error) &&
+           (!is_whole || note_moved_pages(call, pages, written, error)) &&
+           keep_showing(call, pages, error);
 }
 
 static gboolean append_to_page(const struct tree_call *call, const char *path, GBytes *text,

@@ -195,8 +195,8 @@ void moved_repo_on_first_use(const struct tree_call *call)
 
 static gboolean collide(const struct db_checkout *one, const struct db_checkout *other)
 {
-    g_autofree char *slug = caller_project_slug(one->main_root);
-    g_autofree char *other_slug = caller_project_slug(other->main_root);
+    g_autofree char *slug = claude_project_slug(one->main_root);
+    g_autofree char *other_slug = claude_project_slug(other->main_root);
 
     return g_str_equal(slug, other_slug) && !g_str_equal(one->main_root, other->main_root);
 }

@@ -20,7 +20,7 @@ static gboolean is_generated(const struct tree_call *call, const char *path)
     g_autoptr(DbEntry) entry = NULL;
 
     /* To git the pages are files like any other. */
-    if (call->caller->traits & PROGRAM_TRACKS)
+    if (caller_habits(call->caller).tracks_files)
         return FALSE;
     if (number <= 1)
         return number == 1;
@@ -52,7 +52,7 @@ static gboolean look(const struct tree_call *call, const char *path, struct item
     moved_repo_on_first_use(call);
     if (number)
         refresh(call);
-    if (call->caller->traits & PROGRAM_TRACKS)
+    if (caller_habits(call->caller).tracks_files)
         return files_look(call, path, item, error);
     if (!number || !has_just_vanished(call, number))
         return index_look(call, path, item, error);
@@ -66,7 +66,7 @@ static gboolean is_gits_look(const struct tree_call *call)
 {
     gboolean is_git = FALSE;
 
-    if (call->caller->traits & PROGRAM_TRACKS)
+    if (caller_habits(call->caller).tracks_files)
         index_git_enter(call, &is_git, NULL);
     return is_git;
 }

@@ -109,13 +109,14 @@ gboolean topics_changed(const struct tree_call *call, const struct db_entry *ent
         return FALSE;
     topic_summarize(&summary, path_name(entry->path), text);
 
-    struct db_topic topic = {entry->id,
-                             summary.name,
-                             summary.description,
-                             summary.type,
-                             summary.pinned,
-                             .held_by = call->caller->is_client ? call->caller->session_id : 0,
-                             .held_since = call->now};
+    struct db_topic topic = {
+        entry->id,
+        summary.name,
+        summary.description,
+        summary.type,
+        summary.pinned,
+        .held_by = caller_habits(call->caller).indexes_own_topics ? call->caller->session_id : 0,
+        .held_since = call->now};
     gboolean ok = db_topic_save(db, &topic, error);
     topic_summary_clear(&summary);
     return ok;

@@ -8,6 +8,8 @@ enum base_kind {
     BASE_READ = 0,    /* by a program that may have only looked */
     BASE_SHOWN = 1,   /* to the session's person or model */
     BASE_WRITTEN = 2, /* by the session */
+    BASE_COPIED = 3,  /* to a file, which may come back changed */
+    BASE_MOVED = 4,   /* the session has put all its text elsewhere, so to it the file is empty */
 };
 
 struct db_base {

@@ -87,9 +87,15 @@ gboolean index_identify(GBytes *text, char mark[INDEX_MARK_LENGTH + 1], guint *n
  */
 GBytes *index_assemble(GPtrArray *pages);
 
-/* Whether the pages are just those of one layout, so that index_assemble() has no order to guess.
+/*
+ * The same, or NULL if the order would have to be guessed. Beside an index that is not paged, pages
+ * are leftovers, and give only the lines that it lacks.
  */
-gboolean index_is_complete(GPtrArray *pages);
+GBytes *index_assemble_exactly(GPtrArray *pages);
+
+/* The pages in a text that was made by putting some one after the other. Else it is the only one.
+ */
+GPtrArray *index_split(GBytes *text);
 
 char *index_page_name(guint number);
 

@@ -162,11 +162,55 @@ GBytes *index_assemble(GPtrArray *pages)
     return index_lines_join(gathered->notes);
 }
 
-gboolean index_is_complete(GPtrArray *pages)
+GBytes *index_assemble_exactly(GPtrArray *pages)
 {
     g_autoptr(IndexGathered) gathered = index_gather(pages);
+    g_autoptr(GHashTable) known = index_lines_table_new();
+    g_autoptr(GArray) notes = index_lines_new();
+    const struct index_sifted *first = gathered->pages->len > 0 ? gathered->pages->pdata[0] : NULL;
 
-    return gathered->adds_up;
+    if (gathered->adds_up)
+        return index_lines_join(gathered->notes);
+    if (!first || first->page.page != 1 || first->page.runs.size > 0)
+        return NULL;
+    for (guint i = 0; i < gathered->notes->len; i++)
+        if (g_hash_table_add(known, lines_at(gathered->notes, i)) ||
+            index_gathered_page(gathered, i) == 1)
+            g_array_append_vals(notes, lines_at(gathered->notes, i), 1);
+    return index_lines_join(notes);
+}
+
+static void add_part(GPtrArray *pages, guint number, GArray *lines, guint start, guint end)
+{
+    struct line part = lines_range(lines, start, end);
+    g_autoptr(GBytes) text = g_bytes_new(part.text, part.size);
+
+    index_pages_add(pages, number, text);
+}
+
+/* A page begins with its marker. The index has its own near the end, in the block that ends it. */
+GPtrArray *index_split(GBytes *text)
+{
+    g_autoptr(GArray) lines = lines_split(text);
+    GPtrArray *pages = index_pages_new();
+    guint start = 0, number = 1;
+
+    for (guint at = 0; at < lines->len; at++) {
+        struct index_marker marker;
+
+        if (!index_marker_parse(*lines_at(lines, at), &marker) || marker.page == 0)
+            continue;
+        /* Where the index follows a page, its notes count as that page's. */
+        if (marker.page == number)
+            continue;
+        if (at > start)
+            add_part(pages, number, lines, start, at);
+        start = at;
+        number = marker.page;
+    }
+    if (start < lines->len)
+        add_part(pages, number, lines, start, lines->len);
+    return pages;
 }
 
 gboolean index_identify(GBytes *text, char mark[INDEX_MARK_LENGTH + 1], guint *number)

@@ -3,7 +3,8 @@
  *
  * A note stays where it was, and a new one where it was written. After an edit the generated lines
  * stay too; after any other change they go where a new layout puts them. That layout takes over
- * altogether when a budget would be exceeded, or when there is no edit and the index is half empty.
+ * altogether when the index would exceed its budget; and after any change but an edit, also when
+ * the index is half empty or a page has outgrown its own.
  */
 #include "fs/memory/format/index_layout.h"
 #include "fs/memory/format/index_lines.h"
@@ -180,7 +181,7 @@ static GArray *check_sheets(const struct index_source *source, GArray *sheets,
     for (guint i = 1; i < sheets->len; i++) {
         const struct sheet *sheet = &g_array_index(sheets, struct sheet, i);
 
-        if (!index_size_fits(sheet->size, page_budget) ||
+        if ((!source->edited && !index_size_fits(sheet->size, page_budget)) ||
             (source->taken &&
              g_hash_table_contains(source->taken, GUINT_TO_POINTER(sheet->span.page))))
             return NULL;
@@ -208,10 +209,6 @@ GArray *index_placement_keep(const struct index_source *source, const struct ind
     if (source->edited)
         place_generated(entries, before);
     mark_front(entries);
-
-    /* The budget of a page shrinks with the notes, which is no reason for an edit to move any. */
-    if (source->edited && lines->len <= before->notes->len)
-        page_budget = (struct index_size){G_MAXSIZE, G_MAXSIZE};
 
     g_autoptr(GArray) sheets = find_sheets(entries);
     return check_sheets(source, sheets, limit, page_budget);

@@ -117,7 +117,8 @@ static gboolean is_page_link(struct line line)
 {
     guint32 shown, linked;
 
-    return line_take_prefix(&line, "- [MEMORY-") && take_number(&line, 10, &shown) &&
+    line = line_skip(line, line_span(line, "-*+ "));
+    return line_take_prefix(&line, "[MEMORY-") && take_number(&line, 10, &shown) &&
            line_take_prefix(&line, ".md](MEMORY-") && take_number(&line, 10, &linked) &&
            line_take_prefix(&line, ".md)") && shown == linked;
 }

@@ -35,6 +35,21 @@ static void spare_notes(struct index_sieve *sieve, GArray *notes, gboolean only_
     }
 }
 
+/* If not, a heading that the page only repeats has been changed, as by a sed over all the pages. */
+static gboolean keeps_repeats(const struct index_sifted *base, GBytes *written)
+{
+    g_autoptr(GArray) lines = lines_split(written);
+    g_autoptr(GHashTable) bag = index_lines_table_new();
+
+    for (guint i = 0; i < lines->len; i++)
+        index_lines_put(bag, lines_at(lines, i));
+    for (guint i = 0; i < base->generated->len; i++)
+        if (markers_wording(*lines_at(base->generated, i)) == INDEX_WORDING_CONTINUED &&
+            !index_lines_take(bag, lines_at(base->generated, i)))
+            return FALSE;
+    return TRUE;
+}
+
 /* The base can be an earlier write with a broken block of its own, so it is sifted first. */
 static void sift_both(struct notes_diff *change, const struct notes_edit *edit,
                       const struct index_gathered *served)
@@ -53,7 +68,8 @@ static void sift_both(struct notes_diff *change, const struct notes_edit *edit,
 
     learn(&sieve, change->sifted_base->generated, edit->base_was_seen, FALSE);
     spare_notes(&sieve, change->sifted_base->notes, FALSE);
-    sieve.knows_headings = edit->base_was_seen && change->sifted_base->page.page > 1;
+    sieve.knows_headings = edit->base_was_seen && change->sifted_base->page.page > 1 &&
+                           keeps_repeats(change->sifted_base, edit->written);
     change->written = index_sift(edit->written, &sieve);
 }
 

@@ -111,6 +111,56 @@ static void a_pin_brings_its_line_to_the_front_and_moves_no_other(void **state)
     assert_string_equal(cat(w, terminal, "MEMORY-2.md"), second);
 }
 
+static void one_sed_that_outgrows_the_index_meets_every_line_once(void **state)
+{
+    static const char *const pages[] = {"MEMORY.md", "MEMORY-2.md", "MEMORY-3.md"};
+    struct world *w = *state;
+    struct caller *sed = world_run(w, start_with_three_pages(w), "sed");
+    const char *expected = replaced(w, notes(w), "- note ", "- checked\n- note ");
+
+    for (gsize i = 0; i < G_N_ELEMENTS(pages); i++)
+        put(w, sed, pages[i], replaced(w, get(w, sed, pages[i]), "- note ", "- checked\n- note "));
+    assert_string_equal(notes(w), expected);
+}
+
+static void pages_that_are_put_on_the_index_and_then_removed_lose_no_note(void **state)
+{
+    struct world *w = *state;
+    struct caller *terminal = start_with_three_pages(w);
+    const char *first = cat(w, terminal, "MEMORY.md"), *second = cat(w, terminal, "MEMORY-2.md");
+    const char *third = cat(w, terminal, "MEMORY-3.md");
+
+    put(w, world_run(w, terminal, "mv"), "MEMORY.md",
+        world_keep(w, g_strconcat(first, second, third, NULL)));
+    assert_string_equal(notes(w), numbered(w, "note", 1, 450));
+    erase(w, world_run(w, terminal, "rm"), "MEMORY-2.md");
+    erase(w, world_run(w, terminal, "rm"), "MEMORY-3.md");
+    world_wait(w, MINUTE);
+    assert_string_equal(notes(w), numbered(w, "note", 1, 450));
+
+    put(w, world_run(w, terminal, "mv"), "MEMORY.md",
+        world_keep(w, g_strconcat(second, third, first, NULL)));
+    assert_int_equal(strlen(notes(w)), strlen(numbered(w, "note", 1, 450)));
+}
+
+static void a_sed_over_all_pages_makes_no_note_of_a_repeated_heading_or_a_link(void **state)
+{
+    static const char *const pages[] = {"MEMORY-2.md", "MEMORY-3.md", "MEMORY.md"};
+    struct world *w = *state;
+    struct caller *terminal = world_terminal(w, NULL);
+    const char *text = world_keep(w, g_strconcat("## Old\n", numbered(w, "note", 1, 450), NULL));
+
+    put(w, terminal, "MEMORY.md", text);
+    for (gsize i = 0; i < G_N_ELEMENTS(pages); i++) {
+        struct caller *sed = world_run(w, terminal, "sed");
+
+        put(w, sed, pages[i],
+            replaced(w, replaced(w, get(w, sed, pages[i]), "## Old", "## New"), "\n- ", "\n* "));
+    }
+    assert_string_equal(notes(w),
+                        replaced(w, replaced(w, text, "## Old", "## New"), "\n- ", "\n* "));
+}
+
 static void a_filter_is_compared_with_what_it_read_however_long_ago(void **state)
 {
     struct world *w = *state;
@@ -124,6 +174,41 @@ static void a_filter_is_compared_with_what_it_read_however_long_ago(void **state
     world_restart(w);
     put(w, world_run(w, a, "mv"), "log.md", "first\ntwo\n");
     assert_string_equal(cat(w, b, "log.md"), "first\ntwo\nfrom b\n");
+}
+
+static void a_copy_that_comes_back_changed_is_an_edit_and_unchanged_a_restore(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_terminal(w, NULL), *b = world_named(w, "b", NULL);
+
+    put(w, b, "MEMORY.md", "- one\n");
+    get(w, world_run(w, a, "cp"), "MEMORY.md");
+    append(w, b, "MEMORY.md", "- from b\n");
+    cat(w, a, "MEMORY.md");
+    put(w, world_run(w, a, "cp"), "MEMORY.md", "- first\n");
+    assert_string_equal(notes(w), "- first\n- from b\n");
+
+    const char *backup = get(w, world_run(w, a, "cp"), "MEMORY.md");
+    append(w, b, "MEMORY.md", "- a mistake\n");
+    put(w, world_run(w, a, "cp"), "MEMORY.md", backup);
+    assert_string_equal(notes(w), backup);
+}
+
+static void pages_that_git_cleans_away_take_no_note_that_its_index_has(void **state)
+{
+    static const char *const pages[] = {"MEMORY-2.md", "MEMORY-3.md"};
+    struct world *w = *state;
+    struct caller *git = world_run(w, start_with_three_pages(w), "git");
+
+    erase(w, git, "MEMORY.md");
+    put(w, git, "MEMORY.md", numbered(w, "note", 1, 450));
+    for (gsize i = 0; i < G_N_ELEMENTS(pages); i++) {
+        assert_string_equal(notes(w), numbered(w, "note", 1, 450));
+        erase(w, git, pages[i]);
+        world_wait(w, MINUTE);
+    }
+    assert_string_equal(notes(w), numbered(w, "note", 1, 450));
+    assert_string_equal(list(w, git, ""), "MEMORY.md");
 }
 
 static void pages_deleted_outside_take_all_their_notes(void **state)
@@ -250,7 +335,12 @@ int main(void)
         memory_test(generated_lines_that_are_edited_stay_on_their_page),
         memory_test(pages_are_joined_by_the_next_topic_and_not_by_an_edit),
         memory_test(a_pin_brings_its_line_to_the_front_and_moves_no_other),
+        memory_test(one_sed_that_outgrows_the_index_meets_every_line_once),
+        memory_test(pages_that_are_put_on_the_index_and_then_removed_lose_no_note),
+        memory_test(a_sed_over_all_pages_makes_no_note_of_a_repeated_heading_or_a_link),
         memory_test(a_filter_is_compared_with_what_it_read_however_long_ago),
+        memory_test(a_copy_that_comes_back_changed_is_an_edit_and_unchanged_a_restore),
+        memory_test(pages_that_git_cleans_away_take_no_note_that_its_index_has),
         memory_test(pages_deleted_outside_take_all_their_notes),
         memory_test(a_removal_that_is_rolled_back_removals_nothing),
         memory_test(a_write_that_is_rolled_back_leaves_the_removal_before_it),
