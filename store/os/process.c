@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "store/base/limits.h"
+#include "store/base/path.h"
 
 /* The kernel's task flags. */
 #define PF_EXITING 0x04
@@ -293,4 +294,21 @@ char *process_own_program(void)
 void process_signal_when_orphaned(int signal)
 {
     prctl(PR_SET_PDEATHSIG, signal);
+}
+
+gboolean process_works_in(pid_t pid, const char *folder)
+{
+    g_autofree char *cwd = process_read_link(pid, "cwd");
+
+    return cwd && path_below(cwd, folder);
+}
+
+gboolean process_any_works_in(const char *folder)
+{
+    g_autoptr(GArray) processes = process_list_own();
+
+    for (guint i = 0; i < processes->len; i++)
+        if (process_works_in(g_array_index(processes, struct process, i).pid, folder))
+            return TRUE;
+    return FALSE;
 }

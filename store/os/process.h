@@ -68,3 +68,9 @@ char *process_own_program(void);
 
 /* Has this process sent a signal when its parent ends. Safe between fork and exec. */
 void process_signal_when_orphaned(int signal);
+
+/* Whether its working directory is at or below this real path. */
+gboolean process_works_in(pid_t pid, const char *folder);
+
+/* Whether that of any of this user's processes is. */
+gboolean process_any_works_in(const char *folder);
