@@ -45,7 +45,7 @@ static gboolean find_base(struct mirror_state *site, const struct db_plain *row,
 
         if (!sent)
             return FALSE;
-        if (text_distance(sent, written) < text_distance(copied, written))
+        if (text_line_distance(sent, written) < text_line_distance(copied, written))
             state = &row->sending;
     }
     if (!has_content(state->mode))
