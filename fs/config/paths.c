@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "fs/agents/claude_folders.h"
 #include "store/base/path.h"
 #include "store/plain/file.h"
 #include "store/text/utf8.h"
@@ -65,8 +66,8 @@ char *paths_xdg_home(const struct paths *paths, const char *variable, const char
 
 static char *find_client_dir(const struct paths *paths, char **environment)
 {
-    const char *value = g_environ_getenv(environment, "CLAUDE_CONFIG_DIR");
-    const char *given = value && *value ? value : "~/.claude";
+    const char *value = g_environ_getenv(environment, CLAUDE_FOLDER_VARIABLE);
+    const char *given = value && *value ? value : "~/" CLAUDE_FOLDER;
     g_autofree char *absolute = paths_expand(paths, given);
 
     return paths_resolve_partly(absolute ? absolute : given);

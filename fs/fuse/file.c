@@ -82,7 +82,7 @@ static gboolean start_handle(struct handle *handle, const struct tree_call *call
 static gboolean may_use_cache(const struct handle *handle)
 {
     if (handle->draft || handle->node->kind != NODE_VERSION ||
-        (handle->opener->traits & (PROGRAM_LOOKS | PROGRAM_EDITS)) != PROGRAM_LOOKS)
+        !caller_habits(handle->opener).only_probes)
         return FALSE;
 
     struct tree_stat opened = tree_reading_stat(handle->reading);

@@ -57,11 +57,12 @@ void removal_reply_to_root_remove(fuse_req_t req)
 
     reply(req, call.caller,
           listing_note_removal(mount_of(req), call.caller) &&
-              (call.caller->traits & PROGRAM_REMOVES || !works_inside(&call)) && is_empty(&call));
+              (caller_habits(call.caller).lists_to_remove || !works_inside(&call)) &&
+              is_empty(&call));
 }
 
 /* Here nothing but the program tells a removal from a look. */
 void removal_reply_to_empty_listing(fuse_req_t req, struct caller *lister)
 {
-    reply(req, lister, (lister->traits & PROGRAM_REMOVES) != 0);
+    reply(req, lister, caller_habits(lister).lists_to_remove);
 }

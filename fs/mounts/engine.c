@@ -207,7 +207,7 @@ static void on_agent_resolved(struct caller *caller, gpointer data)
     struct engine *engine = data;
 
     engine->errands--;
-    if (caller->kind == SESSION_AGENT)
+    if (caller_is_agent(caller))
         tree_register(engine->context.tree, caller, time_now());
 }
 

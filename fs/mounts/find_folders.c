@@ -2,26 +2,27 @@
 
 #include <fcntl.h>
 #include <jansson.h>
-#include <sys/inotify.h>
 #include <sys/stat.h>
 
+#include "fs/agents/claude_folders.h"
 #include "fs/agents/claude_session.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/os/fs.h"
 #include "store/os/mountinfo.h"
+#include "store/os/notify.h"
 
 #define MAX_SAMPLES 32
 #define ANY_NAME ""
-#define NAME_EVENTS (IN_CREATE | IN_DELETE | IN_MOVE | IN_DELETE_SELF | IN_MOVE_SELF)
-#define FILE_EVENTS (NAME_EVENTS | IN_CLOSE_WRITE)
+#define NAME_EVENTS (NOTIFY_NAMES | NOTIFY_GONE)
+#define FILE_EVENTS (NAME_EVENTS | NOTIFY_SAVED)
 
 struct scanner {
     const struct settings *settings;
     const struct paths *paths;
     const char *const *open;
     const char *const *mounted, *const *ours; /* by any store, and by this one */
-    int inotify;
+    int notices;
     GHashTable *by_path; /* struct scan_finding */
     struct scan *scan;
 };
@@ -55,15 +56,15 @@ static char *resolve_uncovered(const struct scanner *scanner, const char *path)
     return real && !find_cover(scanner, real) ? g_steal_pointer(&real) : NULL;
 }
 
-static int watch(struct scanner *scanner, const char *real, const char *name, guint32 events)
+static int watch(struct scanner *scanner, const char *real, const char *name, guint events)
 {
-    if (scanner->inotify < 0)
+    if (scanner->notices < 0)
         return -1;
 
-    int watch = inotify_add_watch(scanner->inotify, real, events | IN_MASK_ADD | IN_ONLYDIR);
+    int watch = notify_watch(scanner->notices, real, events);
     if (watch < 0) {
         if (errno == ENOSPC)
-            g_warning("cannot watch %s; raise fs.inotify.max_user_watches", real);
+            g_warning("cannot watch %s: %s", real, notify_explain(ENOSPC));
         return -1;
     }
 
@@ -77,7 +78,7 @@ static int watch(struct scanner *scanner, const char *real, const char *name, gu
 }
 
 /* Watches for `path` to come or go. While its parent is missing too, watches for that. */
-static void watch_name(struct scanner *scanner, const char *path, guint32 events)
+static void watch_name(struct scanner *scanner, const char *path, guint events)
 {
     g_autofree char *parent = g_path_get_dirname(path);
     g_autofree char *real = resolve(scanner, parent);
@@ -172,7 +173,7 @@ static void consider(struct scanner *scanner, const char *path, enum folder_kind
 }
 
 /* The sorted paths in one of the client's folders, which is watched from now on. */
-static GPtrArray *list_client_folder(struct scanner *scanner, const char *name, guint32 events,
+static GPtrArray *list_client_folder(struct scanner *scanner, const char *name, guint events,
                                      int *watched)
 {
     GPtrArray *children = g_ptr_array_new_with_free_func(g_free);
@@ -249,7 +250,7 @@ static void mark_in_use(struct scanner *scanner, const char *session_file)
 static void read_sessions(struct scanner *scanner)
 {
     g_autoptr(GPtrArray) files =
-        list_client_folder(scanner, "sessions", FILE_EVENTS, &scanner->scan->sessions_watch);
+        list_client_folder(scanner, CLAUDE_SESSIONS, FILE_EVENTS, &scanner->scan->sessions_watch);
 
     for (guint i = 0; i < files->len; i++) {
         pid_t agent = scan_session_pid(path_name(files->pdata[i]));
@@ -346,7 +347,7 @@ static struct scan *scan_new(void)
     return scan;
 }
 
-struct scan *scan_run(const struct settings *settings, const char *const *open, int inotify)
+struct scan *scan_run(const struct settings *settings, const char *const *open, int notices)
 {
     g_autoptr(GPtrArray) mounts = mountinfo_read();
     g_auto(GStrv) mounted = mountinfo_paths(mounts, NULL);
@@ -358,7 +359,7 @@ struct scan *scan_run(const struct settings *settings, const char *const *open, 
         .open = open,
         .mounted = (const char *const *)mounted,
         .ours = (const char *const *)ours,
-        .inotify = inotify,
+        .notices = notices,
         .by_path = by_path,
         .scan = scan_new(),
     };
@@ -369,7 +370,7 @@ struct scan *scan_run(const struct settings *settings, const char *const *open, 
     for (char **path = settings->more_memory; *path; path++)
         consider(&scanner, *path, FOLDER_MEMORY);
     consider_auto_memory(&scanner);
-    consider_children(&scanner, "projects", "memory");
+    consider_children(&scanner, CLAUDE_PROJECTS, CLAUDE_MEMORY);
     consider_children(&scanner, "agent-memory", NULL);
     read_sessions(&scanner);
     refuse_unfit(&scanner);
@@ -397,8 +398,9 @@ gboolean scan_depends_on(const struct scan *scan, int watch, const char *name)
 
 char *scan_memory_folder(const struct scan *scan, const struct paths *paths, const char *main_root)
 {
-    g_autofree char *slug = caller_project_slug(main_root);
-    g_autofree char *usual = g_build_filename(paths->client_dir, "projects", slug, "memory", NULL);
+    g_autofree char *slug = claude_project_slug(main_root);
+    g_autofree char *usual =
+        g_build_filename(paths->client_dir, CLAUDE_PROJECTS, slug, CLAUDE_MEMORY, NULL);
 
     return scan_real_path(scan, scan && scan->auto_memory ? scan->auto_memory : usual);
 }

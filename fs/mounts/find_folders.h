@@ -27,7 +27,7 @@ struct scan {
     GPtrArray *findings; /* struct scan_finding: handoffs first, each real path once */
     GHashTable *aliases; /* from the path by which a folder was found to its real path */
     char *auto_memory;   /* the client's autoMemoryDirectory, or NULL */
-    GHashTable *watches; /* from an inotify watch to the set of names that matter; "" is all */
+    GHashTable *watches; /* from a watch to the set of names that matter; "" is all */
     GArray *agents;      /* pid_t: those that have a session file */
     int sessions_watch;  /* or -1 */
     GPtrArray *missing;  /* the paths of the handoffs folders that are not there */
@@ -35,9 +35,9 @@ struct scan {
 
 /*
  * `open` lists the real paths that are being served; they win when folders are nested. Whatever
- * could change the result is first given a watch on `inotify`, unless that is -1.
+ * could change the result is first given a watch on `notices`, unless that is -1.
  */
-struct scan *scan_run(const struct settings *settings, const char *const *open, int inotify);
+struct scan *scan_run(const struct settings *settings, const char *const *open, int notices);
 void scan_free(struct scan *scan);
 
 /* Whether an event for this name, "" for the watched folder itself, calls for another scan. */

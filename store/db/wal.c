@@ -1,20 +1,23 @@
 #include "store/db/wal.h"
 
-#include <sys/inotify.h>
 #include <unistd.h>
 
+#include "store/base/limits.h"
 #include "store/db/connection.h"
+#include "store/os/notify.h"
 
 #define USUAL_PAGES 1000 /* as SQLite's own checkpoints */
 #define MAX_PAGES 65536  /* 256 MiB, at which the log waits for no backup */
-#define BETWEEN_FILES G_TIME_SPAN_MINUTE
+
+/* How long a backup may take from the end of one of the store's files to the start of the next. */
+#define BACKUP_GAP MINUTE
 
 struct wal {
     sqlite3 *writer;
     sqlite3 *reader; /* while it is in a transaction, the log cannot be begun anew */
     int pages;
-    int inotify;
-    gboolean is_open; /* in another program, going by the last event */
+    int notices;
+    gboolean is_open; /* in another program, going by the last notice */
     gint64 wait_until;
 };
 
@@ -30,16 +33,19 @@ static gboolean run(sqlite3 *connection, const char *sql)
     return sqlite3_exec(connection, sql, NULL, NULL, NULL) == SQLITE_OK;
 }
 
+static void on_notice(const struct notice *notice, gpointer data)
+{
+    struct wal *wal = data;
+
+    wal->is_open = (notice->kinds & NOTIFY_OPENED) != 0;
+    wal->wait_until = g_get_monotonic_time() + BACKUP_GAP / (SECOND / G_USEC_PER_SEC);
+}
+
 static gboolean may_be_copied(struct wal *wal)
 {
-    struct inotify_event event; /* that of a file has no name */
-    gint64 now = g_get_monotonic_time();
-
-    while (read(wal->inotify, &event, sizeof event) == sizeof event) {
-        wal->is_open = (event.mask & IN_OPEN) != 0;
-        wal->wait_until = now + BETWEEN_FILES;
-    }
-    return wal->pages < MAX_PAGES && (wal->is_open || now < wal->wait_until);
+    while (notify_read(wal->notices, on_notice, wal))
+        continue;
+    return wal->pages < MAX_PAGES && (wal->is_open || g_get_monotonic_time() < wal->wait_until);
 }
 
 struct wal *wal_new(sqlite3 *writer)
@@ -54,9 +60,10 @@ struct wal *wal_new(sqlite3 *writer)
         return NULL;
     }
     struct wal *wal = g_new(struct wal, 1);
-    *wal = (struct wal){writer, reader, .inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
-    inotify_add_watch(wal->inotify, path, IN_OPEN | IN_CLOSE);
-    inotify_add_watch(wal->inotify, sqlite3_filename_wal(path), IN_OPEN | IN_CLOSE);
+    *wal = (struct wal){writer, reader, .notices = notify_open()};
+    notify_watch(wal->notices, path, NOTIFY_OPENED | NOTIFY_CLOSED | NOTIFY_SAVED);
+    notify_watch(wal->notices, sqlite3_filename_wal(path),
+                 NOTIFY_OPENED | NOTIFY_CLOSED | NOTIFY_SAVED);
     sqlite3_wal_hook(writer, on_commit, wal);
     return wal;
 }
@@ -67,8 +74,8 @@ void wal_free(struct wal *wal)
         sqlite3_db_config(wal->writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     sqlite3_wal_hook(wal->writer, NULL, NULL);
     sqlite3_close(wal->reader);
-    if (wal->inotify >= 0)
-        close(wal->inotify);
+    if (wal->notices >= 0)
+        close(wal->notices);
     g_free(wal);
 }
 

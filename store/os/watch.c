@@ -1,15 +1,12 @@
 #include "store/os/watch.h"
 
 #include <glib-unix.h>
-#include <sys/inotify.h>
 #include <unistd.h>
 
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/os/fd.h"
-
-#define NAME_EVENTS (IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO)
-#define EVENTS (NAME_EVENTS | IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE | IN_EXCL_UNLINK | IN_ONLYDIR)
+#include "store/os/notify.h"
 
 /* Enough to empty the kernel's queue at its default length, yet a flood cannot hold the loop. */
 #define READS_PER_POLL 64
@@ -35,7 +32,7 @@ static void release(const struct watch_tree *watch, gpointer descriptor)
         if (other != watch && g_hash_table_contains(other->paths, descriptor))
             return;
     }
-    inotify_rm_watch(shared.fd, GPOINTER_TO_INT(descriptor));
+    notify_unwatch(shared.fd, GPOINTER_TO_INT(descriptor));
 }
 
 static void forget(struct watch_tree *watch, const char *root)
@@ -52,56 +49,46 @@ static void forget(struct watch_tree *watch, const char *root)
     }
 }
 
-static void report_name(struct watch_tree *watch, const char *folder,
-                        const struct inotify_event *event)
+static void report_name(struct watch_tree *watch, const char *folder, const struct notice *notice)
 {
-    g_autofree char *path = path_join(folder, event->name);
-    gboolean is_folder = (event->mask & IN_ISDIR) != 0;
-    gboolean renames = (event->mask & NAME_EVENTS) != 0;
+    g_autofree char *path = path_join(folder, notice->name);
+    gboolean is_folder = (notice->kinds & NOTIFY_OF_FOLDER) != 0;
+    gboolean renames = (notice->kinds & NOTIFY_NAMES) != 0;
 
     if (renames)
         watch->changed(folder, FALSE, watch->data);
     watch->changed(path, renames || !is_folder, watch->data);
-    if (is_folder && (event->mask & IN_MOVED_FROM))
+    if (is_folder && (notice->kinds & NOTIFY_MOVED_OUT))
         forget(watch, path);
 }
 
-static void report(struct watch_tree *watch, const struct inotify_event *event)
+static void report(struct watch_tree *watch, const struct notice *notice)
 {
-    const char *folder = g_hash_table_lookup(watch->paths, GINT_TO_POINTER(event->wd));
+    const char *folder = g_hash_table_lookup(watch->paths, GINT_TO_POINTER(notice->watch));
 
-    if (event->mask & IN_Q_OVERFLOW)
+    if (notice->kinds & NOTIFY_LOST)
         watch->changed("", TRUE, watch->data);
     else if (!folder)
         return;
-    else if (event->mask & IN_IGNORED)
-        g_hash_table_remove(watch->paths, GINT_TO_POINTER(event->wd));
-    else if (event->len == 0)
+    else if (notice->kinds & NOTIFY_WATCH_ENDED)
+        g_hash_table_remove(watch->paths, GINT_TO_POINTER(notice->watch));
+    else if (!*notice->name)
         watch->changed(folder, FALSE, watch->data);
-    else if (!g_str_has_prefix(event->name, TEMPORARY_PREFIX))
-        report_name(watch, folder, event);
+    else if (!g_str_has_prefix(notice->name, TEMPORARY_PREFIX))
+        report_name(watch, folder, notice);
 }
 
-static gboolean read_events(void)
+static void report_to_all(const struct notice *notice, G_GNUC_UNUSED gpointer data)
 {
-    _Alignas(struct inotify_event) char buffer[16384];
-    ssize_t size = read(shared.fd, buffer, sizeof buffer);
-
-    for (ssize_t at = 0; at < size;) {
-        const struct inotify_event *event = (const void *)(buffer + at);
-
-        for (GList *link = shared.watches; link; link = link->next)
-            report(link->data, event);
-        at += (ssize_t)(sizeof *event + event->len);
-    }
-    return size > 0;
+    for (GList *link = shared.watches; link; link = link->next)
+        report(link->data, notice);
 }
 
 void watch_tree_poll(void)
 {
     g_mutex_lock(&shared.lock);
     for (int i = 0; shared.fd >= 0 && i < READS_PER_POLL; i++)
-        if (!read_events())
+        if (!notify_read(shared.fd, report_to_all, NULL))
             break;
     g_mutex_unlock(&shared.lock);
 }
@@ -139,21 +126,26 @@ void watch_tree_free(struct watch_tree *watch)
     g_free(watch);
 }
 
+static gboolean cannot_watch(GError **error)
+{
+    int code = errno;
+
+    return failure(error, code, "cannot be watched: %s", notify_explain(code));
+}
+
 static gboolean add_locked(struct watch_tree *watch, int fd, const char *path, GError **error)
 {
     g_autofree char *name = fd_path(fd);
 
     if (shared.fd < 0) {
-        shared.fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+        shared.fd = notify_open();
         if (shared.fd < 0)
-            return failure_errno(error, "cannot be watched (see fs.inotify.max_user_instances)");
+            return cannot_watch(error);
         shared.source = g_unix_fd_add(shared.fd, G_IO_IN, on_readable, NULL);
     }
-    int descriptor = inotify_add_watch(shared.fd, name, EVENTS);
-    if (descriptor < 0 && errno == ENOSPC)
-        return failure(error, ENOSPC, "cannot be watched; raise fs.inotify.max_user_watches");
+    int descriptor = notify_watch(shared.fd, name, NOTIFY_NAMES | NOTIFY_CHANGED | NOTIFY_SAVED);
     if (descriptor < 0)
-        return failure_errno(error, "cannot be watched");
+        return cannot_watch(error);
     g_hash_table_insert(watch->paths, GINT_TO_POINTER(descriptor), g_strdup(path));
     return TRUE;
 }

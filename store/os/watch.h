@@ -1,8 +1,8 @@
 /*
  * Hearing of changes in a folder and those below it.
  *
- * A user gets 128 inotify descriptors by default, fewer than there can be mounts, so all watches of
- * the process share one. Only watch_tree_add() may be called away from the event loop.
+ * There can be more mounts than notify_open() gives descriptors, so all watches of the process
+ * share one. Only watch_tree_add() may be called away from the event loop.
  */
 #pragma once
 

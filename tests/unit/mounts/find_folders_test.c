@@ -116,7 +116,7 @@ static void write_session_file(const struct home *home, guint64 ticks_late)
 static void only_a_running_agent_puts_its_folder_in_use(void **state)
 {
     struct home *home = *state;
-    g_autofree char *slug = caller_project_slug(home_path(home, "app"));
+    g_autofree char *slug = claude_project_slug(home_path(home, "app"));
     g_autofree char *memory = g_build_filename(".claude/projects", slug, "memory", NULL);
 
     home_mkdir(home, "app");
