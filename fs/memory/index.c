@@ -8,8 +8,8 @@
 
 /* An agent that has written a topic is about to add its own line for it; one that has removed a
  * topic, to delete that line. */
-#define HOLD_DURATION (10 * MINUTE)
-#define HOLD_POLL (2 * SECOND)
+#define DEFERRED_LINE_DURATION (10 * MINUTE)
+#define DEFERRED_LINE_POLL (2 * SECOND)
 
 /* An index_source, and what it points into. */
 struct gathered {
@@ -19,50 +19,6 @@ struct gathered {
     struct index_source source;
     GError *error; /* from is_deleted() */
 };
-
-static void memory_state_clear(struct memory_state *state)
-{
-    g_clear_pointer(&state->removals, g_ptr_array_unref);
-    g_clear_pointer(&state->view, g_ptr_array_unref);
-}
-
-void index_detach(struct tree_folder *folder)
-{
-    memory_state_clear(folder->state);
-    g_free(folder->state);
-}
-
-struct saved_state {
-    struct tree_folder *folder;
-    struct memory_state state;
-};
-
-static void saved_state_put_back(gpointer data)
-{
-    struct saved_state *saved = data;
-
-    memory_state_clear(memory_state_of(saved->folder));
-    *memory_state_of(saved->folder) = saved->state;
-    saved->state = (struct memory_state){0};
-}
-
-static void saved_state_free(gpointer data)
-{
-    memory_state_clear(&((struct saved_state *)data)->state);
-    g_free(data);
-}
-
-struct memory_state *memory_state_edit(struct tree_folder *folder)
-{
-    struct saved_state saved = {folder, *memory_state_of(folder)};
-
-    saved.state.removals = index_drops_copy(memory_state_of(folder)->removals);
-    saved.state.view =
-        memory_state_of(folder)->view ? g_ptr_array_ref(memory_state_of(folder)->view) : NULL;
-    db_on_rollback(folder->tree->db, saved_state_put_back, saved_state_free,
-                   g_memdup2(&saved, sizeof saved));
-    return memory_state_of(folder);
-}
 
 gboolean index_state_load(const struct tree_call *call, struct index_state *state, GError **error)
 {
@@ -86,7 +42,7 @@ gboolean index_attach(const struct tree_call *call, GError **error)
     g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, error);
 
     call->folder->state = g_new0(struct memory_state, 1);
-    memory_state_of(call->folder)->removals = index_drops_copy(NULL);
+    memory_state_of(call->folder)->removals = index_copy_removals(NULL);
     if (!memory)
         return FALSE;
     if (memory->mode)
@@ -155,25 +111,25 @@ static gboolean find_taken_numbers(const struct tree_call *call, GHashTable *tak
     return entries != NULL;
 }
 
-static gboolean hold_is_over(const struct tree_call *call, struct deferred_line hold)
+static gboolean deferral_is_over(const struct tree_call *call, struct deferred_line hold)
 {
     g_autoptr(DbSession) session = NULL;
 
-    return !time_is_within(call->now, hold.since, HOLD_DURATION) ||
+    return !time_is_within(call->now, hold.since, DEFERRED_LINE_DURATION) ||
            (db_session_get(call_db(call), hold.session, &session, NULL) &&
             (!session || session->kind != SESSION_AGENT ||
              sessions_session_ended(call->folder->tree, session)));
 }
 
 /* Whether an agent that has just removed the topic is still at work. */
-static gboolean lingers(const struct tree_call *call, const struct db_version *last)
+static gboolean keeps_line(const struct tree_call *call, const struct db_version *last)
 {
     struct deferred_line hold = {last->session, last->time};
 
-    if (last->action != VERSION_DELETE || hold_is_over(call, hold))
+    if (last->action != VERSION_DELETE || deferral_is_over(call, hold))
         return FALSE;
     memory_state_edit(call->folder)->kept_line = hold;
-    tree_wake(call->folder->tree, call->now + HOLD_POLL);
+    tree_wake(call->folder->tree, call->now + DEFERRED_LINE_POLL);
     return TRUE;
 }
 
@@ -187,7 +143,7 @@ static gboolean is_deleted(const char *path, gpointer data)
     return !g->error && topics_is_name(path) && !index_page_number(path) &&
            files_find(call, path, &entry, &g->error) && !entry &&
            db_version_before(call_db(call), call->folder->id, path, G_MAXINT64, &last, &g->error) &&
-           last && (g->final || !lingers(call, last));
+           last && (g->final || !keeps_line(call, last));
 }
 
 static gboolean gather(struct gathered *g, GError **error)
@@ -277,14 +233,14 @@ static gboolean store_pages(const struct tree_call *call, GPtrArray *pages, GStr
     return old && (hidden->len == 0 || store_page(call, HIDDEN_NAME, hidden_text, memory, error));
 }
 
-static void set_view(struct tree_folder *folder, GPtrArray *pages, gint64 mtime)
+static void set_laid_out(struct tree_folder *folder, GPtrArray *pages, gint64 mtime)
 {
     struct memory_state *state = memory_state_edit(folder);
 
-    g_clear_pointer(&state->view, g_ptr_array_unref);
-    state->view = pages ? g_ptr_array_ref(pages) : NULL;
-    state->view_generation = -++folder->tree->serial;
-    state->view_mtime = mtime;
+    g_clear_pointer(&state->laid_out, g_ptr_array_unref);
+    state->laid_out = pages ? g_ptr_array_ref(pages) : NULL;
+    state->generation = -++folder->tree->serial;
+    state->mtime = mtime;
 }
 
 struct occasion {
@@ -320,7 +276,7 @@ static gboolean regenerate(const struct tree_call *call, struct occasion occasio
         if (!db_memory_save(call_db(call), call->folder->id, memory, error))
             return FALSE;
     }
-    set_view(call->folder, is_gits ? pages : NULL, memory->mtime);
+    set_laid_out(call->folder, is_gits ? pages : NULL, memory->mtime);
     return (is_gits || store_pages(call, pages, hidden, memory, error)) &&
            db_memory_set_stale(call_db(call), call->folder->id, FALSE, error);
 }
@@ -346,10 +302,10 @@ static GPtrArray *find_due(const struct tree_call *call, gboolean final, GError 
     for (guint i = held && !final ? held->len : 0; i > 0; i--) {
         const struct db_topic *topic = held->pdata[i - 1];
 
-        if (hold_is_over(call, (struct deferred_line){topic->held_by, topic->held_since}))
+        if (deferral_is_over(call, (struct deferred_line){topic->held_by, topic->held_since}))
             continue;
         g_ptr_array_remove_index_fast(held, i - 1);
-        tree_wake(call->folder->tree, call->now + HOLD_POLL);
+        tree_wake(call->folder->tree, call->now + DEFERRED_LINE_POLL);
     }
     return held;
 }
@@ -370,8 +326,8 @@ static gboolean kept_line_is_over(const struct tree_call *call, gboolean final)
 {
     if (!memory_state_of(call->folder)->kept_line.session)
         return FALSE;
-    tree_wake(call->folder->tree, call->now + HOLD_POLL);
-    return final || hold_is_over(call, memory_state_of(call->folder)->kept_line);
+    tree_wake(call->folder->tree, call->now + DEFERRED_LINE_POLL);
+    return final || deferral_is_over(call, memory_state_of(call->folder)->kept_line);
 }
 
 gboolean index_refresh(const struct tree_call *call, gboolean final, GError **error)

@@ -5,40 +5,12 @@
  */
 #pragma once
 
-#include "fs/core/rules.h"
-#include "fs/memory/format/index.h"
+#include "fs/memory/state.h"
 #include "store/db/memory.h"
 #include "store/db/version.h"
 
 /* The lines of deleted topics, for the plain copy and for git. Nobody else is shown this file. */
 #define HIDDEN_NAME "MEMORY.md.hidden"
-
-/* The index waits for an agent session to edit it itself. */
-struct deferred_line {
-    gint64 session; /* or 0 for none */
-    gint64 since;
-};
-
-/* What a memory folder keeps outside the store. Change it through memory_state_edit(). */
-struct memory_state {
-    GPtrArray *removals;            /* removals of pages that are not yet applied */
-    struct deferred_line kept_line; /* keeps the line of a removed topic on the index */
-    GPtrArray *view; /* struct index_page, while the stored ones are git's; or NULL */
-    gint64 view_generation, view_mtime;
-    gboolean is_adopting;                     /* the running import found a folder with no notes */
-    char adopted_mark[INDEX_MARK_LENGTH + 1]; /* of the pages that it found there */
-    gboolean was_located, is_in_checkout;
-};
-
-static inline struct memory_state *memory_state_of(const struct tree_folder *folder)
-{
-    return folder->state;
-}
-
-void index_detach(struct tree_folder *folder);
-
-/* The folder's state, to be changed. A transaction that fails has it back as it was. */
-struct memory_state *memory_state_edit(struct tree_folder *folder);
 
 /* The folder's record and its notes, for one operation. */
 struct index_state {
@@ -88,7 +60,7 @@ GBytes *index_whole_text(struct tree_folder *folder, GError **error);
 
 gboolean index_is_reserved(const char *path);
 gboolean index_is_common(const struct tree_folder *folder, const char *path);
-gboolean index_view_has(const struct tree_call *call, const char *path);
+gboolean index_has_laid_out(const struct tree_call *call, const char *path);
 
 /* Arrays of struct index_page: those last laid out, and those stored, which may be git's. */
 GPtrArray *index_load_pages(const struct tree_call *call, GError **error);
@@ -112,9 +84,6 @@ gboolean index_write(const struct tree_call *call, const char *path,
 gboolean index_remove(const struct tree_call *call, const char *path, GError **error);
 gboolean index_set_attributes(const struct tree_call *call, struct tree_attributes attributes,
                               GError **error);
-gboolean index_import(const struct tree_call *call, const struct tree_import *change,
-                      GError **error);
-gboolean index_finish_import(const struct tree_call *call, GError **error);
 
 /* Makes an edit of the notes. Of `edit`, takes the base, what was written and the page. */
 gboolean index_apply_edit(const struct tree_call *call, struct notes_edit edit,
@@ -125,27 +94,41 @@ gboolean index_apply_edit(const struct tree_call *call, struct notes_edit edit,
 gboolean index_delete(const struct tree_call *call, const char *path, GBytes *shown,
                       GError **error);
 
+/* The file that a writer made for a page's text, under a name that no page had just then. */
+gboolean index_remove_placeholder(const struct tree_call *call, const char *path, GError **error);
+
+/* index_import.c */
+
+gboolean index_import(const struct tree_call *call, const struct tree_import *change,
+                      GError **error);
+gboolean index_finish_import(const struct tree_call *call, GError **error);
+
 /* Stores a HIDDEN_NAME from outside, and adds the lines that the notes lack. */
 gboolean index_take_hidden(const struct tree_call *call, const struct tree_change *change,
                            GError **error);
 
 gboolean index_set_mark(const struct tree_call *call, const char *mark, GError **error);
 
-/* The file that a writer made for a page's text, under a name that no page had just then. */
-gboolean index_remove_placeholder(const struct tree_call *call, const char *path, GError **error);
+/* Whether the text is a page of another folder's index. Sets that folder's mark and the number. */
+gboolean index_is_foreign(const struct tree_call *call, GBytes *text, char *mark, guint *number);
 
-/* index_remove.c. A drop is a session's removal of a page that is yet to be applied. */
+/* Another folder's pages add to the notes. They come in any order, and end up in their own. */
+gboolean index_take_foreign(const struct tree_call *call, const char *mark, guint number,
+                            const struct tree_change *change, enum version_action action,
+                            GError **error);
 
-GPtrArray *index_drops_copy(GPtrArray *removals);
-void index_drop(const struct tree_call *call, const char *path, GBytes *shown);
-void index_cancel_drop(const struct tree_call *call, const char *path);
+/* index_remove.c: removals of pages that are yet to be applied. */
+
+GPtrArray *index_copy_removals(GPtrArray *removals);
+void index_begin_removal(const struct tree_call *call, const char *path, GBytes *shown);
+void index_cancel_removal(const struct tree_call *call, const char *path);
 gboolean index_is_being_removed(const struct tree_call *call, const char *path);
-gboolean index_has_other_drops(const struct tree_call *call, const char *path);
+gboolean index_has_other_removals(const struct tree_call *call, const char *path);
 
 /* What the page showed when the calling session removed it; or NULL if it has not. */
 GBytes *index_removed_text(const struct tree_call *call, const char *path);
 
-/* The session's drop of this page, its others, and anyone's that are due. */
-gboolean index_apply_drop(const struct tree_call *call, const char *path, GError **error);
-gboolean index_apply_other_drops(const struct tree_call *call, const char *path, GError **error);
+/* The session's removal of this page, its others, and anyone's that are due. */
+gboolean index_apply_removal(const struct tree_call *call, const char *path, GError **error);
+gboolean index_apply_other_removals(const struct tree_call *call, const char *path, GError **error);
 gboolean index_apply_drops(struct tree_folder *folder, gboolean all, gint64 now, GError **error);

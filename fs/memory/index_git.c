@@ -138,12 +138,13 @@ gboolean index_git_write(const struct tree_call *call, const char *path,
     g_autoptr(GBytes) base = index_removed_text(call, path);
     if (!base)
         base = index_stored_text(call, path, error);
-    if (!base || !store(call, path, change, error) || !index_apply_other_drops(call, path, error))
+    if (!base || !store(call, path, change, error) ||
+        !index_apply_other_removals(call, path, error))
         return FALSE;
 
     g_autoptr(GBytes) written = index_stored_text(call, path, error);
     struct notes_edit edit = {base, TRUE, written, .page = index_page_number(path)};
-    index_cancel_drop(call, path);
+    index_cancel_removal(call, path);
     return written && take_mark(call, written, error) &&
            follow(call, edit, change->attributes, is_import(call) ? VERSION_ADOPT : VERSION_WRITE,
                   error);
@@ -158,7 +159,7 @@ gboolean index_git_remove(const struct tree_call *call, const char *path, GError
 
         if (!text)
             return FALSE;
-        index_drop(call, path, text);
+        index_begin_removal(call, path, text);
     }
     return entry && files_delete(call, entry, error);
 }

@@ -1,19 +1,10 @@
-/* From a write, removal or import of a page to a change of the notes. */
+/* From a write or removal of a page to a change of the notes. */
 #include "fs/core/caller_view.h"
 #include "fs/core/files.h"
 #include "fs/core/last_read.h"
 #include "fs/memory/index.h"
 #include "fs/memory/index_git.h"
 #include "store/text/distance.h"
-
-/* How long the pages of one copy from another folder may take to arrive. */
-#define ARRIVAL_DURATION (10 * MINUTE)
-
-/* The pages of another folder's index that have been copied in so far. */
-struct arrivals {
-    char mark[INDEX_MARK_LENGTH + 1];
-    GPtrArray *pages;
-};
 
 /* What the caller would read at `path`, or did before it removed it. Empty if nothing. */
 static GBytes *shown_at(const struct tree_call *call, const char *path, GError **error)
@@ -64,57 +55,8 @@ gboolean index_remove(const struct tree_call *call, const char *path, GError **e
         last_read_has_moved(call, path) ? g_bytes_new(NULL, 0) : shown_at(call, path, error);
 
     if (shown)
-        index_drop(call, path, shown);
+        index_begin_removal(call, path, shown);
     return shown != NULL;
-}
-
-static void arrivals_free(gpointer data)
-{
-    struct arrivals *arrivals = data;
-
-    g_ptr_array_unref(arrivals->pages);
-    g_free(arrivals);
-}
-
-/* Whether the text is a page of another folder's index. Sets that folder's mark and the number. */
-static gboolean is_foreign(const struct tree_call *call, GBytes *text, char *mark, guint *number)
-{
-    if (!index_identify(text, mark, number))
-        return FALSE;
-
-    g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, NULL);
-    return memory && !g_str_equal(mark, memory->mark);
-}
-
-/* Another folder's pages add to the notes. They come in any order, and end up in their own. */
-static gboolean take_foreign(const struct tree_call *call, const char *mark, guint number,
-                             const struct tree_change *change, enum version_action action,
-                             GError **error)
-{
-    const struct arrivals *earlier = caller_view_get(call, CALLER_VIEW_ARRIVALS, "");
-    g_autoptr(GPtrArray) none = index_pages_new();
-    GPtrArray *before = earlier && g_str_equal(earlier->mark, mark) ? earlier->pages : none;
-    g_autoptr(GPtrArray) after = index_pages_new();
-
-    for (guint i = 0; i < before->len; i++) {
-        const struct index_page *page = before->pdata[i];
-
-        if (page->number != number)
-            index_pages_add(after, page->number, page->text);
-    }
-    index_pages_add(after, number, change->bytes);
-
-    g_autoptr(GBytes) base = index_assemble(before);
-    g_autoptr(GBytes) written = index_assemble(after);
-    if (!index_apply_edit(call, (struct notes_edit){.base = base, .written = written},
-                          change->attributes, action, error))
-        return FALSE;
-
-    struct arrivals *arrivals = g_new(struct arrivals, 1);
-    g_strlcpy(arrivals->mark, mark, sizeof arrivals->mark);
-    arrivals->pages = g_steal_pointer(&after);
-    caller_view_set(call, CALLER_VIEW_ARRIVALS, "", ARRIVAL_DURATION, arrivals, arrivals_free);
-    return TRUE;
 }
 
 /*
@@ -183,13 +125,13 @@ static gboolean write_own(const struct tree_call *call, const char *path,
         return FALSE;
 
     /* An unpaged index that follows the removal of pages takes their place, notes and all. */
-    if (is_whole && !index_apply_other_drops(call, path, error))
+    if (is_whole && !index_apply_other_removals(call, path, error))
         return FALSE;
 
     gboolean blind = replaces_shown(&base, shown, written);
     struct notes_edit edit = {blind ? shown : base.bytes, base.bytes != NULL, written,
                               .page = index_page_number(path),
-                              .removes_others = index_has_other_drops(call, path)};
+                              .removes_others = index_has_other_removals(call, path)};
     return index_apply_edit(call, edit, change->attributes, VERSION_WRITE, error) &&
            last_read_note_write(call, path, &base, written, base.content, error) &&
            (!is_whole || note_moved_pages(call, pages, written, error)) &&
@@ -231,7 +173,8 @@ static gboolean append(const struct tree_call *call, const char *path, GBytes *t
 {
     gboolean is_to_page = index_page_number(path) > 1 && !index_is_being_removed(call, path);
 
-    return index_apply_drop(call, path, error) && last_read_note_append(call, path, text, error) &&
+    return index_apply_removal(call, path, error) &&
+           last_read_note_append(call, path, text, error) &&
            (is_to_page ? append_to_page(call, path, text, error)
                        : append_to_notes(call, text, error));
 }
@@ -258,8 +201,8 @@ static gboolean replace(const struct tree_call *call, const char *path,
 {
     char mark[INDEX_MARK_LENGTH + 1];
     guint number;
-    gboolean ok = is_foreign(call, change->bytes, mark, &number)
-                      ? take_foreign(call, mark, number, change, VERSION_WRITE, error)
+    gboolean ok = index_is_foreign(call, change->bytes, mark, &number)
+                      ? index_take_foreign(call, mark, number, change, VERSION_WRITE, error)
                       : write_own(call, path, change, error);
 
     caller_view_clear(call, CALLER_VIEW_OWN_WRITE, path);
@@ -274,7 +217,7 @@ gboolean index_write(const struct tree_call *call, const char *path,
         !(change->append ? append(call, path, change->bytes, error)
                          : replace(call, path, change, error)))
         return FALSE;
-    index_cancel_drop(call, path);
+    index_cancel_removal(call, path);
     return TRUE;
 }
 
@@ -293,77 +236,4 @@ gboolean index_set_attributes(const struct tree_call *call, struct tree_attribut
         memory->mtime = attributes.mtime;
     return db_memory_save(call_db(call), call->folder->id, memory, error) &&
            index_outdate(call, error) && index_lay_out_edit(call, 1, NULL, error);
-}
-
-/* A folder that is rebuilt from its own pages goes on under their `mark`, which may be "". */
-static gboolean note_adoption(const struct tree_call *call, const char *mark, GError **error)
-{
-    g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, error);
-
-    if (memory && !memory->notes && !memory_state_of(call->folder)->is_adopting) {
-        struct memory_state *state = memory_state_edit(call->folder);
-
-        state->is_adopting = TRUE;
-        g_strlcpy(state->adopted_mark, mark, sizeof state->adopted_mark);
-    }
-    return memory != NULL;
-}
-
-gboolean index_take_hidden(const struct tree_call *call, const struct tree_change *change,
-                           GError **error)
-{
-    g_autoptr(DbEntry) entry = files_prepare(call, HIDDEN_NAME, error);
-    g_auto(IndexState) state = {0};
-
-    if (!entry || !index_state_load(call, &state, error))
-        return FALSE;
-    entry->role = ROLE_PAGE;
-    return files_commit(call, entry, change, VERSION_ADOPT, error) &&
-           index_save_notes(call, &state, notes_merge(state.notes, NULL, change->bytes, call->now),
-                            FILES_KEEP, VERSION_ADOPT, error);
-}
-
-gboolean index_import(const struct tree_call *call, const struct tree_import *change,
-                      GError **error)
-{
-    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
-    struct tree_change write = {change->content, FALSE, {change->mode, change->mtime}};
-    struct notes_edit edit = {change->base ? change->base : nothing, change->base != NULL,
-                              change->content, .page = index_page_number(change->path)};
-    char mark[INDEX_MARK_LENGTH + 1];
-    guint number;
-
-    if (g_str_equal(change->path, HIDDEN_NAME))
-        return change->mode ? index_take_hidden(call, &write, error) : index_outdate(call, error);
-    if (!change->mode)
-        return index_delete(call, change->path, edit.base, error);
-    if (!index_remove_placeholder(call, change->path, error))
-        return FALSE;
-    if (is_foreign(call, change->content, mark, &number))
-        return note_adoption(call, mark, error) &&
-               take_foreign(call, mark, number, &write, VERSION_ADOPT, error);
-    return note_adoption(call, "", error) &&
-           index_apply_edit(call, edit, write.attributes, VERSION_ADOPT, error);
-}
-
-gboolean index_set_mark(const struct tree_call *call, const char *mark, GError **error)
-{
-    g_autoptr(DbMemory) memory = db_memory_get(call_db(call), call->folder->id, error);
-
-    if (!memory)
-        return FALSE;
-    text_replace(&memory->mark, g_strdup(mark));
-    return db_memory_save(call_db(call), call->folder->id, memory, error) &&
-           index_outdate(call, error);
-}
-
-/* The index was taken in before the topics, which rank its lines. */
-gboolean index_finish_import(const struct tree_call *call, GError **error)
-{
-    const char *mark = memory_state_of(call->folder)->adopted_mark;
-
-    if (!memory_state_of(call->folder)->is_adopting)
-        return TRUE;
-    memory_state_edit(call->folder)->is_adopting = FALSE;
-    return (!*mark || index_set_mark(call, mark, error)) && index_lay_out_afresh(call, error);
 }

@@ -152,7 +152,7 @@ static void warn_of_predecessor(const struct tree_call *call, const struct db_ch
     }
 }
 
-static gboolean greet(const struct tree_call *call, gint64 checkout, GError **error)
+static gboolean take_into_use(const struct tree_call *call, gint64 checkout, GError **error)
 {
     g_autoptr(GPtrArray) checkouts = db_checkout_list(call_db(call), error);
     const struct db_checkout *owner = NULL;
@@ -189,7 +189,7 @@ void moved_repo_on_first_use(const struct tree_call *call)
         last == caller->checkout_id || !serves(call->folder, caller->checkout->main_root))
         return;
     if (!db_begin(call_db(call), DB_DURABLE, &error) ||
-        !db_end(call_db(call), greet(&own, caller->checkout_id, &error), &error))
+        !db_end(call_db(call), take_into_use(&own, caller->checkout_id, &error), &error))
         g_warning("cannot tell whose memory %s is: %s", call->folder->path, error->message);
 }
 

@@ -8,10 +8,13 @@
 #include "fs/memory/moved_repo.h"
 #include "fs/memory/topics.h"
 
+/* The number of the last page before a process began to remove topics. */
+static const struct caller_view_kind last_page = {CALLER_VIEW_PER_PROCESS};
+
 /* Removing topics shortens the index, and `rm *.md` must still find the pages that it was given. */
 static gboolean has_just_vanished(const struct tree_call *call, guint number)
 {
-    return number <= GPOINTER_TO_UINT(caller_view_get(call, CALLER_VIEW_LAST_PAGE, ""));
+    return number <= GPOINTER_TO_UINT(caller_view_get(call, &last_page, ""));
 }
 
 static gboolean is_generated(const struct tree_call *call, const char *path)
@@ -26,7 +29,7 @@ static gboolean is_generated(const struct tree_call *call, const char *path)
         return number == 1;
     if (files_find(call, path, &entry, NULL) && entry)
         return entry->role == ROLE_PAGE;
-    return index_view_has(call, path) || has_just_vanished(call, number) ||
+    return index_has_laid_out(call, path) || has_just_vanished(call, number) ||
            index_is_being_removed(call, path) || caller_view_get(call, CALLER_VIEW_OWN_WRITE, path);
 }
 
@@ -161,16 +164,15 @@ static gboolean note_last_page(const struct tree_call *call, GError **error)
 {
     g_autoptr(GPtrArray) pages =
         db_entry_newest_first(call_db(call), call->folder->id, ROLE_PAGE, error);
-    GPtrArray *view = memory_state_of(call->folder)->view;
-    guint last = GPOINTER_TO_UINT(caller_view_get(call, CALLER_VIEW_LAST_PAGE, ""));
+    GPtrArray *laid_out = memory_state_of(call->folder)->laid_out;
+    guint last = GPOINTER_TO_UINT(caller_view_get(call, &last_page, ""));
 
     for (guint i = 0; pages && i < pages->len; i++)
         last = MAX(last, index_page_number(((struct db_entry *)pages->pdata[i])->path));
-    if (view && view->len > 0)
-        last = MAX(last, ((struct index_page *)view->pdata[view->len - 1])->number);
+    if (laid_out && laid_out->len > 0)
+        last = MAX(last, ((struct index_page *)laid_out->pdata[laid_out->len - 1])->number);
     if (last)
-        caller_view_set(call, CALLER_VIEW_LAST_PAGE, "", CALLER_VIEW_MOMENT, GUINT_TO_POINTER(last),
-                        NULL);
+        caller_view_set(call, &last_page, "", CALLER_VIEW_MOMENT, GUINT_TO_POINTER(last), NULL);
     return pages != NULL;
 }
 
@@ -241,7 +243,7 @@ static gboolean settle(const struct tree_call *call, gboolean final, GError **er
 
 static const struct rules rules = {
     .attach = index_attach,
-    .detach = index_detach,
+    .detach = memory_state_detach,
     .settle = settle,
     .may_add = may_add,
     .enter = moved_repo_on_first_use,

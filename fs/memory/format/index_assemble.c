@@ -30,7 +30,7 @@ static void stream_finish(struct stream *stream)
     g_array_unref(stream->notes);
 }
 
-static void stream_add(struct stream *stream, const struct index_sifted *page, guint origin)
+static void stream_add(struct stream *stream, const struct index_parsed *page, guint origin)
 {
     g_array_append_vals(stream->notes, page->notes->data, page->notes->len);
     for (guint i = 0; i < page->notes->len; i++)
@@ -81,7 +81,7 @@ static GArray *parse_runs(struct line text)
 
 static void interleave(struct index_gathered *gathered)
 {
-    const struct index_sifted *first = gathered->pages->pdata[0];
+    const struct index_parsed *first = gathered->pages->pdata[0];
     g_autoptr(GArray) runs = parse_runs(first->page.runs);
     struct stream streams[2];
 
@@ -106,17 +106,17 @@ static void interleave(struct index_gathered *gathered)
 
 static int compare_numbers(gconstpointer first, gconstpointer second)
 {
-    guint a = (*(struct index_sifted *const *)first)->page.page;
-    guint b = (*(struct index_sifted *const *)second)->page.page;
+    guint a = (*(struct index_parsed *const *)first)->page.page;
+    guint b = (*(struct index_parsed *const *)second)->page.page;
 
     return (a > b) - (a < b);
 }
 
 /* Whether the page is here already: a copy under another name holds no further notes. */
-static gboolean is_copy(const struct index_sifted *page, GPtrArray *pages)
+static gboolean is_copy(const struct index_parsed *page, GPtrArray *pages)
 {
     for (guint i = 0; i < pages->len; i++) {
-        const struct index_sifted *other = pages->pdata[i];
+        const struct index_parsed *other = pages->pdata[i];
 
         if (other->page.page == page->page.page && g_bytes_equal(other->text, page->text))
             return TRUE;
@@ -128,18 +128,18 @@ struct index_gathered *index_gather(GPtrArray *pages)
 {
     struct index_gathered *gathered = g_new0(struct index_gathered, 1);
 
-    gathered->pages = g_ptr_array_new_with_free_func((GDestroyNotify)index_sifted_free);
+    gathered->pages = g_ptr_array_new_with_free_func((GDestroyNotify)index_parsed_free);
     gathered->notes = index_lines_new();
     gathered->origins = g_array_new(FALSE, FALSE, sizeof(guint));
 
     for (guint i = 0; pages && i < pages->len; i++) {
         const struct index_page *page = pages->pdata[i];
-        g_autoptr(IndexSifted) sifted = index_sift(page->text, NULL);
+        g_autoptr(IndexSifted) parsed = index_sift(page->text, NULL);
 
-        if (sifted->page.page == 0)
-            sifted->page.page = page->number;
-        if (!is_copy(sifted, gathered->pages))
-            g_ptr_array_add(gathered->pages, g_steal_pointer(&sifted));
+        if (parsed->page.page == 0)
+            parsed->page.page = page->number;
+        if (!is_copy(parsed, gathered->pages))
+            g_ptr_array_add(gathered->pages, g_steal_pointer(&parsed));
     }
     g_ptr_array_sort(gathered->pages, compare_numbers);
     if (gathered->pages->len > 0)
@@ -167,7 +167,7 @@ GBytes *index_assemble_exactly(GPtrArray *pages)
     g_autoptr(IndexGathered) gathered = index_gather(pages);
     g_autoptr(GHashTable) known = index_lines_table_new();
     g_autoptr(GArray) notes = index_lines_new();
-    const struct index_sifted *first = gathered->pages->len > 0 ? gathered->pages->pdata[0] : NULL;
+    const struct index_parsed *first = gathered->pages->len > 0 ? gathered->pages->pdata[0] : NULL;
 
     if (gathered->adds_up)
         return index_lines_join(gathered->notes);
@@ -215,11 +215,11 @@ GPtrArray *index_split(GBytes *text)
 
 gboolean index_identify(GBytes *text, char mark[INDEX_MARK_LENGTH + 1], guint *number)
 {
-    g_autoptr(IndexSifted) sifted = index_sift(text, NULL);
+    g_autoptr(IndexSifted) parsed = index_sift(text, NULL);
 
-    if (sifted->page.page == 0)
+    if (parsed->page.page == 0)
         return FALSE;
-    memcpy(mark, sifted->page.mark, sizeof sifted->page.mark);
-    *number = sifted->page.page;
+    memcpy(mark, parsed->page.mark, sizeof parsed->page.mark);
+    *number = parsed->page.page;
     return TRUE;
 }

@@ -2,20 +2,21 @@
  * Parts the notes of an index or page from its generated lines.
  *
  * Markers, intact blocks and the fixed wording in its usual place are known from the text alone.
- * Whatever else a writer carried along is known only by comparing, which is what a sieve is for.
+ * Whatever else a writer carried along is known only by comparing, which is what the known lines
+ * are for.
  */
 #pragma once
 
 #include "fs/memory/format/markers.h"
 
 /* Lines known to be generated, in tables from index_lines_table_new(). */
-struct index_sieve {
+struct index_known_lines {
     GHashTable *anywhere;
     GHashTable *in_broken_block;
     gboolean knows_headings; /* on a page, a continued heading that is unknown is a note */
 };
 
-struct index_sifted {
+struct index_parsed {
     GBytes *text;             /* what the lines point into */
     GArray *notes;            /* struct line */
     GArray *generated;        /* struct line */
@@ -23,16 +24,16 @@ struct index_sifted {
     struct index_marker page; /* the first marker that names a page, or zeroes */
 };
 
-/* Converts UTF-16, and keeps all other bytes as they are. `sieve` may be NULL. */
-struct index_sifted *index_sift(GBytes *text, const struct index_sieve *sieve);
-void index_sifted_free(struct index_sifted *sifted);
+/* Converts UTF-16, and keeps all other bytes as they are. `known` may be NULL. */
+struct index_parsed *index_sift(GBytes *text, const struct index_known_lines *known);
+void index_parsed_free(struct index_parsed *parsed);
 
-typedef struct index_sifted IndexSifted;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(IndexSifted, index_sifted_free)
+typedef struct index_parsed IndexSifted;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IndexSifted, index_parsed_free)
 
-/* An index with its pages, sifted and put back in order. */
+/* An index with its pages, parsed and put back in order. */
 struct index_gathered {
-    GPtrArray *pages; /* struct index_sifted, by number; page.page is set even without a marker */
+    GPtrArray *pages; /* struct index_parsed, by number; page.page is set even without a marker */
     GArray *notes;    /* struct line, of all pages */
     GArray *origins;  /* guint for each note: which element of `pages` it is from */
     gboolean adds_up; /* the index's runs count just the notes that there are */
@@ -41,7 +42,7 @@ struct index_gathered {
 /* The number of the page that the note `at` is from. */
 static inline guint index_gathered_page(const struct index_gathered *gathered, guint at)
 {
-    const struct index_sifted *page =
+    const struct index_parsed *page =
         gathered->pages->pdata[g_array_index(gathered->origins, guint, at)];
 
     return page->page.page;

@@ -102,7 +102,7 @@ static void place_generated(GArray *entries, const struct index_gathered *before
     g_autoptr(GHashTable) pages = index_lines_table_new();
 
     for (guint i = 0; i < before->pages->len; i++) {
-        const struct index_sifted *page = before->pages->pdata[i];
+        const struct index_parsed *page = before->pages->pdata[i];
 
         for (guint at = 0; at < page->generated->len; at++)
             g_hash_table_insert(pages, lines_at(page->generated, at),

@@ -10,33 +10,34 @@ struct share {
     guint found, all;
 };
 
-static void learn(struct index_sieve *sieve, GArray *generated, gboolean seen, gboolean worded)
+static void learn(struct index_known_lines *known, GArray *generated, gboolean seen,
+                  gboolean worded)
 {
     for (guint i = 0; i < generated->len; i++) {
         struct line *line = lines_at(generated, i);
 
-        g_hash_table_add(sieve->in_broken_block, line);
+        g_hash_table_add(known->in_broken_block, line);
         if (seen || (worded && markers_wording(*line) != INDEX_WORDING_NONE))
-            g_hash_table_add(sieve->anywhere, line);
+            g_hash_table_add(known->anywhere, line);
     }
 }
 
 /* A note that happens to read like a generated line must not look deleted. */
-static void spare_notes(struct index_sieve *sieve, GArray *notes, gboolean only_worded)
+static void spare_notes(struct index_known_lines *known, GArray *notes, gboolean only_worded)
 {
     for (guint i = 0; i < notes->len; i++) {
         struct line *line = lines_at(notes, i);
         gboolean worded = markers_wording(*line) != INDEX_WORDING_NONE;
 
         if (worded || !only_worded)
-            g_hash_table_remove(sieve->anywhere, line);
+            g_hash_table_remove(known->anywhere, line);
         if (!worded && !only_worded)
-            g_hash_table_remove(sieve->in_broken_block, line);
+            g_hash_table_remove(known->in_broken_block, line);
     }
 }
 
 /* If not, a heading that the page only repeats has been changed, as by a sed over all the pages. */
-static gboolean keeps_repeats(const struct index_sifted *base, GBytes *written)
+static gboolean keeps_repeats(const struct index_parsed *base, GBytes *written)
 {
     g_autoptr(GArray) lines = lines_split(written);
     g_autoptr(GHashTable) bag = index_lines_table_new();
@@ -50,27 +51,27 @@ static gboolean keeps_repeats(const struct index_sifted *base, GBytes *written)
     return TRUE;
 }
 
-/* The base can be an earlier write with a broken block of its own, so it is sifted first. */
-static void sift_both(struct notes_diff *change, const struct notes_edit *edit,
-                      const struct index_gathered *served)
+/* The base can be an earlier write with a broken block of its own, so it is parsed first. */
+static void parse_both(struct notes_diff *change, const struct notes_edit *edit,
+                       const struct index_gathered *served)
 {
     g_autoptr(GHashTable) anywhere = index_lines_table_new();
     g_autoptr(GHashTable) in_broken_block = index_lines_table_new();
-    struct index_sieve sieve = {.anywhere = anywhere, .in_broken_block = in_broken_block};
+    struct index_known_lines known = {.anywhere = anywhere, .in_broken_block = in_broken_block};
 
     for (guint i = 0; i < served->pages->len; i++) {
-        const struct index_sifted *page = served->pages->pdata[i];
+        const struct index_parsed *page = served->pages->pdata[i];
 
-        learn(&sieve, page->generated, FALSE, edit->page > 0);
+        learn(&known, page->generated, FALSE, edit->page > 0);
     }
-    spare_notes(&sieve, change->lines, TRUE);
-    change->sifted_base = index_sift(edit->base, &sieve);
+    spare_notes(&known, change->lines, TRUE);
+    change->parsed_base = index_sift(edit->base, &known);
 
-    learn(&sieve, change->sifted_base->generated, edit->base_was_seen, FALSE);
-    spare_notes(&sieve, change->sifted_base->notes, FALSE);
-    sieve.knows_headings = edit->base_was_seen && change->sifted_base->page.page > 1 &&
-                           keeps_repeats(change->sifted_base, edit->written);
-    change->written = index_sift(edit->written, &sieve);
+    learn(&known, change->parsed_base->generated, edit->base_was_seen, FALSE);
+    spare_notes(&known, change->parsed_base->notes, FALSE);
+    known.knows_headings = edit->base_was_seen && change->parsed_base->page.page > 1 &&
+                           keeps_repeats(change->parsed_base, edit->written);
+    change->written = index_sift(edit->written, &known);
 }
 
 static gboolean have_same_lines(GArray *first, GArray *second)
@@ -89,7 +90,7 @@ static GArray *place_base(const struct notes_diff *change, guint number,
                           const struct index_gathered *served, GArray *served_places)
 {
     for (guint origin = 0; origin < served->pages->len; origin++) {
-        const struct index_sifted *page = served->pages->pdata[origin];
+        const struct index_parsed *page = served->pages->pdata[origin];
         GArray *places;
 
         if (page->page.page != number || !have_same_lines(page->notes, change->base))
@@ -115,7 +116,7 @@ static GHashTable *find_brought(const struct notes_diff *change)
     return brought;
 }
 
-static struct share measure_brought(const struct index_sifted *page, GHashTable *brought)
+static struct share measure_brought(const struct index_parsed *page, GHashTable *brought)
 {
     struct share share = {0};
 
@@ -144,7 +145,7 @@ static gboolean *find_covered(const struct notes_diff *change, guint number,
     struct share total = {0};
 
     for (guint i = 0; i < served->pages->len; i++) {
-        const struct index_sifted *page = served->pages->pdata[i];
+        const struct index_parsed *page = served->pages->pdata[i];
 
         if (page->page.page == number)
             continue;
@@ -238,8 +239,8 @@ struct notes_diff *notes_diff_new(const struct notes *notes, const struct notes_
     g_autofree gboolean *rewritten = NULL;
 
     change->lines = lines_split(notes->text);
-    sift_both(change, edit, served);
-    change->base = g_array_ref(change->sifted_base->notes);
+    parse_both(change, edit, served);
+    change->base = g_array_ref(change->parsed_base->notes);
 
     served_places = index_lines_align(served->notes, change->lines);
     change->places = place_base(change, edit->page, served, served_places);
@@ -251,8 +252,8 @@ struct notes_diff *notes_diff_new(const struct notes *notes, const struct notes_
 
 void notes_diff_free(struct notes_diff *change)
 {
-    index_sifted_free(change->sifted_base);
-    index_sifted_free(change->written);
+    index_parsed_free(change->parsed_base);
+    index_parsed_free(change->written);
     g_free(change->at_risk);
     g_free(change->pages);
     g_array_unref(change->places);

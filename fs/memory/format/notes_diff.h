@@ -12,12 +12,12 @@ struct notes_diff {
     GArray *base;   /* struct line: the notes that the write replaces */
     GArray *places; /* guint for each line of `base`: where it is in `lines`, or NO_LINE */
     guint end;      /* the first of `lines` that is on a later page, or their number */
-    struct index_sifted *written;
+    struct index_parsed *written;
     guint *pages;      /* for each of `lines`: the page that it is served on, or 0 */
     gboolean *at_risk; /* for each of `lines`: the writer may delete it next, from another page */
 
     /* What `base` points into, besides the notes. */
-    struct index_sifted *sifted_base;
+    struct index_parsed *parsed_base;
 };
 
 /* The result points into `notes`. */

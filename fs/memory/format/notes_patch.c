@@ -220,7 +220,7 @@ static void insert_hunk(struct patcher *patcher, const struct diff_hunk *hunk)
         insert_in_place(patcher, removed, added);
         return;
     }
-    /* Lines on the two sides of generated text are neighbours only once that is sifted out. */
+    /* Lines on the two sides of generated text are neighbours only once that is taken out. */
     while (cut < added.end && !follows_generated(patcher, cut))
         cut++;
     insert(patcher, removed, (struct range){added.start, cut});
