@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "fs/control/actions.h"
 #include "fs/control/claude_hooks.h"
+#include "fs/control/request.h"
 
 struct request {
     struct action_call call; /* first, so that a call leads to its request */

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "fs/control/actions.h"
+#include "fs/control/request.h"
 
 /* A place, or NULL, for a request. */
 json_t *control_import_assign_from_place(const struct checkout *checkout);

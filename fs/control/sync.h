@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "fs/control/actions.h"
+#include "fs/control/request.h"
 
 gboolean control_sync_prepare(struct action_call *call, GError **error);
 gboolean control_sync_run(struct action_call *call, GError **error);

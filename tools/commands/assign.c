@@ -3,9 +3,9 @@
 
 #include "fs/config/datadir.h"
 #include "store/base/path.h"
+#include "tools/cli/file_batch.h"
 #include "tools/cli/path_arg.h"
 #include "tools/cli/project_arg.h"
-#include "tools/commands/file_batch.h"
 
 /* A name that is not in the working directory is looked for among the handoffs. */
 static char *resolve(const struct invocation *invocation, const struct settings *settings,

@@ -1,9 +1,9 @@
 /* batonfs forget: removes the past of a file or a folder, or checkpoints, for good. */
 #include "store/base/path.h"
+#include "tools/cli/file_batch.h"
 #include "tools/cli/path_arg.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/wording.h"
-#include "tools/commands/file_batch.h"
 
 static json_t *ask(const struct invocation *invocation, gboolean all, gboolean dry_run,
                    GError **error)

@@ -9,10 +9,10 @@
 #include "store/base/path.h"
 #include "store/os/mountinfo.h"
 #include "store/plain/file.h"
+#include "tools/cli/file_batch.h"
 #include "tools/cli/path_arg.h"
 #include "tools/cli/project_arg.h"
 #include "tools/cli/whole_file.h"
-#include "tools/commands/file_batch.h"
 
 struct importer {
     struct filer filer;

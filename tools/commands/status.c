@@ -1,9 +1,9 @@
 /* batonfs status: what is mounted, what is pending, and what needs the user. */
 #include "tools/cli/command.h"
 #include "tools/cli/status_shared.h"
+#include "tools/cli/status_table.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/wording.h"
-#include "tools/commands/status_table.h"
 #include "tools/commands/sync_state.h"
 #include "tools/setup/login.h"
 

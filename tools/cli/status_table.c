@@ -1,11 +1,11 @@
-#include "tools/commands/status_table.h"
+#include "tools/cli/status_table.h"
 
 #include "store/base/path.h"
 #include "store/git/checkout.h"
 #include "store/text/utf8.h"
+#include "tools/cli/running_agents.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/wording.h"
-#include "tools/commands/running_agents.h"
 
 #define PROJECT_COLUMN 16
 #define INDENT "  "

@@ -1,4 +1,4 @@
-#include "fs/control/actions.h"
+#include "fs/control/request.h"
 
 #include "fs/control/forget.h"
 #include "fs/control/hook.h"

@@ -1,4 +1,4 @@
-#include "tools/commands/file_batch.h"
+#include "tools/cli/file_batch.h"
 
 #include <unistd.h>
 

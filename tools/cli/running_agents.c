@@ -1,4 +1,4 @@
-#include "tools/commands/running_agents.h"
+#include "tools/cli/running_agents.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
