@@ -9,8 +9,12 @@
 
 #define MAX_ASKS 5
 #define POLL_MICROSECONDS 10000
-#define LOCK_PATIENCE (60 * G_TIME_SPAN_SECOND)
-#define EXIT_PATIENCE (3 * G_TIME_SPAN_SECOND)
+
+/* Another subcommand that has the store's lock may be adopting or syncing a large folder. */
+#define LOCK_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
+
+/* A server that has answered `unmount` has only its store left to close. */
+#define EXIT_PATIENCE_US (3 * G_TIME_SPAN_SECOND)
 
 json_t *client_new_request(const char *command)
 {
@@ -44,7 +48,7 @@ static json_t *ask_server(const struct paths *paths, json_t *request, enum clien
 json_t *client_or_lock(const struct paths *paths, json_t *request, enum client_repeat repeat,
                        int *lock, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + LOCK_PATIENCE;
+    gint64 deadline = g_get_monotonic_time() + LOCK_PATIENCE_US;
 
     /* Whoever has the lock and does not listen is about to, or is a subcommand that will end. */
     for (*lock = -1;; g_usleep(POLL_MICROSECONDS)) {
@@ -70,7 +74,14 @@ static json_t *ask_alone(struct paths *paths, enum engine_mode mode, json_t *req
 {
     g_autoptr(Settings) settings = settings_load(paths, error);
 
-    return settings ? request_run_alone(settings, mode, request, error) : NULL;
+    return settings ? dispatch_run_alone(settings, mode, request, error) : NULL;
+}
+
+static json_t *read_alone(const struct paths *paths, json_t *request, GError **error)
+{
+    g_autoptr(Db) db = db_open(paths->store, DB_READ, error);
+
+    return db ? dispatch_read_store(db, request, error) : NULL;
 }
 
 json_t *client_scratch(struct paths *paths, json_t *request, GError **error)
@@ -88,6 +99,27 @@ json_t *client_question(struct paths *paths, json_t *request, GError **error)
     if (cause)
         g_propagate_error(error, g_steal_pointer(&cause));
     return reply;
+}
+
+json_t *client_read(const struct paths *paths, json_t *request, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    json_t *reply = ask_server(paths, request, ASK_AGAIN, &cause);
+
+    if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    else if (!reply)
+        return read_alone(paths, request, error);
+    return reply;
+}
+
+gint64 client_find_session(struct paths *paths, const char *name, GError **error)
+{
+    g_autoptr(json_t) request = client_new_request("session");
+
+    json_object_set_new(request, "session", wire_from_string(name));
+    g_autoptr(json_t) reply = client_question(paths, request, error);
+    return wire_get_number(reply, "session");
 }
 
 /* The next `batonfs mount` clears them, so this may be the user's only chance to see one. */
@@ -121,7 +153,7 @@ json_t *client_change(struct paths *paths, json_t *request, enum client_repeat r
 
 void client_await_exit(const struct paths *paths)
 {
-    gint64 deadline = g_get_monotonic_time() + EXIT_PATIENCE;
+    gint64 deadline = g_get_monotonic_time() + EXIT_PATIENCE_US;
     int lock;
 
     while ((lock = datadir_lock(paths, NULL)) < 0 && g_get_monotonic_time() < deadline)

@@ -13,6 +13,12 @@ json_t *client_new_request(const char *command);
 /* For a request that changes nothing. Without a server it works as client_scratch() does. */
 json_t *client_question(struct paths *paths, json_t *request, GError **error);
 
+/* For a request that needs only the store. Without a server it reads that; ENOENT if none. */
+json_t *client_read(const struct paths *paths, json_t *request, GError **error);
+
+/* The ID of the session that a user has named, or 0 after a failure. */
+gint64 client_find_session(struct paths *paths, const char *name, GError **error);
+
 /* Answers from a copy of the store and the folders that are plain, and creates nothing. */
 json_t *client_scratch(struct paths *paths, json_t *request, GError **error);
 

@@ -1,5 +1,5 @@
-#include "fs/control/forget.h"
-
+/* Removes the past of a "path". With "dry_run", it only tells what would be forgotten. */
+#include "fs/control/request.h"
 #include <sys/stat.h>
 
 #include "fs/history/forget.h"
@@ -23,9 +23,9 @@ static gboolean check_size(const struct engine *engine, GError **error)
                    "first");
 }
 
-static gboolean is_dry_run(const struct action_call *call)
+static gboolean is_dry_run(const struct request *request)
 {
-    return wire_get_flag(call->body, "dry_run");
+    return wire_get_flag(request->body, "dry_run");
 }
 
 static gboolean check_count(const struct engine *engine, gint64 folder, const char *inside,
@@ -40,34 +40,34 @@ static gboolean check_count(const struct engine *engine, gint64 folder, const ch
 }
 
 /* The request's path. The client's folder for a project stands for the memory folder in it. */
-static char *find_path(const struct action_call *call)
+static char *find_path(const struct request *request)
 {
-    g_autofree char *path = wire_get_string(call->body, "path");
-    g_autofree char *projects = path_join(call->engine->context.paths->client_dir, "projects");
+    g_autofree char *path = wire_get_string(request->body, "path");
+    g_autofree char *projects = path_join(request->engine->context.paths->client_dir, "projects");
     const char *project = path ? path_below(path, projects) : NULL;
 
     return project && path_depth(project) == 1 ? path_join(path, "memory")
                                                : g_strdup(path ? path : "");
 }
 
-gboolean control_forget_prepare(struct action_call *call, GError **error)
+static gboolean prepare(struct request *request, GError **error)
 {
-    g_autofree char *path = find_path(call);
-    struct served_folder *folder = engine_find_folder(call->engine, path, NULL, NULL);
+    g_autofree char *path = find_path(request);
+    struct served_folder *folder = engine_find_folder(request->engine, path, NULL, NULL);
 
-    if (!check_size(call->engine, error))
+    if (!check_size(request->engine, error))
         return FALSE;
     if (folder)
-        action_hold(call, folder);
+        request_open(request, folder);
     /* A round holds contents that it has yet to record. */
-    if (!is_dry_run(call))
-        sync_interrupt(call->engine->sync);
+    if (!is_dry_run(request))
+        sync_interrupt(request->engine->sync);
     return TRUE;
 }
 
 static void on_copied(const GError *cause, gpointer data)
 {
-    struct action_call *call = data;
+    struct request *request = data;
     g_autoptr(GError) error = NULL;
 
     if (cause)
@@ -75,34 +75,34 @@ static void on_copied(const GError *cause, gpointer data)
                   "the plain copy is not complete, so the store still has the last version: %s; "
                   "run this again once that is over",
                   cause->message);
-    sync_interrupt(call->engine->sync); /* one may have begun meanwhile */
-    action_resume(call, error);
+    sync_interrupt(request->engine->sync); /* one may have begun meanwhile */
+    request_resume(request, error);
 }
 
-static gboolean forget_in(const struct action_call *call, struct tree_folder *folder,
+static gboolean forget_in(const struct request *request, struct tree_folder *folder,
                           const char *inside, enum tree_forget_flags flags,
                           struct tree_forgetting *result, GError **error)
 {
-    if (wire_get_flag(call->body, "all"))
+    if (wire_get_flag(request->body, "all"))
         flags |= FORGET_FILES;
-    if (is_dry_run(call))
+    if (is_dry_run(request))
         flags |= FORGET_DRY_RUN;
-    return check_count(call->engine, tree_folder_id(folder), inside, error) &&
-           tree_forget(&(struct tree_call){folder, call->caller, time_now()}, inside, flags, result,
-                       error);
+    return check_count(request->engine, tree_folder_id(folder), inside, error) &&
+           tree_forget(&(struct tree_call){folder, request->caller, time_now()}, inside, flags,
+                       result, error);
 }
 
 /* Whatever the store has of a folder that is gone is its past, so the files go too. */
-static gboolean forget_unserved(const struct action_call *call, const struct db_folder *record,
+static gboolean forget_unserved(const struct request *request, const struct db_folder *record,
                                 const char *inside, struct tree_forgetting *result, GError **error)
 {
     struct tree_folder *folder =
-        tree_attach(call->engine->context.tree, record->path, record->kind, error);
+        tree_attach(request->engine->context.tree, record->path, record->kind, error);
 
     if (!folder)
         return FALSE;
 
-    gboolean ok = forget_in(call, folder, inside, FORGET_FILES | FORGET_NO_COPY, result, error);
+    gboolean ok = forget_in(request, folder, inside, FORGET_FILES | FORGET_NO_COPY, result, error);
     tree_detach(folder);
     return ok;
 }
@@ -128,53 +128,54 @@ static char *last_path(const struct db_folder *record)
 }
 
 /* In every folder that once held the path. Sets `*top` to one of those, if there is any. */
-static gboolean forget_in_former(const struct action_call *call, const char *path, char **top,
+static gboolean forget_in_former(const struct request *request, const char *path, char **top,
                                  struct tree_forgetting *result, GError **error)
 {
-    g_autoptr(GPtrArray) records = db_folder_list(call->engine->context.db, error);
+    g_autoptr(GPtrArray) records = db_folder_list(request->engine->context.db, error);
 
     for (guint i = 0; records && i < records->len; i++) {
         const struct db_folder *record = records->pdata[i];
         g_autofree char *was = last_path(record);
         const char *inside = path_below(path, was);
 
-        if (!inside || is_open(call->engine, record))
+        if (!inside || is_open(request->engine, record))
             continue;
-        if (!action_check_writable(call, was, error) ||
-            !forget_unserved(call, record, inside, result, error))
+        if (!request_check_writable(request, was, error) ||
+            !forget_unserved(request, record, inside, result, error))
             return FALSE;
         text_replace(top, g_steal_pointer(&was));
     }
     return records != NULL;
 }
 
-static void describe(struct action_call *call, const char *top, gboolean served,
+static void describe(struct request *request, const char *top, gboolean served,
                      const struct tree_forgetting *result)
 {
     g_autofree char *path = *result->path ? path_join(top, result->path) : g_strdup(top);
-    const struct checkout *checkout = call->caller->checkout;
+    const struct checkout *checkout = request->caller->checkout;
 
+    json_object_update_new(request->reply, wire_new_with_path(path));
     json_object_update_new(
-        call->reply,
-        json_pack("{s:o, s:b, s:b, s:b, s:b, s:o, s:I, s:I, s:I, s:I, s:I}", "path",
-                  wire_from_string(path), "found", result->found, "served", served, "is_folder",
-                  result->is_folder, "is_checkpoint", result->is_checkpoint, "checkout",
-                  wire_from_string(checkout ? checkout->root : NULL), "files",
-                  (json_int_t)result->files, "versions", (json_int_t)result->versions,
-                  "checkpoints", (json_int_t)result->checkpoints, "synced",
-                  (json_int_t)result->shared, "synced_time", (json_int_t)result->shared_time));
+        request->reply,
+        json_pack("{s:I, s:I, s:I, s:I, s:o, s:b, s:b, s:b, s:b, s:o}", "versions",
+                  (json_int_t)result->versions, "files", (json_int_t)result->files, "checkpoints",
+                  (json_int_t)result->checkpoints, "synced", (json_int_t)result->shared,
+                  "last_synced", wire_from_time(result->shared_time), "_found", result->found,
+                  "_served", served, "_is_folder", result->is_folder, "_is_checkpoint",
+                  result->is_checkpoint, "_checkout",
+                  wire_from_string(checkout ? checkout->root : NULL)));
 }
 
-static gboolean forget(struct action_call *call, struct served_folder *folder,
+static gboolean forget(struct request *request, struct served_folder *folder,
                        struct tree_forgetting *result, GError **error)
 {
-    g_autofree char *path = find_path(call);
+    g_autofree char *path = find_path(request);
     const char *inside = folder ? path_below(path, folder->path) : NULL;
     g_autofree char *top = NULL;
 
-    if ((folder && !action_check_open(folder, error)) ||
-        !forget_in_former(call, path, &top, result, error) ||
-        (inside && !forget_in(call, folder->tree, inside, 0, result, error)))
+    if ((folder && !request_check_open(folder, error)) ||
+        !forget_in_former(request, path, &top, result, error) ||
+        (inside && !forget_in(request, folder->tree, inside, 0, result, error)))
         return FALSE;
     if (!inside && !top)
         return failure(error, ENOENT,
@@ -182,28 +183,36 @@ static gboolean forget(struct action_call *call, struct served_folder *folder,
                        "project's files, run this in the project on the handoffs folder's "
                        ".baton/wip.patch",
                        path);
-    describe(call, inside ? folder->path : top, inside != NULL, result);
+    describe(request, inside ? folder->path : top, inside != NULL, result);
     return TRUE;
 }
 
-gboolean control_forget_run(struct action_call *call, GError **error)
+static gboolean run(struct request *request, GError **error)
 {
-    struct served_folder *folder = call->held->len ? call->held->pdata[0] : NULL;
+    struct served_folder *folder = request->opened->len ? request->opened->pdata[0] : NULL;
     struct tree_forgetting result = {0};
-    gboolean ok = (is_dry_run(call) || sync_check_idle(call->engine->sync, error)) &&
-                  forget(call, folder, &result, error);
+    gboolean ok = (is_dry_run(request) || sync_check_idle(request->engine->sync, error)) &&
+                  forget(request, folder, &result, error);
 
     g_free(result.path);
-    if (ok && folder && !is_dry_run(call)) {
-        action_wait(call);
-        mirror_flush(folder->mirror, MIRROR_COPIED, on_copied, call);
+    if (ok && folder && !is_dry_run(request)) {
+        request_wait(request);
+        mirror_flush(folder->mirror, MIRROR_COPIED, on_copied, request);
     }
     return ok;
 }
 
 /* Also if nothing was found, which finishes a forgetting that was cut short. */
-gboolean control_forget_conclude(struct action_call *call, GError **error)
+static gboolean conclude(struct request *request, GError **error)
 {
-    return is_dry_run(call) || (sync_delete_sync_repo(call->engine->sync, error) &&
-                                tree_scrub(call->engine->context.tree, error));
+    return is_dry_run(request) || (sync_delete_sync_repo(request->engine->sync, error) &&
+                                   tree_scrub(request->engine->context.tree, error));
 }
+
+const struct request_type forget_request = {
+    .command = "forget",
+    .effect = EFFECT_ON_OPENED,
+    .prepare = prepare,
+    .run = run,
+    .conclude = conclude,
+};

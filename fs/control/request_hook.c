@@ -1,9 +1,10 @@
-#include "fs/control/hook.h"
-
+/* An event of an agent's client. The reply has the "text" that the agent is to be given. */
+#include "fs/control/claude_hooks.h"
+#include "fs/control/request.h"
 #include "store/base/limits.h"
 
 struct hook_call {
-    struct action_call *call;
+    struct request *request;
     struct hook_event event;
 };
 
@@ -11,26 +12,40 @@ static void on_heard(const char *text, gpointer data)
 {
     g_autofree struct hook_call *hook = data;
 
-    json_object_set_new(hook->call->reply, "text", wire_from_text(text));
+    json_object_set_new(hook->request->reply, "text", wire_from_text(text));
     g_free(hook->event.session);
     g_free(hook->event.path);
     g_free(hook->event.text);
-    action_resume(hook->call, NULL);
+    request_resume(hook->request, NULL);
 }
 
-gboolean hook_run(struct action_call *call, G_GNUC_UNUSED GError **error)
+static gboolean run(struct request *request, G_GNUC_UNUSED GError **error)
 {
     struct hook_call *hook = g_new(struct hook_call, 1);
-    char *path = wire_get_string(call->body, "path");
+    char *path = wire_get_string(request->body, "path");
 
-    hook->call = call;
+    hook->request = request;
     hook->event = (struct hook_event){
-        .kind = (enum hook_kind)wire_get_number(call->body, "kind"),
-        .session = g_strdup(wire_get_text(call->body, "session")),
+        .kind = (enum hook_kind)wire_get_number(request->body, "kind"),
+        .session = g_strdup(wire_get_text(request->body, "session")),
         .path = path ? path : g_strdup(""),
-        .text = g_strdup(wire_get_text(call->body, "text")),
+        .text = g_strdup(wire_get_text(request->body, "text")),
     };
-    action_wait(call);
-    tree_hook(call->engine->context.tree, call->caller, &hook->event, time_now(), on_heard, hook);
+    request_wait(request);
+    tree_hook(request->engine->context.tree, request->caller, &hook->event, time_now(), on_heard,
+              hook);
     return TRUE;
 }
+
+/* Asking whether a file is claimed is a reading of claims.md. */
+static enum request_effect effect_of(const json_t *body)
+{
+    return wire_get_number(body, "kind") == HOOK_BEFORE_EDIT ? EFFECT_NONE : EFFECT_ON_SESSION;
+}
+
+const struct request_type hook_request = {
+    .command = HOOK_COMMAND,
+    .effect_of = effect_of,
+    .patience_ms = NO_PATIENCE,
+    .run = run,
+};

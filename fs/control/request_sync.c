@@ -1,5 +1,8 @@
-#include "fs/control/sync.h"
-
+/*
+ * Runs a round of sync. It may first set the remote's "url", turn sync "off", or "confirm" or
+ * "bring_back" what waits at or below a "path".
+ */
+#include "fs/control/request.h"
 #include "fs/control/sync_status.h"
 #include "store/base/limits.h"
 
@@ -14,46 +17,46 @@ static gboolean decides(const json_t *body)
 }
 
 /* With no server, the folders are opened for as long as this takes. */
-gboolean control_sync_prepare(struct action_call *call, G_GNUC_UNUSED GError **error)
+static gboolean prepare(struct request *request, G_GNUC_UNUSED GError **error)
 {
-    struct engine *engine = call->engine;
-    gboolean opens = engine->mode == ENGINE_OFFLINE && !wire_get_flag(call->body, "off");
+    struct engine *engine = request->engine;
+    gboolean opens = engine->mode == ENGINE_OFFLINE && !wire_get_flag(request->body, "off");
 
     for (guint i = 0; opens && i < engine->folders->len; i++) {
         struct served_folder *folder = engine->folders->pdata[i];
 
         if (folder->found && !folder->refusal && !folder->paused)
-            action_hold(call, folder);
+            request_open(request, folder);
     }
-    if (changes_remote(call->body))
+    if (changes_remote(request->body))
         sync_interrupt(engine->sync);
     return TRUE;
 }
 
 static void on_synced(const struct sync_outcome *outcome, gpointer data)
 {
-    struct action_call *call = data;
+    struct request *request = data;
 
-    json_object_update_new(call->reply,
+    json_object_update_new(request->reply,
                            json_pack("{s:i, s:i, s:i, s:o}", "received", (int)outcome->received,
                                      "refused", (int)outcome->refused, "sent", (int)outcome->sent,
-                                     "sync", sync_status(call->engine)));
-    action_resume(call, outcome->error);
+                                     "sync", sync_status(request->engine)));
+    request_resume(request, outcome->error);
 }
 
 /* The round before has seen all that there is to decide on. */
 static void decide(const struct sync_outcome *outcome, gpointer data)
 {
-    struct action_call *call = data;
-    g_autofree char *path = wire_get_string(call->body, "path");
+    struct request *request = data;
+    g_autofree char *path = wire_get_string(request->body, "path");
     enum sync_decision decision =
-        wire_get_flag(call->body, "confirm") ? DECISION_CONFIRM : DECISION_BRING_BACK;
+        wire_get_flag(request->body, "confirm") ? DECISION_CONFIRM : DECISION_BRING_BACK;
     g_autoptr(GError) error = NULL;
 
-    if (outcome->error || !sync_decide(call->engine->sync, path, decision, &error))
-        action_resume(call, outcome->error ? outcome->error : error);
+    if (outcome->error || !sync_decide(request->engine->sync, path, decision, &error))
+        request_resume(request, outcome->error ? outcome->error : error);
     else
-        sync_now(call->engine->sync, on_synced, call);
+        sync_now(request->engine->sync, on_synced, request);
 }
 
 /* The removal of an index counts only after a moment, and would miss the rest of its `rm -rf`. */
@@ -67,19 +70,26 @@ static gboolean settle_folders(struct tree *tree, GError **error)
     return TRUE;
 }
 
-gboolean control_sync_run(struct action_call *call, GError **error)
+static gboolean run(struct request *request, GError **error)
 {
-    g_autofree char *url = wire_get_string(call->body, "url");
-    const struct checkout *checkout = call->caller->checkout;
+    g_autofree char *url = wire_get_string(request->body, "url");
+    const struct checkout *checkout = request->caller->checkout;
 
-    if (!settle_folders(call->engine->context.tree, error) ||
-        (changes_remote(call->body) &&
-         !sync_set_remote(call->engine->sync, url, checkout ? checkout->root : NULL, error)))
+    if (!settle_folders(request->engine->context.tree, error) ||
+        (changes_remote(request->body) &&
+         !sync_set_remote(request->engine->sync, url, checkout ? checkout->root : NULL, error)))
         return FALSE;
-    action_wait(call);
-    if (changes_remote(call->body) && !url)
-        on_synced(&(struct sync_outcome){0}, call);
+    request_wait(request);
+    if (changes_remote(request->body) && !url)
+        on_synced(&(struct sync_outcome){0}, request);
     else
-        sync_now(call->engine->sync, decides(call->body) ? decide : on_synced, call);
+        sync_now(request->engine->sync, decides(request->body) ? decide : on_synced, request);
     return TRUE;
 }
+
+const struct request_type sync_request = {
+    .command = "sync",
+    .effect = EFFECT_ON_ALL,
+    .prepare = prepare,
+    .run = run,
+};

@@ -1,9 +1,9 @@
-#include "fs/control/unmount.h"
-
+/* Takes the folder at "path", or all, back to plain. */
+#include "fs/control/request.h"
 #include "store/base/limits.h"
 
 /* A plain folder that lacks something is opened once more, so that closing it completes it. */
-static gboolean hold_if_behind(struct action_call *call, struct served_folder *folder,
+static gboolean open_if_behind(struct request *request, struct served_folder *folder,
                                GError **error)
 {
     if (folder->state != STATE_PLAIN || !folder->tree || folder->refusal)
@@ -11,14 +11,14 @@ static gboolean hold_if_behind(struct action_call *call, struct served_folder *f
     if (!tree_settle(folder->tree, TRUE, time_now(), error))
         return FALSE;
     if (folder->behind)
-        action_hold(call, folder);
+        request_open(request, folder);
     return TRUE;
 }
 
-static struct served_folder *find_whole_folder(struct action_call *call, GError **error)
+static struct served_folder *find_whole_folder(struct request *request, GError **error)
 {
     g_autofree char *inside = NULL;
-    struct served_folder *folder = action_find_path(call, &inside, error);
+    struct served_folder *folder = request_find_path(request, &inside, error);
 
     if (folder && *inside) {
         error_set(error, EINVAL, "only a whole folder can be unmounted: %s", folder->path);
@@ -27,38 +27,47 @@ static struct served_folder *find_whole_folder(struct action_call *call, GError 
     return folder;
 }
 
-gboolean control_unmount_prepare(struct action_call *call, GError **error)
+static gboolean prepare(struct request *request, GError **error)
 {
-    GPtrArray *folders = call->engine->folders;
+    GPtrArray *folders = request->engine->folders;
 
-    if (action_has(call, "path")) {
-        struct served_folder *folder = find_whole_folder(call, error);
+    if (request_has(request, "path")) {
+        struct served_folder *folder = find_whole_folder(request, error);
 
-        return folder && engine_pause(call->engine, folder, error) &&
-               hold_if_behind(call, folder, error);
+        return folder && engine_pause(request->engine, folder, error) &&
+               open_if_behind(request, folder, error);
     }
     /* The store may be failing, and the folders must be let go all the same. */
     for (guint i = 0; i < folders->len; i++)
-        if (!hold_if_behind(call, folders->pdata[i], NULL))
-            action_hold(call, folders->pdata[i]);
-    engine_stop(call->engine);
+        if (!open_if_behind(request, folders->pdata[i], NULL))
+            request_open(request, folders->pdata[i]);
+    engine_stop(request->engine);
     return TRUE;
 }
 
-gboolean control_unmount_run(struct action_call *call, G_GNUC_UNUSED GError **error)
+static gboolean run(struct request *request, G_GNUC_UNUSED GError **error)
 {
-    json_object_set_new(call->reply, "running", json_boolean(call->engine->mode == ENGINE_SERVE));
+    json_object_set_new(request->reply, "running",
+                        json_boolean(request->engine->mode == ENGINE_SERVE));
     return TRUE;
 }
 
-gboolean control_unmount_conclude(struct action_call *call, GError **error)
+static gboolean conclude(struct request *request, GError **error)
 {
-    if (!action_has(call, "path"))
-        return action_check_plain(call->engine->folders, error);
+    if (!request_has(request, "path"))
+        return request_check_plain(request->engine->folders, error);
 
     g_autoptr(GPtrArray) one = g_ptr_array_new();
-    struct served_folder *folder = find_whole_folder(call, NULL);
+    struct served_folder *folder = find_whole_folder(request, NULL);
     if (folder)
         g_ptr_array_add(one, folder);
-    return action_check_plain(one, error);
+    return request_check_plain(one, error);
 }
+
+const struct request_type unmount_request = {
+    .command = "unmount",
+    .effect = EFFECT_ON_ALL,
+    .prepare = prepare,
+    .run = run,
+    .conclude = conclude,
+};

@@ -1,17 +1,18 @@
-/* The state of an engine as JSON, from which `status`, `doctor` and `mount` all print. */
+/* The state of an engine, as `--json` shows it. `status`, `doctor` and `mount` all print from it.
+ */
 #pragma once
 
 #include "fs/control/wire.h"
 #include "fs/mounts/engine.h"
 
 /*
- * Adds to `reply`: version, settings (their checksum), running, server_pid, supervisor_pid, sync,
- * started, copy_up_to_date, needs_you (sentences), advice (those of them that are
- * no folder's problem or conflict), projects (each struct tree_project_report, with the lines of
- * the folder that it is from) and folders.
+ * The fields that docs/commands.md lists for `mount`, and `in_full` also "projects" and "sync".
  *
- * A folder has: path (bytes), kind, mounted, covered (by another process's mount), wanted, failed,
- * problem (or null), the server's descriptor for its plain copy if it has one, the counts of a
- * struct tree_report, unassigned (path) and conflicts (path, topic, text).
+ * Private at the top: _settings (their checksum), _started, and _advice (those of "needs_you" that
+ * are no folder's problem or conflict).
+ *
+ * Private in a folder: _covered (by another process's mount), _wanted, _failed, the server's
+ * _descriptor for its plain copy if it has one, _note_lines, _lines, _lines_loaded, _unassigned
+ * (path) and _conflicts (path, topic, text).
  */
-void status_engine(struct engine *engine, json_t *reply);
+json_t *status_of_engine(struct engine *engine, gboolean in_full);

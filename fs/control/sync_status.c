@@ -24,8 +24,8 @@ static json_t *describe_machines(struct db *db, const char *own_branch)
             machine->branch, size > BRANCH_SUFFIX_SIZE ? size - BRANCH_SUFFIX_SIZE : size);
 
         if (!g_str_equal(machine->branch, own_branch))
-            json_array_append_new(list, json_pack("{s:o, s:I}", "name", wire_from_text(name),
-                                                  "heard", (json_int_t)machine->heard));
+            json_array_append_new(list, json_pack("{s:o, s:o}", "name", wire_from_text(name),
+                                                  "heard", wire_from_time(machine->heard)));
     }
     return list;
 }
@@ -70,10 +70,9 @@ static json_t *describe_held(const struct engine *engine)
                       shown, held->line, held->reason)
                 : g_strdup_printf("%s is held back from sync: it has %s", shown, held->reason);
 
-        json_array_append_new(list,
-                              json_pack("{s:o, s:I, s:s, s:o}", "path", wire_from_string(path),
-                                        "line", (json_int_t)held->line, "reason", held->reason,
-                                        "text", wire_from_text(text)));
+        json_array_append_new(list, json_pack("{s:o, s:I, s:s, s:o}", "path", wire_from_text(path),
+                                              "line", (json_int_t)held->line, "reason",
+                                              held->reason, "_text", wire_from_text(text)));
     }
     return list;
 }
@@ -97,8 +96,8 @@ static json_t *describe_accident(const struct engine *engine, const char *folder
                         "`batonfs sync --confirm %s`",
                         files, files == 1 ? "file was" : "files were", word, word);
 
-    return json_pack("{s:o, s:I, s:o}", "path", wire_from_string(folder), "files",
-                     (json_int_t)files, "text", wire_from_text(text));
+    return json_pack("{s:o, s:I, s:o}", "path", wire_from_text(folder), "files", (json_int_t)files,
+                     "_text", wire_from_text(text));
 }
 
 /* One for each folder. */
@@ -129,11 +128,11 @@ json_t *sync_status(struct engine *engine)
 
     if (!state || !state->url)
         return json_null();
-    return json_pack("{s:o, s:I, s:I, s:o, s:o, s:o, s:o}", "url", wire_from_text(state->url),
-                     "fetched", (json_int_t)state->fetched, "pushed", (json_int_t)state->pushed,
-                     "error", wire_from_text(state->error), "machines",
-                     describe_machines(db, state->branch), "held", describe_held(engine), "waiting",
-                     describe_waiting(engine));
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "url", wire_from_text(state->url),
+                     "fetched", wire_from_time(state->fetched), "pushed",
+                     wire_from_time(state->pushed), "error", wire_from_text(state->error),
+                     "machines", describe_machines(db, state->branch), "held",
+                     describe_held(engine), "waiting", describe_waiting(engine));
 }
 
 json_t *sync_status_needs(const json_t *sync)
@@ -148,6 +147,6 @@ json_t *sync_status_needs(const json_t *sync)
                                            "the branches machines/* there",
                                            wire_get_text(sync, "error")));
     json_array_foreach (json_object_get(sync, "waiting"), i, item)
-        json_array_append(needs, json_object_get(item, "text"));
+        json_array_append(needs, json_object_get(item, "_text"));
     return needs;
 }

@@ -1,6 +1,7 @@
 #include "fs/control/wire.h"
 
 #include "store/base/bytes.h"
+#include "store/base/limits.h"
 #include "store/text/utf8.h"
 
 json_t *wire_from_bytes(GBytes *bytes)
@@ -51,6 +52,33 @@ const char *wire_get_text(const json_t *object, const char *key)
     const char *text = json_string_value(json_object_get(object, key));
 
     return text ? text : "";
+}
+
+json_t *wire_new_with_path(const char *path)
+{
+    return json_pack("{s:o, s:o}", "path", wire_from_text(path), "_path", wire_from_string(path));
+}
+
+char *wire_get_path(const json_t *object)
+{
+    g_autoptr(GBytes) bytes = wire_get_bytes(object, "_path");
+
+    return bytes_to_text(bytes);
+}
+
+json_t *wire_from_time(gint64 time)
+{
+    g_autoptr(GDateTime) date = time ? g_date_time_new_from_unix_utc(time / SECOND) : NULL;
+    g_autofree char *text = date ? g_date_time_format_iso8601(date) : NULL;
+
+    return wire_from_text(text);
+}
+
+gint64 wire_get_time(const json_t *object, const char *key)
+{
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(wire_get_text(object, key), NULL);
+
+    return date ? g_date_time_to_unix(date) * SECOND : 0;
 }
 
 gint64 wire_get_number(const json_t *object, const char *key)

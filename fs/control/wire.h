@@ -1,6 +1,9 @@
 /*
  * Requests and replies, as JSON objects. JSON holds only Unicode, so whatever may be any bytes
  * travels in base64. Getters take a missing or ill-typed member as empty.
+ *
+ * Where a subcommand prints a reply for `--json`, the reply already has the documented form. A
+ * member whose name starts with "_" is for the subcommand alone, and is not printed.
  */
 #pragma once
 
@@ -19,6 +22,14 @@ char *wire_get_string(const json_t *object, const char *key); /* NULL if absent 
 /* Text for people: as it is if it is UTF-8, else as text_escape() has it. NULL is JSON's null. */
 json_t *wire_from_text(const char *text);
 const char *wire_get_text(const json_t *object, const char *key);
+
+/* An object with a path twice: as text in "path", and as bytes in "_path". */
+json_t *wire_new_with_path(const char *path);
+char *wire_get_path(const json_t *object); /* "" if absent */
+
+/* ISO 8601 in UTC, to the second. 0 is JSON's null. */
+json_t *wire_from_time(gint64 time);
+gint64 wire_get_time(const json_t *object, const char *key);
 
 gint64 wire_get_number(const json_t *object, const char *key);
 gboolean wire_get_flag(const json_t *object, const char *key);

@@ -91,7 +91,7 @@ static void send_reply(json_t *reply, gpointer call)
 static void on_request(struct control_call *call, json_t *request, struct peer peer,
                        gpointer engine)
 {
-    request_start(engine, request, peer, send_reply, call);
+    dispatch_start(engine, request, peer, send_reply, call);
 }
 
 static enum server_status status_at_end(const struct engine *engine)
@@ -166,7 +166,7 @@ enum server_status server_complete_copies(struct settings *settings, int heartbe
     g_autoptr(json_t) request = json_pack("{s:s}", "command", "unmount");
 
     each_beat(beat, GINT_TO_POINTER(heartbeat));
-    g_autoptr(json_t) reply = request_run_alone(settings, ENGINE_OFFLINE, request, &error);
+    g_autoptr(json_t) reply = dispatch_run_alone(settings, ENGINE_OFFLINE, request, &error);
     if (!reply)
         g_warning("%s", error->message);
     return reply ? SERVER_STOPPED : SERVER_INCOMPLETE;

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "store/base/limits.h"
 #include "store/text/utf8.h"
 
 static G_GNUC_PRINTF(3, 0) void print_escaped(FILE *stream, const char *prefix, const char *format,
@@ -43,26 +42,30 @@ void command_say(const struct invocation *invocation, const char *format, ...)
     va_end(args);
 }
 
+static void drop_private(json_t *value)
+{
+    const char *key;
+    json_t *member;
+    void *next;
+    size_t i;
+
+    json_array_foreach (value, i, member)
+        drop_private(member);
+    json_object_foreach_safe(value, next, key, member)
+    {
+        if (*key == '_')
+            json_object_del(value, key);
+        else
+            drop_private(member);
+    }
+}
+
 void command_print_json(json_t *value)
 {
+    drop_private(value);
     json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
     putchar('\n');
     json_decref(value);
-}
-
-json_t *command_json_path(const json_t *object, const char *key)
-{
-    g_autofree char *path = wire_get_string(object, key);
-
-    return wire_from_text(path);
-}
-
-json_t *command_json_time(gint64 time)
-{
-    g_autoptr(GDateTime) date = time ? g_date_time_new_from_unix_utc(time / SECOND) : NULL;
-    g_autofree char *text = date ? g_date_time_format_iso8601(date) : NULL;
-
-    return wire_from_text(text);
 }
 
 int command_failed(const GError *error)
@@ -121,9 +124,9 @@ gboolean command_parse(struct invocation *invocation, const GOptionEntry *option
 
 char *command_show_folder(const struct invocation *invocation, const json_t *folder)
 {
-    g_autofree char *path = wire_get_string(folder, "path");
+    g_autofree char *path = wire_get_path(folder);
 
-    return paths_show(invocation->paths, path ? path : "");
+    return paths_show(invocation->paths, path);
 }
 
 gboolean command_require_store(const struct invocation *invocation, GError **error)

@@ -1,4 +1,5 @@
-/* What the subcommands share. Adding one is a file here and a row in the table in main.c. */
+/* What the subcommands share. Each is a file in tools/commands, a name below and a row in main.c.
+ */
 #pragma once
 
 #include "fs/control/client.h"
@@ -51,14 +52,8 @@ void command_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* command_print(), unless the output is JSON. */
 void command_say(const struct invocation *invocation, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Takes the value. */
+/* Takes the value, and first removes its private members (see fs/control/wire.h). */
 void command_print_json(json_t *value);
-
-/* A path in a reply, as `--json` shows it: text, or null if there is none. */
-json_t *command_json_path(const json_t *object, const char *key);
-
-/* The same for a time: ISO 8601 in UTC, or null for 0. */
-json_t *command_json_time(gint64 time);
 
 /* The "path" of a folder in a reply, as it is shown. */
 char *command_show_folder(const struct invocation *invocation, const json_t *folder);

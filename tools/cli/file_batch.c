@@ -8,37 +8,38 @@
 #define BATCH_FILES 16
 #define BATCH_BYTES ((gsize)2 << 20)
 
-void filer_init(struct filer *filer, const struct invocation *invocation, const char *done)
+void file_batch_init(struct file_batch *batch, const struct invocation *invocation,
+                     const char *done)
 {
-    *filer = (struct filer){invocation, done, json_array(), json_array(), 0, FALSE};
+    *batch = (struct file_batch){invocation, done, json_array(), json_array(), 0, FALSE};
 }
 
-void filer_refuse(struct filer *filer, const char *source, const GError *error)
+void file_batch_refuse(struct file_batch *batch, const char *source, const GError *error)
 {
-    command_warn("cannot %s %s: %s", filer->invocation->command->name, source, error->message);
-    json_array_append_new(filer->told, json_pack("{s:o, s:o}", "file", wire_from_text(source),
+    command_warn("cannot %s %s: %s", batch->invocation->command->name, source, error->message);
+    json_array_append_new(batch->told, json_pack("{s:o, s:o}", "file", wire_from_text(source),
                                                  "error", wire_from_text(error->message)));
-    filer->failed = TRUE;
+    batch->failed = TRUE;
 }
 
-static void tell(struct filer *filer, const json_t *file, const char *source, const json_t *outcome)
+static void tell(struct file_batch *batch, const json_t *file, const char *source,
+                 const json_t *outcome)
 {
-    const struct invocation *invocation = filer->invocation;
+    const struct invocation *invocation = batch->invocation;
     g_autofree char *shown = command_show_folder(invocation, outcome);
     const char *explanation = wire_get_text(outcome, "explanation");
+    g_autofree char *project = wire_get_string(json_object_get(file, "checkout"), "root");
     gboolean is_twin = json_object_get(file, "staged") && !wire_get_flag(outcome, "is_new");
 
     if (is_twin)
         command_say(invocation, "%s is already there, as %s", source, shown);
     else
-        command_say(invocation, "%s %s", filer->done, shown);
+        command_say(invocation, "%s %s", batch->done, shown);
     command_say(invocation, "  %s", *explanation ? explanation : "Consumed, as its name says.");
-    json_array_append_new(
-        filer->told,
-        json_pack("{s:o, s:o, s:b, s:o}", "file", wire_from_text(source), "path",
-                  command_json_path(outcome, "path"), "changed", !is_twin, "project",
-                  is_twin ? json_null()
-                          : command_json_path(json_object_get(file, "place"), "root")));
+    json_array_append_new(batch->told,
+                          json_pack("{s:o, s:o, s:b, s:o}", "file", wire_from_text(source), "path",
+                                    wire_from_text(wire_get_text(outcome, "path")), "changed",
+                                    !is_twin, "project", wire_from_text(is_twin ? NULL : project)));
 }
 
 static void remove_staged(const struct paths *paths, const json_t *file)
@@ -50,47 +51,48 @@ static void remove_staged(const struct paths *paths, const json_t *file)
         unlink(path);
 }
 
-static void send_batch(struct filer *filer)
+static void send_batch(struct file_batch *batch)
 {
-    struct paths *paths = filer->invocation->paths;
+    struct paths *paths = batch->invocation->paths;
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) request = client_new_request(filer->invocation->command->name);
+    g_autoptr(json_t) request = client_new_request(batch->invocation->command->name);
     const json_t *file;
     size_t i;
 
-    json_object_set(request, "files", filer->batch);
+    json_object_set(request, "files", batch->files);
     g_autoptr(json_t) reply = client_change(paths, request, ASK_AGAIN, &error);
-    json_array_foreach (filer->batch, i, file) {
+    json_array_foreach (batch->files, i, file) {
         const json_t *outcome = json_array_get(json_object_get(reply, "files"), i);
         g_autofree char *source = wire_get_string(file, "source");
         g_autoptr(GError) cause = NULL;
 
         if (reply && wire_check(outcome, &cause))
-            tell(filer, file, source, outcome);
+            tell(batch, file, source, outcome);
         else
-            filer_refuse(filer, source, reply ? cause : error);
+            file_batch_refuse(batch, source, reply ? cause : error);
         remove_staged(paths, file);
     }
-    json_array_clear(filer->batch);
-    filer->bytes = 0;
+    json_array_clear(batch->files);
+    batch->bytes = 0;
 }
 
-void filer_add(struct filer *filer, json_t *file, const struct checkout *checkout, gsize bytes)
+void file_batch_add(struct file_batch *batch, json_t *file, const struct checkout *checkout,
+                    gsize bytes)
 {
-    json_object_set_new(file, "place", control_import_assign_from_place(checkout));
-    json_array_append_new(filer->batch, file);
-    filer->bytes += bytes;
-    if (json_array_size(filer->batch) >= BATCH_FILES || filer->bytes >= BATCH_BYTES)
-        send_batch(filer);
+    json_object_set_new(file, "checkout", handoff_batch_from_checkout(checkout));
+    json_array_append_new(batch->files, file);
+    batch->bytes += bytes;
+    if (json_array_size(batch->files) >= BATCH_FILES || batch->bytes >= BATCH_BYTES)
+        send_batch(batch);
 }
 
-int filer_finish(struct filer *filer)
+int file_batch_finish(struct file_batch *batch)
 {
-    if (json_array_size(filer->batch))
-        send_batch(filer);
-    if (filer->invocation->json)
-        command_print_json(json_pack("{s:O}", "files", filer->told));
-    json_decref(filer->batch);
-    json_decref(filer->told);
-    return filer->failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (json_array_size(batch->files))
+        send_batch(batch);
+    if (batch->invocation->json)
+        command_print_json(json_pack("{s:O}", "files", batch->told));
+    json_decref(batch->files);
+    json_decref(batch->told);
+    return batch->failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

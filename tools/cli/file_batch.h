@@ -1,28 +1,29 @@
-/* What `import` and `assign` share: sending files in batches (fs/control/import_assign.h), and
- * telling. */
+/* What `import` and `assign` share: sending files in batches, and telling what became of them. */
 #pragma once
 
-#include "fs/control/import_assign.h"
+#include "fs/control/handoff_batch.h"
 #include "tools/cli/command.h"
 
 /* In the data folder, the names of the copies that `import` hands to the server. */
 #define STAGED_PREFIX "import-"
 
-struct filer {
+struct file_batch {
     const struct invocation *invocation;
     const char *done; /* "Imported", "Assigned" */
-    json_t *batch, *told;
+    json_t *files, *told;
     gsize bytes; /* staged for the batch */
     gboolean failed;
 };
 
-void filer_init(struct filer *filer, const struct invocation *invocation, const char *done);
+void file_batch_init(struct file_batch *batch, const struct invocation *invocation,
+                     const char *done);
 
 /* Takes `file`, whose "source" is what the user called it. A staged copy is removed once sent. */
-void filer_add(struct filer *filer, json_t *file, const struct checkout *checkout, gsize bytes);
+void file_batch_add(struct file_batch *batch, json_t *file, const struct checkout *checkout,
+                    gsize bytes);
 
 /* Reports a file that is not even sent. */
-void filer_refuse(struct filer *filer, const char *source, const GError *error);
+void file_batch_refuse(struct file_batch *batch, const char *source, const GError *error);
 
 /* Sends the rest, frees everything, and returns the exit status. */
-int filer_finish(struct filer *filer);
+int file_batch_finish(struct file_batch *batch);

@@ -3,20 +3,7 @@
 #include "fs/control/client.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
-#include "store/db/version.h"
 #include "tools/cli/user_file.h"
-
-/* The innermost, since the store may remember one that held another. */
-const struct db_folder *path_arg_folder(const GPtrArray *folders, const char *path)
-{
-    for (guint i = folders ? folders->len : 0; i-- > 0;) {
-        const struct db_folder *folder = folders->pdata[i];
-
-        if (path_below(path, folder->path))
-            return folder;
-    }
-    return NULL;
-}
 
 /* Resolves all but the last component. */
 static char *resolve_parent(const char *path)
@@ -27,19 +14,43 @@ static char *resolve_parent(const char *path)
     return g_canonicalize_filename(path_name(path), real);
 }
 
-static GPtrArray *list_folders(const struct paths *paths)
+/* See fs/control/request_folders.c. With no store there are none. */
+static json_t *list_folders(const struct paths *paths, gint64 session, GError **error)
 {
-    g_autoptr(Db) db = db_open(paths->store, DB_READ, NULL);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) request = client_new_request("folders");
 
-    return db ? db_folder_list(db, NULL) : NULL;
+    json_object_set_new(request, "session", json_integer(session));
+    g_autoptr(json_t) reply = client_read(paths, request, &cause);
+    if (reply)
+        return json_incref(json_object_get(reply, "folders"));
+    if (cause->code == ENOENT)
+        return json_array();
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
 }
 
-char *path_arg_resolve(const struct paths *paths, const char *file)
+/* The innermost, since the store may remember one that held another. */
+static const json_t *find_folder(const json_t *folders, const char *path)
 {
-    g_autoptr(GPtrArray) folders = list_folders(paths);
-    char *path = resolve_parent(file);
+    for (size_t i = json_array_size(folders); i-- > 0;) {
+        g_autofree char *top = wire_get_path(json_array_get(folders, i));
 
-    for (guint links = 0; links < LIMIT_LINKS && !path_arg_folder(folders, path); links++) {
+        if (path_below(path, top))
+            return json_array_get(folders, i);
+    }
+    return NULL;
+}
+
+char *path_arg_resolve(const struct paths *paths, const char *file, GError **error)
+{
+    g_autoptr(json_t) folders = list_folders(paths, 0, error);
+
+    if (!folders)
+        return NULL;
+
+    char *path = resolve_parent(file);
+    for (guint links = 0; links < LIMIT_LINKS && !find_folder(folders, path); links++) {
         g_autofree char *next = user_file_link_target(path);
 
         if (!next)
@@ -50,39 +61,29 @@ char *path_arg_resolve(const struct paths *paths, const char *file)
     return path;
 }
 
-static gboolean make_if_missing(const struct db_folder *folder)
+static gboolean make_if_missing(const json_t *folder)
 {
-    g_autofree char *real = paths_resolve(folder->path);
+    g_autofree char *path = wire_get_path(folder);
+    g_autofree char *real = paths_resolve(path);
 
-    return !real && g_mkdir_with_parents(folder->path, 0700) == 0;
+    return !real && g_mkdir_with_parents(path, 0700) == 0;
 }
 
 gboolean path_arg_make_folder(const struct paths *paths, const char *path)
 {
-    g_autoptr(GPtrArray) folders = list_folders(paths);
-    const struct db_folder *folder = path_arg_folder(folders, path);
+    g_autoptr(json_t) folders = list_folders(paths, 0, NULL);
+    const json_t *folder = find_folder(folders, path);
 
     return folder && make_if_missing(folder);
 }
 
-static gboolean last_deleted(struct db *db, const struct db_folder *folder, gint64 session)
-{
-    struct db_version_filter filter = {.folder = folder->id, .session = session, .newest = 1};
-    g_autoptr(GPtrArray) last = db_version_list(db, filter, NULL);
-
-    return last && last->len > 0 && ((struct db_version *)last->pdata[0])->action == VERSION_DELETE;
-}
-
 void path_arg_make_folders_of(struct paths *paths, const char *session)
 {
-    g_autoptr(json_t) request = client_new_request("session");
+    gint64 id = client_find_session(paths, session, NULL);
+    g_autoptr(json_t) folders = id ? list_folders(paths, id, NULL) : NULL;
+    const json_t *folder;
+    size_t i;
 
-    json_object_set_new(request, "session", wire_from_string(session));
-    g_autoptr(json_t) reply = client_question(paths, request, NULL);
-    g_autoptr(Db) db = reply ? db_open(paths->store, DB_READ, NULL) : NULL;
-    g_autoptr(GPtrArray) folders = db ? db_folder_list(db, NULL) : NULL;
-
-    for (guint i = 0; folders && i < folders->len; i++)
-        if (last_deleted(db, folders->pdata[i], wire_get_number(reply, "session")))
-            make_if_missing(folders->pdata[i]);
+    json_array_foreach (folders, i, folder)
+        make_if_missing(folder);
 }

@@ -2,19 +2,14 @@
 #pragma once
 
 #include "fs/config/paths.h"
-#include "store/db/folder.h"
 
 /*
  * The real path, which need not exist. A link that is in one of the store's folders is that file; a
  * link from elsewhere is followed.
  */
-char *path_arg_resolve(const struct paths *paths, const char *file);
+char *path_arg_resolve(const struct paths *paths, const char *file, GError **error);
 
-/* Which of db_folder_list() has that path, or NULL. */
-const struct db_folder *path_arg_folder(const GPtrArray *folders, const char *path);
-
-/* If the path is in a folder of the store that has been removed, makes that. Says whether it did.
- */
+/* Makes the folder of the store that has this path, if it was removed. Says whether it did. */
 gboolean path_arg_make_folder(const struct paths *paths, const char *path);
 
 /* The same for each folder that the session with this name or ID has removed. */

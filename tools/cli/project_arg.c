@@ -1,9 +1,9 @@
 #include "tools/cli/project_arg.h"
 
-#include "store/db/session.h"
+#include "fs/control/client.h"
 #include "store/os/mountinfo.h"
 
-struct checkout *project_of_folder(const struct paths *paths, const char *folder)
+struct checkout *project_arg_of_folder(const struct paths *paths, const char *folder)
 {
     g_autofree char *real = paths_resolve(folder);
 
@@ -13,15 +13,21 @@ struct checkout *project_of_folder(const struct paths *paths, const char *folder
 /* Worktrees go by their repository's name, so a name means the main one. */
 static struct checkout *find_by_name(const struct paths *paths, const char *name, GError **error)
 {
-    g_autoptr(Db) db = db_open(paths->store, DB_READ, NULL);
-    g_autoptr(GPtrArray) known = db ? db_checkout_list(db, NULL) : NULL;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) request = client_new_request("projects");
     g_autoptr(Checkout) found = NULL;
+    const json_t *project;
+    size_t i;
 
-    for (guint i = 0; known && i < known->len; i++) {
-        const struct db_checkout *checkout = known->pdata[i];
-        g_autoptr(Checkout) here = g_str_equal(checkout->name, name)
-                                       ? project_of_folder(paths, checkout->main_root)
-                                       : NULL;
+    json_object_set_new(request, "name", wire_from_string(name));
+    g_autoptr(json_t) reply = client_read(paths, request, &cause);
+    if (!reply && cause->code != ENOENT) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return NULL;
+    }
+    json_array_foreach (json_object_get(reply, "projects"), i, project) {
+        g_autofree char *root = wire_get_path(project);
+        g_autoptr(Checkout) here = project_arg_of_folder(paths, root);
 
         if (here && found && !g_str_equal(here->root, found->root)) {
             error_set(error, EINVAL, "both %s and %s are called \"%s\"; give the folder",
@@ -39,10 +45,10 @@ static struct checkout *find_by_name(const struct paths *paths, const char *name
     return g_steal_pointer(&found);
 }
 
-struct checkout *project_parse(const struct paths *paths, const char *word, GError **error)
+struct checkout *project_arg_parse(const struct paths *paths, const char *word, GError **error)
 {
     gboolean is_folder = g_file_test(word, G_FILE_TEST_IS_DIR);
-    struct checkout *checkout = is_folder ? project_of_folder(paths, word) : NULL;
+    struct checkout *checkout = is_folder ? project_arg_of_folder(paths, word) : NULL;
 
     /* Among the handoffs, a project's name is often that of a folder too. */
     if (!checkout && (!is_folder || (!strchr(word, '/') && *word != '.')))

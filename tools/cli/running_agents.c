@@ -19,7 +19,7 @@ static void search_run(gpointer data)
 {
     struct search *search = data;
 
-    search->checkout = project_of_folder(search->paths, search->folder);
+    search->checkout = project_arg_of_folder(search->paths, search->folder);
 }
 
 static void search_free(gpointer data)
@@ -68,9 +68,9 @@ static gboolean read_own_process(const char *name, struct process *process)
            info.st_uid == getuid() && process_read((pid_t)pid, process) && !process->exiting;
 }
 
-GPtrArray *running_agents_places(struct paths *paths)
+GPtrArray *running_agents_checkouts(struct paths *paths)
 {
-    GPtrArray *places = g_ptr_array_new_with_free_func((GDestroyNotify)checkout_free);
+    GPtrArray *checkouts = g_ptr_array_new_with_free_func((GDestroyNotify)checkout_free);
     g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
     struct agents *agents = agents_new(paths->client_dir);
 
@@ -82,8 +82,8 @@ GPtrArray *running_agents_places(struct paths *paths)
             agent && !is_launched(agents, agent) ? locate(paths, agent) : NULL;
 
         if (checkout)
-            g_ptr_array_add(places, checkout);
+            g_ptr_array_add(checkouts, checkout);
     }
     agents_free(agents);
-    return places;
+    return checkouts;
 }

@@ -4,4 +4,4 @@
 #include "fs/config/paths.h"
 
 /* The struct checkout of each one that is in a project, as an array that owns them. */
-GPtrArray *running_agents_places(struct paths *paths);
+GPtrArray *running_agents_checkouts(struct paths *paths);

@@ -3,8 +3,10 @@
 
 #include "tools/cli/command.h"
 
-/* The projects that have handoffs pending, an agent at work, or more memory than loads. */
-GPtrArray *status_table_new(struct paths *paths, const json_t *survey);
+/*
+ * Counts the running agents into a status's "projects", and keeps those that have handoffs pending,
+ * an agent at work, or more memory than loads.
+ */
+void status_table_complete(struct paths *paths, json_t *projects);
 
-void status_table_print(GPtrArray *projects);
-json_t *status_table_as_json(GPtrArray *projects);
+void status_table_print(const json_t *projects);

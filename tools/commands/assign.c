@@ -9,20 +9,21 @@
 
 /* A name that is not in the working directory is looked for among the handoffs. */
 static char *resolve(const struct invocation *invocation, const struct settings *settings,
-                     const char *file)
+                     const char *file, GError **error)
 {
     g_autofree char *among = path_join(settings->handoffs_folder, file);
     struct stat info;
 
     return path_arg_resolve(invocation->paths,
-                            g_path_is_absolute(file) || lstat(file, &info) == 0 ? file : among);
+                            g_path_is_absolute(file) || lstat(file, &info) == 0 ? file : among,
+                            error);
 }
 
 static int run(struct invocation *invocation)
 {
     const GOptionEntry options[] = {COMMAND_JSON_OPTION(invocation), G_OPTION_ENTRY_NULL};
     g_autoptr(GError) error = NULL;
-    struct filer filer;
+    struct file_batch batch;
 
     if (!command_parse(invocation, options, G_MAXUINT))
         return EXIT_USAGE;
@@ -31,20 +32,25 @@ static int run(struct invocation *invocation)
 
     g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
     g_autoptr(Checkout) checkout =
-        settings ? project_parse(invocation->paths, invocation->operands[0], &error) : NULL;
+        settings ? project_arg_parse(invocation->paths, invocation->operands[0], &error) : NULL;
     if (!checkout || !datadir_create(invocation->paths, &error))
         return command_failed(error);
 
-    filer_init(&filer, invocation, "Assigned");
+    file_batch_init(&batch, invocation, "Assigned");
     for (char **file = invocation->operands + 1; *file; file++) {
-        g_autofree char *path = resolve(invocation, settings, *file);
+        g_autofree char *path = resolve(invocation, settings, *file, &error);
 
-        filer_add(&filer,
-                  json_pack("{s:o, s:o}", "path", wire_from_string(path), "source",
-                            wire_from_string(*file)),
-                  checkout, 0);
+        if (!path) {
+            file_batch_refuse(&batch, *file, error);
+            g_clear_error(&error);
+            continue;
+        }
+        file_batch_add(&batch,
+                       json_pack("{s:o, s:o}", "path", wire_from_string(path), "source",
+                                 wire_from_string(*file)),
+                       checkout, 0);
     }
-    return filer_finish(&filer);
+    return file_batch_finish(&batch);
 }
 
 const struct command assign_command = {

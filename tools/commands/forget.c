@@ -2,15 +2,17 @@
 #include "store/base/path.h"
 #include "tools/cli/file_batch.h"
 #include "tools/cli/path_arg.h"
+#include "tools/cli/say.h"
 #include "tools/cli/terminal.h"
-#include "tools/cli/wording.h"
 
 static json_t *ask(const struct invocation *invocation, gboolean all, gboolean dry_run,
                    GError **error)
 {
     g_autoptr(json_t) request = client_new_request("forget");
-    g_autofree char *path = path_arg_resolve(invocation->paths, invocation->operands[0]);
+    g_autofree char *path = path_arg_resolve(invocation->paths, invocation->operands[0], error);
 
+    if (!path)
+        return NULL;
     json_object_set_new(request, "path", wire_from_string(path));
     json_object_set_new(request, "all", json_boolean(all));
     json_object_set_new(request, "dry_run", json_boolean(dry_run));
@@ -24,23 +26,23 @@ static char *count_of(const json_t *reply, const char *key, const char *noun)
 
 static char *show_checkout(const struct invocation *invocation, const json_t *reply)
 {
-    g_autofree char *root = wire_get_string(reply, "checkout");
+    g_autofree char *root = wire_get_string(reply, "_checkout");
 
     return root ? paths_show(invocation->paths, root) : g_strdup("work outside any project");
 }
 
 static char *describe(const struct invocation *invocation, const json_t *reply, gboolean all)
 {
-    gboolean whole = all || !wire_get_flag(reply, "served");
+    gboolean whole = all || !wire_get_flag(reply, "_served");
     g_autofree char *shown = command_show_folder(invocation, reply);
     g_autofree char *checkout = show_checkout(invocation, reply);
     g_autofree char *files = count_of(reply, "files", "file");
     g_autofree char *versions = count_of(reply, "versions", whole ? "version" : "earlier version");
     g_autofree char *checkpoints = count_of(reply, "checkpoints", "checkpoint");
 
-    if (wire_get_flag(reply, "is_checkpoint"))
+    if (wire_get_flag(reply, "_is_checkpoint"))
         return g_strdup_printf("%s of %s", checkpoints, checkout);
-    if (!wire_get_flag(reply, "is_folder"))
+    if (!wire_get_flag(reply, "_is_folder"))
         return whole ? g_strdup_printf("%s and its %s", shown, versions)
                      : g_strdup_printf("%s of %s", versions, shown);
     if (!whole)
@@ -91,18 +93,10 @@ static void report(const struct invocation *invocation, const json_t *reply, gbo
                     count);
     else
         command_say(invocation, "None of it had been pushed.");
-    if (invocation->json)
-        command_print_json(json_pack("{s:o, s:O, s:I, s:I, s:O, s:o}", "path",
-                                     command_json_path(reply, "path"), "versions",
-                                     json_object_get(reply, "versions"), "files",
-                                     (json_int_t)wire_get_number(reply, "files"), "checkpoints",
-                                     (json_int_t)wire_get_number(reply, "checkpoints"), "synced",
-                                     json_object_get(reply, "synced"), "last_synced",
-                                     command_json_time(wire_get_number(reply, "synced_time"))));
     warn_of_copies(invocation->paths);
 
-    g_autofree char *path = wire_get_string(reply, "path");
-    if (!wire_get_flag(reply, "served") && g_file_test(path, G_FILE_TEST_EXISTS))
+    g_autofree char *path = wire_get_path(reply);
+    if (!wire_get_flag(reply, "_served") && g_file_test(path, G_FILE_TEST_EXISTS))
         command_warn("batonfs no longer serves %s, and has left what is on the disk there", path);
 }
 
@@ -110,7 +104,7 @@ static int report_nothing(const struct invocation *invocation, const json_t *rep
 {
     g_autofree char *checkout = show_checkout(invocation, reply);
 
-    if (wire_get_flag(reply, "is_checkpoint"))
+    if (wire_get_flag(reply, "_is_checkpoint"))
         command_warn("there is no checkpoint of %s; run this in the project's folder", checkout);
     else
         command_warn("the store has nothing of %s", invocation->operands[0]);
@@ -129,21 +123,22 @@ static int run(struct invocation *invocation)
 
     if (!command_parse(invocation, options, 1))
         return EXIT_USAGE;
-    /* An empty word would stand for the working directory. */
-    if (!invocation->count || !*invocation->operands[0])
+    if (!invocation->count)
         return command_misused(invocation, "give the file or folder to forget");
 
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) preview = yes ? NULL : ask(invocation, all, TRUE, &error);
-    if (preview && wire_get_flag(preview, "found") && !confirm(invocation, preview, all))
+    if (preview && wire_get_flag(preview, "_found") && !confirm(invocation, preview, all))
         return EXIT_FAILURE;
 
     g_autoptr(json_t) reply = error ? NULL : ask(invocation, all, FALSE, &error);
     if (!reply)
         return command_failed(error);
-    if (!wire_get_flag(reply, "found"))
+    if (!wire_get_flag(reply, "_found"))
         return report_nothing(invocation, reply);
     report(invocation, reply, all);
+    if (invocation->json)
+        command_print_json(json_incref(reply));
     return EXIT_SUCCESS;
 }
 

@@ -15,48 +15,48 @@
 #include "tools/cli/whole_file.h"
 
 struct importer {
-    struct filer filer;
+    struct file_batch batch;
     const struct paths *paths;
     char *folder;                    /* the real handoffs folder */
     const struct checkout *checkout; /* from --project, or NULL */
 };
 
 /* A file from a plain copy or an export says which checkout it was written in. */
-static struct checkout *recorded_place(const struct paths *paths, const char *path)
+static struct checkout *recorded_checkout(const struct paths *paths, const char *path)
 {
     char root[PATH_MAX] = "";
 
     if (getxattr(path, PLAIN_LABEL_PREFIX "root", root, sizeof root - 1) <= 0 || *root != '/')
         return NULL;
-    return project_of_folder(paths, root);
+    return project_arg_of_folder(paths, root);
 }
 
-static struct checkout *labelled_place(const struct paths *paths, GBytes *text)
+static struct checkout *labelled_checkout(const struct paths *paths, GBytes *text)
 {
     g_autofree char *label = handoff_labelled_project(text);
     g_autofree char *folder = label ? paths_expand(paths, label) : NULL;
 
-    return folder ? project_of_folder(paths, folder) : NULL;
+    return folder ? project_arg_of_folder(paths, folder) : NULL;
 }
 
 /* Any folder counts as a project, but Downloads is not what the handoff is about. */
 static struct checkout *repository_around(const struct paths *paths, const char *path)
 {
     g_autofree char *parent = g_path_get_dirname(path);
-    g_autoptr(Checkout) checkout = project_of_folder(paths, parent);
+    g_autoptr(Checkout) checkout = project_arg_of_folder(paths, parent);
 
     return checkout && checkout->is_git ? g_steal_pointer(&checkout) : NULL;
 }
 
-static struct checkout *guess_place(const struct paths *paths, const char *path, GBytes *text)
+static struct checkout *guess_checkout(const struct paths *paths, const char *path, GBytes *text)
 {
-    struct checkout *checkout = recorded_place(paths, path);
+    struct checkout *checkout = recorded_checkout(paths, path);
 
     if (!checkout)
-        checkout = labelled_place(paths, text);
+        checkout = labelled_checkout(paths, text);
     if (!checkout)
         checkout = repository_around(paths, path);
-    return checkout ? checkout : project_of_folder(paths, ".");
+    return checkout ? checkout : project_arg_of_folder(paths, ".");
 }
 
 static gboolean check_source(const struct importer *importer, const char *path, struct stat *info,
@@ -90,24 +90,24 @@ static char *stage(const struct paths *paths, GBytes *text, GError **error)
 
 static gboolean import_file(struct importer *importer, const char *file, GError **error)
 {
-    g_autofree char *path = path_arg_resolve(importer->paths, file);
+    g_autofree char *path = path_arg_resolve(importer->paths, file, error);
     struct stat info;
     g_autoptr(GBytes) text =
-        check_source(importer, path, &info, error) ? whole_file_read(path, error) : NULL;
+        path && check_source(importer, path, &info, error) ? whole_file_read(path, error) : NULL;
     g_autofree char *staged = text ? stage(importer->paths, text, error) : NULL;
 
     if (!staged)
         return FALSE;
 
     g_autoptr(Checkout) guess =
-        importer->checkout ? NULL : guess_place(importer->paths, path, text);
+        importer->checkout ? NULL : guess_checkout(importer->paths, path, text);
     json_int_t mtime =
         CLAMP(info.st_mtim.tv_sec, 0, time_now() / SECOND) * SECOND + info.st_mtim.tv_nsec;
-    filer_add(&importer->filer,
-              json_pack("{s:o, s:o, s:o, s:I}", "path", wire_from_string(importer->folder),
-                        "source", wire_from_string(path), "staged", wire_from_string(staged),
-                        "mtime", mtime),
-              importer->checkout ? importer->checkout : guess, g_bytes_get_size(text));
+    file_batch_add(&importer->batch,
+                   json_pack("{s:o, s:o, s:o, s:I}", "path", wire_from_string(importer->folder),
+                             "source", wire_from_string(path), "staged", wire_from_string(staged),
+                             "mtime", mtime),
+                   importer->checkout ? importer->checkout : guess, g_bytes_get_size(text));
     return TRUE;
 }
 
@@ -117,14 +117,14 @@ static int import_all(const struct invocation *invocation, const struct settings
     g_autofree char *folder = paths_resolve_partly(settings->handoffs_folder);
     struct importer importer = {.paths = invocation->paths, .folder = folder, .checkout = checkout};
 
-    filer_init(&importer.filer, invocation, "Imported");
+    file_batch_init(&importer.batch, invocation, "Imported");
     for (char **file = invocation->operands; *file; file++) {
         g_autoptr(GError) error = NULL;
 
         if (!import_file(&importer, *file, &error))
-            filer_refuse(&importer.filer, *file, error);
+            file_batch_refuse(&importer.batch, *file, error);
     }
-    return filer_finish(&importer.filer);
+    return file_batch_finish(&importer.batch);
 }
 
 static int run(struct invocation *invocation)
@@ -145,7 +145,7 @@ static int run(struct invocation *invocation)
 
     g_autoptr(Settings) settings = settings_load(invocation->paths, &error);
     g_autoptr(Checkout) checkout =
-        settings && project ? project_parse(invocation->paths, project, &error) : NULL;
+        settings && project ? project_arg_parse(invocation->paths, project, &error) : NULL;
     if (!settings || error || !launch_make_folders(settings, &error))
         return command_failed(error);
     return import_all(invocation, settings, checkout);

@@ -8,35 +8,35 @@
 #include "fs/daemon/log.h"
 #include "fs/daemon/supervisor.h"
 #include "store/os/service.h"
+#include "tools/cli/say.h"
 #include "tools/cli/status_shared.h"
 #include "tools/cli/terminal.h"
-#include "tools/cli/wording.h"
 #include "tools/setup/systemd.h"
 
 static int report(const struct invocation *invocation, const struct settings *settings,
-                  const json_t *survey)
+                  const json_t *status)
 {
-    g_autofree char *mounted = summary_of_mounts(invocation, survey);
-    int status = EXIT_SUCCESS;
+    g_autofree char *mounted = status_describe_mounts(invocation, status);
+    int exit_status = EXIT_SUCCESS;
     const json_t *item;
     size_t i;
 
     command_say(invocation, "Mounted %s", mounted);
-    json_array_foreach (json_object_get(survey, "folders"), i, item) {
+    json_array_foreach (json_object_get(status, "folders"), i, item) {
         if (wire_get_flag(item, "mounted"))
-            summary_tell_tracked_pages(invocation, item, "overflows");
-        if (wire_get_flag(item, "failed"))
-            status = EXIT_FAILURE;
+            status_tell_tracked_pages(invocation, item, "overflows");
+        if (wire_get_flag(item, "_failed"))
+            exit_status = EXIT_FAILURE;
     }
-    json_array_foreach (json_object_get(survey, "needs_you"), i, item)
+    json_array_foreach (json_object_get(status, "needs_you"), i, item)
         command_warn("%s", json_string_value(item));
-    if (status != EXIT_SUCCESS)
+    if (exit_status != EXIT_SUCCESS)
         command_warn(
             "a folder that cannot be served stays plain; run `batonfs mount` to try again");
-    if (summary_is_outdated(settings, survey))
+    if (status_is_outdated(settings, status))
         command_warn("the running server has other settings or is another version; to restart it, "
                      "run `batonfs unmount`, then `batonfs mount`");
-    return status;
+    return exit_status;
 }
 
 static char *describe_adoption(gpointer paths)
@@ -62,7 +62,7 @@ gboolean mount_by_unit(const struct invocation *invocation, const char *verb, GE
     return systemd_start(verb, error);
 }
 
-/* The survey of a running server, once it has mounted all. Else as client_or_lock(). */
+/* The status of a running server, once it has mounted all. Else as client_or_lock(). */
 static json_t *ask_to_mount(const struct paths *paths, int *lock, GError **error)
 {
     g_autoptr(json_t) request = client_new_request("mount");
@@ -74,7 +74,7 @@ static json_t *ask_to_mount(const struct paths *paths, int *lock, GError **error
 static json_t *await_server(const struct paths *paths, GError **error)
 {
     int lock;
-    json_t *survey = ask_to_mount(paths, &lock, error);
+    json_t *status = ask_to_mount(paths, &lock, error);
 
     if (lock >= 0) {
         g_autofree char *log = log_describe(paths);
@@ -82,7 +82,7 @@ static json_t *await_server(const struct paths *paths, GError **error)
         close(lock);
         error_set(error, EIO, "the server did not stay up; see %s", log);
     }
-    return survey;
+    return status;
 }
 
 /* Takes the lock. */
@@ -130,22 +130,22 @@ static json_t *start_server(const struct invocation *invocation, struct settings
     return await_server(invocation->paths, error);
 }
 
-int mount_now(const struct invocation *invocation, struct settings *settings, json_t **survey)
+int mount_now(const struct invocation *invocation, struct settings *settings, json_t **status)
 {
     g_autoptr(GError) error = NULL;
     int lock;
 
     if (!launch_prepare(settings, &error))
         return command_failed(error);
-    *survey = ask_to_mount(invocation->paths, &lock, &error);
+    *status = ask_to_mount(invocation->paths, &lock, &error);
     if (lock >= 0)
-        *survey = start_server(invocation, settings, lock, &error);
-    return *survey ? report(invocation, settings, *survey) : command_failed(error);
+        *status = start_server(invocation, settings, lock, &error);
+    return *status ? report(invocation, settings, *status) : command_failed(error);
 }
 
 /* This process becomes the supervisor, which must not touch a mount, so another reports. */
 static int supervise(const struct invocation *invocation, struct settings *settings, int lock,
-                     json_t **survey)
+                     json_t **status)
 {
     g_autoptr(GError) error = NULL;
     int listener = launch_claim(settings, &error);
@@ -162,8 +162,8 @@ static int supervise(const struct invocation *invocation, struct settings *setti
     if (forked > 0)
         return ok ? EXIT_SUCCESS : EXIT_FAILURE;
     if (forked == 0)
-        *survey = await_server(invocation->paths, &error);
-    return *survey ? report(invocation, settings, *survey) : command_failed(error);
+        *status = await_server(invocation->paths, &error);
+    return *status ? report(invocation, settings, *status) : command_failed(error);
 }
 
 /* A service manager can only watch a server that it has started. */
@@ -177,7 +177,7 @@ static void displace_server(const struct paths *paths)
 }
 
 static int mount_in_foreground(const struct invocation *invocation, struct settings *settings,
-                               json_t **survey)
+                               json_t **status)
 {
     g_autoptr(GError) error = NULL;
     int lock;
@@ -186,10 +186,91 @@ static int mount_in_foreground(const struct invocation *invocation, struct setti
         return command_failed(error);
     if (service_is_expected())
         displace_server(invocation->paths);
-    *survey = ask_to_mount(invocation->paths, &lock, &error);
+    *status = ask_to_mount(invocation->paths, &lock, &error);
     if (lock >= 0)
-        return supervise(invocation, settings, lock, survey);
-    return *survey ? report(invocation, settings, *survey) : command_failed(error);
+        return supervise(invocation, settings, lock, status);
+    return *status ? report(invocation, settings, *status) : command_failed(error);
+}
+
+static char *describe_content(const json_t *folder)
+{
+    g_autofree char *files = say_count(wire_get_number(folder, "files"), "file");
+
+    if (status_is_handoffs(folder)) {
+        g_autofree char *pending = say_count(wire_get_number(folder, "pending"), "pending handoff");
+
+        return g_strdup_printf("%s: %s, %" G_GINT64_FORMAT " consumed", files, pending,
+                               wire_get_number(folder, "consumed"));
+    }
+
+    gint64 page_count = wire_get_number(folder, "pages");
+    g_autofree char *topics = say_count(wire_get_number(folder, "topics"), "topic");
+    g_autofree char *lines = say_count(wire_get_number(folder, "_note_lines"), "line");
+    g_autofree char *pages = say_count(page_count, "page");
+    return g_strdup_printf("%s: %s, %s of notes%s%s", files, topics, lines,
+                           page_count ? "; MEMORY.md would overflow onto " : "",
+                           page_count ? pages : "");
+}
+
+static void preview_folder(const struct invocation *invocation, const json_t *folder)
+{
+    g_autofree char *shown = command_show_folder(invocation, folder);
+    const char *problem = wire_get_text(folder, "problem");
+
+    if (*problem) {
+        command_say(invocation, "Would leave %s plain: %s", shown, problem);
+    } else if (wire_get_flag(folder, "_covered")) {
+        command_say(invocation, "Already mounted: %s", shown);
+    } else if (wire_get_flag(folder, "_wanted")) {
+        g_autofree char *content = describe_content(folder);
+
+        command_say(invocation, "Would mount %s, with %s", shown, content);
+        status_tell_tracked_pages(invocation, folder, "would overflow");
+    }
+}
+
+static void preview_creation(const struct invocation *invocation, const struct settings *settings,
+                             const char *path)
+{
+    g_autofree char *real = paths_resolve(path);
+    g_autofree char *shown = paths_show(settings->paths, path);
+
+    if (!real && !settings_exclude(settings, path))
+        command_say(invocation, "Would make and mount %s", shown);
+}
+
+static json_t *adopt_in_scratch(struct paths *paths, GError **error)
+{
+    g_autoptr(Progress) progress = progress_start("Reading the folders", NULL, NULL);
+    g_autoptr(json_t) request = client_new_request("mount");
+
+    return client_scratch(paths, request, error);
+}
+
+/* --dry-run adopts into a copy of the store, and says what came of it. */
+static int preview(const struct invocation *invocation, const struct settings *settings)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) status = adopt_in_scratch(invocation->paths, &error);
+    int exit_status = EXIT_SUCCESS;
+    const json_t *folder;
+    size_t i;
+
+    if (!status)
+        return command_failed(error);
+    preview_creation(invocation, settings, settings->handoffs_folder);
+    for (char **path = settings->more_handoffs; *path; path++)
+        preview_creation(invocation, settings, *path);
+    json_array_foreach (json_object_get(status, "folders"), i, folder) {
+        preview_folder(invocation, folder);
+        if (wire_get_flag(folder, "_failed"))
+            exit_status = EXIT_FAILURE;
+    }
+    if (invocation->json)
+        command_print_json(json_incref(status));
+    else
+        puts("Nothing was changed.");
+    return exit_status;
 }
 
 static int run(struct invocation *invocation)
@@ -211,13 +292,13 @@ static int run(struct invocation *invocation)
     if (!settings)
         return command_failed(error);
     if (dry_run)
-        return mount_preview(invocation, settings);
+        return preview(invocation, settings);
 
-    g_autoptr(json_t) survey = NULL;
-    int status = (foreground ? mount_in_foreground : mount_now)(invocation, settings, &survey);
-    if (survey && invocation->json)
-        command_print_json(summary_as_json(survey));
-    return status;
+    g_autoptr(json_t) status = NULL;
+    int exit_status = (foreground ? mount_in_foreground : mount_now)(invocation, settings, &status);
+    if (status && invocation->json)
+        command_print_json(json_incref(status));
+    return exit_status;
 }
 
 const struct command mount_command = {

@@ -2,37 +2,27 @@
 #include "tools/cli/command.h"
 #include "tools/cli/path_arg.h"
 
-static json_t *describe(const json_t *folder)
+static int report(const struct invocation *invocation, json_t *reply)
 {
-    return json_pack("{s:o, s:O, s:I, s:O?}", "path", command_json_path(folder, "path"), "told",
-                     json_object_get(folder, "told"), "left",
-                     (json_int_t)wire_get_number(folder, "left"), "error",
-                     json_object_get(folder, "error"));
-}
-
-static int report(const struct invocation *invocation, const json_t *reply)
-{
-    g_autoptr(json_t) folders = json_array();
     int status = EXIT_SUCCESS;
     gboolean silent = TRUE;
     const json_t *folder, *line;
     size_t i, j;
 
     json_array_foreach (json_object_get(reply, "folders"), i, folder) {
-        g_autoptr(GError) error = NULL;
+        const char *why = wire_get_text(folder, "error");
         const json_t *told = json_object_get(folder, "told");
 
-        if (!wire_check(folder, &error))
-            status = command_failed(error);
-        if (wire_get_number(folder, "left") > 0)
+        if (*why)
+            command_warn("%s", why);
+        if (*why || wire_get_number(folder, "left") > 0)
             status = EXIT_FAILURE;
         silent &= json_array_size(told) == 0;
         json_array_foreach (told, j, line)
             command_say(invocation, "%s", json_string_value(line));
-        json_array_append_new(folders, describe(folder));
     }
     if (invocation->json)
-        command_print_json(json_pack("{s:O}", "folders", folders));
+        command_print_json(json_incref(reply));
     if (silent && status == EXIT_SUCCESS)
         command_say(invocation, "Nothing to restore.");
     return status;
@@ -68,9 +58,9 @@ static int run(struct invocation *invocation)
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) request = client_new_request("restore");
     g_autofree char *path =
-        session ? NULL : path_arg_resolve(invocation->paths, invocation->operands[0]);
+        session ? NULL : path_arg_resolve(invocation->paths, invocation->operands[0], &error);
 
-    if (!command_require_store(invocation, &error))
+    if (error || !command_require_store(invocation, &error))
         return command_failed(error);
     json_object_set_new(request, "path", wire_from_string(path));
     json_object_set_new(request, "version", json_integer(version));
@@ -80,8 +70,7 @@ static int run(struct invocation *invocation)
 
     g_autoptr(json_t) reply = client_change(invocation->paths, request, ASK_ONCE, &error);
 
-    /* Asked first, so that the server knows the folder as removed and does not take it for emptied.
-     */
+    /* Asked first, so that the server knows the folder as removed, and not as emptied. */
     if (!reply && path && path_arg_make_folder(invocation->paths, path)) {
         g_clear_error(&error);
         reply = client_change(invocation->paths, request, ASK_ONCE, &error);

@@ -26,14 +26,14 @@ static int run(struct invocation *invocation)
         return command_failed(error);
 
     if (invocation->json) {
-        command_print_json(json_pack("{s:O?}", "matches", json_object_get(reply, "matches")));
+        command_print_json(json_incref(reply));
     } else {
-        g_autoptr(GBytes) text = wire_get_bytes(reply, "text");
+        g_autoptr(GBytes) text = wire_get_bytes(reply, "_text");
         g_autofree char *safe = text_escape_lines(text);
 
         fputs(safe, stdout);
     }
-    return wire_get_number(reply, "found") ? EXIT_SUCCESS : EXIT_FAILURE;
+    return json_array_size(json_object_get(reply, "matches")) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const struct command search_command = {

@@ -4,8 +4,8 @@
 #include "fs/daemon/launch.h"
 #include "store/base/path.h"
 #include "store/text/utf8.h"
+#include "tools/cli/say.h"
 #include "tools/cli/terminal.h"
-#include "tools/cli/wording.h"
 #include "tools/setup/integrations.h"
 #include "tools/setup/templates.h"
 

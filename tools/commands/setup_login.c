@@ -113,14 +113,14 @@ gboolean setup_start(struct setup *setup, struct settings *settings, enum login_
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) request = client_new_request("status");
     g_autoptr(json_t) running = control_ask(settings->paths, request, NULL);
-    g_autoptr(json_t) survey = NULL;
+    g_autoptr(json_t) status = NULL;
 
-    if (running && summary_is_outdated(settings, running))
+    if (running && status_is_outdated(settings, running))
         stop_server(setup);
     if (!arrange_login(setup, method, &error))
         setup_fail(setup, error);
-    setup->failed |= mount_now(setup->invocation, settings, &survey) != EXIT_SUCCESS;
-    return survey != NULL;
+    setup->failed |= mount_now(setup->invocation, settings, &status) != EXIT_SUCCESS;
+    return status != NULL;
 }
 
 /* These say whose they are, so they go even if the ledger was lost with the data folder. */

@@ -1,11 +1,37 @@
 /* batonfs status: what is mounted, what is pending, and what needs the user. */
 #include "tools/cli/command.h"
+#include "tools/cli/say.h"
 #include "tools/cli/status_shared.h"
 #include "tools/cli/status_table.h"
 #include "tools/cli/terminal.h"
-#include "tools/cli/wording.h"
-#include "tools/commands/sync_state.h"
 #include "tools/setup/login.h"
+
+static void append_time(GString *line, const char *subject, const char *verb, gint64 time)
+{
+    g_autofree char *age = say_age(time);
+
+    if (time)
+        g_string_append_printf(line, "; %s%s %s ago", subject, verb, age);
+    else
+        g_string_append_printf(line, "; %s%s never", subject, verb);
+}
+
+static void print_sync(const json_t *sync)
+{
+    g_autoptr(GString) line = g_string_new(wire_get_text(sync, "url"));
+    const json_t *machine;
+    size_t i;
+
+    if (!json_is_object(sync))
+        return;
+    append_time(line, "", "pushed", wire_get_time(sync, "pushed"));
+    json_array_foreach (json_object_get(sync, "machines"), i, machine)
+        append_time(line, wire_get_text(machine, "name"), " heard from",
+                    wire_get_time(machine, "heard"));
+    command_print("Sync      %s", line->str);
+    if (*wire_get_text(sync, "error"))
+        command_print("          failing: %s", wire_get_text(sync, "error"));
+}
 
 static void print_you(const json_t *you)
 {
@@ -17,46 +43,45 @@ static void print_you(const json_t *you)
                   *branch ? " (" : "", branch, *branch ? ")" : "");
 }
 
-static void print_paused(const struct invocation *invocation, const json_t *survey)
+static void print_paused(const struct invocation *invocation, const json_t *status)
 {
     const json_t *folder;
     size_t i;
 
-    json_array_foreach (json_object_get(survey, "folders"), i, folder) {
+    json_array_foreach (json_object_get(status, "folders"), i, folder) {
         const char *problem = wire_get_text(folder, "problem");
         g_autofree char *shown = command_show_folder(invocation, folder);
 
         /* A failure is told under "Needs you". */
-        if (*problem && !wire_get_flag(folder, "mounted") && !wire_get_flag(folder, "failed"))
+        if (*problem && !wire_get_flag(folder, "mounted") && !wire_get_flag(folder, "_failed"))
             command_print("Plain     %s: %s", shown, problem);
     }
 }
 
-static void print_for_people(const struct invocation *invocation, const json_t *survey,
-                             GPtrArray *projects)
+static void print_for_people(const struct invocation *invocation, const json_t *status)
 {
-    const json_t *needs = json_object_get(survey, "needs_you"), *need;
+    const json_t *needs = json_object_get(status, "needs_you"), *need;
     gboolean at_login = login_find(invocation->paths) != LOGIN_NONE;
-    gboolean up_to_date = wire_get_flag(survey, "copy_up_to_date");
+    gboolean up_to_date = wire_get_flag(status, "copy_up_to_date");
     size_t i;
 
-    if (wire_get_flag(survey, "running")) {
-        g_autofree char *age = say_age(wire_get_number(survey, "started"));
-        g_autofree char *mounted = summary_of_mounts(invocation, survey);
+    if (wire_get_flag(status, "running")) {
+        g_autofree char *age = say_age(wire_get_number(status, "_started"));
+        g_autofree char *mounted = status_describe_mounts(invocation, status);
 
-        command_print("batonfs %s: running %s, %s", wire_get_text(survey, "version"), age,
+        command_print("batonfs %s: running %s, %s", wire_get_text(status, "version"), age,
                       at_login ? "starts at login" : "does not start at login (`batonfs setup`)");
         command_print("Mounted   %s; plain copy %s", mounted,
                       up_to_date ? "up to date" : "catching up");
-        print_paused(invocation, survey);
-        sync_state_print(json_object_get(survey, "sync"));
-        print_you(json_object_get(survey, "you"));
+        print_paused(invocation, status);
+        print_sync(json_object_get(status, "sync"));
+        print_you(json_object_get(status, "_you"));
     } else {
         command_print("batonfs " BATONFS_VERSION ": not running%s; `batonfs mount` starts it",
                       at_login ? ", starts at login" : "");
-        sync_state_print(json_object_get(survey, "sync"));
+        print_sync(json_object_get(status, "sync"));
     }
-    status_table_print(projects);
+    status_table_print(json_object_get(status, "projects"));
     if (json_array_size(needs)) {
         putchar('\n');
         terminal_paint(TONE_WARNING, "Needs you");
@@ -66,34 +91,23 @@ static void print_for_people(const struct invocation *invocation, const json_t *
         command_print("  %s", json_string_value(need));
 }
 
-static void print_json(const struct invocation *invocation, const json_t *survey,
-                       GPtrArray *projects)
-{
-    json_t *status = summary_as_json(survey);
-
-    json_object_set_new(status, "login", json_string(login_name(login_find(invocation->paths))));
-    json_object_set_new(status, "projects", status_table_as_json(projects));
-    json_object_set_new(status, "sync", sync_state_as_json(json_object_get(survey, "sync")));
-    command_print_json(status);
-}
-
 /* What a server that was killed together with its supervisor leaves behind. */
-static void add_leftovers(const struct invocation *invocation, json_t *survey)
+static void add_leftovers(const struct invocation *invocation, json_t *status)
 {
-    json_t *needs = json_object_get(survey, "needs_you");
+    json_t *needs = json_object_get(status, "needs_you");
     const json_t *folder;
     size_t i;
 
-    json_array_foreach (json_object_get(survey, "folders"), i, folder) {
+    json_array_foreach (json_object_get(status, "folders"), i, folder) {
         g_autofree char *shown = command_show_folder(invocation, folder);
 
-        if (wire_get_flag(folder, "covered") && !wire_get_flag(folder, "failed"))
+        if (wire_get_flag(folder, "_covered") && !wire_get_flag(folder, "_failed"))
             json_array_append_new(
                 needs,
                 json_sprintf("%s: a dead mount; `batonfs mount` or `batonfs unmount` clears it",
                              shown));
     }
-    if (!wire_get_flag(survey, "copy_up_to_date"))
+    if (!wire_get_flag(status, "copy_up_to_date"))
         json_array_append_new(needs,
                               json_string("The store has changes that the plain copy lacks; "
                                           "`batonfs mount` or `batonfs unmount` copies them"));
@@ -112,19 +126,22 @@ static int run(struct invocation *invocation)
 
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) request = client_new_request("status");
-    g_autoptr(json_t) survey = client_question(invocation->paths, request, &error);
-    if (!survey)
+    g_autoptr(json_t) status = client_question(invocation->paths, request, &error);
+    if (!status)
         return command_failed(error);
 
-    gboolean running = wire_get_flag(survey, "running");
+    gboolean running = wire_get_flag(status, "running");
     if (!running)
-        add_leftovers(invocation, survey);
+        add_leftovers(invocation, status);
 
-    g_autoptr(GPtrArray) projects = status_table_new(invocation->paths, survey);
-    if (invocation->json)
-        print_json(invocation, survey, projects);
-    else
-        print_for_people(invocation, survey, projects);
+    status_table_complete(invocation->paths, json_object_get(status, "projects"));
+    if (invocation->json) {
+        json_object_set_new(status, "login",
+                            json_string(login_name(login_find(invocation->paths))));
+        command_print_json(json_incref(status));
+    } else {
+        print_for_people(invocation, status);
+    }
     return running || invocation->json ? EXIT_SUCCESS : EXIT_NOT_RUNNING;
 }
 

@@ -1,9 +1,8 @@
 /* batonfs sync: sets the remote, syncs now, stops, or settles what waits. */
+#include "tools/cli/command.h"
 #include "tools/cli/path_arg.h"
-#include "tools/cli/status_shared.h"
+#include "tools/cli/say.h"
 #include "tools/cli/terminal.h"
-#include "tools/cli/wording.h"
-#include "tools/commands/sync_state.h"
 
 /* As git has it, a colon before any slash makes a URL. The server has another working directory. */
 static char *resolve_remote(const char *given)
@@ -15,7 +14,7 @@ static char *resolve_remote(const char *given)
 
 static void print_for_people(const json_t *reply)
 {
-    const json_t *sync = json_object_get(reply, "sync"), *held;
+    const json_t *sync = json_object_get(reply, "sync"), *item;
     g_autofree char *received = say_count(wire_get_number(reply, "received"), "change");
     g_autofree char *sent = say_number(wire_get_number(reply, "sent"));
     g_autofree char *refused = say_count(wire_get_number(reply, "refused"), "file");
@@ -30,10 +29,10 @@ static void print_for_people(const json_t *reply)
     if (wire_get_number(reply, "refused"))
         command_print("Passed over %s of the remote: too large, generated, or in a folder's place.",
                       refused);
-    json_array_foreach (json_object_get(sync, "held"), i, held)
-        command_print("%s", wire_get_text(held, "text"));
-    json_array_foreach (json_object_get(sync, "waiting"), i, held)
-        command_print("%s", wire_get_text(held, "text"));
+    json_array_foreach (json_object_get(sync, "held"), i, item)
+        command_print("%s", wire_get_text(item, "_text"));
+    json_array_foreach (json_object_get(sync, "waiting"), i, item)
+        command_print("%s", wire_get_text(item, "_text"));
 }
 
 static int run(struct invocation *invocation)
@@ -59,8 +58,12 @@ static int run(struct invocation *invocation)
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) request = client_new_request("sync");
     const char *operand = invocation->count ? invocation->operands[0] : NULL;
-    g_autofree char *path =
-        operand && (confirm || bring_back) ? path_arg_resolve(invocation->paths, operand) : NULL;
+    g_autofree char *path = operand && (confirm || bring_back)
+                                ? path_arg_resolve(invocation->paths, operand, &error)
+                                : NULL;
+    if (error)
+        return command_failed(error);
+
     g_autofree char *url = operand && !path ? resolve_remote(operand) : NULL;
     json_object_set_new(request, "path", wire_from_string(path));
     json_object_set_new(request, "confirm", json_boolean(confirm));
@@ -73,14 +76,10 @@ static int run(struct invocation *invocation)
     g_clear_pointer(&progress, progress_stop);
     if (!reply)
         return command_failed(error);
-    if (!invocation->json) {
+    if (invocation->json)
+        command_print_json(json_incref(reply));
+    else
         print_for_people(reply);
-        return EXIT_SUCCESS;
-    }
-
-    json_t *report = summary_pick(reply, (const char *[]){"received", "sent", "refused", NULL});
-    json_object_set_new(report, "sync", sync_state_as_json(json_object_get(reply, "sync")));
-    command_print_json(report);
     return EXIT_SUCCESS;
 }
 

@@ -4,8 +4,8 @@
 #include "fs/memory/format/link_line.h"
 #include "store/base/path.h"
 #include "store/plain/list.h"
+#include "tools/cli/say.h"
 #include "tools/cli/status_shared.h"
-#include "tools/cli/wording.h"
 #include "tools/doctor/doctor.h"
 
 #define MAX_NAMED 3
@@ -19,7 +19,7 @@ struct walk {
 /* Through the mount, where latest.md and the newest files are. */
 static gboolean leads_nowhere(const json_t *folder, const char *inside)
 {
-    g_autofree char *root = wire_get_string(folder, "path");
+    g_autofree char *root = wire_get_path(folder);
     g_autofree char *path = path_join(root, inside);
 
     return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP);
@@ -76,7 +76,7 @@ static void on_found(const char *path, const struct plain_stat *stat,
 
         doctor_report(walk->doctor, LEVEL_WARNING, mend, "%s is a link to nothing", word);
     } else if (S_ISREG(stat->mode) && index_page_number(path) &&
-               !summary_is_handoffs(walk->folder) && plain_read(walk->root, path, &file, NULL)) {
+               !status_is_handoffs(walk->folder) && plain_read(walk->root, path, &file, NULL)) {
         check_page(walk, path, file.content);
     }
     plain_file_clear(&file);
@@ -108,7 +108,7 @@ void doctor_check_conflicts(struct doctor *doctor, const json_t *folder)
     const json_t *conflict;
     size_t i;
 
-    json_array_foreach (json_object_get(folder, "conflicts"), i, conflict) {
+    json_array_foreach (json_object_get(folder, "_conflicts"), i, conflict) {
         g_autofree char *topic = member_word(doctor, folder, conflict, "topic");
         g_autofree char *earlier = member_word(doctor, folder, conflict, "path");
         g_autofree char *mend =
@@ -121,7 +121,7 @@ void doctor_check_conflicts(struct doctor *doctor, const json_t *folder)
 
 void doctor_check_unassigned(struct doctor *doctor, const json_t *folder)
 {
-    const json_t *handoffs = json_object_get(folder, "unassigned"), *handoff;
+    const json_t *handoffs = json_object_get(folder, "_unassigned"), *handoff;
     g_autoptr(GString) mend = g_string_new("batonfs assign PROJECT");
     g_autofree char *count = say_count((gint64)json_array_size(handoffs), "pending handoff");
     g_autofree char *shown = command_show_folder(doctor->invocation, folder);
@@ -144,8 +144,8 @@ void doctor_check_budget(struct doctor *doctor, const json_t *folder)
 {
     g_autofree char *word = doctor_shell_path(doctor, folder, "");
     g_autofree char *mend = g_strdup_printf("${EDITOR:-vi} %s/MEMORY*.md", word);
-    g_autofree char *loaded = say_number(wire_get_number(folder, "lines_loaded"));
-    g_autofree char *lines = say_number(wire_get_number(folder, "lines"));
+    g_autofree char *loaded = say_number(wire_get_number(folder, "_lines_loaded"));
+    g_autofree char *lines = say_number(wire_get_number(folder, "_lines"));
 
     if (wire_get_number(folder, "pages"))
         doctor_report(doctor, LEVEL_WARNING, mend,

@@ -2,8 +2,8 @@
 #include "tools/doctor/doctor.h"
 
 #include "store/base/path.h"
+#include "tools/cli/say.h"
 #include "tools/cli/terminal.h"
-#include "tools/cli/wording.h"
 
 #define LEVEL_COLUMN 9
 #define NAME_COLUMN 13
@@ -63,7 +63,7 @@ void doctor_report(struct doctor *doctor, enum level level, const char *mend, co
 
 char *doctor_shell_path(const struct doctor *doctor, const json_t *folder, const char *inside)
 {
-    g_autofree char *root = wire_get_string(folder, "path");
+    g_autofree char *root = wire_get_path(folder);
     g_autofree char *path = path_join(root, inside);
 
     return say_shell_path(doctor->paths, path);
@@ -77,10 +77,10 @@ static void run_check(struct doctor *doctor, const struct check *check)
     doctor->check = check->name;
     if (check->run) {
         check->run(doctor);
-    } else if (!doctor->survey) {
+    } else if (!doctor->status) {
         doctor_report(doctor, LEVEL_NOTE, NULL, "not checked, for the problem above");
     } else {
-        json_array_foreach (json_object_get(doctor->survey, "folders"), i, folder)
+        json_array_foreach (json_object_get(doctor->status, "folders"), i, folder)
             check->run_on_folder(doctor, folder);
     }
     if (json_array_size(doctor->findings) == before)
@@ -110,7 +110,7 @@ static int run(struct invocation *invocation)
         run_check(&doctor, &checks[i]);
     g_clear_pointer(&doctor.settings, settings_unref);
     db_close(doctor.db);
-    json_decref(doctor.survey);
+    json_decref(doctor.status);
 
     gboolean healthy = is_healthy(findings);
     if (invocation->json)

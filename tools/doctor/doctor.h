@@ -21,14 +21,14 @@ struct doctor {
     /* Left by earlier checks for later ones. Each is NULL if it could not be had. */
     struct settings *settings;
     struct db *db;
-    json_t *survey;
+    json_t *status;
 };
 
 /* `mend` is a shell command, or NULL. A check that reports nothing has passed. */
 void doctor_report(struct doctor *doctor, enum level level, const char *mend, const char *format,
                    ...) G_GNUC_PRINTF(4, 5);
 
-/* A path in one of the survey's folders, as a word for a shell. */
+/* A path in one of the status's folders, as a word for a shell. */
 char *doctor_shell_path(const struct doctor *doctor, const json_t *folder, const char *inside);
 
 /* A descriptor for the plain folder, beneath its mount if it has one; or -1. */
@@ -43,7 +43,7 @@ void doctor_check_store(struct doctor *doctor);
 void doctor_check_server(struct doctor *doctor);
 void doctor_check_backups(struct doctor *doctor);
 
-/* These are called for each folder of the survey. The first is in plain_copy.c. */
+/* These are called for each folder of the status. The first is in plain_copy.c. */
 void doctor_check_copy(struct doctor *doctor, const json_t *folder);
 void doctor_check_links(struct doctor *doctor, const json_t *folder);
 void doctor_check_conflicts(struct doctor *doctor, const json_t *folder);

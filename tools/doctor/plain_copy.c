@@ -13,16 +13,16 @@
 
 int doctor_open_plain(const struct doctor *doctor, const json_t *folder)
 {
-    g_autofree char *path = wire_get_string(folder, "path");
+    g_autofree char *path = wire_get_path(folder);
 
-    if (!json_object_get(folder, "descriptor"))
-        return wire_get_flag(folder, "covered") || wire_get_flag(folder, "mounted")
+    if (!json_object_get(folder, "_descriptor"))
+        return wire_get_flag(folder, "_covered") || wire_get_flag(folder, "mounted")
                    ? -1
                    : open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
     g_autofree char *link = g_strdup_printf("/proc/%" G_GINT64_FORMAT "/fd/%" G_GINT64_FORMAT,
-                                            wire_get_number(doctor->survey, "server_pid"),
-                                            wire_get_number(folder, "descriptor"));
+                                            wire_get_number(doctor->status, "server_pid"),
+                                            wire_get_number(folder, "_descriptor"));
     g_autofree char *target = g_file_read_link(link, NULL);
     return g_strcmp0(target, path) == 0 ? open(link, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
 }
@@ -102,7 +102,7 @@ static gboolean compare(struct doctor *doctor, const json_t *folder, const struc
     g_autoptr(GPtrArray) paths = verify_list(verify, error);
     g_autoptr(GPtrArray) rotten = g_ptr_array_new();
     struct differences found = {.rotten = rotten};
-    guint rounds = json_object_get(folder, "descriptor") ? ROUNDS : 0;
+    guint rounds = json_object_get(folder, "_descriptor") ? ROUNDS : 0;
 
     if (!paths || !sift(verify, paths, &found, error))
         return FALSE;
@@ -117,10 +117,10 @@ static gboolean compare(struct doctor *doctor, const json_t *folder, const struc
 
 void doctor_check_copy(struct doctor *doctor, const json_t *folder)
 {
-    g_autofree char *path = wire_get_string(folder, "path");
+    g_autofree char *path = wire_get_path(folder);
     g_autofree char *shown = command_show_folder(doctor->invocation, folder);
     g_auto(Fd) root = doctor_open_plain(doctor, folder);
-    enum folder_kind kind = summary_is_handoffs(folder) ? FOLDER_HANDOFFS : FOLDER_MEMORY;
+    enum folder_kind kind = status_is_handoffs(folder) ? FOLDER_HANDOFFS : FOLDER_MEMORY;
     struct verify verify = {.db = doctor->db, .kind = kind, .root = root};
     g_autoptr(GError) error = NULL;
 

@@ -5,8 +5,8 @@
 
 #include "store/os/fusermount.h"
 #include "store/os/mountinfo.h"
+#include "tools/cli/say.h"
 #include "tools/cli/status_shared.h"
-#include "tools/cli/wording.h"
 #include "tools/doctor/doctor.h"
 #include "tools/setup/login.h"
 #include "tools/setup/systemd.h"
@@ -135,16 +135,16 @@ static void report_folders(struct doctor *doctor)
     const json_t *item;
     size_t i;
 
-    json_array_foreach (json_object_get(doctor->survey, "folders"), i, item) {
+    json_array_foreach (json_object_get(doctor->status, "folders"), i, item) {
         g_autofree char *shown = command_show_folder(doctor->invocation, item);
         const char *problem = wire_get_text(item, "problem");
-        gboolean is_trouble = wire_get_flag(item, "failed") || wire_get_flag(item, "mounted");
+        gboolean is_trouble = wire_get_flag(item, "_failed") || wire_get_flag(item, "mounted");
 
         if (*problem)
             doctor_report(doctor, is_trouble ? LEVEL_PROBLEM : LEVEL_WARNING, "batonfs mount",
                           "%s: %s", shown, problem);
     }
-    json_array_foreach (json_object_get(doctor->survey, "advice"), i, item)
+    json_array_foreach (json_object_get(doctor->status, "_advice"), i, item)
         doctor_report(doctor, LEVEL_WARNING, NULL, "%s", json_string_value(item));
 }
 
@@ -153,14 +153,14 @@ void doctor_check_server(struct doctor *doctor)
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) request = client_new_request("status");
 
-    doctor->survey = client_question(doctor->paths, request, &error);
-    if (!doctor->survey) {
+    doctor->status = client_question(doctor->paths, request, &error);
+    if (!doctor->status) {
         doctor_report(doctor, LEVEL_PROBLEM, NULL, "%s", error->message);
         return;
     }
-    if (!wire_get_flag(doctor->survey, "running"))
+    if (!wire_get_flag(doctor->status, "running"))
         doctor_report(doctor, LEVEL_WARNING, "batonfs mount", "not running: the folders are plain");
-    else if (doctor->settings && summary_is_outdated(doctor->settings, doctor->survey))
+    else if (doctor->settings && status_is_outdated(doctor->settings, doctor->status))
         doctor_report(doctor, LEVEL_WARNING, "batonfs unmount && batonfs mount",
                       "it is another version than this command, or has other settings");
     report_folders(doctor);

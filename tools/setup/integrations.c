@@ -1,7 +1,7 @@
 #include "tools/setup/integrations.h"
 
 #include "store/base/path.h"
-#include "tools/cli/wording.h"
+#include "tools/cli/say.h"
 #include "tools/setup/templates.h"
 
 static void plan_import(const struct integration *integration, const struct settings *settings,

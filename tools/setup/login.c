@@ -5,8 +5,8 @@
 
 #include "store/base/bytes.h"
 #include "store/base/path.h"
+#include "tools/cli/say.h"
 #include "tools/cli/whole_file.h"
-#include "tools/cli/wording.h"
 #include "tools/setup/systemd.h"
 #include "tools/setup/templates.h"
 

@@ -1,7 +1,7 @@
 #include "tools/setup/systemd.h"
 
 #include "store/base/path.h"
-#include "tools/cli/wording.h"
+#include "tools/cli/say.h"
 #include "tools/setup/login.h"
 #include "tools/setup/templates.h"
 

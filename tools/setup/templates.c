@@ -4,7 +4,7 @@
 #include "store/base/path.h"
 #include "store/text/lines.h"
 #include "store/text/markdown.h"
-#include "tools/cli/wording.h"
+#include "tools/cli/say.h"
 
 #define USUAL_FOLDER "~/.claude/handoffs"
 

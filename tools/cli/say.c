@@ -1,4 +1,4 @@
-#include "tools/cli/wording.h"
+#include "tools/cli/say.h"
 
 #include "store/base/limits.h"
 #include "store/base/path.h"

@@ -1,0 +1,17 @@
+/* The ID of the "session" that a user has named. */
+#include "fs/control/request.h"
+
+static gboolean run(struct request *request, GError **error)
+{
+    gint64 session = request_find_session(request, error);
+
+    json_object_set_new(request->reply, "session", json_integer(session));
+    return session != 0;
+}
+
+const struct request_type session_request = {
+    .command = "session",
+    .effect = EFFECT_NONE,
+    .patience_ms = QUESTION_PATIENCE_MS,
+    .run = run,
+};

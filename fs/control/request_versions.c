@@ -1,0 +1,175 @@
+/*
+ * Describes the "versions" with these "ids", perhaps each with its "patch". So that the server is
+ * not held up, it may stop early: "done" says how many of the IDs it has dealt with.
+ */
+#include "fs/control/request.h"
+#include "store/base/path.h"
+#include "store/base/worker.h"
+#include "store/db/content.h"
+#include "store/git/diff.h"
+#include "store/text/utf8.h"
+
+#define PAGE_BYTES ((gsize)4 << 20) /* of the contents that one request compares */
+
+struct change {
+    json_t *version; /* in the reply */
+    GBytes *old, *new;
+};
+
+/* One request's. Comparing can take long, so a worker does that. */
+struct page {
+    struct request *request;
+    GArray *changes; /* struct change */
+    gsize bytes;
+};
+
+static void change_clear(gpointer data)
+{
+    struct change *change = data;
+
+    g_bytes_unref(change->old);
+    g_bytes_unref(change->new);
+}
+
+static GBytes *as_text(GBytes *bytes)
+{
+    return text_is_utf16(bytes) ? text_decode(bytes, NULL) : g_bytes_ref(bytes);
+}
+
+static char *describe_difference(GBytes *old, GBytes *new)
+{
+    if (text_is_binary(old) || text_is_binary(new))
+        return g_strdup_printf("Binary: %zu bytes, then %zu\n", g_bytes_get_size(old),
+                               g_bytes_get_size(new));
+
+    g_autoptr(GBytes) old_text = as_text(old);
+    g_autoptr(GBytes) new_text = as_text(new);
+    g_autoptr(GBytes) difference = diff_unified(old_text, new_text);
+    return text_escape_lines(difference);
+}
+
+static void make_patches(gpointer data)
+{
+    const struct page *page = data;
+
+    for (guint i = 0; i < page->changes->len; i++) {
+        const struct change *change = &g_array_index(page->changes, struct change, i);
+        g_autofree char *patch = describe_difference(change->old, change->new);
+
+        json_object_set_new(change->version, "patch", wire_from_text(patch));
+    }
+}
+
+static void on_patches_made(gpointer data)
+{
+    g_autofree struct page *page = data;
+
+    g_array_unref(page->changes);
+    request_resume(page->request, NULL);
+}
+
+static gboolean add_change(struct page *page, const struct db_version *version, json_t *described,
+                           GError **error)
+{
+    struct db *db = page->request->db;
+    gint64 previous;
+
+    json_object_set_new(described, "patch", json_string(""));
+    if (version->action == VERSION_MOVE_IN || version->action == VERSION_MOVE_OUT ||
+        version->action == VERSION_CONSUME)
+        return TRUE;
+    if (!db_version_previous_content(db, version, &previous, error))
+        return FALSE;
+
+    g_autoptr(GBytes) old = db_content_get(db, previous, error);
+    GBytes *new = old ? db_content_get(db, version->content, error) : NULL;
+    if (!new)
+        return FALSE;
+
+    struct change change = {described, g_bytes_ref(old), new};
+    page->bytes += g_bytes_get_size(old) + g_bytes_get_size(new);
+    g_array_append_val(page->changes, change);
+    return TRUE;
+}
+
+/* Unlike the wording of db_version_verb(), these are a promise. */
+static const char *action_name(enum version_action action)
+{
+    static const char *const names[] = {
+        [VERSION_WRITE] = "write",       [VERSION_APPEND] = "append",
+        [VERSION_DELETE] = "delete",     [VERSION_MOVE_IN] = "move-in",
+        [VERSION_MOVE_OUT] = "move-out", [VERSION_CONSUME] = "consume",
+        [VERSION_ADOPT] = "adopt",       [VERSION_RESTORE] = "restore",
+        [VERSION_ABANDON] = "abandon",
+    };
+
+    return (gsize)action < G_N_ELEMENTS(names) ? names[action] : "other";
+}
+
+static json_t *text_or_null(const char *text)
+{
+    return wire_from_text(text && *text ? text : NULL);
+}
+
+static json_t *describe(const struct db_folder *folder, const struct db_version *version)
+{
+    g_autofree char *path = path_join(folder->path, version->path);
+    json_t *described =
+        json_pack("{s:I, s:o, s:s, s:s}", "version", (json_int_t)version->id, "time",
+                  wire_from_time(version->time), "action", action_name(version->action), "_verb",
+                  db_version_verb(version->action));
+
+    json_object_update_new(described, wire_new_with_path(path));
+    json_object_update_new(
+        described,
+        json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:n}", "other", text_or_null(version->other),
+                  "session", version->session ? json_integer(version->session) : json_null(),
+                  "label", text_or_null(version->label), "project", text_or_null(version->project),
+                  "branch", text_or_null(version->branch), "commit", text_or_null(version->commit),
+                  "patch"));
+    return described;
+}
+
+/* Passes over one that has been forgotten meanwhile, or that the caller cannot see. */
+static gboolean add_version(struct page *page, const GPtrArray *folders, gint64 id, GError **error)
+{
+    struct request *request = page->request;
+    g_autoptr(DbVersion) version = NULL;
+
+    if (!db_version_get(request->db, id, &version, error))
+        return FALSE;
+
+    const struct db_folder *folder = version ? request_folder_of(folders, version) : NULL;
+    if (!folder)
+        return TRUE;
+
+    json_t *described = describe(folder, version);
+    json_array_append_new(json_object_get(request->reply, "versions"), described);
+    return !wire_get_flag(request->body, "patch") || add_change(page, version, described, error);
+}
+
+static gboolean run(struct request *request, GError **error)
+{
+    const json_t *ids = json_object_get(request->body, "ids");
+    g_autoptr(GPtrArray) folders = request_list_folders(request, error);
+    struct page *page = g_new(struct page, 1);
+    gboolean ok = folders != NULL;
+    size_t done = 0;
+
+    *page = (struct page){request, g_array_new(FALSE, FALSE, sizeof(struct change)), 0};
+    g_array_set_clear_func(page->changes, change_clear);
+    json_object_set_new(request->reply, "versions", json_array());
+    while (ok && done < json_array_size(ids) && page->bytes < PAGE_BYTES)
+        ok = add_version(page, folders, json_integer_value(json_array_get(ids, done++)), error);
+    json_object_set_new(request->reply, "done", json_integer((json_int_t)done));
+    request_wait(request);
+    worker_start(make_patches, on_patches_made, page);
+    return ok;
+}
+
+const struct request_type versions_request = {
+    .command = "versions",
+    .effect = EFFECT_NONE,
+    .patience_ms = NO_PATIENCE,
+    .run = run,
+};
