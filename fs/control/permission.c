@@ -1,8 +1,7 @@
 #include "fs/control/permission.h"
 
-#include <unistd.h>
-
 #include "store/os/mountinfo.h"
+#include "store/os/process.h"
 
 struct peer_mounts {
     GPtrArray *theirs, *ours;
@@ -13,21 +12,12 @@ struct peer_mounts *peer_mounts_new(GPtrArray *theirs, GPtrArray *ours)
     return g_memdup2(&(struct peer_mounts){theirs, ours}, sizeof(struct peer_mounts));
 }
 
-/* A command that finds no server asks itself, perhaps where /proc is another namespace's. */
-static gboolean shares_our_mounts(pid_t pid)
-{
-    g_autofree char *link = g_strdup_printf("/proc/%d/ns/mnt", pid);
-    g_autofree char *theirs = g_file_read_link(link, NULL);
-    g_autofree char *ours = g_file_read_link("/proc/self/ns/mnt", NULL);
-
-    return pid == getpid() || (theirs && g_strcmp0(theirs, ours) == 0);
-}
-
 struct peer_mounts *peer_mounts_read(pid_t pid)
 {
     g_autoptr(GPtrArray) ours = mountinfo_read();
     /* Two readings of one list would differ by a mount that came or went between them. */
-    GPtrArray *theirs = shares_our_mounts(pid) ? g_ptr_array_ref(ours) : mountinfo_read_of(pid);
+    GPtrArray *theirs =
+        process_shares_our_mounts(pid) ? g_ptr_array_ref(ours) : mountinfo_read_of(pid);
 
     return theirs ? peer_mounts_new(theirs, g_steal_pointer(&ours)) : NULL;
 }

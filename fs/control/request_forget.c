@@ -2,6 +2,7 @@
 #include "fs/control/request.h"
 #include <sys/stat.h>
 
+#include "fs/agents/claude_folders.h"
 #include "fs/history/forget.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
@@ -43,10 +44,11 @@ static gboolean check_count(const struct engine *engine, gint64 folder, const ch
 static char *find_path(const struct request *request)
 {
     g_autofree char *path = wire_get_string(request->body, "path");
-    g_autofree char *projects = path_join(request->engine->context.paths->client_dir, "projects");
+    g_autofree char *projects =
+        path_join(request->engine->context.paths->client_dir, CLAUDE_PROJECTS);
     const char *project = path ? path_below(path, projects) : NULL;
 
-    return project && path_depth(project) == 1 ? path_join(path, "memory")
+    return project && path_depth(project) == 1 ? path_join(path, CLAUDE_MEMORY)
                                                : g_strdup(path ? path : "");
 }
 

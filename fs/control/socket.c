@@ -7,6 +7,9 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "store/os/fd.h"
+#include "store/os/fs.h"
+
 #define SOCKET_NAME "control"
 #define REQUEST_BYTES (1 << 20)
 #define CHUNK_BYTES 16384
@@ -52,11 +55,12 @@ static int connect_socket(int fd, const struct sockaddr_un *address)
 static int open_socket(const struct paths *paths, int flags, socket_action act)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
-    int folder = open(paths->data_dir, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    int folder = fd_pin(AT_FDCWD, paths->data_dir, O_DIRECTORY);
 
     if (folder < 0)
         return -1;
-    g_snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/" SOCKET_NAME, folder);
+    g_autofree char *name = fd_path(folder);
+    g_snprintf(address.sun_path, sizeof address.sun_path, "%s/" SOCKET_NAME, name);
 
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | flags, 0);
     gboolean ok = fd >= 0 && act(fd, &address) == 0;
@@ -132,13 +136,8 @@ static enum progress send_proof(int fd, const struct paths *paths, const GString
 static enum permission judge_proof(const struct paths *paths, int proof)
 {
     int flags = fcntl(proof, F_GETFL);
-    struct statx given, lock;
 
-    if (flags < 0 || flags & O_PATH ||
-        statx(proof, "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_INO, &given) != 0 ||
-        statx(AT_FDCWD, paths->lock, AT_SYMLINK_NOFOLLOW, STATX_INO, &lock) != 0 ||
-        given.stx_ino != lock.stx_ino || given.stx_dev_major != lock.stx_dev_major ||
-        given.stx_dev_minor != lock.stx_dev_minor)
+    if (!fs_is_open_on(proof, paths->lock))
         return PERMISSION_NONE;
     /* If we cannot write it either, as on a failing disk, `batonfs unmount` must still work. */
     return (flags & O_ACCMODE) == O_RDWR || access(paths->lock, W_OK) != 0 ? PERMISSION_WRITE
@@ -290,10 +289,9 @@ static gboolean on_readable(int fd, G_GNUC_UNUSED GIOCondition condition, gpoint
 
 static void call_start(struct control *control, int fd)
 {
-    struct ucred peer;
-    socklen_t size = sizeof peer;
+    pid_t pid;
 
-    if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || peer.uid != geteuid()) {
+    if (!fd_own_peer(fd, &pid)) {
         close(fd);
         return;
     }
@@ -301,7 +299,7 @@ static void call_start(struct control *control, int fd)
     struct control_call *call = g_new0(struct control_call, 1);
     call->control = control;
     call->fd = fd;
-    call->peer.pid = peer.pid;
+    call->peer.pid = pid;
     call->buffer = g_string_new(NULL);
     control->calls = g_list_prepend(control->calls, call);
     call_wait(call, G_IO_IN, on_readable);

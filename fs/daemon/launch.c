@@ -1,6 +1,5 @@
 #include "fs/daemon/launch.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +10,7 @@
 #include "fs/daemon/supervisor.h"
 #include "store/base/quit.h"
 #include "store/db/plain.h"
+#include "store/os/fd.h"
 #include "store/os/fusermount.h"
 #include "store/os/service.h"
 #include "store/plain/file.h"
@@ -87,28 +87,13 @@ int launch_fork_orphan(GError **error)
     return -1;
 }
 
-/* Whoever waits for the end of a pipe that `batonfs mount` inherited must not wait for us. */
-static void close_inherited(int lock, int listener)
-{
-    DIR *dir = opendir("/proc/self/fd");
-
-    if (!dir)
-        return;
-    for (const struct dirent *entry; (entry = readdir(dir));) {
-        int fd = (int)g_ascii_strtoll(entry->d_name, NULL, 10);
-
-        if (fd > STDERR_FILENO && fd != lock && fd != listener && fd != dirfd(dir))
-            close(fd);
-    }
-    closedir(dir);
-}
-
 static G_NORETURN void become_daemon(struct settings *settings, int lock, int listener, int log)
 {
     if (dup2(log, STDERR_FILENO) < 0 || !freopen("/dev/null", "r", stdin) ||
         !freopen("/dev/null", "w", stdout) || chdir("/") != 0)
         _exit(EXIT_FAILURE);
-    close_inherited(lock, listener);
+    /* Whoever waits for the end of a pipe that we inherited must not wait for us. */
+    fd_close_others(lock, listener);
     service_forget();
     log_everything();
     quit(supervisor_run(settings, listener) ? EXIT_SUCCESS : EXIT_FAILURE);

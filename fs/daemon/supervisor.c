@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/prctl.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,7 +10,9 @@
 #include "fs/daemon/log.h"
 #include "fs/daemon/server.h"
 #include "store/base/quit.h"
+#include "store/os/fd.h"
 #include "store/os/fusermount.h"
+#include "store/os/process.h"
 
 /*
  * Silence is counted in waits that ran out and not by the clock, so time during which both
@@ -60,7 +60,7 @@ static G_NORETURN void become_server(const struct supervisor *supervisor, pid_t 
                                      enum duty duty, int heartbeat)
 {
     close(supervisor->signals);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    process_signal_when_orphaned(SIGTERM);
     if (getppid() != parent)
         _exit(SERVER_STOPPED);
     if (duty == DUTY_SERVE)
@@ -70,10 +70,8 @@ static G_NORETURN void become_server(const struct supervisor *supervisor, pid_t 
 
 static void pass_on_signals(struct supervisor *supervisor, pid_t server)
 {
-    struct signalfd_siginfo received;
-
-    while (read(supervisor->signals, &received, sizeof received) == sizeof received) {
-        if (received.ssi_signo != SIGCHLD) {
+    for (int received; (received = fd_next_signal(supervisor->signals));) {
+        if (received != SIGCHLD) {
             supervisor->stopping = TRUE;
             kill(server, SIGTERM);
         }
@@ -202,7 +200,7 @@ gboolean supervisor_run(struct settings *settings, int listener)
     for (gsize i = 0; i < G_N_ELEMENTS(caught); i++)
         sigaddset(&set, caught[i]);
     sigprocmask(SIG_SETMASK, &set, NULL);
-    supervisor.signals = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
+    supervisor.signals = fd_for_signals(&set);
     if (supervisor.signals < 0) {
         g_warning("cannot wait for signals: %s", g_strerror(errno));
         return FALSE;

@@ -1,13 +1,11 @@
 #include "tools/cli/running_agents.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "fs/agents/running.h"
 #include "store/base/worker.h"
 #include "tools/cli/project_arg.h"
 
-#define LOCATE_MS 2000 /* for a project on a filesystem that hangs */
+/* An agent whose project is on a filesystem that hangs is left out of the status. */
+#define LOCATE_AGENT_MS 2000
 
 struct search {
     struct paths *paths;
@@ -39,7 +37,7 @@ static struct checkout *locate(struct paths *paths, const struct agent *agent)
     search->paths = paths_ref(paths);
     search->folder =
         agent->folder ? g_strdup(agent->folder) : process_read_link(agent->process.pid, "cwd");
-    if (search->folder && !worker_wait(search_run, search_free, search, LOCATE_MS))
+    if (search->folder && !worker_wait(search_run, search_free, search, LOCATE_AGENT_MS))
         return NULL;
 
     struct checkout *checkout = g_steal_pointer(&search->checkout);
@@ -58,26 +56,15 @@ static gboolean is_launched(struct agents *agents, const struct agent *agent)
     return launcher && launcher->client == agent->client;
 }
 
-static gboolean read_own_process(const char *name, struct process *process)
-{
-    g_autofree char *path = g_strconcat("/proc/", name, NULL);
-    struct stat info;
-    gint64 pid;
-
-    return g_ascii_string_to_signed(name, 10, 1, G_MAXINT, &pid, NULL) && stat(path, &info) == 0 &&
-           info.st_uid == getuid() && process_read((pid_t)pid, process) && !process->exiting;
-}
-
 GPtrArray *running_agents_checkouts(struct paths *paths)
 {
     GPtrArray *checkouts = g_ptr_array_new_with_free_func((GDestroyNotify)checkout_free);
-    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
+    g_autoptr(GArray) processes = process_list_own();
     struct agents *agents = agents_new(paths->client_dir);
 
-    for (const char *name; processes && (name = g_dir_read_name(processes));) {
-        struct process process;
+    for (guint i = 0; i < processes->len; i++) {
         g_autoptr(Agent) agent =
-            read_own_process(name, &process) ? agents_examine(agents, &process, NULL) : NULL;
+            agents_examine(agents, &g_array_index(processes, struct process, i), NULL);
         struct checkout *checkout =
             agent && !is_launched(agents, agent) ? locate(paths, agent) : NULL;
 

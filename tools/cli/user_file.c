@@ -7,6 +7,7 @@
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/os/fs.h"
 #include "store/plain/file.h"
 #include "tools/cli/whole_file.h"
 
@@ -98,11 +99,10 @@ static gboolean replace(const char *path, const GString *content, int mode, GErr
 static gboolean can_replace(const char *path, const struct stat *info)
 {
     g_autofree char *parent = g_path_get_dirname(path);
-    struct statx more;
+    struct fs_facts facts;
 
     return info->st_nlink == 1 && info->st_uid == geteuid() && access(parent, W_OK) == 0 &&
-           !(statx(AT_FDCWD, path, 0, 0, &more) == 0 &&
-             (more.stx_attributes & STATX_ATTR_MOUNT_ROOT));
+           !(fs_examine(path, &facts) && facts.is_mount_root);
 }
 
 gboolean user_file_write(const char *path, const GString *content, GError **error)

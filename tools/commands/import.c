@@ -1,12 +1,12 @@
 /* batonfs import: copies handoffs in from elsewhere, and leaves the originals. */
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "fs/daemon/launch.h"
 #include "fs/handoffs/format/title.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/os/fs.h"
 #include "store/os/mountinfo.h"
 #include "store/plain/file.h"
 #include "tools/cli/file_batch.h"
@@ -24,9 +24,9 @@ struct importer {
 /* A file from a plain copy or an export says which checkout it was written in. */
 static struct checkout *recorded_checkout(const struct paths *paths, const char *path)
 {
-    char root[PATH_MAX] = "";
+    g_autofree char *root = fs_get_attribute(path, PLAIN_LABEL_PREFIX "root");
 
-    if (getxattr(path, PLAIN_LABEL_PREFIX "root", root, sizeof root - 1) <= 0 || *root != '/')
+    if (!root || *root != '/')
         return NULL;
     return project_arg_of_folder(paths, root);
 }

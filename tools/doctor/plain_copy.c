@@ -3,13 +3,14 @@
 
 #include "fs/mirror/verify.h"
 #include "store/db/folder.h"
+#include "store/os/fd.h"
 #include "store/plain/file.h"
 #include "tools/cli/status_shared.h"
 #include "tools/doctor/doctor.h"
 
-/* How long a server is given to settle a difference. */
+/* A server is given so long to settle a difference before the doctor reports it. */
+#define DOCTOR_SETTLE_US (2 * G_TIME_SPAN_SECOND)
 #define ROUNDS 20
-#define ROUND_MICROSECONDS 100000
 
 int doctor_open_plain(const struct doctor *doctor, const json_t *folder)
 {
@@ -20,9 +21,8 @@ int doctor_open_plain(const struct doctor *doctor, const json_t *folder)
                    ? -1
                    : open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
-    g_autofree char *link = g_strdup_printf("/proc/%" G_GINT64_FORMAT "/fd/%" G_GINT64_FORMAT,
-                                            wire_get_number(doctor->status, "server_pid"),
-                                            wire_get_number(folder, "_descriptor"));
+    g_autofree char *link = fd_path_of((pid_t)wire_get_number(doctor->status, "server_pid"),
+                                       (int)wire_get_number(folder, "_descriptor"));
     g_autofree char *target = g_file_read_link(link, NULL);
     return g_strcmp0(target, path) == 0 ? open(link, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
 }
@@ -34,36 +34,36 @@ struct differences {
 };
 
 /* Leaves in `paths` only those that differ. */
-static gboolean sift(const struct verify *verify, GPtrArray *paths, struct differences *found,
-                     GError **error)
+static gboolean keep_different(const struct verify *verify, GPtrArray *paths,
+                               struct differences *found, GError **error)
 {
     memset(found->counts, 0, sizeof found->counts);
     g_ptr_array_set_size(found->rotten, 0);
     for (guint i = paths->len; i-- > 0;) {
-        enum verify_verdict match;
+        enum verify_verdict verdict;
 
-        if (!verify_path(verify, paths->pdata[i], &match, error))
+        if (!verify_path(verify, paths->pdata[i], &verdict, error))
             return FALSE;
-        if (match == AUDIT_ALIKE) {
+        if (verdict == AUDIT_ALIKE) {
             g_ptr_array_remove_index(paths, i);
             continue;
         }
-        found->counts[match]++;
-        found->first[match] = paths->pdata[i];
-        if (match == AUDIT_ROTTEN)
+        found->counts[verdict]++;
+        found->first[verdict] = paths->pdata[i];
+        if (verdict == AUDIT_ROTTEN)
             g_ptr_array_add(found->rotten, paths->pdata[i]);
     }
     return TRUE;
 }
 
 static char *name_some(const struct doctor *doctor, const json_t *folder,
-                       const struct differences *found, enum verify_verdict match)
+                       const struct differences *found, enum verify_verdict verdict)
 {
-    g_autofree char *first = doctor_shell_path(doctor, folder, found->first[match]);
+    g_autofree char *first = doctor_shell_path(doctor, folder, found->first[verdict]);
 
-    if (found->counts[match] == 1)
+    if (found->counts[verdict] == 1)
         return g_steal_pointer(&first);
-    return g_strdup_printf("%s and %u more", first, found->counts[match] - 1);
+    return g_strdup_printf("%s and %u more", first, found->counts[verdict] - 1);
 }
 
 static void report(struct doctor *doctor, const json_t *folder, const struct differences *found)
@@ -104,11 +104,11 @@ static gboolean compare(struct doctor *doctor, const json_t *folder, const struc
     struct differences found = {.rotten = rotten};
     guint rounds = json_object_get(folder, "_descriptor") ? ROUNDS : 0;
 
-    if (!paths || !sift(verify, paths, &found, error))
+    if (!paths || !keep_different(verify, paths, &found, error))
         return FALSE;
     while (paths->len && rounds-- > 0) {
-        g_usleep(ROUND_MICROSECONDS);
-        if (!sift(verify, paths, &found, error))
+        g_usleep(DOCTOR_SETTLE_US / ROUNDS);
+        if (!keep_different(verify, paths, &found, error))
             return FALSE;
     }
     report(doctor, folder, &found);

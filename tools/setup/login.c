@@ -3,6 +3,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "fs/agents/claude_folders.h"
 #include "store/base/bytes.h"
 #include "store/base/path.h"
 #include "tools/cli/say.h"
@@ -61,7 +62,7 @@ char **login_environment(const struct paths *paths, gboolean all)
     static const struct {
         const char *name, *fallback;
     } variables[] = {
-        {"CLAUDE_CONFIG_DIR", ".claude"},
+        {CLAUDE_FOLDER_VARIABLE, CLAUDE_FOLDER},
         {"XDG_CONFIG_HOME", ".config"},
         {"XDG_DATA_HOME", ".local/share"},
     };

@@ -2,6 +2,7 @@
 
 #include "store/base/bytes.h"
 #include "store/base/path.h"
+#include "store/os/process.h"
 #include "store/text/lines.h"
 #include "store/text/markdown.h"
 #include "tools/cli/say.h"
@@ -53,7 +54,7 @@ char *template_render(const char *name, const struct settings *settings)
 
 char *template_program(void)
 {
-    char *path = g_file_read_link("/proc/self/exe", NULL);
+    char *path = process_own_program();
 
     return path ? path : g_strdup("batonfs");
 }
