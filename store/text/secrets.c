@@ -2,7 +2,6 @@
 
 #include "store/base/bytes.h"
 #include "store/text/named_secrets.h"
-#include "store/text/utf8.h"
 
 /* How far before its line a value's name or command may be. */
 #define MAX_LEAD_BYTES 600
@@ -86,13 +85,26 @@ static gboolean find_in_text(const GRegex *regex, GBytes *text, struct secret *s
     return FALSE;
 }
 
-/* A shell appends its own encoding to a file in any other. */
+/* Without its NULs, UTF-16 or UTF-32 of either order reads as ASCII, even in part of a file. */
+static GBytes *drop_nuls(GBytes *content)
+{
+    gsize size;
+    const char *data = bytes_data(content, &size);
+    GString *text = g_string_sized_new(size);
+
+    for (gsize i = 0; i < size; i++)
+        if (data[i])
+            g_string_append_c(text, data[i]);
+    return g_string_free_to_bytes(text);
+}
+
 gboolean secrets_find(GBytes *content, struct secret *secret)
 {
-    g_autoptr(GBytes) decoded = text_is_utf16(content) ? text_decode(content, NULL) : NULL;
     static GOnce once = G_ONCE_INIT;
     const GRegex *regex = g_once(&once, compile, NULL);
+    gsize size;
+    const char *data = bytes_data(content, &size);
+    g_autoptr(GBytes) narrow = memchr(data, '\0', size) ? drop_nuls(content) : NULL;
 
-    return (decoded && find_in_text(regex, decoded, secret)) ||
-           find_in_text(regex, content, secret);
+    return (narrow && find_in_text(regex, narrow, secret)) || find_in_text(regex, content, secret);
 }

@@ -229,6 +229,21 @@ static void a_value_on_a_later_line_than_its_name_is_found(void **state G_GNUC_U
     assert_int_equal(line_of_secret("secret:\n  password: ", "sunshine"), 3);
 }
 
+static void wide_encodings_hide_nothing(void **state G_GNUC_UNUSED)
+{
+    static const char *const encodings[] = {"UTF-16", "UTF-16LE", "UTF-16BE", "UTF-32"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(encodings); i++) {
+        gsize size;
+        char *text = g_convert("Notes\nghp_" MIXED, -1, encodings[i], "UTF-8", NULL, &size, NULL);
+        g_autoptr(GBytes) bytes = g_bytes_new_take(text, size);
+        struct secret secret;
+
+        assert_true(secrets_find(bytes, &secret));
+        assert_int_equal(secret.line, 2);
+    }
+}
+
 static void a_marker_allows_only_its_own_line(void **state G_GNUC_UNUSED)
 {
     assert_int_equal(line_of_secret("ghp_", MIXED " " SECRETS_MARKER), 0);
@@ -243,6 +258,7 @@ int main(void)
         cmocka_unit_test(a_secret_name_with_a_value_is_found),
         cmocka_unit_test(ordinary_notes_and_placeholders_are_none),
         cmocka_unit_test(a_value_on_a_later_line_than_its_name_is_found),
+        cmocka_unit_test(wide_encodings_hide_nothing),
         cmocka_unit_test(a_marker_allows_only_its_own_line),
     };
 
