@@ -50,17 +50,37 @@ static const char *find_project(const struct sync_check *check, const struct rem
     return NULL;
 }
 
+/* A remote_tip_func. It lets through only what a forge puts into a new repository, and notes. */
+static gboolean check_tip(struct sync_repo *sync_repo, const char *commit, const char *name,
+                          gpointer url, GError **error)
+{
+    static const char fresh[] =
+        "^(?:\\.git(?:ignore|attributes|keep)|(?:readme|(?:un)?licen[cs]e|copying)"
+        "(?:[-.](?:md|markdown|txt|rst|adoc|org|en|mit|apache))*)$";
+    static const char of_notes[] = "^(?:projects|agents|no-project)/$";
+    g_autoptr(GBytes) readme = sync_repo_read_file(sync_repo, commit, LAYOUT_README);
+    g_autoptr(GPtrArray) files = sync_repo_top_names(sync_repo, commit, error);
+    gboolean is_notes = layout_check(readme, "", NULL);
+
+    for (guint i = 0; files && i < files->len; i++) {
+        const char *file = files->pdata[i];
+
+        if (!g_regex_match_simple(fresh, file, G_REGEX_CASELESS | G_REGEX_RAW, 0) &&
+            !(is_notes && g_regex_match_simple(of_notes, file, G_REGEX_RAW, 0)))
+            return failure(error, EPERM,
+                           "%s holds a project's files (%s on %s), " SYNC_CHECK_ADVICE,
+                           (const char *)url, file, name);
+    }
+    return files != NULL;
+}
+
 gboolean sync_check_run(const struct sync_check *check, const struct remote *remote, gboolean fetch,
                         GError **error)
 {
     const char *root = find_project(check, remote);
-    g_autofree char *code = NULL;
 
     if (root)
         return failure(error, EPERM, "%s belongs to the project in %s, " SYNC_CHECK_ADVICE,
                        remote->url, root);
-    if (fetch && !remote_find_code(remote, &code, error))
-        return FALSE;
-    return !code || failure(error, EPERM, "%s holds a project's files (%s), " SYNC_CHECK_ADVICE,
-                            remote->url, code);
+    return !fetch || remote_visit_others(remote, check_tip, (gpointer)remote->url, error);
 }

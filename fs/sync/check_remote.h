@@ -17,6 +17,6 @@ struct sync_check;
 struct sync_check *sync_check_new(struct db *db, gboolean is_new, const char *root, GError **error);
 void sync_check_free(struct sync_check *check);
 
-/* EPERM if it is a project's. With `fetch`, also looks at what its other branches hold. */
+/* EPERM if it is a project's. With `fetch`, also looks at what its other branches and tags hold. */
 gboolean sync_check_run(const struct sync_check *check, const struct remote *remote, gboolean fetch,
                         GError **error);

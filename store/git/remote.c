@@ -10,6 +10,7 @@
 #include "store/git/spellings.h"
 #include "store/git/sync_repo.h"
 #include "store/git/twin.h"
+#include "store/git/url.h"
 
 #define POLL_MILLISECONDS 20
 #define MAX_COMPLAINT_BYTES 4096
@@ -143,17 +144,18 @@ gboolean remote_fetch(const struct remote *remote, GError **error)
                       error);
 }
 
-/* The last commits of the branches that are no machine's. */
+/* The last commits of the tags, and of the branches that are no machine's. */
 static gboolean fetch_others(const struct remote *remote, GError **error)
 {
-    static const char all[] = "+refs/heads/*:" SYNC_REPO_OUR_BRANCHES "*";
+    static const char branches[] = "+refs/heads/*:" SYNC_REPO_OUR_BRANCHES "branch/*";
+    static const char tags[] = "+refs/tags/*:" SYNC_REPO_OUR_BRANCHES "tag/*";
     static const char but_machines[] = "^" SYNC_REPO_THEIR_BRANCHES "*";
     g_autoptr(GError) cause = NULL;
 
     if (twin_fetch(remote, run_git,
                    (const char *[]){"fetch", "--quiet", "--depth=1", "--update-shallow",
-                                    "--no-tags", "--no-recurse-submodules", "--", remote->url, all,
-                                    but_machines, NULL},
+                                    "--no-tags", "--no-recurse-submodules", "--", remote->url,
+                                    branches, tags, but_machines, NULL},
                    &cause))
         return TRUE;
     /* With a depth, git takes it for a failure that nothing matches, and says nothing. */
@@ -196,10 +198,30 @@ static struct spellings spell(const char *url, const char *root, const char *git
         &(struct remote_url){url, root, g_get_home_dir(), &(struct repository){0}, git_dir}, NULL);
 }
 
+/* Links give a local repository any number of paths. NULL if the key leads to none. */
+static char *real_key(const char *key)
+{
+    const char *path = g_str_has_prefix(key, "file://") ? key + strlen("file://") : NULL;
+    g_autofree char *bare = path ? g_strconcat(path, ".git", NULL) : NULL;
+    g_autofree char *real = path ? realpath(bare, NULL) : NULL;
+
+    if (path && !real)
+        real = realpath(path, NULL);
+    return real ? url_normalise(real, "/") : NULL;
+}
+
+static gboolean is_same_key(const char *one, const char *other)
+{
+    g_autofree char *real_one = real_key(one), *real_other = real_key(other);
+
+    return g_ascii_strcasecmp(one, other) == 0 ||
+           (real_one && g_strcmp0(real_one, real_other) == 0);
+}
+
 static gboolean is_spelt(const struct spellings *spellings, const char *key)
 {
-    return key && (g_ascii_strcasecmp(spellings->common, key) == 0 ||
-                   (spellings->other && g_ascii_strcasecmp(spellings->other, key) == 0));
+    return key && (is_same_key(spellings->common, key) ||
+                   (spellings->other && is_same_key(spellings->other, key)));
 }
 
 struct search {
@@ -238,49 +260,32 @@ gboolean remote_has_key(const struct remote *remote, const char *project)
     return is_spelt(&spellings, project);
 }
 
-/* The listing has no dotfiles, such as .gitignore. */
-static const char *find_code_in(GTree *listing)
-{
-    static const char boilerplate[] =
-        "^(?:readme|(?:un)?licen[cs]e|copying|notice|authors|contributing|code_of_conduct|"
-        "changelog|security|codeowners)(?:[-.](?:md|markdown|txt|rst|adoc|org|mit|apache))*$";
-
-    for (GTreeNode *node = g_tree_node_first(listing); node; node = g_tree_node_next(node))
-        if (!g_regex_match_simple(boilerplate, g_tree_node_key(node),
-                                  G_REGEX_CASELESS | G_REGEX_RAW, 0))
-            return g_tree_node_key(node);
-    return NULL;
-}
-
-static gboolean search_tips(struct sync_repo *sync_repo, char **file, GError **error)
+static gboolean visit_tips(struct sync_repo *sync_repo, remote_tip_func visit, gpointer data,
+                           GError **error)
 {
     g_autoptr(GPtrArray) tips = sync_repo_tips(sync_repo, error);
 
-    for (guint i = 0; tips && !*file && i < tips->len; i++) {
+    for (guint i = 0; tips && i < tips->len; i++) {
         const struct sync_repo_tip *tip = tips->pdata[i];
-        g_autoptr(GTree) listing = sync_repo_list(sync_repo, tip->commit, error);
 
-        if (!listing)
+        if (!visit(sync_repo, tip->commit, strchr(tip->branch, '/') + 1, data, error))
             return FALSE;
-
-        const char *code = find_code_in(listing);
-        *file = code ? g_strdup_printf("%s on %s", code, tip->branch) : NULL;
     }
     return tips != NULL;
 }
 
-gboolean remote_find_code(const struct remote *remote, char **file, GError **error)
+gboolean remote_visit_others(const struct remote *remote, remote_tip_func visit, gpointer data,
+                             GError **error)
 {
     g_autofree char *path = g_build_filename(remote->sync_repo, "other-branches.git", NULL);
     struct remote scratch = {path, remote->url, remote->seconds, remote->cancelled};
     struct sync_repo *sync_repo =
         sync_repo_delete(path, error) ? sync_repo_open(path, error) : NULL;
 
-    *file = NULL;
     if (!sync_repo)
         return FALSE;
 
-    gboolean ok = fetch_others(&scratch, error) && search_tips(sync_repo, file, error);
+    gboolean ok = fetch_others(&scratch, error) && visit_tips(sync_repo, visit, data, error);
     sync_repo_close(sync_repo);
     sync_repo_delete(path, NULL);
     return ok;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "store/base/error.h"
+#include "store/git/sync_repo.h"
 
 struct remote {
     const char *sync_repo, *url;
@@ -28,8 +28,9 @@ gboolean remote_is_of(const struct remote *remote, const char *root);
 /* Whether it is the remote by which a project has this key, which may be NULL. */
 gboolean remote_has_key(const struct remote *remote, const char *project);
 
-/*
- * Sets `*file` to "PATH on BRANCH" for a file outside the machines' branches that a forge would not
- * put into a new repository, or to NULL if there is none.
- */
-gboolean remote_find_code(const struct remote *remote, char **file, GError **error);
+typedef gboolean (*remote_tip_func)(struct sync_repo *sync_repo, const char *commit,
+                                    const char *name, gpointer data, GError **error);
+
+/* Fetches the tip of each tag, and of each branch that is no machine's, for `visit` to look at. */
+gboolean remote_visit_others(const struct remote *remote, remote_tip_func visit, gpointer data,
+                             GError **error);

@@ -110,6 +110,18 @@ static gint64 time_of(const git_commit *commit)
     return CLAMP(git_commit_time(commit), 0, G_MAXINT64 / SECOND) * SECOND;
 }
 
+/* The reference may be a tag. */
+static git_commit *commit_at(struct sync_repo *sync_repo, const char *name)
+{
+    g_autoptr(git_reference) reference = NULL;
+    git_object *commit;
+
+    return git_reference_lookup(&reference, sync_repo->repository, name) == 0 &&
+                   git_reference_peel(&commit, reference, GIT_OBJECT_COMMIT) == 0
+               ? (git_commit *)commit
+               : NULL;
+}
+
 GPtrArray *sync_repo_tips(struct sync_repo *sync_repo, GError **error)
 {
     g_autoptr(GPtrArray) tips = g_ptr_array_new_with_free_func(tip_free);
@@ -119,7 +131,7 @@ GPtrArray *sync_repo_tips(struct sync_repo *sync_repo, GError **error)
                                                  SYNC_REPO_OUR_BRANCHES "*");
 
     while (result == 0 && (result = git_reference_next_name(&name, references)) == 0) {
-        g_autoptr(git_commit) commit = repository_tip(sync_repo->repository, name);
+        g_autoptr(git_commit) commit = commit_at(sync_repo, name);
 
         if (!commit)
             break;
@@ -209,6 +221,26 @@ GTree *sync_repo_list(struct sync_repo *sync_repo, const char *commit, GError **
     else
         fail(error, EUCLEAN, "read");
     return NULL;
+}
+
+GPtrArray *sync_repo_top_names(struct sync_repo *sync_repo, const char *commit, GError **error)
+{
+    g_autoptr(git_commit) found = repository_commit(sync_repo->repository, commit);
+    g_autoptr(git_tree) tree = NULL;
+
+    if (!found || git_commit_tree(&tree, found) != 0) {
+        fail(error, EUCLEAN, "read");
+        return NULL;
+    }
+
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (gsize i = 0; i < git_tree_entrycount(tree); i++) {
+        const git_tree_entry *entry = git_tree_entry_byindex(tree, i);
+        gboolean is_file = git_tree_entry_type(entry) == GIT_OBJECT_BLOB;
+
+        g_ptr_array_add(names, g_strconcat(git_tree_entry_name(entry), is_file ? "" : "/", NULL));
+    }
+    return names;
 }
 
 static gboolean add_to_index(git_index *index, const char *path, const char *blob)

@@ -41,9 +41,10 @@ gint64 sync_repo_commit_time(struct sync_repo *sync_repo, const char *commit);
  */
 GTree *sync_repo_list(struct sync_repo *sync_repo, const char *commit, GError **error);
 
-/*
- * Whether git takes the path, and no file is in the way of its folders, and no folder in its own.
- */
+/* An array that owns every name at the top of the commit. A folder's ends with a slash. */
+GPtrArray *sync_repo_top_names(struct sync_repo *sync_repo, const char *commit, GError **error);
+
+/* Whether git takes the path, with no file in the way of its folders and no folder in its own. */
 gboolean sync_repo_has_room(GTree *listing, const char *path);
 
 /* `folder` ends with a slash, or is NULL. */

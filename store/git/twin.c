@@ -43,8 +43,10 @@ static gboolean copy_unmarked(const struct pair *pair, const struct remote *from
     unlink(path);
 
     gboolean ok =
-        pair->git(from, WORDS("fast-export", "--reencode=no", read_from, write_from, revisions), -1,
-                  stream, error) &&
+        pair->git(from,
+                  WORDS("fast-export", "--reencode=no", "--signed-tags=strip", read_from,
+                        write_from, revisions),
+                  -1, stream, error) &&
         (lseek(stream, 0, SEEK_SET) == 0 || failure_errno(error, "cannot read %s", path)) &&
         pair->git(to, WORDS("fast-import", "--quiet", "--force", read_to, write_to), stream, -1,
                   error);
