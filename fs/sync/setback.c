@@ -13,6 +13,9 @@
 /* Two files are an accident if they were all that a folder had. */
 #define LAST_FILE_WEIGHT (SETBACK_FEW / 2 + 1)
 
+/* Two edits that are undone together are meant. More are a backup that was copied back. */
+#define UNDO_WEIGHT (SETBACK_FEW / 2)
+
 /* A path's history, parted where this machine and the remote last agreed. */
 struct history {
     const struct unsent_change *change;
@@ -31,18 +34,27 @@ static gboolean is_shared(const struct history *history, const char *path)
     return tree_is_shared_path(share_kind(history->change->share), path);
 }
 
+static gboolean is_notes(const struct history *history)
+{
+    return history->change->share->prefix && g_str_equal(history->change->path, INDEX_NAME);
+}
+
+static gboolean is_from_remote(const struct history *history, const struct db_version *version)
+{
+    g_autoptr(DbOrigin) origin = db_origin_get(history->db, version->origin, NULL);
+
+    return origin && origin->session &&
+           g_str_has_prefix(origin->session->key, REMOTE_SESSION_PREFIX);
+}
+
 static gboolean is_settled(const struct history *history, const struct db_version *version)
 {
     const struct unsent_change *change = history->change;
 
-    if (version->id <= change->confirmed ||
-        (change->is_new ? !version->content
-                        : version->content && version->content == change->agreed))
-        return TRUE;
-
-    g_autoptr(DbOrigin) origin = db_origin_get(history->db, version->origin, NULL);
-    return origin && origin->session &&
-           g_str_has_prefix(origin->session->key, REMOTE_SESSION_PREFIX);
+    return version->id <= change->confirmed ||
+           (change->is_new ? !version->content
+                           : version->content && version->content == change->agreed) ||
+           is_from_remote(history, version);
 }
 
 static void part(struct history *history)
@@ -58,15 +70,59 @@ static void part(struct history *history)
         history->first_unsent--;
 }
 
-/*
- * Editing a file back gives it a new mtime. One that comes with its old mtime is from a backup, and
- * may be meant if it comes alone. Outside the mount, nothing tells the two apart.
- */
-static guint weigh_return(const struct db_version *version, const struct db_version *settled)
+static guint count_lines(GBytes *text)
 {
-    if (!version->session)
+    g_autoptr(GArray) lines = lines_split(text);
+    guint count = 0;
+
+    for (guint i = 0; i < lines->len; i++)
+        count += line_is_blank(*lines_at(lines, i)) ? 0 : 1;
+    return count;
+}
+
+/* Rewording a note loses none. */
+static guint count_lost_notes(GBytes *before, GBytes *after)
+{
+    guint old = count_lines(before), new = count_lines(after);
+
+    return old > new ? old - new : 0;
+}
+
+/* Whether `text` is what the file had just before the change that was sent last, from here. */
+static gboolean undoes_own_edit(const struct history *history, GBytes *agreed, GBytes *text)
+{
+    for (guint i = history->first_unsent; i-- > 0;) {
+        const struct db_version *version = version_at(history, i);
+
+        if (version->size == 0)
+            continue;
+
+        g_autoptr(GBytes) old = db_content_get(history->db, version->content, NULL);
+        if (!old || !g_bytes_equal(old, agreed))
+            return old && g_bytes_equal(old, text);
+        if (is_from_remote(history, version))
+            return FALSE;
+    }
+    return FALSE;
+}
+
+/*
+ * Going back to an earlier text is an accident, unless it undoes this machine's last edit or takes
+ * out a few notes. Outside the mount, nothing shows that. On it, text that comes with its old mtime
+ * is from a backup, and like an undoing that loses many notes may be meant if it comes alone.
+ */
+static guint weigh_return(const struct history *history, const struct db_version *version,
+                          GBytes *agreed, GBytes *text)
+{
+    const struct db_version *settled = version_at(history, history->first_unsent - 1);
+    guint lost = is_notes(history) ? count_lost_notes(agreed, text) : 0;
+    gboolean is_tidying = lost > 0 && lost <= SETBACK_FEW;
+
+    if (!version->session || !(is_tidying || undoes_own_edit(history, agreed, text)))
         return SETBACK_ACCIDENT;
-    return version->mtime != version->time && version->mtime < settled->time ? SETBACK_FEW : 1;
+    if (lost > SETBACK_FEW || (version->mtime != version->time && version->mtime < settled->time))
+        return SETBACK_FEW;
+    return is_tidying ? 1 : UNDO_WEIGHT;
 }
 
 /* Later edits do not make up for it, since they start from the older text. */
@@ -92,7 +148,7 @@ static gboolean find_return(const struct history *history, GBytes *agreed, struc
                                         text, &is_old, error))
             return FALSE;
         if (is_old) {
-            *setback = (struct setback){version->time, weigh_return(version, settled),
+            *setback = (struct setback){version->time, weigh_return(history, version, agreed, text),
                                         .base = version->content};
             return TRUE;
         }
@@ -144,62 +200,52 @@ static gboolean find_deletion(const struct history *history, struct setback *set
     return TRUE;
 }
 
-static guint count_lines(GBytes *text)
-{
-    g_autoptr(GArray) lines = lines_split(text);
-    guint count = 0;
-
-    for (guint i = 0; i < lines->len; i++)
-        count += line_is_blank(*lines_at(lines, i)) ? 0 : 1;
-    return count;
-}
-
 /*
  * A file that was deleted and written anew, or notes that have shrunk. A note weighs as a file
- * does, unless someone took it out by editing the index on the mount.
+ * does, unless someone took out just a few by editing the index on the mount.
  */
-static void find_shrinking(const struct history *history, GBytes *agreed, GBytes *text,
-                           struct setback *setback)
+static struct setback find_shrinking(const struct history *history, GBytes *agreed, GBytes *text)
 {
-    gboolean is_notes =
-        history->change->share->prefix && g_str_equal(history->change->path, INDEX_NAME);
-    guint before = is_notes ? count_lines(agreed) : 0, after = is_notes ? count_lines(text) : 0;
-    guint lost = before > after ? before - after : 0;
+    guint lost = is_notes(history) ? count_lost_notes(agreed, text) : 0;
+    struct setback setback = {0};
 
     for (guint i = history->first_unsent; i < history->versions->len; i++) {
         const struct db_version *version = version_at(history, i);
-        gboolean is_deletion = version->action == VERSION_DELETE || (is_notes && !version->size);
+        gboolean is_deletion =
+            version->action == VERSION_DELETE || (is_notes(history) && !version->size);
 
         if (is_deletion || (lost && !version->session))
-            *setback = (struct setback){
+            setback = (struct setback){
                 version->time, history->change->is_last ? MAX(lost, LAST_FILE_WEIGHT) : lost,
-                .is_deletion = is_notes && is_deletion};
-        else if (lost && !setback->time)
-            setback->time = version->time;
+                .is_deletion = is_notes(history) && is_deletion};
+        else if (lost && !setback.time)
+            setback = (struct setback){version->time, .weight = lost > SETBACK_FEW ? lost : 0};
     }
+    return setback;
 }
 
 static gboolean weigh(const struct history *history, struct setback *setback, GError **error)
 {
     const struct unsent_change *change = history->change;
-    gboolean is_notes = change->share->prefix && g_str_equal(change->path, INDEX_NAME);
     g_autoptr(GBytes) agreed = db_content_get(history->db, change->agreed, error);
     g_autoptr(GBytes) text = agreed ? db_content_get(history->db, change->content, error) : NULL;
 
     if (!text)
         return FALSE;
-    if (g_bytes_get_size(text) == 0 && !is_notes)
+    if (g_bytes_get_size(text) == 0 && !is_notes(history))
         return change->is_new || find_deletion(history, setback, error);
     if (!find_return(history, agreed, setback, error))
         return FALSE;
-    if (!change->is_new && (!setback->time || is_notes)) {
-        struct setback shrinking = {0};
+    if (change->is_new)
+        return TRUE;
 
-        find_shrinking(history, agreed, text, &shrinking);
-        if (!setback->time || shrinking.weight > setback->weight) {
-            shrinking.base = setback->base;
-            *setback = shrinking;
-        }
+    /* A return has been weighed with the notes that it loses, but not with a deletion on its way.
+     */
+    struct setback shrinking = find_shrinking(history, agreed, text);
+    if (!setback->time || (shrinking.weight > setback->weight &&
+                           (shrinking.is_deletion || change->content != setback->base))) {
+        shrinking.base = setback->base;
+        *setback = shrinking;
     }
     return TRUE;
 }
