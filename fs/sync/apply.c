@@ -7,6 +7,7 @@
 #include "fs/handoffs/rules.h"
 #include "fs/memory/index.h"
 #include "fs/memory/topics.h"
+#include "store/db/content.h"
 
 gboolean tree_is_shared_path(enum folder_kind kind, const char *path)
 {
@@ -117,6 +118,44 @@ static gboolean import_rename(const struct tree_call *call, struct db_entry *for
            files_move(&as_mover, former, change->path, error);
 }
 
+/* The origin of the handoff that was written here and last stood at the path, if it is this one. */
+static gint64 find_own_author(const struct tree_call *call, const struct tree_remote_change *change)
+{
+    struct db *db = call_db(call);
+    g_autoptr(DbVersion) last = NULL;
+    gint64 content;
+
+    if (!db_version_before(db, call->folder->id, change->path, G_MAXINT64, &last, NULL) || !last ||
+        !last->author || !db_version_previous_content(db, last, &content, NULL))
+        return 0;
+
+    g_autoptr(GBytes) text = db_content_get(db, content, NULL);
+    g_autoptr(DbOrigin) author = db_origin_get(db, last->author, NULL);
+    return text && g_bytes_equal(text, change->content) && author && author->checkout &&
+                   !g_str_has_prefix(author->checkout->key, REMOTE_SESSION_PREFIX) &&
+                   g_strcmp0(author->checkout->project, change->author.project) == 0
+               ? last->author
+               : 0;
+}
+
+/* One that was lost here comes back as its checkout's, and not as another machine's. */
+static gboolean write_handoff(const struct tree_call *call, const struct tree_remote_change *change,
+                              const struct tree_change *write, GError **error)
+{
+    gint64 author = find_own_author(call, change);
+
+    if (!author)
+        return files_write(call, change->path, write, error);
+
+    g_autoptr(DbEntry) entry = files_prepare(call, change->path, error);
+    if (!entry)
+        return FALSE;
+    entry->origin = author;
+    entry->claim = ASSIGNED_TO_ANYONE;
+    entry->written = change->mtime;
+    return files_commit(call, entry, write, VERSION_WRITE, error);
+}
+
 static gboolean import_handoff(const struct tree_call *call, struct db_entry *entry,
                                const struct tree_remote_change *change, GError **error)
 {
@@ -140,7 +179,7 @@ static gboolean import_handoff(const struct tree_call *call, struct db_entry *en
     if (change->former && !is_replaced && !files_find(call, change->former, &former, error))
         return FALSE;
     return holds(call, former, change->content) ? import_rename(call, former, change, error)
-                                                : files_write(call, change->path, &write, error);
+                                                : write_handoff(call, change, &write, error);
 }
 
 gboolean tree_import_remote(struct tree_folder *folder, const struct tree_remote_change *change,

@@ -242,7 +242,7 @@ static gboolean take(const struct sync_in *in, const struct share *share,
     g_autoptr(GBytes) base = arrival->base ? db_content_get(db, arrival->base, error)
                                            : text_of(share, arrival->base_bytes, NULL);
     g_autoptr(GBytes) text = text_of(share, arrival->bytes, &header);
-    gint64 now = time_now();
+    gint64 now = in->site->now();
 
     if (arrival->base && !base)
         return FALSE;

@@ -110,7 +110,7 @@ void sync_past_search(struct sync_past *past, struct sync_repo *sync_repo, const
     sync_repo_walk_history(sync_repo, head, compare, past);
 }
 
-gboolean sync_past_record(const struct sync_past *past, struct db *db, GError **error)
+gboolean sync_past_record(const struct sync_past *past, struct db *db, gint64 now, GError **error)
 {
     GHashTableIter iter;
     gpointer value;
@@ -119,7 +119,7 @@ gboolean sync_past_record(const struct sync_past *past, struct db *db, GError **
     while (g_hash_table_iter_next(&iter, NULL, &value)) {
         const struct db_shared *shared = &((const struct candidate *)value)->shared;
 
-        if (shared->blob && !db_shared_agree(db, shared, time_now(), error))
+        if (shared->blob && !db_shared_agree(db, shared, now, error))
             return FALSE;
     }
     return TRUE;

@@ -17,4 +17,4 @@ gboolean sync_past_is_empty(const struct sync_past *past);
 void sync_past_search(struct sync_past *past, struct sync_repo *sync_repo, const char *head);
 
 /* In your transaction: makes what was found the base of each file. */
-gboolean sync_past_record(const struct sync_past *past, struct db *db, GError **error);
+gboolean sync_past_record(const struct sync_past *past, struct db *db, gint64 now, GError **error);

@@ -148,9 +148,9 @@ static const char *own_tip(const struct sync_round *round)
 static gboolean record_landing(struct sync_round *round, GError **error)
 {
     if (g_strcmp0(own_tip(round), round->head) != 0)
-        round->state->pushed = time_now();
+        round->state->pushed = round->site->now();
     text_replace(&round->state->anchors, g_steal_pointer(&round->state->sending));
-    return db_shared_settle(round->site->db, TRUE, time_now(), error);
+    return db_shared_settle(round->site->db, TRUE, round->site->now(), error);
 }
 
 static gboolean end_sending(struct sync_round *round, GError **error)
@@ -203,7 +203,7 @@ static GPtrArray *judge(struct sync_round *round, GError **error)
     g_autoptr(GPtrArray) shares = sync_gone_list_shares(round->site, round->gone, error);
     round->judgement.tally = round->progress->tally;
     gboolean ok = shares && accidents_judge(round->site, shares, round->mark->version,
-                                            &round->judgement, time_now(), error);
+                                            &round->judgement, round->site->now(), error);
     return db_end(db, ok, error) ? g_steal_pointer(&shares) : NULL;
 }
 
@@ -249,7 +249,7 @@ static gboolean plan(struct sync_round *round, GError **error)
 
 static gboolean record_past(struct sync_round *round, GError **error)
 {
-    return sync_past_record(round->past, round->site->db, error);
+    return sync_past_record(round->past, round->site->db, round->site->now(), error);
 }
 
 static gboolean end_recalling(struct sync_round *round, GError **error)
@@ -297,7 +297,7 @@ static gboolean record_fetch(struct sync_round *round, GError **error)
 {
     struct db *db = round->site->db;
     GString *anchors = g_string_new(NULL);
-    gint64 now = time_now();
+    gint64 now = round->site->now();
     gboolean ok = db_shared_settle(db, round->has_landed, now, error) &&
                   (round->is_related || db_shared_clear(db, error));
 

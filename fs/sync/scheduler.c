@@ -209,7 +209,8 @@ struct sync *sync_new(struct db *db, struct tree *tree, struct settings *setting
                                      sync->sync_repo,
                                      sync->machine,
                                      g_strdupv(settings->local_projects),
-                                     settings->git_seconds};
+                                     settings->git_seconds,
+                                     time_now};
     sync->is_on = state && state->url;
     return sync;
 }

@@ -14,6 +14,7 @@ struct sync_state {
     const char *machine;   /* as layout_machine() gives it */
     char **local;          /* globs for the names and keys of the projects that stay here */
     guint seconds;         /* for one run of git */
+    gint64 (*now)(void);
 };
 
 /* One folder. It is valid until the event loop next runs. */

@@ -411,10 +411,10 @@ gboolean sync_out_commit(struct sync_out *out, struct sync_repo *sync_repo, GTre
 
     g_autofree char *message = describe(out->site->machine, sessions);
     g_autofree char *parent = g_steal_pointer(head);
-    *head = sync_repo_commit(
-        sync_repo,
-        &(struct sync_repo_change){listing, {parent}, out->site->machine, message, time_now()},
-        error);
+    *head = sync_repo_commit(sync_repo,
+                             &(struct sync_repo_change){
+                                 listing, {parent}, out->site->machine, message, out->site->now()},
+                             error);
     return *head != NULL;
 }
 

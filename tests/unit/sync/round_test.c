@@ -1,0 +1,462 @@
+/* Rounds of sync between two made-up machines, through a real repository. */
+#include "support/world.h"
+
+#include "fs/core/rules.h"
+#include "fs/sync/confirm.h"
+#include "fs/sync/round.h"
+#include "store/db/waiting.h"
+#include "support/scratch.h"
+
+struct machine {
+    struct world *w;
+    struct caller *user;
+    struct sync_state state;
+    struct sync_progress progress;
+};
+
+struct pair {
+    char *folder;
+    struct machine laptop, desktop;
+};
+
+/* The path that is open for writing, or NULL. */
+static const char *open_path;
+
+static gboolean is_served(const char *path G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
+{
+    return TRUE;
+}
+
+static gboolean is_being_written(const char *folder G_GNUC_UNUSED, const char *path,
+                                 gpointer data G_GNUC_UNUSED)
+{
+    return g_strcmp0(path, open_path) == 0;
+}
+
+/* The world whose round runs. */
+static const struct world *syncing;
+
+static gint64 read_clock(void)
+{
+    return syncing->now;
+}
+
+static void start_machine(struct machine *m, const char *name, const char *folder,
+                          enum folder_kind kind)
+{
+    static char *none[] = {NULL};
+    struct world *w = m->w = world_new(NULL, kind);
+    g_autofree char *url = g_build_filename(folder, "remote.git", NULL);
+
+    w->tree->host.is_served = is_served;
+    w->tree->host.is_being_written = is_being_written;
+    if (kind == FOLDER_MEMORY)
+        w->folder = tree_attach(w->tree, "/src/ledger/memory", kind, NULL);
+    m->user = world_named(w, name, w->ledger);
+    tree_register(w->tree, m->user, w->now);
+    m->state = (struct sync_state){
+        .db = w->db,
+        .tree = w->tree,
+        .handoffs = kind == FOLDER_HANDOFFS ? tree_folder_path(w->folder) : NULL,
+        .sync_repo = world_keep(w, g_build_filename(folder, name, NULL)),
+        .machine = name,
+        .local = none,
+        .seconds = 60,
+        .now = read_clock,
+    };
+    assert_true(db_sync_save(w->db, &(struct db_sync){.url = url, .branch = (char *)name}, NULL));
+}
+
+struct ending {
+    gboolean has_ended;
+    struct sync_outcome outcome;
+};
+
+static void on_ended(const struct sync_outcome *outcome, gpointer data)
+{
+    struct ending *ending = data;
+
+    *ending = (struct ending){TRUE, *outcome};
+    ending->outcome.error = outcome->error ? g_error_copy(outcome->error) : NULL;
+}
+
+static struct sync_outcome try_round(struct machine *m, enum sync_mode mode)
+{
+    struct ending ending = {0};
+
+    syncing = m->w;
+    sync_mark_clear(&m->progress.mark);
+    sync_round_start(&m->state, &m->progress, mode, on_ended, &ending);
+    while (!ending.has_ended)
+        g_main_context_iteration(NULL, TRUE);
+    return ending.outcome;
+}
+
+static struct sync_outcome run_round(struct machine *m, enum sync_mode mode)
+{
+    struct sync_outcome outcome = try_round(m, mode);
+
+    if (outcome.error)
+        fail_msg("%s", outcome.error->message);
+    return outcome;
+}
+
+static void pass_on(struct machine *from, struct machine *to)
+{
+    run_round(from, SYNC_ASKED);
+    run_round(to, SYNC_ASKED);
+}
+
+static struct pair *pair_new(enum folder_kind kind)
+{
+    struct pair *p = g_new0(struct pair, 1);
+
+    p->folder = scratch_new();
+    scratch_run(p->folder, "git init -q --bare remote.git");
+    start_machine(&p->laptop, "laptop", p->folder, kind);
+    start_machine(&p->desktop, "desktop", p->folder, kind);
+    open_path = NULL;
+    return p;
+}
+
+static int teardown(void **state)
+{
+    struct pair *p = *state;
+
+    sync_mark_clear(&p->laptop.progress.mark);
+    sync_mark_clear(&p->desktop.progress.mark);
+    world_free(p->laptop.w);
+    world_free(p->desktop.w);
+    scratch_free(p->folder);
+    g_free(p);
+    return 0;
+}
+
+static const char *topic(struct machine *m, int number)
+{
+    return world_keep(m->w, g_strdup_printf("t%d.md", number));
+}
+
+static void write_topics(struct machine *m, int count, const char *text)
+{
+    for (int i = 1; i <= count; i++)
+        put(m->w, m->user, topic(m, i), text);
+}
+
+static const char *notes(struct machine *m, int first, int last)
+{
+    GString *text = g_string_new(NULL);
+
+    for (int i = first; i <= last; i++)
+        g_string_append_printf(text, "- note %d\n", i);
+    return world_keep(m->w, g_string_free(text, FALSE));
+}
+
+static void rewrite_notes(struct machine *m, const char *text)
+{
+    get(m->w, m->user, INDEX_NAME);
+    put(m->w, m->user, INDEX_NAME, text);
+}
+
+static int count_notes(struct machine *m)
+{
+    int count = 0;
+
+    for (const char *at = cat(m->w, m->user, INDEX_NAME); (at = strstr(at, "- note ")); at++)
+        count++;
+    return count;
+}
+
+static guint count_waiting(struct machine *m)
+{
+    g_autoptr(GPtrArray) rows = db_waiting_list(m->w->db, 0, NULL);
+
+    return rows->len;
+}
+
+/* Both have eight topics and ten notes, from an hour ago. */
+static int setup_memory(void **state)
+{
+    struct pair *p = *state = pair_new(FOLDER_MEMORY);
+
+    put(p->laptop.w, p->laptop.user, INDEX_NAME, notes(&p->laptop, 1, 10));
+    write_topics(&p->laptop, 8, "old\n");
+    pass_on(&p->laptop, &p->desktop);
+    world_wait(p->laptop.w, 60 * MINUTE);
+    world_wait(p->desktop.w, 60 * MINUTE);
+    return 0;
+}
+
+static int setup_handoffs(void **state)
+{
+    *state = pair_new(FOLDER_HANDOFFS);
+    return 0;
+}
+
+#define MACHINES(state)                                          \
+    struct machine *laptop = &((struct pair *)*(state))->laptop; \
+    struct machine *desktop = &((struct pair *)*(state))->desktop
+
+#define assert_holds(m, path, text) assert_string_equal(cat((m)->w, (m)->user, path), text)
+
+static void a_round_sends_what_changed_and_takes_in_the_rest(void **state)
+{
+    MACHINES(state);
+
+    assert_int_equal(count_notes(desktop), 10);
+    put(laptop->w, laptop->user, "t1.md", "from the laptop\n");
+    put(desktop->w, desktop->user, "t2.md", "from the desktop\n");
+    assert_true(run_round(laptop, SYNC_OFFLINE).wants_more);
+    assert_int_equal(run_round(laptop, SYNC_ONLINE).sent, 1);
+
+    struct sync_outcome outcome = run_round(desktop, SYNC_ONLINE);
+    assert_int_equal(outcome.received, 1);
+    assert_int_equal(outcome.sent, 1);
+    assert_holds(desktop, "t1.md", "from the laptop\n");
+    assert_int_equal(run_round(laptop, SYNC_ONLINE).sent, 0);
+    assert_holds(laptop, "t2.md", "from the desktop\n");
+}
+
+static void a_secret_and_an_open_file_stay_until_they_are_neither(void **state)
+{
+    MACHINES(state);
+
+    put(laptop->w, laptop->user, "t1.md",
+        "DB_PASSWORD_RO="
+        "sunshine\n");
+    put(laptop->w, laptop->user, "t2.md", "half\n");
+    open_path = "t2.md";
+    pass_on(laptop, desktop);
+    assert_holds(desktop, "t1.md", "old\n");
+    assert_holds(desktop, "t2.md", "old\n");
+    put(laptop->w, laptop->user, "t1.md", "DB_PASSWORD_RO=<yours>\n");
+    open_path = NULL;
+    pass_on(laptop, desktop);
+    assert_holds(desktop, "t1.md", "DB_PASSWORD_RO=<yours>\n");
+    assert_holds(desktop, "t2.md", "half\n");
+}
+
+static void a_deletion_is_sent_once_no_other_has_followed(void **state)
+{
+    struct machine *laptop = &((struct pair *)*state)->laptop;
+
+    erase(laptop->w, laptop->user, "t1.md");
+    world_wait(laptop->w, 4 * SECOND);
+    assert_true(run_round(laptop, SYNC_ONLINE).is_early);
+    world_wait(laptop->w, 2 * SECOND);
+    assert_int_equal(run_round(laptop, SYNC_ONLINE).sent, 1);
+}
+
+static void delete_seven(struct machine *m, gint64 pause)
+{
+    for (int i = 1; i <= 7; i++) {
+        erase(m->w, m->user, topic(m, i));
+        run_round(m, SYNC_ASKED);
+        world_wait(m->w, pause);
+    }
+}
+
+static void deletions_without_a_pause_are_one_accident(void **state)
+{
+    MACHINES(state);
+
+    delete_seven(laptop, 50 * SECOND);
+    run_round(desktop, SYNC_ASKED);
+    assert_int_equal(count_waiting(laptop), 2);
+    assert_true(exists(desktop->w, desktop->user, "t6.md"));
+}
+
+static void deletions_with_pauses_all_travel(void **state)
+{
+    MACHINES(state);
+
+    delete_seven(laptop, 70 * SECOND);
+    run_round(desktop, SYNC_ASKED);
+    assert_int_equal(count_waiting(laptop), 0);
+    assert_false(exists(desktop->w, desktop->user, "t7.md"));
+}
+
+static void a_backup_on_the_mount_takes_nothing_from_the_other_machine(void **state)
+{
+    MACHINES(state);
+
+    append(desktop->w, desktop->user, INDEX_NAME, notes(desktop, 11, 40));
+    write_topics(desktop, 1, "edited\n");
+    pass_on(desktop, laptop);
+    rewrite_notes(laptop, notes(laptop, 1, 10));
+    get(laptop->w, laptop->user, "t1.md");
+    write_topics(laptop, 1, "old\n");
+    pass_on(laptop, desktop);
+    assert_int_equal(count_waiting(laptop), 2);
+    assert_int_equal(count_notes(desktop), 40);
+    assert_holds(desktop, "t1.md", "edited\n");
+
+    assert_true(sync_decision_record(&laptop->state, NULL, DECISION_BRING_BACK, NULL));
+    run_round(laptop, SYNC_ASKED);
+    assert_int_equal(count_notes(laptop), 40);
+    assert_holds(laptop, "t1.md", "edited\n");
+}
+
+static void a_backup_that_undoes_several_of_its_own_edits_waits(void **state)
+{
+    MACHINES(state);
+
+    write_topics(laptop, 3, "edited\n");
+    run_round(laptop, SYNC_ASKED);
+    write_topics(laptop, 3, "old\n");
+    pass_on(laptop, desktop);
+    assert_int_equal(count_waiting(laptop), 3);
+    assert_holds(desktop, "t3.md", "edited\n");
+}
+
+static void a_text_from_before_the_last_edit_waits_until_confirmed(void **state)
+{
+    MACHINES(state);
+
+    write_topics(laptop, 1, "second\n");
+    write_topics(laptop, 1, "third\n");
+    run_round(laptop, SYNC_ASKED);
+    write_topics(laptop, 1, "old\n");
+    pass_on(laptop, desktop);
+    assert_holds(desktop, "t1.md", "third\n");
+    assert_true(sync_decision_record(&laptop->state, NULL, DECISION_CONFIRM, NULL));
+    pass_on(laptop, desktop);
+    assert_holds(desktop, "t1.md", "old\n");
+}
+
+static void an_index_that_loses_many_notes_waits(void **state)
+{
+    MACHINES(state);
+
+    rewrite_notes(laptop, notes(laptop, 99, 99));
+    pass_on(laptop, desktop);
+    assert_int_equal(count_waiting(laptop), 1);
+    assert_int_equal(count_notes(desktop), 10);
+}
+
+static void undoing_the_last_edit_travels(void **state)
+{
+    MACHINES(state);
+
+    write_topics(laptop, 2, "edited\n");
+    pass_on(laptop, desktop);
+    write_topics(laptop, 2, "old\n");
+    pass_on(laptop, desktop);
+    assert_holds(desktop, "t2.md", "old\n");
+
+    world_wait(laptop->w, 2 * MINUTE);
+    append(laptop->w, laptop->user, INDEX_NAME, notes(laptop, 11, 40));
+    pass_on(laptop, desktop);
+    assert_int_equal(count_notes(desktop), 40);
+    rewrite_notes(laptop, notes(laptop, 1, 10));
+    pass_on(laptop, desktop);
+    assert_int_equal(count_notes(desktop), 10);
+}
+
+static void tidying_a_few_notes_and_topics_travels(void **state)
+{
+    MACHINES(state);
+
+    append(desktop->w, desktop->user, INDEX_NAME, notes(desktop, 11, 13));
+    pass_on(desktop, laptop);
+    rewrite_notes(laptop, notes(laptop, 1, 10));
+    pass_on(laptop, desktop);
+    assert_int_equal(count_notes(desktop), 10);
+
+    rewrite_notes(laptop, notes(laptop, 5, 10));
+    for (int i = 1; i <= 4; i++)
+        erase(laptop->w, laptop->user, topic(laptop, i));
+    pass_on(laptop, desktop);
+    assert_int_equal(count_waiting(laptop), 0);
+    assert_int_equal(count_notes(desktop), 6);
+}
+
+static void a_machines_own_handoff_comes_back_as_its_checkouts(void **state)
+{
+    struct machine *laptop = &((struct pair *)*state)->laptop;
+    struct world *w = laptop->w;
+
+    put(w, laptop->user, "work.md", "# Finish the parser\n");
+    run_round(laptop, SYNC_ASKED);
+    assert_true(db_begin(w->db, DB_RELAXED, NULL));
+    assert_true(tree_import(w->folder, &(struct tree_import){.path = "work.md"}, w->now, NULL));
+    assert_true(db_end(w->db, TRUE, NULL));
+    assert_stored(w, "");
+    assert_true(run_round(laptop, SYNC_ASKED).wants_more);
+    assert_int_equal(run_round(laptop, SYNC_ASKED).received, 1);
+
+    /* Another machine's would go only to a reader on its branch. */
+    struct caller *next = world_named(w, "next", world_clone(w, "ledger", "/src/ledger", "other"));
+    assert_non_null(strstr(cat(w, next, "latest.md"), "# Finish the parser\n"));
+    assert_stored(w, "work_done.md");
+}
+
+/* Each script makes a commit's files, and names where it is pushed. */
+static void only_what_a_fresh_repository_has_is_allowed(void **state)
+{
+    static const struct {
+        const char *files, *target, *complaint;
+    } remotes[] = {
+        {"touch .bashrc", "HEAD:refs/heads/main", "(.bashrc on main)"},
+        {"mkdir .config; touch .config/init.lua", "HEAD:refs/heads/main", "(.config/ on main)"},
+        {"ln -s x link", "HEAD:refs/heads/a/b", "(link on a/b)"},
+        {"touch a.c", "HEAD:refs/tags/v1", "(a.c on v1)"},
+        {"touch a.c", "annotated", "(a.c on annotated)"},
+        {"touch README.md LICENSE .gitignore", "HEAD:refs/heads/main annotated", NULL},
+    };
+    struct pair *p = *state;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(remotes); i++) {
+        g_autofree char *script = g_strdup_printf(
+            "set -e; rm -rf seed remote.git; git init -q --bare remote.git; git init -q seed;"
+            "cd seed; git config user.name A; git config user.email a@example.org; %s; git add .;"
+            "git commit -qm Start; git tag -m Tag annotated; git push -q ../remote.git %s",
+            remotes[i].files, remotes[i].target);
+
+        scratch_run(p->folder, script);
+
+        g_autoptr(GError) error = try_round(&p->laptop, SYNC_ASKED).error;
+        if (remotes[i].complaint ? !error || !strstr(error->message, remotes[i].complaint)
+                                 : error != NULL)
+            fail_msg("%s: %s", remotes[i].files, error ? error->message : "allowed");
+    }
+}
+
+static void a_link_to_a_projects_remote_is_refused(void **state)
+{
+    struct pair *p = *state;
+    g_autofree char *root = g_build_filename(p->folder, "app", NULL);
+
+    scratch_run(p->folder, "mv remote.git origin.git && ln -s origin.git remote.git &&"
+                           "git init -q app && git -C app remote add origin ../origin.git");
+    p->laptop.progress.named_in = root;
+
+    g_autoptr(GError) error = try_round(&p->laptop, SYNC_ASKED).error;
+    assert_true(error && strstr(error->message, "belongs to the project in"));
+}
+
+#define with_memory(test) cmocka_unit_test_setup_teardown(test, setup_memory, teardown)
+#define with_handoffs(test) cmocka_unit_test_setup_teardown(test, setup_handoffs, teardown)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        with_memory(a_round_sends_what_changed_and_takes_in_the_rest),
+        with_memory(a_secret_and_an_open_file_stay_until_they_are_neither),
+        with_memory(a_deletion_is_sent_once_no_other_has_followed),
+        with_memory(deletions_without_a_pause_are_one_accident),
+        with_memory(deletions_with_pauses_all_travel),
+        with_memory(a_backup_on_the_mount_takes_nothing_from_the_other_machine),
+        with_memory(a_backup_that_undoes_several_of_its_own_edits_waits),
+        with_memory(a_text_from_before_the_last_edit_waits_until_confirmed),
+        with_memory(an_index_that_loses_many_notes_waits),
+        with_memory(undoing_the_last_edit_travels),
+        with_memory(tidying_a_few_notes_and_topics_travels),
+        with_handoffs(a_machines_own_handoff_comes_back_as_its_checkouts),
+        with_handoffs(only_what_a_fresh_repository_has_is_allowed),
+        with_handoffs(a_link_to_a_projects_remote_is_refused),
+    };
+
+    g_setenv("GIT_CONFIG_GLOBAL", "/dev/null", TRUE);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
