@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,6 +10,7 @@
 #include "store/git/sync_repo.h"
 #include "store/git/twin.h"
 #include "store/git/url.h"
+#include "store/os/process.h"
 
 #define POLL_MILLISECONDS 20
 #define MAX_COMPLAINT_BYTES 4096
@@ -40,7 +40,7 @@ static char **environment(void)
 static void detach(gpointer data G_GNUC_UNUSED)
 {
     setsid();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    process_signal_when_orphaned(SIGKILL);
     signal(SIGPIPE, SIG_DFL);
 }
 
