@@ -8,6 +8,7 @@
 #include "fs/memory/index.h"
 #include "fs/memory/topics.h"
 #include "store/db/content.h"
+#include "store/db/sync.h"
 
 gboolean tree_is_shared_path(enum folder_kind kind, const char *path)
 {
@@ -118,31 +119,36 @@ static gboolean import_rename(const struct tree_call *call, struct db_entry *for
            files_move(&as_mover, former, change->path, error);
 }
 
-/* The origin of the handoff that was written here and last stood at the path, if it is this one. */
-static gint64 find_own_author(const struct tree_call *call, const struct tree_remote_change *change)
+static gboolean is_own_checkout(struct db *db, gint64 origin, const char *project)
 {
-    struct db *db = call_db(call);
-    g_autoptr(DbVersion) last = NULL;
-    gint64 content;
+    g_autoptr(DbOrigin) author = db_origin_get(db, origin, NULL);
 
-    if (!db_version_before(db, call->folder->id, change->path, G_MAXINT64, &last, NULL) || !last ||
-        !last->author || !db_version_previous_content(db, last, &content, NULL))
-        return 0;
+    return author && author->checkout && g_strcmp0(author->checkout->project, project) == 0 &&
+           !g_str_has_prefix(author->checkout->key, REMOTE_SESSION_PREFIX);
+}
 
-    g_autoptr(GBytes) text = db_content_get(db, content, NULL);
-    g_autoptr(DbOrigin) author = db_origin_get(db, last->author, NULL);
-    return text && g_bytes_equal(text, change->content) && author && author->checkout &&
-                   !g_str_has_prefix(author->checkout->key, REMOTE_SESSION_PREFIX) &&
-                   g_strcmp0(author->checkout->project, change->author.project) == 0
-               ? last->author
-               : 0;
+/* Who wrote the handoff, if that was here: in this folder, or in one that has been moved away. */
+static gint64 find_own_author(struct db *db, const struct tree_remote_change *change)
+{
+    g_autoptr(GPtrArray) pasts = db_authors_of(db, change->path, NULL);
+
+    for (guint i = 0; pasts && i < pasts->len; i++) {
+        const struct db_authored *past = pasts->pdata[i];
+        g_autoptr(GBytes) text = is_own_checkout(db, past->author, change->author.project)
+                                     ? db_content_get(db, past->content, NULL)
+                                     : NULL;
+
+        if (text && g_bytes_equal(text, change->content))
+            return past->author;
+    }
+    return 0;
 }
 
 /* One that was lost here comes back as its checkout's, and not as another machine's. */
 static gboolean write_handoff(const struct tree_call *call, const struct tree_remote_change *change,
                               const struct tree_change *write, GError **error)
 {
-    gint64 author = find_own_author(call, change);
+    gint64 author = find_own_author(call_db(call), change);
 
     if (!author)
         return files_write(call, change->path, write, error);

@@ -298,3 +298,22 @@ gboolean db_former_project_add(struct db *db, gint64 checkout, const char *proje
     return query_run(db, error, "REPLACE INTO former_project VALUES (?, ?)", "is", checkout,
                      project);
 }
+
+static gpointer read_authored(Query *query)
+{
+    struct db_authored *authored = g_new(struct db_authored, 1);
+
+    authored->author = query_int(query);
+    authored->content = query_int(query);
+    return authored;
+}
+
+GPtrArray *db_authors_of(struct db *db, const char *path, GError **error)
+{
+    static const char sql[] = "SELECT v.author, v.content FROM folder f"
+                              " CROSS JOIN name n ON n.folder = f.id AND n.path = ?"
+                              " CROSS JOIN version v ON v.name = n.id"
+                              " WHERE v.author NOT NULL AND v.content NOT NULL ORDER BY v.id DESC";
+
+    return query_collect(query_start(db, sql, "s", path), read_authored, g_free, error);
+}

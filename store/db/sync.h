@@ -75,6 +75,13 @@ gboolean db_shared_count(struct db *db, gint64 folder, const char *path, gint64 
 gboolean db_shared_forget(struct db *db, gint64 folder, const char *path, gint64 kept,
                           GError **error);
 
+struct db_authored {
+    gint64 author, content;
+};
+
+/* An array that owns one for each text that this path has had in any folder, newest first. */
+GPtrArray *db_authors_of(struct db *db, const char *path, GError **error);
+
 /* A file that is not sent while it has this content. */
 struct db_held {
     gint64 folder;

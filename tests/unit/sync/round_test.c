@@ -378,11 +378,9 @@ static void a_machines_own_handoff_comes_back_as_its_checkouts(void **state)
 
     put(w, laptop->user, "work.md", "# Finish the parser\n");
     run_round(laptop, SYNC_ASKED);
-    assert_true(db_begin(w->db, DB_RELAXED, NULL));
-    assert_true(tree_import(w->folder, &(struct tree_import){.path = "work.md"}, w->now, NULL));
-    assert_true(db_end(w->db, TRUE, NULL));
-    assert_stored(w, "");
-    assert_true(run_round(laptop, SYNC_ASKED).wants_more);
+    assert_true(tree_folder_move(w->folder, "/home/user/notes.bak", NULL));
+    w->folder = tree_attach(w->tree, "/home/user/notes", FOLDER_HANDOFFS, NULL);
+    laptop->state.handoffs = tree_folder_path(w->folder);
     assert_int_equal(run_round(laptop, SYNC_ASKED).received, 1);
 
     /* Another machine's would go only to a reader on its branch. */
