@@ -20,9 +20,9 @@ static struct checkout *locate(const char *path, gboolean *unknown, gpointer dat
     struct world *w = data;
 
     *unknown = FALSE;
-    for (guint i = 0; i < w->places->len; i++)
-        if (g_str_equal(((struct checkout *)w->places->pdata[i])->root, path))
-            return checkout_copy(w->places->pdata[i]);
+    for (guint i = 0; i < w->checkouts->len; i++)
+        if (g_str_equal(((struct checkout *)w->checkouts->pdata[i])->root, path))
+            return checkout_copy(w->checkouts->pdata[i]);
     return NULL;
 }
 
@@ -39,9 +39,31 @@ static void wake(gint64 time, gpointer data)
     w->wake_time = w->wake_time ? MIN(w->wake_time, time) : time;
 }
 
+static gboolean is_served(const char *path G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
+{
+    return TRUE;
+}
+
+static void answer_query(struct repo_query *query, tree_ready_func done, gpointer done_data,
+                         gpointer data)
+{
+    struct world *w = data;
+
+    query->answered = TRUE;
+    if (query->topics & INQUIRE_WORK) {
+        query->work = uncommitted_decode(w->uncommitted);
+        query->work->newest = w->now;
+        query->work->patch = query->topics & INQUIRE_PATCH ? bytes_from_text(w->patch) : NULL;
+    }
+    for (guint i = 0; i < query->drifts->len; i++)
+        ((struct drift *)query->drifts->pdata[i])->landed = w->landed;
+    done(done_data);
+}
+
 void world_restart(struct world *w)
 {
-    struct tree_host host = {"/home/user", is_running, locate, memory_folder, wake, w};
+    struct tree_host host = {"/home/user", is_running, locate,    memory_folder,
+                             wake,         w,          is_served, answer_query};
     g_autoptr(GError) error = NULL;
 
     tree_free(w->tree);
@@ -68,14 +90,17 @@ struct world *world_new(const char *store, enum folder_kind kind)
         .kind = kind,
         .settings = TREE_DEFAULT_SETTINGS,
         .now = WORLD_START,
-        .places = g_ptr_array_new_with_free_func((GDestroyNotify)checkout_free),
+        .uncommitted = "0",
+        .patch = "",
+        .checkouts = g_ptr_array_new_with_free_func((GDestroyNotify)checkout_free),
         .callers = g_ptr_array_new_with_free_func((GDestroyNotify)caller_unref),
         .strings = g_ptr_array_new_with_free_func(g_free),
     };
     if (g_strcmp0(g_getenv("TZ"), "UTC") != 0)
         g_setenv("TZ", "UTC", TRUE);
     tzset();
-    ended = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!ended)
+        ended = g_hash_table_new(g_str_hash, g_str_equal);
     w->ledger = world_clone(w, "ledger", "/src/ledger", "main");
     w->shop = world_clone(w, "shop", "/src/shop", "main");
     world_restart(w);
@@ -87,7 +112,7 @@ void world_free(struct world *w)
     tree_free(w->tree);
     db_close(w->db);
     g_clear_pointer(&ended, g_hash_table_unref);
-    g_ptr_array_unref(w->places);
+    g_ptr_array_unref(w->checkouts);
     g_ptr_array_unref(w->callers);
     g_ptr_array_unref(w->strings);
     g_free(w->store);
@@ -146,13 +171,13 @@ struct checkout *world_clone(struct world *w, const char *name, const char *root
         .commit = g_strdup(COMMIT),
         .on_default_branch = g_str_equal(branch, "main"),
     };
-    g_ptr_array_add(w->places, checkout);
+    g_ptr_array_add(w->checkouts, checkout);
     return checkout;
 }
 
 void world_delete_clone(struct world *w, struct checkout *checkout)
 {
-    assert_true(g_ptr_array_remove(w->places, checkout));
+    assert_true(g_ptr_array_remove(w->checkouts, checkout));
 }
 
 static struct caller *process_new(struct world *w, pid_t pid, const char *program,

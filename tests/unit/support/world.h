@@ -1,6 +1,6 @@
 /*
  * One folder of a tree, on a machine whose clock, processes and repositories are made up. The
- * world owns every string, place and caller that these functions return. Unless a function
+ * world owns every string, checkout and caller that these functions return. Unless a function
  * returns an errno, any failure fails the test.
  */
 #pragma once
@@ -25,8 +25,13 @@ struct world {
 
     gint64 now, wake_time;
     pid_t last_pid;
-    GPtrArray *places, *callers, *strings;
+    GPtrArray *checkouts, *callers, *strings;
     struct checkout *ledger, *shop; /* two projects, each on its default branch */
+
+    /* What git tells of any checkout, in a test that asks it: see project.h. */
+    const char *uncommitted; /* as from uncommitted_encode() */
+    const char *patch;
+    gboolean landed; /* work that is no longer there was committed, and not thrown away */
 };
 
 struct world *world_new(const char *store, enum folder_kind kind);
@@ -54,7 +59,7 @@ struct checkout *world_clone(struct world *w, const char *name, const char *root
                              const char *branch);
 void world_delete_clone(struct world *w, struct checkout *checkout);
 
-/* Each starts a session, in `place` or in no project, and returns its first process. */
+/* Each starts a session, in `checkout` or in no project, and returns its first process. */
 struct caller *world_named(struct world *w, const char *name, const struct checkout *checkout);
 struct caller *world_terminal(struct world *w, const struct checkout *checkout);
 struct caller *world_agent(struct world *w, const char *id, const struct checkout *checkout);
