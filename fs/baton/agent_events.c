@@ -53,7 +53,7 @@ static gboolean note_edit(const struct tree_call *call, struct db_checkpoint *ow
 
     g_autofree char *shown = text_escape(path);
     g_autofree char *action = g_strconcat(event->text, " ", shown, NULL);
-    wip_set(&own->state, "last_action", action);
+    checkpoint_set(&own->state, "last_action", action);
     return checkpoints_save(call, own, NULL, error);
 }
 
@@ -80,7 +80,7 @@ static gboolean restart(const struct tree_call *call, struct db_checkpoint *own,
     if (!own->state && !(shown && shown->count > 0))
         return TRUE;
 
-    g_autoptr(GBytes) text = wip_show(call, own, WIP_FOR_HOOK, error);
+    g_autoptr(GBytes) text = checkpoint_show(call, own, CHECKPOINT_FOR_HOOK, error);
     *reply = text ? bytes_to_text(text) : NULL;
     return text != NULL;
 }
@@ -104,8 +104,8 @@ static gboolean end(const struct tree_call *call, struct db_checkpoint *own,
            checkpoints_review(call, caller->for_reading, error);
 }
 
-static gboolean hear(const struct tree_call *call, const struct hook_event *event, char **reply,
-                     GError **error)
+static gboolean apply_event(const struct tree_call *call, const struct hook_event *event,
+                            char **reply, GError **error)
 {
     const struct uncommitted *work = repo_query_work(call->caller->for_reading);
 
@@ -119,10 +119,10 @@ static gboolean hear(const struct tree_call *call, const struct hook_event *even
     case HOOK_EDIT:
         return note_edit(call, own, event, error);
     case HOOK_ERROR:
-        wip_set(&own->state, "last_error", event->text);
+        checkpoint_set(&own->state, "last_error", event->text);
         return checkpoints_save(call, own, NULL, error);
     case HOOK_TODOS:
-        wip_change_todos(&own->state, &own->todos, event->text);
+        checkpoint_change_todos(&own->state, &own->todos, event->text);
         return checkpoints_save(call, own, NULL, error);
     case HOOK_BEFORE_COMPACTION:
         return checkpoints_save(call, own, work, error);
@@ -142,46 +142,45 @@ static gboolean takes_worktree(enum hook_kind kind)
     return kind == HOOK_BEFORE_COMPACTION || kind == HOOK_END;
 }
 
-static void conclude(gpointer data)
+static void finish_request(gpointer data)
 {
-    g_autofree struct hook_request *h = data;
-    g_autoptr(Caller) caller = h->caller;
-    struct tree_call call = {project_first_handoffs(h->tree), caller, h->now};
-    struct db *db = h->tree->db;
+    g_autofree struct hook_request *request = data;
+    g_autoptr(Caller) caller = request->caller;
+    struct tree_call call = {project_first_handoffs(request->tree), caller, request->now};
+    struct db *db = request->tree->db;
     g_autoptr(GError) error = NULL;
     g_autofree char *reply = NULL;
 
-    /* Without the meeting, its own claims would look like another session's. */
+    /* Unless it is registered, its own claims would look like another session's. */
     if (call.folder &&
-        (!sessions_register(h->tree, caller, h->now, &error) ||
-         !db_begin(db, takes_worktree(h->event->kind) ? DB_DURABLE : DB_RELAXED, &error) ||
-         !db_end(db, hear(&call, h->event, &reply, &error), &error)))
+        (!sessions_register(request->tree, caller, request->now, &error) ||
+         !db_begin(db, takes_worktree(request->event->kind) ? DB_DURABLE : DB_RELAXED, &error) ||
+         !db_end(db, apply_event(&call, request->event, &reply, &error), &error)))
         g_warning("cannot record a hook's event: %s", error->message);
-    h->done(reply ? reply : "", h->data);
+    request->done(reply ? reply : "", request->data);
 }
 
 void tree_hook(struct tree *tree, const struct caller *caller, const struct hook_event *event,
                gint64 now, hook_func done, gpointer data)
 {
-    struct hook_request *hook_request = g_new(struct hook_request, 1);
+    struct hook_request *request = g_new(struct hook_request, 1);
 
-    *hook_request = (struct hook_request){
+    *request = (struct hook_request){
         tree, hook_caller(tree, caller, event->session), event, now, done, data};
     if (!caller->checkout || !(takes_worktree(event->kind) || event->kind == HOOK_RESTART)) {
-        conclude(hook_request);
+        finish_request(request);
         return;
     }
 
-    struct repo_query *repo_query = repo_query_new(caller->checkout, "");
-    repo_query->topics = INQUIRE_WORK | (takes_worktree(event->kind) ? INQUIRE_PATCH : 0);
-    repo_query->patience_ms =
-        takes_worktree(event->kind) ? REPO_QUERY_WANTED_MS : REPO_QUERY_ASIDE_MS;
-    hook_request->caller->for_reading = repo_query;
+    struct repo_query *query = repo_query_new(caller->checkout, "");
+    query->topics = INQUIRE_WORK | (takes_worktree(event->kind) ? INQUIRE_PATCH : 0);
+    query->patience_ms = takes_worktree(event->kind) ? REPO_QUERY_WANTED_MS : REPO_QUERY_ASIDE_MS;
+    request->caller->for_reading = query;
 
-    struct tree_call call = {project_first_handoffs(tree), hook_request->caller, now};
+    struct tree_call call = {project_first_handoffs(tree), request->caller, now};
     tree_register(tree, call.caller, now);
     /* Without the answers none retires, which is the safe side. */
     if (call.folder)
-        checkpoints_ask_fates(&call, repo_query, NULL);
-    tree->host.inquire(repo_query, conclude, hook_request, tree->host.data);
+        checkpoints_ask_fates(&call, query, NULL);
+    tree->host.inquire(query, finish_request, request, tree->host.data);
 }

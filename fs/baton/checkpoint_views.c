@@ -5,8 +5,8 @@
 #include "fs/core/project_folders.h"
 #include "fs/core/sessions.h"
 
-GBytes *wip_show(const struct tree_call *call, const struct db_checkpoint *checkpoint,
-                 enum wip_form form, GError **error)
+GBytes *checkpoint_show(const struct tree_call *call, const struct db_checkpoint *checkpoint,
+                        enum checkpoint_form form, GError **error)
 {
     const struct checkout *checkout = call->caller->checkout;
     const struct uncommitted *live = repo_query_work(call->caller->for_reading);
@@ -18,11 +18,11 @@ GBytes *wip_show(const struct tree_call *call, const struct db_checkpoint *check
                                             : NULL;
     g_autofree char *work_id =
         g_strdup_printf("%s-%" G_GINT64_FORMAT, branch ? branch : "work", checkpoint->session);
-    struct wip wip = {
+    struct checkpoint shown = {
         .work_id = work_id,
         .state = checkpoint->state,
         .todos = checkpoint->todos,
-        .summary = form == WIP_MARKDOWN ? checkpoint->summary : NULL,
+        .summary = form == CHECKPOINT_MARKDOWN ? checkpoint->summary : NULL,
         .author = checkpoint->session == call->caller->session_id ? NULL : author,
         .time = kept                 ? checkpoint->taken
                 : checkpoint->active ? checkpoint->active
@@ -39,10 +39,10 @@ GBytes *wip_show(const struct tree_call *call, const struct db_checkpoint *check
 
     if (!author)
         return NULL;
-    if (form == WIP_JSON)
-        return wip_json(&wip);
+    if (form == CHECKPOINT_JSON)
+        return checkpoint_json(&shown);
 
-    char *text = wip_markdown(&wip, form == WIP_BRIEF);
+    char *text = checkpoint_markdown(&shown, form == CHECKPOINT_BRIEF);
     return g_bytes_new_take(text, strlen(text));
 }
 
@@ -75,21 +75,21 @@ static struct db_checkpoint *choose(const struct tree_call *call, gboolean for_p
                                            : g_ptr_array_steal_index(theirs, 0);
 }
 
-GBytes *wip_state_view(const struct tree_call *call, GError **error)
+GBytes *checkpoint_state_view(const struct tree_call *call, GError **error)
 {
     g_autoptr(DbCheckpoint) checkpoint = choose(call, FALSE, error);
 
-    return checkpoint ? wip_show(call, checkpoint, WIP_JSON, error) : NULL;
+    return checkpoint ? checkpoint_show(call, checkpoint, CHECKPOINT_JSON, error) : NULL;
 }
 
-GBytes *wip_view(const struct tree_call *call, GError **error)
+GBytes *checkpoint_view(const struct tree_call *call, GError **error)
 {
     g_autoptr(DbCheckpoint) checkpoint = choose(call, FALSE, error);
 
-    return checkpoint ? wip_show(call, checkpoint, WIP_MARKDOWN, error) : NULL;
+    return checkpoint ? checkpoint_show(call, checkpoint, CHECKPOINT_MARKDOWN, error) : NULL;
 }
 
-GBytes *wip_patch_view(const struct tree_call *call, GError **error)
+GBytes *checkpoint_patch_view(const struct tree_call *call, GError **error)
 {
     const struct uncommitted *live = repo_query_work(call->caller->for_reading);
     g_autoptr(DbCheckpoint) checkpoint = choose(call, TRUE, error);
@@ -102,34 +102,34 @@ GBytes *wip_patch_view(const struct tree_call *call, GError **error)
                                : bytes_from_text("# The uncommitted work is unknown.\n");
 }
 
-gboolean wip_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
-                 struct repo_query *repo_query, GError **error)
+gboolean checkpoint_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
+                        struct repo_query *query, GError **error)
 {
-    repo_query->topics = INQUIRE_WORK;
-    repo_query->patience_ms = REPO_QUERY_WANTED_MS;
-    return checkpoints_ask(call, repo_query, error);
+    query->topics = INQUIRE_WORK;
+    query->patience_ms = REPO_QUERY_WANTED_MS;
+    return checkpoints_ask(call, query, error);
 }
 
-gboolean wip_ask_with_patch(const struct tree_call *call G_GNUC_UNUSED,
-                            const char *path G_GNUC_UNUSED, struct repo_query *repo_query,
-                            GError **error G_GNUC_UNUSED)
+gboolean checkpoint_ask_with_patch(const struct tree_call *call G_GNUC_UNUSED,
+                                   const char *path G_GNUC_UNUSED, struct repo_query *query,
+                                   GError **error G_GNUC_UNUSED)
 {
-    repo_query->topics = INQUIRE_WORK | INQUIRE_PATCH;
-    repo_query->patience_ms = REPO_QUERY_WANTED_MS;
+    query->topics = INQUIRE_WORK | INQUIRE_PATCH;
+    query->patience_ms = REPO_QUERY_WANTED_MS;
     return TRUE;
 }
 
-gboolean wip_state_check_write(const struct tree_call *call G_GNUC_UNUSED,
-                               const struct tree_change *change, GError **error)
+gboolean checkpoint_state_check_write(const struct tree_call *call G_GNUC_UNUSED,
+                                      const struct tree_change *change, GError **error)
 {
-    return wip_check_start(change->bytes, error);
+    return checkpoint_check_start(change->bytes, error);
 }
 
-gboolean wip_state_write(const struct tree_call *call, const struct tree_change *change,
-                         GError **error)
+gboolean checkpoint_state_write(const struct tree_call *call, const struct tree_change *change,
+                                GError **error)
 {
     g_autoptr(DbCheckpoint) own = checkpoints_own(call, error);
 
-    return own && wip_write(&own->state, change->bytes, error) &&
+    return own && checkpoint_merge_fields(&own->state, change->bytes, error) &&
            checkpoints_save(call, own, repo_query_work(call->caller->for_writing), error);
 }

@@ -3,13 +3,13 @@
 
 #include "fs/baton/checkpoints.h"
 
-enum wip_form {
-    WIP_JSON,
-    WIP_MARKDOWN,
-    WIP_FOR_HOOK, /* without the summary, which its own session has */
-    WIP_BRIEF,
+enum checkpoint_form {
+    CHECKPOINT_JSON,
+    CHECKPOINT_MARKDOWN,
+    CHECKPOINT_FOR_HOOK, /* without the summary, which its own session has */
+    CHECKPOINT_BRIEF,
 };
 
-/* One that has not looked at the worktree shows that as the caller's last inquiry found it. */
-GBytes *wip_show(const struct tree_call *call, const struct db_checkpoint *checkpoint,
-                 enum wip_form form, GError **error);
+/* One that has not looked at the worktree shows that as the caller's last query found it. */
+GBytes *checkpoint_show(const struct tree_call *call, const struct db_checkpoint *checkpoint,
+                        enum checkpoint_form form, GError **error);

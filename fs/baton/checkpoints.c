@@ -82,12 +82,12 @@ gboolean checkpoints_save(const struct tree_call *call, struct db_checkpoint *ch
 static gboolean retire(const struct tree_call *call, struct db_checkpoint *checkpoint,
                        GError **error)
 {
-    if (!wip_has_open_todos(checkpoint->todos))
+    if (!checkpoint_has_open_todos(checkpoint->todos))
         return db_checkpoint_delete(call_db(call), checkpoint, error);
     forget_worktree(checkpoint);
     text_replace(&checkpoint->summary, NULL);
     text_replace(&checkpoint->state, NULL);
-    wip_change_todos(&checkpoint->state, &checkpoint->todos, "null");
+    checkpoint_change_todos(&checkpoint->state, &checkpoint->todos, "null");
     checkpoint->closed = is_over(call, checkpoint);
     return db_checkpoint_save(call_db(call), checkpoint, error);
 }
@@ -99,11 +99,10 @@ static gint64 drift_key(const struct db_checkpoint *checkpoint)
 }
 
 /* A file that was committed and then changed again has another base, and other bytes. */
-static enum fate fate_of(const struct db_checkpoint *checkpoint,
-                         const struct repo_query *repo_query)
+static enum fate fate_of(const struct db_checkpoint *checkpoint, const struct repo_query *query)
 {
-    const struct uncommitted *work = repo_query_work(repo_query);
-    const struct drift *drift = repo_query_drift(repo_query, drift_key(checkpoint));
+    const struct uncommitted *work = repo_query_work(query);
+    const struct drift *drift = repo_query_drift(query, drift_key(checkpoint));
     g_autoptr(Uncommitted) then = uncommitted_decode(checkpoint->uncommitted);
 
     if (!then || then->count == 0)
@@ -116,16 +115,16 @@ static enum fate fate_of(const struct db_checkpoint *checkpoint,
                 : work->count > work->files->len)
             return FATE_OPEN;
     }
-    /* It may have been taken while the inquiry ran. */
+    /* It may have been taken while the query ran. */
     if (!drift || !g_str_equal(drift->commit, checkpoint->head ? checkpoint->head : ""))
         return FATE_OPEN;
     return drift->landed ? FATE_COMMITTED : FATE_DISCARDED;
 }
 
 gboolean checkpoints_is_discarded(const struct db_checkpoint *checkpoint,
-                                  const struct repo_query *repo_query)
+                                  const struct repo_query *query)
 {
-    return repo_query_work(repo_query) && fate_of(checkpoint, repo_query) == FATE_DISCARDED;
+    return repo_query_work(query) && fate_of(checkpoint, query) == FATE_DISCARDED;
 }
 
 /* What the worktree holds after a session is what that session left, unless it handed that off. */
@@ -142,10 +141,10 @@ static gboolean close_checkpoint(const struct tree_call *call, struct db_checkpo
 }
 
 static gboolean review(const struct tree_call *call, struct db_checkpoint *checkpoint,
-                       const struct repo_query *repo_query, GError **error)
+                       const struct repo_query *query, GError **error)
 {
-    const struct uncommitted *work = repo_query_work(repo_query);
-    enum fate fate = fate_of(checkpoint, repo_query);
+    const struct uncommitted *work = repo_query_work(query);
+    enum fate fate = fate_of(checkpoint, query);
     gboolean closing = !checkpoint->closed && work->patch && is_over(call, checkpoint);
 
     if (fate == FATE_COMMITTED && checkpoint->active <= checkpoint->taken)
@@ -169,10 +168,10 @@ static GPtrArray *list_fresh(const struct tree_call *call, GError **error)
     return all;
 }
 
-gboolean checkpoints_ask_fates(const struct tree_call *call, struct repo_query *repo_query,
+gboolean checkpoints_ask_fates(const struct tree_call *call, struct repo_query *query,
                                GError **error)
 {
-    if (!(repo_query->topics & INQUIRE_WORK))
+    if (!(query->topics & INQUIRE_WORK))
         return TRUE;
 
     g_autoptr(GPtrArray) all = list_fresh(call, error);
@@ -186,20 +185,20 @@ gboolean checkpoints_ask_fates(const struct tree_call *call, struct repo_query *
             checkpoint->branch ? checkpoint->branch : "", checkpoint->head ? checkpoint->head : "",
             uncommitted_decode(checkpoint->uncommitted), g_ptr_array_new());
         drift->key = drift_key(checkpoint);
-        g_ptr_array_add(repo_query->drifts, drift);
+        g_ptr_array_add(query->drifts, drift);
     }
     return all != NULL;
 }
 
-gboolean checkpoints_review(const struct tree_call *call, const struct repo_query *repo_query,
+gboolean checkpoints_review(const struct tree_call *call, const struct repo_query *query,
                             GError **error)
 {
-    if (!repo_query_work(repo_query))
+    if (!repo_query_work(query))
         return TRUE;
 
     g_autoptr(GPtrArray) all = list_fresh(call, error);
     for (guint i = 0; all && i < all->len; i++)
-        if (!review(call, all->pdata[i], repo_query, error))
+        if (!review(call, all->pdata[i], query, error))
             return FALSE;
     return all != NULL;
 }
@@ -248,13 +247,12 @@ GPtrArray *checkpoints_running(const struct tree_call *call, GError **error)
     return all;
 }
 
-gboolean checkpoints_ask(const struct tree_call *call, struct repo_query *repo_query,
-                         GError **error)
+gboolean checkpoints_ask(const struct tree_call *call, struct repo_query *query, GError **error)
 {
     g_autoptr(GPtrArray) left = checkpoints_left(call, error);
 
     for (guint i = 0; left && i < left->len; i++)
-        repo_query->topics |=
+        query->topics |=
             INQUIRE_WORK | (((struct db_checkpoint *)left->pdata[i])->closed ? 0 : INQUIRE_PATCH);
     return left != NULL;
 }

@@ -24,19 +24,18 @@ GPtrArray *checkpoints_left(const struct tree_call *call, GError **error);
 /* Those of the sessions that are still at work there, newest first. */
 GPtrArray *checkpoints_running(const struct tree_call *call, GError **error);
 
-/* Has the inquiry ask what a review of those needs, if anything. */
-gboolean checkpoints_ask(const struct tree_call *call, struct repo_query *repo_query,
-                         GError **error);
+/* Has the query ask what a review of those needs, if anything. */
+gboolean checkpoints_ask(const struct tree_call *call, struct repo_query *query, GError **error);
 
 /* If it asks for the uncommitted work, has it also ask which checkpoints have been committed. */
-gboolean checkpoints_ask_fates(const struct tree_call *call, struct repo_query *repo_query,
+gboolean checkpoints_ask_fates(const struct tree_call *call, struct repo_query *query,
                                GError **error);
 
-/* Both go by the answers to that, and do nothing without them. `inquiry` may be NULL. */
-gboolean checkpoints_review(const struct tree_call *call, const struct repo_query *repo_query,
+/* Both go by the answers to that, and do nothing without them. `query` may be NULL. */
+gboolean checkpoints_review(const struct tree_call *call, const struct repo_query *query,
                             GError **error);
 gboolean checkpoints_is_discarded(const struct db_checkpoint *checkpoint,
-                                  const struct repo_query *repo_query);
+                                  const struct repo_query *query);
 
 /* The caller has written a handoff, which retires its own and those that were left to it. */
 gboolean checkpoints_follow_handoff(const struct tree_call *call, GError **error);

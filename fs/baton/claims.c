@@ -8,14 +8,18 @@
 #include "store/db/claim.h"
 #include "store/text/wording.h"
 
-#define IDLE_LIMIT (120 * MINUTE)
+/* A session that never says that it has ended must not keep its files from the others for ever. */
+#define CLAIM_IDLE_LIMIT (120 * MINUTE)
+/* Claims are renewed no more often, or every request would write the store. */
+#define CLAIM_RENEWAL_STEP MINUTE
+
 #define MAX_CLAIMS 1024 /* in a checkout: each new one is compared with all */
 
 gboolean claims_renew(struct tree *tree, const struct caller *caller, gint64 now, GError **error)
 {
-    /* Renewing at every request would write the store at every request. */
-    return db_claim_rewind(tree->db, now + MINUTE, now, error) &&
-           db_claim_renew(tree->db, caller->session_id, now - IDLE_LIMIT, now - MINUTE, now, error);
+    return db_claim_rewind(tree->db, now + CLAIM_RENEWAL_STEP, now, error) &&
+           db_claim_renew(tree->db, caller->session_id, now - CLAIM_IDLE_LIMIT,
+                          now - CLAIM_RENEWAL_STEP, now, error);
 }
 
 /* A session's claims mostly stand together, so `*last` spares asking about it again. */
@@ -29,7 +33,7 @@ static gboolean has_lapsed(struct tree *tree, const struct db_claim *claim, gint
 {
     if (last->session != claim->session)
         *last = (struct liveness){claim->session, sessions_session_is_over(tree, claim->session)};
-    return last->is_over || claim->active <= now - IDLE_LIMIT;
+    return last->is_over || claim->active <= now - CLAIM_IDLE_LIMIT;
 }
 
 /* Those that hold. If `prune`, the others are deleted, so that a resumed session gets none back. */
@@ -106,11 +110,11 @@ static gboolean take(const struct tree_call *call, GPtrArray *claims, const stru
                              call->now};
 
     for (guint i = 0; i < claims->len; i++) {
-        const struct db_claim *held = claims->pdata[i];
+        const struct db_claim *other = claims->pdata[i];
 
-        if (!is_owned(call, held, line->name) && path_glob_overlaps(held->pattern, line->pattern))
+        if (!is_owned(call, other, line->name) && path_glob_overlaps(other->pattern, line->pattern))
             return failure_on(error, EBUSY, "a claim overlaps another owner's");
-        if (g_str_equal(held->pattern, line->pattern))
+        if (g_str_equal(other->pattern, line->pattern))
             return TRUE;
     }
     if (claims->len >= MAX_CLAIMS)

@@ -15,11 +15,11 @@ struct decision_cache {
 
 static void decision_cache_free(gpointer data)
 {
-    struct decision_cache *decision_cache = data;
+    struct decision_cache *cache = data;
 
-    caller_unref(decision_cache->caller);
-    g_clear_pointer(&decision_cache->list, g_array_unref);
-    g_free(decision_cache);
+    caller_unref(cache->caller);
+    g_clear_pointer(&cache->list, g_array_unref);
+    g_free(cache);
 }
 
 void decision_cache_expect(const struct tree_call *call)
@@ -30,21 +30,21 @@ void decision_cache_expect(const struct tree_call *call)
                              decision_cache_free);
 }
 
-static void precedent_clear(gpointer standing_decision)
+static void decision_clear(gpointer decision)
 {
-    g_free(((struct standing_decision *)standing_decision)->line);
+    g_free(((struct standing_decision *)decision)->line);
 }
 
 static GArray *gather(const struct tree_call *call, GError **error)
 {
     g_autoptr(Recent) recent = recent_load(call, error);
-    g_autoptr(Journal) journal = recent ? journals_decisions(recent, error) : NULL;
+    g_autoptr(Journal) journal = recent ? decisions_gather(recent, error) : NULL;
 
     if (!journal)
         return NULL;
 
     GArray *list = g_array_new(FALSE, FALSE, sizeof(struct standing_decision));
-    g_array_set_clear_func(list, precedent_clear);
+    g_array_set_clear_func(list, decision_clear);
     for (guint i = 0; i < journal->entries->len; i++) {
         const struct journal_entry *entry = journal->entries->pdata[i];
 
@@ -60,13 +60,12 @@ static const char *project_key(const struct caller *caller)
     return caller->checkout ? caller->checkout->project : NULL;
 }
 
-/* One that the store could not meet has no checkout to go by. */
-static gboolean are_for(const struct decision_cache *decision_cache, const struct tree_call *call)
+/* One that the store could not register has no checkout to go by. */
+static gboolean are_for(const struct decision_cache *cache, const struct tree_call *call)
 {
-    return decision_cache && decision_cache->folder == call->folder->id &&
-           decision_cache->caller->met && call->caller->met &&
-           decision_cache->caller->checkout_id == call->caller->checkout_id &&
-           g_strcmp0(project_key(decision_cache->caller), project_key(call->caller)) == 0;
+    return cache && cache->folder == call->folder->id && cache->caller->met && call->caller->met &&
+           cache->caller->checkout_id == call->caller->checkout_id &&
+           g_strcmp0(project_key(cache->caller), project_key(call->caller)) == 0;
 }
 
 const GArray *decision_cache_get(const struct tree_call *call, GError **error)

@@ -19,7 +19,7 @@ static gboolean add_checkpoints(const struct tree_call *call, GPtrArray *entries
     g_autoptr(GPtrArray) left = checkpoints_left(call, error);
 
     for (guint i = 0; left && i < left->len; i++) {
-        g_autoptr(GBytes) text = wip_show(call, left->pdata[i], WIP_BRIEF, error);
+        g_autoptr(GBytes) text = checkpoint_show(call, left->pdata[i], CHECKPOINT_BRIEF, error);
 
         if (!text)
             return FALSE;
@@ -30,7 +30,7 @@ static gboolean add_checkpoints(const struct tree_call *call, GPtrArray *entries
 
 static gboolean add_lessons(const struct tree_call *call, struct latest_view *view, GError **error)
 {
-    g_autoptr(Journal) journal = journals_lessons(call, call->caller->for_reading, error);
+    g_autoptr(Journal) journal = lessons_gather(call, call->caller->for_reading, error);
 
     for (guint i = 0; journal && i < journal->entries->len; i++) {
         const struct journal_entry *entry = journal->entries->pdata[i];
@@ -45,16 +45,15 @@ static gboolean add_lessons(const struct tree_call *call, struct latest_view *vi
 static gboolean add_decisions(const struct tree_call *call, struct latest_view *view,
                               GError **error)
 {
-    const GArray *decision_cache = decision_cache_get(call, error);
+    const GArray *decisions = decision_cache_get(call, error);
 
-    for (guint i = 0; decision_cache && i < decision_cache->len; i++) {
-        const struct standing_decision *standing_decision =
-            &g_array_index(decision_cache, struct standing_decision, i);
+    for (guint i = 0; decisions && i < decisions->len; i++) {
+        const struct standing_decision *decision =
+            &g_array_index(decisions, struct standing_decision, i);
 
-        latest_view_add_entry(view, LATEST_DECISIONS, g_strdup(standing_decision->line),
-                              standing_decision->handoff);
+        latest_view_add_entry(view, LATEST_DECISIONS, g_strdup(decision->line), decision->handoff);
     }
-    return decision_cache != NULL;
+    return decisions != NULL;
 }
 
 static gboolean add_to_latest(const struct tree_call *call, struct latest_view *view,
@@ -73,13 +72,13 @@ static gboolean add_to_latest(const struct tree_call *call, struct latest_view *
 
 /* If this fails, a checkpoint is shown that should have retired, which is the safe side. */
 static void review_checkpoints(struct tree *tree, struct caller *caller,
-                               const struct repo_query *repo_query, gint64 now)
+                               const struct repo_query *query, gint64 now)
 {
     struct tree_call call = {project_first_handoffs(tree), caller, now};
 
-    if (repo_query_work(repo_query) && call.folder && caller->met &&
+    if (repo_query_work(query) && call.folder && caller->met &&
         db_begin(tree->db, DB_RELAXED, NULL))
-        db_end(tree->db, checkpoints_review(&call, repo_query, NULL), NULL);
+        db_end(tree->db, checkpoints_review(&call, query, NULL), NULL);
 }
 
 static gboolean follow_handoff(const struct tree_call *call, GError **error)

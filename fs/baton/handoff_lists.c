@@ -1,4 +1,4 @@
-/* .baton/list.md, changelog.md and draft.md: views of the shelf that only read. */
+/* .baton/list.md, changelog.md and draft.md: views of the recent handoffs that only read. */
 #include "fs/baton/format/handoff_lists.h"
 #include "fs/baton/format/handoff_draft.h"
 #include "fs/baton/questions.h"
@@ -50,8 +50,8 @@ static GBytes *render(const struct tree_call *call, gboolean as_changelog, GErro
             return NULL;
 
     g_autofree char *folder = project_show_path(&recent->call, "");
-    struct handoff_list handoff_list = {project_name(call), folder, rows, recent->has_more};
-    return as_changelog ? handoff_list_changelog(&handoff_list) : handoff_list_list(&handoff_list);
+    struct handoff_list list = {project_name(call), folder, rows, recent->has_more};
+    return as_changelog ? handoff_list_changelog(&list) : handoff_list_render(&list);
 }
 
 GBytes *list_view(const struct tree_call *call, GError **error)
@@ -65,38 +65,38 @@ GBytes *changelog_view(const struct tree_call *call, GError **error)
 }
 
 gboolean changelog_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
-                       struct repo_query *repo_query, GError **error)
+                       struct repo_query *query, GError **error)
 {
     g_autoptr(Recent) recent = recent_load(call, error);
 
-    repo_query->patience_ms = REPO_QUERY_WANTED_MS;
+    query->patience_ms = REPO_QUERY_WANTED_MS;
     for (guint i = 0; recent && i < recent->handoffs->len; i++) {
         struct commits *question;
 
         if (!recent_commits_of(recent, i, &question, error))
             return FALSE;
         if (question)
-            g_ptr_array_add(repo_query->ranges, question);
+            g_ptr_array_add(query->ranges, question);
     }
     return recent != NULL;
 }
 
 gboolean draft_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
-                   struct repo_query *repo_query, GError **error)
+                   struct repo_query *query, GError **error)
 {
     g_autoptr(Recent) recent = recent_load(call, error);
     struct commits *question;
 
-    repo_query->topics = INQUIRE_WORK;
-    repo_query->patience_ms = REPO_QUERY_WANTED_MS;
+    query->topics = INQUIRE_WORK;
+    query->patience_ms = REPO_QUERY_WANTED_MS;
     if (!recent || !recent_commits_of_caller(recent, &question, error))
         return FALSE;
     if (question)
-        g_ptr_array_add(repo_query->ranges, question);
+        g_ptr_array_add(query->ranges, question);
     return TRUE;
 }
 
-/* Borrowed digests. */
+/* Borrowed outlines. */
 static GPtrArray *consumed_by_caller(const struct recent *recent, GError **error)
 {
     g_autoptr(GPtrArray) outlines = g_ptr_array_new();
@@ -116,7 +116,7 @@ static GPtrArray *consumed_by_caller(const struct recent *recent, GError **error
 
 GBytes *draft_view(const struct tree_call *call, GError **error)
 {
-    const struct repo_query *repo_query = call->caller->for_reading;
+    const struct repo_query *query = call->caller->for_reading;
     g_autoptr(Recent) recent = recent_load(call, error);
     g_autoptr(GPtrArray) consumed = recent ? consumed_by_caller(recent, error) : NULL;
     g_autoptr(GPtrArray) answers = consumed ? questions_answers(recent, error) : NULL;
@@ -127,8 +127,8 @@ GBytes *draft_view(const struct tree_call *call, GError **error)
     return handoff_draft_render(&(struct handoff_draft){
         .checkout = call->caller->checkout,
         .now = call->now,
-        .commits = question ? repo_query_commits(repo_query, question) : NULL,
-        .work = repo_query_work(repo_query),
+        .commits = question ? repo_query_commits(query, question) : NULL,
+        .work = repo_query_work(query),
         .consumed = consumed,
         .answers = answers,
     });

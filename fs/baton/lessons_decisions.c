@@ -46,11 +46,11 @@ static gboolean add_feedback(struct journal *journal, const struct tree_call *ca
     return topics != NULL;
 }
 
-struct journal *journals_lessons(const struct tree_call *call, const struct repo_query *repo_query,
-                                 GError **error)
+struct journal *lessons_gather(const struct tree_call *call, const struct repo_query *query,
+                               GError **error)
 {
     g_autoptr(Journal) journal = load_kept(call, KEPT_LESSONS, error);
-    const GPtrArray *files = repo_query_files(repo_query);
+    const GPtrArray *files = repo_query_files(query);
 
     if (!journal || !add_feedback(journal, call, error))
         return NULL;
@@ -63,7 +63,7 @@ struct journal *journals_lessons(const struct tree_call *call, const struct repo
     return g_steal_pointer(&journal);
 }
 
-struct journal *journals_decisions(const struct recent *recent, GError **error)
+struct journal *decisions_gather(const struct recent *recent, GError **error)
 {
     struct journal *journal = load_kept(&recent->call, KEPT_DECISIONS, error);
 
@@ -86,15 +86,15 @@ struct journal *journals_decisions(const struct recent *recent, GError **error)
 }
 
 gboolean lessons_ask(const struct tree_call *call G_GNUC_UNUSED, const char *path G_GNUC_UNUSED,
-                     struct repo_query *repo_query, GError **error G_GNUC_UNUSED)
+                     struct repo_query *query, GError **error G_GNUC_UNUSED)
 {
-    repo_query->topics = INQUIRE_FILES;
+    query->topics = INQUIRE_FILES;
     return TRUE;
 }
 
 GBytes *lessons_view(const struct tree_call *call, GError **error)
 {
-    g_autoptr(Journal) journal = journals_lessons(call, call->caller->for_reading, error);
+    g_autoptr(Journal) journal = lessons_gather(call, call->caller->for_reading, error);
 
     return journal ? journal_render(journal, LESSONS, project_name(call)) : NULL;
 }
@@ -103,7 +103,7 @@ static struct journal *load_decisions(const struct tree_call *call, GError **err
 {
     g_autoptr(Recent) recent = recent_load(call, error);
 
-    return recent ? journals_decisions(recent, error) : NULL;
+    return recent ? decisions_gather(recent, error) : NULL;
 }
 
 GBytes *decisions_view(const struct tree_call *call, GError **error)
@@ -145,7 +145,7 @@ gboolean lessons_write(const struct tree_call *call, const struct tree_change *c
         change->append
             ? journal_split(change->bytes, NULL)
             : edit(call, KEPT_LESSONS, LESSONS,
-                   journals_lessons(call, call->caller->for_writing, error), change->bytes, error);
+                   lessons_gather(call, call->caller->for_writing, error), change->bytes, error);
     g_autoptr(GString) lines = g_string_new(NULL);
 
     for (guint i = 0; entries && i < entries->len; i++)

@@ -4,7 +4,7 @@
 #include "fs/baton/format/journal.h"
 #include "fs/handoffs/recent.h"
 
-/* `inquiry` (optional) brings the repository's own. */
-struct journal *journals_lessons(const struct tree_call *call, const struct repo_query *repo_query,
-                                 GError **error);
-struct journal *journals_decisions(const struct recent *recent, GError **error);
+/* `query` (optional) brings the repository's own. */
+struct journal *lessons_gather(const struct tree_call *call, const struct repo_query *query,
+                               GError **error);
+struct journal *decisions_gather(const struct recent *recent, GError **error);

@@ -64,7 +64,7 @@ GBytes *waves_view(const struct tree_call *call, GError **error)
 {
     const char *root = call->caller->checkout ? call->caller->checkout->root : "/";
     g_autoptr(GBytes) text = plan_view(call, error);
-    g_autoptr(TaskPlan) plan = text ? tasks_parse(text, root) : NULL;
+    g_autoptr(Plan) plan = text ? plan_parse(text, root) : NULL;
 
     return plan ? waves_render(plan, project_name(call)) : NULL;
 }

@@ -71,7 +71,7 @@ GPtrArray *questions_answers(const struct recent *recent, GError **error)
 }
 
 /*
- * An array of struct question. With `only` not -1, those of the handoffs that have that standing.
+ * An array of struct question. With `only` not -1, those of the handoffs that have that relation.
  */
 static GArray *collect(const struct recent *recent, int only, GError **error)
 {

@@ -17,7 +17,7 @@
  * Past this, looking at all of a draft again for each piece would take too long, and one addition
  * would push all else out of the part of a list that is read.
  */
-#define MAX_VETTED_BYTES ((gsize)256 << 10)
+#define MAX_CHECKED_BYTES ((gsize)256 << 10)
 
 /* Of a whole view. */
 #define MAX_WRITTEN_BYTES ((gsize)1 << 20)
@@ -85,8 +85,8 @@ static gboolean look(const struct tree_call *call, const char *path, struct item
     return TRUE;
 }
 
-static gboolean outline(const struct tree_call *call G_GNUC_UNUSED, const char *path,
-                        struct item *item)
+static gboolean quick_stat(const struct tree_call *call G_GNUC_UNUSED, const char *path,
+                           struct item *item)
 {
     const struct view *view = find_view(path, NULL);
 
@@ -158,7 +158,7 @@ static gboolean check_write(const struct tree_call *call, const char *path, GByt
 
     if (!view)
         return TRUE;
-    if (size > (view->check_write || piece->append ? MAX_VETTED_BYTES : MAX_WRITTEN_BYTES))
+    if (size > (view->check_write || piece->append ? MAX_CHECKED_BYTES : MAX_WRITTEN_BYTES))
         return failure_on(error, EFBIG, path);
     if (view->kept_in && !project_enter_memory(call, &there, error))
         return FALSE;
@@ -254,7 +254,7 @@ const struct rules baton_rules = {
     .find_keeper = find_keeper,
     .look = look,
     .list = list,
-    .quick_stat = outline,
+    .quick_stat = quick_stat,
     .needs = needs,
     .open = open_view,
     .may_write = may_write,

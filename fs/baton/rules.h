@@ -53,10 +53,11 @@ gboolean baton_begin_edit(const struct tree_call *call, const char *name, GBytes
                           GBytes **served, GError **error);
 
 view_render changelog_view, claims_view, decisions_view, draft_view, lessons_view, list_view,
-    plan_view, questions_view, waves_view, wip_patch_view, wip_state_view, wip_view;
+    plan_view, questions_view, waves_view, checkpoint_patch_view, checkpoint_state_view,
+    checkpoint_view;
 view_change claims_check_write, claims_write, decisions_write, lessons_write, plan_write,
-    questions_check_write, questions_write, wip_state_check_write, wip_state_write;
-ask_func changelog_ask, draft_ask, lessons_ask, wip_ask, wip_ask_with_patch;
+    questions_check_write, questions_write, checkpoint_state_check_write, checkpoint_state_write;
+ask_func changelog_ask, draft_ask, lessons_ask, checkpoint_ask, checkpoint_ask_with_patch;
 
 gboolean plan_open(const struct tree_call *call, struct tree_reading *reading, GError **error);
 gboolean plan_remove(const struct tree_call *call, GError **error);

@@ -33,11 +33,11 @@ static gboolean peek_look(const struct tree_call *call, const char *path,
 }
 
 static gboolean peek_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
-                         struct repo_query *repo_query, GError **error)
+                         struct repo_query *query, GError **error)
 {
     struct tree_call there;
 
-    return !project_in_handoffs(call, &there) || latest_ask(&there, "latest.md", repo_query, error);
+    return !project_in_handoffs(call, &there) || latest_ask(&there, "latest.md", query, error);
 }
 
 /* An agent that has no memory folder of its own must be able to write through the link. */
@@ -98,11 +98,11 @@ const struct view baton_views[] = {
     {"waves.md", "the plan's tasks in order, which are ready, and whether they call for a team",
      .render = waves_view},
     {"wip-state.json", "your checkpoint; write a JSON object with any of its fields to take one",
-     .render = wip_state_view, .is_unfenced = TRUE, .ask = wip_ask,
-     .ask_for_write = wip_ask_with_patch, .write = wip_state_write,
-     .check_write = wip_state_check_write},
-    {"wip.md", "the checkpoint, for reading", .render = wip_view, .ask = wip_ask},
-    {"wip.patch", "the uncommitted work at the checkpoint, for git apply", .render = wip_patch_view,
-     .ask = wip_ask_with_patch},
+     .render = checkpoint_state_view, .is_unfenced = TRUE, .ask = checkpoint_ask,
+     .ask_for_write = checkpoint_ask_with_patch, .write = checkpoint_state_write,
+     .check_write = checkpoint_state_check_write},
+    {"wip.md", "the checkpoint, for reading", .render = checkpoint_view, .ask = checkpoint_ask},
+    {"wip.patch", "the uncommitted work at the checkpoint, for git apply",
+     .render = checkpoint_patch_view, .ask = checkpoint_ask_with_patch},
     {0},
 };

@@ -13,13 +13,13 @@
 
 #define MAX_RENAMES 100
 
-/* The versions of one name from its arrival to its departure. A rename keeps the content's id. */
+/* The versions of one name while a file had it. A rename keeps the content's id. */
 struct life {
     GPtrArray *versions; /* borrowed */
     gboolean ended, doomed;
 };
 
-static gboolean is_departure(const struct db_version *version)
+static gboolean ends_life(const struct db_version *version)
 {
     return version->action == VERSION_DELETE || version->action == VERSION_MOVE_OUT ||
            version->action == VERSION_CONSUME;
@@ -49,7 +49,7 @@ static GPtrArray *split_lives(GPtrArray *versions)
             g_hash_table_insert(open, version->path, life);
         }
         g_ptr_array_add(life->versions, version);
-        life->ended = is_departure(version);
+        life->ended = ends_life(version);
     }
     return lives;
 }
@@ -125,7 +125,7 @@ static char *follow_renames(const struct tree_call *call, const char *path, GErr
             error_set(error, EINVAL, "%s is a page of the notes; name " INDEX_NAME, at);
             return NULL;
         }
-        if (entry || !last || !is_departure(last) || !last->other)
+        if (entry || !last || !ends_life(last) || !last->other)
             break;
         text_replace(&at, g_strdup(last->other));
     }
@@ -267,11 +267,11 @@ static gboolean forget_checkpoints(const struct tree_call *call, gint64 checkout
 
     for (guint i = 0; checkpoints && i < checkpoints->len; i++) {
         const struct db_checkpoint *checkpoint = checkpoints->pdata[i];
-        g_autoptr(DbCheckout) place = NULL;
+        g_autoptr(DbCheckout) owner = NULL;
 
-        if (!db_checkout_get(call_db(call), checkpoint->checkout, &place, error))
+        if (!db_checkout_get(call_db(call), checkpoint->checkout, &owner, error))
             return FALSE;
-        if (only_own && !(place && tree_is_memory_of(call->folder, place)))
+        if (only_own && !(owner && tree_is_memory_of(call->folder, owner)))
             continue;
         if (!db_checkpoint_delete(call_db(call), checkpoint, error))
             return FALSE;

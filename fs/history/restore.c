@@ -8,7 +8,7 @@
 #include "store/text/utf8.h"
 
 /* A session's deletions with no longer a pause between them are one removal. */
-#define REMOVAL_PAUSE (10 * SECOND)
+#define RESTORE_REMOVAL_PAUSE (10 * SECOND)
 
 #define ID_PREFIX "id:"
 
@@ -235,7 +235,7 @@ static gboolean undo_last_removal(const struct tree_call *call, const char *fold
     for (guint i = versions ? versions->len : 0; i > 0; i--) {
         struct db_version *version = versions->pdata[i - 1];
 
-        if (later && ABS(later->time - version->time) > REMOVAL_PAUSE)
+        if (later && ABS(later->time - version->time) > RESTORE_REMOVAL_PAUSE)
             break;
         if (!path_below(version->path, folder) || (later && version->session != later->session))
             continue;

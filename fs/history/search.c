@@ -6,8 +6,11 @@
 #include "fs/history/search_large.h"
 #include "store/db/passage.h"
 
-#define CATCH_UP_TIME G_TIME_SPAN_SECOND
-#define READING_TIME G_TIME_SPAN_SECOND /* for all large files */
+/* Other callers wait while a search indexes, so after this it says that the index is behind. */
+#define SEARCH_CATCH_UP_US G_TIME_SPAN_SECOND
+/* The same for reading all the files that are too large for the index. */
+#define SEARCH_READING_US G_TIME_SPAN_SECOND
+
 #define MAX_SHOWN 20
 #define MAX_SHOWN_OF_A_FILE 3
 #define MAX_WORDS 16
@@ -142,13 +145,13 @@ static gboolean visit(const struct db_passage *passage, gpointer data, GError **
     return hit.source != NULL;
 }
 
-static gboolean read_large(struct searching *s, struct search_results *matches, GError **error)
+static gboolean read_large(struct searching *s, struct search_results *results, GError **error)
 {
     g_autoptr(GArray) ids = db_passage_large_entries(s->tree->db, SEARCH_INDEXED_BYTES, error);
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
-    gint64 deadline = g_get_monotonic_time() + READING_TIME;
+    gint64 deadline = g_get_monotonic_time() + SEARCH_READING_US;
 
-    for (guint i = 0; ids && i < ids->len && !matches->cut; i++) {
+    for (guint i = 0; ids && i < ids->len && !results->cut; i++) {
         struct source *source = find_source(s, g_array_index(ids, gint64, i), error);
 
         if (!source)
@@ -159,7 +162,7 @@ static gboolean read_large(struct searching *s, struct search_results *matches, 
         if (!source->text)
             return FALSE;
         source->passages = passages_split(nothing);
-        matches->cut = !search_large_cut(source->text, (const char *const *)s->words, deadline,
+        results->cut = !search_large_cut(source->text, (const char *const *)s->words, deadline,
                                          source->passages);
         g_ptr_array_add(s->large, source);
     }
@@ -207,7 +210,7 @@ static int best_first(gconstpointer a, gconstpointer b)
 }
 
 static gboolean add_match(const struct searching *s, const struct hit *hit,
-                          struct search_results *matches, GError **error)
+                          struct search_results *results, GError **error)
 {
     const struct db_entry *entry = hit->source->entry;
     g_autoptr(GBytes) text =
@@ -224,21 +227,21 @@ static gboolean add_match(const struct searching *s, const struct hit *hit,
         .mtime = entry->mtime,
         .snippet = passages_snippet(passage, (const char *const *)s->words),
     };
-    g_array_append_val(matches->best, match);
+    g_array_append_val(results->best, match);
     return TRUE;
 }
 
-static gboolean add_best(struct searching *s, struct search_results *matches, GError **error)
+static gboolean add_best(struct searching *s, struct search_results *results, GError **error)
 {
     g_array_sort(s->hits, best_first);
-    for (guint i = 0; i < s->hits->len && matches->best->len < MAX_SHOWN; i++) {
+    for (guint i = 0; i < s->hits->len && results->best->len < MAX_SHOWN; i++) {
         const struct hit *hit = &g_array_index(s->hits, struct hit, i);
 
-        if (hit->source->shown++ < MAX_SHOWN_OF_A_FILE && !add_match(s, hit, matches, error))
+        if (hit->source->shown++ < MAX_SHOWN_OF_A_FILE && !add_match(s, hit, results, error))
             return FALSE;
     }
-    matches->total = s->hits->len;
-    matches->partial = s->lone_word >= 0;
+    results->total = s->hits->len;
+    results->partial = s->lone_word >= 0;
     return TRUE;
 }
 
@@ -251,7 +254,7 @@ static gboolean bring_up_to_date(const struct searching *s)
     for (guint i = 0; i < folders->len; i++)
         if (may_be_in_scope(s, folders->pdata[i]))
             tree_settle(folders->pdata[i], FALSE, s->call.now, NULL);
-    return search_catch_up(s->tree, CATCH_UP_TIME, &complete, NULL) && complete;
+    return search_catch_up(s->tree, SEARCH_CATCH_UP_US, &complete, NULL) && complete;
 }
 
 static void searching_clear(struct searching *s)
@@ -272,7 +275,7 @@ static struct search_results *search(struct tree *tree, struct tree_call call, c
                                      gboolean all, GPtrArray *hidden, GError **error)
 {
     const struct checkout *checkout = call.caller->checkout;
-    g_autoptr(SearchResults) matches = search_results_new();
+    g_autoptr(SearchResults) results = search_results_new();
     g_auto(Searching) s = {
         .call = call,
         .tree = tree,
@@ -292,11 +295,11 @@ static struct search_results *search(struct tree *tree, struct tree_call call, c
         return NULL;
     }
     s.phrase = g_strjoinv(" ", s.words);
-    matches->behind = !bring_up_to_date(&s);
+    results->behind = !bring_up_to_date(&s);
     if (s.words[0] &&
-        !(read_large(&s, matches, error) && find_hits(&s, error) && add_best(&s, matches, error)))
+        !(read_large(&s, results, error) && find_hits(&s, error) && add_best(&s, results, error)))
         return NULL;
-    return g_steal_pointer(&matches);
+    return g_steal_pointer(&results);
 }
 
 struct search_results *search_tree(struct tree *tree, struct caller *caller, const char *words,
@@ -310,10 +313,10 @@ gboolean search_look(const struct tree_call *call, const char *path, const char 
                      struct item *item, GError **error)
 {
     struct tree *tree = call->folder->tree;
-    g_autoptr(SearchResults) matches = search(tree, *call, rest, FALSE, NULL, error);
+    g_autoptr(SearchResults) results = search(tree, *call, rest, FALSE, NULL, error);
 
-    if (matches)
+    if (results)
         item_generate(item, path, BATON_FILE_MODE,
-                      search_results_render(matches, rest, tree->host.home), BATON_MTIME);
-    return matches != NULL;
+                      search_results_render(results, rest, tree->host.home), BATON_MTIME);
+    return results != NULL;
 }

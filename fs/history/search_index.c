@@ -4,7 +4,8 @@
 #include "store/db/passage.h"
 #include "store/text/utf8.h"
 
-#define UPKEEP_SLICE (20 * G_TIME_SPAN_MILLISECOND)
+/* The longest that indexing in the background holds up a request. */
+#define SEARCH_SLICE_US (20 * G_TIME_SPAN_MILLISECOND)
 
 /*
  * Of passages put or deleted in one transaction. FTS5 does most of its work at the commit, where no
@@ -131,7 +132,7 @@ gboolean search_catch_up(struct tree *tree, gint64 duration, gboolean *complete,
 
 static gboolean keep_up(struct tree *tree, gint64 now G_GNUC_UNUSED, gboolean *more, GError **error)
 {
-    gboolean complete = TRUE, ok = search_catch_up(tree, UPKEEP_SLICE, &complete, error);
+    gboolean complete = TRUE, ok = search_catch_up(tree, SEARCH_SLICE_US, &complete, error);
 
     *more |= !complete;
     return ok;

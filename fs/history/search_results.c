@@ -15,17 +15,17 @@ static void match_clear(gpointer data)
 
 struct search_results *search_results_new(void)
 {
-    struct search_results *matches = g_new0(struct search_results, 1);
+    struct search_results *results = g_new0(struct search_results, 1);
 
-    matches->best = g_array_new(FALSE, FALSE, sizeof(struct search_result));
-    g_array_set_clear_func(matches->best, match_clear);
-    return matches;
+    results->best = g_array_new(FALSE, FALSE, sizeof(struct search_result));
+    g_array_set_clear_func(results->best, match_clear);
+    return results;
 }
 
-void search_results_free(struct search_results *matches)
+void search_results_free(struct search_results *results)
 {
-    g_array_unref(matches->best);
-    g_free(matches);
+    g_array_unref(results->best);
+    g_free(results);
 }
 
 char *search_result_date(const struct search_result *match)
@@ -46,22 +46,22 @@ static void append_match(GString *out, const struct search_result *match, const 
         g_string_append_printf(out, "    %s\n", *at);
 }
 
-GBytes *search_results_render(const struct search_results *matches, const char *query,
+GBytes *search_results_render(const struct search_results *results, const char *query,
                               const char *home)
 {
     g_autofree char *shown = text_escape(query);
     GString *out = g_string_new(NULL);
 
-    if (matches->best->len == 0)
+    if (results->best->len == 0)
         g_string_printf(out, "No matches for \"%s\".\n", shown);
     else
-        g_string_printf(out, "%u of %u matches for %s\"%s\", best first.\n", matches->best->len,
-                        matches->total, matches->partial ? "some of the words in " : "", shown);
-    if (matches->behind)
+        g_string_printf(out, "%u of %u matches for %s\"%s\", best first.\n", results->best->len,
+                        results->total, results->partial ? "some of the words in " : "", shown);
+    if (results->behind)
         g_string_append(out, "The index is still being built; search again for the rest.\n");
-    if (matches->cut)
+    if (results->cut)
         g_string_append(out, "There was no time to read all of the largest files; grep those.\n");
-    for (guint i = 0; i < matches->best->len; i++)
-        append_match(out, &g_array_index(matches->best, struct search_result, i), home);
+    for (guint i = 0; i < results->best->len; i++)
+        append_match(out, &g_array_index(results->best, struct search_result, i), home);
     return fence_protect(g_string_free_to_bytes(out));
 }

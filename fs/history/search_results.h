@@ -19,7 +19,7 @@ struct search_results {
 };
 
 struct search_results *search_results_new(void);
-void search_results_free(struct search_results *matches);
+void search_results_free(struct search_results *results);
 
 typedef struct search_results SearchResults;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchResults, search_results_free)
@@ -27,5 +27,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchResults, search_results_free)
 char *search_result_date(const struct search_result *match);
 
 /* Safe for a terminal. */
-GBytes *search_results_render(const struct search_results *matches, const char *query,
+GBytes *search_results_render(const struct search_results *results, const char *query,
                               const char *home);

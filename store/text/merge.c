@@ -272,16 +272,11 @@ static GBytes *merge_lines(struct merge *merge)
 }
 
 /* UTF-16 cannot be split at a '\n' byte, so it is merged as UTF-8. */
-static GBytes *mergeable(GBytes *text)
-{
-    return text_is_utf16(text) ? text_decode(text, NULL) : g_bytes_ref(text);
-}
-
 static GBytes *merge_changed(GBytes *base, GBytes *earlier, GBytes *later, gboolean *conflict)
 {
-    g_autoptr(GBytes) base_text = mergeable(base);
-    g_autoptr(GBytes) earlier_text = mergeable(earlier);
-    g_autoptr(GBytes) later_text = mergeable(later);
+    g_autoptr(GBytes) base_text = text_convert(base);
+    g_autoptr(GBytes) earlier_text = text_convert(earlier);
+    g_autoptr(GBytes) later_text = text_convert(later);
     struct merge merge = {0};
     GBytes *merged;
 

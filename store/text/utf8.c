@@ -52,6 +52,14 @@ static GBytes *decode_utf8(GBytes *raw, gboolean *faithful)
     return g_bytes_new_take(valid, strlen(valid));
 }
 
+GBytes *text_convert(GBytes *raw)
+{
+    g_autoptr(GBytes) converted = from_utf16(raw, NULL);
+    gboolean ignored;
+
+    return converted ? decode_utf8(converted, &ignored) : g_bytes_ref(raw);
+}
+
 GBytes *text_decode(GBytes *raw, gboolean *faithful)
 {
     gboolean whole = TRUE, valid;
@@ -65,8 +73,7 @@ GBytes *text_decode(GBytes *raw, gboolean *faithful)
 
 GBytes *text_decode_start(GBytes *raw, guint max_lines)
 {
-    g_autoptr(GBytes) converted = from_utf16(raw, NULL);
-    GBytes *whole = converted ? converted : raw;
+    g_autoptr(GBytes) whole = text_convert(raw);
     g_autoptr(GBytes) start = NULL;
     gsize size, end = 0;
     const char *text = bytes_data(whole, &size);

@@ -16,6 +16,9 @@ GBytes *text_decode(GBytes *raw, gboolean *faithful);
 /* The same for only the first lines. */
 GBytes *text_decode_start(GBytes *raw, guint max_lines);
 
+/* Decodes UTF-16, and leaves any other bytes as they are. */
+GBytes *text_convert(GBytes *raw);
+
 /* The size of the UTF-8 byte order marks that `text` starts with. */
 gsize text_mark_size(const char *text, gsize size);
 

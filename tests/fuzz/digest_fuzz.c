@@ -47,7 +47,7 @@ void fuzz_one(GBytes *input)
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct handoff_list_row));
     struct handoff_list_row row = {"a.md", "a", "pending", .outline = outline};
-    struct handoff_list handoff_list = {"app", "~", rows, FALSE};
+    struct handoff_list list = {"app", "~", rows, FALSE};
     struct repo_note note = {"TASK.md", input, 0, 0};
     g_autofree char *task = repo_text_task(&note);
     GDate today = {0};
@@ -55,8 +55,8 @@ void fuzz_one(GBytes *input)
     check_file_names(input);
     g_ptr_array_add(consumed, outline);
     g_array_append_val(rows, row);
-    check(handoff_list_list(&handoff_list));
-    check(handoff_list_changelog(&handoff_list));
+    check(handoff_list_render(&list));
+    check(handoff_list_changelog(&list));
     check(handoff_draft_render(&(struct handoff_draft){.consumed = consumed, .answers = none}));
     fuzz_assert_printable(task, "\n\t");
     check_questions(outline, none);

@@ -16,9 +16,10 @@ void fuzz_one(GBytes *input)
         return;
     g_assert_cmpint(wire_get_number(request, "kind"), >=, HOOK_BEFORE_EDIT);
     g_assert_cmpint(wire_get_number(request, "kind"), <=, HOOK_END);
-    wip_change_todos(&state, &todos, wire_get_text(request, "text"));
+    checkpoint_change_todos(&state, &todos, wire_get_text(request, "text"));
 
-    g_autofree char *text = wip_markdown(&(struct wip){"id", state, todos, .folder = ""}, FALSE);
+    g_autofree char *text =
+        checkpoint_markdown(&(struct checkpoint){"id", state, todos, .folder = ""}, FALSE);
     fuzz_assert_printable(text, "\n\t");
     g_assert_cmpuint(strlen(text), <, 10000);
 }

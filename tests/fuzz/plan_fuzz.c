@@ -5,7 +5,7 @@
 
 void fuzz_one(GBytes *input)
 {
-    g_autoptr(TaskPlan) plan = tasks_parse(input, "/root");
+    g_autoptr(Plan) plan = plan_parse(input, "/root");
     g_autoptr(Schedule) schedule = schedule_new(plan);
     g_autoptr(GBytes) waves = waves_render(plan, "app");
 

@@ -88,12 +88,13 @@ static void check_checkpoint(GBytes *input)
     gsize size = g_bytes_get_size(input);
     g_autoptr(GBytes) start = g_bytes_new_from_bytes(input, 0, fuzz_number(input, 0, (guint)size));
 
-    if (!wip_write(&state, input, NULL))
+    if (!checkpoint_merge_fields(&state, input, NULL))
         return;
 
-    g_autofree char *text = wip_markdown(&(struct wip){"id", state, .folder = ""}, FALSE);
+    g_autofree char *text =
+        checkpoint_markdown(&(struct checkpoint){"id", state, .folder = ""}, FALSE);
     fuzz_assert_printable(text, "\n\t");
-    g_assert_true(wip_check_start(start, NULL));
+    g_assert_true(checkpoint_check_start(start, NULL));
 }
 
 void fuzz_one(GBytes *input)

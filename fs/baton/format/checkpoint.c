@@ -41,8 +41,7 @@ static const char *text_of(const json_t *object, const char *key)
 /* What was written, as UTF-8 without a byte order mark. Invalid bytes stay, to be refused. */
 static json_t *parse(GBytes *written, json_error_t *fault, gsize *size)
 {
-    g_autoptr(GBytes) text =
-        text_is_utf16(written) ? text_decode(written, NULL) : g_bytes_ref(written);
+    g_autoptr(GBytes) text = text_convert(written);
     const char *data = bytes_data(text, size);
     gsize mark = text_mark_size(data, *size);
 
@@ -60,10 +59,10 @@ static gboolean refuse(const json_t *value, const json_error_t *fault, GError **
 
 static gboolean check_size(gsize size, GError **error)
 {
-    return size <= WIP_MAX_STATE_BYTES || failure_on(error, EFBIG, "wip-state.json");
+    return size <= CHECKPOINT_MAX_STATE_BYTES || failure_on(error, EFBIG, "wip-state.json");
 }
 
-gboolean wip_check_start(GBytes *written, GError **error)
+gboolean checkpoint_check_start(GBytes *written, GError **error)
 {
     json_error_t fault;
     gsize size;
@@ -84,7 +83,7 @@ gboolean wip_check_start(GBytes *written, GError **error)
     return refuse(value, &fault, error);
 }
 
-gboolean wip_write(char **state, GBytes *written, GError **error)
+gboolean checkpoint_merge_fields(char **state, GBytes *written, GError **error)
 {
     json_error_t fault;
     gsize size;
@@ -112,7 +111,7 @@ gboolean wip_write(char **state, GBytes *written, GError **error)
     return TRUE;
 }
 
-void wip_set(char **state, const char *field, const char *text)
+void checkpoint_set(char **state, const char *field, const char *text)
 {
     g_autoptr(json_t) object = load(*state, JSON_OBJECT);
 
@@ -157,7 +156,7 @@ static char *join_todos(const json_t *list, const char *status, guint most)
     return out->len ? g_string_free(g_steal_pointer(&out), FALSE) : NULL;
 }
 
-void wip_change_todos(char **state, char **todos, const char *change)
+void checkpoint_change_todos(char **state, char **todos, const char *change)
 {
     g_autoptr(json_t) given = json_loads(change, 0, NULL);
     g_autoptr(json_t) list = json_is_array(given) ? json_incref(given) : load(*todos, JSON_ARRAY);
@@ -170,11 +169,14 @@ void wip_change_todos(char **state, char **todos, const char *change)
 
     g_autofree char *running = join_todos(list, "in_progress", MAX_TODOS);
     g_autofree char *waiting = join_todos(list, "pending", 1);
-    wip_set(state, "current_todo", running ? running : waiting);
-    wip_set(state, "current_todo_status", running ? "in_progress" : waiting ? "pending" : NULL);
+    checkpoint_set(state, "current_todo", running ? running : waiting);
+    checkpoint_set(state, "current_todo_status",
+                   running   ? "in_progress"
+                   : waiting ? "pending"
+                             : NULL);
 }
 
-gboolean wip_has_open_todos(const char *todos)
+gboolean checkpoint_has_open_todos(const char *todos)
 {
     g_autoptr(json_t) list = load(todos, JSON_ARRAY);
     const json_t *todo;
@@ -194,25 +196,25 @@ static json_t *string_of_bytes(const char *text)
 }
 
 /* Every field, in its order, and then any others that the agent has written. */
-static json_t *fields_of(const struct wip *wip)
+static json_t *fields_of(const struct checkpoint *checkpoint)
 {
-    g_autoptr(json_t) state = load(wip->state, JSON_OBJECT);
-    g_autofree char *time = time_text(wip->time, "%FT%T%:z");
-    json_t *files = wip->work || !wip->in_git ? json_array() : json_null();
+    g_autoptr(json_t) state = load(checkpoint->state, JSON_OBJECT);
+    g_autofree char *time = time_text(checkpoint->time, "%FT%T%:z");
+    json_t *files = checkpoint->work || !checkpoint->in_git ? json_array() : json_null();
     json_t *fields =
-        json_pack("{s:o, s:n, s:n, s:o, s:n, s:n, s:s}", "work_id", string_of_bytes(wip->work_id),
-                  "current_todo", "current_todo_status", "files_modified", files, "last_error",
-                  "last_action", "checkpoint_time", time);
+        json_pack("{s:o, s:n, s:n, s:o, s:n, s:n, s:s}", "work_id",
+                  string_of_bytes(checkpoint->work_id), "current_todo", "current_todo_status",
+                  "files_modified", files, "last_error", "last_action", "checkpoint_time", time);
 
-    for (guint i = 0; wip->work && i < wip->work->files->len; i++)
-        json_array_append_new(files, string_of_bytes(uncommitted_at(wip->work, i)->path));
+    for (guint i = 0; checkpoint->work && i < checkpoint->work->files->len; i++)
+        json_array_append_new(files, string_of_bytes(uncommitted_at(checkpoint->work, i)->path));
     json_object_update(fields, state);
     return fields;
 }
 
-GBytes *wip_json(const struct wip *wip)
+GBytes *checkpoint_json(const struct checkpoint *checkpoint)
 {
-    g_autoptr(json_t) fields = fields_of(wip);
+    g_autoptr(json_t) fields = fields_of(checkpoint);
     g_autofree char *text = json_dumps(fields, JSON_INDENT(2));
     GString *out = g_string_new(text);
 
@@ -250,19 +252,21 @@ static gboolean append_field(GString *out, const char *before, const json_t *fie
     return TRUE;
 }
 
-static void append_files(GString *out, const struct wip *wip, const struct limits *limits)
+static void append_files(GString *out, const struct checkpoint *checkpoint,
+                         const struct limits *limits)
 {
-    g_autoptr(GString) files = g_string_new(wip->work ? NULL : "unknown");
+    g_autoptr(GString) files = g_string_new(checkpoint->work ? NULL : "unknown");
 
-    if (wip->work ? wip->work->count == 0 : !wip->in_git)
+    if (checkpoint->work ? checkpoint->work->count == 0 : !checkpoint->in_git)
         return;
     for (guint most = WORK_MAX_FILES;
-         wip->work && (!files->len || files->len > limits->files) && most > 0; most = most * 3 / 4)
-        wording_work(g_string_truncate(files, 0), wip->work, most);
+         checkpoint->work && (!files->len || files->len > limits->files) && most > 0;
+         most = most * 3 / 4)
+        wording_work(g_string_truncate(files, 0), checkpoint->work, most);
     wording_block(g_string_append(out, "\n- Uncommitted: "), files->str, limits->files, "");
-    if (wip->discarded) {
+    if (checkpoint->discarded) {
         g_string_append(out, "\n- The worktree no longer has these changes. They are in ");
-        wording_block(out, wip->folder, limits->name, "");
+        wording_block(out, checkpoint->folder, limits->name, "");
         g_string_append(out, "/wip.patch");
     }
 }
@@ -285,28 +289,29 @@ static void append_todos(GString *out, const char *todos, gsize most)
         wording_block(g_string_append(out, "\n\n## Todos\n"), lines->str, most, "");
 }
 
-char *wip_markdown(const struct wip *wip, gboolean brief)
+char *checkpoint_markdown(const struct checkpoint *checkpoint, gboolean brief)
 {
     const struct limits *limits = brief ? &brief_form : &long_form;
-    g_autoptr(json_t) fields = fields_of(wip);
-    g_autoptr(GString) where = g_string_new(wip->author);
-    g_autofree char *time = time_text(wip->time, TIME_FOR_PEOPLE);
+    g_autoptr(json_t) fields = fields_of(checkpoint);
+    g_autoptr(GString) where = g_string_new(checkpoint->author);
+    g_autofree char *time = time_text(checkpoint->time, TIME_FOR_PEOPLE);
     GString *out = g_string_new(brief ? "work_id:" : "# Checkpoint:");
 
     append_field(out, " ", fields, "work_id", limits->name);
-    if (wip->branch || wip->head)
-        wording_position(g_string_append(where, where->len ? ", " : ""), wip->branch, wip->head);
+    if (checkpoint->branch || checkpoint->head)
+        wording_position(g_string_append(where, where->len ? ", " : ""), checkpoint->branch,
+                         checkpoint->head);
     wording_block(g_string_append(out, brief ? " | " : "\n"), where->str, limits->name, "");
     g_string_append_printf(out, "%s%s%s", where->len ? ", " : "", time, brief ? "" : "\n");
     if (append_field(out, "\n- Current todo: ", fields, "current_todo", limits->field) &&
         append_field(out, " (", fields, "current_todo_status", limits->name))
         g_string_append_c(out, ')');
-    append_files(out, wip, limits);
+    append_files(out, checkpoint, limits);
     append_field(out, "\n- Last action: ", fields, "last_action", limits->field);
     append_field(out, "\n- Last error: ", fields, "last_error", limits->error);
-    append_todos(out, wip->todos, limits->todos);
-    if (wip->summary && !brief)
-        wording_block(g_string_append(out, "\n\n## Summary at the last compaction\n"), wip->summary,
-                      G_MAXSIZE, "");
+    append_todos(out, checkpoint->todos, limits->todos);
+    if (checkpoint->summary && !brief)
+        wording_block(g_string_append(out, "\n\n## Summary at the last compaction\n"),
+                      checkpoint->summary, G_MAXSIZE, "");
     return g_string_free(g_string_append_c(out, '\n'), FALSE);
 }

@@ -9,9 +9,9 @@
 #include "store/base/error.h"
 #include "store/git/uncommitted.h"
 
-#define WIP_MAX_STATE_BYTES ((gsize)64 << 10)
+#define CHECKPOINT_MAX_STATE_BYTES ((gsize)64 << 10)
 
-struct wip {
+struct checkpoint {
     const char *work_id; /* unless the state has one */
     const char *state, *todos;
     const char *summary; /* or NULL */
@@ -25,25 +25,25 @@ struct wip {
     const char *folder;             /* the .baton that has its files */
 };
 
-GBytes *wip_json(const struct wip *wip);
+GBytes *checkpoint_json(const struct checkpoint *checkpoint);
 
 /* A few lines if `brief`. Else, the summary aside, under the 10,000 bytes that a hook may print. */
-char *wip_markdown(const struct wip *wip, gboolean brief);
+char *checkpoint_markdown(const struct checkpoint *checkpoint, gboolean brief);
 
 /* Refuses, with EINVAL, what cannot be the start of a JSON object. */
-gboolean wip_check_start(GBytes *written, GError **error);
+gboolean checkpoint_check_start(GBytes *written, GError **error);
 
 /* Lays the fields of `written` over the state; null removes one. EINVAL unless it is an object. */
-gboolean wip_write(char **state, GBytes *written, GError **error);
+gboolean checkpoint_merge_fields(char **state, GBytes *written, GError **error);
 
 /* `text` is valid UTF-8, or NULL to remove the field. */
-void wip_set(char **state, const char *field, const char *text);
+void checkpoint_set(char **state, const char *field, const char *text);
 
 /*
  * `change` is a whole list of todos, or one of them, with the status "deleted" to remove it. Those
  * in progress become the state's current todo.
  */
-void wip_change_todos(char **state, char **todos, const char *change);
+void checkpoint_change_todos(char **state, char **todos, const char *change);
 
 /* Whether any todo is not completed. */
-gboolean wip_has_open_todos(const char *todos);
+gboolean checkpoint_has_open_todos(const char *todos);

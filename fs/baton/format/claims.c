@@ -7,7 +7,7 @@
 #include "store/text/utf8.h"
 #include "store/text/wording.h"
 
-#define HELD " | held by "
+#define OWNER_LABEL " | held by "
 #define RELEASE "release"
 #define MAX_NAME_BYTES 80
 
@@ -57,7 +57,7 @@ static gboolean add_claims(GPtrArray *lines, enum claim_verb verb, const char *p
 {
     g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(g_free);
 
-    if (strlen(path) > PATTERN_MAX_BYTES + strlen(root) || strlen(name) > MAX_NAME_BYTES)
+    if (strlen(path) > PATH_GLOB_MAX_BYTES + strlen(root) || strlen(name) > MAX_NAME_BYTES)
         return failure_on(error, ENAMETOOLONG, "a claim");
     if (!*path || (*path == '@' && !strchr(path, '/')))
         return failure(error, EINVAL, "a claim starts with a path");
@@ -98,7 +98,7 @@ static gboolean parse_line(GPtrArray *lines, struct line line, const char *root,
 {
     struct line rest = items_skip_bullet(line);
     g_autofree char *text = g_strndup(rest.text, rest.size);
-    char *held = strstr(text, HELD), *end = held ? held : strstr(text, " # ");
+    char *owner = strstr(text, OWNER_LABEL), *end = owner ? owner : strstr(text, " # ");
 
     if (!*text || line_starts(line, "# "))
         return TRUE;
@@ -106,7 +106,7 @@ static gboolean parse_line(GPtrArray *lines, struct line line, const char *root,
         *end = '\0';
 
     const char *name = take_name(g_strchomp(text));
-    if (held)
+    if (owner)
         return add_claims(lines, CLAIM_KEEP, text, name, root, error);
     if (g_str_has_prefix(text, RELEASE " "))
         return add_paths(lines, CLAIM_RELEASE, g_strchug(text + strlen(RELEASE)), name, root,
@@ -144,6 +144,6 @@ void claim_lines_append(GString *out, const char *pattern, const char *name, con
     wording_name(g_string_append(out, "- "), pattern);
     if (*name)
         wording_name(g_string_append(out, " @"), name);
-    wording_name(g_string_append(out, HELD), session);
+    wording_name(g_string_append(out, OWNER_LABEL), session);
     g_string_append_printf(out, "%s since %s\n", own ? " (this session)" : "", since);
 }

@@ -5,32 +5,31 @@
 
 #define MAX_SUBJECT_CHARS 120
 
-static GString *start(const struct handoff_list *handoff_list, const char *title)
+static GString *start(const struct handoff_list *list, const char *title)
 {
-    GString *out = g_string_new(handoff_list->rows->len ? title : "No handoffs for ");
+    GString *out = g_string_new(list->rows->len ? title : "No handoffs for ");
 
-    wording_name(out, handoff_list->project);
-    return g_string_append(out, handoff_list->rows->len ? "\n" : ".\n");
+    wording_name(out, list->project);
+    return g_string_append(out, list->rows->len ? "\n" : ".\n");
 }
 
-static GBytes *finish(const struct handoff_list *handoff_list, GString *out)
+static GBytes *finish(const struct handoff_list *list, GString *out)
 {
-    if (handoff_list->has_more)
+    if (list->has_more)
         g_string_append(out, "\nOlder handoffs are left out.\n");
     return g_string_free_to_bytes(out);
 }
 
-GBytes *handoff_list_list(const struct handoff_list *handoff_list)
+GBytes *handoff_list_render(const struct handoff_list *list)
 {
-    GString *out = start(handoff_list, "# Handoffs of ");
+    GString *out = start(list, "# Handoffs of ");
 
-    if (handoff_list->rows->len > 0) {
-        wording_name(g_string_append(out, "Files are in "), handoff_list->folder);
+    if (list->rows->len > 0) {
+        wording_name(g_string_append(out, "Files are in "), list->folder);
         g_string_append(out, ". This list consumes nothing.\n\n");
     }
-    for (guint i = 0; i < handoff_list->rows->len; i++) {
-        const struct handoff_list_row *row =
-            &g_array_index(handoff_list->rows, struct handoff_list_row, i);
+    for (guint i = 0; i < list->rows->len; i++) {
+        const struct handoff_list_row *row = &g_array_index(list->rows, struct handoff_list_row, i);
         g_autofree char *time = time_text(row->mtime, TIME_FOR_PEOPLE);
 
         g_string_append_printf(out, "%u. %s | ", i + 1, time);
@@ -40,7 +39,7 @@ GBytes *handoff_list_list(const struct handoff_list *handoff_list)
         wording_name(g_string_append(out, " | "), row->name);
         g_string_append_c(out, '\n');
     }
-    return finish(handoff_list, out);
+    return finish(list, out);
 }
 
 void handoff_list_append_commits(GString *out, const struct commits *commits)
@@ -80,13 +79,12 @@ static void append_items(GString *out, const char *title, const GPtrArray *items
     }
 }
 
-GBytes *handoff_list_changelog(const struct handoff_list *handoff_list)
+GBytes *handoff_list_changelog(const struct handoff_list *list)
 {
-    GString *out = start(handoff_list, "# Changelog of ");
+    GString *out = start(list, "# Changelog of ");
 
-    for (guint i = 0; i < handoff_list->rows->len; i++) {
-        const struct handoff_list_row *row =
-            &g_array_index(handoff_list->rows, struct handoff_list_row, i);
+    for (guint i = 0; i < list->rows->len; i++) {
+        const struct handoff_list_row *row = &g_array_index(list->rows, struct handoff_list_row, i);
         GPtrArray *const *items = row->outline->items;
         g_autofree char *date = time_text(row->mtime, TIME_FOR_DATES);
 
@@ -101,5 +99,5 @@ GBytes *handoff_list_changelog(const struct handoff_list *handoff_list)
         else if (!row->commits && row->in_git)
             g_string_append(out, "\nCommits: unknown.\n");
     }
-    return finish(handoff_list, out);
+    return finish(list, out);
 }

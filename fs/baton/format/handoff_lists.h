@@ -21,8 +21,8 @@ struct handoff_list {
     gboolean has_more; /* older ones are left out */
 };
 
-GBytes *handoff_list_list(const struct handoff_list *handoff_list);
-GBytes *handoff_list_changelog(const struct handoff_list *handoff_list);
+GBytes *handoff_list_render(const struct handoff_list *list);
+GBytes *handoff_list_changelog(const struct handoff_list *list);
 
 /* A list item for each commit, and one that counts the rest. */
 void handoff_list_append_commits(GString *out, const struct commits *commits);

@@ -15,8 +15,8 @@ char *path_glob_normalise(const char *written, const char *root, GError **error)
 
     if (!inside || g_str_has_prefix(written, "~/"))
         error_set(error, EINVAL, "a path is outside %s", root);
-    else if (strlen(inside) > PATTERN_MAX_BYTES)
-        error_set(error, ENAMETOOLONG, "a path is over %d bytes", PATTERN_MAX_BYTES);
+    else if (strlen(inside) > PATH_GLOB_MAX_BYTES)
+        error_set(error, ENAMETOOLONG, "a path is over %d bytes", PATH_GLOB_MAX_BYTES);
     else if (!*inside)
         return g_strdup(ANY_FOLDERS);
     else

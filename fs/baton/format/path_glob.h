@@ -6,7 +6,7 @@
 
 #include "store/base/error.h"
 
-#define PATTERN_MAX_BYTES 512
+#define PATH_GLOB_MAX_BYTES 512
 
 /* One spelling of what a person wrote, which may be absolute. EINVAL if it leaves `root`. */
 char *path_glob_normalise(const char *written, const char *root, GError **error);

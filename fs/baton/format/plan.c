@@ -11,7 +11,7 @@
 struct reader {
     const struct markdown *markdown;
     const char *root;
-    struct task_plan *plan;
+    struct plan *plan;
     struct task *task;  /* or NULL outside one */
     guint level;        /* of its heading */
     GPtrArray *list;    /* the one that the items which follow belong to, or NULL */
@@ -65,9 +65,9 @@ static void add_path(struct reader *r, GPtrArray *list, char *text)
     /* A file outside the checkout orders tasks all the same. */
     g_autofree char *pattern = path_glob_normalise(text, r->root, NULL);
     guint before = list->len;
-    text[text_cut(text, strlen(text), PATTERN_MAX_BYTES)] = '\0';
-    if (r->files >= TASKS_MAX_FILES ||
-        !path_glob_expand(pattern ? pattern : text, list, before + TASKS_MAX_FILES - r->files))
+    text[text_cut(text, strlen(text), PATH_GLOB_MAX_BYTES)] = '\0';
+    if (r->files >= PLAN_MAX_FILES ||
+        !path_glob_expand(pattern ? pattern : text, list, before + PLAN_MAX_FILES - r->files))
         r->plan->is_cut = TRUE;
     r->files += list->len - before;
 }
@@ -193,7 +193,7 @@ static void read_heading(struct reader *r, guint index, guint level)
     r->list = NULL;
     if (title || level <= r->level)
         r->task = NULL;
-    if (title && r->plan->tasks->len == TASKS_MAX)
+    if (title && r->plan->tasks->len == PLAN_MAX_TASKS)
         r->plan->is_cut = TRUE;
     else if (title)
         start_task(r, title, level);
@@ -222,11 +222,11 @@ static void read_line(struct reader *r, guint index)
     }
 }
 
-struct task_plan *tasks_parse(GBytes *content, const char *root)
+struct plan *plan_parse(GBytes *content, const char *root)
 {
     g_autoptr(GBytes) text = text_decode_start(content, MAX_LINES);
     g_autoptr(Markdown) markdown = markdown_parse(text);
-    struct task_plan *plan = g_new0(struct task_plan, 1);
+    struct plan *plan = g_new0(struct plan, 1);
     struct reader reader = {markdown, root, .plan = plan};
 
     plan->tasks = g_ptr_array_new_with_free_func(task_free);
@@ -244,7 +244,7 @@ struct task_plan *tasks_parse(GBytes *content, const char *root)
     return plan;
 }
 
-void tasks_free(struct task_plan *plan)
+void plan_free(struct plan *plan)
 {
     g_ptr_array_unref(plan->tasks);
     g_ptr_array_unref(plan->reviews);

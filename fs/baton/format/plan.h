@@ -4,8 +4,8 @@
 #include <glib.h>
 
 /* Past these, the plan is only read in part: ordering it would hold up other callers. */
-#define TASKS_MAX 200
-#define TASKS_MAX_FILES 1000
+#define PLAN_MAX_TASKS 200
+#define PLAN_MAX_FILES 1000
 
 struct task {
     char *title;
@@ -14,15 +14,15 @@ struct task {
     guint boxes, ticked;
 };
 
-struct task_plan {
+struct plan {
     GPtrArray *tasks;            /* struct task */
     GPtrArray *reviews, *styles; /* the first word of each "review:" and "style:", folded */
     gboolean is_cut;
 };
 
 /* Reads any bytes. Absolute paths below `root` are made relative. */
-struct task_plan *tasks_parse(GBytes *content, const char *root);
-void tasks_free(struct task_plan *plan);
+struct plan *plan_parse(GBytes *content, const char *root);
+void plan_free(struct plan *plan);
 
-typedef struct task_plan TaskPlan;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TaskPlan, tasks_free)
+typedef struct plan Plan;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)

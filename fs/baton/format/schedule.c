@@ -96,7 +96,7 @@ static gboolean fill_wave(struct schedule *s, guint wave)
     return any;
 }
 
-struct schedule *schedule_new(const struct task_plan *plan)
+struct schedule *schedule_new(const struct plan *plan)
 {
     struct schedule *schedule = g_new0(struct schedule, 1);
     gsize count = plan->tasks->len;

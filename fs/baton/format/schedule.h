@@ -12,7 +12,7 @@ struct schedule {
     guint8 *needs, *follows, *clashes;
 };
 
-struct schedule *schedule_new(const struct task_plan *plan);
+struct schedule *schedule_new(const struct plan *plan);
 void schedule_free(struct schedule *schedule);
 
 /* `other` writes what `task` reads. */

@@ -2,29 +2,31 @@
 
 #define VOTES_TO_DECIDE 3
 
-enum route {
-    ROUTE_NONE,
-    ROUTE_SUBAGENTS,
-    ROUTE_ONE,
-    ROUTE_TEAM,
-    ROUTES,
+enum advice {
+    ADVICE_NONE,
+    ADVICE_SUBAGENTS,
+    ADVICE_ONE,
+    ADVICE_TEAM,
+    ADVICE_COUNT,
 };
 
-static const char *const route_names[ROUTES] = {"no vote", "parallel subagents", "one session",
-                                                "a team"};
+static const char *const advice_names[ADVICE_COUNT] = {"no vote", "parallel subagents",
+                                                       "one session", "a team"};
 
 struct ballot {
     GString *lines;
-    guint votes[ROUTES];
+    guint votes[ADVICE_COUNT];
 };
 
-static void vote(struct ballot *ballot, const char *subject, const char *finding, enum route route)
+static void vote(struct ballot *ballot, const char *subject, const char *finding,
+                 enum advice advice)
 {
-    g_string_append_printf(ballot->lines, "- %s (%s): %s\n", subject, finding, route_names[route]);
-    ballot->votes[route]++;
+    g_string_append_printf(ballot->lines, "- %s (%s): %s\n", subject, finding,
+                           advice_names[advice]);
+    ballot->votes[advice]++;
 }
 
-static void vote_on_files(struct ballot *ballot, const struct task_plan *plan)
+static void vote_on_files(struct ballot *ballot, const struct plan *plan)
 {
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
 
@@ -38,12 +40,12 @@ static void vote_on_files(struct ballot *ballot, const struct task_plan *plan)
     guint count = g_hash_table_size(files);
     g_autofree char *finding = g_strdup_printf("%u", count);
     vote(ballot, "Files written", finding,
-         count <= 2   ? ROUTE_ONE
-         : count <= 4 ? ROUTE_SUBAGENTS
-                      : ROUTE_TEAM);
+         count <= 2   ? ADVICE_ONE
+         : count <= 4 ? ADVICE_SUBAGENTS
+                      : ADVICE_TEAM);
 }
 
-static void vote_on_concerns(struct ballot *ballot, const struct task_plan *plan)
+static void vote_on_concerns(struct ballot *ballot, const struct plan *plan)
 {
     const char *first = NULL;
     gboolean differ = FALSE;
@@ -55,11 +57,11 @@ static void vote_on_concerns(struct ballot *ballot, const struct task_plan *plan
         differ |= concern && !g_str_equal(concern, first);
     }
     if (plan->tasks->len == 1)
-        vote(ballot, "Concerns", "a single task", ROUTE_ONE);
+        vote(ballot, "Concerns", "a single task", ADVICE_ONE);
     else if (differ)
-        vote(ballot, "Concerns", "different", ROUTE_TEAM);
+        vote(ballot, "Concerns", "different", ADVICE_TEAM);
     else
-        vote(ballot, "Concerns", "the same", ROUTE_SUBAGENTS);
+        vote(ballot, "Concerns", "the same", ADVICE_SUBAGENTS);
 }
 
 /* A task that reads what both of its predecessors in a chain wrote leaves that a chain. */
@@ -77,54 +79,54 @@ static void vote_on_dependencies(struct ballot *ballot, const struct schedule *s
         most_after = MAX(most_after, after);
         most_before = MAX(most_before, before);
         if (schedule_follows(schedule, task, task)) {
-            vote(ballot, "Dependencies", "a cycle", ROUTE_ONE);
+            vote(ballot, "Dependencies", "a cycle", ADVICE_ONE);
             return;
         }
     }
     if (most_after > 1 || most_before > 1)
-        vote(ballot, "Dependencies", most_after > 1 ? "a fan-out" : "a fan-in", ROUTE_TEAM);
+        vote(ballot, "Dependencies", most_after > 1 ? "a fan-out" : "a fan-in", ADVICE_TEAM);
     else if (most_after == 1)
-        vote(ballot, "Dependencies", "a chain", ROUTE_ONE);
+        vote(ballot, "Dependencies", "a chain", ADVICE_ONE);
     else
-        vote(ballot, "Dependencies", "none", ROUTE_SUBAGENTS);
+        vote(ballot, "Dependencies", "none", ADVICE_SUBAGENTS);
 }
 
 /* Of several tasks, the one that asks for most decides. `none` is the vote if none asks. */
 static void vote_on_words(struct ballot *ballot, const char *subject, GPtrArray *words,
-                          const char *most, enum route none)
+                          const char *most, enum advice none)
 {
     gboolean unknown = FALSE;
 
     for (guint i = 0; i < words->len; i++)
         unknown |= !g_strv_contains((const char *const[]){"", "none", NULL}, words->pdata[i]);
     if (g_ptr_array_find_with_equal_func(words, most, g_str_equal, NULL)) {
-        vote(ballot, subject, most, ROUTE_TEAM);
+        vote(ballot, subject, most, ADVICE_TEAM);
     } else if (g_ptr_array_find_with_equal_func(words, "self", g_str_equal, NULL)) {
-        vote(ballot, subject, "self", ROUTE_ONE);
+        vote(ballot, subject, "self", ADVICE_ONE);
     } else if (unknown) {
         g_autofree char *finding = g_strdup_printf("not one of none, self and %s", most);
 
-        vote(ballot, subject, finding, ROUTE_NONE);
+        vote(ballot, subject, finding, ADVICE_NONE);
     } else {
         vote(ballot, subject, "none", none);
     }
 }
 
-void team_advice_append(GString *out, const struct task_plan *plan, const struct schedule *schedule)
+void team_advice_append(GString *out, const struct plan *plan, const struct schedule *schedule)
 {
     g_autoptr(GString) lines = g_string_new(NULL);
     struct ballot ballot = {.lines = lines};
-    enum route chosen = ROUTE_ONE;
+    enum advice chosen = ADVICE_ONE;
 
     vote_on_files(&ballot, plan);
     vote_on_concerns(&ballot, plan);
     vote_on_dependencies(&ballot, schedule);
-    vote_on_words(&ballot, "Review", plan->reviews, "cross", ROUTE_SUBAGENTS);
-    vote_on_words(&ballot, "Style", plan->styles, "other", ROUTE_NONE);
-    for (int route = ROUTE_NONE + 1; route < ROUTES; route++)
-        if (ballot.votes[route] >= VOTES_TO_DECIDE)
-            chosen = route;
-    g_string_append_printf(out, "\n## Recommended: %s", route_names[chosen]);
+    vote_on_words(&ballot, "Review", plan->reviews, "cross", ADVICE_SUBAGENTS);
+    vote_on_words(&ballot, "Style", plan->styles, "other", ADVICE_NONE);
+    for (int advice = ADVICE_NONE + 1; advice < ADVICE_COUNT; advice++)
+        if (ballot.votes[advice] >= VOTES_TO_DECIDE)
+            chosen = advice;
+    g_string_append_printf(out, "\n## Recommended: %s", advice_names[chosen]);
     if (ballot.votes[chosen] >= VOTES_TO_DECIDE)
         g_string_append_printf(out, " (%u votes)\n%s", ballot.votes[chosen], lines->str);
     else

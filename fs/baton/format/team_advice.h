@@ -4,5 +4,4 @@
 #include "fs/baton/format/schedule.h"
 
 /* The recommendation and the votes, as a section of waves.md. */
-void team_advice_append(GString *out, const struct task_plan *plan,
-                        const struct schedule *schedule);
+void team_advice_append(GString *out, const struct plan *plan, const struct schedule *schedule);

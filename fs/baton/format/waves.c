@@ -6,7 +6,7 @@
 #define MAX_NAMED_TASKS 8
 
 struct waves {
-    const struct task_plan *plan;
+    const struct plan *plan;
     const struct schedule *schedule;
     GString *out;
 };
@@ -74,7 +74,7 @@ static void append_cycle(const struct waves *w, guint first)
     }
     if (titles->len == 0)
         return;
-    wording_names(g_string_append(w->out, "A cycle: "), titles, titles->len, TASKS_MAX);
+    wording_names(g_string_append(w->out, "A cycle: "), titles, titles->len, PLAN_MAX_TASKS);
     g_string_append(w->out, ". Each waits for what another of them writes.\n");
 }
 
@@ -92,7 +92,7 @@ static void append_unordered(const struct waves *w)
     append_wave(w, 0, FALSE);
 }
 
-GBytes *waves_render(const struct task_plan *plan, const char *project)
+GBytes *waves_render(const struct plan *plan, const char *project)
 {
     g_autoptr(Schedule) schedule = schedule_new(plan);
     struct waves w = {plan, schedule,
@@ -107,8 +107,8 @@ GBytes *waves_render(const struct task_plan *plan, const char *project)
     g_string_append_c(w.out, '\n');
     if (plan->is_cut)
         g_string_append_printf(
-            w.out, "The plan is too long. Only its first %d tasks and %d files count.\n", TASKS_MAX,
-            TASKS_MAX_FILES);
+            w.out, "The plan is too long. Only its first %d tasks and %d files count.\n",
+            PLAN_MAX_TASKS, PLAN_MAX_FILES);
     for (guint wave = 1; wave <= schedule->waves; wave++) {
         g_string_append_printf(w.out, "\n## Wave %u\n", wave);
         is_open &= append_wave(&w, wave, is_open);

@@ -3,4 +3,4 @@
 
 #include "fs/baton/format/plan.h"
 
-GBytes *waves_render(const struct task_plan *plan, const char *project);
+GBytes *waves_render(const struct plan *plan, const char *project);
