@@ -18,7 +18,7 @@
 
 json_t *client_new_request(const char *command)
 {
-    return json_pack("{s:s}", "command", command);
+    return json_pack("{s:s}", wire_command_key(command), command);
 }
 
 static gboolean has_code(const GError *error, int code)

@@ -167,9 +167,12 @@ static void on_resolved(struct caller *caller, gpointer data)
 
 static const struct request_type *find_type(const json_t *body)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(types); i++)
-        if (g_str_equal(types[i]->command, wire_get_text(body, "command")))
+    for (gsize i = 0; i < G_N_ELEMENTS(types); i++) {
+        const char *command = types[i]->command;
+
+        if (g_str_equal(command, wire_get_text(body, wire_command_key(command))))
             return types[i];
+    }
     return NULL;
 }
 
@@ -181,7 +184,7 @@ void dispatch_start(struct engine *engine, json_t *body, struct peer peer, dispa
     if (!type) {
         g_autoptr(GError) error = NULL;
         error_set(&error, ENOTSUP,
-                  "the running server (" BATONFS_VERSION ") does not know this dispatch; run "
+                  "the running server is another version than this command; run "
                   "`batonfs unmount`, then `batonfs mount`");
         g_autoptr(json_t) refusal = wire_from_error(error);
         done(refusal, data);

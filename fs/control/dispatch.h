@@ -1,6 +1,6 @@
 /*
- * Carries out what a subcommand asks of an engine. A request is a JSON object whose "command" names
- * a row of the table in dispatch.c.
+ * Carries out what a subcommand asks of an engine. A request is a JSON object that names a row
+ * of the table in dispatch.c.
  */
 #pragma once
 

@@ -4,6 +4,11 @@
 #include "store/base/limits.h"
 #include "store/text/utf8.h"
 
+const char *wire_command_key(const char *command)
+{
+    return g_str_equal(command, "unmount") || g_str_equal(command, "hook") ? "command" : "command2";
+}
+
 json_t *wire_from_bytes(GBytes *bytes)
 {
     gsize size;

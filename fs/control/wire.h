@@ -13,6 +13,13 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
+/*
+ * The member that names a request. It changes whenever requests or replies change their form, so a
+ * server of another version refuses them before it acts, and nothing is misread. Only "unmount" and
+ * "hook" never change, since they reach a server that an upgrade has left running.
+ */
+const char *wire_command_key(const char *command);
+
 /* Bytes that must arrive exactly. A NULL string is JSON's null. */
 json_t *wire_from_bytes(GBytes *bytes);
 json_t *wire_from_string(const char *string);
