@@ -1,4 +1,4 @@
-/* From the JSON that Claude Code gives a hook to a request for the server, and back. */
+/* From a hook's payload to a request for the server, and back. */
 #pragma once
 
 #include "fs/baton/agent_events.h"
