@@ -11,7 +11,9 @@
 
 #define MAX_BYTES 16384
 #define RETRIES 10
-#define RETRY_MICROSECONDS 2000
+
+/* The client rewrites the file in place, which takes it about this long. */
+#define TORN_SESSION_FILE_MICROSECONDS 2000
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -70,7 +72,7 @@ struct session_file *session_file_load(const char *client_dir, const struct proc
 
     for (int i = 0; i < RETRIES && file->state == SESSION_FILE_TORN; i++) {
         session_file_free(file);
-        g_usleep(RETRY_MICROSECONDS);
+        g_usleep(TORN_SESSION_FILE_MICROSECONDS);
         file = load_once(client_dir, process);
     }
     return file;

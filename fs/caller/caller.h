@@ -34,10 +34,10 @@ struct caller {
 
     struct checkout *checkout; /* NULL in no project */
 
-    /* fs/tree's: the store's rows for this session and checkout, once it has met the caller. */
+    /* fs/core's: the store's rows for this session and checkout, once it is registered. */
     gboolean met;
     gint64 session_id, checkout_id, began;
-    /* fs/tree's too: what was last found out about the project for a read and a write; or NULL. */
+    /* fs/core's too: what was last found out about the project for a read and a write; or NULL. */
     struct repo_query *for_reading, *for_writing;
 };
 

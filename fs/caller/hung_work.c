@@ -2,14 +2,14 @@
 
 #include "store/base/path.h"
 
-#define MAX_STALLED_SUBJECTS 64
+#define MAX_HUNG_SUBJECTS 64
 
 struct hung_work {
     GMutex lock;
-    GQueue work; /* of struct stall */
+    GQueue work; /* of struct work_under_way */
 };
 
-struct stall {
+struct work_under_way {
     struct hung_work *hung_work;
     char *subject;
     gint64 since;
@@ -35,28 +35,29 @@ void hung_work_free(struct hung_work *hung_work)
     g_atomic_rc_box_release_full(hung_work, hung_work_clear);
 }
 
-struct stall *hung_work_enter(struct hung_work *hung_work, const char *subject, gint64 since)
+struct work_under_way *hung_work_enter(struct hung_work *hung_work, const char *subject,
+                                       gint64 since)
 {
-    struct stall *stall = g_new(struct stall, 1);
+    struct work_under_way *under_way = g_new(struct work_under_way, 1);
 
-    stall->hung_work = g_atomic_rc_box_acquire(hung_work);
-    stall->subject = g_strdup(subject);
-    stall->since = since;
+    under_way->hung_work = g_atomic_rc_box_acquire(hung_work);
+    under_way->subject = g_strdup(subject);
+    under_way->since = since;
     g_mutex_lock(&hung_work->lock);
-    g_queue_push_tail(&hung_work->work, stall);
+    g_queue_push_tail(&hung_work->work, under_way);
     g_mutex_unlock(&hung_work->lock);
-    return stall;
+    return under_way;
 }
 
-void hung_work_leave(struct stall *stall)
+void hung_work_leave(struct work_under_way *under_way)
 {
-    struct hung_work *hung_work = stall->hung_work;
+    struct hung_work *hung_work = under_way->hung_work;
 
     g_mutex_lock(&hung_work->lock);
-    g_queue_remove(&hung_work->work, stall);
+    g_queue_remove(&hung_work->work, under_way);
     g_mutex_unlock(&hung_work->lock);
-    g_free(stall->subject);
-    g_free(stall);
+    g_free(under_way->subject);
+    g_free(under_way);
     hung_work_free(hung_work);
 }
 
@@ -68,13 +69,13 @@ gboolean hung_work_include(struct hung_work *hung_work, const char *subject, gui
 
     g_mutex_lock(&hung_work->lock);
     for (const GList *link = hung_work->work.head; link && !found; link = link->next) {
-        const struct stall *stall = link->data;
+        const struct work_under_way *under_way = link->data;
 
-        if (stall->since > overdue)
+        if (under_way->since > overdue)
             continue;
-        g_hash_table_add(others, stall->subject);
-        found = path_below(subject, stall->subject) ||
-                g_hash_table_size(others) >= MAX_STALLED_SUBJECTS;
+        g_hash_table_add(others, under_way->subject);
+        found = path_below(subject, under_way->subject) ||
+                g_hash_table_size(others) >= MAX_HUNG_SUBJECTS;
     }
     g_mutex_unlock(&hung_work->lock);
     return found;

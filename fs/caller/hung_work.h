@@ -9,7 +9,7 @@
 #include <glib.h>
 
 struct hung_work;
-struct stall;
+struct work_under_way;
 
 struct hung_work *hung_work_new(void);
 
@@ -17,8 +17,9 @@ struct hung_work *hung_work_new(void);
 void hung_work_free(struct hung_work *hung_work);
 
 /* `since` is a time of g_get_monotonic_time(). */
-struct stall *hung_work_enter(struct hung_work *hung_work, const char *subject, gint64 since);
-void hung_work_leave(struct stall *stall);
+struct work_under_way *hung_work_enter(struct hung_work *hung_work, const char *subject,
+                                       gint64 since);
+void hung_work_leave(struct work_under_way *under_way);
 
 /*
  * Whether work on `subject`, or on a path above it, has already taken `milliseconds`. Also TRUE if

@@ -5,7 +5,7 @@
 #include "fs/caller/caller.h"
 
 typedef struct identity {
-    struct caller *caller; /* with no place yet */
+    struct caller *caller; /* with no checkout yet */
     char *folder;          /* where its project is to be looked for; NULL if that is unknown */
 
     /* What it was worked out from. */

@@ -2,7 +2,7 @@
 
 #define MAX_KEPT 128
 
-struct places {
+struct project_cache {
     GMutex lock;
     GHashTable *kept; /* the folder and the home -> struct kept */
 };
@@ -29,56 +29,57 @@ static void kept_unref(gpointer kept)
 typedef struct kept Kept;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kept, kept_unref)
 
-struct places *project_cache_new(void)
+struct project_cache *project_cache_new(void)
 {
-    struct places *places = g_atomic_rc_box_new0(struct places);
+    struct project_cache *cache = g_atomic_rc_box_new0(struct project_cache);
 
-    g_mutex_init(&places->lock);
-    places->kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, kept_unref);
-    return places;
+    g_mutex_init(&cache->lock);
+    cache->kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, kept_unref);
+    return cache;
 }
 
-struct places *project_cache_ref(struct places *places)
+struct project_cache *project_cache_ref(struct project_cache *cache)
 {
-    return g_atomic_rc_box_acquire(places);
+    return g_atomic_rc_box_acquire(cache);
 }
 
-static void places_clear(gpointer data)
+static void project_cache_clear(gpointer data)
 {
-    struct places *places = data;
+    struct project_cache *cache = data;
 
-    g_hash_table_unref(places->kept);
-    g_mutex_clear(&places->lock);
+    g_hash_table_unref(cache->kept);
+    g_mutex_clear(&cache->lock);
 }
 
-void project_cache_unref(struct places *places)
+void project_cache_unref(struct project_cache *cache)
 {
-    g_atomic_rc_box_release_full(places, places_clear);
+    g_atomic_rc_box_release_full(cache, project_cache_clear);
 }
 
-static struct kept *recall(struct places *places, const char *key)
+static struct kept *recall(struct project_cache *cache, const char *key)
 {
-    g_mutex_lock(&places->lock);
-    struct kept *kept = g_hash_table_lookup(places->kept, key);
+    g_mutex_lock(&cache->lock);
+    struct kept *kept = g_hash_table_lookup(cache->kept, key);
     if (kept)
         g_atomic_rc_box_acquire(kept);
-    g_mutex_unlock(&places->lock);
+    g_mutex_unlock(&cache->lock);
     return kept;
 }
 
-static void remember(struct places *places, const char *key, struct kept *kept)
+static void remember(struct project_cache *cache, const char *key, struct kept *kept)
 {
-    g_mutex_lock(&places->lock);
-    if (g_hash_table_size(places->kept) >= MAX_KEPT)
-        g_hash_table_remove_all(places->kept);
-    g_hash_table_replace(places->kept, g_strdup(key), g_atomic_rc_box_acquire(kept));
-    g_mutex_unlock(&places->lock);
+    g_mutex_lock(&cache->lock);
+    if (g_hash_table_size(cache->kept) >= MAX_KEPT)
+        g_hash_table_remove_all(cache->kept);
+    g_hash_table_replace(cache->kept, g_strdup(key), g_atomic_rc_box_acquire(kept));
+    g_mutex_unlock(&cache->lock);
 }
 
-struct checkout *project_cache_find(struct places *places, const char *folder, const char *home)
+struct checkout *project_cache_find(struct project_cache *cache, const char *folder,
+                                    const char *home)
 {
     g_autofree char *key = g_strconcat(folder, "//", home, NULL);
-    g_autoptr(Kept) old = recall(places, key);
+    g_autoptr(Kept) old = recall(cache, key);
 
     if (old && file_stamps_holds(old->file_stamps))
         return checkout_copy(old->checkout);
@@ -86,6 +87,6 @@ struct checkout *project_cache_find(struct places *places, const char *folder, c
     g_autoptr(Kept) new = g_atomic_rc_box_new(struct kept);
     new->file_stamps = file_stamps_new();
     new->checkout = checkout_find_witnessed(folder, home, new->file_stamps);
-    remember(places, key, new);
+    remember(cache, key, new);
     return checkout_copy(new->checkout);
 }

@@ -5,10 +5,11 @@
 #include "store/git/checkout.h"
 
 /* Reference-counted. */
-struct places;
+struct project_cache;
 
-struct places *project_cache_new(void);
-struct places *project_cache_ref(struct places *places);
-void project_cache_unref(struct places *places);
+struct project_cache *project_cache_new(void);
+struct project_cache *project_cache_ref(struct project_cache *cache);
+void project_cache_unref(struct project_cache *cache);
 
-struct checkout *project_cache_find(struct places *places, const char *folder, const char *home);
+struct checkout *project_cache_find(struct project_cache *cache, const char *folder,
+                                    const char *home);

@@ -4,12 +4,12 @@
 #include "store/base/path.h"
 
 struct project_finder *project_finder_new(const char *home, const char *const *mounts,
-                                          struct places *places)
+                                          struct project_cache *cache)
 {
     struct project_finder *project_finder = g_atomic_rc_box_new(struct project_finder);
 
     *project_finder = (struct project_finder){
-        g_strdup(home), g_ptr_array_new_with_free_func(g_free), project_cache_ref(places)};
+        g_strdup(home), g_ptr_array_new_with_free_func(g_free), project_cache_ref(cache)};
     for (; mounts && *mounts; mounts++)
         g_ptr_array_add(project_finder->mounts, g_strdup(*mounts));
     return project_finder;
@@ -26,7 +26,7 @@ static void project_finder_clear(gpointer data)
 
     g_free(project_finder->home);
     g_ptr_array_unref(project_finder->mounts);
-    project_cache_unref(project_finder->places);
+    project_cache_unref(project_finder->cache);
 }
 
 void project_finder_unref(struct project_finder *project_finder)
@@ -82,7 +82,7 @@ static struct checkout *find_place(const struct project_finder *project_finder, 
     g_autofree char *folder =
         g_file_test(real, G_FILE_TEST_IS_REGULAR) ? g_path_get_dirname(real) : g_strdup(real);
 
-    return project_cache_find(project_finder->places, folder, home ? home : project_finder->home);
+    return project_cache_find(project_finder->cache, folder, home ? home : project_finder->home);
 }
 
 struct checkout *project_finder_find(const struct project_finder *project_finder, const char *path,

@@ -1,7 +1,7 @@
 /*
- * The search for the place of a path, which keeps out of our own mounts.
+ * The search for the checkout of a path, which keeps out of our own mounts.
  *
- * A terrain is made on the loop and never changes, so a worker can hold one for as long as it
+ * A finder is made on the loop and never changes, so a worker can hold one for as long as it
  * hangs.
  */
 #pragma once
@@ -12,12 +12,12 @@
 struct project_finder {
     char *home;
     GPtrArray *mounts; /* real paths */
-    struct places *places;
+    struct project_cache *cache;
 };
 
 /* `mounts` may be NULL. */
 struct project_finder *project_finder_new(const char *home, const char *const *mounts,
-                                          struct places *places);
+                                          struct project_cache *cache);
 struct project_finder *project_finder_ref(struct project_finder *project_finder);
 void project_finder_unref(struct project_finder *project_finder);
 

@@ -5,13 +5,13 @@
 #include "store/text/secrets.h"
 
 /* A worker that sees its deadline pass needs a moment to hand in what it has. */
-#define GRACE_MS 250
+#define REPO_QUERY_GRACE_MS 250
 
 /* The worker races a timer. Whichever ends first calls `done`, and the worker frees this. */
 struct job {
     struct repo_query *repo_query;
     struct uncommitted_scope scope;
-    struct stall *stall;
+    struct work_under_way *under_way;
     guint timer;
     repo_query_func done; /* NULL once called */
     gpointer data;
@@ -73,7 +73,7 @@ static void find_answers(gpointer data)
     struct job *job = data;
     struct repo_query *repo_query = job->repo_query;
 
-    if (!job->stall)
+    if (!job->under_way)
         return;
     if (repo_query->topics & INQUIRE_FILES)
         repo_query->files = repo_note_files_read(repo_query->root);
@@ -84,7 +84,7 @@ static void find_answers(gpointer data)
             repo_query->work =
                 uncommitted_find(&job->scope, repo_query->topics & INQUIRE_PATCH ? &secrets : NULL);
     }
-    g_clear_pointer(&job->stall, hung_work_leave);
+    g_clear_pointer(&job->under_way, hung_work_leave);
 }
 
 static gboolean give_up(gpointer data)
@@ -111,8 +111,8 @@ static void hand_in(gpointer data)
     repo_query_unref(job->repo_query);
 }
 
-void repo_query_start(struct repo_query *repo_query, GPtrArray *mounts, struct stall *stall,
-                      repo_query_func done, gpointer data)
+void repo_query_start(struct repo_query *repo_query, GPtrArray *mounts,
+                      struct work_under_way *under_way, repo_query_func done, gpointer data)
 {
     struct job *job = g_new(struct job, 1);
 
@@ -120,8 +120,8 @@ void repo_query_start(struct repo_query *repo_query, GPtrArray *mounts, struct s
         .repo_query = repo_query_ref(repo_query),
         .scope = {repo_query->root, g_ptr_array_ref(mounts),
                   g_get_monotonic_time() + repo_query->patience_ms * G_TIME_SPAN_MILLISECOND},
-        .stall = stall,
-        .timer = g_timeout_add(repo_query->patience_ms + GRACE_MS, give_up, job),
+        .under_way = under_way,
+        .timer = g_timeout_add(repo_query->patience_ms + REPO_QUERY_GRACE_MS, give_up, job),
         .done = done,
         .data = data,
     };

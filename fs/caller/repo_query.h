@@ -18,8 +18,10 @@ enum repo_query_topic {
     INQUIRE_PATCH = 1 << 2, /* with INQUIRE_WORK */
 };
 
-/* For what a caller is told besides what it came for, and for what it came for. */
+/* Git may take this long over what a caller is told besides what it came for. */
 #define REPO_QUERY_ASIDE_MS 1000
+
+/* Git may take longer over the very thing that a caller came for. */
 #define REPO_QUERY_WANTED_MS 4000
 
 /* Reference-counted. */
@@ -48,12 +50,12 @@ typedef void (*repo_query_func)(gpointer data);
 
 /*
  * Calls `done` once, later, on the event loop, and soon after `patience_ms` at the latest. `mounts`
- * is as in project_finder.h. Takes `stall`; with NULL, nothing is tried.
+ * is as in project_finder.h. Takes `under_way`; with NULL, nothing is tried.
  */
-void repo_query_start(struct repo_query *repo_query, GPtrArray *mounts, struct stall *stall,
-                      repo_query_func done, gpointer data);
+void repo_query_start(struct repo_query *repo_query, GPtrArray *mounts,
+                      struct work_under_way *under_way, repo_query_func done, gpointer data);
 
-/* Each is borrowed, or NULL if it is not known. `inquiry` may be NULL. */
+/* Each is borrowed, or NULL if it is not known. `repo_query` may be NULL. */
 const GPtrArray *repo_query_files(const struct repo_query *repo_query);
 const struct uncommitted *repo_query_work(const struct repo_query *repo_query);
 const struct drift *repo_query_drift(const struct repo_query *repo_query, gint64 key);

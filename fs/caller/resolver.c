@@ -8,13 +8,16 @@
 
 /* Generous, as only the caller waits, and a wrong identity costs it more than the wait does. */
 #define RESOLVE_MILLISECONDS 1000
+
+/* Short, as the event loop waits for this, and so does every caller. */
 #define LOCATE_MILLISECONDS 100
 
 /* Bounds how stale a branch or a commit can be, since checking those would block. */
-#define CACHE_MICROSECONDS (500 * G_TIME_SPAN_MILLISECOND)
+#define CALLER_CACHE_MICROSECONDS (500 * G_TIME_SPAN_MILLISECOND)
 #define CACHE_ENTRIES 512
 
-/* Reference-counted: each request holds it. Workers use `agents` and `stalls`, and nothing else. */
+/* Reference-counted: each request holds it. Workers use `agents` and `hung_work`, and nothing else.
+ */
 struct resolver {
     char *client_dir;
     struct process self;
@@ -30,8 +33,8 @@ struct answer {
 };
 
 /*
- * A worker finds the identity and then the place, and races a timer. Whichever ends first answers.
- * Each of the two holds a reference.
+ * A worker finds the identity and then the checkout, and races a timer. Whichever ends first
+ * answers. Each of the two holds a reference.
  */
 struct request {
     struct resolver *resolver;
@@ -44,16 +47,16 @@ struct request {
     struct identity *identity; /* atomic: the worker hands it over as soon as it is known */
 
     /* The worker's, until it has ended. */
-    struct stall *stall;
-    gboolean surveyed;
+    struct work_under_way *under_way;
+    gboolean has_checkout;
     struct checkout *checkout;
 };
 
-/* A search for a place that the loop waits for, and may give up. */
+/* A search for a checkout that the loop waits for, and may give up. */
 struct location {
     struct project_finder *project_finder;
     char *path;
-    struct stall *stall;
+    struct work_under_way *under_way;
     struct checkout *checkout;
     gboolean in_mount;
 };
@@ -69,12 +72,12 @@ static void answer_free(gpointer data)
 struct resolver *resolver_new(const char *home, const char *client_dir)
 {
     struct resolver *resolver = g_rc_box_new0(struct resolver);
-    struct places *places = project_cache_new();
+    struct project_cache *cache = project_cache_new();
 
     resolver->client_dir = g_strdup(client_dir);
     process_read(getpid(), &resolver->self);
-    resolver->project_finder = project_finder_new(home, NULL, places);
-    project_cache_unref(places);
+    resolver->project_finder = project_finder_new(home, NULL, cache);
+    project_cache_unref(cache);
     resolver->agents = agents_new(client_dir);
     resolver->hung_work = hung_work_new();
     resolver->cache = g_hash_table_new_full(NULL, NULL, NULL, answer_free);
@@ -102,7 +105,7 @@ void resolver_set_mounts(struct resolver *resolver, const char *const *paths)
 {
     struct project_finder *old = resolver->project_finder;
 
-    resolver->project_finder = project_finder_new(old->home, paths, old->places);
+    resolver->project_finder = project_finder_new(old->home, paths, old->cache);
     project_finder_unref(old);
     g_hash_table_remove_all(resolver->cache);
 }
@@ -163,7 +166,7 @@ static void cache_add(GHashTable *cache, struct identity *identity)
     g_hash_table_foreach_remove(cache, has_expired, &now);
     if (g_hash_table_size(cache) >= CACHE_ENTRIES)
         g_hash_table_remove_all(cache);
-    *answer = (struct answer){.identity = identity, .expires = now + CACHE_MICROSECONDS};
+    *answer = (struct answer){.identity = identity, .expires = now + CALLER_CACHE_MICROSECONDS};
     g_hash_table_replace(cache, GINT_TO_POINTER(identity->process.pid), answer);
 }
 
@@ -183,7 +186,7 @@ static void request_unref(gpointer request)
 }
 
 /* Answers with what is known by now. */
-static void request_answer(struct request *request, gboolean surveyed)
+static void request_answer(struct request *request, gboolean has_checkout)
 {
     struct identity *identity = g_atomic_pointer_get(&request->identity);
     gboolean known = identity != NULL;
@@ -194,7 +197,7 @@ static void request_answer(struct request *request, gboolean surveyed)
         identity = identity_unknown(request->process.pid ? &request->process : NULL);
 
     g_autoptr(Caller) caller = caller_ref(identity->caller);
-    if (surveyed)
+    if (has_checkout)
         caller->checkout = g_steal_pointer(&request->checkout);
     else if (project_finder_may_have_project(request->project_finder, identity->folder))
         caller->checkout = checkout_of_path(identity->folder);
@@ -226,16 +229,16 @@ static void request_work(gpointer data)
     struct identity *identity = identity_find(request->resolver->agents, &request->process);
     g_autofree char *folder = identity ? g_strdup(identity->folder) : NULL;
 
-    hung_work_leave(request->stall);
+    hung_work_leave(request->under_way);
     g_atomic_pointer_set(&request->identity, identity);
     if (!project_finder_may_have_project(request->project_finder, folder) ||
         hung_work_include(hung_work, folder, RESOLVE_MILLISECONDS))
         return;
 
-    struct stall *stall = hung_work_enter(hung_work, folder, request->since);
+    struct work_under_way *under_way = hung_work_enter(hung_work, folder, request->since);
     request->checkout = project_finder_find(request->project_finder, folder, NULL);
-    request->surveyed = TRUE;
-    hung_work_leave(stall);
+    request->has_checkout = TRUE;
+    hung_work_leave(under_way);
 }
 
 static void request_worked(gpointer data)
@@ -243,7 +246,7 @@ static void request_worked(gpointer data)
     struct request *request = data;
 
     if (request->done)
-        request_answer(request, request->surveyed);
+        request_answer(request, request->has_checkout);
     request_unref(request);
 }
 
@@ -264,7 +267,7 @@ void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done,
         key && !hung_work_include(resolver->hung_work, key, RESOLVE_MILLISECONDS);
 
     if (worth_trying) {
-        request->stall = hung_work_enter(resolver->hung_work, key, request->since);
+        request->under_way = hung_work_enter(resolver->hung_work, key, request->since);
         worker_start(request_work, request_worked, g_rc_box_acquire(request));
     }
     request->timer = g_timeout_add_full(G_PRIORITY_DEFAULT, worth_trying ? RESOLVE_MILLISECONDS : 0,
@@ -277,14 +280,14 @@ static void location_find(gpointer data)
 
     location->checkout =
         project_finder_find(location->project_finder, location->path, &location->in_mount);
-    g_clear_pointer(&location->stall, hung_work_leave);
+    g_clear_pointer(&location->under_way, hung_work_leave);
 }
 
 static void location_free(gpointer data)
 {
     struct location *location = data;
 
-    g_clear_pointer(&location->stall, hung_work_leave);
+    g_clear_pointer(&location->under_way, hung_work_leave);
     checkout_free(location->checkout);
     project_finder_unref(location->project_finder);
     g_free(location->path);
@@ -301,7 +304,7 @@ struct checkout *resolver_locate(struct resolver *resolver, const char *path, gb
     *location = (struct location){
         .project_finder = project_finder_ref(resolver->project_finder),
         .path = g_strdup(path),
-        .stall = hung_work_enter(resolver->hung_work, path, g_get_monotonic_time()),
+        .under_way = hung_work_enter(resolver->hung_work, path, g_get_monotonic_time()),
     };
     if (!worker_wait(location_find, location_free, location, LOCATE_MILLISECONDS))
         return NULL;
@@ -316,7 +319,7 @@ void resolver_inquire(struct resolver *resolver, struct repo_query *repo_query,
                       repo_query_func done, gpointer data)
 {
     /* A slow repository is no reason to stop finding the project of those who work in it. */
-    g_autofree char *subject = g_strconcat("inquiry:", repo_query->root, NULL);
+    g_autofree char *subject = g_strconcat("query:", repo_query->root, NULL);
     gboolean hangs =
         hung_work_include(resolver->hung_work, repo_query->root, RESOLVE_MILLISECONDS) ||
         hung_work_include(resolver->hung_work, subject, RESOLVE_MILLISECONDS);

@@ -6,7 +6,7 @@
 
 #include "fs/core/rules.h"
 
-/* How long a process sees its own write, and a session the absence of a generated name. */
+/* Long enough for a program to check what it has just written or removed, and find it so. */
 #define CALLER_VIEW_MOMENT (2 * SECOND)
 
 /* Until the client that the caller is, or runs under, has ended. */

@@ -4,7 +4,7 @@
 #include "fs/core/sessions.h"
 
 /* A name with a longer or a shared history is no temporary. */
-#define TEMPORARY_AGE (10 * MINUTE)
+#define TEMPORARY_FILE_AGE (10 * MINUTE)
 
 /* Renaming changes a handoff's state, either way. */
 static gboolean note_state(const struct tree_call *call, struct db_entry *entry,
@@ -17,8 +17,8 @@ static gboolean note_state(const struct tree_call *call, struct db_entry *entry,
     return sessions_origin(call, &entry->taker, error);
 }
 
-static gboolean record_departure(const struct tree_call *call, const struct db_entry *before,
-                                 const struct db_entry *after, GError **error)
+static gboolean record_move_out(const struct tree_call *call, const struct db_entry *before,
+                                const struct db_entry *after, GError **error)
 {
     gboolean consumed = before->role == ROLE_PENDING && after->role == ROLE_CONSUMED;
     struct db_version version = {.action = consumed ? VERSION_CONSUME : VERSION_MOVE_OUT,
@@ -27,7 +27,7 @@ static gboolean record_departure(const struct tree_call *call, const struct db_e
     return S_ISDIR(before->mode) || files_add_version(call, before, version, error);
 }
 
-static gboolean record_arrival(const struct tree_call *call, const struct db_entry *before,
+static gboolean record_move_in(const struct tree_call *call, const struct db_entry *before,
                                const struct db_entry *after, GError **error)
 {
     struct db_version version = {
@@ -81,11 +81,11 @@ static GPtrArray *relocate_all(const struct tree_call *call, GPtrArray *entries,
 }
 
 static gboolean record_all(const struct tree_call *call, GPtrArray *before, GPtrArray *after,
-                           gboolean arrivals, GError **error)
+                           gboolean moves_in, GError **error)
 {
     for (guint i = 0; i < before->len; i++)
-        if (!(arrivals ? record_arrival : record_departure)(call, before->pdata[i], after->pdata[i],
-                                                            error))
+        if (!(moves_in ? record_move_in : record_move_out)(call, before->pdata[i], after->pdata[i],
+                                                           error))
             return FALSE;
     return TRUE;
 }
@@ -196,8 +196,8 @@ gboolean files_discard(const struct tree_call *call, const struct db_entry *entr
     gboolean forgotten;
 
     if (!db_version_forget_temporary(call_db(call), entry->folder, entry->path,
-                                     call->caller->session_id, call->now - TEMPORARY_AGE, call->now,
-                                     &forgotten, error))
+                                     call->caller->session_id, call->now - TEMPORARY_FILE_AGE,
+                                     call->now, &forgotten, error))
         return FALSE;
     return forgotten ? files_unlink(call, entry, error) : files_delete(call, entry, error);
 }

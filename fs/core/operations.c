@@ -1,4 +1,5 @@
-/* The operations of tree.h that change things or look at them: checks, overlays, transactions. */
+/* The operations of tree.h that change things or look at them: checks, callers' views,
+ * transactions. */
 #include <stdio.h>
 
 #include "fs/core/caller_view.h"
@@ -124,7 +125,7 @@ static gboolean begin(const struct tree_call *call, const char *path, enum db_du
 }
 
 /* What a session has changed, it must see as it now is. */
-static void unveil(const struct tree_call *call, const char *path)
+static void drop_own_views(const struct tree_call *call, const char *path)
 {
     caller_view_clear(call, CALLER_VIEW_OWN_WRITE, path);
     caller_view_clear(call, CALLER_VIEW_ABSENT, path);
@@ -139,7 +140,7 @@ gboolean tree_create(const struct tree_call *call, const char *path, guint32 mod
 
     gboolean ok = rules_for(call, path)->create(call, path, mode, target, error);
     if (ok)
-        unveil(call, path);
+        drop_own_views(call, path);
     return db_end(call_db(call), ok, error);
 }
 
@@ -197,7 +198,7 @@ gboolean tree_remove(const struct tree_call *call, const char *path, GError **er
 
     gboolean generated = rules_for(call, path)->is_generated(call, path);
     gboolean ok = rules_for(call, path)->remove(call, path, error);
-    unveil(call, path);
+    drop_own_views(call, path);
     if (generated)
         caller_view_hide(call, path);
     return db_end(call_db(call), ok, error);

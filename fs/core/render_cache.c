@@ -1,7 +1,7 @@
 #include "fs/core/render_cache.h"
 
 /* A text also depends on the clock and on which processes are running. */
-#define LIFETIME (SECOND / 10)
+#define RENDER_CACHE_LIFETIME (SECOND / 10)
 #define MAX_BYTES (1 << 20)
 
 struct render_cache {
@@ -24,14 +24,14 @@ static void copy_item(struct item *to, const struct item *from)
 
 void render_cache_drop(struct tree *tree)
 {
-    g_autofree struct render_cache *memo = g_steal_pointer(&tree->memo);
+    g_autofree struct render_cache *cache = g_steal_pointer(&tree->render_cache);
 
-    if (!memo)
+    if (!cache)
         return;
-    caller_unref(memo->caller);
-    repo_query_unref(memo->repo_query);
-    g_free(memo->path);
-    item_clear(&memo->item);
+    caller_unref(cache->caller);
+    repo_query_unref(cache->repo_query);
+    g_free(cache->path);
+    item_clear(&cache->item);
 }
 
 void render_cache_keep(const struct tree_call *call, const char *path, const struct item *item)
@@ -43,8 +43,8 @@ void render_cache_keep(const struct tree_call *call, const char *path, const str
         item->stat.size > MAX_BYTES)
         return;
     render_cache_drop(tree);
-    tree->memo = g_new(struct render_cache, 1);
-    *tree->memo = (struct render_cache){
+    tree->render_cache = g_new(struct render_cache, 1);
+    *tree->render_cache = (struct render_cache){
         .caller = caller_ref(call->caller),
         .repo_query = repo_query ? repo_query_ref(repo_query) : NULL,
         .folder = call->folder->id,
@@ -52,18 +52,18 @@ void render_cache_keep(const struct tree_call *call, const char *path, const str
         .time = call->now,
         .store_changes = db_changes(tree->db),
     };
-    copy_item(&tree->memo->item, item);
+    copy_item(&tree->render_cache->item, item);
 }
 
 gboolean render_cache_recall(const struct tree_call *call, const char *path, struct item *item)
 {
-    const struct render_cache *memo = call->folder->tree->memo;
+    const struct render_cache *cache = call->folder->tree->render_cache;
 
-    if (!memo || memo->caller != call->caller || memo->repo_query != call->caller->for_reading ||
-        memo->folder != call->folder->id || !g_str_equal(memo->path, path) ||
-        call->now < memo->time || call->now > memo->time + LIFETIME ||
-        memo->store_changes != db_changes(call_db(call)))
+    if (!cache || cache->caller != call->caller || cache->repo_query != call->caller->for_reading ||
+        cache->folder != call->folder->id || !g_str_equal(cache->path, path) ||
+        call->now < cache->time || call->now > cache->time + RENDER_CACHE_LIFETIME ||
+        cache->store_changes != db_changes(call_db(call)))
         return FALSE;
-    copy_item(item, &memo->item);
+    copy_item(item, &cache->item);
     return TRUE;
 }

@@ -8,7 +8,7 @@
 
 void render_cache_keep(const struct tree_call *call, const char *path, const struct item *item);
 
-/* Fills the item if the memo is of this caller and this path, and still holds. */
+/* Fills the item if the cache is of this caller and this path, and still holds. */
 gboolean render_cache_recall(const struct tree_call *call, const char *path, struct item *item);
 
 void render_cache_drop(struct tree *tree);

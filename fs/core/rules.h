@@ -28,10 +28,10 @@ struct tree {
     const struct feature *const *features; /* ends with NULL */
     const struct rules *view_rules;        /* those for .baton */
     GPtrArray *folders;
-    struct caller *nobody;     /* acts for the plain copy and for upkeep */
-    gint64 serial;             /* makes the generations of what has no stored one */
-    GData *caches;             /* the features', by name; any may be dropped between calls */
-    struct render_cache *memo; /* or NULL */
+    struct caller *nobody; /* acts for the plain copy and for upkeep */
+    gint64 serial;         /* makes the generations of what has no stored one */
+    GData *caches;         /* the features', by name; any may be dropped between calls */
+    struct render_cache *render_cache; /* or NULL */
 
     gint64 change_time; /* the last change that upkeep has not followed, or 0 */
     gint64 sweep_time;
@@ -98,7 +98,7 @@ struct tree_reading {
     void (*release)(struct tree_reading *reading); /* then, or else when it is closed */
 };
 
-/* Adds to the inquiry what the path needs to know of the caller's project. */
+/* Adds to the query what the path needs to know of the caller's project. */
 typedef gboolean ask_func(const struct tree_call *call, const char *path,
                           struct repo_query *repo_query, GError **error);
 
@@ -109,7 +109,7 @@ struct needs {
 
 /*
  * The meaning of one part of the name space: handoffs, memory or .baton. The members answer to the
- * functions of tree.h and import.h, which check the path, apply the overlays and hold the
+ * functions of tree.h and import.h, which check the path, apply the callers' views and hold the
  * transaction. Where a part has no rule of its own, the function from files.h stands.
  */
 struct rules {
@@ -171,7 +171,7 @@ struct rules {
 
 const struct rules *rules_for(const struct tree_call *call, const char *path);
 
-/* What the path shows to the caller, overlays included. */
+/* What the path shows to the caller, its own views included. */
 gboolean tree_look(const struct tree_call *call, const char *path, struct item *item,
                    GError **error);
 

@@ -4,7 +4,7 @@
 #include "store/db/sync.h"
 
 /* A process's start is known to a clock tick, rounded down. */
-#define START_PRECISION (SECOND / 100)
+#define PROCESS_START_PRECISION (SECOND / 100)
 
 static void set_text(char **field, const char *text, gboolean *changed)
 {
@@ -26,7 +26,7 @@ gboolean sessions_checkout_exists(struct tree *tree, const struct db_checkout *c
     return unknown || (found && g_str_equal(found->key, checkout->key));
 }
 
-/* A move to another filesystem changes a checkout's key, but not its name or its birthmark. */
+/* A move to another filesystem changes a checkout's key, but not its name or its reflog hash. */
 static gboolean find_moved(struct tree *tree, const struct checkout *checkout,
                            struct db_checkout **moved, GError **error)
 {
@@ -129,14 +129,15 @@ static gboolean settle_session(struct tree *tree, const struct caller *caller,
     set_text(&session->label, caller->label, &changed);
     session->kind = (int)caller->kind;
     session->provisional = caller->provisional;
-    session->began = first && caller->started ? caller->started + START_PRECISION : now;
+    session->began = first && caller->started ? caller->started + PROCESS_START_PRECISION : now;
     /* The one that began last is the process's, also if the clock has been set back. */
     if (!first && current->id != session->id)
         session->began = MAX(session->began, current->began + 1);
     return db_session_save(tree->db, session, error);
 }
 
-static gboolean meet_session(struct tree *tree, struct caller *caller, gint64 now, GError **error)
+static gboolean register_session(struct tree *tree, struct caller *caller, gint64 now,
+                                 GError **error)
 {
     g_autoptr(DbSession) session = NULL;
     g_autoptr(DbSession) current = NULL;
@@ -148,11 +149,11 @@ static gboolean meet_session(struct tree *tree, struct caller *caller, gint64 no
         session = g_new0(struct db_session, 1);
 
     /* An agent's id can go missing again, as when its session file is removed before it exits. */
-    const struct db_session *met = caller->provisional && current ? current : session;
-    if (met == session && !settle_session(tree, caller, session, current, now, error))
+    const struct db_session *own = caller->provisional && current ? current : session;
+    if (own == session && !settle_session(tree, caller, session, current, now, error))
         return FALSE;
-    caller->session_id = met->id;
-    caller->began = met->began;
+    caller->session_id = own->id;
+    caller->began = own->began;
     return TRUE;
 }
 
@@ -166,10 +167,11 @@ gboolean sessions_note_visit(struct tree *tree, const struct caller *caller, gin
                          error);
 }
 
-/* An agent is met as it starts. Any other session may be met only once its work is done. */
-static gboolean meet(struct tree *tree, struct caller *caller, gint64 now, GError **error)
+/* An agent registers as it starts. Any other session may do so only once its work is done. */
+static gboolean register_caller(struct tree *tree, struct caller *caller, gint64 now,
+                                GError **error)
 {
-    if (!meet_session(tree, caller, now, error))
+    if (!register_session(tree, caller, now, error))
         return FALSE;
     FOR_FEATURES (feature, tree, session_seen)
         if (!(*feature)->session_seen(tree, caller, now, error))
@@ -181,7 +183,7 @@ static gboolean meet(struct tree *tree, struct caller *caller, gint64 now, GErro
            (!caller_is_agent(caller) || sessions_note_visit(tree, caller, now, error));
 }
 
-/* A job can outlast the provisional session that it was met in. */
+/* A job can outlast the provisional session that it was registered in. */
 static gboolean was_absorbed(struct tree *tree, const struct caller *caller)
 {
     g_autoptr(DbSession) session = NULL;
@@ -195,7 +197,7 @@ gboolean sessions_register(struct tree *tree, struct caller *caller, gint64 now,
     if (caller->met && !was_absorbed(tree, caller))
         return TRUE;
     caller->met = db_begin(tree->db, DB_RELAXED, error) &&
-                  db_end(tree->db, meet(tree, caller, now, error), error);
+                  db_end(tree->db, register_caller(tree, caller, now, error), error);
     if (!caller->met)
         caller->session_id = caller->checkout_id = caller->began = 0;
     return caller->met;
@@ -203,7 +205,8 @@ gboolean sessions_register(struct tree *tree, struct caller *caller, gint64 now,
 
 void tree_register(struct tree *tree, struct caller *caller, gint64 now)
 {
-    /* Reading goes on while the disk is full; a change meets the caller again and is refused. */
+    /* Reading goes on while the disk is full; a change registers the caller again and is refused.
+     */
     sessions_register(tree, caller, now, NULL);
 }
 

@@ -6,8 +6,15 @@
 #include "fs/core/render_cache.h"
 #include "store/db/session.h"
 
+/* A sweep reads much of the store, and nothing that it deletes is in a hurry. */
 #define SWEEP_INTERVAL (60 * MINUTE)
-#define IDLE_SESSION_AGE (90 * DAY) /* then one that has left no trace is not remembered */
+
+/* A session that has left no trace, and has not been resumed for so long, is not remembered. */
+#define IDLE_SESSION_AGE (90 * DAY)
+
+/* Lets the waiting requests through between two slices of upkeep. */
+#define UPKEEP_PAUSE (SECOND / 50)
+
 #define SWEEP_CHURN ((gsize)4 << 20)
 
 static void folder_free(gpointer data)
@@ -173,7 +180,7 @@ static gboolean keep_up(struct tree *tree, gint64 now, GError **error)
         if (!(*feature)->keep_up(tree, now, &more, error))
             return FALSE;
     if (more)
-        tree_wake(tree, now + SECOND / 50);
+        tree_wake(tree, now + UPKEEP_PAUSE);
     else
         tree->change_time = 0;
     return TRUE;

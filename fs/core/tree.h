@@ -126,7 +126,7 @@ struct tree_stat {
 gboolean tree_stat(const struct tree_call *call, const char *path, struct tree_stat *stat,
                    GError **error);
 
-/* The same, but a personal file may come as an outline, which spares making its text. */
+/* The same, but a personal file may come as a quick stat, which spares making its text. */
 gboolean tree_lookup(const struct tree_call *call, const char *path, struct tree_stat *stat,
                      GError **error);
 
@@ -208,9 +208,9 @@ gboolean tree_write(const struct tree_call *call, const char *path,
                     const struct tree_change *change, GError **error);
 
 /*
- * Storing a large draft at its commit would hold up every other caller, so it is stored ahead, a
+ * Storing a large draft at its commit would hold up every other caller, so it is stored early, a
  * piece at a time. Zero this whenever bytes within `size` change. Nothing here can fail: what was
- * not stored ahead is stored by tree_write().
+ * not stored early is stored by tree_write().
  */
 struct tree_large_write {
     gint64 content;

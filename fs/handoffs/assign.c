@@ -15,8 +15,8 @@ static gboolean check_folder(const struct tree_call *call, GError **error)
 }
 
 /* A branch and a commit mean nothing in another project. */
-static gboolean set_place(const struct tree_call *call, struct db_entry *entry,
-                          const struct checkout *here, GError **error)
+static gboolean set_checkout(const struct tree_call *call, struct db_entry *entry,
+                             const struct checkout *here, GError **error)
 {
     g_autoptr(DbOrigin) old = db_origin_get(call_db(call), entry->origin, error);
     gint64 checkout = old ? sessions_checkout(call->folder->tree, here, error) : 0;
@@ -42,7 +42,7 @@ static gboolean assign(const struct tree_call *call, const char *path,
     if (!entry || !handoffs_is_handoff(entry))
         return failure(error, entry ? EINVAL : ENOENT, "%s",
                        entry ? "it is not a handoff" : "there is no such handoff");
-    return set_place(call, entry, checkout, error) && files_save(call, entry, error);
+    return set_checkout(call, entry, checkout, error) && files_save(call, entry, error);
 }
 
 gboolean tree_assign(const struct tree_call *call, const char *path,
@@ -84,15 +84,15 @@ static gboolean find_twin(const struct tree_call *call, GBytes *text, char **pat
 }
 
 /* A number goes before the ending that says "consumed", or it would undo that. */
-static char *choose_name(const struct tree_call *call, const struct tree_arrival *arrival,
+static char *choose_name(const struct tree_call *call, const struct tree_arrival *imported,
                          GError **error)
 {
-    const char *name = path_name(arrival->source);
-    g_autofree char *parent = path_parent(arrival->source);
+    const char *name = path_name(imported->source);
+    g_autofree char *parent = path_parent(imported->source);
     enum entry_role role = handoffs_role(name);
 
     if (role == ROLE_OTHER || latest_is_name(name))
-        return latest_generate_name(call, "", arrival->text, arrival->mtime, error);
+        return latest_generate_name(call, "", imported->text, imported->mtime, error);
 
     gboolean archived = handoffs_is_archive(path_name(parent), strlen(path_name(parent)));
     g_autofree char *stem = g_strndup(name, (gsize)(handoff_ending(name) - name));
@@ -103,34 +103,34 @@ static char *choose_name(const struct tree_call *call, const struct tree_arrival
 }
 
 static gboolean take_in(const struct tree_call *call, const char *path,
-                        const struct tree_arrival *arrival, GError **error)
+                        const struct tree_arrival *imported, GError **error)
 {
     g_autoptr(DbEntry) entry =
         files_check_path(path, error) ? files_prepare(call, path, error) : NULL;
-    struct tree_change change = {arrival->text, FALSE, {0, MIN(arrival->mtime, call->now)}};
+    struct tree_change change = {imported->text, FALSE, {0, MIN(imported->mtime, call->now)}};
 
-    if (!entry || (arrival->checkout && !set_place(call, entry, arrival->checkout, error)))
+    if (!entry || (imported->checkout && !set_checkout(call, entry, imported->checkout, error)))
         return FALSE;
     entry->written = change.attributes.mtime;
     return files_commit(call, entry, &change, VERSION_ADOPT, error);
 }
 
-char *tree_take_in(const struct tree_call *call, const struct tree_arrival *arrival,
+char *tree_take_in(const struct tree_call *call, const struct tree_arrival *imported,
                    gboolean *is_new, GError **error)
 {
     struct db *db = call_db(call);
     g_autofree char *path = NULL;
 
-    if (!check_folder(call, error) || !check_text(arrival->text, error) ||
-        !find_twin(call, arrival->text, &path, error))
+    if (!check_folder(call, error) || !check_text(imported->text, error) ||
+        !find_twin(call, imported->text, &path, error))
         return NULL;
     *is_new = !path;
     if (path)
         return g_steal_pointer(&path);
 
-    path = choose_name(call, arrival, error);
+    path = choose_name(call, imported, error);
     gboolean ok = path && sessions_register(call->folder->tree, call->caller, call->now, error) &&
                   db_begin(db, DB_DURABLE, error) &&
-                  db_end(db, take_in(call, path, arrival, error), error);
+                  db_end(db, take_in(call, path, imported, error), error);
     return ok ? g_steal_pointer(&path) : NULL;
 }

@@ -3,7 +3,7 @@
 
 #include "fs/core/tree.h"
 
-/* Makes it as if it had been written in `place`. Its text, its mtime and its author stay. */
+/* Makes it as if it had been written in `checkout`. Its text, its mtime and its author stay. */
 gboolean tree_assign(const struct tree_call *call, const char *path,
                      const struct checkout *checkout, GError **error);
 
@@ -18,5 +18,5 @@ struct tree_arrival {
  * Returns its path in the folder, which was free. If a handoff has this very text already, that
  * one's path is returned, nothing changes, and `*is_new` is FALSE.
  */
-char *tree_take_in(const struct tree_call *call, const struct tree_arrival *arrival,
+char *tree_take_in(const struct tree_call *call, const struct tree_arrival *imported,
                    gboolean *is_new, GError **error);

@@ -8,6 +8,9 @@
 #define MAX_BYTES ((gint64)4 << 20)
 #define MAX_KEPT_OUTLINES 512
 
+/* Git keeps whole seconds, so a commit in a session's first second may be from before it. */
+#define COMMIT_TIME_PRECISION SECOND
+
 static GHashTable *cache_of(struct tree *tree)
 {
     static const char name[] = "outlines";
@@ -44,7 +47,7 @@ static struct outline *outline_of(const struct tree_call *call, const struct db_
     return outline_ref(outline);
 }
 
-static void shelved_clear(gpointer data)
+static void handoff_clear(gpointer data)
 {
     struct recent_handoff *handoff = data;
 
@@ -113,7 +116,7 @@ struct recent *recent_load(const struct tree_call *call, GError **error)
         recent->call = *call;
     recent->recipients = recipients_new(&recent->call);
     recent->handoffs = g_array_new(FALSE, FALSE, sizeof(struct recent_handoff));
-    g_array_set_clear_func(recent->handoffs, shelved_clear);
+    g_array_set_clear_func(recent->handoffs, handoff_clear);
     return !has_folder || fill(recent, error) ? g_steal_pointer(&recent) : NULL;
 }
 
@@ -148,7 +151,7 @@ struct commit_range {
     const char *head;
 };
 
-/* The newest from `first` on that is from the stint's checkout, by its session or by another. */
+/* The newest from `first` on that is from the range's checkout, by its session or by another. */
 static const struct recent_handoff *find_earlier(const struct recent *recent, guint first,
                                                  const struct commit_range *commit_range,
                                                  gboolean own)
@@ -185,7 +188,8 @@ static gboolean since_start(const struct recent *recent, guint first,
         return FALSE;
     *commits = head      ? commits_new(head, commit_range->head, time)
                : earlier ? since_handoff(earlier, commit_range)
-                         : commits_new("", commit_range->head, commit_range->began + SECOND);
+                         : commits_new("", commit_range->head,
+                                       commit_range->began + COMMIT_TIME_PRECISION);
     return TRUE;
 }
 

@@ -132,7 +132,7 @@ static char *block_text(const struct latest_item *item, const char *name, const 
 }
 
 /* Takes `text`. */
-static gboolean place(struct layout *layout, const struct latest_item *item, char *text)
+static gboolean try_to_fit(struct layout *layout, const struct latest_item *item, char *text)
 {
     struct block block = {item, text};
     gsize cost = fence_cost(text) + ORDINAL_ROOM;
@@ -166,8 +166,8 @@ static gboolean place_whole(struct layout *layout, const struct latest_item *ite
     const char *name = item->reason == LATEST_DELIVER ? item->consumed_name : item->name;
     const char *mark = marks[item->reason];
     /* The handoff itself matters more than what git says of it. */
-    return faithful && (place(layout, item, block_text(item, name, mark, item->drift, text)) ||
-                        place(layout, item, block_text(item, name, mark, NULL, text)));
+    return faithful && (try_to_fit(layout, item, block_text(item, name, mark, item->drift, text)) ||
+                        try_to_fit(layout, item, block_text(item, name, mark, NULL, text)));
 }
 
 static gboolean place_excerpt(struct layout *layout, const struct latest_item *item, gsize share)
@@ -183,7 +183,7 @@ static gboolean place_excerpt(struct layout *layout, const struct latest_item *i
 
     g_autoptr(GBytes) excerpt = handoff_excerpt(text, share - overhead, layout->view->titles);
     return !bytes_are_blank(excerpt) &&
-           place(layout, item, block_text(item, item->name, mark, item->drift, excerpt));
+           try_to_fit(layout, item, block_text(item, item->name, mark, item->drift, excerpt));
 }
 
 static gboolean is_pending(const struct latest_item *item)

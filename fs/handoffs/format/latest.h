@@ -66,7 +66,7 @@ struct latest_part {
 struct latest_view {
     char *project; /* "ledger (main)" */
     char *folder;
-    GPtrArray *items; /* struct latest_item, in the order of their claim to the room */
+    GPtrArray *items; /* struct latest_item, in the order of their right to the room */
     struct {
         GPtrArray *names; /* the first few */
         guint count;
