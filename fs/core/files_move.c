@@ -1,21 +1,9 @@
 /* Renaming entries. */
 #include "fs/core/caller_view.h"
 #include "fs/core/files_private.h"
-#include "fs/core/sessions.h"
 
 /* A name with a longer or a shared history is no temporary. */
 #define TEMPORARY_FILE_AGE (10 * MINUTE)
-
-/* Renaming changes a handoff's state, either way. */
-static gboolean note_state(const struct tree_call *call, struct db_entry *entry,
-                           enum entry_role was, GError **error)
-{
-    g_clear_pointer(&entry->former, g_free);
-    if (entry->role != ROLE_CONSUMED || was != ROLE_PENDING)
-        return TRUE;
-    entry->taken = call->now;
-    return sessions_origin(call, &entry->taker, error);
-}
 
 static gboolean record_move_out(const struct tree_call *call, const struct db_entry *before,
                                 const struct db_entry *after, GError **error)
@@ -46,7 +34,8 @@ static gboolean relocate(const struct tree_call *call, struct db_entry *entry, c
         return failure(error, EPERM, "%s is a generated name", path);
     text_replace(&entry->path, g_strdup(path));
     return files_check_path(path, error) && rules->classify(call, entry, error) &&
-           note_state(call, entry, was, error) && files_save_as_was(call, entry, was, error);
+           (!rules->renamed || rules->renamed(call, entry, was, error)) &&
+           files_save_as_was(call, entry, was, error);
 }
 
 /* The entry and all below it, as they are before a move. */

@@ -164,6 +164,9 @@ struct rules {
 
     /* Sets the role of an entry that files.h is about to save. */
     gboolean (*classify)(const struct tree_call *call, struct db_entry *entry, GError **error);
+    /* Optional. Told when an entry has its new path and role, and before it is saved. */
+    gboolean (*renamed)(const struct tree_call *call, struct db_entry *entry, enum entry_role was,
+                        GError **error);
     /* Optional. Told when files.h has saved or deleted an entry that has or had a role. */
     gboolean (*changed)(const struct tree_call *call, const struct db_entry *entry,
                         gboolean deleted, GError **error);

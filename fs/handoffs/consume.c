@@ -107,6 +107,16 @@ void consume_offer(struct item *item, const struct latest_view *view, GPtrArray 
     }
 }
 
+gboolean consume_note_rename(const struct tree_call *call, struct db_entry *entry,
+                             enum entry_role was, GError **error)
+{
+    g_clear_pointer(&entry->former, g_free);
+    if (entry->role != ROLE_CONSUMED || was != ROLE_PENDING)
+        return TRUE;
+    entry->taken = call->now;
+    return sessions_origin(call, &entry->taker, error);
+}
+
 static gboolean consume(const struct tree_call *call, struct db_entry *handoff, GError **error)
 {
     g_autofree char *former = g_strdup(handoff->path);

@@ -12,6 +12,9 @@
  *   READ_FOR_EDIT    no          no
  *
  * Nothing is consumed by a caller whose session is in doubt, or where consuming is set to manual.
+ *
+ * Consuming is a rename to X_done.md. Anyone may do that by hand, or move it to a folder such as
+ * done/, and so becomes its taker. Renaming it back makes it pending again.
  */
 #pragma once
 
@@ -40,9 +43,10 @@ gboolean consume_open_latest(const struct tree_call *call, struct tree_reading *
 /* For the open of any other file. */
 void consume_open_by_name(const struct tree_call *call, struct tree_reading *reading);
 
+/* Records the caller as the taker of a handoff that the rename consumes. */
+gboolean consume_note_rename(const struct tree_call *call, struct db_entry *entry,
+                             enum entry_role was, GError **error);
+
 /* Makes pending again what the session has consumed of its own since `time`. */
 gboolean consume_give_back_own(const struct tree_call *call, gint64 session, gint64 time,
                                GError **error);
-
-#define consume_may_be_import(call, reading) \
-    (caller_read_kind((call)->caller, (reading)->flags) == READ_AUTOMATIC)

@@ -347,6 +347,7 @@ static const struct rules rules = {
     .is_reserved = latest_is_name,
     .is_common = is_common,
     .classify = classify,
+    .renamed = consume_note_rename,
     .changed = changed,
 };
 
