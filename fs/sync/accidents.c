@@ -6,7 +6,7 @@
 #include "store/db/sync.h"
 #include "store/db/waiting.h"
 
-/* Setbacks with no longer a pause between them are one event. */
+/* Setbacks with no longer a pause between them are one event, as in a removal by hand. */
 #define LONGEST_PAUSE MINUTE
 
 /* The first deletions of a slow `rm -rf` look like any others. */
@@ -91,17 +91,14 @@ static gboolean inspect_absence(struct inspection *in, const struct db_shared *a
 static gboolean inspect_files(struct inspection *in, gint64 since, GError **error)
 {
     const struct share *share = in->share;
-    g_autoptr(GHashTable) files = share_files(share, since, error);
-    g_autoptr(GHashTable) shared =
-        files ? db_shared_list(share->site->db, share->id, since, error) : NULL;
+    g_autoptr(GHashTable) shared = NULL;
+    g_autoptr(GHashTable) files = selection_compare(share, since, &shared, error);
     GHashTableIter iter;
     gpointer name, value;
 
-    if (!shared)
+    if (!files)
         return FALSE;
     in->is_empty = g_hash_table_size(files) == 0;
-    if (since && in->is_empty && g_hash_table_size(shared) > 0)
-        return inspect_files(in, 0, error);
     g_hash_table_iter_init(&iter, shared);
     while (g_hash_table_iter_next(&iter, &name, &value))
         if (!g_hash_table_contains(files, name) && share_path(share, name) &&

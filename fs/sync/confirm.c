@@ -8,15 +8,10 @@
 static gboolean rewind_share(const struct share *share, GPtrArray *rows, GError **error)
 {
     g_autoptr(GHashTable) files = share_files(share, 0, error);
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    GHashTableIter iter;
-    gpointer name, file;
+    g_autoptr(GHashTable) names = files ? selection_names_by_path(files) : NULL;
 
-    if (!files)
+    if (!names)
         return FALSE;
-    g_hash_table_iter_init(&iter, files);
-    while (g_hash_table_iter_next(&iter, &name, &file))
-        g_hash_table_insert(names, ((struct share_file *)file)->path, name);
     for (guint i = 0; i < rows->len; i++) {
         const struct db_waiting *row = rows->pdata[i];
         struct db_shared base = {row->folder, g_hash_table_lookup(names, row->path), row->path,

@@ -7,11 +7,18 @@
 #include "store/git/remote.h"
 #include "store/git/sync_repo.h"
 
-/* These are times of g_get_monotonic_time(). */
-#define AFTER_CHANGE (2 * G_TIME_SPAN_SECOND)
-#define AFTER_INTERRUPTION (5 * G_TIME_SPAN_SECOND)
-#define FIRST_RETRY (5 * G_TIME_SPAN_SECOND)
-#define LONGEST_RETRY (30 * G_TIME_SPAN_MINUTE)
+/* The writes of one save, or of one step of an agent, go in one push. */
+#define SYNC_AFTER_CHANGE_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
+
+/* Whatever interrupted a round, such as `batonfs forget`, gets its turn before the next. */
+#define SYNC_AFTER_INTERRUPTION_MICROSECONDS (5 * G_TIME_SPAN_SECOND)
+
+/* A network that is away for a moment costs little delay. Each failure doubles this. */
+#define SYNC_FIRST_RETRY_MICROSECONDS (5 * G_TIME_SPAN_SECOND)
+
+/* A remote that has long been away is still found again without a command. */
+#define SYNC_LONGEST_RETRY_MICROSECONDS (30 * G_TIME_SPAN_MINUTE)
+
 #define NEVER G_MAXINT64
 
 struct waiter {
@@ -95,14 +102,16 @@ static void plan_next(struct sync *sync, const struct sync_outcome *outcome)
         return;
     }
     if (sync->round_is_online) {
-        sync->retry = outcome->error ? CLAMP(2 * sync->retry, FIRST_RETRY, LONGEST_RETRY) : 0;
+        sync->retry = outcome->error ? CLAMP(2 * sync->retry, SYNC_FIRST_RETRY_MICROSECONDS,
+                                             SYNC_LONGEST_RETRY_MICROSECONDS)
+                                     : 0;
         sync->fetch_at =
             now + (sync->retry ? sync->retry : sync->settings->sync_seconds * G_TIME_SPAN_SECOND);
         record_error(sync, outcome->error);
         end_naming(sync, outcome->error);
     }
     if (outcome->is_early)
-        sync->look_at = MIN(sync->look_at, now + AFTER_CHANGE);
+        sync->look_at = MIN(sync->look_at, now + SYNC_AFTER_CHANGE_MICROSECONDS);
     if (!sync->retry && (outcome->wants_more || outcome->error))
         sync->fetch_at = now;
 }
@@ -253,7 +262,7 @@ void sync_stop(struct sync *sync)
 
 void sync_nudge(struct sync *sync, gboolean at_once)
 {
-    gint64 due = g_get_monotonic_time() + (at_once ? 0 : AFTER_CHANGE);
+    gint64 due = g_get_monotonic_time() + (at_once ? 0 : SYNC_AFTER_CHANGE_MICROSECONDS);
 
     if (at_once)
         sync->mark_expires = 0;
@@ -265,7 +274,7 @@ void sync_nudge(struct sync *sync, gboolean at_once)
 
 void sync_interrupt(struct sync *sync)
 {
-    sync->not_before = g_get_monotonic_time() + AFTER_INTERRUPTION;
+    sync->not_before = g_get_monotonic_time() + SYNC_AFTER_INTERRUPTION_MICROSECONDS;
     sync->mark_expires = 0;
     sync->round_is_ending = TRUE;
     if (sync->round)

@@ -2,11 +2,58 @@
 
 #include <fnmatch.h>
 
+#include "fs/core/sessions.h"
 #include "store/base/path.h"
 #include "store/db/content.h"
 #include "store/db/entry.h"
 #include "store/db/memory.h"
 #include "store/db/version.h"
+
+static gboolean is_served(const struct tree *tree, const char *path)
+{
+    return tree->host.is_served(path, tree->host.data);
+}
+
+GPtrArray *tree_served_folders(struct tree *tree)
+{
+    GPtrArray *served = g_ptr_array_new();
+
+    for (guint i = 0; i < tree->folders->len; i++)
+        if (is_served(tree, tree_folder_path(tree->folders->pdata[i])))
+            g_ptr_array_add(served, tree->folders->pdata[i]);
+    return served;
+}
+
+/* Of `checkouts`, one whose memory the folder is. NULL if none is known, or if several share it. */
+static const struct db_checkout *find_owner(struct tree_folder *folder, GPtrArray *checkouts)
+{
+    const struct db_checkout *owner = NULL;
+
+    for (guint i = 0; i < checkouts->len; i++) {
+        const struct db_checkout *checkout = checkouts->pdata[i];
+
+        if (!tree_is_memory_of(folder, checkout) ||
+            (owner && g_str_equal(owner->project, checkout->project)))
+            continue;
+        /* Only a second claimant makes it worth looking at the disk. */
+        if (!owner || !sessions_checkout_exists(folder->tree, owner))
+            owner = checkout;
+        else if (sessions_checkout_exists(folder->tree, checkout))
+            return NULL;
+    }
+    return owner;
+}
+
+gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout,
+                           tree_ready_func done, gpointer data)
+{
+    g_autofree char *path = tree_memory_path(tree, checkout);
+
+    if (!path || is_served(tree, path) || !sessions_checkout_exists(tree, checkout))
+        return FALSE;
+    tree->host.serve_memory(checkout->main_root, done, data, tree->host.data);
+    return TRUE;
+}
 
 /* `project` is NULL for none. */
 static gboolean stays_local(const struct sync_state *site, const char *project)
@@ -64,7 +111,7 @@ static char *memory_prefix(const struct sync_state *site, struct tree_folder *fo
             was_ever_local(site, checkouts->pdata[i]))
             return NULL;
 
-    const struct db_checkout *owner = tree_find_owner(folder, checkouts);
+    const struct db_checkout *owner = find_owner(folder, checkouts);
     return owner ? share_folder(site, owner->project, FOLDER_MEMORY) : NULL;
 }
 
@@ -72,7 +119,7 @@ static char *memory_prefix(const struct sync_state *site, struct tree_folder *fo
 static void add_alias(GPtrArray *shares, GPtrArray *checkouts)
 {
     struct share *first = shares->pdata[shares->len - 1], second = *first;
-    const struct db_checkout *owner = tree_find_owner(first->folder, checkouts);
+    const struct db_checkout *owner = find_owner(first->folder, checkouts);
 
     second.prefix =
         owner && owner->alias ? share_folder(first->site, owner->alias, FOLDER_MEMORY) : NULL;
@@ -242,6 +289,33 @@ GHashTable *share_files(const struct share *share, gint64 since, GError **error)
                   (since ? add_changed(share, since, files, error) : add_all(share, files, error));
 
     return ok ? g_steal_pointer(&files) : NULL;
+}
+
+GHashTable *selection_compare(const struct share *share, gint64 since, GHashTable **agreed,
+                              GError **error)
+{
+    g_autoptr(GHashTable) files = share_files(share, since, error);
+
+    *agreed = files ? db_shared_list(share->site->db, share->id, since, error) : NULL;
+    if (!*agreed)
+        return NULL;
+    if (!since || g_hash_table_size(files) > 0 || g_hash_table_size(*agreed) == 0)
+        return g_steal_pointer(&files);
+    /* What a deletion means depends on whether anything is left. */
+    g_hash_table_unref(*agreed);
+    return selection_compare(share, 0, agreed, error);
+}
+
+GHashTable *selection_names_by_path(GHashTable *files)
+{
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTableIter iter;
+    gpointer name, file;
+
+    g_hash_table_iter_init(&iter, files);
+    while (g_hash_table_iter_next(&iter, &name, &file))
+        g_hash_table_insert(names, ((struct share_file *)file)->path, name);
+    return names;
 }
 
 gboolean share_find_holder(const struct share *share, const char *path, const char *name,

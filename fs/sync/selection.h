@@ -1,9 +1,10 @@
 /* What this machine shares: which folders, which of their files, and under which names. */
 #pragma once
 
+#include "fs/core/project_folders.h"
 #include "fs/sync/apply.h"
 #include "fs/sync/layout.h"
-#include "fs/sync/sharing.h"
+#include "store/db/session.h"
 #include "store/db/sync.h"
 
 struct sync_state {
@@ -16,6 +17,13 @@ struct sync_state {
     guint seconds;         /* for one run of git */
     gint64 (*now)(void);
 };
+
+/* The folders whose changes reach their plain copies. The array borrows them. */
+GPtrArray *tree_served_folders(struct tree *tree);
+
+/* Has the memory folder of a checkout made and mounted. FALSE, and no call, if it is or is gone. */
+gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout,
+                           tree_ready_func done, gpointer data);
 
 /* One folder. It is valid until the event loop next runs. */
 struct share {
@@ -56,6 +64,13 @@ struct share_file {
  * Unless `since` is 0, only of the paths that have changed after the version with that id.
  */
 GHashTable *share_files(const struct share *share, gint64 since, GError **error);
+
+/* As share_files(), with what is agreed on them and on those that are gone, as db_shared_list(). */
+GHashTable *selection_compare(const struct share *share, gint64 since, GHashTable **agreed,
+                              GError **error);
+
+/* For such a table of files: one that borrows from it, from each path to its name. */
+GHashTable *selection_names_by_path(GHashTable *files);
 
 /* What is at a path here, to a name in the repository. */
 enum share_holder {

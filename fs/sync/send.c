@@ -1,12 +1,11 @@
 #include "fs/sync/send.h"
 
+#include "fs/sync/withhold.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/db/content.h"
 #include "store/db/sync.h"
 #include "store/db/version.h"
-#include "store/db/waiting.h"
-#include "store/text/secrets.h"
 #include "store/text/utf8.h"
 
 /* Each batch is one commit and one push. */
@@ -19,18 +18,17 @@ struct departure {
     GBytes *text;            /* NULL for a deletion */
     gboolean is_handoff;
     struct layout_header header;
-    char *session;      /* that made the change, or NULL */
-    char *successor;    /* the name that it was renamed to, or NULL */
-    struct secret held; /* its kind is NULL unless it is */
+    char *session;          /* that made the change, or NULL */
+    char *successor;        /* the name that it was renamed to, or NULL */
+    struct secret withheld; /* its kind is NULL unless it is */
 };
 
 struct sync_out {
     const struct sync_state *site;
     GHashTable *departures; /* by name: a project's two clones take turns */
-    GHashTable *held;       /* the names that are held back, for any reason */
-    GHashTable *waiting;    /* the paths that wait for the user, in the folder at hand */
+    struct withhold *withhold;
     gsize bytes;
-    gboolean has_more, has_twins, has_open;
+    gboolean has_more, has_twins;
 };
 
 static void departure_free(gpointer data)
@@ -50,8 +48,7 @@ static void departure_free(gpointer data)
 void sync_out_free(struct sync_out *out)
 {
     g_hash_table_unref(out->departures);
-    g_hash_table_unref(out->held);
-    g_hash_table_unref(out->waiting);
+    g_clear_pointer(&out->withhold, withhold_free);
     g_free(out);
 }
 
@@ -62,12 +59,12 @@ gboolean sync_out_has_more(const struct sync_out *out)
 
 gboolean sync_out_has_open(const struct sync_out *out)
 {
-    return out->has_open;
+    return withhold_has_open(out->withhold);
 }
 
 gboolean sync_out_leaves_work(const struct sync_out *out)
 {
-    return g_hash_table_size(out->held) > 0 || out->has_twins;
+    return withhold_has_any(out->withhold) || out->has_twins;
 }
 
 /* A handoff that came from another machine goes on as that machine's. */
@@ -102,13 +99,9 @@ static gboolean add(struct sync_out *out, const struct share *share, const char 
 {
     struct db *db = out->site->db;
     g_autoptr(DbVersion) last = NULL;
-    gboolean is_open = file && tree_is_being_written(share->folder, path);
 
-    out->has_open = out->has_open || is_open;
-    if (is_open || g_hash_table_contains(out->waiting, path)) {
-        g_hash_table_add(out->held, g_strdup(name));
+    if (withhold_check(out->withhold, name, path, !file))
         return TRUE;
-    }
     if (g_hash_table_size(out->departures) >= MAX_FILES || out->bytes >= MAX_BYTES ||
         g_hash_table_contains(out->departures, name)) {
         out->has_more = TRUE;
@@ -136,32 +129,6 @@ static gboolean add(struct sync_out *out, const struct share *share, const char 
            (share->prefix || fill_header(out->site, file, &departure->header, error));
 }
 
-/* Adds to `still` those of `files` that are held back as they are, and ends the other holds. */
-static gboolean pass_over_held(const struct share *share, GHashTable *files, GHashTable *still,
-                               GError **error)
-{
-    g_autoptr(GPtrArray) all = db_held_list(share->site->db, error);
-    g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
-    GHashTableIter iter;
-    gpointer file;
-
-    g_hash_table_iter_init(&iter, files);
-    while (all && all->len > 0 && g_hash_table_iter_next(&iter, NULL, &file))
-        g_hash_table_insert(by_path, ((struct share_file *)file)->path, file);
-    for (guint i = 0; all && i < all->len; i++) {
-        const struct db_held *held = all->pdata[i];
-        struct share_file *now = g_hash_table_lookup(by_path, held->path);
-
-        if (held->folder != share->id)
-            continue;
-        if (now && now->content == held->content)
-            g_hash_table_add(still, now);
-        else if (!db_held_delete(share->site->db, held->folder, held->path, error))
-            return FALSE;
-    }
-    return all != NULL;
-}
-
 /* With nothing agreed, the files of a folder that was reset come back. */
 static gboolean gather_absent(struct sync_out *out, const struct share *share,
                               const struct db_shared *agreed, gboolean is_empty, GError **error)
@@ -177,34 +144,15 @@ static gboolean gather_absent(struct sync_out *out, const struct share *share,
     return db_shared_drop(out->site->db, share->id, agreed->path, error);
 }
 
-static gboolean load_waiting(struct sync_out *out, const struct share *share, GError **error)
-{
-    g_autoptr(GPtrArray) rows = db_waiting_list(out->site->db, share->id, error);
-
-    g_hash_table_remove_all(out->waiting);
-    for (guint i = 0; rows && i < rows->len; i++) {
-        const struct db_waiting *row = rows->pdata[i];
-
-        if (!row->confirmed)
-            g_hash_table_add(out->waiting, g_strdup(row->path));
-    }
-    return rows != NULL;
-}
-
 static gboolean gather_share(struct sync_out *out, const struct share *share, GTree *listing,
                              gint64 since, GError **error)
 {
-    g_autoptr(GHashTable) files = share_files(share, since, error);
-    g_autoptr(GHashTable) shared =
-        files ? db_shared_list(out->site->db, share->id, since, error) : NULL;
-    g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) shared = NULL;
+    g_autoptr(GHashTable) files = selection_compare(share, since, &shared, error);
     GHashTableIter iter;
     gpointer name, value;
 
-    /* What a deletion means depends on whether anything is left. */
-    if (shared && since && g_hash_table_size(files) == 0 && g_hash_table_size(shared) > 0)
-        return gather_share(out, share, listing, 0, error);
-    if (!shared || !pass_over_held(share, files, held, error))
+    if (!files || !withhold_enter(out->withhold, share, files, error))
         return FALSE;
     g_hash_table_iter_init(&iter, shared);
     while (g_hash_table_iter_next(&iter, &name, &value)) {
@@ -220,11 +168,9 @@ static gboolean gather_share(struct sync_out *out, const struct share *share, GT
         const struct share_file *file = value;
         const struct db_shared *agreed = g_hash_table_lookup(shared, name);
 
-        if (g_hash_table_contains(held, file))
-            g_hash_table_add(out->held, g_strdup(name));
-        else if (!(agreed && agreed->content == file->content) &&
-                 g_strcmp0(agreed ? agreed->blob : NULL, g_tree_lookup(listing, name)) == 0 &&
-                 !add(out, share, name, file->path, file, error))
+        if (!(agreed && agreed->content == file->content) &&
+            g_strcmp0(agreed ? agreed->blob : NULL, g_tree_lookup(listing, name)) == 0 &&
+            !add(out, share, name, file->path, file, error))
             return FALSE;
     }
     return TRUE;
@@ -244,44 +190,23 @@ static gboolean has_twins(GPtrArray *shares)
     return FALSE;
 }
 
-static gboolean is_share_of(gconstpointer share, gconstpointer held)
-{
-    return ((const struct share *)share)->id == ((const struct db_held *)held)->folder;
-}
-
-/* Nothing is held back in a folder that stays here anyway. */
-static gboolean release_unshared(struct db *db, GPtrArray *shares, GError **error)
-{
-    g_autoptr(GPtrArray) all = db_held_list(db, error);
-
-    for (guint i = 0; all && i < all->len; i++) {
-        const struct db_held *held = all->pdata[i];
-
-        if (!g_ptr_array_find_with_equal_func(shares, held, is_share_of, NULL) &&
-            !db_held_delete(db, held->folder, held->path, error))
-            return FALSE;
-    }
-    return all != NULL;
-}
-
 struct sync_out *sync_out_gather(const struct sync_state *site, GPtrArray *shares, GTree *listing,
                                  gint64 since, GError **error)
 {
     struct sync_out *out = g_new0(struct sync_out, 1);
-    gboolean ok = release_unshared(site->db, shares, error);
 
     out->site = site;
     out->has_twins = has_twins(shares);
     out->departures = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, departure_free);
-    out->held = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    out->waiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    out->withhold = withhold_new(site->db, shares, error);
+
+    gboolean ok = out->withhold != NULL;
     for (guint i = 0; ok && i < shares->len; i++) {
         const struct share *share = shares->pdata[i];
 
         if (share->is_alias && !sync_repo_has_folder(listing, share->prefix))
             continue;
-        ok = load_waiting(out, share, error) &&
-             gather_share(out, share, listing, share->folder ? since : 0, error);
+        ok = gather_share(out, share, listing, share->folder ? since : 0, error);
     }
     if (!ok)
         g_clear_pointer(&out, sync_out_free);
@@ -289,38 +214,18 @@ struct sync_out *sync_out_gather(const struct sync_state *site, GPtrArray *share
 }
 
 /* All that would go to the remote with it besides its text. */
-static gboolean has_secret_label(const struct departure *departure)
+static char *list_labels(const struct departure *departure)
 {
     const struct layout_header *header = &departure->header;
-    g_autofree char *labels = g_strjoin(
-        "\n", departure->shared.name, header->session ? header->session : "",
-        header->branch ? header->branch : "", departure->session ? departure->session : "", NULL);
-    g_autoptr(GBytes) bytes = bytes_from_text(labels);
-    struct secret secret;
 
-    return secrets_find(bytes, &secret);
+    return g_strjoin("\n", departure->shared.name, header->session ? header->session : "",
+                     header->branch ? header->branch : "",
+                     departure->session ? departure->session : "", NULL);
 }
 
-static struct secret find_obstacle(const struct departure *departure, GTree *listing)
+static gboolean awaits_successor(gpointer name G_GNUC_UNUSED, gpointer departure, gpointer withhold)
 {
-    struct secret secret;
-
-    if (secrets_find(departure->text, &secret))
-        return secret;
-    if (has_secret_label(departure))
-        return (struct secret){0, "a secret in its name, its branch or its session's name"};
-    if (!g_tree_lookup(listing, departure->shared.name) &&
-        !sync_repo_has_room(listing, departure->shared.name))
-        return (struct secret){0, "a name that the remote cannot take"};
-    return (struct secret){0};
-}
-
-/* Half a rename would be a deletion. */
-static gboolean awaits_successor(gpointer name G_GNUC_UNUSED, gpointer departure, gpointer held)
-{
-    const char *successor = ((const struct departure *)departure)->successor;
-
-    return successor && g_hash_table_contains(held, successor);
+    return withhold_awaits(withhold, ((const struct departure *)departure)->successor);
 }
 
 guint sync_out_screen(struct sync_out *out, GTree *listing)
@@ -332,17 +237,16 @@ guint sync_out_screen(struct sync_out *out, GTree *listing)
     g_hash_table_iter_init(&iter, out->departures);
     while (g_hash_table_iter_next(&iter, NULL, &value)) {
         struct departure *departure = value;
+        g_autofree char *labels = list_labels(departure);
 
         if (departure->text)
-            departure->held = find_obstacle(departure, listing);
-        else if (has_secret_label(departure))
+            departure->withheld = withhold_screen(out->withhold, departure->shared.name,
+                                                  departure->text, labels, listing);
+        else if (withhold_has_secret(labels))
             g_clear_pointer(&departure->session, g_free);
-        if (departure->held.kind)
-            g_hash_table_add(out->held, g_strdup(departure->shared.name));
-        else
-            left++;
+        left += departure->withheld.kind ? 0 : 1;
     }
-    return left - g_hash_table_foreach_remove(out->departures, awaits_successor, out->held);
+    return left - g_hash_table_foreach_remove(out->departures, awaits_successor, out->withhold);
 }
 
 /* Adds its session to `sessions` if it changes the listing. */
@@ -401,7 +305,7 @@ gboolean sync_out_commit(struct sync_out *out, struct sync_repo *sync_repo, GTre
 
     g_hash_table_iter_init(&iter, out->departures);
     while (g_hash_table_iter_next(&iter, NULL, &departure))
-        if (!((struct departure *)departure)->held.kind &&
+        if (!((struct departure *)departure)->withheld.kind &&
             !apply(departure, sync_repo, listing, sessions, error))
             return FALSE;
     if (*head && g_tree_nnodes(sessions) == 0)
@@ -427,8 +331,9 @@ gboolean sync_out_record(const struct sync_out *out, gboolean sending, GError **
     while (g_hash_table_iter_next(&iter, NULL, &value)) {
         const struct departure *departure = value;
         const struct db_shared *shared = &departure->shared;
-        struct db_held held = {shared->folder, shared->path, shared->content, departure->held.line,
-                               .reason = (char *)departure->held.kind};
+        struct db_held held = {shared->folder, shared->path, shared->content,
+                               departure->withheld.line,
+                               .reason = (char *)departure->withheld.kind};
 
         if (held.reason ? !db_held_add(out->site->db, &held, error)
                         : sending && !db_shared_send(out->site->db, shared, error))

@@ -23,7 +23,7 @@ gboolean sync_out_has_more(const struct sync_out *out);
 /* Whether some were left because they are open for writing. */
 gboolean sync_out_has_open(const struct sync_out *out);
 
-/* Holds back what has a secret, or cannot go into `listing`. Returns how many changes are left. */
+/* Holds back what withhold.h must read to judge. Returns how many changes are left. */
 guint sync_out_screen(struct sync_out *out, GTree *listing);
 
 /*
