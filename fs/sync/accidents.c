@@ -7,10 +7,10 @@
 #include "store/db/waiting.h"
 
 /* Setbacks with no longer a pause between them are one event, as in a removal by hand. */
-#define LONGEST_PAUSE MINUTE
+#define ACCIDENT_LONGEST_PAUSE MINUTE
 
 /* The first deletions of a slow `rm -rf` look like any others. */
-#define DELETING_DURATION (5 * SECOND)
+#define SYNC_DELETION_DELAY (5 * SECOND)
 
 struct suspect {
     struct setback setback;
@@ -55,7 +55,7 @@ static gboolean inspect_change(struct inspection *in, const char *path, gint64 c
     struct suspect suspect = {.folder = share->id, .waits = row && !row->confirmed};
     gboolean is_change = TRUE;
 
-    if (agreed && !differs(share->site->db, content, agreed->content, &is_change, error))
+    if (agreed && !differs(share->state->db, content, agreed->content, &is_change, error))
         return FALSE;
     if (!is_change)
         return TRUE;
@@ -63,7 +63,7 @@ static gboolean inspect_change(struct inspection *in, const char *path, gint64 c
     if (!setback_find(&change, &suspect.setback, error))
         return FALSE;
     if (row && !row->confirmed && suspect.setback.base && suspect.setback.base != row->base &&
-        !db_waiting_save(share->site->db,
+        !db_waiting_save(share->state->db,
                          &(struct db_waiting){share->id, row->path, .base = suspect.setback.base},
                          error))
         return FALSE;
@@ -84,7 +84,7 @@ static gboolean inspect_absence(struct inspection *in, const struct db_shared *a
 {
     enum share_absence absence;
 
-    return share_explain_absence(in->share, agreed, in->is_empty, &absence, error) &&
+    return selection_explain_absence(in->share, agreed, in->is_empty, &absence, error) &&
            (absence != ABSENCE_DELETED || inspect_change(in, agreed->path, 0, agreed, error));
 }
 
@@ -101,7 +101,7 @@ static gboolean inspect_files(struct inspection *in, gint64 since, GError **erro
     in->is_empty = g_hash_table_size(files) == 0;
     g_hash_table_iter_init(&iter, shared);
     while (g_hash_table_iter_next(&iter, &name, &value))
-        if (!g_hash_table_contains(files, name) && share_path(share, name) &&
+        if (!g_hash_table_contains(files, name) && selection_path(share, name) &&
             !inspect_absence(in, value, error))
             return FALSE;
     g_hash_table_iter_init(&iter, files);
@@ -118,7 +118,7 @@ static gboolean inspect_files(struct inspection *in, gint64 since, GError **erro
 
 static gboolean inspect(const struct share *share, gint64 since, GArray *suspects, GError **error)
 {
-    struct db *db = share->site->db;
+    struct db *db = share->state->db;
     g_autoptr(GPtrArray) rows = db_waiting_list(db, share->id, error);
     g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
     struct inspection in = {share, suspects, by_path, FALSE, 0};
@@ -150,7 +150,7 @@ static struct suspect *suspect_at(GArray *suspects, guint index)
 }
 
 /* Has everything wait that happened during an accident, or within a pause of it. */
-static gboolean hold_back(struct db *db, GArray *suspects, const struct sync_tally *accident,
+static gboolean make_wait(struct db *db, GArray *suspects, const struct sync_tally *accident,
                           GError **error)
 {
     for (guint i = 0; i < suspects->len; i++) {
@@ -158,8 +158,8 @@ static gboolean hold_back(struct db *db, GArray *suspects, const struct sync_tal
         struct db_waiting row = {suspect->folder, suspect->path, .base = suspect->setback.base};
 
         if (!suspect->folder || suspect->waits ||
-            suspect->setback.time < accident->start - LONGEST_PAUSE ||
-            suspect->setback.time > accident->end + LONGEST_PAUSE)
+            suspect->setback.time < accident->start - ACCIDENT_LONGEST_PAUSE ||
+            suspect->setback.time > accident->end + ACCIDENT_LONGEST_PAUSE)
             continue;
         suspect->waits = TRUE;
         if (!db_waiting_save(db, &row, error))
@@ -173,7 +173,7 @@ static gboolean end_event(struct db *db, GArray *suspects, struct sync_tally *ev
     if (event->weight < SETBACK_ACCIDENT)
         return TRUE;
     event->weight = 0;
-    return hold_back(db, suspects, event, error);
+    return make_wait(db, suspects, event, error);
 }
 
 /* One that was counted in `sent` may still be here, held back for another reason. */
@@ -204,7 +204,7 @@ static gboolean judge_events(struct db *db, GArray *suspects, struct sync_tally 
 
         if (weight == 0)
             continue;
-        if (tally->weight == 0 || time - tally->end > LONGEST_PAUSE) {
+        if (tally->weight == 0 || time - tally->end > ACCIDENT_LONGEST_PAUSE) {
             if (!end_event(db, suspects, tally, error))
                 return FALSE;
             *tally = (struct sync_tally){.start = suspect->folder ? time : sent.start};
@@ -215,7 +215,7 @@ static gboolean judge_events(struct db *db, GArray *suspects, struct sync_tally 
     return end_event(db, suspects, tally, error);
 }
 
-gboolean accidents_judge(const struct sync_state *site, GPtrArray *shares, gint64 since,
+gboolean accidents_judge(const struct sync_state *state, GPtrArray *shares, gint64 since,
                          struct sync_judgement *judgement, gint64 now, GError **error)
 {
     g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(struct suspect));
@@ -230,14 +230,14 @@ gboolean accidents_judge(const struct sync_state *site, GPtrArray *shares, gint6
         if (!share->is_alias && !inspect(share, since, suspects, error))
             return FALSE;
     }
-    if (!judge_events(site->db, suspects, &judgement->tally, error))
+    if (!judge_events(state->db, suspects, &judgement->tally, error))
         return FALSE;
     judgement->is_deleting = FALSE;
     for (guint i = 0; i < suspects->len; i++) {
         const struct suspect *suspect = suspect_at(suspects, i);
 
         if (suspect->setback.is_deletion && !suspect->waits &&
-            ABS(now - suspect->setback.time) < DELETING_DURATION)
+            ABS(now - suspect->setback.time) < SYNC_DELETION_DELAY)
             judgement->is_deleting = TRUE;
     }
     return TRUE;

@@ -18,6 +18,7 @@ struct sync_judgement {
     gboolean is_deleting;    /* a file has just been deleted, and more may follow */
 };
 
-/* In your transaction: brings store/db/waiting.h up to date. `since` is as for share_files(). */
-gboolean accidents_judge(const struct sync_state *site, GPtrArray *shares, gint64 since,
+/* In your transaction: brings store/db/waiting.h up to date. `since` is as for selection_files().
+ */
+gboolean accidents_judge(const struct sync_state *state, GPtrArray *shares, gint64 since,
                          struct sync_judgement *judgement, gint64 now, GError **error);

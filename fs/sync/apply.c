@@ -10,7 +10,7 @@
 #include "store/db/content.h"
 #include "store/db/sync.h"
 
-gboolean tree_is_shared_path(enum folder_kind kind, const char *path)
+gboolean apply_is_shared_path(enum folder_kind kind, const char *path)
 {
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
 
@@ -22,13 +22,13 @@ gboolean tree_is_shared_path(enum folder_kind kind, const char *path)
            (kind == FOLDER_MEMORY || (handoffs_role(path) != ROLE_OTHER && !latest_is_name(path)));
 }
 
-gboolean tree_is_consumed_path(const char *path)
+gboolean apply_is_consumed_path(const char *path)
 {
     return handoffs_role(path) == ROLE_CONSUMED;
 }
 
 /* Its root is no path, so it is never found here, and the handoff goes by its branch. */
-static struct checkout *remote_place(const struct tree_remote_author *author)
+static struct checkout *remote_checkout(const struct remote_author *author)
 {
     g_autofree char *root = g_strconcat(author->machine, ":", path_name(author->project), NULL);
     struct checkout *checkout = checkout_of_path(root);
@@ -45,7 +45,7 @@ static struct checkout *remote_place(const struct tree_remote_author *author)
     return checkout;
 }
 
-static struct caller *remote_caller(const struct tree_remote_author *author)
+static struct caller *remote_caller(const struct remote_author *author)
 {
     struct caller *caller = caller_new();
     g_autofree char *session = caller_printable(author->session ? author->session : "");
@@ -56,7 +56,7 @@ static struct caller *remote_caller(const struct tree_remote_author *author)
     caller->manual = TRUE;
     caller->session = g_strconcat(REMOTE_SESSION_PREFIX, author->machine, ":", session, NULL);
     caller->label = g_strconcat(session, *session ? " on " : "", author->machine, NULL);
-    caller->checkout = author->project ? remote_place(author) : NULL;
+    caller->checkout = author->project ? remote_checkout(author) : NULL;
     return caller;
 }
 
@@ -69,7 +69,7 @@ static gboolean holds(const struct tree_call *call, const struct db_entry *entry
     return own && g_bytes_equal(own, bytes);
 }
 
-static gboolean import_notes(const struct tree_call *call, const struct tree_remote_change *change,
+static gboolean import_notes(const struct tree_call *call, const struct remote_change *change,
                              GError **error)
 {
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
@@ -87,7 +87,7 @@ static gboolean import_notes(const struct tree_call *call, const struct tree_rem
 }
 
 static gboolean import_topic(const struct tree_call *call, const struct db_entry *entry,
-                             const struct tree_remote_change *change, GError **error)
+                             const struct remote_change *change, GError **error)
 {
     struct tree_import topic = {
         change->path,    entry && S_ISREG(entry->mode) ? entry->mode : S_IFREG | 0644,
@@ -109,13 +109,13 @@ static char *name_aside(const struct tree_call *call, const char *path, GError *
 
 /* By a rename, a handoff that was consumed elsewhere keeps its author here. */
 static gboolean import_rename(const struct tree_call *call, struct db_entry *former,
-                              const struct tree_remote_change *change, GError **error)
+                              const struct remote_change *change, GError **error)
 {
-    g_autoptr(Caller) mover = remote_caller(&(struct tree_remote_author){.machine = change->mover});
+    g_autoptr(Caller) mover = remote_caller(&(struct remote_author){.machine = change->mover});
     struct tree_call as_mover = {call->folder, mover, call->now};
-    g_autoptr(DbEntry) place = files_prepare(call, change->path, error);
+    g_autoptr(DbEntry) target = files_prepare(call, change->path, error);
 
-    return place && sessions_register(call->folder->tree, mover, call->now, error) &&
+    return target && sessions_register(call->folder->tree, mover, call->now, error) &&
            files_move(&as_mover, former, change->path, error);
 }
 
@@ -128,7 +128,7 @@ static gboolean is_own_checkout(struct db *db, gint64 origin, const char *projec
 }
 
 /* Who wrote the handoff, if that was here: in this folder, or in one that has been moved away. */
-static gint64 find_own_author(struct db *db, const struct tree_remote_change *change)
+static gint64 find_own_author(struct db *db, const struct remote_change *change)
 {
     g_autoptr(GPtrArray) pasts = db_authors_of(db, change->path, NULL);
 
@@ -145,7 +145,7 @@ static gint64 find_own_author(struct db *db, const struct tree_remote_change *ch
 }
 
 /* One that was lost here comes back as its checkout's, and not as another machine's. */
-static gboolean write_handoff(const struct tree_call *call, const struct tree_remote_change *change,
+static gboolean write_handoff(const struct tree_call *call, const struct remote_change *change,
                               const struct tree_change *write, GError **error)
 {
     gint64 author = find_own_author(call_db(call), change);
@@ -163,7 +163,7 @@ static gboolean write_handoff(const struct tree_call *call, const struct tree_re
 }
 
 static gboolean import_handoff(const struct tree_call *call, struct db_entry *entry,
-                               const struct tree_remote_change *change, GError **error)
+                               const struct remote_change *change, GError **error)
 {
     struct tree_change write = {change->content, FALSE, {0, change->mtime}};
     gboolean is_replaced = change->is_same_file && holds(call, entry, change->base);
@@ -188,8 +188,8 @@ static gboolean import_handoff(const struct tree_call *call, struct db_entry *en
                                                 : write_handoff(call, change, &write, error);
 }
 
-gboolean tree_import_remote(struct tree_folder *folder, const struct tree_remote_change *change,
-                            gint64 now, GError **error)
+gboolean apply_change(struct tree_folder *folder, const struct remote_change *change, gint64 now,
+                      GError **error)
 {
     g_autoptr(Caller) caller = remote_caller(&change->author);
     struct tree_call call = {folder, caller, now};

@@ -7,24 +7,24 @@
 #define REMOTE_SESSION_PREFIX "sync:"
 
 /* Whether a handoff, a topic or the notes can have this path. It is not trusted. */
-gboolean tree_is_shared_path(enum folder_kind kind, const char *path);
+gboolean apply_is_shared_path(enum folder_kind kind, const char *path);
 
 /* Whether a handoff at this path counts as consumed. */
-gboolean tree_is_consumed_path(const char *path);
+gboolean apply_is_consumed_path(const char *path);
 
-/* No string is trusted. Those of the place are for a handoff, and may be NULL. */
-struct tree_remote_author {
+/* No string is trusted. Those of the checkout are for a handoff, and may be NULL. */
+struct remote_author {
     const char *machine; /* without a colon */
     const char *session; /* or NULL */
     const char *project, *branch, *commit;
 };
 
-struct tree_remote_change {
+struct remote_change {
     const char *path; /* for the notes, INDEX_NAME */
     GBytes *content;  /* NULL if deleted */
     GBytes *base;     /* what the folder and the remote last agreed on, or NULL */
     gint64 mtime;
-    struct tree_remote_author author;
+    struct remote_author author;
 
     /* For a handoff. */
     gboolean is_same_file; /* what is at `path` here is of the same project */
@@ -34,5 +34,5 @@ struct tree_remote_change {
 };
 
 /* In a transaction of your own. EINVAL, EFBIG, EISDIR or ENOTDIR if it cannot be taken. */
-gboolean tree_import_remote(struct tree_folder *folder, const struct tree_remote_change *change,
-                            gint64 now, GError **error);
+gboolean apply_change(struct tree_folder *folder, const struct remote_change *change, gint64 now,
+                      GError **error);

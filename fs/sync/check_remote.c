@@ -1,21 +1,22 @@
 #include "fs/sync/check_remote.h"
 
-struct sync_check {
+struct check_remote {
     GPtrArray *checkouts;
     gboolean is_new;
     char *root;
 };
 
-struct sync_check *sync_check_new(struct db *db, gboolean is_new, const char *root, GError **error)
+struct check_remote *check_remote_new(struct db *db, gboolean is_new, const char *root,
+                                      GError **error)
 {
     GPtrArray *checkouts = db_checkout_list(db, error);
 
-    return checkouts ? g_memdup2(&(struct sync_check){checkouts, is_new, g_strdup(root)},
-                                 sizeof(struct sync_check))
+    return checkouts ? g_memdup2(&(struct check_remote){checkouts, is_new, g_strdup(root)},
+                                 sizeof(struct check_remote))
                      : NULL;
 }
 
-void sync_check_free(struct sync_check *check)
+void check_remote_free(struct check_remote *check)
 {
     g_ptr_array_unref(check->checkouts);
     g_free(check->root);
@@ -34,7 +35,7 @@ static gboolean shows_notes(const char *root)
 }
 
 /* A project that is no longer here stops no sync that runs: its user could do nothing about it. */
-static const char *find_project(const struct sync_check *check, const struct remote *remote)
+static const char *find_project(const struct check_remote *check, const struct remote *remote)
 {
     if (check->root && remote_is_of(remote, check->root) && !shows_notes(check->root))
         return check->root;
@@ -74,8 +75,8 @@ static gboolean check_tip(struct sync_repo *sync_repo, const char *commit, const
     return files != NULL;
 }
 
-gboolean sync_check_run(const struct sync_check *check, const struct remote *remote, gboolean fetch,
-                        GError **error)
+gboolean check_remote_run(const struct check_remote *check, const struct remote *remote,
+                          gboolean fetch, GError **error)
 {
     const char *root = find_project(check, remote);
 

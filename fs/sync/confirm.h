@@ -12,5 +12,5 @@ enum sync_decision {
  * In your transaction, for the files that wait at or below the real path `root`, or for all if that
  * is NULL. ENOENT if there are none.
  */
-gboolean sync_decision_record(const struct sync_state *site, const char *root,
-                              enum sync_decision decision, GError **error);
+gboolean confirm_record(const struct sync_state *state, const char *root,
+                        enum sync_decision decision, GError **error);

@@ -93,7 +93,7 @@ gboolean layout_parse(const char *name, struct layout_name *parsed)
     if (!folder || !g_str_has_prefix(name, folder))
         return FALSE;
     parsed->path = name + strlen(folder);
-    return tree_is_shared_path(parsed->kind, parsed->path);
+    return apply_is_shared_path(parsed->kind, parsed->path);
 }
 
 char *layout_machine(const char *name)

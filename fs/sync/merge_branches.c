@@ -215,7 +215,7 @@ static gboolean is_contained(struct sync_repo *sync_repo, GPtrArray *tips, const
     return FALSE;
 }
 
-gboolean sync_merge_tips(struct sync_repo *sync_repo, GPtrArray *tips, char **head, GError **error)
+gboolean merge_branches(struct sync_repo *sync_repo, GPtrArray *tips, char **head, GError **error)
 {
     *head = NULL;
     for (guint i = 0; i < tips->len; i++) {

@@ -7,6 +7,5 @@
 
 #include "store/git/sync_repo.h"
 
-/* Sets `*head` to a commit that contains every struct sync_repo_tip, or to NULL if there are none.
- */
-gboolean sync_merge_tips(struct sync_repo *sync_repo, GPtrArray *tips, char **head, GError **error);
+/* Sets `*head` to a commit that has every struct sync_repo_tip, or to NULL for no tips. */
+gboolean merge_branches(struct sync_repo *sync_repo, GPtrArray *tips, char **head, GError **error);

@@ -11,7 +11,7 @@
 /* Past so many deletions at once, a rename is taken as a deletion and a new handoff. */
 #define MAX_RENAMES 500
 
-struct arrival {
+struct incoming_file {
     gint64 folder;
     char *name;
     char *blob;      /* NULL if deleted */
@@ -24,50 +24,50 @@ struct arrival {
     char *machine;
 };
 
-struct sync_in {
-    const struct sync_state *site;
+struct receive_plan {
+    const struct sync_state *state;
     char *head;
-    GPtrArray *arrivals; /* a folder's deletions come after the rest */
-    guint first, end;    /* the batch */
-    GHashTable *left;    /* from the bytes of a deleted handoff to its name */
+    GPtrArray *files; /* a folder's deletions come after the rest */
+    guint first, end; /* the batch */
+    GHashTable *left; /* from the bytes of a deleted handoff to its name */
 };
 
-static void arrival_free(gpointer data)
+static void incoming_free(gpointer data)
 {
-    struct arrival *arrival = data;
+    struct incoming_file *incoming = data;
 
-    g_free(arrival->name);
-    g_free(arrival->blob);
-    bytes_replace(&arrival->bytes, NULL);
-    g_free(arrival->base_blob);
-    bytes_replace(&arrival->base_bytes, NULL);
-    g_free(arrival->machine);
-    g_free(arrival);
+    g_free(incoming->name);
+    g_free(incoming->blob);
+    bytes_replace(&incoming->bytes, NULL);
+    g_free(incoming->base_blob);
+    bytes_replace(&incoming->base_bytes, NULL);
+    g_free(incoming->machine);
+    g_free(incoming);
 }
 
-void sync_in_free(struct sync_in *in)
+void receive_free(struct receive_plan *in)
 {
     g_free(in->head);
-    g_ptr_array_unref(in->arrivals);
+    g_ptr_array_unref(in->files);
     g_hash_table_unref(in->left);
     g_free(in);
 }
 
-static void add(struct sync_in *in, const struct share *share, const char *name, const char *blob,
-                const struct db_shared *agreed)
+static void add(struct receive_plan *in, const struct share *share, const char *name,
+                const char *blob, const struct db_shared *agreed)
 {
-    struct arrival arrival = {
+    struct incoming_file incoming = {
         share->id, g_strdup(name), g_strdup(blob), .base = agreed ? agreed->content : 0,
         .base_blob = agreed && !agreed->content ? g_strdup(agreed->blob) : NULL};
 
-    g_ptr_array_add(in->arrivals, g_memdup2(&arrival, sizeof arrival));
+    g_ptr_array_add(in->files, g_memdup2(&incoming, sizeof incoming));
 }
 
-static void plan_deletion(struct sync_in *in, const struct share *share,
+static void plan_deletion(struct receive_plan *in, const struct share *share,
                           const struct db_shared *agreed)
 {
     GBytes *bytes = !share->prefix && agreed->content && g_hash_table_size(in->left) < MAX_RENAMES
-                        ? db_content_get(in->site->db, agreed->content, NULL)
+                        ? db_content_get(in->state->db, agreed->content, NULL)
                         : NULL;
 
     add(in, share, agreed->name, NULL, agreed);
@@ -79,7 +79,7 @@ static void plan_deletion(struct sync_in *in, const struct share *share,
  * A file that is the same under both keys of its project is one change. It counts under the first,
  * against what was agreed under either, and is then no news under the alias.
  */
-static void plan_change(struct sync_in *in, const struct share *share, const char *name,
+static void plan_change(struct receive_plan *in, const struct share *share, const char *name,
                         GTree *listing, GHashTable *shared)
 {
     char *blob = g_tree_lookup(listing, name);
@@ -97,10 +97,10 @@ static void plan_change(struct sync_in *in, const struct share *share, const cha
     add(in, share, name, blob, agreed);
 }
 
-static gboolean plan_share(struct sync_in *in, const struct share *share, GTree *listing,
+static gboolean plan_share(struct receive_plan *in, const struct share *share, GTree *listing,
                            GError **error)
 {
-    g_autoptr(GHashTable) shared = db_shared_list(in->site->db, share->id, 0, error);
+    g_autoptr(GHashTable) shared = db_shared_list(in->state->db, share->id, 0, error);
     const char *prefix = share->prefix ? share->prefix : "";
     GHashTableIter iter;
     gpointer name, agreed;
@@ -112,100 +112,102 @@ static gboolean plan_share(struct sync_in *in, const struct share *share, GTree 
          node = g_tree_node_next(node)) {
         const struct db_shared *old = g_hash_table_lookup(shared, name);
 
-        if (!(old && g_str_equal(old->blob, g_tree_node_value(node))) && share_path(share, name))
+        if (!(old && g_str_equal(old->blob, g_tree_node_value(node))) &&
+            selection_path(share, name))
             plan_change(in, share, name, listing, shared);
     }
     g_hash_table_iter_init(&iter, shared);
     while (g_hash_table_iter_next(&iter, &name, &agreed))
-        if (!g_tree_lookup(listing, name) && share_path(share, name))
+        if (!g_tree_lookup(listing, name) && selection_path(share, name))
             plan_deletion(in, share, agreed);
     return TRUE;
 }
 
-struct sync_in *sync_in_plan(const struct sync_state *site, GTree *listing, const char *head,
-                             GError **error)
+struct receive_plan *receive_plan_new(const struct sync_state *state, GTree *listing,
+                                      const char *head, GError **error)
 {
-    g_autoptr(GPtrArray) shares = share_list(site, error);
-    struct sync_in *in = g_new0(struct sync_in, 1);
+    g_autoptr(GPtrArray) shares = selection_shares(state, error);
+    struct receive_plan *in = g_new0(struct receive_plan, 1);
     gboolean ok = shares != NULL;
 
-    in->site = site;
+    in->state = state;
     in->head = g_strdup(head);
-    in->arrivals = g_ptr_array_new_with_free_func(arrival_free);
+    in->files = g_ptr_array_new_with_free_func(incoming_free);
     in->left =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
     for (guint i = 0; ok && i < shares->len; i++)
         ok = plan_share(in, shares->pdata[i], listing, error);
     if (!ok)
-        g_clear_pointer(&in, sync_in_free);
+        g_clear_pointer(&in, receive_free);
     return in;
 }
 
-gboolean sync_in_is_done(const struct sync_in *in)
+gboolean receive_is_done(const struct receive_plan *in)
 {
-    return in->first == in->arrivals->len;
+    return in->first == in->files->len;
 }
 
-static void find_machines(struct sync_in *in, struct sync_repo *sync_repo)
+static void find_machines(struct receive_plan *in, struct sync_repo *sync_repo)
 {
     g_autoptr(GHashTable) authors = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 
-    for (guint i = 0; i < in->arrivals->len; i++)
-        g_hash_table_insert(authors, ((struct arrival *)in->arrivals->pdata[i])->name, NULL);
+    for (guint i = 0; i < in->files->len; i++)
+        g_hash_table_insert(authors, ((struct incoming_file *)in->files->pdata[i])->name, NULL);
     if (in->head)
         sync_repo_find_authors(sync_repo, in->head, authors);
-    for (guint i = 0; i < in->arrivals->len; i++) {
-        struct arrival *arrival = in->arrivals->pdata[i];
+    for (guint i = 0; i < in->files->len; i++) {
+        struct incoming_file *incoming = in->files->pdata[i];
 
-        arrival->machine = layout_machine(g_hash_table_lookup(authors, arrival->name));
+        incoming->machine = layout_machine(g_hash_table_lookup(authors, incoming->name));
     }
 }
 
-gboolean sync_in_read(struct sync_in *in, struct sync_repo *sync_repo, GError **error)
+gboolean receive_read(struct receive_plan *in, struct sync_repo *sync_repo, GError **error)
 {
     gsize bytes = 0;
 
     if (in->first == 0)
         find_machines(in, sync_repo);
     for (in->end = in->first;
-         in->end < in->arrivals->len && !batch_is_full(in->end - in->first, bytes); in->end++) {
-        struct arrival *arrival = in->arrivals->pdata[in->end];
+         in->end < in->files->len && !batch_is_full(in->end - in->first, bytes); in->end++) {
+        struct incoming_file *incoming = in->files->pdata[in->end];
         g_autoptr(GError) cause = NULL;
 
-        arrival->bytes = arrival->blob ? sync_repo_read(sync_repo, arrival->blob, &cause) : NULL;
+        incoming->bytes = incoming->blob ? sync_repo_read(sync_repo, incoming->blob, &cause) : NULL;
         if (cause && cause->code != EFBIG) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
         }
-        if (arrival->base_blob)
-            arrival->base_bytes = sync_repo_read(sync_repo, arrival->base_blob, NULL);
-        bytes += arrival->bytes ? g_bytes_get_size(arrival->bytes) : 0;
+        if (incoming->base_blob)
+            incoming->base_bytes = sync_repo_read(sync_repo, incoming->base_blob, NULL);
+        bytes += incoming->bytes ? g_bytes_get_size(incoming->bytes) : 0;
     }
     return TRUE;
 }
 
 /* Says where it is from, and whether it is one that is here under another name. */
-static gboolean describe_handoff(const struct sync_in *in, const struct share *share,
-                                 const struct arrival *arrival, const struct layout_header *header,
-                                 struct tree_remote_change *change, GError **error)
+static gboolean describe_handoff(const struct receive_plan *in, const struct share *share,
+                                 const struct incoming_file *incoming,
+                                 const struct layout_header *header, struct remote_change *change,
+                                 GError **error)
 {
     const char *left = change->content ? g_hash_table_lookup(in->left, change->content) : NULL;
-    const char *former = left ? share_path(share, left) : NULL;
+    const char *former = left ? selection_path(share, left) : NULL;
     enum share_holder of_former = HOLDER_NONE, holder;
 
-    change->author.machine = header->machine ? header->machine : arrival->machine;
+    change->author.machine = header->machine ? header->machine : incoming->machine;
     change->author.session = header->session;
     change->author.branch = header->branch;
     change->author.commit = header->commit;
-    change->mover = arrival->machine;
+    change->mover = incoming->machine;
     if (header->mtime)
         change->mtime = MIN(header->mtime, change->mtime);
-    if ((former && !share_find_holder(share, former, left, &of_former, error)) ||
-        !share_find_holder(share, change->path, arrival->name, &holder, error))
+    if ((former && !selection_find_holder(share, former, left, &of_former, error)) ||
+        !selection_find_holder(share, change->path, incoming->name, &holder, error))
         return FALSE;
     /* A file keeps its project when it is renamed, and its path when its project is. */
     if (of_former == HOLDER_SAME && (g_str_equal(former, change->path) ||
-                                     strncmp(left, arrival->name, (gsize)(former - left)) == 0))
+                                     strncmp(left, incoming->name, (gsize)(former - left)) == 0))
         change->former = former;
     change->is_same_file = holder == HOLDER_SAME;
     change->gives_way = holder == HOLDER_EARLIER;
@@ -216,7 +218,7 @@ static gboolean describe_handoff(const struct sync_in *in, const struct share *s
 static gint64 store_agreed(const struct share *share, const char *path, GBytes *text,
                            GError **error)
 {
-    struct db *db = share->site->db;
+    struct db *db = share->state->db;
     g_autoptr(DbMemory) memory = NULL;
     g_autoptr(DbEntry) entry = NULL;
 
@@ -233,39 +235,39 @@ static GBytes *text_of(const struct share *share, GBytes *file, struct layout_he
     return !file ? NULL : share->prefix ? g_bytes_ref(file) : layout_take_header(file, header);
 }
 
-static gboolean take(const struct sync_in *in, const struct share *share,
-                     const struct arrival *arrival, GError **error)
+static gboolean take(const struct receive_plan *in, const struct share *share,
+                     const struct incoming_file *incoming, GError **error)
 {
-    struct db *db = in->site->db;
+    struct db *db = in->state->db;
     g_auto(LayoutName) parsed = {0};
     g_auto(LayoutHeader) header = {0};
-    g_autoptr(GBytes) base = arrival->base ? db_content_get(db, arrival->base, error)
-                                           : text_of(share, arrival->base_bytes, NULL);
-    g_autoptr(GBytes) text = text_of(share, arrival->bytes, &header);
-    gint64 now = in->site->now();
+    g_autoptr(GBytes) base = incoming->base ? db_content_get(db, incoming->base, error)
+                                            : text_of(share, incoming->base_bytes, NULL);
+    g_autoptr(GBytes) text = text_of(share, incoming->bytes, &header);
+    gint64 now = in->state->now();
 
-    if (arrival->base && !base)
+    if (incoming->base && !base)
         return FALSE;
-    if (!layout_parse(arrival->name, &parsed) || (arrival->blob && !text))
-        return failure_on(error, EFBIG, arrival->name);
+    if (!layout_parse(incoming->name, &parsed) || (incoming->blob && !text))
+        return failure_on(error, EFBIG, incoming->name);
 
-    struct tree_remote_change change = {
+    struct remote_change change = {
         parsed.path, text, base, now,
-        .author = {arrival->machine, .project = share->prefix ? NULL : parsed.project}};
-    struct db_shared agreed = {share->id, arrival->name, (char *)parsed.path, arrival->blob, 0};
-    return (share->prefix || describe_handoff(in, share, arrival, &header, &change, error)) &&
-           tree_import_remote(share->folder, &change, now, error) &&
+        .author = {incoming->machine, .project = share->prefix ? NULL : parsed.project}};
+    struct db_shared agreed = {share->id, incoming->name, (char *)parsed.path, incoming->blob, 0};
+    return (share->prefix || describe_handoff(in, share, incoming, &header, &change, error)) &&
+           apply_change(share->folder, &change, now, error) &&
            (!text || (agreed.content = store_agreed(share, parsed.path, text, error))) &&
            db_shared_agree(db, &agreed, now, error);
 }
 
 /* Its folder may have gone, or become another project's, while the worker read. */
-static const struct share *find_share(GPtrArray *shares, const struct arrival *arrival)
+static const struct share *find_share(GPtrArray *shares, const struct incoming_file *incoming)
 {
     for (guint i = 0; i < shares->len; i++) {
         const struct share *share = shares->pdata[i];
 
-        if (share->id == arrival->folder && share_path(share, arrival->name))
+        if (share->id == incoming->folder && selection_path(share, incoming->name))
             return share;
     }
     return NULL;
@@ -277,31 +279,31 @@ static gboolean is_refusal(int code)
            code == ENAMETOOLONG;
 }
 
-static gboolean take_batch(struct sync_in *in, guint *taken, guint *refused, GError **error)
+static gboolean take_batch(struct receive_plan *in, guint *taken, guint *refused, GError **error)
 {
-    struct db *db = in->site->db;
-    g_autoptr(GPtrArray) shares = share_list(in->site, error);
+    struct db *db = in->state->db;
+    g_autoptr(GPtrArray) shares = selection_shares(in->state, error);
 
     for (; shares && in->first < in->end; in->first++) {
-        struct arrival *arrival = in->arrivals->pdata[in->first];
-        const struct share *share = find_share(shares, arrival);
+        struct incoming_file *incoming = in->files->pdata[in->first];
+        const struct share *share = find_share(shares, incoming);
         g_autoptr(GError) cause = NULL;
 
         if (share && db_begin(db, DB_DURABLE, &cause) &&
-            db_end(db, take(in, share, arrival, &cause), &cause))
+            db_end(db, take(in, share, incoming, &cause), &cause))
             ++*taken;
         if (cause && !is_refusal(cause->code)) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
         }
         *refused += cause ? 1 : 0;
-        bytes_replace(&arrival->bytes, NULL);
+        bytes_replace(&incoming->bytes, NULL);
     }
     return shares != NULL;
 }
 
-gboolean sync_in_apply(struct sync_in *in, guint *taken, guint *refused, GError **error)
+gboolean receive_apply(struct receive_plan *in, guint *taken, guint *refused, GError **error)
 {
-    return db_begin(in->site->db, DB_DURABLE, error) &&
-           db_end(in->site->db, take_batch(in, taken, refused, error), error);
+    return db_begin(in->state->db, DB_DURABLE, error) &&
+           db_end(in->state->db, take_batch(in, taken, refused, error), error);
 }

@@ -10,7 +10,7 @@ struct candidate {
     gboolean is_handoff;
 };
 
-struct sync_past {
+struct remote_history {
     GHashTable *candidates;      /* by name */
     struct sync_repo *sync_repo; /* during the search */
     guint left;
@@ -27,20 +27,20 @@ static void candidate_free(gpointer data)
     g_free(candidate);
 }
 
-void sync_past_free(struct sync_past *past)
+void remote_history_free(struct remote_history *past)
 {
     g_hash_table_unref(past->candidates);
     g_free(past);
 }
 
-gboolean sync_past_is_empty(const struct sync_past *past)
+gboolean remote_history_is_empty(const struct remote_history *past)
 {
     return g_hash_table_size(past->candidates) == 0;
 }
 
-static gboolean add_share(struct sync_past *past, const struct share *share, GError **error)
+static gboolean add_share(struct remote_history *past, const struct share *share, GError **error)
 {
-    g_autoptr(GHashTable) files = share_files(share, 0, error);
+    g_autoptr(GHashTable) files = selection_files(share, 0, error);
     GHashTableIter iter;
     gpointer name, value;
 
@@ -49,7 +49,7 @@ static gboolean add_share(struct sync_past *past, const struct share *share, GEr
     g_hash_table_iter_init(&iter, files);
     while (g_hash_table_iter_next(&iter, &name, &value)) {
         const struct share_file *file = value;
-        g_autoptr(GBytes) text = db_content_get(share->site->db, file->content, error);
+        g_autoptr(GBytes) text = db_content_get(share->state->db, file->content, error);
 
         if (!text)
             return FALSE;
@@ -64,10 +64,10 @@ static gboolean add_share(struct sync_past *past, const struct share *share, GEr
     return TRUE;
 }
 
-struct sync_past *sync_past_new(const struct sync_state *site, GError **error)
+struct remote_history *remote_history_new(const struct sync_state *state, GError **error)
 {
-    g_autoptr(GPtrArray) shares = share_list(site, error);
-    struct sync_past *past = g_new0(struct sync_past, 1);
+    g_autoptr(GPtrArray) shares = selection_shares(state, error);
+    struct remote_history *past = g_new0(struct remote_history, 1);
     gboolean ok = shares != NULL;
 
     past->candidates = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, candidate_free);
@@ -75,17 +75,17 @@ struct sync_past *sync_past_new(const struct sync_state *site, GError **error)
         const struct share *share = shares->pdata[i];
         gboolean has_shared;
 
-        ok = db_folder_has_shared(site->db, share->id, &has_shared, error) &&
+        ok = db_folder_has_shared(state->db, share->id, &has_shared, error) &&
              (has_shared || add_share(past, share, error));
     }
     if (!ok)
-        g_clear_pointer(&past, sync_past_free);
+        g_clear_pointer(&past, remote_history_free);
     return past;
 }
 
 static gboolean compare(const char *name, const char *blob, gpointer data)
 {
-    struct sync_past *past = data;
+    struct remote_history *past = data;
     struct candidate *candidate = g_hash_table_lookup(past->candidates, name);
     g_autoptr(GBytes) file =
         candidate && !candidate->shared.blob ? sync_repo_read(past->sync_repo, blob, NULL) : NULL;
@@ -103,14 +103,16 @@ static gboolean compare(const char *name, const char *blob, gpointer data)
     return past->left > 0;
 }
 
-void sync_past_search(struct sync_past *past, struct sync_repo *sync_repo, const char *head)
+void remote_history_search(struct remote_history *past, struct sync_repo *sync_repo,
+                           const char *head)
 {
     past->sync_repo = sync_repo;
     past->left = g_hash_table_size(past->candidates);
     sync_repo_walk_history(sync_repo, head, compare, past);
 }
 
-gboolean sync_past_record(const struct sync_past *past, struct db *db, gint64 now, GError **error)
+gboolean remote_history_record(const struct remote_history *past, struct db *db, gint64 now,
+                               GError **error)
 {
     GHashTableIter iter;
     gpointer value;

@@ -11,10 +11,10 @@ static gboolean has_id(gconstpointer folder, gconstpointer id)
     return tree_folder_id(folder) == *(const gint64 *)id;
 }
 
-GPtrArray *sync_gone_new(const struct sync_state *site, GError **error)
+GPtrArray *removed_folders_new(const struct sync_state *state, GError **error)
 {
-    g_autoptr(GPtrArray) served = tree_served_folders(site->tree);
-    GPtrArray *gone = db_shared_memory_folders(site->db, error);
+    g_autoptr(GPtrArray) served = tree_served_folders(state->tree);
+    GPtrArray *gone = db_shared_memory_folders(state->db, error);
 
     for (guint i = gone ? gone->len : 0; i-- > 0;)
         if (g_ptr_array_find_with_equal_func(
@@ -29,7 +29,7 @@ static gboolean is_missing(const char *path)
 }
 
 /* Where all projects went at once while nothing was mounted, the home was reset and is refilled. */
-void sync_gone_look(GPtrArray *gone)
+void removed_folders_look(GPtrArray *gone)
 {
     for (guint i = gone->len; i-- > 0;) {
         const struct db_shared_folder *folder = gone->pdata[i];
@@ -46,7 +46,7 @@ static gboolean has_path(gconstpointer folder, gconstpointer path)
     return g_strcmp0(((const struct db_shared_folder *)folder)->path, path) == 0;
 }
 
-gboolean sync_gone_has(GPtrArray *gone, const char *path)
+gboolean removed_folders_has(GPtrArray *gone, const char *path)
 {
     return g_ptr_array_find_with_equal_func(gone, path, has_path, NULL);
 }
@@ -62,27 +62,28 @@ static gboolean is_listed(GPtrArray *shares, gint64 id, const char *prefix)
     return FALSE;
 }
 
-GPtrArray *sync_gone_list_shares(const struct sync_state *site, GPtrArray *gone, GError **error)
+GPtrArray *removed_folders_list_shares(const struct sync_state *state, GPtrArray *gone,
+                                       GError **error)
 {
-    g_autoptr(GPtrArray) shares = share_list(site, error);
-    g_autoptr(GPtrArray) served = tree_served_folders(site->tree);
+    g_autoptr(GPtrArray) shares = selection_shares(state, error);
+    g_autoptr(GPtrArray) served = tree_served_folders(state->tree);
 
     for (guint i = 0; shares && i < served->len; i++) {
         gint64 id = tree_folder_id(served->pdata[i]);
 
-        if (!is_listed(shares, id, NULL) && !db_waiting_clear(site->db, id, error))
+        if (!is_listed(shares, id, NULL) && !db_waiting_clear(state->db, id, error))
             return NULL;
     }
     for (guint i = 0; shares && i < gone->len; i++) {
         const struct db_shared_folder *folder = gone->pdata[i];
-        g_autofree char *prefix = share_prefix_of(site, folder->name);
+        g_autofree char *prefix = selection_prefix_of(state, folder->name);
 
         if (prefix && !is_listed(shares, folder->id, prefix))
-            g_ptr_array_add(shares, g_memdup2(&(struct share){site, NULL, folder->id,
+            g_ptr_array_add(shares, g_memdup2(&(struct share){state, NULL, folder->id,
                                                               .prefix = g_steal_pointer(&prefix)},
                                               sizeof(struct share)));
         else if (!is_listed(shares, folder->id, NULL) &&
-                 !db_waiting_clear(site->db, folder->id, error))
+                 !db_waiting_clear(state->db, folder->id, error))
             return NULL;
     }
     return g_steal_pointer(&shares);

@@ -18,7 +18,7 @@ typedef gboolean (*step_func)(struct sync_round *round, GError **error);
 
 /* Only one step runs at a time, so none of this needs a lock. */
 struct sync_round {
-    const struct sync_state *site;
+    const struct sync_state *state;
     struct sync_progress *progress;
     struct sync_mark *mark;
     gboolean online, is_asked;
@@ -30,29 +30,29 @@ struct sync_round {
     step_func work, next; /* the one for the worker, and what follows it on the loop */
     guint waits;
 
-    struct db_sync *state;
-    struct sync_check *check;
+    struct db_sync *saved;
+    struct check_remote *check;
     GPtrArray *gone;
     struct sync_repo *sync_repo;
     GPtrArray *tips;
     char *head; /* NULL while the remote is empty */
     GTree *listing;
     gboolean is_related, has_landed; /* the remote still has the anchors, and the last push */
-    struct sync_past *past;
+    struct remote_history *past;
     struct sync_judgement judgement;
-    struct sync_in *in;
-    struct sync_out *out;
+    struct receive_plan *in;
+    struct send_batch *out;
     gint64 gathered; /* the newest version by then */
     guint to_send;
 };
 
 static struct remote remote_of(struct sync_round *round)
 {
-    return (struct remote){round->site->sync_repo, round->state->url, round->site->seconds,
+    return (struct remote){round->state->sync_repo, round->saved->url, round->state->seconds,
                            &round->cancelled};
 }
 
-void sync_mark_clear(struct sync_mark *mark)
+void round_clear_mark(struct sync_mark *mark)
 {
     g_free(mark->head);
     *mark = (struct sync_mark){0};
@@ -61,7 +61,7 @@ void sync_mark_clear(struct sync_mark *mark)
 static void move_mark(struct sync_round *round)
 {
     if (round->outcome.error || round->outcome.wants_more || !round->out ||
-        sync_out_leaves_work(round->out))
+        send_leaves_work(round->out))
         return;
     text_replace(&round->mark->head, g_strdup(round->head));
     round->mark->version = round->gathered;
@@ -73,18 +73,18 @@ static void finish(struct sync_round *round)
     g_clear_pointer(&round->sync_repo, sync_repo_close);
     /* It only mirrors the remote, so the remedy for any damage is to fetch it anew. */
     if (g_error_matches(round->outcome.error, BATON_ERROR, EUCLEAN))
-        sync_repo_delete(round->site->sync_repo, NULL);
+        sync_repo_delete(round->state->sync_repo, NULL);
     round->done(&round->outcome, round->data);
     g_clear_error(&round->outcome.error);
-    db_sync_free(round->state);
-    g_clear_pointer(&round->check, sync_check_free);
+    db_sync_free(round->saved);
+    g_clear_pointer(&round->check, check_remote_free);
     g_clear_pointer(&round->gone, g_ptr_array_unref);
-    g_clear_pointer(&round->past, sync_past_free);
+    g_clear_pointer(&round->past, remote_history_free);
     g_clear_pointer(&round->tips, g_ptr_array_unref);
     g_free(round->head);
     g_clear_pointer(&round->listing, g_tree_unref);
-    g_clear_pointer(&round->in, sync_in_free);
-    g_clear_pointer(&round->out, sync_out_free);
+    g_clear_pointer(&round->in, receive_free);
+    g_clear_pointer(&round->out, send_free);
     g_free(round);
 }
 
@@ -126,10 +126,10 @@ static gboolean then(struct sync_round *round, step_func work, step_func next)
 static gboolean in_transaction(struct sync_round *round, enum db_durability durability,
                                step_func step, GError **error)
 {
-    struct db *db = round->site->db;
+    struct db *db = round->state->db;
 
     return db_begin(db, durability, error) &&
-           db_end(db, step(round, error) && db_sync_save(db, round->state, error), error);
+           db_end(db, step(round, error) && db_sync_save(db, round->saved, error), error);
 }
 
 /* ---- Sending. The steps stand in the reverse of their order. */
@@ -139,7 +139,7 @@ static const char *own_tip(const struct sync_round *round)
     for (guint i = 0; i < round->tips->len; i++) {
         const struct sync_repo_tip *tip = round->tips->pdata[i];
 
-        if (g_str_equal(tip->branch, round->state->branch))
+        if (g_str_equal(tip->branch, round->saved->branch))
             return tip->commit;
     }
     return NULL;
@@ -148,16 +148,16 @@ static const char *own_tip(const struct sync_round *round)
 static gboolean record_landing(struct sync_round *round, GError **error)
 {
     if (g_strcmp0(own_tip(round), round->head) != 0)
-        round->state->pushed = round->site->now();
-    text_replace(&round->state->anchors, g_steal_pointer(&round->state->sending));
-    return db_shared_settle(round->site->db, TRUE, round->site->now(), error);
+        round->saved->pushed = round->state->now();
+    text_replace(&round->saved->anchors, g_steal_pointer(&round->saved->sending));
+    return db_shared_settle(round->state->db, TRUE, round->state->now(), error);
 }
 
 static gboolean end_sending(struct sync_round *round, GError **error)
 {
     round->outcome.sent = round->to_send;
     round->progress->tally = round->judgement.tally;
-    round->outcome.wants_more = sync_out_has_more(round->out);
+    round->outcome.wants_more = send_has_more(round->out);
     return in_transaction(round, DB_RELAXED, record_landing, error);
 }
 
@@ -166,20 +166,20 @@ static gboolean push(struct sync_round *round, GError **error)
     struct remote remote = remote_of(round);
 
     return g_strcmp0(own_tip(round), round->head) == 0 ||
-           (remote_push(&remote, round->head, round->state->branch, error) &&
-            sync_repo_set_tip(round->sync_repo, round->state->branch, round->head, error));
+           (remote_push(&remote, round->head, round->saved->branch, error) &&
+            sync_repo_set_tip(round->sync_repo, round->saved->branch, round->head, error));
 }
 
 static gboolean record_sending(struct sync_round *round, GError **error)
 {
     if (round->online)
-        text_replace(&round->state->sending, g_strdup(round->head));
-    return sync_out_record(round->out, round->online, error);
+        text_replace(&round->saved->sending, g_strdup(round->head));
+    return send_record(round->out, round->online, error);
 }
 
 static gboolean start_pushing(struct sync_round *round, GError **error)
 {
-    round->outcome.wants_more = round->to_send > 0 || sync_out_has_more(round->out);
+    round->outcome.wants_more = round->to_send > 0 || send_has_more(round->out);
     return in_transaction(round, round->online && round->to_send ? DB_DURABLE : DB_RELAXED,
                           record_sending, error) &&
            (!round->online || then(round, push, end_sending));
@@ -187,23 +187,23 @@ static gboolean start_pushing(struct sync_round *round, GError **error)
 
 static gboolean commit(struct sync_round *round, GError **error)
 {
-    round->to_send = sync_out_screen(round->out, round->listing);
+    round->to_send = send_screen(round->out, round->listing);
     return !round->online ||
-           sync_out_commit(round->out, round->sync_repo, round->listing, &round->head, error);
+           send_commit(round->out, round->sync_repo, round->listing, &round->head, error);
 }
 
 /* Returns the shares. */
 static GPtrArray *judge(struct sync_round *round, GError **error)
 {
-    struct db *db = round->site->db;
+    struct db *db = round->state->db;
 
     if (!db_begin(db, DB_RELAXED, error))
         return NULL;
 
-    g_autoptr(GPtrArray) shares = sync_gone_list_shares(round->site, round->gone, error);
+    g_autoptr(GPtrArray) shares = removed_folders_list_shares(round->state, round->gone, error);
     round->judgement.tally = round->progress->tally;
-    gboolean ok = shares && accidents_judge(round->site, shares, round->mark->version,
-                                            &round->judgement, round->site->now(), error);
+    gboolean ok = shares && accidents_judge(round->state, shares, round->mark->version,
+                                            &round->judgement, round->state->now(), error);
     return db_end(db, ok, error) ? g_steal_pointer(&shares) : NULL;
 }
 
@@ -211,13 +211,13 @@ static gboolean gather(struct sync_round *round, GError **error)
 {
     g_autoptr(GPtrArray) shares = judge(round, error);
 
-    if (!shares || !db_version_newest(round->site->db, &round->gathered, error))
+    if (!shares || !db_version_newest(round->state->db, &round->gathered, error))
         return FALSE;
     round->outcome.is_early = round->judgement.is_deleting && !round->is_asked;
     if (round->outcome.is_early)
         return TRUE;
-    round->out = sync_out_gather(round->site, shares, round->listing, round->mark->version, error);
-    round->outcome.is_early = round->out && sync_out_has_open(round->out);
+    round->out = send_gather(round->state, shares, round->listing, round->mark->version, error);
+    round->outcome.is_early = round->out && send_has_open(round->out);
     return round->out && then(round, commit, start_pushing);
 }
 
@@ -225,22 +225,22 @@ static gboolean gather(struct sync_round *round, GError **error)
 
 static gboolean read_batch(struct sync_round *round, GError **error)
 {
-    return sync_in_read(round->in, round->sync_repo, error);
+    return receive_read(round->in, round->sync_repo, error);
 }
 
 static gboolean apply_batch(struct sync_round *round, GError **error)
 {
-    if (!sync_in_apply(round->in, &round->outcome.received, &round->outcome.refused, error))
+    if (!receive_apply(round->in, &round->outcome.received, &round->outcome.refused, error))
         return FALSE;
-    return sync_in_is_done(round->in) ? then(round, NULL, gather)
+    return receive_is_done(round->in) ? then(round, NULL, gather)
                                       : then(round, read_batch, apply_batch);
 }
 
 /* Once another machine's edit is merged into a file, what happened to it here no longer shows. */
 static gboolean plan(struct sync_round *round, GError **error)
 {
-    round->in = sync_in_plan(round->site, round->listing, round->head, error);
-    if (!round->in || sync_in_is_done(round->in))
+    round->in = receive_plan_new(round->state, round->listing, round->head, error);
+    if (!round->in || receive_is_done(round->in))
         return round->in && then(round, NULL, gather);
 
     g_autoptr(GPtrArray) shares = judge(round, error);
@@ -249,7 +249,7 @@ static gboolean plan(struct sync_round *round, GError **error)
 
 static gboolean record_past(struct sync_round *round, GError **error)
 {
-    return sync_past_record(round->past, round->site->db, round->site->now(), error);
+    return remote_history_record(round->past, round->state->db, round->state->now(), error);
 }
 
 static gboolean end_recalling(struct sync_round *round, GError **error)
@@ -259,34 +259,35 @@ static gboolean end_recalling(struct sync_round *round, GError **error)
 
 static gboolean search_past(struct sync_round *round, GError **error G_GNUC_UNUSED)
 {
-    sync_past_search(round->past, round->sync_repo, round->head);
+    remote_history_search(round->past, round->sync_repo, round->head);
     return TRUE;
 }
 
 static gboolean start_recalling(struct sync_round *round, GError **error)
 {
-    if (round->head && !(round->past = sync_past_new(round->site, error)))
+    if (round->head && !(round->past = remote_history_new(round->state, error)))
         return FALSE;
-    return round->past && !sync_past_is_empty(round->past) ? then(round, search_past, end_recalling)
-                                                           : plan(round, error);
+    return round->past && !remote_history_is_empty(round->past)
+               ? then(round, search_past, end_recalling)
+               : plan(round, error);
 }
 
 /* Memory that has waited for a project to be seen on this machine needs a folder now. */
 static gboolean make_folders(struct sync_round *round, GError **error)
 {
-    g_autoptr(GPtrArray) checkouts = db_checkout_list(round->site->db, error);
+    g_autoptr(GPtrArray) checkouts = db_checkout_list(round->state->db, error);
 
     for (guint i = 0; checkouts && i < checkouts->len; i++) {
         const struct db_checkout *checkout = checkouts->pdata[i];
-        g_autofree char *folder = share_folder(round->site, checkout->project, FOLDER_MEMORY);
+        g_autofree char *folder = selection_folder(round->state, checkout->project, FOLDER_MEMORY);
         g_autofree char *by_alias =
-            checkout->alias ? share_folder(round->site, checkout->alias, FOLDER_MEMORY) : NULL;
-        g_autofree char *path = tree_memory_path(round->site->tree, checkout);
+            checkout->alias ? selection_folder(round->state, checkout->alias, FOLDER_MEMORY) : NULL;
+        g_autofree char *path = tree_memory_path(round->state->tree, checkout);
 
         if ((sync_repo_has_folder(round->listing, folder) ||
              sync_repo_has_folder(round->listing, by_alias)) &&
-            !sync_gone_has(round->gone, path) &&
-            tree_serve_memory(round->site->tree, checkout, go_on, round))
+            !removed_folders_has(round->gone, path) &&
+            selection_serve_memory(round->state->tree, checkout, go_on, round))
             round->waits++;
     }
     return checkouts && then(round, NULL, start_recalling);
@@ -295,9 +296,9 @@ static gboolean make_folders(struct sync_round *round, GError **error)
 /* On a remote that was emptied or rewritten, what is missing was not deleted by any machine. */
 static gboolean record_fetch(struct sync_round *round, GError **error)
 {
-    struct db *db = round->site->db;
+    struct db *db = round->state->db;
     GString *anchors = g_string_new(NULL);
-    gint64 now = round->site->now();
+    gint64 now = round->state->now();
     gboolean ok = db_shared_settle(db, round->has_landed, now, error) &&
                   (round->is_related || db_shared_clear(db, error));
 
@@ -307,9 +308,9 @@ static gboolean record_fetch(struct sync_round *round, GError **error)
         g_string_append_printf(anchors, "%s%s", i ? " " : "", tip->commit);
         ok = db_machine_note(db, tip->branch, tip->commit, tip->time, now, error);
     }
-    text_replace(&round->state->anchors, g_string_free(anchors, FALSE));
-    text_replace(&round->state->sending, NULL);
-    round->state->fetched = now;
+    text_replace(&round->saved->anchors, g_string_free(anchors, FALSE));
+    text_replace(&round->saved->sending, NULL);
+    round->saved->fetched = now;
     return ok && db_machine_prune(db, now, error);
 }
 
@@ -320,8 +321,8 @@ static gboolean start_receiving(struct sync_round *round, GError **error)
     if (round->online && !in_transaction(round, DB_RELAXED, record_fetch, error))
         return FALSE;
     if (!round->is_related || g_strcmp0(round->head, round->mark->head) != 0)
-        sync_mark_clear(round->mark);
-    if (round->online || (round->is_related && round->state->anchors && !round->state->sending))
+        round_clear_mark(round->mark);
+    if (round->online || (round->is_related && round->saved->anchors && !round->saved->sending))
         return then(round, NULL, round->mark->head ? gather : make_folders);
     /* Only the remote can tell what is agreed now. */
     round->outcome.wants_more = TRUE;
@@ -351,49 +352,49 @@ static gboolean head_has_all(struct sync_round *round, const char *commits)
     return TRUE;
 }
 
-static gboolean check_remote(struct sync_round *round, GError **error)
+static gboolean run_check(struct sync_round *round, GError **error)
 {
     struct remote remote = remote_of(round);
 
     return !round->check ||
-           sync_check_run(round->check, &remote, !round->progress->is_checked, error);
+           check_remote_run(round->check, &remote, !round->progress->is_checked, error);
 }
 
 static gboolean fetch(struct sync_round *round, GError **error)
 {
     struct remote remote = remote_of(round);
 
-    sync_gone_look(round->gone);
-    if (!(round->sync_repo = sync_repo_open(round->site->sync_repo, error)) ||
-        !check_remote(round, error) || (round->online && !remote_fetch(&remote, error)) ||
+    removed_folders_look(round->gone);
+    if (!(round->sync_repo = sync_repo_open(round->state->sync_repo, error)) ||
+        !run_check(round, error) || (round->online && !remote_fetch(&remote, error)) ||
         !(round->tips = sync_repo_tips(round->sync_repo, error)) || !check_formats(round, error) ||
-        !sync_merge_tips(round->sync_repo, round->tips, &round->head, error) ||
+        !merge_branches(round->sync_repo, round->tips, &round->head, error) ||
         !(round->listing = sync_repo_list(round->sync_repo, round->head, error)))
         return FALSE;
-    round->is_related = head_has_all(round, round->state->anchors);
-    round->has_landed = round->state->sending && head_has_all(round, round->state->sending);
+    round->is_related = head_has_all(round, round->saved->anchors);
+    round->has_landed = round->saved->sending && head_has_all(round, round->saved->sending);
     return TRUE;
 }
 
 static gboolean begin(struct sync_round *round, GError **error)
 {
-    round->state = db_sync_get(round->site->db, error);
-    if (round->state && !round->state->url)
+    round->saved = db_sync_get(round->state->db, error);
+    if (round->saved && !round->saved->url)
         return failure(error, ENOTCONN, "sync is off; `batonfs sync URL` turns it on");
-    if (!round->state || !(round->gone = sync_gone_new(round->site, error)))
+    if (!round->saved || !(round->gone = removed_folders_new(round->state, error)))
         return FALSE;
     if (round->online)
-        round->check = sync_check_new(round->site->db, round->progress->is_new,
-                                      round->progress->named_in, error);
+        round->check = check_remote_new(round->state->db, round->progress->is_new,
+                                        round->progress->named_in, error);
     return (round->check || !round->online) && then(round, fetch, start_receiving);
 }
 
-struct sync_round *sync_round_start(const struct sync_state *site, struct sync_progress *progress,
-                                    enum sync_mode mode, sync_round_func done, gpointer data)
+struct sync_round *round_start(const struct sync_state *state, struct sync_progress *progress,
+                               enum sync_mode mode, sync_round_func done, gpointer data)
 {
     struct sync_round *round = g_new(struct sync_round, 1);
 
-    *round = (struct sync_round){.site = site,
+    *round = (struct sync_round){.state = state,
                                  .progress = progress,
                                  .mark = &progress->mark,
                                  .online = mode != SYNC_OFFLINE,
@@ -405,7 +406,7 @@ struct sync_round *sync_round_start(const struct sync_state *site, struct sync_p
     return round;
 }
 
-void sync_round_cancel(struct sync_round *round)
+void round_cancel(struct sync_round *round)
 {
     g_atomic_int_set(&round->cancelled, TRUE);
 }

@@ -2,8 +2,9 @@
  * One round of sync: fetch, merge the branches, take their changes in, send this machine's.
  *
  * Its steps take turns on the event loop and on a worker, so no request waits for it. The push is
- * the only commit point: nothing is kept in the depot that the remote does not have. As with the
- * plain copy, what is being sent is recorded first, so that after a crash it is known as our own.
+ * the only commit point: nothing is kept in the sync repository that the remote does not have. As
+ * with the plain copy, what is being sent is recorded first, so that after a crash it is known as
+ * our own.
  */
 #pragma once
 
@@ -25,7 +26,7 @@ struct sync_mark {
     gint64 version; /* the newest in the store */
 };
 
-void sync_mark_clear(struct sync_mark *mark);
+void round_clear_mark(struct sync_mark *mark);
 
 /* What one round leaves for the next. */
 struct sync_progress {
@@ -45,9 +46,9 @@ enum sync_mode {
 /* Called on the event loop, after which the round is gone. `outcome` is borrowed. */
 typedef void (*sync_round_func)(const struct sync_outcome *outcome, gpointer data);
 
-/* `site` and `progress` are its own until `done`, which is called once, later. */
-struct sync_round *sync_round_start(const struct sync_state *site, struct sync_progress *progress,
-                                    enum sync_mode mode, sync_round_func done, gpointer data);
+/* `state` and `progress` are its own until `done`, which is called once, later. */
+struct sync_round *round_start(const struct sync_state *state, struct sync_progress *progress,
+                               enum sync_mode mode, sync_round_func done, gpointer data);
 
 /* It ends within a moment, with ECANCELED. */
-void sync_round_cancel(struct sync_round *round);
+void round_cancel(struct sync_round *round);

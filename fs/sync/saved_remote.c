@@ -10,11 +10,11 @@ static char *record_path(const struct paths *paths)
     return g_build_filename(paths->data_dir, "sync-remote", NULL);
 }
 
-void sync_record_save(const struct paths *paths, const struct db_sync *state)
+void saved_remote_save(const struct paths *paths, const struct db_sync *saved)
 {
     g_autofree char *path = record_path(paths);
     g_autofree char *text =
-        state->url ? g_strdup_printf("%s\n%s\n", state->url, state->branch) : NULL;
+        saved->url ? g_strdup_printf("%s\n%s\n", saved->url, saved->branch) : NULL;
     g_autoptr(GError) error = NULL;
 
     if (!text)
@@ -23,12 +23,12 @@ void sync_record_save(const struct paths *paths, const struct db_sync *state)
         g_warning("%s", error->message);
 }
 
-gboolean sync_record_recover(const struct settings *settings, struct db_sync *state)
+gboolean saved_remote_recover(const struct settings *settings, struct db_sync *saved)
 {
     g_autofree char *path = record_path(settings->paths);
     g_autofree char *text = NULL;
 
-    if (state->branch || !g_file_get_contents(path, &text, NULL, NULL))
+    if (saved->branch || !g_file_get_contents(path, &text, NULL, NULL))
         return FALSE;
 
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -44,7 +44,7 @@ gboolean sync_record_recover(const struct settings *settings, struct db_sync *st
         datadir_add_notice(settings->paths, notice);
         return FALSE;
     }
-    state->url = g_strdup(lines[0]);
-    state->branch = g_strdup(lines[1]);
+    saved->url = g_strdup(lines[0]);
+    saved->branch = g_strdup(lines[1]);
     return TRUE;
 }

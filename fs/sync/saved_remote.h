@@ -1,12 +1,11 @@
-/* The remote and this store's branch, kept beside the store so that a rebuilt one goes on syncing.
- */
+/* The remote and the branch, kept beside the store so that a rebuilt one goes on syncing. */
 #pragma once
 
 #include "fs/config/settings.h"
 #include "store/db/sync.h"
 
 /* Logs its failure. */
-void sync_record_save(const struct paths *paths, const struct db_sync *state);
+void saved_remote_save(const struct paths *paths, const struct db_sync *saved);
 
 /* Gives a store that has never had a remote the one on record, if any. Says whether it did. */
-gboolean sync_record_recover(const struct settings *settings, struct db_sync *state);
+gboolean saved_remote_recover(const struct settings *settings, struct db_sync *saved);

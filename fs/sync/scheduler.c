@@ -27,7 +27,7 @@ struct waiter {
 };
 
 struct sync {
-    struct sync_state site;
+    struct sync_state state;
     struct settings *settings;
     struct sync_hooks hooks;
     char *sync_repo, *machine, *handoffs;
@@ -55,14 +55,14 @@ static void answer(GQueue *waiters, const struct sync_outcome *outcome)
         waiter->done(outcome, waiter->data);
 }
 
-static gboolean save_state(struct sync *sync, const struct db_sync *state, GError **error)
+static gboolean save_remote(struct sync *sync, const struct db_sync *saved, GError **error)
 {
-    struct db *db = sync->site.db;
+    struct db *db = sync->state.db;
 
-    if (!db_begin(db, DB_DURABLE, error) || !db_end(db, db_sync_save(db, state, error), error))
+    if (!db_begin(db, DB_DURABLE, error) || !db_end(db, db_sync_save(db, saved, error), error))
         return FALSE;
-    sync_record_save(sync->settings->paths, state);
-    sync->is_on = state->url != NULL;
+    saved_remote_save(sync->settings->paths, saved);
+    sync->is_on = saved->url != NULL;
     sync->progress.is_checked = FALSE;
     sync->retry = sync->not_before = 0;
     return TRUE;
@@ -74,23 +74,23 @@ static void end_naming(struct sync *sync, const GError *error)
     g_autoptr(DbSync) former = g_steal_pointer(&sync->former);
 
     if (former && g_error_matches(error, BATON_ERROR, EPERM))
-        save_state(sync, former, NULL);
+        save_remote(sync, former, NULL);
     sync->progress.is_new = FALSE;
     g_clear_pointer(&sync->progress.named_in, g_free);
 }
 
 static void record_error(struct sync *sync, const GError *error)
 {
-    struct db *db = sync->site.db;
-    g_autoptr(DbSync) state = db_sync_get(db, NULL);
+    struct db *db = sync->state.db;
+    g_autoptr(DbSync) saved = db_sync_get(db, NULL);
     const char *message = error ? error->message : NULL;
 
-    if (!state || g_strcmp0(state->error, message) == 0)
+    if (!saved || g_strcmp0(saved->error, message) == 0)
         return;
     g_message("sync: %s", message ? message : "working again");
-    text_replace(&state->error, g_strdup(message));
+    text_replace(&saved->error, g_strdup(message));
     if (db_begin(db, DB_RELAXED, NULL))
-        db_end(db, db_sync_save(db, state, NULL), NULL);
+        db_end(db, db_sync_save(db, saved, NULL), NULL);
 }
 
 static void plan_next(struct sync *sync, const struct sync_outcome *outcome)
@@ -140,10 +140,10 @@ static void reread_local(struct sync *sync)
     g_autoptr(Settings) now = settings_load(sync->settings->paths, NULL);
 
     if (!now || g_strv_equal((const char *const *)now->local_projects,
-                             (const char *const *)sync->site.local))
+                             (const char *const *)sync->state.local))
         return;
-    g_strfreev(sync->site.local);
-    sync->site.local = g_strdupv(now->local_projects);
+    g_strfreev(sync->state.local);
+    sync->state.local = g_strdupv(now->local_projects);
     sync->mark_expires = 0;
 }
 
@@ -158,20 +158,20 @@ static gboolean on_timer(gpointer data)
     while (!g_queue_is_empty(&sync->waiting))
         g_queue_push_tail(&sync->served, g_queue_pop_head(&sync->waiting));
     g_free(sync->handoffs);
-    sync->site.handoffs = sync->handoffs = sync->hooks.find_handoffs(sync->hooks.data);
+    sync->state.handoffs = sync->handoffs = sync->hooks.find_handoffs(sync->hooks.data);
     reread_local(sync);
     sync->look_at = NEVER;
     sync->round_is_ending = FALSE;
     sync->round_is_online = !g_queue_is_empty(&sync->served) || now >= sync->fetch_at;
     if (!g_queue_is_empty(&sync->served) || now >= sync->mark_expires) {
-        sync_mark_clear(&sync->progress.mark);
+        round_clear_mark(&sync->progress.mark);
         sync->mark_expires = now + sync->settings->sync_seconds * G_TIME_SPAN_SECOND;
     }
 
     enum sync_mode mode = !g_queue_is_empty(&sync->served) ? SYNC_ASKED
                           : sync->round_is_online          ? SYNC_ONLINE
                                                            : SYNC_OFFLINE;
-    sync->round = sync_round_start(&sync->site, &sync->progress, mode, on_round_ended, sync);
+    sync->round = round_start(&sync->state, &sync->progress, mode, on_round_ended, sync);
     return G_SOURCE_REMOVE;
 }
 
@@ -204,7 +204,7 @@ struct sync *sync_new(struct db *db, struct tree *tree, struct settings *setting
                       const struct sync_hooks *hooks)
 {
     struct sync *sync = g_new0(struct sync, 1);
-    g_autoptr(DbSync) state = db_sync_get(db, NULL);
+    g_autoptr(DbSync) saved = db_sync_get(db, NULL);
     const char *host = g_get_host_name();
     g_autofree char *short_host = g_strndup(host, strcspn(host, "."));
 
@@ -212,25 +212,25 @@ struct sync *sync_new(struct db *db, struct tree *tree, struct settings *setting
     sync->hooks = *hooks;
     sync->sync_repo = g_build_filename(settings->paths->data_dir, "sync.git", NULL);
     sync->machine = layout_machine(settings->machine ? settings->machine : short_host);
-    sync->site = (struct sync_state){db,
-                                     tree,
-                                     NULL,
-                                     sync->sync_repo,
-                                     sync->machine,
-                                     g_strdupv(settings->local_projects),
-                                     settings->git_seconds,
-                                     time_now};
-    sync->is_on = state && state->url;
+    sync->state = (struct sync_state){db,
+                                      tree,
+                                      NULL,
+                                      sync->sync_repo,
+                                      sync->machine,
+                                      g_strdupv(settings->local_projects),
+                                      settings->git_seconds,
+                                      time_now};
+    sync->is_on = saved && saved->url;
     return sync;
 }
 
 void sync_free(struct sync *sync)
 {
     g_clear_handle_id(&sync->timer, g_source_remove);
-    sync_mark_clear(&sync->progress.mark);
+    round_clear_mark(&sync->progress.mark);
     end_naming(sync, NULL);
     settings_unref(sync->settings);
-    g_strfreev(sync->site.local);
+    g_strfreev(sync->state.local);
     g_free(sync->sync_repo);
     g_free(sync->machine);
     g_free(sync->handoffs);
@@ -239,12 +239,12 @@ void sync_free(struct sync *sync)
 
 static void recover_remote(struct sync *sync)
 {
-    g_autoptr(DbSync) state = db_sync_get(sync->site.db, NULL);
+    g_autoptr(DbSync) saved = db_sync_get(sync->state.db, NULL);
 
-    if (state && sync_record_recover(sync->settings, state))
-        save_state(sync, state, NULL);
-    else if (state)
-        sync_record_save(sync->settings->paths, state);
+    if (saved && saved_remote_recover(sync->settings, saved))
+        save_remote(sync, saved, NULL);
+    else if (saved)
+        saved_remote_save(sync->settings->paths, saved);
 }
 
 void sync_start(struct sync *sync)
@@ -278,7 +278,7 @@ void sync_interrupt(struct sync *sync)
     sync->mark_expires = 0;
     sync->round_is_ending = TRUE;
     if (sync->round)
-        sync_round_cancel(sync->round);
+        round_cancel(sync->round);
     schedule(sync);
 }
 
@@ -295,22 +295,22 @@ gboolean sync_check_idle(const struct sync *sync, GError **error)
 /* What was agreed stays. Another URL may lead to the same repository, and a fetch tells. */
 gboolean sync_set_remote(struct sync *sync, const char *url, const char *root, GError **error)
 {
-    struct db *db = sync->site.db;
-    g_autoptr(DbSync) state = sync_check_idle(sync, error) ? db_sync_get(db, error) : NULL;
+    struct db *db = sync->state.db;
+    g_autoptr(DbSync) saved = sync_check_idle(sync, error) ? db_sync_get(db, error) : NULL;
 
-    if (!state || (url && !remote_check_url(url, error)))
+    if (!saved || (url && !remote_check_url(url, error)))
         return FALSE;
     end_naming(sync, NULL);
     sync->former = url ? db_sync_get(db, NULL) : NULL;
-    sync->progress.is_new = g_strcmp0(state->url, url) != 0;
+    sync->progress.is_new = g_strcmp0(saved->url, url) != 0;
     sync->progress.named_in = g_strdup(root);
     if (sync->progress.is_new)
-        state->fetched = state->pushed = 0;
-    text_replace(&state->url, g_strdup(url));
-    g_clear_pointer(&state->error, g_free);
-    if (!state->branch)
-        state->branch = g_strdup_printf("%s-%08x", sync->machine, g_random_int());
-    if (!save_state(sync, state, error))
+        saved->fetched = saved->pushed = 0;
+    text_replace(&saved->url, g_strdup(url));
+    g_clear_pointer(&saved->error, g_free);
+    if (!saved->branch)
+        saved->branch = g_strdup_printf("%s-%08x", sync->machine, g_random_int());
+    if (!save_remote(sync, saved, error))
         return FALSE;
     schedule(sync);
     return TRUE;
@@ -319,13 +319,13 @@ gboolean sync_set_remote(struct sync *sync, const char *url, const char *root, G
 gboolean sync_decide(struct sync *sync, const char *root, enum sync_decision decision,
                      GError **error)
 {
-    struct db *db = sync->site.db;
+    struct db *db = sync->state.db;
 
     if (!sync_check_idle(sync, error))
         return FALSE;
     sync->progress.tally = (struct sync_tally){0};
     return db_begin(db, DB_DURABLE, error) &&
-           db_end(db, sync_decision_record(&sync->site, root, decision, error), error);
+           db_end(db, confirm_record(&sync->state, root, decision, error), error);
 }
 
 void sync_now(struct sync *sync, sync_round_func done, gpointer data)

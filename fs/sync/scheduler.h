@@ -44,7 +44,7 @@ gboolean sync_check_idle(const struct sync *sync, GError **error);
  */
 gboolean sync_set_remote(struct sync *sync, const char *url, const char *root, GError **error);
 
-/* As sync_decision_record(). Only while no round runs. */
+/* As confirm_record(). Only while no round runs. */
 gboolean sync_decide(struct sync *sync, const char *root, enum sync_decision decision,
                      GError **error);
 

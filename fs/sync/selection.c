@@ -44,8 +44,8 @@ static const struct db_checkout *find_owner(struct tree_folder *folder, GPtrArra
     return owner;
 }
 
-gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout,
-                           tree_ready_func done, gpointer data)
+gboolean selection_serve_memory(struct tree *tree, const struct db_checkout *checkout,
+                                tree_ready_func done, gpointer data)
 {
     g_autofree char *path = tree_memory_path(tree, checkout);
 
@@ -56,22 +56,22 @@ gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout
 }
 
 /* `project` is NULL for none. */
-static gboolean stays_local(const struct sync_state *site, const char *project)
+static gboolean stays_local(const struct sync_state *state, const char *project)
 {
     project = project ? project : "no-project";
-    for (char **glob = site->local; *glob; glob++)
+    for (char **glob = state->local; *glob; glob++)
         if (fnmatch(*glob, project, FNM_CASEFOLD) == 0 ||
             fnmatch(*glob, path_name(project), FNM_CASEFOLD) == 0)
             return TRUE;
     return FALSE;
 }
 
-char *share_folder(const struct sync_state *site, const char *project, enum folder_kind kind)
+char *selection_folder(const struct sync_state *state, const char *project, enum folder_kind kind)
 {
-    return stays_local(site, project) ? NULL : layout_folder(project, kind);
+    return stays_local(state, project) ? NULL : layout_folder(project, kind);
 }
 
-char *share_prefix_of(const struct sync_state *site, const char *name)
+char *selection_prefix_of(const struct sync_state *state, const char *name)
 {
     g_auto(LayoutName) parsed = {0};
 
@@ -79,40 +79,40 @@ char *share_prefix_of(const struct sync_state *site, const char *name)
         return NULL;
 
     g_auto(GStrv) parts = g_strsplit(name, "/", 3);
-    return stays_local(site, parsed.project ? parsed.project : parts[1])
+    return stays_local(state, parsed.project ? parsed.project : parts[1])
                ? NULL
                : g_strndup(name, (gsize)(parsed.path - name));
 }
 
 /* A fork gives a checkout another remote, and what was written before is as private as it was. */
-static gboolean was_ever_local(const struct sync_state *site, const struct db_checkout *checkout)
+static gboolean was_ever_local(const struct sync_state *state, const struct db_checkout *checkout)
 {
-    g_autoptr(GPtrArray) formers = db_former_projects(site->db, checkout->id, NULL);
+    g_autoptr(GPtrArray) formers = db_former_projects(state->db, checkout->id, NULL);
 
     for (guint i = 0; formers && i < formers->len; i++)
-        if (stays_local(site, formers->pdata[i]))
+        if (stays_local(state, formers->pdata[i]))
             return TRUE;
-    return !formers || stays_local(site, checkout->project) ||
-           (checkout->alias && stays_local(site, checkout->alias));
+    return !formers || stays_local(state, checkout->project) ||
+           (checkout->alias && stays_local(state, checkout->alias));
 }
 
-static char *memory_prefix(const struct sync_state *site, struct tree_folder *folder,
+static char *memory_prefix(const struct sync_state *state, struct tree_folder *folder,
                            GPtrArray *checkouts)
 {
     const char *path = tree_folder_path(folder);
     g_autofree char *parent = path_parent(path);
 
     if (g_str_equal(path_name(parent), "agent-memory"))
-        return stays_local(site, path_name(path)) ? NULL : layout_agent_folder(path_name(path));
+        return stays_local(state, path_name(path)) ? NULL : layout_agent_folder(path_name(path));
 
     /* A folder keeps its files when another project takes the path of its own. */
-    for (guint i = 0; *site->local && i < checkouts->len; i++)
+    for (guint i = 0; *state->local && i < checkouts->len; i++)
         if (tree_is_memory_of(folder, checkouts->pdata[i]) &&
-            was_ever_local(site, checkouts->pdata[i]))
+            was_ever_local(state, checkouts->pdata[i]))
             return NULL;
 
     const struct db_checkout *owner = find_owner(folder, checkouts);
-    return owner ? share_folder(site, owner->project, FOLDER_MEMORY) : NULL;
+    return owner ? selection_folder(state, owner->project, FOLDER_MEMORY) : NULL;
 }
 
 /* For the last of `shares`, which is of a memory folder. */
@@ -122,7 +122,7 @@ static void add_alias(GPtrArray *shares, GPtrArray *checkouts)
     const struct db_checkout *owner = find_owner(first->folder, checkouts);
 
     second.prefix =
-        owner && owner->alias ? share_folder(first->site, owner->alias, FOLDER_MEMORY) : NULL;
+        owner && owner->alias ? selection_folder(first->state, owner->alias, FOLDER_MEMORY) : NULL;
     if (!second.prefix)
         return;
     second.is_alias = TRUE;
@@ -138,19 +138,19 @@ static void share_free(gpointer data)
     g_free(data);
 }
 
-GPtrArray *share_list(const struct sync_state *site, GError **error)
+GPtrArray *selection_shares(const struct sync_state *state, GError **error)
 {
-    g_autoptr(GPtrArray) folders = tree_served_folders(site->tree);
-    g_autoptr(GPtrArray) checkouts = db_checkout_list(site->db, error);
+    g_autoptr(GPtrArray) folders = tree_served_folders(state->tree);
+    g_autoptr(GPtrArray) checkouts = db_checkout_list(state->db, error);
     GPtrArray *shares = checkouts ? g_ptr_array_new_with_free_func(share_free) : NULL;
 
     for (guint i = 0; shares && i < folders->len; i++) {
         struct tree_folder *folder = folders->pdata[i];
-        struct share share = {site, folder, .id = tree_folder_id(folder)};
+        struct share share = {state, folder, .id = tree_folder_id(folder)};
 
         if (tree_folder_kind(folder) == FOLDER_MEMORY)
-            share.prefix = memory_prefix(site, folder, checkouts);
-        if (share.prefix || g_strcmp0(tree_folder_path(folder), site->handoffs) == 0)
+            share.prefix = memory_prefix(state, folder, checkouts);
+        if (share.prefix || g_strcmp0(tree_folder_path(folder), state->handoffs) == 0)
             g_ptr_array_add(shares, g_memdup2(&share, sizeof share));
         if (share.prefix)
             add_alias(shares, checkouts);
@@ -158,14 +158,14 @@ GPtrArray *share_list(const struct sync_state *site, GError **error)
     return shares;
 }
 
-const char *share_path(const struct share *share, const char *name)
+const char *selection_path(const struct share *share, const char *name)
 {
     g_auto(LayoutName) parsed = {0};
 
     if ((share->prefix && !g_str_has_prefix(name, share->prefix)) || !layout_parse(name, &parsed))
         return NULL;
     if (share->prefix ||
-        (parsed.kind == FOLDER_HANDOFFS && !stays_local(share->site, parsed.project)))
+        (parsed.kind == FOLDER_HANDOFFS && !stays_local(share->state, parsed.project)))
         return parsed.path;
     return NULL;
 }
@@ -182,16 +182,16 @@ static const char *folder_of(const struct share *share, const struct db_entry *e
     if (folder)
         return folder;
 
-    g_autoptr(DbOrigin) origin = db_origin_get(share->site->db, entry->origin, error);
+    g_autoptr(DbOrigin) origin = db_origin_get(share->state->db, entry->origin, error);
     if (!origin)
         return NULL;
 
     const struct db_checkout *checkout = origin->checkout;
     gboolean may_leave =
-        checkout ? !was_ever_local(share->site, checkout) : origin->session != NULL;
-    char *found =
-        may_leave ? share_folder(share->site, checkout ? checkout->project : NULL, FOLDER_HANDOFFS)
-                  : NULL;
+        checkout ? !was_ever_local(share->state, checkout) : origin->session != NULL;
+    char *found = may_leave ? selection_folder(share->state, checkout ? checkout->project : NULL,
+                                               FOLDER_HANDOFFS)
+                            : NULL;
     folder = found ? found : g_strdup("");
     g_hash_table_insert(known, g_memdup2(&entry->origin, sizeof entry->origin), (gpointer)folder);
     return folder;
@@ -221,7 +221,7 @@ static gboolean add_if_shared(const struct share *share, const struct db_entry *
 {
     const char *folder = folder_of(share, entry, known, error);
 
-    if (folder && *folder && tree_is_shared_path(share_kind(share), entry->path))
+    if (folder && *folder && apply_is_shared_path(selection_kind(share), entry->path))
         add_file(files, folder, entry);
     return folder != NULL;
 }
@@ -229,7 +229,7 @@ static gboolean add_if_shared(const struct share *share, const struct db_entry *
 static gboolean add_role(const struct share *share, enum entry_role role, GHashTable *files,
                          GError **error)
 {
-    g_autoptr(GPtrArray) entries = db_entry_newest_first(share->site->db, share->id, role, error);
+    g_autoptr(GPtrArray) entries = db_entry_newest_first(share->state->db, share->id, role, error);
     g_autoptr(GHashTable) known = known_folders_new();
 
     for (guint i = 0; entries && i < entries->len; i++)
@@ -240,8 +240,9 @@ static gboolean add_role(const struct share *share, enum entry_role role, GHashT
 
 static gboolean add_notes(const struct share *share, GHashTable *files, GError **error)
 {
-    g_autoptr(DbMemory) memory = db_memory_get(share->site->db, share->id, error);
-    g_autoptr(GBytes) notes = memory ? db_content_get(share->site->db, memory->notes, error) : NULL;
+    g_autoptr(DbMemory) memory = db_memory_get(share->state->db, share->id, error);
+    g_autoptr(GBytes) notes =
+        memory ? db_content_get(share->state->db, memory->notes, error) : NULL;
 
     if (notes && g_bytes_get_size(notes) > 0)
         add_file(files, share->prefix,
@@ -264,7 +265,7 @@ static gboolean add_path(const struct share *share, const char *path, GHashTable
 
     if (share->prefix && g_str_equal(path, INDEX_NAME))
         return add_notes(share, files, error);
-    if (!db_entry_find(share->site->db, share->id, path, &entry, error))
+    if (!db_entry_find(share->state->db, share->id, path, &entry, error))
         return FALSE;
     return !entry || entry->role == ROLE_OTHER || entry->role == ROLE_PAGE ||
            add_if_shared(share, entry, known, files, error);
@@ -273,7 +274,7 @@ static gboolean add_path(const struct share *share, const char *path, GHashTable
 static gboolean add_changed(const struct share *share, gint64 since, GHashTable *files,
                             GError **error)
 {
-    g_autoptr(GPtrArray) paths = db_changed_paths(share->site->db, share->id, since, error);
+    g_autoptr(GPtrArray) paths = db_changed_paths(share->state->db, share->id, since, error);
     g_autoptr(GHashTable) known = known_folders_new();
 
     for (guint i = 0; paths && i < paths->len; i++)
@@ -282,7 +283,7 @@ static gboolean add_changed(const struct share *share, gint64 since, GHashTable 
     return paths != NULL;
 }
 
-GHashTable *share_files(const struct share *share, gint64 since, GError **error)
+GHashTable *selection_files(const struct share *share, gint64 since, GError **error)
 {
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, file_free);
     gboolean ok = !share->folder ||
@@ -294,9 +295,9 @@ GHashTable *share_files(const struct share *share, gint64 since, GError **error)
 GHashTable *selection_compare(const struct share *share, gint64 since, GHashTable **agreed,
                               GError **error)
 {
-    g_autoptr(GHashTable) files = share_files(share, since, error);
+    g_autoptr(GHashTable) files = selection_files(share, since, error);
 
-    *agreed = files ? db_shared_list(share->site->db, share->id, since, error) : NULL;
+    *agreed = files ? db_shared_list(share->state->db, share->id, since, error) : NULL;
     if (!*agreed)
         return NULL;
     if (!since || g_hash_table_size(files) > 0 || g_hash_table_size(*agreed) == 0)
@@ -318,13 +319,13 @@ GHashTable *selection_names_by_path(GHashTable *files)
     return names;
 }
 
-gboolean share_find_holder(const struct share *share, const char *path, const char *name,
-                           enum share_holder *holder, GError **error)
+gboolean selection_find_holder(const struct share *share, const char *path, const char *name,
+                               enum share_holder *holder, GError **error)
 {
     g_autoptr(GHashTable) known = known_folders_new();
     g_autoptr(DbEntry) entry = NULL;
 
-    if (!db_entry_find(share->site->db, share->id, path, &entry, error))
+    if (!db_entry_find(share->state->db, share->id, path, &entry, error))
         return FALSE;
 
     const char *folder = entry ? folder_of(share, entry, known, error) : "";
@@ -338,8 +339,8 @@ gboolean share_find_holder(const struct share *share, const char *path, const ch
     return TRUE;
 }
 
-gboolean share_explain_absence(const struct share *share, const struct db_shared *agreed,
-                               gboolean is_empty, enum share_absence *absence, GError **error)
+gboolean selection_explain_absence(const struct share *share, const struct db_shared *agreed,
+                                   gboolean is_empty, enum share_absence *absence, GError **error)
 {
     g_autoptr(DbVersion) last = NULL;
     enum share_holder holder;
@@ -347,8 +348,8 @@ gboolean share_explain_absence(const struct share *share, const struct db_shared
     *absence = ABSENCE_DELETED;
     if (!share->folder)
         return TRUE;
-    if (!share_find_holder(share, agreed->path, agreed->name, &holder, error) ||
-        !db_version_before(share->site->db, share->id, agreed->path, G_MAXINT64, &last, error))
+    if (!selection_find_holder(share, agreed->path, agreed->name, &holder, error) ||
+        !db_version_before(share->state->db, share->id, agreed->path, G_MAXINT64, &last, error))
         return FALSE;
     if (holder == HOLDER_UNSHARED)
         *absence = ABSENCE_UNSHARED;

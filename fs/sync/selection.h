@@ -22,12 +22,12 @@ struct sync_state {
 GPtrArray *tree_served_folders(struct tree *tree);
 
 /* Has the memory folder of a checkout made and mounted. FALSE, and no call, if it is or is gone. */
-gboolean tree_serve_memory(struct tree *tree, const struct db_checkout *checkout,
-                           tree_ready_func done, gpointer data);
+gboolean selection_serve_memory(struct tree *tree, const struct db_checkout *checkout,
+                                tree_ready_func done, gpointer data);
 
 /* One folder. It is valid until the event loop next runs. */
 struct share {
-    const struct sync_state *site;
+    const struct sync_state *state;
     struct tree_folder *folder; /* NULL for a memory folder that is gone, and has no files */
     gint64 id;
     char *prefix; /* a memory folder's in the repository; NULL for the handoffs */
@@ -38,21 +38,21 @@ struct share {
 };
 
 /* An array that owns the struct share of each folder that is served and shared. */
-GPtrArray *share_list(const struct sync_state *site, GError **error);
+GPtrArray *selection_shares(const struct sync_state *state, GError **error);
 
 /* Where a project's files of this kind are in the repository. NULL if they stay here. */
-char *share_folder(const struct sync_state *site, const char *project, enum folder_kind kind);
+char *selection_folder(const struct sync_state *state, const char *project, enum folder_kind kind);
 
 /* The same for the memory folder that a name in the repository is in. */
-char *share_prefix_of(const struct sync_state *site, const char *name);
+char *selection_prefix_of(const struct sync_state *state, const char *name);
 
-static inline enum folder_kind share_kind(const struct share *share)
+static inline enum folder_kind selection_kind(const struct share *share)
 {
     return share->prefix ? FOLDER_MEMORY : FOLDER_HANDOFFS;
 }
 
 /* The path in the folder for a name in the repository, pointing into it; NULL if it has none. */
-const char *share_path(const struct share *share, const char *name);
+const char *selection_path(const struct share *share, const char *name);
 
 struct share_file {
     char *path;
@@ -63,9 +63,10 @@ struct share_file {
  * A table that owns its keys and values: from the name of each file to its struct share_file.
  * Unless `since` is 0, only of the paths that have changed after the version with that id.
  */
-GHashTable *share_files(const struct share *share, gint64 since, GError **error);
+GHashTable *selection_files(const struct share *share, gint64 since, GError **error);
 
-/* As share_files(), with what is agreed on them and on those that are gone, as db_shared_list(). */
+/* As selection_files(), with what is agreed on them and on those that are gone, as
+ * db_shared_list(). */
 GHashTable *selection_compare(const struct share *share, gint64 since, GHashTable **agreed,
                               GError **error);
 
@@ -81,10 +82,10 @@ enum share_holder {
     HOLDER_LATER,
 };
 
-gboolean share_find_holder(const struct share *share, const char *path, const char *name,
-                           enum share_holder *holder, GError **error);
+gboolean selection_find_holder(const struct share *share, const char *path, const char *name,
+                               enum share_holder *holder, GError **error);
 
-/* Why a file that was agreed on is not among share_files(). */
+/* Why a file that was agreed on is not among selection_files(). */
 enum share_absence {
     ABSENCE_DELETED,
     ABSENCE_UNSHARED, /* it is still here */
@@ -92,5 +93,5 @@ enum share_absence {
 };
 
 /* `is_empty`: the folder has no files to share. */
-gboolean share_explain_absence(const struct share *share, const struct db_shared *agreed,
-                               gboolean is_empty, enum share_absence *absence, GError **error);
+gboolean selection_explain_absence(const struct share *share, const struct db_shared *agreed,
+                                   gboolean is_empty, enum share_absence *absence, GError **error);

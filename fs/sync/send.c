@@ -13,7 +13,7 @@
 #define MAX_BYTES ((gsize)8 << 20)
 #define MAX_NAMED_SESSIONS 5
 
-struct departure {
+struct outgoing_file {
     struct db_shared shared; /* owns its strings; the blob comes with the commit */
     GBytes *text;            /* NULL for a deletion */
     gboolean is_handoff;
@@ -23,55 +23,55 @@ struct departure {
     struct secret withheld; /* its kind is NULL unless it is */
 };
 
-struct sync_out {
-    const struct sync_state *site;
-    GHashTable *departures; /* by name: a project's two clones take turns */
+struct send_batch {
+    const struct sync_state *state;
+    GHashTable *files; /* by name: a project's two clones take turns */
     struct withhold *withhold;
     gsize bytes;
     gboolean has_more, has_twins;
 };
 
-static void departure_free(gpointer data)
+static void outgoing_free(gpointer data)
 {
-    struct departure *departure = data;
+    struct outgoing_file *outgoing = data;
 
-    g_free(departure->shared.name);
-    g_free(departure->shared.path);
-    g_free(departure->shared.blob);
-    bytes_replace(&departure->text, NULL);
-    layout_header_clear(&departure->header);
-    g_free(departure->session);
-    g_free(departure->successor);
-    g_free(departure);
+    g_free(outgoing->shared.name);
+    g_free(outgoing->shared.path);
+    g_free(outgoing->shared.blob);
+    bytes_replace(&outgoing->text, NULL);
+    layout_header_clear(&outgoing->header);
+    g_free(outgoing->session);
+    g_free(outgoing->successor);
+    g_free(outgoing);
 }
 
-void sync_out_free(struct sync_out *out)
+void send_free(struct send_batch *out)
 {
-    g_hash_table_unref(out->departures);
+    g_hash_table_unref(out->files);
     g_clear_pointer(&out->withhold, withhold_free);
     g_free(out);
 }
 
-gboolean sync_out_has_more(const struct sync_out *out)
+gboolean send_has_more(const struct send_batch *out)
 {
     return out->has_more;
 }
 
-gboolean sync_out_has_open(const struct sync_out *out)
+gboolean send_has_open(const struct send_batch *out)
 {
     return withhold_has_open(out->withhold);
 }
 
-gboolean sync_out_leaves_work(const struct sync_out *out)
+gboolean send_leaves_work(const struct send_batch *out)
 {
     return withhold_has_any(out->withhold) || out->has_twins;
 }
 
 /* A handoff that came from another machine goes on as that machine's. */
-static gboolean fill_header(const struct sync_state *site, const struct share_file *file,
+static gboolean fill_header(const struct sync_state *state, const struct share_file *file,
                             struct layout_header *header, GError **error)
 {
-    g_autoptr(DbOrigin) origin = db_origin_get(site->db, file->origin, error);
+    g_autoptr(DbOrigin) origin = db_origin_get(state->db, file->origin, error);
 
     if (!origin)
         return FALSE;
@@ -82,7 +82,7 @@ static gboolean fill_header(const struct sync_state *site, const struct share_fi
                                : NULL;
     gboolean is_remote = remote && g_strv_length(remote) == 3;
     *header = (struct layout_header){
-        .machine = g_strdup(is_remote ? remote[1] : site->machine),
+        .machine = g_strdup(is_remote ? remote[1] : state->machine),
         .session = g_strdup(is_remote ? remote[2]
                             : session ? session->label
                                       : NULL),
@@ -94,57 +94,57 @@ static gboolean fill_header(const struct sync_state *site, const struct share_fi
 }
 
 /* `file` is NULL for a deletion. */
-static gboolean add(struct sync_out *out, const struct share *share, const char *name,
+static gboolean add(struct send_batch *out, const struct share *share, const char *name,
                     const char *path, const struct share_file *file, GError **error)
 {
-    struct db *db = out->site->db;
+    struct db *db = out->state->db;
     g_autoptr(DbVersion) last = NULL;
 
     if (withhold_check(out->withhold, name, path, !file))
         return TRUE;
-    if (g_hash_table_size(out->departures) >= MAX_FILES || out->bytes >= MAX_BYTES ||
-        g_hash_table_contains(out->departures, name)) {
+    if (g_hash_table_size(out->files) >= MAX_FILES || out->bytes >= MAX_BYTES ||
+        g_hash_table_contains(out->files, name)) {
         out->has_more = TRUE;
         return TRUE;
     }
 
-    struct departure *departure = g_new0(struct departure, 1);
-    departure->shared = (struct db_shared){share->id, g_strdup(name), g_strdup(path), NULL,
-                                           file ? file->content : 0};
-    departure->is_handoff = !share->prefix;
-    g_hash_table_insert(out->departures, departure->shared.name, departure);
+    struct outgoing_file *outgoing = g_new0(struct outgoing_file, 1);
+    outgoing->shared = (struct db_shared){share->id, g_strdup(name), g_strdup(path), NULL,
+                                          file ? file->content : 0};
+    outgoing->is_handoff = !share->prefix;
+    g_hash_table_insert(out->files, outgoing->shared.name, outgoing);
     if (!db_version_before(db, share->id, path, G_MAXINT64, &last, error))
         return FALSE;
     if (last && last->label)
-        departure->session =
+        outgoing->session =
             g_strdup_printf("%s (session %" G_GINT64_FORMAT ")", last->label, last->session);
     if (!file && last && last->other)
-        departure->successor =
+        outgoing->successor =
             g_strdup_printf("%.*s%s", (int)(strlen(name) - strlen(path)), name, last->other);
     if (!file)
         return TRUE;
-    departure->text = db_content_get(db, file->content, error);
-    out->bytes += departure->text ? g_bytes_get_size(departure->text) : 0;
-    return departure->text &&
-           (share->prefix || fill_header(out->site, file, &departure->header, error));
+    outgoing->text = db_content_get(db, file->content, error);
+    out->bytes += outgoing->text ? g_bytes_get_size(outgoing->text) : 0;
+    return outgoing->text &&
+           (share->prefix || fill_header(out->state, file, &outgoing->header, error));
 }
 
 /* With nothing agreed, the files of a folder that was reset come back. */
-static gboolean gather_absent(struct sync_out *out, const struct share *share,
+static gboolean gather_absent(struct send_batch *out, const struct share *share,
                               const struct db_shared *agreed, gboolean is_empty, GError **error)
 {
     enum share_absence absence;
 
-    if (!share_explain_absence(share, agreed, is_empty, &absence, error))
+    if (!selection_explain_absence(share, agreed, is_empty, &absence, error))
         return FALSE;
     if (absence != ABSENCE_RESET)
         return absence == ABSENCE_UNSHARED ||
                add(out, share, agreed->name, agreed->path, NULL, error);
     out->has_more = TRUE;
-    return db_shared_drop(out->site->db, share->id, agreed->path, error);
+    return db_shared_drop(out->state->db, share->id, agreed->path, error);
 }
 
-static gboolean gather_share(struct sync_out *out, const struct share *share, GTree *listing,
+static gboolean gather_share(struct send_batch *out, const struct share *share, GTree *listing,
                              gint64 since, GError **error)
 {
     g_autoptr(GHashTable) shared = NULL;
@@ -158,7 +158,7 @@ static gboolean gather_share(struct sync_out *out, const struct share *share, GT
     while (g_hash_table_iter_next(&iter, &name, &value)) {
         const struct db_shared *agreed = value;
 
-        if (!g_hash_table_contains(files, name) && share_path(share, name) &&
+        if (!g_hash_table_contains(files, name) && selection_path(share, name) &&
             g_strcmp0(agreed->blob, g_tree_lookup(listing, name)) == 0 &&
             !gather_absent(out, share, agreed, g_hash_table_size(files) == 0, error))
             return FALSE;
@@ -190,15 +190,15 @@ static gboolean has_twins(GPtrArray *shares)
     return FALSE;
 }
 
-struct sync_out *sync_out_gather(const struct sync_state *site, GPtrArray *shares, GTree *listing,
-                                 gint64 since, GError **error)
+struct send_batch *send_gather(const struct sync_state *state, GPtrArray *shares, GTree *listing,
+                               gint64 since, GError **error)
 {
-    struct sync_out *out = g_new0(struct sync_out, 1);
+    struct send_batch *out = g_new0(struct send_batch, 1);
 
-    out->site = site;
+    out->state = state;
     out->has_twins = has_twins(shares);
-    out->departures = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, departure_free);
-    out->withhold = withhold_new(site->db, shares, error);
+    out->files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, outgoing_free);
+    out->withhold = withhold_new(state->db, shares, error);
 
     gboolean ok = out->withhold != NULL;
     for (guint i = 0; ok && i < shares->len; i++) {
@@ -209,55 +209,55 @@ struct sync_out *sync_out_gather(const struct sync_state *site, GPtrArray *share
         ok = gather_share(out, share, listing, share->folder ? since : 0, error);
     }
     if (!ok)
-        g_clear_pointer(&out, sync_out_free);
+        g_clear_pointer(&out, send_free);
     return out;
 }
 
 /* All that would go to the remote with it besides its text. */
-static char *list_labels(const struct departure *departure)
+static char *list_labels(const struct outgoing_file *outgoing)
 {
-    const struct layout_header *header = &departure->header;
+    const struct layout_header *header = &outgoing->header;
 
-    return g_strjoin("\n", departure->shared.name, header->session ? header->session : "",
+    return g_strjoin("\n", outgoing->shared.name, header->session ? header->session : "",
                      header->branch ? header->branch : "",
-                     departure->session ? departure->session : "", NULL);
+                     outgoing->session ? outgoing->session : "", NULL);
 }
 
-static gboolean awaits_successor(gpointer name G_GNUC_UNUSED, gpointer departure, gpointer withhold)
+static gboolean awaits_successor(gpointer name G_GNUC_UNUSED, gpointer outgoing, gpointer withhold)
 {
-    return withhold_awaits(withhold, ((const struct departure *)departure)->successor);
+    return withhold_awaits(withhold, ((const struct outgoing_file *)outgoing)->successor);
 }
 
-guint sync_out_screen(struct sync_out *out, GTree *listing)
+guint send_screen(struct send_batch *out, GTree *listing)
 {
     GHashTableIter iter;
     gpointer value;
     guint left = 0;
 
-    g_hash_table_iter_init(&iter, out->departures);
+    g_hash_table_iter_init(&iter, out->files);
     while (g_hash_table_iter_next(&iter, NULL, &value)) {
-        struct departure *departure = value;
-        g_autofree char *labels = list_labels(departure);
+        struct outgoing_file *outgoing = value;
+        g_autofree char *labels = list_labels(outgoing);
 
-        if (departure->text)
-            departure->withheld = withhold_screen(out->withhold, departure->shared.name,
-                                                  departure->text, labels, listing);
+        if (outgoing->text)
+            outgoing->withheld = withhold_screen(out->withhold, outgoing->shared.name,
+                                                 outgoing->text, labels, listing);
         else if (withhold_has_secret(labels))
-            g_clear_pointer(&departure->session, g_free);
-        left += departure->withheld.kind ? 0 : 1;
+            g_clear_pointer(&outgoing->session, g_free);
+        left += outgoing->withheld.kind ? 0 : 1;
     }
-    return left - g_hash_table_foreach_remove(out->departures, awaits_successor, out->withhold);
+    return left - g_hash_table_foreach_remove(out->files, awaits_successor, out->withhold);
 }
 
 /* Adds its session to `sessions` if it changes the listing. */
-static gboolean apply(struct departure *departure, struct sync_repo *sync_repo, GTree *listing,
+static gboolean apply(struct outgoing_file *outgoing, struct sync_repo *sync_repo, GTree *listing,
                       GTree *sessions, GError **error)
 {
-    struct db_shared *shared = &departure->shared;
-    g_autoptr(GBytes) file = !departure->text ? NULL
-                             : departure->is_handoff
-                                 ? layout_add_header(&departure->header, departure->text)
-                                 : g_bytes_ref(departure->text);
+    struct db_shared *shared = &outgoing->shared;
+    g_autoptr(GBytes) file = !outgoing->text ? NULL
+                             : outgoing->is_handoff
+                                 ? layout_add_header(&outgoing->header, outgoing->text)
+                                 : g_bytes_ref(outgoing->text);
 
     if (file && !(shared->blob = sync_repo_write(sync_repo, file, error)))
         return FALSE;
@@ -267,7 +267,7 @@ static gboolean apply(struct departure *departure, struct sync_repo *sync_repo, 
         g_tree_replace(listing, g_strdup(shared->name), g_strdup(shared->blob));
     else
         g_tree_remove(listing, shared->name);
-    g_tree_insert(sessions, departure->session ? departure->session : "outside the mount", NULL);
+    g_tree_insert(sessions, outgoing->session ? outgoing->session : "outside the mount", NULL);
     return TRUE;
 }
 
@@ -296,47 +296,47 @@ static gboolean add_readme(struct sync_repo *sync_repo, GTree *listing, GError *
     return blob != NULL;
 }
 
-gboolean sync_out_commit(struct sync_out *out, struct sync_repo *sync_repo, GTree *listing,
-                         char **head, GError **error)
+gboolean send_commit(struct send_batch *out, struct sync_repo *sync_repo, GTree *listing,
+                     char **head, GError **error)
 {
     g_autoptr(GTree) sessions = g_tree_new((GCompareFunc)g_strcmp0);
     GHashTableIter iter;
-    gpointer departure;
+    gpointer outgoing;
 
-    g_hash_table_iter_init(&iter, out->departures);
-    while (g_hash_table_iter_next(&iter, NULL, &departure))
-        if (!((struct departure *)departure)->withheld.kind &&
-            !apply(departure, sync_repo, listing, sessions, error))
+    g_hash_table_iter_init(&iter, out->files);
+    while (g_hash_table_iter_next(&iter, NULL, &outgoing))
+        if (!((struct outgoing_file *)outgoing)->withheld.kind &&
+            !apply(outgoing, sync_repo, listing, sessions, error))
             return FALSE;
     if (*head && g_tree_nnodes(sessions) == 0)
         return TRUE;
     if (!*head && !add_readme(sync_repo, listing, error))
         return FALSE;
 
-    g_autofree char *message = describe(out->site->machine, sessions);
+    g_autofree char *message = describe(out->state->machine, sessions);
     g_autofree char *parent = g_steal_pointer(head);
-    *head = sync_repo_commit(sync_repo,
-                             &(struct sync_repo_change){
-                                 listing, {parent}, out->site->machine, message, out->site->now()},
-                             error);
+    *head =
+        sync_repo_commit(sync_repo,
+                         &(struct sync_repo_change){
+                             listing, {parent}, out->state->machine, message, out->state->now()},
+                         error);
     return *head != NULL;
 }
 
-gboolean sync_out_record(const struct sync_out *out, gboolean sending, GError **error)
+gboolean send_record(const struct send_batch *out, gboolean sending, GError **error)
 {
     GHashTableIter iter;
     gpointer value;
 
-    g_hash_table_iter_init(&iter, out->departures);
+    g_hash_table_iter_init(&iter, out->files);
     while (g_hash_table_iter_next(&iter, NULL, &value)) {
-        const struct departure *departure = value;
-        const struct db_shared *shared = &departure->shared;
+        const struct outgoing_file *outgoing = value;
+        const struct db_shared *shared = &outgoing->shared;
         struct db_held held = {shared->folder, shared->path, shared->content,
-                               departure->withheld.line,
-                               .reason = (char *)departure->withheld.kind};
+                               outgoing->withheld.line, .reason = (char *)outgoing->withheld.kind};
 
-        if (held.reason ? !db_held_add(out->site->db, &held, error)
-                        : sending && !db_shared_send(out->site->db, shared, error))
+        if (held.reason ? !db_held_add(out->state->db, &held, error)
+                        : sending && !db_shared_send(out->state->db, shared, error))
             return FALSE;
     }
     return TRUE;

@@ -31,7 +31,7 @@ static const struct db_version *version_at(const struct history *history, guint 
 
 static gboolean is_shared(const struct history *history, const char *path)
 {
-    return tree_is_shared_path(share_kind(history->change->share), path);
+    return apply_is_shared_path(selection_kind(history->change->share), path);
 }
 
 static gboolean is_notes(const struct history *history)
@@ -191,7 +191,7 @@ static gboolean find_deletion(const struct history *history, struct setback *set
     if (!end)
         return TRUE;
     *setback = (struct setback){end->time, .is_deletion = TRUE};
-    if (!change->share->prefix && tree_is_consumed_path(end->path))
+    if (!change->share->prefix && apply_is_consumed_path(end->path))
         return TRUE;
     if (!end->session && !change->is_one_of_many &&
         !db_folder_has_newer(history->db, end->folder, end->path, end->id, &has_newer, error))
@@ -252,7 +252,7 @@ static gboolean weigh(const struct history *history, struct setback *setback, GE
 
 gboolean setback_find(const struct unsent_change *change, struct setback *setback, GError **error)
 {
-    struct db *db = change->share->site->db;
+    struct db *db = change->share->state->db;
     struct db_version_filter filter = {change->share->id, change->path, .newest = MAX_VERSIONS};
     gint64 times_shared = 1, last_shared;
 

@@ -52,7 +52,7 @@ void withhold_free(struct withhold *withhold)
 static gboolean load_accidents(struct withhold *withhold, GError **error)
 {
     const struct share *share = withhold->share;
-    g_autoptr(GPtrArray) rows = db_waiting_list(share->site->db, share->id, error);
+    g_autoptr(GPtrArray) rows = db_waiting_list(share->state->db, share->id, error);
 
     for (guint i = 0; rows && i < rows->len; i++) {
         const struct db_waiting *row = rows->pdata[i];
@@ -66,7 +66,7 @@ static gboolean load_accidents(struct withhold *withhold, GError **error)
 /* A file that was screened out is not read again until its content changes. */
 static gboolean load_screened(struct withhold *withhold, GHashTable *files, GError **error)
 {
-    struct db *db = withhold->share->site->db;
+    struct db *db = withhold->share->state->db;
     g_autoptr(GPtrArray) all = db_held_list(db, error);
     g_autoptr(GHashTable) names = all && all->len > 0 ? selection_names_by_path(files) : NULL;
 

@@ -12,7 +12,7 @@ struct remote {
     const gint *cancelled; /* read atomically */
 };
 
-/* Makes the depot's branches the remote's. EUCLEAN if the depot is at fault. */
+/* Makes the sync repository's branches the remote's. EUCLEAN if the sync repository is at fault. */
 gboolean remote_fetch(const struct remote *remote, GError **error);
 
 /* Never by force. */

@@ -85,8 +85,8 @@ static struct sync_outcome try_round(struct machine *m, enum sync_mode mode)
     struct ending ending = {0};
 
     syncing = m->w;
-    sync_mark_clear(&m->progress.mark);
-    sync_round_start(&m->state, &m->progress, mode, on_ended, &ending);
+    round_clear_mark(&m->progress.mark);
+    round_start(&m->state, &m->progress, mode, on_ended, &ending);
     while (!ending.has_ended)
         g_main_context_iteration(NULL, TRUE);
     return ending.outcome;
@@ -123,8 +123,8 @@ static int teardown(void **state)
 {
     struct pair *p = *state;
 
-    sync_mark_clear(&p->laptop.progress.mark);
-    sync_mark_clear(&p->desktop.progress.mark);
+    round_clear_mark(&p->laptop.progress.mark);
+    round_clear_mark(&p->desktop.progress.mark);
     world_free(p->laptop.w);
     world_free(p->desktop.w);
     scratch_free(p->folder);
@@ -291,7 +291,7 @@ static void a_backup_on_the_mount_takes_nothing_from_the_other_machine(void **st
     assert_int_equal(count_notes(desktop), 40);
     assert_holds(desktop, "t1.md", "edited\n");
 
-    assert_true(sync_decision_record(&laptop->state, NULL, DECISION_BRING_BACK, NULL));
+    assert_true(confirm_record(&laptop->state, NULL, DECISION_BRING_BACK, NULL));
     run_round(laptop, SYNC_ASKED);
     assert_int_equal(count_notes(laptop), 40);
     assert_holds(laptop, "t1.md", "edited\n");
@@ -319,7 +319,7 @@ static void a_text_from_before_the_last_edit_waits_until_confirmed(void **state)
     write_topics(laptop, 1, "old\n");
     pass_on(laptop, desktop);
     assert_holds(desktop, "t1.md", "third\n");
-    assert_true(sync_decision_record(&laptop->state, NULL, DECISION_CONFIRM, NULL));
+    assert_true(confirm_record(&laptop->state, NULL, DECISION_CONFIRM, NULL));
     pass_on(laptop, desktop);
     assert_holds(desktop, "t1.md", "old\n");
 }
