@@ -19,7 +19,7 @@
 
 #define FACT                                                                                       \
     "(?i:(?:file|path|dir|ur[il]|endpoint|address|name|id|type|kind|header|field|label|prefix|"    \
-    "len|length|size|count|limit|min|max|budget|usage|ttl|timeout|expir[a-z]*+|lifetime|"          \
+    "len|length|size|count|number|limit|min|max|budget|usage|ttl|timeout|expir[a-z]*+|lifetime|"   \
     "hash[a-z]*+|algo[a-z]*+|policy|mode|method|provider|backend|store|manager|version|regex|"     \
     "pattern|error|reset)s?)(?![a-z])"
 #define MORE_WORDS                                                                                 \
@@ -89,7 +89,7 @@ static struct form {
           "|\\(" QUOTE "[A-Z_]{0,60}?" PASSWORD_VARIABLE QUOTE ", ?(?=" QUOTE ")"
           /* A connection string, a URL, an option, a word of a command. */
           "|(?:\\bPassword|; ?(?i:pwd|password)|(?:[?&.]|--)(?:\\w{1,30}[_-])?" PASSWORD ")="
-          "|(?<![^\\s`])\\w{0,60}?" PASSWORD "=(?=[^\\s,)]++(?!\\S))"
+          "|" PASSWORD "=(?=[^\\s,)]++(?!\\S))"
           /* SQL and XML. */
           "|(?i:identified by|(?:with|encrypted|login) password) (?=')"
           "|<(?i:password)>(?=[^<]{1,500}+</)"
@@ -157,6 +157,7 @@ static struct regex mixed = FORM(
     "^(?=.*[A-Za-z])(?=.*(?:\\d|\\w[!@#$%^*+]\\w))[!-~]+$|^\\d{6,}$|"
     "^(?=(?:.*?[A-Z]{2}){2})(?=(?:.*?[a-z][A-Z]){3})[A-Za-z]{16,}$");
 static struct regex ordinary = FORM(
+    "[a-z]{3}\\([a-z_.]*+\\)$|"
     "^\\W*[\\d.]+-?[A-Za-z]{1,7}(?:[/-][a-z]+)*\\W*$|^v?\\d+[.-]\\d+[.-]\\d|"
     "^[A-Za-z]+\\d{0,3}(?:[/-][a-z]+)+\\W*$");
 
@@ -168,7 +169,11 @@ static struct regex words = FORM("^[a-z]{1,12}+(?:[_ .:-][a-z]{1,12}+)*+$");
 /* Every form has one of these, and most lines have none. */
 static struct regex hint = FORM(
     "(?i)pass|pw|secret|token|credential|auth|_pat|key|sig|sid|session|bearer|cookie|identified|"
-    "login|curl|mysql|mariadb|redis|-u|-user");
+    "login|curl|mysql|mariadb|redis|\\B-[a-z]{0,6}u\\b|-user");
+
+/* The end of a line that leaves its value to the next, and the start of one that has only that. */
+static struct regex leads_on = FORM("[\\\\:=][ \\t\\r]*+\\n\\z");
+static struct regex follows_on = FORM("\\A[ \\t\"']*+(?i:value)");
 
 /* clang-format on */
 
@@ -222,8 +227,9 @@ static const char *find_from(struct line text, gsize from)
 const char *named_secrets_find(struct line line, gsize before)
 {
     const char *kind = find_from(line, 0);
+    struct line lead = {line.text - before, before};
 
-    return kind || before == 0
-               ? kind
-               : find_from((struct line){line.text - before, before + line.size}, before);
+    if (kind || !(is_match(&follows_on, line) || is_match(&leads_on, lead)))
+        return kind;
+    return find_from((struct line){lead.text, before + line.size}, before);
 }
