@@ -64,7 +64,8 @@ static json_t *whole_list(const json_t *todos)
     return list;
 }
 
-/* As wip_change_todos() takes it, or NULL. A subagent's TodoWrite is about a list of its own. */
+/* As checkpoint_change_todos() takes it, or NULL. A subagent's TodoWrite is about a list of its
+ * own. */
 static char *todo_change(const json_t *payload)
 {
     const char *tool = member(payload, "tool_name");

@@ -6,7 +6,7 @@ enum hook_kind {
     HOOK_BEFORE_EDIT = 1, /* of `path`. The reply, if any, is why it must not be made. */
     HOOK_EDIT = 2,        /* of `path`, by the tool that `text` names */
     HOOK_ERROR = 3,
-    HOOK_TODOS = 4, /* `text` is as wip_change_todos() takes it */
+    HOOK_TODOS = 4, /* `text` is as checkpoint_change_todos() takes it */
     HOOK_BEFORE_COMPACTION = 5,
     HOOK_SUMMARY = 6,
     HOOK_RESTART = 7, /* after a compaction, or resumed. The reply, if any, is its checkpoint. */

@@ -60,8 +60,6 @@ char *caller_printable(const char *name);
 typedef struct caller Caller;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Caller, caller_unref)
 
-#define caller_project_slug claude_project_slug
-
 /* What kind of read its open with these flags is. */
 static inline enum read_kind caller_read_kind(const struct caller *caller, int flags)
 {

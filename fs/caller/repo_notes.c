@@ -100,7 +100,7 @@ static void read_source(GPtrArray *files, const struct source *source, int root)
     }
 }
 
-GPtrArray *repo_note_files_read(const char *root)
+GPtrArray *repo_notes_read(const char *root)
 {
     GPtrArray *files = g_ptr_array_new_with_free_func(file_free);
     g_auto(Fd) fd = fd_pin(AT_FDCWD, root, O_DIRECTORY | O_NOFOLLOW);

@@ -20,4 +20,4 @@ struct repo_note_file {
 /*
  * An array that owns the struct repo_note_file of each that is there, can be read and is not empty.
  */
-GPtrArray *repo_note_files_read(const char *root);
+GPtrArray *repo_notes_read(const char *root);

@@ -76,7 +76,7 @@ static void find_answers(gpointer data)
     if (!job->under_way)
         return;
     if (repo_query->topics & INQUIRE_FILES)
-        repo_query->files = repo_note_files_read(repo_query->root);
+        repo_query->files = repo_notes_read(repo_query->root);
     if (repo_query->is_git) {
         drift_find_all(&job->scope, repo_query->drifts);
         commits_find_all(repo_query->root, job->scope.deadline, repo_query->ranges);

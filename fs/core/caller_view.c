@@ -4,8 +4,6 @@
 
 const struct caller_view_kind caller_view_own_write = {CALLER_VIEW_PER_PROCESS};
 const struct caller_view_kind caller_view_absent = {CALLER_VIEW_PER_SESSION};
-const struct caller_view_kind caller_view_last_page = {CALLER_VIEW_PER_PROCESS};
-const struct caller_view_kind caller_view_arrivals = {CALLER_VIEW_PER_SESSION};
 
 struct caller_view {
     const struct caller_view_kind *kind;

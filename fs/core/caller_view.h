@@ -28,10 +28,6 @@ extern const struct caller_view_kind caller_view_own_write, caller_view_absent;
 #define CALLER_VIEW_OWN_WRITE (&caller_view_own_write)
 #define CALLER_VIEW_ABSENT (&caller_view_absent)
 
-extern const struct caller_view_kind caller_view_last_page, caller_view_arrivals;
-#define CALLER_VIEW_LAST_PAGE (&caller_view_last_page)
-#define CALLER_VIEW_ARRIVALS (&caller_view_arrivals)
-
 GHashTable *caller_view_table_new(void);
 
 /* Replaces the caller's view of this kind on the path. `data` is not NULL. */

@@ -1,6 +1,6 @@
+#include "fs/agents/claude_folders.h"
 #include "fs/agents/clients.h"
 #include "fs/agents/programs.h"
-#include "fs/caller/caller.h"
 
 #include "test.h"
 
