@@ -3,14 +3,12 @@
 #include "fs/fuse/reply.h"
 
 #define DOT_NAMES 2
-#define MAX_VANISHED 64 /* pages of the index go by themselves, with their topics */
 
 struct listing {
     struct caller *opener;
     GPtrArray *names;
     gboolean begun;
     gboolean is_of_root;
-    guint removed; /* from the root, by the opener */
 };
 
 static void listing_free(gpointer data)
@@ -37,9 +35,8 @@ void listings_finish(struct mount *mount)
     g_hash_table_unref(mount->listings);
 }
 
-gboolean listing_note_removal(struct mount *mount, const struct caller *caller)
+gboolean listing_has_root_open(struct mount *mount, const struct caller *caller)
 {
-    gboolean is_through = FALSE;
     GHashTableIter iter;
     gpointer key;
 
@@ -48,9 +45,9 @@ gboolean listing_note_removal(struct mount *mount, const struct caller *caller)
         struct listing *listing = key;
 
         if (listing->is_of_root && g_str_equal(listing->opener->process, caller->process))
-            is_through |= ++listing->removed + MAX_VANISHED >= listing->names->len;
+            return TRUE;
     }
-    return is_through;
+    return FALSE;
 }
 
 static GPtrArray *list_names(const struct node *folder, struct caller *caller, GError **error)
@@ -72,6 +69,8 @@ void listing_open(fuse_req_t req, fuse_ino_t id, struct fuse_file_info *info)
     struct listing *listing = g_new(struct listing, 1);
     *listing = (struct listing){
         .opener = caller_ref(mount->caller), .names = names, .is_of_root = id == FUSE_ROOT_ID};
+    if (listing->is_of_root)
+        mount->names_in_root = names->len;
     g_hash_table_add(mount->listings, listing);
     info->fh = (uintptr_t)listing;
     if (fuse_reply_open(req, info) != 0)

@@ -6,11 +6,8 @@
 void listings_init(struct mount *mount);
 void listings_finish(struct mount *mount);
 
-/*
- * The caller has removed a name from the root. Returns whether its process has the root open, and
- * may now have removed all that it was shown.
- */
-gboolean listing_note_removal(struct mount *mount, const struct caller *caller);
+/* Whether the caller's process has the root open. */
+gboolean listing_has_root_open(struct mount *mount, const struct caller *caller);
 
 void listing_open(fuse_req_t req, fuse_ino_t id, struct fuse_file_info *info);
 void listing_read(fuse_req_t req, fuse_ino_t id, size_t size, off_t offset,

@@ -121,6 +121,11 @@ void mount_resume(struct mount *mount)
     dispatch_resume(mount->dispatch);
 }
 
+gboolean mount_has_open_files(const struct mount *mount)
+{
+    return g_hash_table_size(mount->handles) > 0;
+}
+
 gboolean mount_is_writing(const struct mount *mount, const char *path)
 {
     for (const GList *link = mount->drafts.head; link; link = link->next) {

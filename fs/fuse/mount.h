@@ -16,6 +16,11 @@ struct mount_setup {
     gboolean (*must_wait)(gpointer data);
     /* Whether the store's disk can take a commit of so many bytes. */
     gboolean (*has_room)(guint64 bytes, gpointer data);
+    /*
+     * Optional. Nothing is left in the folder. `remover` is set if it is a program that removes a
+     * whole tree. On TRUE, the reply waits until removal_go_on().
+     */
+    gboolean (*emptied)(const struct caller *remover, gpointer data);
     /* Called on the event loop when the kernel has let go. It may call mount_free(). */
     void (*ended)(gpointer data);
     gpointer data;
@@ -23,6 +28,9 @@ struct mount_setup {
 
 struct mount *mount_new(const struct mount_setup *setup, GError **error);
 void mount_resume(struct mount *mount);
+
+/* Whether a process has any file open. */
+gboolean mount_has_open_files(const struct mount *mount);
 
 /* Whether a process has the file open for writing. Any page counts for the index. */
 gboolean mount_is_writing(const struct mount *mount, const char *path);

@@ -36,8 +36,8 @@ struct mount {
     GQueue drafts;
     GQueue locks, lock_waiters;
 
-    removal_func removal_expected; /* or NULL */
-    GQueue removers;               /* the requests that wait for removal_go_on() */
+    guint names_in_root; /* about so many; see removal.c */
+    GQueue removers;     /* the requests that wait for removal_go_on() */
 };
 
 static inline struct mount *mount_of(fuse_req_t req)

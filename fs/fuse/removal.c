@@ -1,13 +1,9 @@
 #include "fs/fuse/removal.h"
 
 #include "fs/fuse/listing.h"
-#include "store/base/path.h"
 #include "store/os/process.h"
 
-void removal_watch(struct mount *mount, removal_func expected)
-{
-    mount->removal_expected = expected;
-}
+#define MAX_VANISHED 64 /* pages of the index go by themselves, with their topics */
 
 void removal_go_on(struct mount *mount)
 {
@@ -15,54 +11,58 @@ void removal_go_on(struct mount *mount)
         fuse_reply_err(req, 0);
 }
 
-/* The index may keep lines of deleted topics, which no listing shows. They go with the folder. */
-static gboolean announce(struct mount *mount, struct caller *remover)
-{
-    struct tree_call call = mount_call(mount, remover);
-
-    if (tree_folder_kind(call.folder) == FOLDER_MEMORY)
-        tree_remove(&call, INDEX_NAME, NULL);
-    return mount->removal_expected(remover, mount->setup.data);
-}
-
-static void reply(fuse_req_t req, struct caller *caller, gboolean is_remover)
+static void reply_when_aside(fuse_req_t req, struct caller *remover)
 {
     struct mount *mount = mount_of(req);
+    struct tree_call call = mount_call(mount, remover);
 
-    if (is_remover && mount->removal_expected && announce(mount, caller))
+    /* The index may keep lines of deleted topics, which no listing shows. They go with the folder.
+     */
+    if (remover && tree_folder_kind(call.folder) == FOLDER_MEMORY)
+        tree_remove(&call, INDEX_NAME, NULL);
+    if (mount->setup.emptied && mount->setup.emptied(remover, mount->setup.data))
         g_queue_push_tail(&mount->removers, req);
     else
         fuse_reply_err(req, 0);
 }
 
-/* As `find . -delete` does, which needs the folder afterwards. */
-static gboolean works_inside(const struct tree_call *call)
+/* Counts down from the last listing, since to list a large folder at each deletion is too slow. */
+static gboolean is_emptied(struct mount *mount, const struct tree_call *call)
 {
-    g_autofree char *cwd = process_read_link(call->caller->pid, "cwd");
-
-    return cwd && path_below(cwd, tree_folder_path(call->folder));
-}
-
-static gboolean is_empty(const struct tree_call *call)
-{
+    if (mount->names_in_root > MAX_VANISHED) {
+        mount->names_in_root--;
+        return FALSE;
+    }
     g_autoptr(GPtrArray) names = tree_list(call, "", NULL);
 
+    mount->names_in_root = names ? names->len : 0;
     return names && names->len == 0;
 }
 
-/* A program that removes a whole tree has each folder open meanwhile. `rm *` has not. */
+/* Such a program has each folder open meanwhile. But `find . -delete` needs its own afterwards. */
+static gboolean removes_a_tree(struct mount *mount, const struct tree_call *call)
+{
+    return listing_has_root_open(mount, call->caller) &&
+           (caller_habits(call->caller).lists_to_remove ||
+            !process_works_in(call->caller->pid, tree_folder_path(call->folder)));
+}
+
 void removal_reply_to_root_remove(fuse_req_t req)
 {
+    struct mount *mount = mount_of(req);
     struct tree_call call = request_call(req);
 
-    reply(req, call.caller,
-          listing_note_removal(mount_of(req), call.caller) &&
-              (caller_habits(call.caller).lists_to_remove || !works_inside(&call)) &&
-              is_empty(&call));
+    if (is_emptied(mount, &call))
+        reply_when_aside(req, removes_a_tree(mount, &call) ? call.caller : NULL);
+    else
+        fuse_reply_err(req, 0);
 }
 
 /* Here nothing but the program tells a removal from a look. */
 void removal_reply_to_empty_listing(fuse_req_t req, struct caller *lister)
 {
-    reply(req, lister, caller_habits(lister).lists_to_remove);
+    if (caller_habits(lister).lists_to_remove)
+        reply_when_aside(req, lister);
+    else
+        fuse_reply_err(req, 0);
 }

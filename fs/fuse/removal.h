@@ -1,5 +1,5 @@
 /*
- * Noticing that a mounted folder is about to be removed.
+ * Noticing that a mounted folder was emptied, and may be removed next.
  *
  * The kernel refuses the rmdir of a mount point without telling us. So the reply just before it
  * waits, while the mount's owner gets out of the way.
@@ -9,12 +9,6 @@
 #include "fs/fuse/mount.h"
 
 struct fuse_req;
-
-/* Gets the `data` of the mount's setup. Returns whether it will call removal_go_on(), later. */
-typedef gboolean (*removal_func)(const struct caller *remover, gpointer data);
-
-/* Has `expected` called when the folder is empty, and its own removal is likely to follow. */
-void removal_watch(struct mount *mount, removal_func expected);
 
 /* Sends the replies that wait. */
 void removal_go_on(struct mount *mount);

@@ -107,6 +107,14 @@ static gint64 sooner(gint64 expiry, gint64 time)
     return expiry ? MIN(expiry, time) : time;
 }
 
+/* Nothing tells of a process that leaves a folder, so we look, less often as time passes. */
+static gint64 next_look(const struct served_folder *folder, gint64 now)
+{
+    if (!folder->emptied_at || now < folder->emptied_at)
+        return folder->keep_until;
+    return MIN(folder->keep_until, now + (now - folder->emptied_at));
+}
+
 gint64 choose_choose(GPtrArray *folders, guint max_mounts, gint64 now)
 {
     gint64 expiry = 0;
@@ -123,11 +131,14 @@ gint64 choose_choose(GPtrArray *folders, guint max_mounts, gint64 now)
             folder->aside_until = 0;
         folder->wanted = FALSE;
         folder->needed = folder->found && !folder->refusal;
-        if (!folder->needed || has_lasting_need(folder))
+        if (!folder->needed || has_lasting_need(folder)) {
+            folder->emptied_at = 0;
             continue;
-        folder->needed = now < folder->keep_until;
+        }
+        folder->needed =
+            now < folder->keep_until && (!folder->emptied_at || folder_is_occupied(folder));
         if (folder->needed)
-            expiry = sooner(expiry, folder->keep_until);
+            expiry = sooner(expiry, next_look(folder, now));
     }
     share_mounts(folders, max_mounts);
     return expiry;

@@ -3,6 +3,7 @@
  *
  *   found    the last scan saw it, and `covered`, `has_files`, `in_use` and `refusal` are from that
  *   needed   it holds a file, an agent uses it, or it was made or changed within the last minute
+ *            (but if a deletion emptied it, then only while a process is in it)
  *   wanted   needed, not paused, not refused, not aside for a remover, and within max_mounts
  */
 #pragma once

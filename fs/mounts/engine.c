@@ -135,8 +135,8 @@ static void on_folder_changed(struct served_folder *folder, gpointer data)
     struct engine *engine = data;
 
     tell_resolver(engine);
-    /* It needs a watch again, and its mount may go to another. */
-    if (folder->state == STATE_PLAIN && engine->mode == ENGINE_SERVE)
+    /* It needs a watch again, and its mount may go to another. An emptied one needs a choice. */
+    if ((folder->state == STATE_PLAIN || folder->emptied_at) && engine->mode == ENGINE_SERVE)
         watch_folders_scan_soon(engine->watch_folders);
     if (folder->state == STATE_MOUNTED)
         sync_nudge(engine->sync, TRUE);
@@ -404,7 +404,7 @@ gboolean engine_resume(struct engine *engine, GError **error)
         struct served_folder *folder = engine->folders->pdata[i];
 
         folder->paused = FALSE;
-        folder->aside_until = 0;
+        folder->aside_until = folder->emptied_at = 0;
         if (folder->failure)
             folder->wanted = FALSE; /* until the scan has seen it as it is now */
         folder_forgive(folder);

@@ -10,6 +10,7 @@
 #include "store/db/plain.h"
 #include "store/os/fusermount.h"
 #include "store/os/mountinfo.h"
+#include "store/os/process.h"
 
 /* How long a write that began before the mount is expected to go on beneath it. */
 #define STRAGGLER_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
@@ -211,10 +212,16 @@ static void on_emptied(const GError *error, gpointer data)
     folder->making_way = FALSE;
     g_clear_handle_id(&folder->patience, g_source_remove);
     if (folder->state == STATE_MOUNTED && !error && !folder_holds_files(folder)) {
-        folder->aside_until = time_now() + FOLDER_ASIDE;
-        folder->wanted = FALSE;
-        folder->goal = GOAL_PLAIN;
+        if (folder->kind == FOLDER_MEMORY)
+            folder->emptied_at = time_now();
+        if (folder->has_remover)
+            folder->aside_until = time_now() + FOLDER_ASIDE;
+        if (folder->has_remover || !folder_is_occupied(folder)) {
+            folder->wanted = FALSE;
+            folder->goal = GOAL_PLAIN;
+        }
     }
+    folder->has_remover = FALSE;
     folder->context->changed(folder, folder->context->data);
     advance(folder);
     let_remover_go_on(folder);
@@ -230,12 +237,17 @@ static gboolean on_patience_ended(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
-/* The remover's rmdir needs the plain copy to be empty too, and the mount to be gone. */
+/* An rmdir needs the plain copy to be empty too, and the mount to be gone. */
 static gboolean make_way(const struct caller *remover, gpointer data)
 {
     struct served_folder *folder = data;
 
-    folder->context->removing(remover->process, folder->context->data);
+    /* Unless it is being removed, a folder that must be served though empty stays. */
+    if (remover)
+        folder->context->removing(remover->process, folder->context->data);
+    else if (folder->kind == FOLDER_HANDOFFS || folder->in_use)
+        return FALSE;
+    folder->has_remover |= remover && folder->state == STATE_MOUNTED;
     if (folder->state == STATE_MOUNTED && !folder->making_way) {
         folder->making_way = TRUE;
         folder->patience = g_timeout_add(REMOVER_PATIENCE_MS, on_patience_ended, folder);
@@ -270,6 +282,7 @@ static gboolean make_mount(struct served_folder *folder)
         .resolver = folder->context->resolver,
         .must_wait = must_wait,
         .has_room = has_room,
+        .emptied = make_way,
         .ended = on_mount_ended,
         .data = folder,
     };
@@ -278,7 +291,7 @@ static gboolean make_mount(struct served_folder *folder)
         fail(folder, error->message);
         return FALSE;
     }
-    removal_watch(folder->mount, make_way);
+    folder->emptied_at = 0;
     folder->mounted_at = g_get_monotonic_time();
     g_message("mounted %s", folder->path);
     enter(folder, STATE_MOUNTED);
@@ -310,6 +323,12 @@ gboolean folder_is_busy(const struct served_folder *folder)
 {
     return folder->state == STATE_ADOPTING || folder->state == STATE_UNMOUNTING ||
            folder->state == STATE_COMPLETING || folder->taking_in || folder->making_way;
+}
+
+gboolean folder_is_occupied(const struct served_folder *folder)
+{
+    return folder->state == STATE_MOUNTED &&
+           (mount_has_open_files(folder->mount) || process_any_works_in(folder->path));
 }
 
 void folder_drop_mount(struct served_folder *folder)

@@ -6,8 +6,9 @@
  * Its owner says what the goal is, and the folder takes the steps, on the event loop. A step that
  * fails leaves it plain until folder_forgive().
  *
- * When a program is about to remove the folder, it makes way by itself, and stays plain for a
- * moment.
+ * The kernel removes no mount point. So a memory folder that a deletion leaves empty becomes plain
+ * as soon as no process is in it. For a program that removes a whole tree, any folder does so at
+ * once, and stays plain for a moment.
  */
 #pragma once
 
@@ -67,7 +68,9 @@ struct served_folder {
     struct mount *mount;
     gint64 mounted_at; /* monotonic, in microseconds */
     gboolean taking_in;
-    gboolean making_way;     /* its copy is being completed for a remover, who waits */
+    gboolean making_way;     /* its copy is being completed for a deletion, which waits */
+    gboolean has_remover;    /* the one who waits removes a whole tree */
+    gint64 emptied_at;       /* when a deletion left it empty, unless it was needed since; or 0 */
     gint64 aside_until;      /* it is not wanted before then; or 0 */
     guint patience;          /* a source, while making way */
     guint unmounter, linger; /* sources, while unmounting */
@@ -96,6 +99,9 @@ void folder_aim(struct served_folder *folder, enum folder_goal goal);
 
 /* Whether a step is under way. */
 gboolean folder_is_busy(const struct served_folder *folder);
+
+/* Whether a process works in its mount, or has a file open there. */
+gboolean folder_is_occupied(const struct served_folder *folder);
 
 /* Forgets a failure, so that the next goal is tried. */
 void folder_forgive(struct served_folder *folder);

@@ -44,6 +44,7 @@ static char *host_memory_folder(const char *main_root, gboolean create, gpointer
         if (worker_wait(make_folder, g_free, copy, MAKE_FOLDER_MS))
             g_free(copy);
     } else if (!folder->needed) {
+        folder->emptied_at = 0;
         engine_keep_a_while(engine, folder);
         watch_folders_scan_soon(engine->watch_folders);
     }
