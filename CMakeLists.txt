@@ -25,7 +25,6 @@ pkg_check_modules(FUSE REQUIRED IMPORTED_TARGET fuse3>=3.10)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.37)
 pkg_check_modules(GIT2 REQUIRED IMPORTED_TARGET libgit2>=1.1)
 pkg_check_modules(CMARK REQUIRED IMPORTED_TARGET libcmark)
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 add_compile_definitions(
@@ -67,7 +66,7 @@ endfunction()
 batonfs_library(store/base USES PkgConfig::GLIB Threads::Threads)
 batonfs_library(store/os USES store_base)
 batonfs_library(store/git USES store_os OWNS PkgConfig::GIT2)
-batonfs_library(store/text USES store_git OWNS PkgConfig::CMARK PkgConfig::YAML)
+batonfs_library(store/text USES store_git OWNS PkgConfig::CMARK)
 batonfs_library(store/db USES store_os OWNS PkgConfig::SQLITE)
 batonfs_library(store/plain USES store_os)
 
