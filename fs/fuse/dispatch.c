@@ -15,7 +15,7 @@
 /* Then other mounts and the timers get their turn. */
 #define REQUESTS_PER_TURN 16
 
-#define LINGER_MICROSECONDS 200
+#define NEXT_REQUEST_MICROSECONDS 200
 
 struct dispatch {
     struct mount *mount;
@@ -252,10 +252,10 @@ static void receive(struct dispatch *dispatch, struct fuse_in_header *request)
  * A caller's next request follows an answer sooner than a sleeping thread can be woken for it. One
  * that has been set aside needs the loop, though.
  */
-static void linger(const struct dispatch *dispatch)
+static void await_next_request(const struct dispatch *dispatch)
 {
     struct pollfd device = {.fd = dispatch->fd, .events = POLLIN};
-    gint64 end = g_get_monotonic_time() + LINGER_MICROSECONDS;
+    gint64 end = g_get_monotonic_time() + NEXT_REQUEST_MICROSECONDS;
 
     while (dispatch->waiting.length == 0 && g_get_monotonic_time() < end && !poll(&device, 1, 0))
         sched_yield();
@@ -272,7 +272,7 @@ static gboolean on_readable(int fd, G_GNUC_UNUSED GIOCondition condition, gpoint
     for (int i = 0; i < REQUESTS_PER_TURN; i++) {
         if (read(fd, &buffer, sizeof buffer) > 0) {
             receive(dispatch, &buffer.request);
-            linger(dispatch);
+            await_next_request(dispatch);
             continue;
         }
         /* ENOENT: the request was withdrawn as we read it. */

@@ -5,9 +5,14 @@
 #include "fs/fuse/reply.h"
 #include "store/base/path.h"
 
+/* How long others may not see what was appended to a file that stays open. Spares commits. */
 #define APPEND_DELAY_MS 500
-#define APPEND_BATCH_BYTES (2 * TREE_PIECE_BYTES) /* more at once would hold up other callers */
+
+/* How much longer, if the last request looked like part of a larger write(2), to keep that whole.
+ */
 #define MID_WRITE_DELAY_MS 100
+
+#define APPEND_BATCH_BYTES (2 * TREE_PIECE_BYTES) /* more at once would hold up other callers */
 
 static const struct tree_attributes nothing_staged = {.mtime = TREE_KEEP_MTIME};
 
@@ -140,7 +145,7 @@ static gboolean check_write(const struct draft *draft, const char *data, gsize c
                             &(struct tree_change){piece, offset < 0, nothing_staged}, error);
 }
 
-/* Decides on a write at `offset`, which is as for vet(). */
+/* Decides on a write at `offset`, which is as for check_write(). */
 static gboolean admit_write(struct draft *draft, const char *data, gsize count, gint64 offset,
                             GError **error)
 {

@@ -10,34 +10,23 @@
 #include <unistd.h>
 
 #include "fs/mirror/copy_out.h"
+#include "fs/mirror/failures.h"
 #include "fs/mirror/scan_in.h"
-#include "store/base/bytes.h"
+#include "fs/mirror/waiters.h"
 #include "store/base/worker.h"
 
 #define GATHER_MS 20 /* lets a burst of changes become one job */
-#define PAUSE (10 * G_TIME_SPAN_MILLISECOND)
-#define MAX_PUT_OFF 10 /* times that a copy gathers again, because the commits do not pause */
-#define FIRST_RETRY_MS 250
-#define LASTING_RETRY_MS 2000 /* until retries are this slow, an outside writer is no problem */
-#define LAST_RETRY_MS 30000
+#define COMMIT_PAUSE_MICROSECONDS (10 * G_TIME_SPAN_MILLISECOND)
+#define MAX_PUT_OFF 10  /* times that a copy gathers again, because the commits do not pause */
 #define MAX_QUEUED 1024 /* paths; beyond that, looking at everything costs less */
-#define MAX_STALE 3     /* times in a row that a path may lose to an outside writer */
-
-struct waiter {
-    enum mirror_goal goal;
-    guint64 scan; /* the number of the scan that it needs */
-    mirror_func done;
-    gpointer data;
-    GError *error;
-};
 
 struct mirror {
     struct mirror_state site;
     gboolean adopted;
-    guint references; /* its owner's, its job's, and one while it calls back */
+    guint references; /* its owner's, and its job's */
 
     GHashTable *queue; /* paths to scan, and whether what is below them counts too */
-    gboolean news;     /* some of them are not just the echo of a copy */
+    gboolean news;     /* some of them are not just the copy's own writes */
     struct scan_in *scan;
     gboolean scan_has_news;
     guint64 scans_begun, scans_done;
@@ -48,15 +37,9 @@ struct mirror {
     guint put_off;
     struct copy *copy;
 
-    GError *trouble;     /* stops all work until the next retry */
-    GHashTable *held;    /* paths that were not copied, and their errors, until the next retry */
-    GHashTable *refused; /* paths that were not taken in, likewise */
-    GHashTable *stale;   /* how often each path was not as the copy expected */
-    char *retried;       /* the problem that a retry has yet to solve */
-    guint retry_ms;
-
-    GList *waiting, *answered;
-    guint timer, retry_timer, answer_timer;
+    struct failures failures;
+    GQueue waiters;
+    guint timer, retry_timer;
 };
 
 static gboolean on_timer(gpointer data);
@@ -70,11 +53,7 @@ static void unref(struct mirror *mirror)
     close(mirror->site.fd);
     g_free(mirror->site.path);
     g_hash_table_unref(mirror->queue);
-    g_hash_table_unref(mirror->held);
-    g_hash_table_unref(mirror->refused);
-    g_hash_table_unref(mirror->stale);
-    g_clear_error(&mirror->trouble);
-    g_free(mirror->retried);
+    failures_clear(&mirror->failures);
     g_free(mirror);
 }
 
@@ -86,7 +65,7 @@ static gboolean is_freed(const struct mirror *mirror)
 static void schedule(struct mirror *mirror)
 {
     if (!mirror->timer && !is_freed(mirror))
-        mirror->timer = g_timeout_add(mirror->waiting ? 0 : GATHER_MS, on_timer, mirror);
+        mirror->timer = g_timeout_add(mirror->waiters.length ? 0 : GATHER_MS, on_timer, mirror);
 }
 
 static void enqueue(struct mirror *mirror, const char *path, gboolean deep)
@@ -103,92 +82,26 @@ static void enqueue(struct mirror *mirror, const char *path, gboolean deep)
 static void on_disk_changed(const char *path, gboolean deep, gpointer data)
 {
     struct mirror *mirror = data;
-    const GError *held = g_hash_table_lookup(mirror->held, path);
+    const GError *held = g_hash_table_lookup(mirror->failures.not_copied, path);
 
     enqueue(mirror, path, deep);
     if (!mirror->copy || !g_hash_table_contains(mirror->copy->rows, path))
         mirror->news = TRUE;
     if (held && held->code == ETXTBSY && !mirror->copy) {
-        g_hash_table_remove(mirror->held, path); /* its writer may have closed it */
+        g_hash_table_remove(mirror->failures.not_copied, path); /* its writer may have closed it */
         mirror->dirty = TRUE;
     }
     schedule(mirror);
 }
 
-static gboolean on_answer(gpointer data)
-{
-    struct mirror *mirror = data;
-
-    mirror->answer_timer = 0;
-    mirror->references++;
-    while (mirror->answered) {
-        struct waiter *waiter = mirror->answered->data;
-
-        mirror->answered = g_list_delete_link(mirror->answered, mirror->answered);
-        waiter->done(waiter->error, waiter->data);
-        g_clear_error(&waiter->error);
-        g_free(waiter);
-    }
-    unref(mirror);
-    return G_SOURCE_REMOVE;
-}
-
-/* Answers those who wait for `goal` and need no scan after number `scan`, from a clean stack. */
-static void answer(struct mirror *mirror, enum mirror_goal goal, guint64 scan, const GError *error)
-{
-    for (GList *link = mirror->waiting, *next; link; link = next) {
-        struct waiter *waiter = link->data;
-
-        next = link->next;
-        if (waiter->goal != goal || waiter->scan > scan)
-            continue;
-        waiter->error = error ? g_error_copy(error) : NULL;
-        mirror->waiting = g_list_remove_link(mirror->waiting, link);
-        mirror->answered = g_list_concat(mirror->answered, link);
-    }
-    if (mirror->answered && !mirror->answer_timer)
-        mirror->answer_timer = g_timeout_add(0, on_answer, mirror);
-}
-
-static gboolean is_awaited(const struct mirror *mirror, enum mirror_goal goal)
-{
-    for (GList *link = mirror->waiting; link; link = link->next)
-        if (((struct waiter *)link->data)->goal == goal)
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean is_copy_awaited(const struct mirror *mirror)
-{
-    return is_awaited(mirror, MIRROR_ADOPTED) || is_awaited(mirror, MIRROR_COPIED) ||
-           is_awaited(mirror, MIRROR_COMPLETE);
-}
-
-/* The error of the first path, so that the report is steady. */
-static const GError *first_error(GHashTable *errors, gboolean with_outside_writers)
-{
-    GHashTableIter iter;
-    gpointer path, error, first = NULL;
-
-    g_hash_table_iter_init(&iter, errors);
-    while (g_hash_table_iter_next(&iter, &path, &error))
-        if ((with_outside_writers || !plain_is_outside_writer(error)) &&
-            (!first || strcmp(path, first) < 0))
-            first = path;
-    return first ? g_hash_table_lookup(errors, first) : NULL;
-}
-
 static void retry(struct mirror *mirror)
 {
-    g_autoptr(GList) refused = g_hash_table_get_keys(mirror->refused);
+    g_autoptr(GList) refused = g_hash_table_get_keys(mirror->failures.refused);
 
-    text_replace(&mirror->retried, g_strdup(mirror_problem(mirror)));
     for (GList *link = refused; link; link = link->next)
         enqueue(mirror, link->data, TRUE);
     g_clear_handle_id(&mirror->retry_timer, g_source_remove);
-    g_clear_error(&mirror->trouble);
-    g_hash_table_remove_all(mirror->held);
-    g_hash_table_remove_all(mirror->stale);
+    failures_forget(&mirror->failures);
     mirror->dirty = TRUE;
 }
 
@@ -196,11 +109,11 @@ static gboolean on_retry(gpointer data)
 {
     struct mirror *mirror = data;
 
-    /* Slow scans would give the paths that are held a new start before the copy had caught up. */
-    if (is_copy_awaited(mirror))
+    /* Slow scans would give the paths that failed a new start before the copy had caught up. */
+    if (waiters_want_a_copy(&mirror->waiters))
         return G_SOURCE_CONTINUE;
     mirror->retry_timer = 0;
-    mirror->retry_ms = MIN(mirror->retry_ms * 2, LAST_RETRY_MS);
+    failures_slow_down(&mirror->failures);
     retry(mirror);
     schedule(mirror);
     return G_SOURCE_REMOVE;
@@ -209,21 +122,21 @@ static gboolean on_retry(gpointer data)
 static void retry_later(struct mirror *mirror)
 {
     if (!mirror->retry_timer && mirror->adopted)
-        mirror->retry_timer = g_timeout_add(mirror->retry_ms, on_retry, mirror);
+        mirror->retry_timer = g_timeout_add(mirror->failures.retry_ms, on_retry, mirror);
 }
 
 /* Takes over `error`. Nothing is sure afterwards, so work resumes with a scan of everything. */
 static void stop(struct mirror *mirror, GError *error)
 {
-    g_clear_error(&mirror->trouble);
-    mirror->trouble = error;
+    g_clear_error(&mirror->failures.fatal);
+    mirror->failures.fatal = error;
     mirror->copy_is_next = FALSE;
     enqueue(mirror, "", TRUE);
-    answer(mirror, MIRROR_ADOPTED, mirror->scans_done, NULL);
-    answer(mirror, MIRROR_ADOPTED, G_MAXUINT64, error);
-    answer(mirror, MIRROR_TAKEN_IN, G_MAXUINT64, error);
-    answer(mirror, MIRROR_COPIED, G_MAXUINT64, error);
-    answer(mirror, MIRROR_COMPLETE, G_MAXUINT64, error);
+    waiters_answer(&mirror->waiters, MIRROR_ADOPTED, mirror->scans_done, NULL);
+    waiters_answer(&mirror->waiters, MIRROR_ADOPTED, G_MAXUINT64, error);
+    waiters_answer(&mirror->waiters, MIRROR_TAKEN_IN, G_MAXUINT64, error);
+    waiters_answer(&mirror->waiters, MIRROR_COPIED, G_MAXUINT64, error);
+    waiters_answer(&mirror->waiters, MIRROR_COMPLETE, G_MAXUINT64, error);
     retry_later(mirror);
 }
 
@@ -249,17 +162,17 @@ static void after_scan(const GError *error, gpointer data)
     }
     mirror->scans_done = mirror->scans_begun;
     mirror->adopted = mirror->dirty = mirror->copy_is_next = TRUE;
-    answer(mirror, MIRROR_TAKEN_IN, mirror->scans_done, NULL);
+    waiters_answer(&mirror->waiters, MIRROR_TAKEN_IN, mirror->scans_done, NULL);
     schedule(mirror);
 }
 
 static void begin_scan(struct mirror *mirror)
 {
-    gboolean strict = !mirror->adopted || is_awaited(mirror, MIRROR_ADOPTED);
+    gboolean strict = !mirror->adopted || waiters_want(&mirror->waiters, MIRROR_ADOPTED);
 
     mirror->references++;
-    mirror->scan =
-        scan_in_start(&mirror->site, mirror->queue, mirror->refused, strict, after_scan, mirror);
+    mirror->scan = scan_in_start(&mirror->site, mirror->queue, mirror->failures.refused, strict,
+                                 after_scan, mirror);
     mirror->queue = path_table_new(NULL);
     mirror->scan_has_news = mirror->news;
     mirror->news = FALSE;
@@ -271,24 +184,19 @@ static void note_outcome(struct mirror *mirror, const struct plain_change *chang
     const char *path = change->path;
 
     if (!change->error) {
-        g_hash_table_remove(mirror->stale, path);
+        g_hash_table_remove(mirror->failures.stale, path);
         return;
     }
     mirror->copy_is_next = FALSE;
     /* What was changed outside may be a folder above the path. */
     gboolean stale = change->error->code == ESTALE;
     enqueue(mirror, stale ? "" : path, TRUE);
-    if (stale) {
-        guint times = GPOINTER_TO_UINT(g_hash_table_lookup(mirror->stale, path)) + 1;
-
-        g_hash_table_insert(mirror->stale, g_strdup(path), GUINT_TO_POINTER(times));
-        if (times < MAX_STALE)
-            return;
-    }
-    /* A writer that the batch waited for must not hold up a flush that began meanwhile. */
-    if (change->error->code == ETXTBSY && is_awaited(mirror, MIRROR_COMPLETE))
+    if (stale && failures_note_stale(&mirror->failures, path))
         return;
-    g_hash_table_insert(mirror->held, g_strdup(path),
+    /* A writer that the batch waited for must not hold up a flush that began meanwhile. */
+    if (change->error->code == ETXTBSY && waiters_want(&mirror->waiters, MIRROR_COMPLETE))
+        return;
+    g_hash_table_insert(mirror->failures.not_copied, g_strdup(path),
                         mirror_state_error(&mirror->site, path, change->error));
     retry_later(mirror);
 }
@@ -305,8 +213,8 @@ static void after_copy_work(gpointer data)
 
     if (!end_job(mirror))
         return;
-    watch_tree_poll(); /* while the echo can still be told from news */
-    mirror->copy_is_next = is_copy_awaited(mirror);
+    watch_tree_poll(); /* while the copy's own writes can still be told from news */
+    mirror->copy_is_next = waiters_want_a_copy(&mirror->waiters);
     if (copy_finish(mirror->copy, &error))
         for (guint i = 0; i < mirror->copy->batch.changes->len; i++)
             note_outcome(mirror, mirror->copy->batch.changes->pdata[i]);
@@ -318,24 +226,21 @@ static void after_copy_work(gpointer data)
 
 static void caught_up(struct mirror *mirror)
 {
-    const GError *held = first_error(mirror->held, TRUE);
+    const GError *held = failures_of_copy(&mirror->failures);
 
     mirror->dirty = FALSE;
-    answer(mirror, MIRROR_ADOPTED, mirror->scans_done, NULL);
-    answer(mirror, MIRROR_COPIED, mirror->scans_done, held);
-    answer(mirror, MIRROR_COMPLETE, mirror->scans_done, held);
-    g_clear_pointer(&mirror->retried, g_free);
-    if (held || g_hash_table_size(mirror->refused) > 0)
+    waiters_answer(&mirror->waiters, MIRROR_ADOPTED, mirror->scans_done, NULL);
+    waiters_answer(&mirror->waiters, MIRROR_COPIED, mirror->scans_done, held);
+    waiters_answer(&mirror->waiters, MIRROR_COMPLETE, mirror->scans_done, held);
+    if (failures_remain(&mirror->failures))
         retry_later(mirror);
-    else
-        mirror->retry_ms = FIRST_RETRY_MS;
 }
 
 static void begin_copy(struct mirror *mirror)
 {
     GError *error = NULL;
-    struct copy *copy =
-        copy_plan(&mirror->site, mirror->held, is_awaited(mirror, MIRROR_COMPLETE), &error);
+    struct copy *copy = copy_plan(&mirror->site, mirror->failures.not_copied,
+                                  waiters_want(&mirror->waiters, MIRROR_COMPLETE), &error);
 
     mirror->copy_is_next = FALSE;
     mirror->put_off = copy && copy_is_full(copy) ? MAX_PUT_OFF : 0;
@@ -357,8 +262,8 @@ static void begin_copy(struct mirror *mirror)
 /* A copy syncs the store and the disk, which the next writer would wait for. */
 static void begin_copy_in_a_pause(struct mirror *mirror)
 {
-    if (!mirror->waiting && mirror->put_off < MAX_PUT_OFF &&
-        g_get_monotonic_time() - mirror->last_commit < PAUSE) {
+    if (!mirror->waiters.length && mirror->put_off < MAX_PUT_OFF &&
+        g_get_monotonic_time() - mirror->last_commit < COMMIT_PAUSE_MICROSECONDS) {
         mirror->put_off++;
         schedule(mirror);
     } else {
@@ -371,7 +276,8 @@ static gboolean on_timer(gpointer data)
     struct mirror *mirror = data;
 
     mirror->timer = 0;
-    if (mirror->scan || mirror->copy || mirror->trouble || !(mirror->adopted || mirror->waiting))
+    if (mirror->scan || mirror->copy || mirror->failures.fatal ||
+        !(mirror->adopted || mirror->waiters.length))
         return G_SOURCE_REMOVE;
     if (g_hash_table_size(mirror->queue) > 0 && !mirror->copy_is_next)
         begin_scan(mirror);
@@ -401,11 +307,8 @@ struct mirror *mirror_new(struct db *db, struct tree_folder *folder, int fd, con
                  .watch = watch_tree_new(on_disk_changed, mirror)},
         .references = 1,
         .queue = path_table_new(NULL),
-        .held = path_table_new((GDestroyNotify)g_error_free),
-        .refused = path_table_new((GDestroyNotify)g_error_free),
-        .stale = path_table_new(NULL),
-        .retry_ms = FIRST_RETRY_MS,
     };
+    failures_init(&mirror->failures);
     enqueue(mirror, "", TRUE);
     return mirror;
 }
@@ -415,7 +318,6 @@ void mirror_free(struct mirror *mirror)
     g_atomic_int_set(&mirror->site.cancelled, TRUE);
     g_clear_handle_id(&mirror->timer, g_source_remove);
     g_clear_handle_id(&mirror->retry_timer, g_source_remove);
-    g_clear_handle_id(&mirror->answer_timer, g_source_remove);
     unref(mirror);
 }
 
@@ -428,18 +330,15 @@ void mirror_notify(struct mirror *mirror)
 
 void mirror_flush(struct mirror *mirror, enum mirror_goal goal, mirror_func done, gpointer data)
 {
-    struct waiter *waiter = g_new(struct waiter, 1);
-
     watch_tree_poll();
     if (goal == MIRROR_ADOPTED)
         enqueue(mirror, "", TRUE);
-    if (goal != MIRROR_TAKEN_IN || mirror->trouble)
+    if (goal != MIRROR_TAKEN_IN || mirror->failures.fatal)
         retry(mirror);
     guint64 scan = mirror->scans_begun + (g_hash_table_size(mirror->queue) > 0);
-    *waiter = (struct waiter){goal, scan, done, data, NULL};
-    mirror->waiting = g_list_append(mirror->waiting, waiter);
-    answer(mirror, MIRROR_TAKEN_IN, mirror->scans_done, NULL);
-    if (mirror->waiting)
+    waiters_add(&mirror->waiters, goal, scan, done, data);
+    waiters_answer(&mirror->waiters, MIRROR_TAKEN_IN, mirror->scans_done, NULL);
+    if (mirror->waiters.length)
         g_clear_handle_id(&mirror->timer, g_source_remove);
     schedule(mirror);
 }
@@ -452,8 +351,9 @@ gboolean mirror_has_news(struct mirror *mirror)
 
 gboolean mirror_is_up_to_date(const struct mirror *mirror)
 {
-    return mirror->adopted && !mirror->dirty && !mirror->scan && !mirror->trouble &&
-           g_hash_table_size(mirror->queue) == 0 && g_hash_table_size(mirror->held) == 0;
+    return mirror->adopted && !mirror->dirty && !mirror->scan && !mirror->failures.fatal &&
+           g_hash_table_size(mirror->queue) == 0 &&
+           g_hash_table_size(mirror->failures.not_copied) == 0;
 }
 
 void mirror_add_progress(const struct mirror *mirror, guint *taken, guint *found)
@@ -464,13 +364,7 @@ void mirror_add_progress(const struct mirror *mirror, guint *taken, guint *found
 
 const char *mirror_problem(const struct mirror *mirror)
 {
-    const GError *error = mirror->trouble;
-
-    if (!error)
-        error = first_error(mirror->held, mirror->retry_ms >= LASTING_RETRY_MS);
-    if (!error)
-        error = first_error(mirror->refused, TRUE);
-    return error ? error->message : mirror->retried;
+    return failures_problem(&mirror->failures);
 }
 
 /* A copy is skipped only if it has the entry's mtime. Scans go by the disk's signature instead. */

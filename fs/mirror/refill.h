@@ -7,7 +7,7 @@
 #include "fs/mirror/disk_diff.h"
 
 /*
- * For the first survey of a folder, as disk_diff_run() took `known` and gave `findings`. If the
+ * For the first scan of a folder, as disk_diff_run() took `known` and gave `findings`. If the
  * folder is to be refilled, forgets what was copied to it, so that no absence is taken for a
  * deletion.
  */

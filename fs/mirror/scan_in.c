@@ -127,7 +127,7 @@ static gboolean refuse(struct scan_in *scan, const char *path, GError *reason, G
     return take_in_keep_parents(scan->site, path, error);
 }
 
-/* It has changed again since the survey, and the watch has heard. */
+/* It has changed again since it was found, and the watch has heard. */
 static gboolean has_vanished(const struct finding *finding)
 {
     return g_error_matches(finding->obstacle, BATON_ERROR, ENOENT);

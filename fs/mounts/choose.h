@@ -12,6 +12,7 @@
 #include "fs/mounts/lifecycle.h"
 #include "store/base/limits.h"
 
+/* How long an empty memory folder stays mounted, for the first write that is likely to come. */
 #define PLAN_KEEP_EMPTY MINUTE
 
 /* Adds the newly found to `folders` and updates the others. */

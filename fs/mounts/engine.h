@@ -56,7 +56,8 @@ struct served_folder *engine_find_folder(struct engine *engine, const char *path
 
 enum folder_goal engine_goal_of(const struct engine *engine, const struct served_folder *folder);
 
-/* Has the plan looked at again once the folder, which may be empty now, has been quiet a while. */
+/* Has the choice of mounts made again once the folder, which may be empty now, has been quiet a
+ * while. */
 void engine_keep_a_while(struct engine *engine, struct served_folder *folder);
 
 /* Keeps a folder open, mounted or not, so that changes to its tree reach the disk. */

@@ -16,7 +16,7 @@
 #define STRAGGLER_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
 
 /* How long files that are still open are served after a lazy unmount. */
-#define LINGER_MS 2000
+#define UNMOUNT_LINGER_MS 2000
 
 /* How long a remover waits for the plain copy, whose disk may hang. */
 #define REMOVER_PATIENCE_MS 4000
@@ -165,7 +165,7 @@ static void start_unmounting(struct served_folder *folder)
     enter(folder, STATE_UNMOUNTING);
     if (is_in_mountinfo(folder))
         spawn_unmounter(folder);
-    folder->linger = g_timeout_add(LINGER_MS, release_mount, folder);
+    folder->linger = g_timeout_add(UNMOUNT_LINGER_MS, release_mount, folder);
 }
 
 static void on_mount_ended(gpointer data)

@@ -5,7 +5,8 @@
 #include "store/base/worker.h"
 #include "store/os/process.h"
 
-#define REMOVER_PATIENCE MINUTE /* a file manager never ends */
+/* How long a removed handoffs folder waits for its remover to end. A file manager never does. */
+#define REMAKE_PATIENCE MINUTE
 
 void remake_await(struct remake *remake, const char *process)
 {
@@ -22,7 +23,7 @@ static gboolean is_due(const struct remake *remake, gint64 now)
 {
     gboolean is_removing = remake->remover && process_is_running(remake->remover);
 
-    return now - remake->missing_since >= (is_removing ? REMOVER_PATIENCE : FOLDER_ASIDE);
+    return now - remake->missing_since >= (is_removing ? REMAKE_PATIENCE : FOLDER_ASIDE);
 }
 
 void remake_consider(struct remake *remake, struct watch_folders *watch_folders, gint64 now)

@@ -19,7 +19,7 @@ char *fd_target(int fd);
 /* The name of another process's descriptor, which is a link to its real path. */
 char *fd_path_of(pid_t pid, int fd);
 
-/* As openat(), for a descriptor that only holds the place: it needs no permission to read. */
+/* As openat(), for a descriptor that only names the file: it needs no permission to read. */
 int fd_pin(int folder, const char *path, int flags);
 
 /* A new file that has no name and is on no disk, or -1. */

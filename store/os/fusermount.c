@@ -13,7 +13,9 @@
 /* Each round takes one layer off mounts that are stacked on one folder. */
 #define CLEAR_ROUNDS 3
 
-#define RECLAIM_PATIENCE (10 * G_TIME_SPAN_SECOND)
+/* How long a server whose data folder was deleted gets to notice that, and leave its mounts. */
+#define RECLAIM_PATIENCE_MICROSECONDS (10 * G_TIME_SPAN_SECOND)
+
 #define POLL_MICROSECONDS 20000
 
 /* libfuse finds the program without PATH too, so whatever can mount must be able to unmount. */
@@ -122,7 +124,7 @@ static gboolean is_answered(const char *source)
 
 gboolean fusermount_reclaim(const char *source, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + RECLAIM_PATIENCE;
+    gint64 deadline = g_get_monotonic_time() + RECLAIM_PATIENCE_MICROSECONDS;
 
     while (is_answered(source) && g_get_monotonic_time() < deadline)
         g_usleep(POLL_MICROSECONDS);

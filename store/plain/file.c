@@ -9,7 +9,9 @@
 #include "store/os/fs.h"
 
 #define READ_FLAGS (O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
-#define PATIENCE (SECOND / 10) /* with a writer that is at work */
+
+/* How long a scan waits for an outside writer that is at work, so as not to read half a file. */
+#define OUTSIDE_WRITER_PATIENCE (SECOND / 10)
 
 gboolean plain_stat(int folder, const char *name, struct plain_stat *stat, GError **error)
 {
@@ -80,9 +82,10 @@ static gboolean stat_at_rest(int fd, struct plain_stat *stat, GError **error)
     while (plain_stat(fd, "", stat, error)) {
         gint64 waited = (g_get_monotonic_time() - start) * 1000;
         gboolean unsure = is_this_tick(stat->ctime);
-        gboolean active = fs_clock() - stat->ctime < PATIENCE && fs_has_writer(fd);
+        gboolean active = fs_clock() - stat->ctime < OUTSIDE_WRITER_PATIENCE && fs_has_writer(fd);
 
-        if (!(unsure || active) || waited > PATIENCE + stamp_precision(stat->ctime)) {
+        if (!(unsure || active) ||
+            waited > OUTSIDE_WRITER_PATIENCE + stamp_precision(stat->ctime)) {
             if (unsure)
                 stat->ctime = 0;
             return TRUE;
