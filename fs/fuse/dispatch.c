@@ -22,7 +22,7 @@ struct dispatch {
     int fd;
     guint watch, resumer;
     gboolean paused;
-    GQueue held;    /* in the order they came */
+    GQueue queued;  /* in the order they came */
     GQueue waiting; /* for the resolver or the tree, and each owned by its callback */
 };
 
@@ -197,8 +197,8 @@ static gboolean must_wait(struct dispatch *dispatch)
 
 static void admit(struct dispatch *dispatch, struct fuse_in_header *request, struct caller *caller)
 {
-    if (dispatch->held.length > 0 || must_wait(dispatch))
-        g_queue_push_tail(&dispatch->held, park(dispatch, request, caller));
+    if (dispatch->queued.length > 0 || must_wait(dispatch))
+        g_queue_push_tail(&dispatch->queued, park(dispatch, request, caller));
     else
         proceed(dispatch, request, caller);
 }
@@ -207,8 +207,8 @@ static gboolean on_resume(gpointer data)
 {
     struct dispatch *dispatch = data;
     dispatch->resumer = 0;
-    while (dispatch->held.length > 0 && !must_wait(dispatch)) {
-        struct parked *parked = g_queue_pop_head(&dispatch->held);
+    while (dispatch->queued.length > 0 && !must_wait(dispatch)) {
+        struct parked *parked = g_queue_pop_head(&dispatch->queued);
         proceed(dispatch, parked->request, parked->caller);
         parked_free(parked);
     }
@@ -218,7 +218,7 @@ static gboolean on_resume(gpointer data)
 void dispatch_resume(struct dispatch *dispatch)
 {
     dispatch->paused = FALSE;
-    if (dispatch->held.length > 0 && !dispatch->resumer)
+    if (dispatch->queued.length > 0 && !dispatch->resumer)
         dispatch->resumer = g_idle_add_full(G_PRIORITY_DEFAULT, on_resume, dispatch, NULL);
 }
 
@@ -304,7 +304,7 @@ void dispatch_free(struct dispatch *dispatch)
 {
     g_clear_handle_id(&dispatch->watch, g_source_remove);
     g_clear_handle_id(&dispatch->resumer, g_source_remove);
-    g_queue_clear_full(&dispatch->held, parked_free);
+    g_queue_clear_full(&dispatch->queued, parked_free);
     for (struct parked *parked; (parked = g_queue_pop_head(&dispatch->waiting));)
         parked->dispatch = NULL;
     g_free(dispatch);

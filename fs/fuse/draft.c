@@ -59,7 +59,7 @@ struct tree_stat draft_stat(struct draft *draft)
 static void unload(struct draft *draft)
 {
     g_clear_pointer(&draft->content, g_byte_array_unref);
-    draft->ahead = (struct tree_large_write){0};
+    draft->stored = (struct tree_large_write){0};
     for (GSList *link = draft->handles; link; link = link->next) {
         struct handle *handle = link->data;
         g_clear_pointer(&handle->reading, tree_close);
@@ -135,9 +135,9 @@ static gboolean check_disk(const struct draft *draft, guint64 bytes, GError **er
 static gboolean check_write(const struct draft *draft, const char *data, gsize count, gint64 offset,
                             GError **error)
 {
-    const GByteArray *held = offset < 0 ? draft->appended : draft->content;
-    g_autoptr(GBytes) before =
-        g_bytes_new_static(held->data, offset < 0 ? held->len : MIN(held->len, (guint64)offset));
+    const GByteArray *so_far = offset < 0 ? draft->appended : draft->content;
+    g_autoptr(GBytes) before = g_bytes_new_static(
+        so_far->data, offset < 0 ? so_far->len : MIN(so_far->len, (guint64)offset));
     g_autoptr(GBytes) piece = g_bytes_new_static(data, count);
     struct tree_call call = draft_call(draft);
 
@@ -185,12 +185,12 @@ static void note_change(struct draft *draft)
 }
 
 /* Only for a writer that goes straight on: one that jumps about would void piece after piece. */
-static void store_ahead(struct draft *draft, guint64 offset, gsize size)
+static void store_early(struct draft *draft, guint64 offset, gsize size)
 {
-    if (offset < draft->ahead.size)
-        draft->ahead = (struct tree_large_write){0};
+    if (offset < draft->stored.size)
+        draft->stored = (struct tree_large_write){0};
     else if (offset + size == draft->content->len)
-        tree_store_early(draft->node->mount->setup.folder, &draft->ahead,
+        tree_store_early(draft->node->mount->setup.folder, &draft->stored,
                          (const char *)draft->content->data, draft->content->len);
 }
 
@@ -203,7 +203,7 @@ gboolean draft_write(struct draft *draft, pid_t thread, const char *data, gsize 
         return FALSE;
     set_length(draft->content, MAX(draft->content->len, offset + size));
     memcpy(draft->content->data + offset, data, size);
-    store_ahead(draft, offset, size);
+    store_early(draft, offset, size);
     draft->written = TRUE;
     note_change(draft);
     last_close_note_write(&draft->writers, thread);
@@ -218,7 +218,7 @@ gboolean draft_resize(struct draft *draft, guint64 size, GError **error)
         return FALSE;
 
     set_length(draft->content, size);
-    store_ahead(draft, size, 0);
+    store_early(draft, size, 0);
     draft->resized = TRUE;
     draft->lines = 0;
     draft->refusal = 0;
@@ -289,8 +289,8 @@ static GBytes *uncommitted_bytes(struct draft *draft)
     g_byte_array_append(bytes, draft->appended->data, draft->appended->len);
 
     GBytes *all = g_byte_array_free_to_bytes(bytes);
-    tree_store_rest(draft->node->mount->setup.folder, &draft->ahead, all);
-    draft->ahead = (struct tree_large_write){0};
+    tree_store_rest(draft->node->mount->setup.folder, &draft->stored, all);
+    draft->stored = (struct tree_large_write){0};
     return all;
 }
 

@@ -19,11 +19,11 @@ struct draft {
     guint writing; /* how many of them can write */
     struct writers writers;
 
-    GByteArray *content;           /* or NULL */
-    gboolean written, resized;     /* what has happened to `content` since the last commit */
-    struct tree_large_write ahead; /* how much of `content` the store has already */
-    GByteArray *appended;          /* empty while `written` */
-    gint64 changed;                /* when any of them last did */
+    GByteArray *content;            /* or NULL */
+    gboolean written, resized;      /* what has happened to `content` since the last commit */
+    struct tree_large_write stored; /* how much of `content` the store has already */
+    GByteArray *appended;           /* empty while `written` */
+    gint64 changed;                 /* when any of them last did */
     struct tree_attributes staged;
     guint lines; /* for tree_may_add() */
     int refusal; /* why the last write was refused, or 0 */

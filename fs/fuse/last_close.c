@@ -21,19 +21,19 @@ gboolean last_close_note_close(struct writers *writers, pid_t thread, guint64 in
     pid_t opener = writers->opener, last = writers->last;
     gboolean ask_opener = opener != 0 && opener != closer;
     gboolean ask_last = last != 0 && last != closer && last != opener;
-    gboolean held = process_is_writing(closer, inode) ||
-                    (ask_opener && process_is_writing(opener, inode)) ||
-                    (ask_last && process_is_writing(last, inode));
+    gboolean is_open = process_is_writing(closer, inode) ||
+                       (ask_opener && process_is_writing(opener, inode)) ||
+                       (ask_last && process_is_writing(last, inode));
 
     /* Only after the scan: a process that it found to have let go may have done so by dying. */
     gboolean killed = process_was_killed(thread);
     if (ask_opener ? process_was_killed(opener) : killed && closer == opener)
         writers->opener_killed = TRUE;
-    if (killed && (!held || closer == last || last == 0))
+    if (killed && (!is_open || closer == last || last == 0))
         writers->interrupted = TRUE;
     if (ask_last && process_was_killed(last))
         writers->interrupted = TRUE;
-    return !held;
+    return !is_open;
 }
 
 gboolean last_close_were_killed(const struct writers *writers)

@@ -17,5 +17,5 @@ struct finding {
  * Returns an array that owns its findings, in the order in which to take them in. `unwatched` is
  * set if changes may go unheard.
  */
-GPtrArray *disk_diff_run(const struct mirror_state *site, GHashTable *paths, GHashTable *known,
+GPtrArray *disk_diff_run(const struct mirror_state *mirror, GHashTable *paths, GHashTable *known,
                          GError **unwatched);

@@ -9,7 +9,8 @@
 #include "store/db/entry.h"
 #include "store/plain/batch.h"
 
-struct replica {
+struct export
+{
     struct db *db;
     struct tree_folder *folder;
     const char *target;
@@ -18,35 +19,35 @@ struct replica {
     gint *files;
 };
 
-static gboolean add_entry(struct replica *replica, const struct db_entry *entry, GError **error)
+static gboolean add_entry(struct export *export, const struct db_entry *entry, GError **error)
 {
     struct plain_change *change = g_new(struct plain_change, 1);
 
     *change = (struct plain_change){
         .path = g_strdup(entry->path), .mode = entry->mode, .mtime = entry->mtime};
-    g_ptr_array_add(replica->batch.changes, change);
+    g_ptr_array_add(export->batch.changes, change);
     if (S_ISDIR(entry->mode))
         return TRUE;
     if (S_ISREG(entry->mode))
-        change->labels = tree_author_attrs(replica->folder, entry->path, NULL);
-    replica->bytes += (gsize)entry->size;
-    change->content = db_content_get(replica->db, entry->content, error);
+        change->labels = tree_author_attrs(export->folder, entry->path, NULL);
+    export->bytes += (gsize)entry->size;
+    change->content = db_content_get(export->db, entry->content, error);
     return change->content != NULL;
 }
 
-static gboolean flush(struct replica *replica, GError **error)
+static gboolean flush(struct export *export, GError **error)
 {
-    plain_batch_apply(&replica->batch);
-    for (guint i = 0; i < replica->batch.changes->len; i++) {
-        const struct plain_change *change = replica->batch.changes->pdata[i];
+    plain_batch_apply(&export->batch);
+    for (guint i = 0; i < export->batch.changes->len; i++) {
+        const struct plain_change *change = export->batch.changes->pdata[i];
 
         if (change->error)
-            return failure(error, change->error->code, "%s/%s %s", replica->target, change->path,
+            return failure(error, change->error->code, "%s/%s %s", export->target, change->path,
                            change->error->message);
-        g_atomic_int_add(replica->files, !S_ISDIR(change->mode));
+        g_atomic_int_add(export->files, !S_ISDIR(change->mode));
     }
-    g_ptr_array_set_size(replica->batch.changes, 0);
-    replica->bytes = 0;
+    g_ptr_array_set_size(export->batch.changes, 0);
+    export->bytes = 0;
     return TRUE;
 }
 
@@ -64,13 +65,13 @@ gboolean mirror_export_write(struct db *db, struct tree_folder *folder, const ch
     g_autoptr(GPtrArray) entries = db_entry_descendants(db, tree_folder_id(folder), "", error);
     g_autoptr(GPtrArray) changes =
         g_ptr_array_new_with_free_func((GDestroyNotify)plain_change_free);
-    struct replica replica = {db, folder, target, {root, changes, FALSE, &never}, 0, files};
+    struct export export = {db, folder, target, {root, changes, FALSE, &never}, 0, files};
 
     for (guint i = 0; entries && i < entries->len; i++) {
-        gboolean is_full = batch_is_full(changes->len, replica.bytes);
+        gboolean is_full = batch_is_full(changes->len, export.bytes);
 
-        if ((is_full && !flush(&replica, error)) || !add_entry(&replica, entries->pdata[i], error))
+        if ((is_full && !flush(&export, error)) || !add_entry(&export, entries->pdata[i], error))
             return FALSE;
     }
-    return entries && flush(&replica, error);
+    return entries && flush(&export, error);
 }

@@ -21,7 +21,7 @@
 #define MAX_QUEUED 1024 /* paths; beyond that, looking at everything costs less */
 
 struct mirror {
-    struct mirror_state site;
+    struct mirror_state state;
     gboolean adopted;
     guint references; /* its owner's, and its job's */
 
@@ -48,10 +48,10 @@ static void unref(struct mirror *mirror)
 {
     if (--mirror->references > 0)
         return;
-    g_clear_pointer(&mirror->copy, copy_free);
-    watch_tree_free(mirror->site.watch);
-    close(mirror->site.fd);
-    g_free(mirror->site.path);
+    g_clear_pointer(&mirror->copy, copy_out_free);
+    watch_tree_free(mirror->state.watch);
+    close(mirror->state.fd);
+    g_free(mirror->state.path);
     g_hash_table_unref(mirror->queue);
     failures_clear(&mirror->failures);
     g_free(mirror);
@@ -59,7 +59,7 @@ static void unref(struct mirror *mirror)
 
 static gboolean is_freed(const struct mirror *mirror)
 {
-    return g_atomic_int_get(&mirror->site.cancelled);
+    return g_atomic_int_get(&mirror->state.cancelled);
 }
 
 static void schedule(struct mirror *mirror)
@@ -82,12 +82,12 @@ static void enqueue(struct mirror *mirror, const char *path, gboolean deep)
 static void on_disk_changed(const char *path, gboolean deep, gpointer data)
 {
     struct mirror *mirror = data;
-    const GError *held = g_hash_table_lookup(mirror->failures.not_copied, path);
+    const GError *why = g_hash_table_lookup(mirror->failures.not_copied, path);
 
     enqueue(mirror, path, deep);
     if (!mirror->copy || !g_hash_table_contains(mirror->copy->rows, path))
         mirror->news = TRUE;
-    if (held && held->code == ETXTBSY && !mirror->copy) {
+    if (why && why->code == ETXTBSY && !mirror->copy) {
         g_hash_table_remove(mirror->failures.not_copied, path); /* its writer may have closed it */
         mirror->dirty = TRUE;
     }
@@ -171,7 +171,7 @@ static void begin_scan(struct mirror *mirror)
     gboolean strict = !mirror->adopted || waiters_want(&mirror->waiters, MIRROR_ADOPTED);
 
     mirror->references++;
-    mirror->scan = scan_in_start(&mirror->site, mirror->queue, mirror->failures.refused, strict,
+    mirror->scan = scan_in_start(&mirror->state, mirror->queue, mirror->failures.refused, strict,
                                  after_scan, mirror);
     mirror->queue = path_table_new(NULL);
     mirror->scan_has_news = mirror->news;
@@ -197,13 +197,13 @@ static void note_outcome(struct mirror *mirror, const struct plain_change *chang
     if (change->error->code == ETXTBSY && waiters_want(&mirror->waiters, MIRROR_COMPLETE))
         return;
     g_hash_table_insert(mirror->failures.not_copied, g_strdup(path),
-                        mirror_state_error(&mirror->site, path, change->error));
+                        mirror_state_error(&mirror->state, path, change->error));
     retry_later(mirror);
 }
 
 static void work_on_copy(gpointer data)
 {
-    copy_run(((struct mirror *)data)->copy);
+    copy_out_run(((struct mirror *)data)->copy);
 }
 
 static void after_copy_work(gpointer data)
@@ -215,23 +215,23 @@ static void after_copy_work(gpointer data)
         return;
     watch_tree_poll(); /* while the copy's own writes can still be told from news */
     mirror->copy_is_next = waiters_want_a_copy(&mirror->waiters);
-    if (copy_finish(mirror->copy, &error))
+    if (copy_out_finish(mirror->copy, &error))
         for (guint i = 0; i < mirror->copy->batch.changes->len; i++)
             note_outcome(mirror, mirror->copy->batch.changes->pdata[i]);
     else
         stop(mirror, error);
-    g_clear_pointer(&mirror->copy, copy_free);
+    g_clear_pointer(&mirror->copy, copy_out_free);
     schedule(mirror);
 }
 
 static void caught_up(struct mirror *mirror)
 {
-    const GError *held = failures_of_copy(&mirror->failures);
+    const GError *why = failures_of_copy(&mirror->failures);
 
     mirror->dirty = FALSE;
     waiters_answer(&mirror->waiters, MIRROR_ADOPTED, mirror->scans_done, NULL);
-    waiters_answer(&mirror->waiters, MIRROR_COPIED, mirror->scans_done, held);
-    waiters_answer(&mirror->waiters, MIRROR_COMPLETE, mirror->scans_done, held);
+    waiters_answer(&mirror->waiters, MIRROR_COPIED, mirror->scans_done, why);
+    waiters_answer(&mirror->waiters, MIRROR_COMPLETE, mirror->scans_done, why);
     if (failures_remain(&mirror->failures))
         retry_later(mirror);
 }
@@ -239,11 +239,11 @@ static void caught_up(struct mirror *mirror)
 static void begin_copy(struct mirror *mirror)
 {
     GError *error = NULL;
-    struct copy *copy = copy_plan(&mirror->site, mirror->failures.not_copied,
-                                  waiters_want(&mirror->waiters, MIRROR_COMPLETE), &error);
+    struct copy *copy = copy_out_plan(&mirror->state, mirror->failures.not_copied,
+                                      waiters_want(&mirror->waiters, MIRROR_COMPLETE), &error);
 
     mirror->copy_is_next = FALSE;
-    mirror->put_off = copy && copy_is_full(copy) ? MAX_PUT_OFF : 0;
+    mirror->put_off = copy && copy_out_is_full(copy) ? MAX_PUT_OFF : 0;
     if (!copy) {
         stop(mirror, error);
     } else if (copy->batch.changes->len > 0) {
@@ -254,7 +254,7 @@ static void begin_copy(struct mirror *mirror)
         mirror->copy_is_next = copy->cleaned > 0;
         if (!copy->cleaned)
             caught_up(mirror);
-        copy_free(copy);
+        copy_out_free(copy);
         schedule(mirror);
     }
 }
@@ -298,13 +298,13 @@ struct mirror *mirror_new(struct db *db, struct tree_folder *folder, int fd, con
     }
     struct mirror *mirror = g_new(struct mirror, 1);
     *mirror = (struct mirror){
-        .site = {.db = db,
-                 .folder = folder,
-                 .id = tree_folder_id(folder),
-                 .path = g_strdup(path),
-                 .fd = fd,
-                 .dry_run = mode == MIRROR_DRY_RUN,
-                 .watch = watch_tree_new(on_disk_changed, mirror)},
+        .state = {.db = db,
+                  .folder = folder,
+                  .id = tree_folder_id(folder),
+                  .path = g_strdup(path),
+                  .fd = fd,
+                  .dry_run = mode == MIRROR_DRY_RUN,
+                  .watch = watch_tree_new(on_disk_changed, mirror)},
         .references = 1,
         .queue = path_table_new(NULL),
     };
@@ -315,7 +315,7 @@ struct mirror *mirror_new(struct db *db, struct tree_folder *folder, int fd, con
 
 void mirror_free(struct mirror *mirror)
 {
-    g_atomic_int_set(&mirror->site.cancelled, TRUE);
+    g_atomic_int_set(&mirror->state.cancelled, TRUE);
     g_clear_handle_id(&mirror->timer, g_source_remove);
     g_clear_handle_id(&mirror->retry_timer, g_source_remove);
     unref(mirror);
@@ -375,10 +375,10 @@ static void mark_unlabelled(struct db_plain_state *state)
 
 gboolean mirror_relabel(struct mirror *mirror, const char *path, GError **error)
 {
-    struct mirror_state *site = &mirror->site;
+    struct mirror_state *state = &mirror->state;
     struct db_plain *under_way =
         mirror->copy ? g_hash_table_lookup(mirror->copy->rows, path) : NULL;
-    g_autoptr(DbPlain) row = db_plain_get(site->db, site->id, path, error);
+    g_autoptr(DbPlain) row = db_plain_get(state->db, state->id, path, error);
 
     if (!row)
         return FALSE;
@@ -386,19 +386,19 @@ gboolean mirror_relabel(struct mirror *mirror, const char *path, GError **error)
         mark_unlabelled(&under_way->sending);
     mark_unlabelled(&row->copied);
     mirror_notify(mirror);
-    return db_plain_save(site->db, site->id, row, error);
+    return db_plain_save(state->db, state->id, row, error);
 }
 
 int mirror_descriptor(const struct mirror *mirror)
 {
-    return mirror->site.fd;
+    return mirror->state.fd;
 }
 
 char *mirror_current_path(const struct mirror *mirror)
 {
     struct stat stat;
 
-    if (fstat(mirror->site.fd, &stat) != 0 || stat.st_nlink == 0)
+    if (fstat(mirror->state.fd, &stat) != 0 || stat.st_nlink == 0)
         return NULL;
-    return fd_target(mirror->site.fd);
+    return fd_target(mirror->state.fd);
 }

@@ -35,7 +35,7 @@ static gboolean has_lost_all(GHashTable *known, GPtrArray *findings, gboolean *h
     return copied > 0 && lost == copied;
 }
 
-gboolean refill_if_emptied(struct mirror_state *site, GHashTable *known, GPtrArray *findings,
+gboolean refill_if_emptied(struct mirror_state *mirror, GHashTable *known, GPtrArray *findings,
                            GError **error)
 {
     const struct db_plain *root = g_hash_table_lookup(known, "");
@@ -44,13 +44,13 @@ gboolean refill_if_emptied(struct mirror_state *site, GHashTable *known, GPtrArr
     /* With no root, the folder was removed, and this is another. */
     if (!root->copied.mode || !has_lost_all(known, findings, &has_others))
         return TRUE;
-    if (!db_folder_is_from_backup(site->db, site->id, &is_from_backup, error))
+    if (!db_folder_is_from_backup(mirror->db, mirror->id, &is_from_backup, error))
         return FALSE;
     /* After a backup was put back, an agent may have come before the mount. */
     if (has_others && !is_from_backup)
         return TRUE;
-    if (!site->dry_run)
-        g_message("%s has none of its files, so it is refilled from the store", site->path);
-    return db_begin(site->db, DB_RELAXED, error) &&
-           db_end(site->db, db_plain_forget_copies(site->db, site->id, error), error);
+    if (!mirror->dry_run)
+        g_message("%s has none of its files, so it is refilled from the store", mirror->path);
+    return db_begin(mirror->db, DB_RELAXED, error) &&
+           db_end(mirror->db, db_plain_forget_copies(mirror->db, mirror->id, error), error);
 }

@@ -11,5 +11,5 @@
  * folder is to be refilled, forgets what was copied to it, so that no absence is taken for a
  * deletion.
  */
-gboolean refill_if_emptied(struct mirror_state *site, GHashTable *known, GPtrArray *findings,
+gboolean refill_if_emptied(struct mirror_state *mirror, GHashTable *known, GPtrArray *findings,
                            GError **error);

@@ -20,7 +20,7 @@ enum stage {
 };
 
 struct scan_in {
-    struct mirror_state *site;
+    struct mirror_state *mirror;
     GHashTable *paths, *refused;
     gboolean strict;
     scan_in_func done;
@@ -77,11 +77,11 @@ static void know(struct scan_in *scan, struct db_plain *row)
 /* Only the mirror changes what is compared of these rows, so they keep from step to step. */
 static gboolean load_page(struct scan_in *scan, GError **error)
 {
-    struct mirror_state *site = scan->site;
+    struct mirror_state *mirror = scan->mirror;
     const char *path = scan->to_load->data;
 
     if (!scan->loaded_to) {
-        struct db_plain *row = db_plain_get(site->db, site->id, path, error);
+        struct db_plain *row = db_plain_get(mirror->db, mirror->id, path, error);
 
         if (!row)
             return FALSE;
@@ -89,7 +89,7 @@ static gboolean load_page(struct scan_in *scan, GError **error)
     }
     if (g_hash_table_lookup(scan->paths, path)) {
         g_autoptr(GPtrArray) rows =
-            db_plain_below(site->db, site->id, path, scan->loaded_to, ROWS_PER_STEP, error);
+            db_plain_below(mirror->db, mirror->id, path, scan->loaded_to, ROWS_PER_STEP, error);
 
         if (!rows)
             return FALSE;
@@ -124,7 +124,7 @@ static gboolean refuse(struct scan_in *scan, const char *path, GError *reason, G
         return FALSE;
     }
     g_hash_table_insert(scan->refused, g_strdup(path), reason);
-    return take_in_keep_parents(scan->site, path, error);
+    return take_in_keep_parents(scan->mirror, path, error);
 }
 
 /* It has changed again since it was found, and the watch has heard. */
@@ -136,16 +136,16 @@ static gboolean has_vanished(const struct finding *finding)
 /* Sets `*reason` if the finding cannot be taken in. */
 static void admit(struct scan_in *scan, struct finding *finding, GError **reason)
 {
-    struct mirror_state *site = scan->site;
+    struct mirror_state *mirror = scan->mirror;
 
     if (has_vanished(finding))
         return;
     if (finding->obstacle) {
-        *reason = mirror_state_error(site, finding->path, finding->obstacle);
+        *reason = mirror_state_error(mirror, finding->path, finding->obstacle);
     } else if (finding->file.stat.mode && *finding->path) {
-        finding->ignored =
-            tree_admit(site->folder, finding->path, finding->file.stat.mode, reason) == TREE_IGNORE;
-        g_prefix_error(reason, "%s: ", site->path);
+        finding->ignored = tree_admit(mirror->folder, finding->path, finding->file.stat.mode,
+                                      reason) == TREE_IGNORE;
+        g_prefix_error(reason, "%s: ", mirror->path);
     }
 }
 
@@ -170,17 +170,17 @@ static gboolean is_store_failure(const GError *error)
 static gboolean take_whole_or_not(struct scan_in *scan, const struct finding *finding,
                                   GError **error)
 {
-    struct db *db = scan->site->db;
+    struct db *db = scan->mirror->db;
 
     if (scan->strict)
-        return take_in_take(scan->site, finding, error);
+        return take_in_finding(scan->mirror, finding, error);
     return db_begin(db, DB_RELAXED, error) &&
-           db_end(db, take_in_take(scan->site, finding, error), error);
+           db_end(db, take_in_finding(scan->mirror, finding, error), error);
 }
 
 static gboolean take(struct scan_in *scan, struct finding *finding, GError **error)
 {
-    struct mirror_state *site = scan->site;
+    struct mirror_state *mirror = scan->mirror;
     GError *reason = NULL;
 
     if (has_vanished(finding))
@@ -194,7 +194,7 @@ static gboolean take(struct scan_in *scan, struct finding *finding, GError **err
         return refuse(scan, finding->path, reason, error);
     if (take_whole_or_not(scan, finding, &reason))
         return TRUE;
-    g_prefix_error(&reason, "%s: cannot take in %s: ", site->path, finding->path);
+    g_prefix_error(&reason, "%s: cannot take in %s: ", mirror->path, finding->path);
     if (!is_store_failure(reason))
         return refuse(scan, finding->path, reason, error);
     g_propagate_error(error, reason);
@@ -211,13 +211,13 @@ static gboolean take_batch(struct scan_in *scan, GError **error)
         plain_file_clear(&finding->file);
     }
     return scan->taken < scan->findings->len ||
-           tree_import_finish(scan->site->folder, time_now(), error);
+           tree_import_finish(scan->mirror->folder, time_now(), error);
 }
 
 /* The batch commits relaxed: if a power cut undoes it, the next scan finds the same. */
 static gboolean take_step(struct scan_in *scan, GError **error)
 {
-    struct db *db = scan->site->db;
+    struct db *db = scan->mirror->db;
 
     return db_begin(db, DB_RELAXED, error) && db_end(db, take_batch(scan, error), error);
 }
@@ -227,12 +227,12 @@ static gboolean review(struct scan_in *scan, GError **error)
     /* As a refusal of the root, it is reported, and the retries stand in for the watch. */
     if (scan->unwatched)
         g_hash_table_insert(scan->refused, g_strdup(""),
-                            mirror_state_error(scan->site, "", scan->unwatched));
+                            mirror_state_error(scan->mirror, "", scan->unwatched));
     /* An adoption always reaches tree_import_finish(), in case a crash kept the last from it. */
     if (scan->findings->len > 0 || scan->strict)
         scan->stage = TAKING;
     return !scan->strict || (check_all(scan, error) &&
-                             refill_if_emptied(scan->site, scan->known, scan->findings, error));
+                             refill_if_emptied(scan->mirror, scan->known, scan->findings, error));
 }
 
 static void read_batch(gpointer data)
@@ -245,16 +245,16 @@ static void read_batch(gpointer data)
         guint32 mode = finding->file.stat.mode;
 
         if (!finding->obstacle && mode && !S_ISDIR(mode) &&
-            plain_read(scan->site->fd, finding->path, &finding->file, &finding->obstacle))
+            plain_read(scan->mirror->fd, finding->path, &finding->file, &finding->obstacle))
             bytes += g_bytes_get_size(finding->file.content);
     }
 }
 
-static void survey(gpointer data)
+static void find_differences(gpointer data)
 {
     struct scan_in *scan = data;
 
-    scan->findings = disk_diff_run(scan->site, scan->paths, scan->known, &scan->unwatched);
+    scan->findings = disk_diff_run(scan->mirror, scan->paths, scan->known, &scan->unwatched);
     read_batch(scan);
 }
 
@@ -275,13 +275,13 @@ static gboolean take_and_read_on(struct scan_in *scan)
 /* Returns whether there is another step to come. */
 static gboolean step(struct scan_in *scan)
 {
-    if (scan->error || g_atomic_int_get(&scan->site->cancelled))
+    if (scan->error || g_atomic_int_get(&scan->mirror->cancelled))
         return FALSE;
     if (scan->stage == LOADING) {
         if (!load(scan, &scan->error))
             return FALSE;
         if (scan->stage == SURVEYING)
-            worker_start(survey, go_on, scan);
+            worker_start(find_differences, go_on, scan);
         else
             worker_defer(go_on, scan);
         return TRUE;
@@ -301,14 +301,14 @@ static void go_on(gpointer data)
     rescan_free(scan);
 }
 
-struct scan_in *scan_in_start(struct mirror_state *site, GHashTable *paths, GHashTable *refused,
+struct scan_in *scan_in_start(struct mirror_state *mirror, GHashTable *paths, GHashTable *refused,
                               gboolean strict, scan_in_func done, gpointer data)
 {
     struct scan_in *scan = g_new(struct scan_in, 1);
 
     g_hash_table_foreach_remove(paths, is_below_deep, paths);
     g_hash_table_foreach_remove(refused, is_covered, paths);
-    *scan = (struct scan_in){.site = site,
+    *scan = (struct scan_in){.mirror = mirror,
                              .paths = paths,
                              .refused = refused,
                              .strict = strict,

@@ -14,9 +14,9 @@ typedef void (*scan_in_func)(const GError *error, gpointer data);
  * these paths. If `strict`, it fails the scan instead, before anything is taken in if the
  * listing shows it.
  *
- * `site` must last until `done`, which is called once, later: early, if the site is cancelled.
+ * `mirror` must last until `done`, which is called once, later: early, if the mirror is cancelled.
  */
-struct scan_in *scan_in_start(struct mirror_state *site, GHashTable *paths, GHashTable *refused,
+struct scan_in *scan_in_start(struct mirror_state *mirror, GHashTable *paths, GHashTable *refused,
                               gboolean strict, scan_in_func done, gpointer data);
 
 /* Adds how many changes it has taken in, and how many it has found, once it knows. */

@@ -3,22 +3,22 @@
 #include "store/base/path.h"
 #include "store/db/content.h"
 
-GError *mirror_state_error(const struct mirror_state *site, const char *path, const GError *cause)
+GError *mirror_state_error(const struct mirror_state *mirror, const char *path, const GError *cause)
 {
-    g_autofree char *whole = path_join(site->path, path);
+    g_autofree char *whole = path_join(mirror->path, path);
 
     return g_error_new(cause->domain, cause->code, "%s %s", whole, cause->message);
 }
 
-gboolean mirror_state_states_agree(const struct mirror_state *site, const struct db_plain_state *a,
-                                   const struct db_plain_state *b, gboolean *agree, GError **error)
+gboolean mirror_state_agree(const struct mirror_state *mirror, const struct db_plain_state *a,
+                            const struct db_plain_state *b, gboolean *agree, GError **error)
 {
     *agree = a->mode == b->mode;
     if (!*agree || a->content == b->content)
         return TRUE;
 
-    g_autoptr(GBytes) first = db_content_get(site->db, a->content, error);
-    g_autoptr(GBytes) second = first ? db_content_get(site->db, b->content, error) : NULL;
+    g_autoptr(GBytes) first = db_content_get(mirror->db, a->content, error);
+    g_autoptr(GBytes) second = first ? db_content_get(mirror->db, b->content, error) : NULL;
     *agree = second && g_bytes_equal(first, second);
     return second != NULL;
 }

@@ -30,11 +30,12 @@ struct mirror_state {
 };
 
 /* A copy of an error of store/plain, with the name of the file before its message. */
-GError *mirror_state_error(const struct mirror_state *site, const char *path, const GError *cause);
+GError *mirror_state_error(const struct mirror_state *mirror, const char *path,
+                           const GError *cause);
 
 /* Whether two states have one mode and the same bytes. Their mtimes do not count. */
-gboolean mirror_state_states_agree(const struct mirror_state *site, const struct db_plain_state *a,
-                                   const struct db_plain_state *b, gboolean *agree, GError **error);
+gboolean mirror_state_agree(const struct mirror_state *mirror, const struct db_plain_state *a,
+                            const struct db_plain_state *b, gboolean *agree, GError **error);
 
 /* The signature that the disk had when the path was last copied. */
 struct plain_stat mirror_state_signature(const struct db_plain *row);

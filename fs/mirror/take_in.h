@@ -4,7 +4,8 @@
 #include "fs/mirror/disk_diff.h"
 
 /* Inside a transaction. What the disk holds becomes the copied state. */
-gboolean take_in_take(struct mirror_state *site, const struct finding *finding, GError **error);
+gboolean take_in_finding(struct mirror_state *mirror, const struct finding *finding,
+                         GError **error);
 
 /* For what stays on the disk and out of the tree: brings back deleted folders that hold it. */
-gboolean take_in_keep_parents(struct mirror_state *site, const char *path, GError **error);
+gboolean take_in_keep_parents(struct mirror_state *mirror, const char *path, GError **error);

@@ -56,7 +56,7 @@ static gboolean look_at_disk(int root, const char *path, struct plain_stat *stat
 }
 
 static gboolean compare_bytes(const struct verify *verify, const struct db_plain *row,
-                              enum verify_verdict *match, GError **error)
+                              enum verify_verdict *verdict, GError **error)
 {
     g_autoptr(GBytes) stored = db_content_get(verify->db, row->copied.content, error);
     struct plain_stat signature = mirror_state_signature(row);
@@ -66,45 +66,45 @@ static gboolean compare_bytes(const struct verify *verify, const struct db_plain
     if (!stored)
         return FALSE;
     if (!plain_read(verify->root, row->path, &file, &cause))
-        *match = cause->code == EACCES ? AUDIT_ALIKE
-                 : cause->code == EIO  ? AUDIT_ROTTEN
-                                       : AUDIT_CHANGED;
+        *verdict = cause->code == EACCES ? AUDIT_ALIKE
+                   : cause->code == EIO  ? AUDIT_ROTTEN
+                                         : AUDIT_CHANGED;
     else if (!g_bytes_equal(stored, file.content))
-        *match = plain_stat_matches(&signature, &file.stat) ? AUDIT_ROTTEN : AUDIT_CHANGED;
+        *verdict = plain_stat_matches(&signature, &file.stat) ? AUDIT_ROTTEN : AUDIT_CHANGED;
     plain_file_clear(&file);
     return TRUE;
 }
 
 /* A server may have copied the path since its row was read, or be at it now. */
 static gboolean excuse_if_copying(const struct verify *verify, const struct db_plain *row,
-                                  enum verify_verdict *match, GError **error)
+                                  enum verify_verdict *verdict, GError **error)
 {
     g_autoptr(DbPlain) now = db_plain_get(verify->db, verify->folder, row->path, error);
 
     if (now && (now->is_sending || now->copied.content != row->copied.content ||
                 now->copied.mode != row->copied.mode))
-        *match = AUDIT_BEHIND;
+        *verdict = AUDIT_BEHIND;
     return now != NULL;
 }
 
 /* What a mode set through the mount shuts us out of is not judged. */
-gboolean verify_path(const struct verify *verify, const char *path, enum verify_verdict *match,
+gboolean verify_path(const struct verify *verify, const char *path, enum verify_verdict *verdict,
                      GError **error)
 {
     g_autoptr(DbPlain) row = db_plain_get(verify->db, verify->folder, path, error);
-    struct mirror_state site = {.db = verify->db};
+    struct mirror_state mirror = {.db = verify->db};
     struct plain_stat stat;
     gboolean is_copied;
 
-    if (!row || !mirror_state_states_agree(&site, &row->wanted, &row->copied, &is_copied, error))
+    if (!row || !mirror_state_agree(&mirror, &row->wanted, &row->copied, &is_copied, error))
         return FALSE;
-    *match = is_copied && !row->is_sending ? AUDIT_ALIKE : AUDIT_BEHIND;
-    if (*match == AUDIT_BEHIND || !look_at_disk(verify->root, path, &stat))
+    *verdict = is_copied && !row->is_sending ? AUDIT_ALIKE : AUDIT_BEHIND;
+    if (*verdict == AUDIT_BEHIND || !look_at_disk(verify->root, path, &stat))
         return TRUE;
     if ((stat.mode & S_IFMT) != (row->copied.mode & S_IFMT))
-        *match = AUDIT_CHANGED;
+        *verdict = AUDIT_CHANGED;
     else if ((S_ISREG(stat.mode) || S_ISLNK(stat.mode)) &&
-             !compare_bytes(verify, row, match, error))
+             !compare_bytes(verify, row, verdict, error))
         return FALSE;
-    return *match == AUDIT_ALIKE || excuse_if_copying(verify, row, match, error);
+    return *verdict == AUDIT_ALIKE || excuse_if_copying(verify, row, verdict, error);
 }

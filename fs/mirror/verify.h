@@ -25,5 +25,5 @@ struct verify {
 GPtrArray *verify_list(const struct verify *verify, GError **error);
 
 /* Beside a server, a difference may be one that it is about to settle. */
-gboolean verify_path(const struct verify *verify, const char *path, enum verify_verdict *match,
+gboolean verify_path(const struct verify *verify, const char *path, enum verify_verdict *verdict,
                      GError **error);

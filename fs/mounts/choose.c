@@ -13,7 +13,7 @@ static void take_finding(struct served_folder *folder, const struct scan_finding
     /* While a folder is open, the store knows what it holds. */
     if (!finding->covered || folder->state != STATE_PLAIN)
         folder->has_files = finding->has_files;
-    folder->keep_until = MAX(folder->keep_until, finding->born + PLAN_KEEP_EMPTY);
+    folder->keep_until = MAX(folder->keep_until, finding->born + KEEP_EMPTY_FOLDER);
 }
 
 static gboolean is_paused(GPtrArray *records, const char *path)
@@ -115,7 +115,7 @@ static gint64 next_look(const struct served_folder *folder, gint64 now)
     return MIN(folder->keep_until, now + (now - folder->emptied_at));
 }
 
-gint64 choose_choose(GPtrArray *folders, guint max_mounts, gint64 now)
+gint64 choose_mounts(GPtrArray *folders, guint max_mounts, gint64 now)
 {
     gint64 expiry = 0;
 
@@ -123,7 +123,7 @@ gint64 choose_choose(GPtrArray *folders, guint max_mounts, gint64 now)
         struct served_folder *folder = folders->pdata[i];
 
         /* The clock may have been set back. */
-        folder->keep_until = MIN(folder->keep_until, now + PLAN_KEEP_EMPTY);
+        folder->keep_until = MIN(folder->keep_until, now + KEEP_EMPTY_FOLDER);
         folder->aside_until = MIN(folder->aside_until, now + FOLDER_ASIDE);
         if (now < folder->aside_until)
             expiry = sooner(expiry, folder->aside_until);

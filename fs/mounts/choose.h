@@ -13,14 +13,14 @@
 #include "store/base/limits.h"
 
 /* How long an empty memory folder stays mounted, for the first write that is likely to come. */
-#define PLAN_KEEP_EMPTY MINUTE
+#define KEEP_EMPTY_FOLDER MINUTE
 
 /* Adds the newly found to `folders` and updates the others. */
 void choose_take_scan(GPtrArray *folders, const struct scan *scan,
                       const struct folder_context *context);
 
 /* Returns the time at which the choice will change by itself, or 0. */
-gint64 choose_choose(GPtrArray *folders, guint max_mounts, gint64 now);
+gint64 choose_mounts(GPtrArray *folders, guint max_mounts, gint64 now);
 
 /* Whether only max_mounts keeps it plain. */
 gboolean choose_is_over_limit(const struct served_folder *folder);

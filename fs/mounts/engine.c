@@ -189,7 +189,7 @@ static void after_scan(gpointer data)
     }
     take_scan(engine);
 
-    gint64 expiry = choose_choose(engine->folders, engine->settings->max_mounts, time_now());
+    gint64 expiry = choose_mounts(engine->folders, engine->settings->max_mounts, time_now());
     if (expiry && engine->mode == ENGINE_SERVE)
         watch_folders_scan_by(engine->watch_folders, expiry);
     if (engine->mode == ENGINE_SERVE)
@@ -223,7 +223,7 @@ void engine_keep_a_while(struct engine *engine, struct served_folder *folder)
 {
     if (engine->mode != ENGINE_SERVE || folder->kind != FOLDER_MEMORY)
         return;
-    folder->keep_until = time_now() + PLAN_KEEP_EMPTY;
+    folder->keep_until = time_now() + KEEP_EMPTY_FOLDER;
     watch_folders_scan_by(engine->watch_folders, folder->keep_until);
 }
 
@@ -414,6 +414,6 @@ gboolean engine_resume(struct engine *engine, GError **error)
     if (engine->mode == ENGINE_SERVE)
         watch_folders_scan_soon(engine->watch_folders);
     else
-        choose_choose(engine->folders, engine->settings->max_mounts, time_now());
+        choose_mounts(engine->folders, engine->settings->max_mounts, time_now());
     return TRUE;
 }

@@ -138,13 +138,13 @@ static void fail_folder(struct run *run, const char *path, const GError *error)
 
 static gboolean restore(int root, const char *path, const struct visit *visit, GError **error)
 {
-    g_auto(Fd) place = plain_open_folder(root, path, error);
+    g_auto(Fd) pin = plain_open_folder(root, path, error);
     struct timespec times[2];
     struct plain_stat stat;
 
-    if (place < 0 || !plain_stat(place, "", &stat, error))
+    if (pin < 0 || !plain_stat(pin, "", &stat, error))
         return FALSE;
-    g_auto(Fd) fd = openat(place, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    g_auto(Fd) fd = openat(pin, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     plain_times(visit->mtime, times);
     /* EPERM: only its owner may date a folder. EINVAL: some filesystems cannot sync one. */
     if (fd < 0 || (stat.mode != visit->mode && fchmod(fd, visit->mode & ALLPERMS) != 0) ||

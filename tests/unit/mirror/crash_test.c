@@ -12,17 +12,17 @@
 /* Stops the mirror, plans a batch, and applies only its first `applied` changes. */
 static void crash_while_copying(struct fixture *f, guint applied)
 {
-    g_autoptr(GHashTable) held = path_table_new(NULL);
+    g_autoptr(GHashTable) failed = path_table_new(NULL);
     g_auto(Fd) fd = scratch_open(f->disk, "", O_RDONLY);
-    struct mirror_state site = {
+    struct mirror_state state = {
         .db = f->db, .folder = f->folder, .id = tree_folder_id(f->folder), .fd = fd};
 
     fixture_stop(f);
-    struct copy *copy = copy_plan(&site, held, FALSE, NULL);
+    struct copy *copy = copy_out_plan(&state, failed, FALSE, NULL);
     assert_non_null(copy);
     g_ptr_array_set_size(copy->batch.changes, (int)MIN(applied, copy->batch.changes->len));
-    copy_run(copy);
-    copy_free(copy);
+    copy_out_run(copy);
+    copy_out_free(copy);
 }
 
 static void a_copy_that_was_cut_short_never_undoes_a_later_write(void **state)
