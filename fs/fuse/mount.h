@@ -6,6 +6,12 @@
 
 struct mount;
 
+enum emptying {
+    EMPTIED_OF_INDEX, /* and of nothing else, which is also how some programs begin to rewrite it */
+    EMPTIED_OF_FILES,
+    EMPTIED_TO_REMOVE, /* by a program that removes a whole tree */
+};
+
 struct mount_setup {
     const char *path;
     const char *source; /* mountinfo's source, which tells one store's mounts from another's */
@@ -16,11 +22,8 @@ struct mount_setup {
     gboolean (*must_wait)(gpointer data);
     /* Whether the store's disk can take a commit of so many bytes. */
     gboolean (*has_room)(guint64 bytes, gpointer data);
-    /*
-     * Optional. Nothing is left in the folder. `remover` is set if it is a program that removes a
-     * whole tree. On TRUE, the reply waits until removal_go_on().
-     */
-    gboolean (*emptied)(const struct caller *remover, gpointer data);
+    /* Optional. The caller sees nothing left. On TRUE, its reply waits until removal_go_on(). */
+    gboolean (*emptied)(enum emptying how, const struct caller *caller, gpointer data);
     /* Called on the event loop when the kernel has let go. It may call mount_free(). */
     void (*ended)(gpointer data);
     gpointer data;

@@ -37,6 +37,7 @@ struct mount {
     GQueue locks, lock_waiters;
 
     guint names_in_root; /* about so many; see removal.c */
+    pid_t deleter;       /* the last to delete more than the index from the root */
     GQueue removers;     /* the requests that wait for removal_go_on() */
 };
 

@@ -125,7 +125,7 @@ void names_remove(fuse_req_t req, fuse_ino_t parent, const char *name)
     if (path && drafts_commit_at(mount, path, NULL, &error) && tree_remove(&call, path, &error))
         nodes_remove(mount, path);
     if (!error && parent == FUSE_ROOT_ID)
-        removal_reply_to_root_remove(req);
+        removal_reply_to_root_remove(req, name);
     else
         reply_status(req, error);
 }

@@ -14,5 +14,5 @@ struct fuse_req;
 void removal_go_on(struct mount *mount);
 
 /* For this folder. Each tells the request that it has succeeded, now or at removal_go_on(). */
-void removal_reply_to_root_remove(struct fuse_req *req);
+void removal_reply_to_root_remove(struct fuse_req *req, const char *name);
 void removal_reply_to_empty_listing(struct fuse_req *req, struct caller *lister);

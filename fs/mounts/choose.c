@@ -110,7 +110,7 @@ static gint64 sooner(gint64 expiry, gint64 time)
 /* Nothing tells of a process that leaves a folder, so we look, less often as time passes. */
 static gint64 next_look(const struct served_folder *folder, gint64 now)
 {
-    if (!folder->emptied_at || now < folder->emptied_at)
+    if (!folder->emptied_at)
         return folder->keep_until;
     return MIN(folder->keep_until, now + (now - folder->emptied_at));
 }
@@ -131,6 +131,10 @@ gint64 choose_mounts(GPtrArray *folders, guint max_mounts, gint64 now)
             folder->aside_until = 0;
         folder->wanted = FALSE;
         folder->needed = folder->found && !folder->refusal;
+        if (now < folder->emptied_at) {
+            expiry = sooner(expiry, folder->emptied_at);
+            continue;
+        }
         if (!folder->needed || has_lasting_need(folder)) {
             folder->emptied_at = 0;
             continue;

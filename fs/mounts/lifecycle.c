@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "fs/config/datadir.h"
+#include "fs/core/caller_view.h"
 #include "fs/fuse/removal.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
@@ -20,6 +21,9 @@
 
 /* How long a remover waits for the plain copy, whose disk may hang. */
 #define REMOVER_PATIENCE_MS 4000
+
+/* By then a deleted index has gone from the store, unless it was written again. */
+#define INDEX_REMOVAL_TIME (CALLER_VIEW_MOMENT + SECOND / 4)
 
 static void advance(struct served_folder *folder);
 
@@ -238,16 +242,20 @@ static gboolean on_patience_ended(gpointer data)
 }
 
 /* An rmdir needs the plain copy to be empty too, and the mount to be gone. */
-static gboolean make_way(const struct caller *remover, gpointer data)
+static gboolean make_way(enum emptying how, const struct caller *caller, gpointer data)
 {
     struct served_folder *folder = data;
 
-    /* Unless it is being removed, a folder that must be served though empty stays. */
-    if (remover)
-        folder->context->removing(remover->process, folder->context->data);
-    else if (folder->kind == FOLDER_HANDOFFS || folder->in_use)
+    if (how == EMPTIED_TO_REMOVE) {
+        folder->context->removing(caller->process, folder->context->data);
+        folder->has_remover = folder->state == STATE_MOUNTED;
+    } else if (folder->kind == FOLDER_HANDOFFS || folder->in_use) {
+        return FALSE; /* it is needed though empty */
+    } else if (how == EMPTIED_OF_INDEX) {
+        folder->emptied_at = time_now() + INDEX_REMOVAL_TIME;
+        folder->context->changed(folder, folder->context->data);
         return FALSE;
-    folder->has_remover |= remover && folder->state == STATE_MOUNTED;
+    }
     if (folder->state == STATE_MOUNTED && !folder->making_way) {
         folder->making_way = TRUE;
         folder->patience = g_timeout_add(REMOVER_PATIENCE_MS, on_patience_ended, folder);

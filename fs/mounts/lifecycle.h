@@ -70,7 +70,7 @@ struct served_folder {
     gboolean taking_in;
     gboolean making_way;     /* its copy is being completed for a deletion, which waits */
     gboolean has_remover;    /* the one who waits removes a whole tree */
-    gint64 emptied_at;       /* when a deletion left it empty, unless it was needed since; or 0 */
+    gint64 emptied_at;       /* when a deletion leaves it empty, unless needed since; or 0 */
     gint64 aside_until;      /* it is not wanted before then; or 0 */
     guint patience;          /* a source, while making way */
     guint unmounter, linger; /* sources, while unmounting */

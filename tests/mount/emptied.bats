@@ -30,6 +30,14 @@ mount_a_project() {
     has_text "$MEMORY/topic-7.md" 'subject 7'
 }
 
+@test "a folder that loses only its index waits a moment for a new one" {
+    echo '- a note' >"$INDEX"
+    mount_with_memory
+    rm "$INDEX"
+    is_mounted "$MEMORY"
+    eventually rmdir "$MEMORY"
+}
+
 @test "an emptied memory folder is mounted again when it is written, and loses nothing" {
     mount_a_project
     rm "$MEMORY"/*
