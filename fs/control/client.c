@@ -11,10 +11,10 @@
 #define POLL_MICROSECONDS 10000
 
 /* Another subcommand that has the store's lock may be adopting or syncing a large folder. */
-#define LOCK_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
+#define CLIENT_LOCK_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
 
 /* A server that has answered `unmount` has only its store left to close. */
-#define EXIT_PATIENCE_US (3 * G_TIME_SPAN_SECOND)
+#define CLIENT_EXIT_PATIENCE_US (3 * G_TIME_SPAN_SECOND)
 
 json_t *client_new_request(const char *command)
 {
@@ -48,7 +48,7 @@ static json_t *ask_server(const struct paths *paths, json_t *request, enum clien
 json_t *client_or_lock(const struct paths *paths, json_t *request, enum client_repeat repeat,
                        int *lock, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + LOCK_PATIENCE_US;
+    gint64 deadline = g_get_monotonic_time() + CLIENT_LOCK_PATIENCE_US;
 
     /* Whoever has the lock and does not listen is about to, or is a subcommand that will end. */
     for (*lock = -1;; g_usleep(POLL_MICROSECONDS)) {
@@ -77,13 +77,6 @@ static json_t *ask_alone(struct paths *paths, enum engine_mode mode, json_t *req
     return settings ? dispatch_run_alone(settings, mode, request, error) : NULL;
 }
 
-static json_t *read_alone(const struct paths *paths, json_t *request, GError **error)
-{
-    g_autoptr(Db) db = db_open(paths->store, DB_READ, error);
-
-    return db ? dispatch_read_store(db, request, error) : NULL;
-}
-
 json_t *client_scratch(struct paths *paths, json_t *request, GError **error)
 {
     return ask_alone(paths, ENGINE_SCRATCH, request, error);
@@ -106,11 +99,14 @@ json_t *client_read(const struct paths *paths, json_t *request, GError **error)
     g_autoptr(GError) cause = NULL;
     json_t *reply = ask_server(paths, request, ASK_AGAIN, &cause);
 
-    if (cause)
-        g_propagate_error(error, g_steal_pointer(&cause));
-    else if (!reply)
-        return read_alone(paths, request, error);
-    return reply;
+    if (reply || cause) {
+        if (cause)
+            g_propagate_error(error, g_steal_pointer(&cause));
+        return reply;
+    }
+
+    g_autoptr(Db) db = db_open(paths->store, DB_READ, error);
+    return db ? dispatch_read_store(db, request, error) : NULL;
 }
 
 gint64 client_find_session(struct paths *paths, const char *name, GError **error)
@@ -153,7 +149,7 @@ json_t *client_change(struct paths *paths, json_t *request, enum client_repeat r
 
 void client_await_exit(const struct paths *paths)
 {
-    gint64 deadline = g_get_monotonic_time() + EXIT_PATIENCE_US;
+    gint64 deadline = g_get_monotonic_time() + CLIENT_EXIT_PATIENCE_US;
     int lock;
 
     while ((lock = datadir_lock(paths, NULL)) < 0 && g_get_monotonic_time() < deadline)

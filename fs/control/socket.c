@@ -13,7 +13,10 @@
 #define SOCKET_NAME "control"
 #define REQUEST_BYTES (1 << 20)
 #define CHUNK_BYTES 16384
-#define PEER_PATIENCE_SECONDS 10 /* for a client to send its request, or to take its reply */
+
+/* A client that does not send its request, or take its reply, must not keep the server alive. */
+#define CONTROL_PEER_PATIENCE_SECONDS 10
+
 #define ACCEPT_RETRY_MS 100
 
 struct control {
@@ -235,7 +238,7 @@ static gboolean on_deadline(gpointer call)
 static void call_wait(struct control_call *call, GIOCondition condition, GUnixFDSourceFunc ready)
 {
     call->watch = g_unix_fd_add(call->fd, condition, ready, call);
-    call->deadline = g_timeout_add_seconds(PEER_PATIENCE_SECONDS, on_deadline, call);
+    call->deadline = g_timeout_add_seconds(CONTROL_PEER_PATIENCE_SECONDS, on_deadline, call);
 }
 
 static gboolean on_writable(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer data)

@@ -11,6 +11,7 @@ enum server_status {
     SERVER_DAMAGED = 72,    /* met damage in the store, or found it deleted */
 };
 
+/* Several beats fit in the silence that the supervisor allows, so a late one does no harm. */
 #define SERVER_HEARTBEAT_SECONDS 1
 
 /*

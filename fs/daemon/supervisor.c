@@ -14,16 +14,21 @@
 #include "store/os/fusermount.h"
 #include "store/os/process.h"
 
+/* A server that is silent for so long is killed, since agents hang on its mounts meanwhile. */
+#define SERVER_SILENCE_MS 5000
+
 /*
  * Silence is counted in waits that ran out and not by the clock, so time during which both
  * processes were frozen is not held against the server.
  */
 #define SILENT_WAITS 4
-#define WAIT_MS (5000 / SILENT_WAITS)
+#define WAIT_MS (SERVER_SILENCE_MS / SILENT_WAITS)
 G_STATIC_ASSERT(WAIT_MS > SERVER_HEARTBEAT_SECONDS * 1000);
 
 #define MAX_FAILURES 3
-#define FAILURE_WINDOW G_TIME_SPAN_MINUTE
+
+/* A server that fails MAX_FAILURES times within this would go on failing, so it is given up. */
+#define SERVER_FAILURE_WINDOW_US G_TIME_SPAN_MINUTE
 
 #define CRASHED (-1) /* beside enum server_status */
 
@@ -135,7 +140,7 @@ static int run_server(struct supervisor *supervisor, enum duty duty)
     close(heartbeat[1]);
 
     if (server > 0 && !watch_server(supervisor, server, heartbeat[0], &status)) {
-        g_warning("the server has not answered for %d seconds", SILENT_WAITS * WAIT_MS / 1000);
+        g_warning("the server has not answered for %d seconds", SERVER_SILENCE_MS / 1000);
         kill(server, SIGKILL);
         clear_mounts(supervisor); /* first, since a server stuck in the kernel dies late */
         (void)TEMP_FAILURE_RETRY(waitpid(server, &status, 0));
@@ -152,7 +157,8 @@ static gboolean note_failure(struct supervisor *supervisor)
 
     supervisor->failures[supervisor->failure_count++ % MAX_FAILURES] = now;
     return supervisor->failure_count >= MAX_FAILURES &&
-           now - supervisor->failures[supervisor->failure_count % MAX_FAILURES] < FAILURE_WINDOW;
+           now - supervisor->failures[supervisor->failure_count % MAX_FAILURES] <
+               SERVER_FAILURE_WINDOW_US;
 }
 
 static void give_up(const struct supervisor *supervisor)

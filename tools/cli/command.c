@@ -122,9 +122,9 @@ gboolean command_parse(struct invocation *invocation, const GOptionEntry *option
     return TRUE;
 }
 
-char *command_show_folder(const struct invocation *invocation, const json_t *folder)
+char *command_show_path(const struct invocation *invocation, const json_t *object)
 {
-    g_autofree char *path = wire_get_path(folder);
+    g_autofree char *path = wire_get_path(object);
 
     return paths_show(invocation->paths, path);
 }

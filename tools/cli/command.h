@@ -55,8 +55,8 @@ void command_say(const struct invocation *invocation, const char *format, ...) G
 /* Takes the value, and first removes its private members (see fs/control/wire.h). */
 void command_print_json(json_t *value);
 
-/* The "path" of a folder in a reply, as it is shown. */
-char *command_show_folder(const struct invocation *invocation, const json_t *folder);
+/* The path of an object in a reply, as it is shown. */
+char *command_show_path(const struct invocation *invocation, const json_t *object);
 
 /* For a command that is about the past. */
 gboolean command_require_store(const struct invocation *invocation, GError **error);

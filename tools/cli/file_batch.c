@@ -26,7 +26,7 @@ static void tell(struct file_batch *batch, const json_t *file, const char *sourc
                  const json_t *outcome)
 {
     const struct invocation *invocation = batch->invocation;
-    g_autofree char *shown = command_show_folder(invocation, outcome);
+    g_autofree char *shown = command_show_path(invocation, outcome);
     const char *explanation = wire_get_text(outcome, "explanation");
     g_autofree char *project = wire_get_string(json_object_get(file, "checkout"), "root");
     gboolean is_twin = json_object_get(file, "staged") && !wire_get_flag(outcome, "is_new");

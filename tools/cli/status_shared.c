@@ -19,7 +19,7 @@ char *status_describe_mounts(const struct invocation *invocation, const json_t *
         if (!wire_get_flag(folder, "mounted"))
             continue;
         if (status_is_handoffs(folder)) {
-            g_autofree char *shown = command_show_folder(invocation, folder);
+            g_autofree char *shown = command_show_path(invocation, folder);
             g_strv_builder_add(builder, shown);
         } else {
             memory++;
@@ -42,7 +42,7 @@ void status_tell_tracked_pages(const struct invocation *invocation, const json_t
 
     if (count == 0 || !checkout_is_tracked(path))
         return;
-    g_autofree char *shown = command_show_folder(invocation, folder);
+    g_autofree char *shown = command_show_path(invocation, folder);
     g_autofree char *pages = say_count(count, "page");
     command_say(invocation,
                 "%s: git tracks this folder, and its MEMORY.md %s onto %s (MEMORY-2.md and on), "

@@ -5,7 +5,7 @@
 #include "store/text/utf8.h"
 
 #define ERASE_LINE "\r\033[K"
-#define REFRESH (200 * G_TIME_SPAN_MILLISECOND)
+#define REFRESH_US (200 * G_TIME_SPAN_MILLISECOND)
 
 struct progress {
     const char *label;
@@ -59,7 +59,7 @@ static gpointer refresh(gpointer data)
 {
     struct progress *progress = data;
 
-    while (!g_async_queue_timeout_pop(progress->stop, REFRESH)) {
+    while (!g_async_queue_timeout_pop(progress->stop, REFRESH_US)) {
         g_autofree char *news = progress->describe ? progress->describe(progress->data) : NULL;
 
         if (news)

@@ -34,7 +34,7 @@ static char *show_checkout(const struct invocation *invocation, const json_t *re
 static char *describe(const struct invocation *invocation, const json_t *reply, gboolean all)
 {
     gboolean whole = all || !wire_get_flag(reply, "_served");
-    g_autofree char *shown = command_show_folder(invocation, reply);
+    g_autofree char *shown = command_show_path(invocation, reply);
     g_autofree char *checkout = show_checkout(invocation, reply);
     g_autofree char *files = count_of(reply, "files", "file");
     g_autofree char *versions = count_of(reply, "versions", whole ? "version" : "earlier version");

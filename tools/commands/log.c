@@ -38,7 +38,7 @@ static void print_version(const struct invocation *invocation, const json_t *ver
     g_autoptr(GDateTime) time =
         g_date_time_new_from_unix_local(wire_get_time(version, "time") / SECOND);
     g_autofree char *date = g_date_time_format(time, "%F %T");
-    g_autofree char *shown = command_show_folder(invocation, version);
+    g_autofree char *shown = command_show_path(invocation, version);
     g_autoptr(GString) line = g_string_new(date);
     const char *other = wire_get_text(version, "other");
     gboolean came_in = g_str_equal(wire_get_text(version, "action"), "move-in");

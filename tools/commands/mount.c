@@ -214,7 +214,7 @@ static char *describe_content(const json_t *folder)
 
 static void preview_folder(const struct invocation *invocation, const json_t *folder)
 {
-    g_autofree char *shown = command_show_folder(invocation, folder);
+    g_autofree char *shown = command_show_path(invocation, folder);
     const char *problem = wire_get_text(folder, "problem");
 
     if (*problem) {

@@ -1,16 +1,30 @@
 /* batonfs setup: mounts now and at login, and offers to tell the agents. --undo takes it back. */
-#include "tools/commands/setup.h"
+#include <unistd.h>
 
+#include "fs/config/settings.h"
+#include "fs/control/socket.h"
 #include "fs/daemon/launch.h"
 #include "store/base/path.h"
 #include "store/text/utf8.h"
+#include "tools/cli/command.h"
 #include "tools/cli/say.h"
+#include "tools/cli/status_shared.h"
 #include "tools/cli/terminal.h"
+#include "tools/commands/mount.h"
 #include "tools/setup/integrations.h"
+#include "tools/setup/login.h"
+#include "tools/setup/systemd.h"
 #include "tools/setup/templates.h"
 
+struct setup {
+    struct invocation *invocation;
+    struct ledger *ledger;
+    json_t *told; /* for --json: the outcome of each edit */
+    gboolean failed;
+};
+
 struct choices {
-    gboolean wanted[OFFER_COUNT];
+    gboolean wanted[INTEGRATION_COUNT];
     gboolean all, no_input, undo;
     char *login;
 };
@@ -28,7 +42,7 @@ static const struct {
     [EDIT_REMOVED] = {"removed", "Took back from"},
 };
 
-void setup_fail(struct setup *setup, const GError *error)
+static void setup_fail(struct setup *setup, const GError *error)
 {
     command_failed(error);
     setup->failed = TRUE;
@@ -51,7 +65,7 @@ static enum edit_outcome tell(struct setup *setup, const struct edit *edit,
     return outcome;
 }
 
-enum edit_outcome setup_make(struct setup *setup, const struct edit *edit, gboolean wanted)
+static enum edit_outcome setup_make(struct setup *setup, const struct edit *edit, gboolean wanted)
 {
     g_autoptr(GError) error = NULL;
     enum edit_outcome outcome = edit_make(setup->ledger, edit, wanted, &error);
@@ -59,12 +73,159 @@ enum edit_outcome setup_make(struct setup *setup, const struct edit *edit, gbool
     return tell(setup, edit, outcome, error);
 }
 
-enum edit_outcome setup_take_back(struct setup *setup, const struct edit *edit)
+static enum edit_outcome setup_take_back(struct setup *setup, const struct edit *edit)
 {
     g_autoptr(GError) error = NULL;
     enum edit_outcome outcome = edit_take_back(setup->ledger, edit, &error);
 
     return tell(setup, edit, outcome, error);
+}
+
+/* Takes back what earlier runs did for the login, but for the files in `kept`. */
+static void drop_others(struct setup *setup, GPtrArray *kept)
+{
+    g_autoptr(GPtrArray) made = ledger_edits(setup->ledger);
+
+    for (guint i = made->len; i-- > 0;) {
+        const struct edit *edit = made->pdata[i];
+
+        if (g_str_equal(edit->item, LOGIN_ITEM) && !edits_have_path(kept, edit->path))
+            setup_take_back(setup, edit);
+    }
+}
+
+/* By hand, as `systemctl disable` would, since the manager may be out of reach. */
+static gboolean disable_unit(const struct paths *paths)
+{
+    g_autofree char *folder = systemd_known_folder(paths);
+    g_autofree char *link = systemd_link(folder);
+    g_autofree char *wants = g_path_get_dirname(link);
+    g_autofree char *asked = NULL;
+
+    if (unlink(link) != 0)
+        return FALSE;
+    rmdir(wants);
+    asked = systemd_ask_folder(paths);
+    return asked && systemd_control("stop", NULL);
+}
+
+static gboolean stop_server(struct setup *setup)
+{
+    struct paths *paths = setup->invocation->paths;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) request = client_new_request("unmount");
+    g_autoptr(json_t) reply = client_change(paths, request, ASK_AGAIN, &error);
+
+    if (!reply)
+        setup_fail(setup, error);
+    else if (wire_get_flag(reply, "running"))
+        client_await_exit(paths);
+    return reply != NULL;
+}
+
+/* Returns whether any file changed. */
+static gboolean make_all(struct setup *setup, GPtrArray *edits)
+{
+    gboolean changed = FALSE;
+
+    drop_others(setup, edits);
+    for (guint i = 0; i < edits->len; i++) {
+        enum edit_outcome outcome = setup_make(setup, edits->pdata[i], TRUE);
+
+        changed |= outcome == EDIT_ADDED || outcome == EDIT_UPDATED;
+    }
+    return changed;
+}
+
+static void use_unit(struct setup *setup, const char *folder)
+{
+    g_autoptr(GPtrArray) edits = edits_new();
+    g_autoptr(GError) error = NULL;
+
+    systemd_plan(setup->invocation->paths, folder, edits);
+
+    gboolean changed = make_all(setup, edits);
+    if (!systemd_control("daemon-reload", &error) || !systemd_control("enable", &error) ||
+        !mount_by_unit(setup->invocation, changed ? "restart" : "start", &error))
+        setup_fail(setup, error);
+}
+
+static void use_profile(struct setup *setup, gboolean wanted)
+{
+    const struct paths *paths = setup->invocation->paths;
+    g_autoptr(GPtrArray) edits = edits_new();
+    gboolean had_unit = disable_unit(paths);
+
+    if (wanted)
+        login_plan_profile(paths, edits);
+    make_all(setup, edits);
+    if (had_unit)
+        systemd_control("daemon-reload", NULL);
+}
+
+static gboolean arrange_login(struct setup *setup, enum login_method method, GError **error)
+{
+    const struct paths *paths = setup->invocation->paths;
+    g_autofree char *folder =
+        method == LOGIN_AUTO || method == LOGIN_SYSTEMD ? systemd_ask_folder(paths) : NULL;
+
+    if (folder)
+        use_unit(setup, folder);
+    else if (method == LOGIN_NONE || method == LOGIN_PROFILE)
+        use_profile(setup, method == LOGIN_PROFILE);
+    else if (systemd_is_enabled(paths))
+        return TRUE; /* the manager is only out of reach, as under su */
+    else if (method == LOGIN_AUTO)
+        use_profile(setup, TRUE);
+    else
+        return failure(error, ENOTSUP, "no systemd user manager answers here; try --login profile");
+    return login_keep_choice(paths, method, error);
+}
+
+/* Mounts now and at each login. Returns whether a server runs. */
+static gboolean setup_start(struct setup *setup, struct settings *settings,
+                            enum login_method method)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) request = client_new_request("status");
+    g_autoptr(json_t) running = control_ask(settings->paths, request, NULL);
+    g_autoptr(json_t) status = NULL;
+
+    if (running && status_is_outdated(settings, running))
+        stop_server(setup);
+    if (!arrange_login(setup, method, &error))
+        setup_fail(setup, error);
+    setup->failed |= mount_now(setup->invocation, settings, &status) != EXIT_SUCCESS;
+    return status != NULL;
+}
+
+/* These say whose they are, so they go even if the ledger was lost with the data folder. */
+static void drop_unrecorded(struct setup *setup, const char *folder)
+{
+    g_autoptr(GPtrArray) edits = edits_new();
+
+    systemd_plan(setup->invocation->paths, folder, edits);
+    login_plan_profile(setup->invocation->paths, edits);
+    for (guint i = 0; i < edits->len; i++)
+        if (edit_find(edits->pdata[i]) == PRESENCE_EXACT)
+            setup_take_back(setup, edits->pdata[i]);
+}
+
+/* Ends both. Returns whether the plain copy is complete. */
+static gboolean setup_stop(struct setup *setup)
+{
+    const struct paths *paths = setup->invocation->paths;
+    g_autofree char *folder = systemd_known_folder(paths);
+    g_autoptr(GPtrArray) none = edits_new();
+    gboolean had_unit = disable_unit(paths);
+    gboolean complete = stop_server(setup);
+
+    drop_others(setup, none);
+    drop_unrecorded(setup, folder);
+    login_keep_choice(paths, LOGIN_AUTO, NULL);
+    if (had_unit)
+        systemd_control("daemon-reload", NULL);
+    return complete;
 }
 
 static gboolean any_missing(GPtrArray *edits)
@@ -90,8 +251,9 @@ static gboolean ask(const struct setup *setup, const struct integration *integra
 }
 
 /* Returns whether it is still open. What was accepted before is brought up to date unasked. */
-static gboolean make_offer(struct setup *setup, const struct settings *settings,
-                           const struct integration *integration, gboolean wanted, gboolean may_ask)
+static gboolean offer_integration(struct setup *setup, const struct settings *settings,
+                                  const struct integration *integration, gboolean wanted,
+                                  gboolean may_ask)
 {
     g_autoptr(GPtrArray) edits = edits_new();
 
@@ -110,27 +272,27 @@ static gboolean wants_any(const struct choices *choices)
 {
     gboolean any = choices->all;
 
-    for (gsize i = 0; i < OFFER_COUNT; i++)
+    for (gsize i = 0; i < INTEGRATION_COUNT; i++)
         any |= choices->wanted[i];
     return any;
 }
 
-static void make_offers(struct setup *setup, const struct settings *settings,
-                        const struct choices *choices)
+static void offer_integrations(struct setup *setup, const struct settings *settings,
+                               const struct choices *choices)
 {
     const struct invocation *invocation = setup->invocation;
     gboolean may_ask =
         !wants_any(choices) && !choices->no_input && !invocation->json && terminal_can_ask();
-    gboolean open[OFFER_COUNT], any_open = FALSE;
+    gboolean open[INTEGRATION_COUNT], any_open = FALSE;
 
-    for (gsize i = 0; i < OFFER_COUNT; i++) {
-        open[i] = make_offer(setup, settings, &integrations[i], choices->all || choices->wanted[i],
-                             may_ask);
+    for (gsize i = 0; i < INTEGRATION_COUNT; i++) {
+        open[i] = offer_integration(setup, settings, &integrations[i],
+                                    choices->all || choices->wanted[i], may_ask);
         any_open |= open[i];
     }
     if (any_open)
         command_say(invocation, "%s", "Not added, but each is one command away:");
-    for (gsize i = 0; i < OFFER_COUNT; i++)
+    for (gsize i = 0; i < INTEGRATION_COUNT; i++)
         if (open[i])
             command_say(invocation, "  batonfs setup --%-10s # %s", integrations[i].name,
                         integrations[i].help);
@@ -185,7 +347,7 @@ static void set_up(struct setup *setup, const struct choices *choices, enum logi
     }
     if (setup_start(setup, settings, method)) {
         command_say(invocation, "%s", at_login[login_find(invocation->paths)]);
-        make_offers(setup, settings, choices);
+        offer_integrations(setup, settings, choices);
         explain_approval(invocation, settings);
         suggest_trial(invocation, settings);
     }
@@ -199,7 +361,7 @@ static void take_back_unrecorded(struct setup *setup, GPtrArray *recorded)
     g_autoptr(Settings) settings = settings_load(setup->invocation->paths, NULL);
     g_autoptr(GPtrArray) edits = edits_new();
 
-    for (gsize i = 0; settings && i < OFFER_COUNT; i++)
+    for (gsize i = 0; settings && i < INTEGRATION_COUNT; i++)
         integrations[i].plan(&integrations[i], settings, edits);
     for (guint i = 0; i < edits->len; i++) {
         const struct edit *edit = edits->pdata[i];
@@ -242,12 +404,12 @@ static gboolean parse(struct invocation *invocation, struct choices *choices)
         COMMAND_JSON_OPTION(invocation),
         G_OPTION_ENTRY_NULL,
     };
-    GOptionEntry options[OFFER_COUNT + G_N_ELEMENTS(others)];
+    GOptionEntry options[INTEGRATION_COUNT + G_N_ELEMENTS(others)];
 
-    for (gsize i = 0; i < OFFER_COUNT; i++)
+    for (gsize i = 0; i < INTEGRATION_COUNT; i++)
         options[i] = (GOptionEntry){integrations[i].name, .arg_data = &choices->wanted[i],
                                     .description = integrations[i].help};
-    memcpy(options + OFFER_COUNT, others, sizeof others);
+    memcpy(options + INTEGRATION_COUNT, others, sizeof others);
     return command_parse(invocation, options, 0);
 }
 

@@ -50,7 +50,7 @@ static void print_paused(const struct invocation *invocation, const json_t *stat
 
     json_array_foreach (json_object_get(status, "folders"), i, folder) {
         const char *problem = wire_get_text(folder, "problem");
-        g_autofree char *shown = command_show_folder(invocation, folder);
+        g_autofree char *shown = command_show_path(invocation, folder);
 
         /* A failure is told under "Needs you". */
         if (*problem && !wire_get_flag(folder, "mounted") && !wire_get_flag(folder, "_failed"))
@@ -99,7 +99,7 @@ static void add_leftovers(const struct invocation *invocation, json_t *status)
     size_t i;
 
     json_array_foreach (json_object_get(status, "folders"), i, folder) {
-        g_autofree char *shown = command_show_folder(invocation, folder);
+        g_autofree char *shown = command_show_path(invocation, folder);
 
         if (wire_get_flag(folder, "_covered") && !wire_get_flag(folder, "_failed"))
             json_array_append_new(

@@ -85,7 +85,7 @@ static void on_found(const char *path, const struct plain_stat *stat,
 void doctor_check_links(struct doctor *doctor, const json_t *folder)
 {
     g_auto(Fd) root = doctor_open_plain(doctor, folder);
-    g_autofree char *shown = command_show_folder(doctor->invocation, folder);
+    g_autofree char *shown = command_show_path(doctor->invocation, folder);
     struct walk walk = {doctor, folder, root};
 
     if (root >= 0)
@@ -124,7 +124,7 @@ void doctor_check_unassigned(struct doctor *doctor, const json_t *folder)
     const json_t *handoffs = json_object_get(folder, "_unassigned"), *handoff;
     g_autoptr(GString) mend = g_string_new("batonfs assign PROJECT");
     g_autofree char *count = say_count((gint64)json_array_size(handoffs), "pending handoff");
-    g_autofree char *shown = command_show_folder(doctor->invocation, folder);
+    g_autofree char *shown = command_show_path(doctor->invocation, folder);
     gboolean is_cut = !doctor->invocation->json && json_array_size(handoffs) > MAX_NAMED;
     size_t i;
 

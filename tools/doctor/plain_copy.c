@@ -118,7 +118,7 @@ static gboolean compare(struct doctor *doctor, const json_t *folder, const struc
 void doctor_check_copy(struct doctor *doctor, const json_t *folder)
 {
     g_autofree char *path = wire_get_path(folder);
-    g_autofree char *shown = command_show_folder(doctor->invocation, folder);
+    g_autofree char *shown = command_show_path(doctor->invocation, folder);
     g_auto(Fd) root = doctor_open_plain(doctor, folder);
     enum folder_kind kind = status_is_handoffs(folder) ? FOLDER_HANDOFFS : FOLDER_MEMORY;
     struct verify verify = {.db = doctor->db, .kind = kind, .root = root};

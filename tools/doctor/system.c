@@ -136,7 +136,7 @@ static void report_folders(struct doctor *doctor)
     size_t i;
 
     json_array_foreach (json_object_get(doctor->status, "folders"), i, item) {
-        g_autofree char *shown = command_show_folder(doctor->invocation, item);
+        g_autofree char *shown = command_show_path(doctor->invocation, item);
         const char *problem = wire_get_text(item, "problem");
         gboolean is_trouble = wire_get_flag(item, "_failed") || wire_get_flag(item, "mounted");
 

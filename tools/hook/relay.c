@@ -8,8 +8,8 @@
 #include "store/base/bytes.h"
 #include "tools/cli/whole_file.h"
 
-/* The server goes on with a checkpoint that takes longer. */
-#define PATIENCE_SECONDS 3
+/* An agent waits for a hook no longer. The server goes on with a checkpoint that takes more. */
+#define HOOK_PATIENCE_SECONDS 3
 
 static void give_up(G_GNUC_UNUSED int signal)
 {
@@ -31,7 +31,7 @@ static json_t *read_payload(void)
 void relay_event(const struct paths *paths)
 {
     signal(SIGALRM, give_up);
-    alarm(PATIENCE_SECONDS);
+    alarm(HOOK_PATIENCE_SECONDS);
 
     g_autoptr(json_t) payload = read_payload();
     const char *folder = wire_get_text(payload, "cwd");

@@ -1,6 +1,6 @@
 /*
  * Hooks in Claude Code's settings: {"hooks": {EVENT: [{"matcher": ..., "hooks": [HOOK]}]}}.
- * Each of ours comes in a group of its own, which the user may add to. The memo says which of the
+ * Each of ours comes in a group of its own, which the user may add to. `created` says which of the
  * containers around the groups were made for them, and so go when they are empty again.
  */
 #include "tools/setup/edit_form.h"

@@ -68,7 +68,7 @@ static void plan_codex(const struct integration *integration, const struct setti
                              template_render("templates/AGENTS.paragraph.md", settings)));
 }
 
-const struct integration integrations[OFFER_COUNT] = {
+const struct integration integrations[INTEGRATION_COUNT] = {
     {"claude-md", "Start each Claude Code session with its handoffs", plan_import},
     {"hooks", "Run batonfs's hooks in Claude Code", plan_hooks},
     {"commands", "Add the /handoff and /handoff-resume commands", plan_commands},

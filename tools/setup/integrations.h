@@ -1,4 +1,4 @@
-/* What setup offers to add to the agents' own files. Adding an offer is a row in integrations.c. */
+/* What setup offers to add to the agents' own files. Each is a row in integrations.c. */
 #pragma once
 
 #include "fs/config/settings.h"
@@ -11,5 +11,5 @@ struct integration {
                  GPtrArray *edits);
 };
 
-#define OFFER_COUNT 4
-extern const struct integration integrations[OFFER_COUNT];
+#define INTEGRATION_COUNT 4
+extern const struct integration integrations[INTEGRATION_COUNT];

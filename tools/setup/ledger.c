@@ -4,7 +4,7 @@
 
 #include "tools/cli/user_file.h"
 
-/* A note has an edit's members, its form's `memo`, whether the file `existed`, and `folders`. */
+/* A note has an edit's members, its form's `created` as "memo", "existed" and "folders". */
 struct ledger {
     char *path;
     json_t *notes;
