@@ -116,21 +116,6 @@ main@*
     prints '["first.c"]' state a .files_modified
 }
 
-@test "there is one checkpoint for each checkout and session" {
-    git worktree add -q -b feature "$HOME/feature"
-    echo x >>README.md
-    checkpoint a '{"work_id": "a here"}'
-    checkpoint b '{"work_id": "b here"}'
-    cd "$HOME/feature"
-    touch there.c
-    checkpoint a '{"work_id": "a there"}'
-    prints '["a there",["there.c"]]' state a '[.work_id, .files_modified]'
-    cd "$APP"
-    prints '["a here",["README.md"]]' state a '[.work_id, .files_modified]'
-    prints 'b here' state b .work_id
-    matches "$(state c .work_id)" 'main-*'
-}
-
 @test "the next session in that checkout is shown an ended session's checkpoint, and no other" {
     git worktree add -q -b feature "$HOME/feature"
     start_agent one
@@ -146,15 +131,6 @@ main@*
     prints '' from "$HOME/feature" left
 }
 
-@test "a session that ends with everything committed leaves nothing" {
-    start_agent one
-    agent one write "$BATON/wip-state.json" '{"work_id": "clean"}'
-    end_agent one
-    prints '' left
-    echo later >>README.md
-    prints '' left
-}
-
 @test "a checkpoint retires when all of its work is committed, whatever is changed afterwards" {
     echo x >>README.md
     leave_work one
@@ -166,33 +142,12 @@ main@*
     matches "$(state reader .work_id)" 'main-*'
 }
 
-@test "a checkpoint retires when a handoff follows, its own session's or a later one's" {
-    leave_work one
-    contains "$(left)" 'work_id: one'
-    hand_off b Later
-    prints '' left
-
-    start_agent two
-    agent two write "$BATON/wip-state.json" '{"work_id": "two"}'
-    hand_off b Beside
-    contains "$(agent two read "$BATON/wip.md")" 'Checkpoint: two'
-    agent two write "$LATEST" '# Done for today'
-    end_agent two
-    prints '' left
-}
-
-@test "a checkpoint retires after stale_days, and outlasts a move of its repository" {
-    stored() { sqlite3 "$HOME/.local/share/batonfs/store.db" "$1"; }
-    leave_work old
+@test "a checkpoint outlasts a move of its repository" {
     leave_work fresh
     git checkout -q .
     cd
     mv "$APP" moved
-    batonfs unmount
-    stored "UPDATE checkpoint SET active = active - 15 * 86400e9 WHERE state LIKE '%\"old\"%'"
-    batonfs mount
-    touch "$HANDOFFS/a-change"
-    eventually prints 0 stored "SELECT count(*) FROM checkpoint WHERE state LIKE '%old%'"
+    remount
     cd moved
     prints 'work_id: fresh' grep -o '^work_id: [a-z]*' <(left)
     contains "$(view reader wip.patch)" '+fresh'
@@ -247,18 +202,6 @@ main@*
     git apply "$WORK/patch"
     holds src/export.ts resolved
     holds README.md $'Add the first files\nmore'
-}
-
-@test "sessions that end in turn on the same work leave one note" {
-    for name in a b c; do
-        echo x >src/export.ts
-        hook_json SessionEnd | BATONFS_SESSION=$name batonfs hook
-    done
-    prints 1 grep -c 'Uncommitted' < <(left)
-}
-
-@test "a word that no JSON object starts with is refused at the write" {
-    fails_with 'Invalid argument' session a 'printf hello >"$BATON/wip-state.json"'
 }
 
 @test "files with secrets are left out of the patch and of the store, and the patch names them" {

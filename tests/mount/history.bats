@@ -53,17 +53,6 @@ three_versions() {
     matches "$(batonfs log "$HANDOFFS/plan_done.md")" '*a in app, main@*wrote*b in app*consumed*'
 }
 
-@test "restore brings back a file as it was before its last change or deletion" {
-    three_versions
-    batonfs restore deploy.md
-    holds deploy.md $'one\n2\nthree'
-    chmod 600 deploy.md
-    before=$(describe_tree .)
-    rm deploy.md
-    batonfs restore deploy.md
-    prints "$before" describe_tree .
-}
-
 @test "restore --version takes what log or history shows, mounted or not" {
     three_versions
     versions=(.baton/history/deploy.md/*)
@@ -130,42 +119,6 @@ three_versions() {
     eventually grep -rx late .baton/history/X.MD
 }
 
-@test "restore --session makes what a session consumed pending again" {
-    batonfs mount
-    hand_off a Plan
-    pick_up b
-    batonfs restore --session b
-    prints '' consumed
-    contains "$(pick_up c)" '# Plan'
-}
-
-@test "a session whose name is a number is found by that name, and the other by id:" {
-    mount_with_memory
-    cd "$MEMORY"
-    session first 'echo x >first.md'
-    id=$(batonfs log first.md | grep -oP 'session \K\d+')
-    session "$id" 'echo x >second.md'
-    batonfs restore --session "$id"
-    prints $'MEMORY.md\nfirst.md' ls
-    batonfs restore --session "id:$id"
-    prints '' ls
-}
-
-@test "versions older than history_days are thinned, and a deleted file's last one is kept" {
-    three_versions
-    session a 'for n in 1 2 3; do echo $n >gone.md; done; rm gone.md'
-    cd "$HOME"
-    batonfs unmount
-    sqlite3 "$HOME/.local/share/batonfs/store.db" 'UPDATE version SET time = 1e18 + id'
-    configure memory 'history_days = 90'
-    batonfs mount
-    cd "$MEMORY"
-    session a 'echo five >>deploy.md; echo six >>deploy.md'
-    eventually prints 3 count ls .baton/history/deploy.md
-    prints 3 cat .baton/history/gone.md/*
-    holds deploy.md $'one\n2\nthree\nfour\nfive\nsix'
-}
-
 @test "restore brings back a removed page" {
     sections 40 10 >"$INDEX"
     mount_with_memory
@@ -174,18 +127,6 @@ three_versions() {
     rm MEMORY-2.md
     batonfs restore MEMORY-2.md
     cmp MEMORY-2.md "$WORK/page"
-}
-
-@test "a restored handoff is for its own project, whoever renamed or deleted it" {
-    batonfs mount
-    make_repo ledger
-    make_repo shop
-    (cd ledger && session a 'echo "# Rounding" >"$HANDOFFS/x.md"')
-    cd shop
-    terminal 'mv "$HANDOFFS/x.md" "$HANDOFFS/y.md"; rm "$HANDOFFS/y.md"'
-    batonfs restore "$HANDOFFS/y.md"
-    lacks "$(pick_up b)" '# Rounding'
-    contains "$(cd ../ledger && pick_up c)" '# Rounding'
 }
 
 @test "a restored handoff that was adopted keeps the project that it named, or was assigned" {

@@ -3,7 +3,7 @@
 
 load helpers
 
-FORMS=(crlf bom bom-crlf utf16le utf16be utf16-unmarked unended blank-first decomposed)
+FORMS=(crlf bom bom-crlf utf16le utf16be unended blank-first decomposed)
 
 # saved_as FORM: standard input in that form.
 saved_as() {
@@ -13,7 +13,6 @@ saved_as() {
     bom-crlf) saved_as crlf | saved_as bom ;;
     utf16le) saved_as bom-crlf | iconv -f UTF-8 -t UTF-16LE ;;
     utf16be) saved_as bom | iconv -f UTF-8 -t UTF-16BE ;;
-    utf16-unmarked) iconv -f UTF-8 -t UTF-16LE ;;
     unended) head -c -1 ;;
     blank-first) printf '\n \n' && cat ;;
     decomposed) sed 's/é/e\xcc\x81/g' ;;

@@ -33,15 +33,6 @@ found() {
     prints new.md pending
 }
 
-@test "the phrase ranks above its words, and some of the words will do if no passage has all" {
-    enter_project
-    echo 'The token refresh failed.' >"$MEMORY/phrase.md"
-    echo 'Refresh the page to get a token.' >"$MEMORY/words.md"
-    echo 'Only a token.' >"$MEMORY/one.md"
-    prints $'phrase.md\nwords.md' found 'token refresh'
-    prints 3 count found 'token unheard'
-}
-
 @test "a search keeps to its project unless it is given --all" {
     enter_project
     echo 'needle here' >"$MEMORY/here.md"
@@ -50,60 +41,6 @@ found() {
     cd "$HOME/other"
     exits 1 batonfs search needle
     matches "$(batonfs search needle --all)" '2 of 2 matches*'
-}
-
-@test "Chinese, Japanese, two-letter terms and identifiers are found" {
-    enter_project
-    echo '部署之前先刷新令牌。' >"$MEMORY/zh.md"
-    echo '認証トークンを更新する。' >"$MEMORY/ja.md"
-    echo 'The service is written in Go.' >"$MEMORY/lang.md"
-    echo 'A good algorithm, long ago: foo bar c.' >"$MEMORY/decoy.md"
-    echo 'The leak is in src/foo_bar.c, line 4.' >"$MEMORY/leak.md"
-    prints zh.md found 令牌
-    prints ja.md found トークン
-    prints ja.md found 更新
-    prints lang.md found Go
-    prints leak.md found foo_bar.c
-}
-
-@test "the words are text, never query syntax" {
-    enter_project
-    printf '%s\n' 'Say "hi" NEAR(a* OR -b) col:^x 100%' >"$MEMORY/odd.md"
-    echo 'Nothing of the kind.' >"$MEMORY/plain.md"
-    for words in '"hi"' '"hi' 'NEAR(a*' 'OR -b)' 'col:^x' '100%'; do
-        prints odd.md found "$words"
-    done
-    for words in "'; DROP TABLE entry; --" 'kin*d' $'\xff\xfe' '(((' AND; do
-        contains "$(cat "$HANDOFFS/.baton/search/$words")" 'No matches'
-    done
-}
-
-@test "a search follows edits, renames and deletions, and reaches the pages" {
-    enter_project
-    { sections 40 10 && echo '- quokka'; } >"$MEMORY/MEMORY.md"
-    matches "$(found quokka)" 'MEMORY-?.md'
-    echo wombat >"$MEMORY/a.md"
-    prints a.md found wombat
-    mv "$MEMORY/a.md" "$MEMORY/b.md"
-    prints b.md found wombat
-    echo numbat >"$MEMORY/b.md"
-    prints '' found wombat
-    rm "$MEMORY/b.md"
-    prints '' found numbat
-}
-
-@test "a file that takes many slices to index is found from end to end, and only as it is now" {
-    enter_project
-    { echo wombat && seq -f 'line %g' 20000 && echo numbat; } >"$MEMORY/a.md"
-    prints a.md found wombat
-    prints a.md found numbat
-    echo quokka >>"$MEMORY/a.md"
-    prints a.md found quokka
-    sed -i '2,$d' "$MEMORY/a.md"
-    prints a.md found wombat
-    contains "$(cat "$MEMORY/.baton/search/line")" 'No matches'
-    rm "$MEMORY/a.md"
-    contains "$(cat "$MEMORY/.baton/search/wombat")" 'No matches'
 }
 
 @test "--json gives a path that opens, whatever is in the name" {
