@@ -73,7 +73,8 @@ enum syntax {
     AMBIGUOUS, /* it must look made up */
 };
 
-#define FORM(text) {.pattern = (text), .flags = G_REGEX_RAW | G_REGEX_MULTILINE}
+#define FORM(text) \
+    {.pattern = (text), .flags = G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE}
 
 /* Each pattern's one group is the value. */
 static struct form {
