@@ -100,10 +100,14 @@ todo_write() {
     grep -E ' and 29[0-9] more$' "$WORK/printed"
 }
 
-@test "an error that was cut in the middle of a character is still kept" {
-    printf '%s\n' '{"session_id": "one", "hook_event_name": "PostToolUseFailure", "tool_name": "Bash",
-        "error": "\ud83d\ude00 C:\\ud83d \u0000\u001b[31m cut \ud83d"}' | batonfs hook
-    contains "$(restarted)" 'Bash: 😀 C:\ud83d �\x1b[31m cut �'
+@test "an event with half a character is ignored, and an error with escapes is kept" {
+    fail_with() {
+        printf '{"session_id": "one", "hook_event_name": "PostToolUseFailure", "tool_name": "Bash",
+            "error": "%s"}\n' "$1" | batonfs hook
+    }
+    fail_with '\ud83d\ude00 C:\\ud83d \u001b[31m red \u0000'
+    fail_with 'cut \ud83d'
+    contains "$(restarted)" 'Bash: 😀 C:\ud83d \x1b[31m red'
 }
 
 @test "a session's end leaves its work to the next, unless it only looked or has handed off" {

@@ -229,6 +229,16 @@ nothing_waits() {
     prints 0 count_topics
 }
 
+@test "after the home is moved away, the project's next session gets its handoff on any branch" {
+    start_alike
+    mv "$HOME/.claude" "$HOME/.claude.bak"
+    eventually test -d "$HANDOFFS/.baton"
+    batonfs sync
+    git checkout -qb other
+    contains "$(pick_up d)" Pending
+    prints 0 count pending
+}
+
 @test "a project's remote is refused, known or only the working directory's, and the former stays" {
     git init -q --bare "$WORK/origin.git"
     git init -q --bare "$WORK/upstream.git"
