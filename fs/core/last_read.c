@@ -136,7 +136,9 @@ static gboolean explains_better(const struct db_base *record, GBytes *later,
      */
     gsize (*distance)(GBytes *, GBytes *) = *record->process ? text_distance : text_line_distance;
     gsize held = distance(base->bytes, written), offered = distance(later, written);
-    return base->by_process ? offered < held : offered <= held;
+
+    /* In a tie the text that a program took to work on stands, since choosing it loses no line. */
+    return base->kind == BASE_READ || base->kind == BASE_COPIED ? offered < held : offered <= held;
 }
 
 static gboolean consider(const struct tree_call *call, const struct db_base *record,
