@@ -44,6 +44,6 @@ struct feature {
 };
 
 /* Runs a statement for each of the tree's features that has this member. */
-#define FOR_FEATURES(each, tree, member)                                          \
-    for (const struct feature *const *each = (tree)->features; *(each); (each)++) \
+#define FOR_FEATURES(each, tree, member)                                            \
+    for (const struct feature *const *(each) = (tree)->features; *(each); (each)++) \
         if ((*(each))->member)
