@@ -78,12 +78,19 @@ static gboolean await(const struct remote *remote, GPid child, int errors, GStri
     return TRUE;
 }
 
-static gboolean fail_with(const char *verb, const char *complaint, GError **error)
+/* Whatever git runs, such as ssh with its banner, writes there too. */
+static gboolean gives_no_reason(int status, const char *complaint)
+{
+    return WIFEXITED(status) && WEXITSTATUS(status) == 1 && !strstr(complaint, "error: ") &&
+           !strstr(complaint, "fatal: ") && strlen(complaint) < MAX_COMPLAINT_BYTES;
+}
+
+static gboolean fail_with(const char *verb, int status, const char *complaint, GError **error)
 {
     static const char *const damage[] = {"is corrupt", "bad object", "is empty", "bad config"};
     g_auto(GStrv) lines = g_strsplit(complaint, "\n", -1);
     g_autoptr(GString) reason = g_string_new(NULL);
-    int code = EIO;
+    int code = gives_no_reason(status, complaint) ? ENOMSG : EIO;
 
     for (gsize i = 0; i < G_N_ELEMENTS(damage); i++)
         if (strstr(complaint, damage[i]))
@@ -130,7 +137,7 @@ static gboolean run_git(const struct remote *remote, const char *const *words, i
     if (!ended)
         return failure(error, ETIMEDOUT, "git %s did not end within %u s", words[0],
                        remote->seconds);
-    return status == 0 || fail_with(words[0], complaint->str, error);
+    return status == 0 || fail_with(words[0], status, complaint->str, error);
 }
 
 gboolean remote_fetch(const struct remote *remote, GError **error)
@@ -158,8 +165,8 @@ static gboolean fetch_others(const struct remote *remote, GError **error)
                                     branches, tags, but_machines, NULL},
                    &cause))
         return TRUE;
-    /* With a depth, git takes it for a failure that nothing matches, and says nothing. */
-    if (g_str_equal(cause->message, "git fetch failed:"))
+    /* With a depth, git takes it for a failure that nothing matches, and gives no reason. */
+    if (cause->code == ENOMSG)
         return TRUE;
     g_propagate_error(error, g_steal_pointer(&cause));
     return FALSE;

@@ -420,6 +420,16 @@ static void only_what_a_fresh_repository_has_is_allowed(void **state)
     }
 }
 
+/* As ssh does, with a banner or with a host that is new to it. */
+static void an_empty_remote_is_taken_although_something_prints_meanwhile(void **state)
+{
+    g_setenv("GIT_TRACE", "1", TRUE);
+
+    g_autoptr(GError) error = try_round(&((struct pair *)*state)->laptop, SYNC_ASKED).error;
+    g_unsetenv("GIT_TRACE");
+    assert_null(error);
+}
+
 static void a_link_to_a_projects_remote_is_refused(void **state)
 {
     struct pair *p = *state;
@@ -452,6 +462,7 @@ int main(void)
         with_memory(tidying_a_few_notes_and_topics_travels),
         with_handoffs(a_machines_own_handoff_comes_back_as_its_checkouts),
         with_handoffs(only_what_a_fresh_repository_has_is_allowed),
+        with_handoffs(an_empty_remote_is_taken_although_something_prints_meanwhile),
         with_handoffs(a_link_to_a_projects_remote_is_refused),
     };
 
