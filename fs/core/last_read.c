@@ -130,15 +130,12 @@ static gboolean explains_better(const struct db_base *record, GBytes *later,
     if (base->kind != BASE_READ && g_bytes_equal(base->bytes, written))
         return TRUE;
 
-    /*
-     * By whole lines, a new line that only resembles another writer's is not taken for an edit of
-     * it. A filter such as sed is what makes such edits, so its read gets the finer measure.
-     */
-    gsize (*distance)(GBytes *, GBytes *) = *record->process ? text_distance : text_line_distance;
-    gsize held = distance(base->bytes, written), offered = distance(later, written);
+    /* A filter such as sed changes lines in part, so its read is measured by bytes. */
+    if (*record->process)
+        return text_distance(later, written) < text_distance(base->bytes, written);
 
-    /* In a tie the text that a program took to work on stands, since choosing it loses no line. */
-    return base->kind == BASE_READ || base->kind == BASE_COPIED ? offered < held : offered <= held;
+    /* Else only a line that is new in the later text shows that the writer has seen it. */
+    return text_common_lines(later, written) > text_common_lines(base->bytes, written);
 }
 
 static gboolean consider(const struct tree_call *call, const struct db_base *record,

@@ -2,7 +2,7 @@
  * The one record of what each writer was served, and the rule that finds a write's base in it.
  *
  * A write is a difference against what the writing process read. If it read nothing itself, as in
- * `grep -v x f > t; mv t f`, it is against the nearest of the texts that the programs of its
+ * `grep -v x f > t; mv t f`, it is against the likeliest of the texts that the programs of its
  * session have read since that session last wrote the file or was shown it. No clock is involved.
  */
 #pragma once
