@@ -66,19 +66,19 @@ static struct session_file *load_once(const char *client_dir, const struct proce
     return file;
 }
 
-struct session_file *session_file_load(const char *client_dir, const struct process *process)
+struct session_file *claude_session_load(const char *client_dir, const struct process *process)
 {
     struct session_file *file = load_once(client_dir, process);
 
     for (int i = 0; i < RETRIES && file->state == SESSION_FILE_TORN; i++) {
-        session_file_free(file);
+        claude_session_free(file);
         g_usleep(TORN_SESSION_FILE_MICROSECONDS);
         file = load_once(client_dir, process);
     }
     return file;
 }
 
-void session_file_free(struct session_file *file)
+void claude_session_free(struct session_file *file)
 {
     g_bytes_unref(file->bytes);
     g_free(file->id);
@@ -86,7 +86,7 @@ void session_file_free(struct session_file *file)
     g_free(file);
 }
 
-gboolean session_file_is_unchanged(const char *client_dir, pid_t pid, GBytes *bytes)
+gboolean claude_session_is_unchanged(const char *client_dir, pid_t pid, GBytes *bytes)
 {
     struct stat status;
     g_autoptr(GBytes) current = read_bytes(client_dir, pid, &status);

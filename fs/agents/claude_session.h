@@ -17,10 +17,10 @@ typedef struct session_file {
 } SessionFile;
 
 /* Sleeps a few milliseconds for a torn file to become whole, so it is for workers only. */
-struct session_file *session_file_load(const char *client_dir, const struct process *process);
-void session_file_free(struct session_file *file);
+struct session_file *claude_session_load(const char *client_dir, const struct process *process);
+void claude_session_free(struct session_file *file);
 
 /* Whether the file of this pid still holds `bytes`, or is still missing if they are NULL. */
-gboolean session_file_is_unchanged(const char *client_dir, pid_t pid, GBytes *bytes);
+gboolean claude_session_is_unchanged(const char *client_dir, pid_t pid, GBytes *bytes);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SessionFile, session_file_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SessionFile, claude_session_free)

@@ -103,7 +103,7 @@ static struct agent *recognise(const struct process *process, const struct sessi
 struct agent *agents_examine(struct agents *agents, const struct process *process,
                              char **environment)
 {
-    g_autoptr(SessionFile) file = session_file_load(agents->client_dir, process);
+    g_autoptr(SessionFile) file = claude_session_load(agents->client_dir, process);
     g_autofree char *key = process_key(process);
     struct agent *agent;
 

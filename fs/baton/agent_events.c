@@ -173,7 +173,7 @@ void tree_hook(struct tree *tree, const struct caller *caller, const struct hook
     }
 
     struct repo_query *query = repo_query_new(caller->checkout, "");
-    query->topics = INQUIRE_WORK | (takes_worktree(event->kind) ? INQUIRE_PATCH : 0);
+    query->topics = REPO_QUERY_WORK | (takes_worktree(event->kind) ? REPO_QUERY_PATCH : 0);
     query->patience_ms = takes_worktree(event->kind) ? REPO_QUERY_WANTED_MS : REPO_QUERY_ASIDE_MS;
     request->caller->for_reading = query;
 
@@ -182,5 +182,5 @@ void tree_hook(struct tree *tree, const struct caller *caller, const struct hook
     /* Without the answers none retires, which is the safe side. */
     if (call.folder)
         checkpoints_ask_fates(&call, query, NULL);
-    tree->host.inquire(query, finish_request, request, tree->host.data);
+    tree->host.query_repo(query, finish_request, request, tree->host.data);
 }

@@ -105,7 +105,7 @@ GBytes *checkpoint_patch_view(const struct tree_call *call, GError **error)
 gboolean checkpoint_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
                         struct repo_query *query, GError **error)
 {
-    query->topics = INQUIRE_WORK;
+    query->topics = REPO_QUERY_WORK;
     query->patience_ms = REPO_QUERY_WANTED_MS;
     return checkpoints_ask(call, query, error);
 }
@@ -114,7 +114,7 @@ gboolean checkpoint_ask_with_patch(const struct tree_call *call G_GNUC_UNUSED,
                                    const char *path G_GNUC_UNUSED, struct repo_query *query,
                                    GError **error G_GNUC_UNUSED)
 {
-    query->topics = INQUIRE_WORK | INQUIRE_PATCH;
+    query->topics = REPO_QUERY_WORK | REPO_QUERY_PATCH;
     query->patience_ms = REPO_QUERY_WANTED_MS;
     return TRUE;
 }

@@ -171,7 +171,7 @@ static GPtrArray *list_fresh(const struct tree_call *call, GError **error)
 gboolean checkpoints_ask_fates(const struct tree_call *call, struct repo_query *query,
                                GError **error)
 {
-    if (!(query->topics & INQUIRE_WORK))
+    if (!(query->topics & REPO_QUERY_WORK))
         return TRUE;
 
     g_autoptr(GPtrArray) all = list_fresh(call, error);
@@ -252,8 +252,8 @@ gboolean checkpoints_ask(const struct tree_call *call, struct repo_query *query,
     g_autoptr(GPtrArray) left = checkpoints_left(call, error);
 
     for (guint i = 0; left && i < left->len; i++)
-        query->topics |=
-            INQUIRE_WORK | (((struct db_checkpoint *)left->pdata[i])->closed ? 0 : INQUIRE_PATCH);
+        query->topics |= REPO_QUERY_WORK |
+                         (((struct db_checkpoint *)left->pdata[i])->closed ? 0 : REPO_QUERY_PATCH);
     return left != NULL;
 }
 

@@ -63,8 +63,8 @@ static const char *project_key(const struct caller *caller)
 /* One that the store could not register has no checkout to go by. */
 static gboolean are_for(const struct decision_cache *cache, const struct tree_call *call)
 {
-    return cache && cache->folder == call->folder->id && cache->caller->met && call->caller->met &&
-           cache->caller->checkout_id == call->caller->checkout_id &&
+    return cache && cache->folder == call->folder->id && cache->caller->registered &&
+           call->caller->registered && cache->caller->checkout_id == call->caller->checkout_id &&
            g_strcmp0(project_key(cache->caller), project_key(call->caller)) == 0;
 }
 

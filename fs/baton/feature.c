@@ -76,7 +76,7 @@ static void review_checkpoints(struct tree *tree, struct caller *caller,
 {
     struct tree_call call = {project_first_handoffs(tree), caller, now};
 
-    if (repo_query_work(query) && call.folder && caller->met &&
+    if (repo_query_work(query) && call.folder && caller->registered &&
         db_begin(tree->db, DB_RELAXED, NULL))
         db_end(tree->db, checkpoints_review(&call, query, NULL), NULL);
 }

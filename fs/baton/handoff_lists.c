@@ -87,7 +87,7 @@ gboolean draft_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
     g_autoptr(Recent) recent = recent_load(call, error);
     struct commits *question;
 
-    query->topics = INQUIRE_WORK;
+    query->topics = REPO_QUERY_WORK;
     query->patience_ms = REPO_QUERY_WANTED_MS;
     if (!recent || !recent_commits_of_caller(recent, &question, error))
         return FALSE;

@@ -88,7 +88,7 @@ struct journal *decisions_gather(const struct recent *recent, GError **error)
 gboolean lessons_ask(const struct tree_call *call G_GNUC_UNUSED, const char *path G_GNUC_UNUSED,
                      struct repo_query *query, GError **error G_GNUC_UNUSED)
 {
-    query->topics = INQUIRE_FILES;
+    query->topics = REPO_QUERY_FILES;
     return TRUE;
 }
 

@@ -44,7 +44,7 @@ struct caller *caller_copy(const struct caller *caller)
     for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
         *strings[i] = g_strdup(*strings[i]);
     copy->checkout = checkout_copy(caller->checkout);
-    copy->met = FALSE;
+    copy->registered = FALSE;
     copy->for_reading = copy->for_writing = NULL;
     return copy;
 }

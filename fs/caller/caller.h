@@ -35,7 +35,7 @@ struct caller {
     struct checkout *checkout; /* NULL in no project */
 
     /* fs/core's: the store's rows for this session and checkout, once it is registered. */
-    gboolean met;
+    gboolean registered;
     gint64 session_id, checkout_id, began;
     /* fs/core's too: what was last found out about the project for a read and a write; or NULL. */
     struct repo_query *for_reading, *for_writing;

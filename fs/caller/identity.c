@@ -191,5 +191,5 @@ gboolean identity_is_current(const struct identity *identity, const char *client
 
     g_autofree char *cwd = process_read_link(then->pid, "cwd");
     return g_strcmp0(cwd, identity->cwd) == 0 &&
-           session_file_is_unchanged(client_dir, identity->file_owner, identity->session_file);
+           claude_session_is_unchanged(client_dir, identity->file_owner, identity->session_file);
 }

@@ -56,7 +56,7 @@ void repo_query_unref(struct repo_query *repo_query)
 gboolean repo_query_is_empty(const struct repo_query *repo_query)
 {
     if (!repo_query->is_git)
-        return !(repo_query->topics & INQUIRE_FILES);
+        return !(repo_query->topics & REPO_QUERY_FILES);
     return !repo_query->topics && repo_query->drifts->len == 0 && repo_query->ranges->len == 0;
 }
 
@@ -75,14 +75,14 @@ static void find_answers(gpointer data)
 
     if (!job->under_way)
         return;
-    if (repo_query->topics & INQUIRE_FILES)
+    if (repo_query->topics & REPO_QUERY_FILES)
         repo_query->files = repo_notes_read(repo_query->root);
     if (repo_query->is_git) {
         drift_find_all(&job->scope, repo_query->drifts);
         commits_find_all(repo_query->root, job->scope.deadline, repo_query->ranges);
-        if (repo_query->topics & INQUIRE_WORK)
-            repo_query->work =
-                uncommitted_find(&job->scope, repo_query->topics & INQUIRE_PATCH ? &secrets : NULL);
+        if (repo_query->topics & REPO_QUERY_WORK)
+            repo_query->work = uncommitted_find(
+                &job->scope, repo_query->topics & REPO_QUERY_PATCH ? &secrets : NULL);
     }
     g_clear_pointer(&job->under_way, hung_work_leave);
 }

@@ -13,9 +13,9 @@
 #include "store/git/drift.h"
 
 enum repo_query_topic {
-    INQUIRE_FILES = 1 << 0,
-    INQUIRE_WORK = 1 << 1,
-    INQUIRE_PATCH = 1 << 2, /* with INQUIRE_WORK */
+    REPO_QUERY_FILES = 1 << 0,
+    REPO_QUERY_WORK = 1 << 1,
+    REPO_QUERY_PATCH = 1 << 2, /* with REPO_QUERY_WORK */
 };
 
 /* Git may take this long over what a caller is told besides what it came for. */

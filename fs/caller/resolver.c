@@ -315,8 +315,8 @@ struct checkout *resolver_locate(struct resolver *resolver, const char *path, gb
     return checkout;
 }
 
-void resolver_inquire(struct resolver *resolver, struct repo_query *repo_query,
-                      repo_query_func done, gpointer data)
+void resolver_query_repo(struct resolver *resolver, struct repo_query *repo_query,
+                         repo_query_func done, gpointer data)
 {
     /* A slow repository is no reason to stop finding the project of those who work in it. */
     g_autofree char *subject = g_strconcat("query:", repo_query->root, NULL);

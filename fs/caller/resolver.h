@@ -50,5 +50,5 @@ void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done,
 struct checkout *resolver_locate(struct resolver *resolver, const char *path, gboolean *unknown);
 
 /* repo_query_start(), kept out of the mounts and away from a project that is known to hang. */
-void resolver_inquire(struct resolver *resolver, struct repo_query *repo_query,
-                      repo_query_func done, gpointer data);
+void resolver_query_repo(struct resolver *resolver, struct repo_query *repo_query,
+                         repo_query_func done, gpointer data);

@@ -53,7 +53,7 @@ static void answer(struct request *request)
     }
     dispatch->done(request->reply, dispatch->data);
 
-    request->engine->errands--;
+    request->engine->jobs--;
     g_ptr_array_unref(request->opened);
     g_clear_pointer(&request->mounts, peer_mounts_free);
     caller_unref(request->caller);
@@ -207,7 +207,7 @@ void dispatch_start(struct engine *engine, json_t *body, struct peer peer, dispa
     /* At once, since a hook does not wait long. Most hooks are spared it. */
     if (type != &hook_request || peer.store != PERMISSION_WRITE)
         dispatch->request.mounts = peer_mounts_read(peer.pid);
-    engine->errands++;
+    engine->jobs++;
     resolver_start(engine->context.resolver, peer.pid, on_resolved, dispatch);
 }
 

@@ -70,7 +70,7 @@ static struct tree_project_report *row_for(struct tree_report *report, GPtrArray
         if (g_str_equal(checkout->name, match->project))
             return ensure_row(report, checkout->name, checkout, checkout->main_root);
     }
-    if (handoff->claim == ASSIGNED_TO_ANYONE)
+    if (handoff->assignment == ASSIGNED_TO_ANYONE)
         return ensure_row(report, "(no project)", NULL, NULL);
     g_ptr_array_add(report->unassigned, g_strdup(handoff->path));
     return ensure_row(report, "(unassigned)", NULL, NULL);
@@ -202,7 +202,7 @@ static void explain_recipients(GString *out, const struct tree *tree,
                                    "; or one on branch %s in another checkout of %s (on the "
                                    "default branch, only once that checkout is gone)",
                                    author->branch, checkout->name);
-    } else if (handoff->claim == ASSIGNED_TO_ANYONE) {
+    } else if (handoff->assignment == ASSIGNED_TO_ANYONE) {
         g_string_append(out, "the next session in any project, because it comes from none");
     } else if (handoff->hint) {
         g_string_append_printf(out,

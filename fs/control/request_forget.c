@@ -82,21 +82,22 @@ static void on_copied(const GError *cause, gpointer data)
 }
 
 static gboolean forget_in(const struct request *request, struct tree_folder *folder,
-                          const char *inside, enum tree_forget_flags flags,
-                          struct tree_forgetting *result, GError **error)
+                          const char *inside, enum history_forget_flags flags,
+                          struct history_forgetting *result, GError **error)
 {
     if (wire_get_flag(request->body, "all"))
         flags |= FORGET_FILES;
     if (is_dry_run(request))
         flags |= FORGET_DRY_RUN;
     return check_count(request->engine, tree_folder_id(folder), inside, error) &&
-           tree_forget(&(struct tree_call){folder, request->caller, time_now()}, inside, flags,
-                       result, error);
+           history_forget(&(struct tree_call){folder, request->caller, time_now()}, inside, flags,
+                          result, error);
 }
 
 /* Whatever the store has of a folder that is gone is its past, so the files go too. */
 static gboolean forget_unserved(const struct request *request, const struct db_folder *record,
-                                const char *inside, struct tree_forgetting *result, GError **error)
+                                const char *inside, struct history_forgetting *result,
+                                GError **error)
 {
     struct tree_folder *folder =
         tree_attach(request->engine->context.tree, record->path, record->kind, error);
@@ -131,7 +132,7 @@ static char *last_path(const struct db_folder *record)
 
 /* In every folder that once held the path. Sets `*top` to one of those, if there is any. */
 static gboolean forget_in_former(const struct request *request, const char *path, char **top,
-                                 struct tree_forgetting *result, GError **error)
+                                 struct history_forgetting *result, GError **error)
 {
     g_autoptr(GPtrArray) records = db_folder_list(request->engine->context.db, error);
 
@@ -151,7 +152,7 @@ static gboolean forget_in_former(const struct request *request, const char *path
 }
 
 static void describe(struct request *request, const char *top, gboolean served,
-                     const struct tree_forgetting *result)
+                     const struct history_forgetting *result)
 {
     g_autofree char *path = *result->path ? path_join(top, result->path) : g_strdup(top);
     const struct checkout *checkout = request->caller->checkout;
@@ -169,7 +170,7 @@ static void describe(struct request *request, const char *top, gboolean served,
 }
 
 static gboolean forget(struct request *request, struct served_folder *folder,
-                       struct tree_forgetting *result, GError **error)
+                       struct history_forgetting *result, GError **error)
 {
     g_autofree char *path = find_path(request);
     const char *inside = folder ? path_below(path, folder->path) : NULL;
@@ -192,7 +193,7 @@ static gboolean forget(struct request *request, struct served_folder *folder,
 static gboolean run(struct request *request, GError **error)
 {
     struct served_folder *folder = request->opened->len ? request->opened->pdata[0] : NULL;
-    struct tree_forgetting result = {0};
+    struct history_forgetting result = {0};
     gboolean ok = (is_dry_run(request) || sync_check_idle(request->engine->sync, error)) &&
                   forget(request, folder, &result, error);
 
@@ -208,7 +209,7 @@ static gboolean run(struct request *request, GError **error)
 static gboolean conclude(struct request *request, GError **error)
 {
     return is_dry_run(request) || (sync_delete_sync_repo(request->engine->sync, error) &&
-                                   tree_scrub(request->engine->context.tree, error));
+                                   history_scrub(request->engine->context.tree, error));
 }
 
 const struct request_type forget_request = {

@@ -1,5 +1,5 @@
 /* An event of an agent's client. The reply has the "text" that the agent is to be given. */
-#include "fs/control/claude_hooks.h"
+#include "fs/control/hook_payload.h"
 #include "fs/control/request.h"
 #include "store/base/limits.h"
 

@@ -23,9 +23,9 @@ static char *import_one(struct batch_file *one, GError **error)
     }
 
     g_autoptr(GBytes) text = g_bytes_new_take(data, size);
-    struct tree_arrival arrival = {source, text, wire_get_number(one->given, "mtime"),
-                                   one->checkout};
-    return tree_take_in(&one->call, &arrival, &one->is_new, error);
+    struct imported_handoff imported = {source, text, wire_get_number(one->given, "mtime"),
+                                        one->checkout};
+    return tree_take_in(&one->call, &imported, &one->is_new, error);
 }
 
 static gboolean run(struct request *request, G_GNUC_UNUSED GError **error)

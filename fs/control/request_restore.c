@@ -39,7 +39,7 @@ static gboolean prepare(struct request *request, GError **error)
 }
 
 static gboolean restore_in(struct request *request, struct served_folder *folder,
-                           struct tree_told *told, GError **error)
+                           struct restore_told *told, GError **error)
 {
     struct tree_call tree_call = {folder->tree, request->caller, time_now()};
 
@@ -48,12 +48,13 @@ static gboolean restore_in(struct request *request, struct served_folder *folder
     if (request_has(request, "session")) {
         gint64 session = request_find_session(request, error);
 
-        return session && tree_restore_session(&tree_call, session, told, error);
+        return session && history_restore_session(&tree_call, session, told, error);
     }
 
     g_autofree char *inside = NULL;
     return request_find_path(request, &inside, error) &&
-           tree_restore(&tree_call, inside, wire_get_number(request->body, "version"), told, error);
+           history_restore(&tree_call, inside, wire_get_number(request->body, "version"), told,
+                           error);
 }
 
 /* Each folder has its own outcome, so that a failure does not hide what was done in the others. */
@@ -70,7 +71,7 @@ static gboolean run(struct request *request, GError **error)
     for (guint i = 0; i < request->opened->len; i++) {
         struct served_folder *folder = request->opened->pdata[i];
         g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
-        struct tree_told told = {.lines = sentences};
+        struct restore_told told = {.lines = sentences};
         g_autoptr(GError) cause = NULL;
         gboolean ok = restore_in(request, folder, &told, &cause);
         json_t *outcome = wire_new_with_path(folder->path);

@@ -120,7 +120,7 @@ struct db_entry *files_prepare(const struct tree_call *call, const char *path, G
 gboolean files_sign(const struct tree_call *call, struct db_entry *entry, GError **error)
 {
     entry->written = call->now;
-    entry->claim = ASSIGNED_TO_ANYONE;
+    entry->assignment = ASSIGNED_TO_ANYONE;
     g_clear_pointer(&entry->hint, g_free);
     return sessions_origin(call, &entry->origin, error);
 }
@@ -131,7 +131,7 @@ gboolean files_add_version(const struct tree_call *call, const struct db_entry *
     if (!sessions_origin(call, &version.origin, error))
         return FALSE;
     /* A file that the plain copy is first seen with has whatever author it tells of. */
-    if (version.action == VERSION_ADOPT && entry->claim == ASSIGNED_UNDECIDED)
+    if (version.action == VERSION_ADOPT && entry->assignment == ASSIGNED_UNDECIDED)
         version.origin = entry->origin;
     version.folder = entry->folder;
     version.path = entry->path;

@@ -174,7 +174,7 @@ gboolean files_recall_replaced(const struct tree_call *call, struct db_entry *en
         entry->content = entry->generation = before->content;
         entry->size = before->size;
         entry->origin = last->author;
-        entry->claim = last->author ? ASSIGNED_TO_ANYONE : ASSIGNED_TO_NOBODY;
+        entry->assignment = last->author ? ASSIGNED_TO_ANYONE : ASSIGNED_TO_NOBODY;
         text_replace(&entry->hint, g_strdup(last->hint));
     }
     return TRUE;

@@ -87,7 +87,7 @@ gboolean tree_prefetch(const struct tree_call *call, const char *path, enum tree
                               repo_query, (repo_query ? 1 : 0) + (lacks_memory ? 1 : 0),
                               done,       data};
     if (repo_query)
-        tree->host.inquire(repo_query, end_wait, p, tree->host.data);
+        tree->host.query_repo(repo_query, end_wait, p, tree->host.data);
     if (lacks_memory)
         tree->host.serve_memory(call->caller->checkout->main_root, end_wait, p, tree->host.data);
     return TRUE;

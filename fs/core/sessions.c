@@ -194,13 +194,13 @@ static gboolean was_absorbed(struct tree *tree, const struct caller *caller)
 
 gboolean sessions_register(struct tree *tree, struct caller *caller, gint64 now, GError **error)
 {
-    if (caller->met && !was_absorbed(tree, caller))
+    if (caller->registered && !was_absorbed(tree, caller))
         return TRUE;
-    caller->met = db_begin(tree->db, DB_RELAXED, error) &&
-                  db_end(tree->db, register_caller(tree, caller, now, error), error);
-    if (!caller->met)
+    caller->registered = db_begin(tree->db, DB_RELAXED, error) &&
+                         db_end(tree->db, register_caller(tree, caller, now, error), error);
+    if (!caller->registered)
         caller->session_id = caller->checkout_id = caller->began = 0;
-    return caller->met;
+    return caller->registered;
 }
 
 void tree_register(struct tree *tree, struct caller *caller, gint64 now)

@@ -36,7 +36,7 @@ static struct caller *nobody_new(void)
     nobody->program = g_strdup("");
     nobody->session = g_strdup("");
     nobody->label = g_strdup("outside");
-    nobody->manual = nobody->met = TRUE;
+    nobody->manual = nobody->registered = TRUE;
     return nobody;
 }
 

@@ -49,8 +49,8 @@ struct tree_host {
     /* Whether changes to the folder at this path reach its plain copy. */
     gboolean (*is_served)(const char *path, gpointer data);
     /* These two call `done` once, later, and within a few seconds whether or not they succeed. */
-    void (*inquire)(struct repo_query *repo_query, tree_ready_func done, gpointer done_data,
-                    gpointer data);
+    void (*query_repo)(struct repo_query *repo_query, tree_ready_func done, gpointer done_data,
+                       gpointer data);
     void (*serve_memory)(const char *main_root, tree_ready_func done, gpointer done_data,
                          gpointer data);
     /* Optional. A checkout is new here, or has changed. Called within a transaction. */

@@ -62,7 +62,7 @@ static gboolean assign(const struct tree_call *call, struct db_entry *entry,
     /* An edit that says nothing of a project leaves the handoff with the one it had. */
     if (handoffs_is_handoff(entry) && (!label || entry->origin))
         return TRUE;
-    entry->claim = ASSIGNED_UNDECIDED;
+    entry->assignment = ASSIGNED_UNDECIDED;
     g_clear_pointer(&entry->hint, g_free);
     if (!author_attrs_restore(call, entry, change->provenance, error))
         return FALSE;

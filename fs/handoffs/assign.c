@@ -27,7 +27,7 @@ static gboolean set_checkout(const struct tree_call *call, struct db_entry *entr
     gboolean same = recipients_same_project(old->checkout, here);
     entry->origin = db_origin_ensure(call_db(call), old->session ? old->session->id : 0, checkout,
                                      same ? old->branch : NULL, same ? old->head : NULL, error);
-    entry->claim = ASSIGNED_TO_ANYONE;
+    entry->assignment = ASSIGNED_TO_ANYONE;
     g_clear_pointer(&entry->hint, g_free);
     return entry->origin != 0;
 }
@@ -84,7 +84,7 @@ static gboolean find_twin(const struct tree_call *call, GBytes *text, char **pat
 }
 
 /* A number goes before the ending that says "consumed", or it would undo that. */
-static char *choose_name(const struct tree_call *call, const struct tree_arrival *imported,
+static char *choose_name(const struct tree_call *call, const struct imported_handoff *imported,
                          GError **error)
 {
     const char *name = path_name(imported->source);
@@ -103,7 +103,7 @@ static char *choose_name(const struct tree_call *call, const struct tree_arrival
 }
 
 static gboolean take_in(const struct tree_call *call, const char *path,
-                        const struct tree_arrival *imported, GError **error)
+                        const struct imported_handoff *imported, GError **error)
 {
     g_autoptr(DbEntry) entry =
         files_check_path(path, error) ? files_prepare(call, path, error) : NULL;
@@ -115,7 +115,7 @@ static gboolean take_in(const struct tree_call *call, const char *path,
     return files_commit(call, entry, &change, VERSION_ADOPT, error);
 }
 
-char *tree_take_in(const struct tree_call *call, const struct tree_arrival *imported,
+char *tree_take_in(const struct tree_call *call, const struct imported_handoff *imported,
                    gboolean *is_new, GError **error)
 {
     struct db *db = call_db(call);

@@ -7,7 +7,7 @@
 gboolean tree_assign(const struct tree_call *call, const char *path,
                      const struct checkout *checkout, GError **error);
 
-struct tree_arrival {
+struct imported_handoff {
     const char *source; /* the path that it had, which gives its name and whether it is consumed */
     GBytes *text;
     gint64 mtime;
@@ -18,5 +18,5 @@ struct tree_arrival {
  * Returns its path in the folder, which was free. If a handoff has this very text already, that
  * one's path is returned, nothing changes, and `*is_new` is FALSE.
  */
-char *tree_take_in(const struct tree_call *call, const struct tree_arrival *imported,
+char *tree_take_in(const struct tree_call *call, const struct imported_handoff *imported,
                    gboolean *is_new, GError **error);

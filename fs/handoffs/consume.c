@@ -39,7 +39,7 @@ gboolean consume_is_possible(const struct tree_call *call)
 {
     const struct caller *caller = call->caller;
 
-    return caller->met && !caller->manual && !call_settings(call)->consume_manual &&
+    return caller->registered && !caller->manual && !call_settings(call)->consume_manual &&
            !caller_habits(caller).only_looks;
 }
 

@@ -204,7 +204,7 @@ gboolean latest_ask(const struct tree_call *call, const char *path, struct repo_
              !latest_ask_drift(call, one->handoff, one->match.author, text, repo_query, error)))
             return FALSE;
     }
-    repo_query->topics = INQUIRE_FILES;
+    repo_query->topics = REPO_QUERY_FILES;
     FOR_FEATURES (feature, call->folder->tree, latest_ask)
         if (!(*feature)->latest_ask(call, repo_query, error))
             return FALSE;

@@ -164,7 +164,7 @@ gboolean recipients_judge(struct recipients *recipients, const struct db_entry *
         known->judged = TRUE;
         match->relation = known->relation;
         match->project = known->origin->checkout->name;
-    } else if (handoff->claim != ASSIGNED_TO_ANYONE) {
+    } else if (handoff->assignment != ASSIGNED_TO_ANYONE) {
         match->relation = RELATION_UNASSIGNED;
         if (handoff->hint && !judge_hint(recipients, handoff->hint, match, error))
             return FALSE;

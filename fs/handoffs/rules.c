@@ -147,7 +147,7 @@ static gboolean ask_uncommitted(const struct tree_call *call G_GNUC_UNUSED,
                                 const char *path G_GNUC_UNUSED, struct repo_query *repo_query,
                                 GError **error G_GNUC_UNUSED)
 {
-    repo_query->topics = INQUIRE_WORK;
+    repo_query->topics = REPO_QUERY_WORK;
     return TRUE;
 }
 

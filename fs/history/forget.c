@@ -173,7 +173,7 @@ static gint64 content_of(const struct db_entry *entry)
 
 /* The pages quote a topic's description, and sessions remember the pages that they were shown. */
 static gboolean forget_records(const struct tree_call *call, GHashTable *paths,
-                               struct tree_forgetting *result, GError **error)
+                               struct history_forgetting *result, GError **error)
 {
     struct db *db = call_db(call);
     gint64 folder = call->folder->id;
@@ -196,7 +196,7 @@ static gboolean forget_records(const struct tree_call *call, GHashTable *paths,
 
 /* `paths` leads from each path to the entry that stays there, or to NULL. It gains the others. */
 static gboolean delete_versions(const struct tree_call *call, GHashTable *paths,
-                                struct tree_forgetting *result, GError **error)
+                                struct history_forgetting *result, GError **error)
 {
     struct db_version_filter filter = {.folder = call->folder->id};
     g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, error);
@@ -234,7 +234,7 @@ static gboolean record_kept(const struct tree_call *call, GPtrArray *present, GE
 }
 
 static gboolean forget_files(const struct tree_call *call, gboolean all,
-                             struct tree_forgetting *result, GError **error)
+                             struct history_forgetting *result, GError **error)
 {
     g_autoptr(GPtrArray) past =
         db_version_paths(call_db(call), call->folder->id, result->path, error);
@@ -260,7 +260,7 @@ static gboolean forget_files(const struct tree_call *call, gboolean all,
 
 /* Those of one checkout, or with -1 those of all the projects that the folder is for. */
 static gboolean forget_checkpoints(const struct tree_call *call, gint64 checkout,
-                                   struct tree_forgetting *result, GError **error)
+                                   struct history_forgetting *result, GError **error)
 {
     g_autoptr(GPtrArray) checkpoints = db_checkpoint_list(call_db(call), checkout, error);
     gboolean only_own = checkout < 0 && call->folder->kind == FOLDER_MEMORY;
@@ -295,7 +295,7 @@ static gboolean shows_checkpoint(const char *path)
 }
 
 static gboolean forget(const struct tree_call *call, const char *path, gboolean all,
-                       struct tree_forgetting *result, GError **error)
+                       struct history_forgetting *result, GError **error)
 {
     result->is_checkpoint = shows_checkpoint(path);
     text_replace(&result->path,
@@ -315,8 +315,9 @@ static gboolean release_copies(const struct tree_call *call, GError **error)
            db_end(db, db_version_release_copies(db, call->folder->id, error), error);
 }
 
-gboolean tree_forget(const struct tree_call *call, const char *path, enum tree_forget_flags flags,
-                     struct tree_forgetting *result, GError **error)
+gboolean history_forget(const struct tree_call *call, const char *path,
+                        enum history_forget_flags flags, struct history_forgetting *result,
+                        GError **error)
 {
     struct db *db = call_db(call);
     gboolean dry_run = (flags & FORGET_DRY_RUN) != 0;
@@ -332,7 +333,7 @@ gboolean tree_forget(const struct tree_call *call, const char *path, enum tree_f
            (!(flags & FORGET_NO_COPY) || release_copies(call, error));
 }
 
-gboolean tree_scrub(struct tree *tree, GError **error)
+gboolean history_scrub(struct tree *tree, GError **error)
 {
     struct db *db = tree->db;
 

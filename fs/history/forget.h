@@ -1,19 +1,19 @@
 /*
- * Removing the past of files for good. Call tree_forget(), wait until the plain copy is complete,
- * whose records hold the old bytes until then, and call tree_scrub().
+ * Removing the past of files for good. Call history_forget(), wait until the plain copy is
+ * complete, whose records hold the old bytes until then, and call history_scrub().
  */
 #pragma once
 
 #include "fs/core/tree.h"
 
-enum tree_forget_flags {
+enum history_forget_flags {
     FORGET_FILES = 1 << 0,   /* the files go too */
     FORGET_DRY_RUN = 1 << 1, /* only tells what would be forgotten */
     FORGET_NO_COPY = 1 << 2, /* the folder is not served, so its plain copy cannot be waited for */
 };
 
-/* Each tree_forget() adds to it. */
-struct tree_forgetting {
+/* Each history_forget() adds to it. */
+struct history_forgetting {
     char *path;     /* the file's, which may have been renamed; the caller frees it */
     gboolean found; /* the store had something of it */
     gboolean is_folder, is_checkpoint;
@@ -26,8 +26,9 @@ struct tree_forgetting {
  * made and deleted. A view of a checkpoint stands for all the checkpoints of the caller's checkout.
  * When all the files of a whole folder go, so do the checkpoints of the projects that it is for.
  */
-gboolean tree_forget(const struct tree_call *call, const char *path, enum tree_forget_flags flags,
-                     struct tree_forgetting *result, GError **error);
+gboolean history_forget(const struct tree_call *call, const char *path,
+                        enum history_forget_flags flags, struct history_forgetting *result,
+                        GError **error);
 
 /* Rewrites the store, so that no byte of it or of its log holds what no record refers to. */
-gboolean tree_scrub(struct tree *tree, GError **error);
+gboolean history_scrub(struct tree *tree, GError **error);

@@ -21,7 +21,7 @@ struct state {
     gint64 version;   /* that held just this, or 0 */
 };
 
-static void tell(const struct tree_call *call, struct tree_told *told, const char *verb,
+static void tell(const struct tree_call *call, struct restore_told *told, const char *verb,
                  const char *path, const char *reason)
 {
     g_autofree char *whole = path_join(call->folder->path, path);
@@ -71,7 +71,7 @@ static gboolean put_file(const struct tree_call *call, const char *path, GBytes 
     if (!entry)
         return FALSE;
     if (state->origin || !entry->id || entry->origin)
-        entry->claim = state->origin ? ASSIGNED_TO_ANYONE : ASSIGNED_TO_NOBODY;
+        entry->assignment = state->origin ? ASSIGNED_TO_ANYONE : ASSIGNED_TO_NOBODY;
     entry->origin = state->origin;
     text_replace(&entry->hint, g_strdup(state->hint));
     entry->written = MIN(state->attributes.mtime, call->now);
@@ -79,7 +79,7 @@ static gboolean put_file(const struct tree_call *call, const char *path, GBytes 
 }
 
 static gboolean put(const struct tree_call *call, const char *path, const struct state *state,
-                    struct tree_told *told, GError **error)
+                    struct restore_told *told, GError **error)
 {
     g_autoptr(GBytes) text = db_content_get(call_db(call), state->content, error);
 
@@ -169,7 +169,7 @@ static gboolean is_undone(const struct tree_call *call, const struct db_version 
 
 /* `versions` are of one path, oldest first. */
 static gboolean undo_path(const struct tree_call *call, const char *path, GPtrArray *versions,
-                          struct tree_told *told, GError **error)
+                          struct restore_told *told, GError **error)
 {
     struct state state = {.attributes = FILES_KEEP};
     gboolean clash = FALSE, undone = FALSE;
@@ -203,7 +203,7 @@ static int by_path(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED
     return strcmp(a, b);
 }
 
-static gboolean undo(const struct tree_call *call, GPtrArray *versions, struct tree_told *told,
+static gboolean undo(const struct tree_call *call, GPtrArray *versions, struct restore_told *told,
                      GError **error)
 {
     g_autoptr(GTree) paths =
@@ -225,7 +225,7 @@ static gboolean undo(const struct tree_call *call, GPtrArray *versions, struct t
 }
 
 static gboolean undo_last_removal(const struct tree_call *call, const char *folder,
-                                  struct tree_told *told, GError **error)
+                                  struct restore_told *told, GError **error)
 {
     struct db_version_filter filter = {.folder = call->folder->id};
     g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, error);
@@ -255,7 +255,7 @@ static gboolean undo_last_removal(const struct tree_call *call, const char *fold
 }
 
 static gboolean restore_previous(const struct tree_call *call, const struct db_version *last,
-                                 struct tree_told *told, GError **error)
+                                 struct restore_told *told, GError **error)
 {
     g_autoptr(DbVersion) version = NULL;
     struct state state;
@@ -275,7 +275,7 @@ static gboolean restore_previous(const struct tree_call *call, const struct db_v
 }
 
 static gboolean restore(const struct tree_call *call, const char *path, gint64 id,
-                        struct tree_told *told, GError **error)
+                        struct restore_told *told, GError **error)
 {
     struct db *db = call_db(call);
     g_autoptr(DbVersion) version = NULL;
@@ -306,7 +306,7 @@ static gboolean restore(const struct tree_call *call, const char *path, gint64 i
 static gboolean begin(const struct tree_call *call, GError **error)
 {
     return sessions_register(call->folder->tree, call->caller, call->now, error) &&
-           index_apply_drops(call->folder, TRUE, call->now, error) &&
+           index_apply_removals(call->folder, TRUE, call->now, error) &&
            db_begin(call_db(call), DB_DURABLE, error);
 }
 
@@ -320,16 +320,16 @@ static const char *history_of(const struct tree_call *call, const char *path)
     return has_own ? path : INDEX_NAME;
 }
 
-gboolean tree_restore(const struct tree_call *call, const char *path, gint64 version,
-                      struct tree_told *told, GError **error)
+gboolean history_restore(const struct tree_call *call, const char *path, gint64 version,
+                         struct restore_told *told, GError **error)
 {
     return begin(call, error) &&
            db_end(call_db(call), restore(call, history_of(call, path), version, told, error),
                   error);
 }
 
-gboolean tree_restore_session(const struct tree_call *call, gint64 session, struct tree_told *told,
-                              GError **error)
+gboolean history_restore_session(const struct tree_call *call, gint64 session,
+                                 struct restore_told *told, GError **error)
 {
     struct db_version_filter filter = {.folder = call->folder->id, .session = session};
 

@@ -4,7 +4,7 @@
 #include "fs/core/tree.h"
 
 /* What a restore adds to. */
-struct tree_told {
+struct restore_told {
     GPtrArray *lines; /* one for each file that was changed or left, safe for a terminal */
     guint left;       /* the files whose later changes clash with undoing it */
 };
@@ -13,12 +13,12 @@ struct tree_told {
  * Brings back a version; with 0, the file as it was before its last change or deletion. For a
  * folder, brings back all that the last removal in it took.
  */
-gboolean tree_restore(const struct tree_call *call, const char *path, gint64 version,
-                      struct tree_told *told, GError **error);
+gboolean history_restore(const struct tree_call *call, const char *path, gint64 version,
+                         struct restore_told *told, GError **error);
 
 /* Undoes what a session did in this folder, and keeps what others have done since. */
-gboolean tree_restore_session(const struct tree_call *call, gint64 session, struct tree_told *told,
-                              GError **error);
+gboolean history_restore_session(const struct tree_call *call, gint64 session,
+                                 struct restore_told *told, GError **error);
 
 /*
  * The session with this BATONFS_SESSION name or client's id, else with this ID as the log shows it;

@@ -18,13 +18,13 @@
  */
 static GBytes *blank_generated(GBytes *page)
 {
-    g_autoptr(IndexSifted) sifted = index_sift(page, NULL);
+    g_autoptr(IndexParsed) parsed = index_parse(page, NULL);
     gsize size;
-    const char *text = bytes_data(sifted->text, &size);
+    const char *text = bytes_data(parsed->text, &size);
     GString *out = g_string_new_len(text, (gssize)size);
 
-    for (guint i = 0; i < sifted->generated->len; i++) {
-        const struct line *line = lines_at(sifted->generated, i);
+    for (guint i = 0; i < parsed->generated->len; i++) {
+        const struct line *line = lines_at(parsed->generated, i);
 
         for (gsize at = 0; at < line->size && line->text[at] != '\n'; at++)
             out->str[line->text - text + (gssize)at] = ' ';

@@ -355,7 +355,7 @@ GBytes *index_whole_text(struct tree_folder *folder, GError **error)
 
     if (folder->kind != FOLDER_MEMORY)
         return g_bytes_new(NULL, 0);
-    if (!index_apply_drops(folder, TRUE, call.now, error) || !gather(&g, error))
+    if (!index_apply_removals(folder, TRUE, call.now, error) || !gather(&g, error))
         return NULL;
 
     g_autoptr(GBytes) whole = index_render_whole(&g.source);

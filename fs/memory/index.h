@@ -131,4 +131,4 @@ GBytes *index_removed_text(const struct tree_call *call, const char *path);
 /* The session's removal of this page, its others, and anyone's that are due. */
 gboolean index_apply_removal(const struct tree_call *call, const char *path, GError **error);
 gboolean index_apply_other_removals(const struct tree_call *call, const char *path, GError **error);
-gboolean index_apply_drops(struct tree_folder *folder, gboolean all, gint64 now, GError **error);
+gboolean index_apply_removals(struct tree_folder *folder, gboolean all, gint64 now, GError **error);

@@ -126,7 +126,7 @@ gboolean index_apply_other_removals(const struct tree_call *call, const char *pa
     return TRUE;
 }
 
-gboolean index_apply_drops(struct tree_folder *folder, gboolean all, gint64 now, GError **error)
+gboolean index_apply_removals(struct tree_folder *folder, gboolean all, gint64 now, GError **error)
 {
     struct db *db = folder->tree->db;
 

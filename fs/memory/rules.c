@@ -237,7 +237,7 @@ static gboolean import(const struct tree_call *call, const struct tree_import *c
 
 static gboolean settle(const struct tree_call *call, gboolean final, GError **error)
 {
-    return index_apply_drops(call->folder, final, call->now, error) &&
+    return index_apply_removals(call->folder, final, call->now, error) &&
            index_refresh(call, final, error);
 }
 

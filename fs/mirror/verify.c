@@ -66,11 +66,11 @@ static gboolean compare_bytes(const struct verify *verify, const struct db_plain
     if (!stored)
         return FALSE;
     if (!plain_read(verify->root, row->path, &file, &cause))
-        *verdict = cause->code == EACCES ? AUDIT_ALIKE
-                   : cause->code == EIO  ? AUDIT_ROTTEN
-                                         : AUDIT_CHANGED;
+        *verdict = cause->code == EACCES ? VERIFY_ALIKE
+                   : cause->code == EIO  ? VERIFY_ROTTEN
+                                         : VERIFY_CHANGED;
     else if (!g_bytes_equal(stored, file.content))
-        *verdict = plain_stat_matches(&signature, &file.stat) ? AUDIT_ROTTEN : AUDIT_CHANGED;
+        *verdict = plain_stat_matches(&signature, &file.stat) ? VERIFY_ROTTEN : VERIFY_CHANGED;
     plain_file_clear(&file);
     return TRUE;
 }
@@ -83,7 +83,7 @@ static gboolean excuse_if_copying(const struct verify *verify, const struct db_p
 
     if (now && (now->is_sending || now->copied.content != row->copied.content ||
                 now->copied.mode != row->copied.mode))
-        *verdict = AUDIT_BEHIND;
+        *verdict = VERIFY_BEHIND;
     return now != NULL;
 }
 
@@ -98,13 +98,13 @@ gboolean verify_path(const struct verify *verify, const char *path, enum verify_
 
     if (!row || !mirror_state_agree(&mirror, &row->wanted, &row->copied, &is_copied, error))
         return FALSE;
-    *verdict = is_copied && !row->is_sending ? AUDIT_ALIKE : AUDIT_BEHIND;
-    if (*verdict == AUDIT_BEHIND || !look_at_disk(verify->root, path, &stat))
+    *verdict = is_copied && !row->is_sending ? VERIFY_ALIKE : VERIFY_BEHIND;
+    if (*verdict == VERIFY_BEHIND || !look_at_disk(verify->root, path, &stat))
         return TRUE;
     if ((stat.mode & S_IFMT) != (row->copied.mode & S_IFMT))
-        *verdict = AUDIT_CHANGED;
+        *verdict = VERIFY_CHANGED;
     else if ((S_ISREG(stat.mode) || S_ISLNK(stat.mode)) &&
              !compare_bytes(verify, row, verdict, error))
         return FALSE;
-    return *verdict == AUDIT_ALIKE || excuse_if_copying(verify, row, verdict, error);
+    return *verdict == VERIFY_ALIKE || excuse_if_copying(verify, row, verdict, error);
 }

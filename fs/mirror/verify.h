@@ -7,11 +7,11 @@
 #include "store/db/folder.h"
 
 enum verify_verdict {
-    AUDIT_ALIKE,
-    AUDIT_BEHIND,  /* the store has a change that is yet to be copied */
-    AUDIT_CHANGED, /* the disk has one that is yet to be taken in */
-    AUDIT_ROTTEN,  /* the bytes differ, and nothing says that either side was written */
-    AUDIT_VERDICTS,
+    VERIFY_ALIKE,
+    VERIFY_BEHIND,  /* the store has a change that is yet to be copied */
+    VERIFY_CHANGED, /* the disk has one that is yet to be taken in */
+    VERIFY_ROTTEN,  /* the bytes differ, and nothing says that either side was written */
+    VERIFY_VERDICTS,
 };
 
 struct verify {

@@ -206,7 +206,7 @@ static void on_agent_resolved(struct caller *caller, gpointer data)
 {
     struct engine *engine = data;
 
-    engine->errands--;
+    engine->jobs--;
     if (caller_is_agent(caller))
         tree_register(engine->context.tree, caller, time_now());
 }
@@ -215,7 +215,7 @@ static void on_session_changed(pid_t pid, gpointer data)
 {
     struct engine *engine = data;
 
-    engine->errands++;
+    engine->jobs++;
     resolver_start(engine->context.resolver, pid, on_agent_resolved, engine);
 }
 
@@ -313,7 +313,7 @@ void engine_stop(struct engine *engine)
 
 gboolean engine_is_done(const struct engine *engine)
 {
-    return engine->stopping && engine->errands == 0 && is_settled(engine);
+    return engine->stopping && engine->jobs == 0 && is_settled(engine);
 }
 
 void engine_free(struct engine *engine)

@@ -31,7 +31,7 @@ struct engine {
     struct remake remake;
 
     GQueue waiters;
-    guint errands;      /* callbacks that are still to come and need the engine */
+    guint jobs;         /* callbacks that are still to come and need the engine */
     guint review, tick; /* sources */
 };
 

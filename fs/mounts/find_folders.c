@@ -234,7 +234,7 @@ static void mark_in_use(struct scanner *scanner, const char *session_file)
 
     if (!pid || !process_read(pid, &process) || process.zombie)
         return;
-    g_autoptr(SessionFile) session = session_file_load(scanner->paths->client_dir, &process);
+    g_autoptr(SessionFile) session = claude_session_load(scanner->paths->client_dir, &process);
     g_autofree char *cwd = session->folder ? resolve_uncovered(scanner, session->folder) : NULL;
     if (!cwd)
         return;

@@ -76,7 +76,7 @@ static struct job *job_new(struct engine *engine, tree_ready_func done, gpointer
 {
     struct job job = {.engine = engine, .done = done, .data = data};
 
-    engine->errands++;
+    engine->jobs++;
     return g_memdup2(&job, sizeof job);
 }
 
@@ -84,17 +84,17 @@ static void job_end(gpointer data)
 {
     g_autofree struct job *job = data;
 
-    job->engine->errands--;
+    job->engine->jobs--;
     job->done(job->data);
 }
 
-static void host_inquire(struct repo_query *repo_query, tree_ready_func done, gpointer done_data,
-                         gpointer data)
+static void host_query_repo(struct repo_query *repo_query, tree_ready_func done, gpointer done_data,
+                            gpointer data)
 {
     struct engine *engine = data;
 
-    resolver_inquire(engine->context.resolver, repo_query, job_end,
-                     job_new(engine, done, done_data));
+    resolver_query_repo(engine->context.resolver, repo_query, job_end,
+                        job_new(engine, done, done_data));
 }
 
 static void host_serve_memory(const char *main_root, tree_ready_func done, gpointer done_data,
@@ -146,7 +146,7 @@ struct tree_host tree_host_of(struct engine *engine)
         .wake = host_wake,
         .data = engine,
         .is_served = host_is_served,
-        .inquire = host_inquire,
+        .query_repo = host_query_repo,
         .serve_memory = host_serve_memory,
         .found_checkout = host_found_checkout,
         .is_being_written = host_is_being_written,

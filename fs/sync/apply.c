@@ -157,7 +157,7 @@ static gboolean write_handoff(const struct tree_call *call, const struct remote_
     if (!entry)
         return FALSE;
     entry->origin = author;
-    entry->claim = ASSIGNED_TO_ANYONE;
+    entry->assignment = ASSIGNED_TO_ANYONE;
     entry->written = change->mtime;
     return files_commit(call, entry, write, VERSION_WRITE, error);
 }

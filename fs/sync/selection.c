@@ -177,7 +177,7 @@ static const char *folder_of(const struct share *share, const struct db_entry *e
     const char *folder = share->prefix ? share->prefix : g_hash_table_lookup(known, &entry->origin);
 
     /* One that nobody has given a project may be of a project that is to stay here. */
-    if (!share->prefix && entry->claim != ASSIGNED_TO_ANYONE)
+    if (!share->prefix && entry->assignment != ASSIGNED_TO_ANYONE)
         return "";
     if (folder)
         return folder;

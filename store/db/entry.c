@@ -26,7 +26,7 @@ static gpointer read_entry(Query *query)
     entry->role = (enum entry_role)query_int(query);
     entry->origin = query_int(query);
     entry->written = query_int(query);
-    entry->claim = (enum entry_claim)query_int(query);
+    entry->assignment = (enum entry_assignment)query_int(query);
     entry->hint = query_text(query);
     entry->taker = query_int(query);
     entry->taken = query_int(query);
@@ -215,7 +215,7 @@ gboolean db_entry_save(struct db *db, struct db_entry *entry, GError **error)
     if ((entry->id && !mark_for_copy(db, entry, error)) ||
         !query_run(db, error, sql, "risniiirinrinsrrss", entry->id, entry->folder, entry->path,
                    (int)entry->mode, entry->size, entry->mtime, entry->ctime, entry->content,
-                   entry->generation, entry->role, entry->origin, entry->written, entry->claim,
+                   entry->generation, entry->role, entry->origin, entry->written, entry->assignment,
                    entry->hint, entry->taker, entry->taken, entry->former, parent))
         return FALSE;
     if (!entry->id)

@@ -13,7 +13,7 @@ enum entry_role {
 };
 
 /* How a handoff without a checkout stands. These numbers are stored. */
-enum entry_claim {
+enum entry_assignment {
     ASSIGNED_TO_ANYONE = 0, /* from no project */
     ASSIGNED_TO_NOBODY = 1, /* adopted; `hint` may name its project */
     ASSIGNED_UNDECIDED = 2, /* being adopted */
@@ -33,7 +33,7 @@ struct db_entry {
     gint64 written; /* when */
 
     /* Handoffs only. */
-    enum entry_claim claim;
+    enum entry_assignment assignment;
     char *hint;
     gint64 taker; /* the origin that consumed it, or 0 */
     gint64 taken;

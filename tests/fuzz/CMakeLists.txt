@@ -5,7 +5,7 @@ endif()
 
 # The few parsers outside the format folders are taken singly: their libraries would bring in all
 # the rest of the program.
-set(parsers control/claude_hooks control/wire config/paths config/settings history/passages)
+set(parsers control/hook_payload control/wire config/paths config/settings history/passages)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/fs/\\0.c")
 add_library(fuzz_support STATIC fuzz.c ${parsers})
 target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR})

@@ -1,6 +1,6 @@
 /* Any payload gives no request or a known one, and its todos are safe to print. */
 #include "fs/baton/format/checkpoint.h"
-#include "fs/control/claude_hooks.h"
+#include "fs/control/hook_payload.h"
 #include "fuzz.h"
 
 void fuzz_one(GBytes *input)

@@ -14,8 +14,8 @@ void fuzz_one(GBytes *input)
     fuzz_write_file("client", "sessions/7.json", input);
     g_assert_no_errno(utimensat(AT_FDCWD, "client/sessions/7.json", long_ago, 0));
 
-    g_autoptr(SessionFile) file = session_file_load("client", &process);
-    g_assert_true(session_file_is_unchanged("client", process.pid, file->bytes));
+    g_autoptr(SessionFile) file = claude_session_load("client", &process);
+    g_assert_true(claude_session_is_unchanged("client", process.pid, file->bytes));
     if (file->state != SESSION_FILE_WHOLE) {
         g_assert_null(file->id);
         return;
@@ -24,6 +24,6 @@ void fuzz_one(GBytes *input)
     g_assert_true(!file->folder || g_path_is_absolute(file->folder));
 
     process.ticks++;
-    g_autoptr(SessionFile) successor = session_file_load("client", &process);
+    g_autoptr(SessionFile) successor = claude_session_load("client", &process);
     g_assert_cmpint(successor->state, ==, SESSION_FILE_ABSENT);
 }

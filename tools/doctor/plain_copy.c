@@ -28,8 +28,8 @@ int doctor_open_plain(const struct doctor *doctor, const json_t *folder)
 }
 
 struct differences {
-    guint counts[AUDIT_VERDICTS];
-    const char *first[AUDIT_VERDICTS];
+    guint counts[VERIFY_VERDICTS];
+    const char *first[VERIFY_VERDICTS];
     GPtrArray *rotten;
 };
 
@@ -44,13 +44,13 @@ static gboolean keep_different(const struct verify *verify, GPtrArray *paths,
 
         if (!verify_path(verify, paths->pdata[i], &verdict, error))
             return FALSE;
-        if (verdict == AUDIT_ALIKE) {
+        if (verdict == VERIFY_ALIKE) {
             g_ptr_array_remove_index(paths, i);
             continue;
         }
         found->counts[verdict]++;
         found->first[verdict] = paths->pdata[i];
-        if (verdict == AUDIT_ROTTEN)
+        if (verdict == VERIFY_ROTTEN)
             g_ptr_array_add(found->rotten, paths->pdata[i]);
     }
     return TRUE;
@@ -70,15 +70,15 @@ static void report(struct doctor *doctor, const json_t *folder, const struct dif
 {
     gboolean mounted = wire_get_flag(folder, "mounted");
 
-    if (found->counts[AUDIT_BEHIND]) {
-        g_autofree char *names = name_some(doctor, folder, found, AUDIT_BEHIND);
+    if (found->counts[VERIFY_BEHIND]) {
+        g_autofree char *names = name_some(doctor, folder, found, VERIFY_BEHIND);
 
         doctor_report(doctor, mounted ? LEVEL_WARNING : LEVEL_PROBLEM,
                       mounted ? "batonfs unmount && batonfs mount" : "batonfs mount",
                       "the store has newer text than the plain copy: %s", names);
     }
-    if (found->counts[AUDIT_CHANGED]) {
-        g_autofree char *names = name_some(doctor, folder, found, AUDIT_CHANGED);
+    if (found->counts[VERIFY_CHANGED]) {
+        g_autofree char *names = name_some(doctor, folder, found, VERIFY_CHANGED);
 
         doctor_report(doctor, mounted ? LEVEL_PROBLEM : LEVEL_NOTE,
                       mounted ? "batonfs unmount && batonfs mount" : "batonfs mount",

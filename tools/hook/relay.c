@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "fs/control/claude_hooks.h"
+#include "fs/control/hook_payload.h"
 #include "fs/control/socket.h"
 #include "store/base/bytes.h"
 #include "tools/cli/whole_file.h"

@@ -134,7 +134,7 @@ struct index_gathered *index_gather(GPtrArray *pages)
 
     for (guint i = 0; pages && i < pages->len; i++) {
         const struct index_page *page = pages->pdata[i];
-        g_autoptr(IndexSifted) parsed = index_sift(page->text, NULL);
+        g_autoptr(IndexParsed) parsed = index_parse(page->text, NULL);
 
         if (parsed->page.page == 0)
             parsed->page.page = page->number;
@@ -215,7 +215,7 @@ GPtrArray *index_split(GBytes *text)
 
 gboolean index_identify(GBytes *text, char mark[INDEX_MARK_LENGTH + 1], guint *number)
 {
-    g_autoptr(IndexSifted) parsed = index_sift(text, NULL);
+    g_autoptr(IndexParsed) parsed = index_parse(text, NULL);
 
     if (parsed->page.page == 0)
         return FALSE;

@@ -122,7 +122,7 @@ static guint parse_at(struct parser *parser, guint at)
     return 1;
 }
 
-struct index_parsed *index_sift(GBytes *text, const struct index_known_lines *known)
+struct index_parsed *index_parse(GBytes *text, const struct index_known_lines *known)
 {
     struct index_parsed *parsed = g_new0(struct index_parsed, 1);
     struct parser parser = {.out = parsed, .known = known};

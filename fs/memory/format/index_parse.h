@@ -25,11 +25,11 @@ struct index_parsed {
 };
 
 /* Converts UTF-16, and keeps all other bytes as they are. `known` may be NULL. */
-struct index_parsed *index_sift(GBytes *text, const struct index_known_lines *known);
+struct index_parsed *index_parse(GBytes *text, const struct index_known_lines *known);
 void index_parsed_free(struct index_parsed *parsed);
 
-typedef struct index_parsed IndexSifted;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(IndexSifted, index_parsed_free)
+typedef struct index_parsed IndexParsed;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IndexParsed, index_parsed_free)
 
 /* An index with its pages, parsed and put back in order. */
 struct index_gathered {

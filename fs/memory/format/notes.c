@@ -124,7 +124,7 @@ struct notes *notes_merge(const struct notes *notes, GBytes *base, GBytes *writt
 
 struct notes *notes_append(const struct notes *notes, GBytes *text, gint64 now)
 {
-    g_autoptr(IndexSifted) added = index_sift(text, NULL);
+    g_autoptr(IndexParsed) added = index_parse(text, NULL);
     g_autoptr(GArray) lines = lines_split(notes->text);
     g_autoptr(GArray) times = g_array_copy(notes->times);
     g_autoptr(GBytes) joined = NULL;
@@ -138,7 +138,7 @@ struct notes *notes_append(const struct notes *notes, GBytes *text, gint64 now)
 
 struct notes *notes_replace(const struct notes *notes, GBytes *text, gint64 now)
 {
-    g_autoptr(IndexSifted) parsed = index_sift(text, NULL);
+    g_autoptr(IndexParsed) parsed = index_parse(text, NULL);
     g_autoptr(GArray) old_lines = lines_split(notes->text);
     g_autoptr(GArray) origins = index_lines_align(parsed->notes, old_lines);
 

@@ -65,13 +65,13 @@ static void parse_both(struct notes_diff *change, const struct notes_edit *edit,
         learn(&known, page->generated, FALSE, edit->page > 0);
     }
     spare_notes(&known, change->lines, TRUE);
-    change->parsed_base = index_sift(edit->base, &known);
+    change->parsed_base = index_parse(edit->base, &known);
 
     learn(&known, change->parsed_base->generated, edit->base_was_seen, FALSE);
     spare_notes(&known, change->parsed_base->notes, FALSE);
     known.knows_headings = edit->base_was_seen && change->parsed_base->page.page > 1 &&
                            keeps_repeats(change->parsed_base, edit->written);
-    change->written = index_sift(edit->written, &known);
+    change->written = index_parse(edit->written, &known);
 }
 
 static gboolean have_same_lines(GArray *first, GArray *second)

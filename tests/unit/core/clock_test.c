@@ -84,7 +84,7 @@ static void deletions_on_both_sides_of_a_step_are_two_removals(void **state)
     erase(w, a, "late");
 
     struct tree_call call = world_call(w, a);
-    assert_true(tree_restore(&call, "", 0, &(struct tree_told){.lines = lines}, NULL));
+    assert_true(history_restore(&call, "", 0, &(struct restore_told){.lines = lines}, NULL));
     assert_stored(w, "late");
 }
 

@@ -4,13 +4,13 @@
 #include "fs/history/forget.h"
 #include "fs/history/restore.h"
 
-static struct tree_forgetting forget(struct world *w, const char *path,
-                                     enum tree_forget_flags flags)
+static struct history_forgetting forget(struct world *w, const char *path,
+                                        enum history_forget_flags flags)
 {
     struct tree_call call = world_call(w, named(w, "tidy"));
-    struct tree_forgetting result = {0};
+    struct history_forgetting result = {0};
 
-    assert_true(tree_forget(&call, path, flags, &result, NULL));
+    assert_true(history_forget(&call, path, flags, &result, NULL));
     world_keep(w, result.path);
     return result;
 }
@@ -34,8 +34,8 @@ static void the_file_stays_as_nobodys_work_and_its_past_goes(void **state)
     assert_string_equal(history(w, "a.md"), "wrote new a.md;");
 
     struct tree_call call = world_call(w, named(w, "tidy"));
-    assert_true(tree_restore_session(&call, tree_find_session(w->tree, "tidy", NULL),
-                                     &(struct tree_told){lines, 0}, NULL));
+    assert_true(history_restore_session(&call, tree_find_session(w->tree, "tidy", NULL),
+                                        &(struct restore_told){lines, 0}, NULL));
     assert_string_equal(stored_text(w, "a.md"), "new a.md");
 }
 
@@ -64,7 +64,7 @@ static void a_subfolder_goes_and_its_neighbours_past_stays(void **state)
     put(w, named(w, "a"), "sub/here.md", "here");
     write_twice(w, "sub.txt");
 
-    struct tree_forgetting result = forget(w, "sub", FORGET_FILES);
+    struct history_forgetting result = forget(w, "sub", FORGET_FILES);
     assert_int_equal(result.files, 1);
     assert_int_equal(result.versions, 2);
     assert_false(exists(w, named(w, "a"), "sub"));

@@ -9,7 +9,7 @@ static guint undo_around(struct world *w, const char *middle, gsize size)
     struct caller *b = world_named(w, "b", NULL);
     struct caller *writers[] = {world_named(w, "a", NULL), b, world_named(w, "c", NULL)};
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    struct tree_told told = {.lines = lines};
+    struct restore_told told = {.lines = lines};
 
     for (int i = 0; i < 3; i++) {
         GString *text = g_string_new(i > 0 ? "FIRST\n" : "first\n");
@@ -24,7 +24,7 @@ static guint undo_around(struct world *w, const char *middle, gsize size)
     }
 
     struct tree_call call = world_call(w, b);
-    assert_true(tree_restore_session(&call, b->session_id, &told, NULL));
+    assert_true(history_restore_session(&call, b->session_id, &told, NULL));
     return told.left;
 }
 
@@ -68,22 +68,22 @@ static void memory_follows_a_moved_repository_after_a_failed_try(void **state)
 static void restore(struct world *w, const char *path)
 {
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    struct tree_told told = {.lines = lines};
+    struct restore_told told = {.lines = lines};
     struct tree_call call = world_call(w, world_named(w, "restorer", w->shop));
 
-    assert_true(tree_restore(&call, path, 0, &told, NULL));
+    assert_true(history_restore(&call, path, 0, &told, NULL));
 }
 
 /* Returns how many files it had to leave. */
 static guint undo_session(struct world *w, const char *name)
 {
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    struct tree_told told = {.lines = lines};
+    struct restore_told told = {.lines = lines};
     struct tree_call call = world_call(w, world_named(w, "restorer", w->shop));
     gint64 session = tree_find_session(w->tree, name, NULL);
 
     assert_int_not_equal(session, 0);
-    assert_true(tree_restore_session(&call, session, &told, NULL));
+    assert_true(history_restore_session(&call, session, &told, NULL));
     return told.left;
 }
 

@@ -50,10 +50,10 @@ static void answer_query(struct repo_query *query, tree_ready_func done, gpointe
     struct world *w = data;
 
     query->answered = TRUE;
-    if (query->topics & INQUIRE_WORK) {
+    if (query->topics & REPO_QUERY_WORK) {
         query->work = uncommitted_decode(w->uncommitted);
         query->work->newest = w->now;
-        query->work->patch = query->topics & INQUIRE_PATCH ? bytes_from_text(w->patch) : NULL;
+        query->work->patch = query->topics & REPO_QUERY_PATCH ? bytes_from_text(w->patch) : NULL;
     }
     for (guint i = 0; i < query->drifts->len; i++)
         ((struct drift *)query->drifts->pdata[i])->landed = w->landed;
@@ -78,7 +78,7 @@ void world_restart(struct world *w)
     w->folder = tree_attach(w->tree, "/home/user/notes", w->kind, NULL);
     assert_non_null(w->folder);
     for (guint i = 0; i < w->callers->len; i++)
-        ((struct caller *)w->callers->pdata[i])->met = FALSE;
+        ((struct caller *)w->callers->pdata[i])->registered = FALSE;
 }
 
 struct world *world_new(const char *store, enum folder_kind kind)

@@ -1,4 +1,4 @@
-#include "fs/control/claude_hooks.h"
+#include "fs/control/hook_payload.h"
 
 #include "fs/agents/claude_hooks.h"
 #include "fs/config/paths.h"
