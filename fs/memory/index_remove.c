@@ -8,14 +8,12 @@
 #include "fs/memory/index.h"
 #include "fs/memory/index_git.h"
 
-/* How long mv may take to fill the page that it has removed and made again. */
-#define PAGE_REFILL_DURATION (20 * SECOND)
-
 struct pending_removal {
     struct caller *caller;
     char *path;
     GBytes *shown;
-    gint64 since, duration;
+    gint64 since;
+    gboolean is_refilled; /* mv has made the page again, and is still to write it */
 };
 
 static void removal_clear(gpointer data)
@@ -88,12 +86,12 @@ void index_begin_removal(const struct tree_call *call, const char *path, GBytes 
         index_is_being_removed(call, path) && caller_habits(call->caller).moves_files;
     struct pending_removal removal = {caller_ref(call->caller), g_strdup(path), g_bytes_ref(shown),
                                       call->now,
-                                      refilling ? PAGE_REFILL_DURATION : CALLER_VIEW_MOMENT};
+                                      refilling};
 
     index_cancel_removal(call, path);
     g_ptr_array_add(memory_state_edit(call->folder)->removals,
                     g_rc_box_dup(sizeof removal, &removal));
-    tree_wake(call->folder->tree, removal.since + removal.duration);
+    tree_wake(call->folder->tree, call->now + CALLER_VIEW_MOMENT);
 }
 
 static gboolean apply(struct tree_folder *folder, struct pending_removal *removal, gint64 now,
@@ -135,8 +133,12 @@ gboolean index_apply_removals(struct tree_folder *folder, gboolean all, gint64 n
     for (guint i = 0; i < memory_state_of(folder)->removals->len;) {
         struct pending_removal *removal = memory_state_of(folder)->removals->pdata[i];
 
-        if (!all && time_is_within(now, removal->since, removal->duration)) {
-            tree_wake(folder->tree, removal->since + removal->duration);
+        if (!all && time_is_within(now, removal->since, CALLER_VIEW_MOMENT)) {
+            tree_wake(folder->tree, removal->since + CALLER_VIEW_MOMENT);
+            i++;
+        } else if (!all && removal->is_refilled &&
+                   folder->tree->host.is_running(removal->caller->process)) {
+            tree_wake(folder->tree, now + CALLER_VIEW_MOMENT);
             i++;
         } else if (!db_begin(db, DB_DURABLE, error) ||
                    !db_end(db, apply(folder, removal, now, error), error)) {

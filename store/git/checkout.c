@@ -12,7 +12,7 @@
 #include "store/os/fs.h"
 
 #define MAX_SYMBOLIC_DEPTH 6
-#define PATIENCE (4 * G_TIME_SPAN_SECOND)
+#define CHECKOUT_GIT_PATIENCE_US (4 * G_TIME_SPAN_SECOND)
 
 /* Inode numbers are reused, and device numbers can change at a reboot. Birth times do neither. */
 static char *folder_key(const char *folder)
@@ -179,7 +179,7 @@ static struct checkout *place_of_repository(const struct gitdirs *dirs, const ch
 
     g_autoptr(git_config) config = repository_config_in(dirs->common);
     g_autoptr(Repository) repository =
-        repository_open_references(dirs, config, g_get_monotonic_time() + PATIENCE);
+        repository_open_references(dirs, config, g_get_monotonic_time() + CHECKOUT_GIT_PATIENCE_US);
     g_autofree char *remote = NULL;
     g_autofree char *url = config_remote(config, &remote);
     struct checkout *checkout = g_new0(struct checkout, 1);
@@ -260,7 +260,7 @@ gboolean checkout_is_tracked(const char *folder)
 {
     g_autoptr(Gitdirs) dirs = gitdirs_find(folder, "/", NULL);
     g_autoptr(Repository) repository =
-        dirs ? repository_open(dirs->root, g_get_monotonic_time() + PATIENCE) : NULL;
+        dirs ? repository_open(dirs->root, g_get_monotonic_time() + CHECKOUT_GIT_PATIENCE_US) : NULL;
     g_autoptr(GPtrArray) tracked = repository ? worktree_tracked(repository) : NULL;
 
     for (guint i = 0; tracked && i < tracked->len; i++) {

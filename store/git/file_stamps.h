@@ -1,6 +1,6 @@
 /*
  * The files that an answer was read from, so that a few stat calls show later whether it holds.
- * Note each one before reading it. Every function takes a NULL witness, and then does nothing.
+ * Note each one before reading it. Every function takes NULL for the stamps, and then does nothing.
  */
 #pragma once
 
