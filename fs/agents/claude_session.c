@@ -8,12 +8,10 @@
 #include "fs/agents/claude_folders.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
+#include "store/base/timers.h"
 
 #define MAX_BYTES 16384
 #define RETRIES 10
-
-/* The client rewrites the file in place, which takes it about this long. */
-#define TORN_SESSION_FILE_MICROSECONDS 2000
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -72,7 +70,7 @@ struct session_file *claude_session_load(const char *client_dir, const struct pr
 
     for (int i = 0; i < RETRIES && file->state == SESSION_FILE_TORN; i++) {
         claude_session_free(file);
-        g_usleep(TORN_SESSION_FILE_MICROSECONDS);
+        g_usleep(TORN_SESSION_FILE_US);
         file = load_once(client_dir, process);
     }
     return file;

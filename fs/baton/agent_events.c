@@ -6,6 +6,7 @@
 #include "fs/baton/format/checkpoint.h"
 #include "fs/core/project_folders.h"
 #include "fs/core/sessions.h"
+#include "store/base/timers.h"
 #include "store/db/claim.h"
 #include "store/text/utf8.h"
 

@@ -4,6 +4,7 @@
 #include "fs/baton/rules.h"
 #include "fs/core/project_folders.h"
 #include "fs/core/sessions.h"
+#include "store/base/timers.h"
 
 GBytes *checkpoint_show(const struct tree_call *call, const struct db_checkpoint *checkpoint,
                         enum checkpoint_form form, GError **error)

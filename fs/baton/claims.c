@@ -5,13 +5,9 @@
 #include "fs/baton/rules.h"
 #include "fs/core/project_folders.h"
 #include "fs/core/sessions.h"
+#include "store/base/timers.h"
 #include "store/db/claim.h"
 #include "store/text/wording.h"
-
-/* A session that never says that it has ended must not keep its files from the others for ever. */
-#define CLAIM_IDLE_LIMIT (120 * MINUTE)
-/* Claims are renewed no more often, or every request would write the store. */
-#define CLAIM_RENEWAL_STEP MINUTE
 
 #define MAX_CLAIMS 1024 /* in a checkout: each new one is compared with all */
 

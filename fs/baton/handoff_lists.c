@@ -4,6 +4,7 @@
 #include "fs/baton/questions.h"
 #include "fs/baton/rules.h"
 #include "fs/core/project_folders.h"
+#include "store/base/timers.h"
 
 static const char *state_of(const struct recent *recent, const struct recent_handoff *handoff)
 {

@@ -1,11 +1,9 @@
 #include "fs/caller/repo_query.h"
 
+#include "store/base/timers.h"
 #include "store/base/worker.h"
 #include "store/text/secret_files.h"
 #include "store/text/secrets.h"
-
-/* A worker that sees its deadline pass needs a moment to hand in what it has. */
-#define REPO_QUERY_GRACE_MS 250
 
 /* The worker races a timer. Whichever ends first calls `done`, and the worker frees this. */
 struct job {

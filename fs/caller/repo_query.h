@@ -18,12 +18,6 @@ enum repo_query_topic {
     REPO_QUERY_PATCH = 1 << 2, /* with REPO_QUERY_WORK */
 };
 
-/* Git may take this long over what a caller is told besides what it came for. */
-#define REPO_QUERY_ASIDE_MS 1000
-
-/* Git may take longer over the very thing that a caller came for. */
-#define REPO_QUERY_WANTED_MS 4000
-
 /* Reference-counted. */
 struct repo_query {
     char *root;

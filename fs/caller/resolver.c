@@ -4,16 +4,9 @@
 
 #include "fs/caller/identity.h"
 #include "fs/caller/project_finder.h"
+#include "store/base/timers.h"
 #include "store/base/worker.h"
 
-/* Generous, as only the caller waits, and a wrong identity costs it more than the wait does. */
-#define RESOLVE_MILLISECONDS 1000
-
-/* Short, as the event loop waits for this, and so does every caller. */
-#define LOCATE_MILLISECONDS 100
-
-/* Bounds how stale a branch or a commit can be, since checking those would block. */
-#define CALLER_CACHE_MICROSECONDS (500 * G_TIME_SPAN_MILLISECOND)
 #define CACHE_ENTRIES 512
 
 /* Reference-counted: each request holds it. Workers use `agents` and `hung_work`, and nothing else.
@@ -166,7 +159,7 @@ static void cache_add(GHashTable *cache, struct identity *identity)
     g_hash_table_foreach_remove(cache, has_expired, &now);
     if (g_hash_table_size(cache) >= CACHE_ENTRIES)
         g_hash_table_remove_all(cache);
-    *answer = (struct answer){.identity = identity, .expires = now + CALLER_CACHE_MICROSECONDS};
+    *answer = (struct answer){.identity = identity, .expires = now + CALLER_CACHE_US};
     g_hash_table_replace(cache, GINT_TO_POINTER(identity->process.pid), answer);
 }
 
@@ -232,7 +225,7 @@ static void request_work(gpointer data)
     hung_work_leave(request->under_way);
     g_atomic_pointer_set(&request->identity, identity);
     if (!project_finder_may_have_project(request->project_finder, folder) ||
-        hung_work_include(hung_work, folder, RESOLVE_MILLISECONDS))
+        hung_work_include(hung_work, folder, RESOLVE_MS))
         return;
 
     struct work_under_way *under_way = hung_work_enter(hung_work, folder, request->since);
@@ -263,14 +256,13 @@ void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done,
     g_autofree char *key = process_read(process_of_thread(thread), &request->process)
                                ? process_key(&request->process)
                                : NULL;
-    gboolean worth_trying =
-        key && !hung_work_include(resolver->hung_work, key, RESOLVE_MILLISECONDS);
+    gboolean worth_trying = key && !hung_work_include(resolver->hung_work, key, RESOLVE_MS);
 
     if (worth_trying) {
         request->under_way = hung_work_enter(resolver->hung_work, key, request->since);
         worker_start(request_work, request_worked, g_rc_box_acquire(request));
     }
-    request->timer = g_timeout_add_full(G_PRIORITY_DEFAULT, worth_trying ? RESOLVE_MILLISECONDS : 0,
+    request->timer = g_timeout_add_full(G_PRIORITY_DEFAULT, worth_trying ? RESOLVE_MS : 0,
                                         request_expire, request, request_unref);
 }
 
@@ -297,7 +289,7 @@ static void location_free(gpointer data)
 struct checkout *resolver_locate(struct resolver *resolver, const char *path, gboolean *unknown)
 {
     *unknown = *path == '/';
-    if (*path != '/' || hung_work_include(resolver->hung_work, path, LOCATE_MILLISECONDS))
+    if (*path != '/' || hung_work_include(resolver->hung_work, path, LOCATE_MS))
         return NULL;
 
     struct location *location = g_new(struct location, 1);
@@ -306,7 +298,7 @@ struct checkout *resolver_locate(struct resolver *resolver, const char *path, gb
         .path = g_strdup(path),
         .under_way = hung_work_enter(resolver->hung_work, path, g_get_monotonic_time()),
     };
-    if (!worker_wait(location_find, location_free, location, LOCATE_MILLISECONDS))
+    if (!worker_wait(location_find, location_free, location, LOCATE_MS))
         return NULL;
 
     struct checkout *checkout = g_steal_pointer(&location->checkout);
@@ -320,9 +312,8 @@ void resolver_query_repo(struct resolver *resolver, struct repo_query *repo_quer
 {
     /* A slow repository is no reason to stop finding the project of those who work in it. */
     g_autofree char *subject = g_strconcat("query:", repo_query->root, NULL);
-    gboolean hangs =
-        hung_work_include(resolver->hung_work, repo_query->root, RESOLVE_MILLISECONDS) ||
-        hung_work_include(resolver->hung_work, subject, RESOLVE_MILLISECONDS);
+    gboolean hangs = hung_work_include(resolver->hung_work, repo_query->root, RESOLVE_MS) ||
+                     hung_work_include(resolver->hung_work, subject, RESOLVE_MS);
     gint64 due = g_get_monotonic_time() + repo_query->patience_ms * G_TIME_SPAN_MILLISECOND;
 
     repo_query_start(repo_query, resolver->project_finder->mounts,

@@ -5,16 +5,11 @@
 #include "fs/config/datadir.h"
 #include "fs/control/dispatch.h"
 #include "fs/control/socket.h"
+#include "store/base/timers.h"
 #include "store/os/fusermount.h"
 
 #define MAX_ASKS 5
 #define POLL_MICROSECONDS 10000
-
-/* Another subcommand that has the store's lock may be adopting or syncing a large folder. */
-#define CLIENT_LOCK_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
-
-/* A server that has answered `unmount` has only its store left to close. */
-#define CLIENT_EXIT_PATIENCE_US (3 * G_TIME_SPAN_SECOND)
 
 json_t *client_new_request(const char *command)
 {

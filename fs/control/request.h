@@ -9,9 +9,6 @@
 #include "fs/mounts/engine.h"
 #include "store/db/version.h"
 
-/* A question is answered even while some folder is stuck. */
-#define QUESTION_PATIENCE_MS 3000
-
 /* For a request that has no use for settled folders. */
 #define NO_PATIENCE 1
 

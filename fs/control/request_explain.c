@@ -1,6 +1,7 @@
 /* Says in "text" who will be given the handoff at "path", if it is pending. */
 #include "fs/control/report.h"
 #include "fs/control/request.h"
+#include "store/base/timers.h"
 
 static gboolean run(struct request *request, GError **error)
 {

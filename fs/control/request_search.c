@@ -1,6 +1,7 @@
 /* Finds "words" in the caller's project, or in "all" the folders that it can see. */
 #include "fs/control/request.h"
 #include "fs/history/search.h"
+#include "store/base/timers.h"
 
 static json_t *describe_match(const struct search_result *match)
 {

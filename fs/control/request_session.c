@@ -1,5 +1,6 @@
 /* The ID of the "session" that a user has named. */
 #include "fs/control/request.h"
+#include "store/base/timers.h"
 
 static gboolean run(struct request *request, GError **error)
 {

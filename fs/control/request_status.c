@@ -1,6 +1,7 @@
 /* The reply is that of status.h in full, and "_you": who the server takes the caller for. */
 #include "fs/control/request.h"
 #include "fs/control/status.h"
+#include "store/base/timers.h"
 
 static gboolean run(struct request *request, G_GNUC_UNUSED GError **error)
 {

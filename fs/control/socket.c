@@ -7,15 +7,13 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "store/base/timers.h"
 #include "store/os/fd.h"
 #include "store/os/fs.h"
 
 #define SOCKET_NAME "control"
 #define REQUEST_BYTES (1 << 20)
 #define CHUNK_BYTES 16384
-
-/* A client that does not send its request, or take its reply, must not keep the server alive. */
-#define CONTROL_PEER_PATIENCE_SECONDS 10
 
 #define ACCEPT_RETRY_MS 100
 

@@ -1,6 +1,7 @@
 #include "fs/core/caller_view.h"
 
 #include "fs/core/render_cache.h"
+#include "store/base/timers.h"
 
 const struct caller_view_kind caller_view_own_write = {CALLER_VIEW_PER_PROCESS};
 const struct caller_view_kind caller_view_absent = {CALLER_VIEW_PER_SESSION};

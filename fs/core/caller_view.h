@@ -6,9 +6,6 @@
 
 #include "fs/core/rules.h"
 
-/* Long enough for a program to check what it has just written or removed, and find it so. */
-#define CALLER_VIEW_MOMENT (2 * SECOND)
-
 /* Until the client that the caller is, or runs under, has ended. */
 #define CALLER_VIEW_LIFETIME G_MAXINT64
 

@@ -1,9 +1,7 @@
 /* Renaming entries. */
 #include "fs/core/caller_view.h"
 #include "fs/core/files_private.h"
-
-/* A name with a longer or a shared history is no temporary. */
-#define TEMPORARY_FILE_AGE (10 * MINUTE)
+#include "store/base/timers.h"
 
 static gboolean record_move_out(const struct tree_call *call, const struct db_entry *before,
                                 const struct db_entry *after, GError **error)

@@ -1,6 +1,7 @@
 /* Files open for reading, and how much of each has been served. */
 #include "fs/core/render_cache.h"
 #include "fs/core/sessions.h"
+#include "store/base/timers.h"
 #include "store/db/version.h"
 
 static gboolean is_same_file(const struct tree_stat *one, const struct tree_stat *other)

@@ -1,7 +1,7 @@
 #include "fs/core/render_cache.h"
 
-/* A text also depends on the clock and on which processes are running. */
-#define RENDER_CACHE_LIFETIME (SECOND / 10)
+#include "store/base/timers.h"
+
 #define MAX_BYTES (1 << 20)
 
 struct render_cache {

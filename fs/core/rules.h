@@ -18,9 +18,6 @@
 /* As old as an empty latest.md, and as constant. */
 #define BATON_MTIME SECOND
 
-/* Upkeep waits until nothing has changed for so long. */
-#define UPKEEP_DELAY (2 * SECOND)
-
 struct tree {
     struct db *db;
     struct tree_settings settings;

@@ -1,10 +1,8 @@
 #include "fs/core/sessions.h"
 
 #include "fs/core/feature.h"
+#include "store/base/timers.h"
 #include "store/db/sync.h"
-
-/* A process's start is known to a clock tick, rounded down. */
-#define PROCESS_START_PRECISION (SECOND / 100)
 
 static void set_text(char **field, const char *text, gboolean *changed)
 {

@@ -4,13 +4,8 @@
 #include "fs/core/files.h"
 #include "fs/core/last_read.h"
 #include "fs/core/render_cache.h"
+#include "store/base/timers.h"
 #include "store/db/session.h"
-
-/* A sweep reads much of the store, and nothing that it deletes is in a hurry. */
-#define SWEEP_INTERVAL (60 * MINUTE)
-
-/* A session that has left no trace, and has not been resumed for so long, is not remembered. */
-#define IDLE_SESSION_AGE (90 * DAY)
 
 /* Lets the waiting requests through between two slices of upkeep. */
 #define UPKEEP_PAUSE (SECOND / 50)

@@ -8,6 +8,7 @@
 #include "fs/config/datadir.h"
 #include "fs/control/dispatch.h"
 #include "fs/control/socket.h"
+#include "store/base/timers.h"
 #include "store/os/service.h"
 
 /* Each worker would get its own, and malloc_trim() does not shrink the top of those. */

@@ -11,9 +11,6 @@ enum server_status {
     SERVER_DAMAGED = 72,    /* met damage in the store, or found it deleted */
 };
 
-/* Several beats fit in the silence that the supervisor allows, so a late one does no harm. */
-#define SERVER_HEARTBEAT_SECONDS 1
-
 /*
  * Serves until it is asked to stop, by a request or by SIGTERM, SIGINT or SIGHUP, which the caller
  * has blocked. Meanwhile the event loop writes to `heartbeat`, a pipe that does not block.

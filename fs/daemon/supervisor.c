@@ -10,12 +10,10 @@
 #include "fs/daemon/log.h"
 #include "fs/daemon/server.h"
 #include "store/base/quit.h"
+#include "store/base/timers.h"
 #include "store/os/fd.h"
 #include "store/os/fusermount.h"
 #include "store/os/process.h"
-
-/* A server that is silent for so long is killed, since agents hang on its mounts meanwhile. */
-#define SERVER_SILENCE_MS 5000
 
 /*
  * Silence is counted in waits that ran out and not by the clock, so time during which both
@@ -26,9 +24,6 @@
 G_STATIC_ASSERT(WAIT_MS > SERVER_HEARTBEAT_SECONDS * 1000);
 
 #define MAX_FAILURES 3
-
-/* A server that fails MAX_FAILURES times within this would go on failing, so it is given up. */
-#define SERVER_FAILURE_WINDOW_US G_TIME_SPAN_MINUTE
 
 #define CRASHED (-1) /* beside enum server_status */
 

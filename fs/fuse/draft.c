@@ -4,13 +4,7 @@
 
 #include "fs/fuse/reply.h"
 #include "store/base/path.h"
-
-/* How long others may not see what was appended to a file that stays open. Spares commits. */
-#define APPEND_DELAY_MS 500
-
-/* How much longer, if the last request looked like part of a larger write(2), to keep that whole.
- */
-#define MID_WRITE_DELAY_MS 100
+#include "store/base/timers.h"
 
 #define APPEND_BATCH_BYTES (2 * TREE_PIECE_BYTES) /* more at once would hold up other callers */
 

@@ -5,9 +5,7 @@
 #include "fs/fuse/names.h"
 #include "fs/fuse/reply.h"
 #include "store/base/bytes.h"
-
-/* A retry follows at once, unless its thread was killed or its second walk failed. */
-#define OPEN_RETRY_MICROSECONDS (30 * G_USEC_PER_SEC)
+#include "store/base/timers.h"
 
 static void close_handle(struct handle *handle)
 {
@@ -36,7 +34,7 @@ void handles_finish(struct mount *mount)
 static gboolean retry_has_lapsed(G_GNUC_UNUSED gpointer thread, gpointer asked,
                                  G_GNUC_UNUSED gpointer data)
 {
-    return g_get_monotonic_time() - *(gint64 *)asked > OPEN_RETRY_MICROSECONDS;
+    return g_get_monotonic_time() - *(gint64 *)asked > OPEN_RETRY_US;
 }
 
 gboolean file_is_retrying(struct mount *mount, pid_t thread)

@@ -6,12 +6,7 @@
 #include "fs/handoffs/format/name.h"
 #include "fs/handoffs/recipients.h"
 #include "fs/handoffs/rules.h"
-
-/* One cat has printed all its files within this time. */
-#define CAT_DURATION MINUTE
-
-/* A session's start is known only roughly, so what it took just before that is given back too. */
-#define GIVE_BACK_SLACK SECOND
+#include "store/base/timers.h"
 
 /* A handoff as one reading saw it. */
 struct offer {

@@ -7,6 +7,7 @@
 #include "fs/handoffs/consume.h"
 #include "fs/handoffs/format/repository.h"
 #include "fs/handoffs/latest.h"
+#include "store/base/timers.h"
 #include "store/text/time_text.h"
 #include "store/text/wording.h"
 

@@ -2,14 +2,12 @@
 
 #include "fs/core/files.h"
 #include "fs/core/project_folders.h"
+#include "store/base/timers.h"
 
 /* These bound the work of one read. */
 #define MAX_HANDOFFS 200
 #define MAX_BYTES ((gint64)4 << 20)
 #define MAX_KEPT_OUTLINES 512
-
-/* Git keeps whole seconds, so a commit in a session's first second may be from before it. */
-#define COMMIT_TIME_PRECISION SECOND
 
 static GHashTable *cache_of(struct tree *tree)
 {

@@ -1,6 +1,7 @@
 #include "fs/handoffs/recipients.h"
 
 #include "fs/handoffs/rules.h"
+#include "store/base/timers.h"
 
 struct recipients {
     struct tree_call call;

@@ -7,9 +7,6 @@
 #include "fs/core/sessions.h"
 #include "fs/handoffs/format/latest.h"
 
-/* A reader who finds a handoff gone is told who took it, for as long as a working day may last. */
-#define TAKEN_LATELY_AGE DAY
-
 enum relation {
     RELATION_FOR_READER,
     RELATION_OTHER_CHECKOUT,

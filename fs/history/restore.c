@@ -4,11 +4,9 @@
 #include "fs/core/files.h"
 #include "fs/core/sessions.h"
 #include "fs/memory/index.h"
+#include "store/base/timers.h"
 #include "store/text/merge.h"
 #include "store/text/utf8.h"
-
-/* A session's deletions with no longer a pause between them are one removal. */
-#define RESTORE_REMOVAL_PAUSE (10 * SECOND)
 
 #define ID_PREFIX "id:"
 

@@ -4,12 +4,8 @@
 #include "fs/handoffs/recipients.h"
 #include "fs/history/passages.h"
 #include "fs/history/search_large.h"
+#include "store/base/timers.h"
 #include "store/db/passage.h"
-
-/* Other callers wait while a search indexes, so after this it says that the index is behind. */
-#define SEARCH_CATCH_UP_US G_TIME_SPAN_SECOND
-/* The same for reading all the files that are too large for the index. */
-#define SEARCH_READING_US G_TIME_SPAN_SECOND
 
 #define MAX_SHOWN 20
 #define MAX_SHOWN_OF_A_FILE 3

@@ -5,10 +5,8 @@
 #include "fs/memory/index_git.h"
 #include "fs/memory/topic_cache.h"
 #include "fs/memory/topics.h"
+#include "store/base/timers.h"
 
-/* An agent that has written a topic is about to add its own line for it; one that has removed a
- * topic, to delete that line. */
-#define DEFERRED_LINE_DURATION (10 * MINUTE)
 #define DEFERRED_LINE_POLL (2 * SECOND)
 
 /* An index_source, and what it points into. */

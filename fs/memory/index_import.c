@@ -3,9 +3,7 @@
 #include "fs/core/files.h"
 #include "fs/memory/index.h"
 #include "fs/memory/index_git.h"
-
-/* How long the pages of one copy from another folder may take to arrive. */
-#define INDEX_COPY_DURATION (10 * MINUTE)
+#include "store/base/timers.h"
 
 /* The pages of another folder's index that have been copied in so far. */
 struct copied_pages {

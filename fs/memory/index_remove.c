@@ -7,6 +7,7 @@
 #include "fs/core/last_read.h"
 #include "fs/memory/index.h"
 #include "fs/memory/index_git.h"
+#include "store/base/timers.h"
 
 struct pending_removal {
     struct caller *caller;
@@ -85,8 +86,7 @@ void index_begin_removal(const struct tree_call *call, const char *path, GBytes 
     gboolean refilling =
         index_is_being_removed(call, path) && caller_habits(call->caller).moves_files;
     struct pending_removal removal = {caller_ref(call->caller), g_strdup(path), g_bytes_ref(shown),
-                                      call->now,
-                                      refilling};
+                                      call->now, refilling};
 
     index_cancel_removal(call, path);
     g_ptr_array_add(memory_state_edit(call->folder)->removals,

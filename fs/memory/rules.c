@@ -7,6 +7,7 @@
 #include "fs/memory/index_git.h"
 #include "fs/memory/moved_repo.h"
 #include "fs/memory/topics.h"
+#include "store/base/timers.h"
 
 /* The number of the last page before a process began to remove topics. */
 static const struct caller_view_kind last_page = {CALLER_VIEW_PER_PROCESS};

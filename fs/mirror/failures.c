@@ -2,13 +2,11 @@
 
 #include "fs/mirror/state.h"
 #include "store/base/bytes.h"
+#include "store/base/timers.h"
 #include "store/plain/batch.h"
 
 #define FIRST_RETRY_MS 250
 #define LAST_RETRY_MS 30000
-
-/* Until retries are this far apart, giving way to an outside writer is not shown as a problem. */
-#define LASTING_RETRY_MS 2000
 
 #define MAX_STALE 3 /* times in a row that a path may lose to an outside writer */
 

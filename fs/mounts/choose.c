@@ -1,6 +1,7 @@
 #include "fs/mounts/choose.h"
 
 #include "store/base/bytes.h"
+#include "store/base/timers.h"
 
 static void take_finding(struct served_folder *folder, const struct scan_finding *finding)
 {

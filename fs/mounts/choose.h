@@ -12,9 +12,6 @@
 #include "fs/mounts/lifecycle.h"
 #include "store/base/limits.h"
 
-/* How long an empty memory folder stays mounted, for the first write that is likely to come. */
-#define KEEP_EMPTY_FOLDER MINUTE
-
 /* Adds the newly found to `folders` and updates the others. */
 void choose_take_scan(GPtrArray *folders, const struct scan *scan,
                       const struct folder_context *context);

@@ -7,6 +7,7 @@
 #include "fs/mounts/moved_folders.h"
 #include "fs/mounts/tree_host.h"
 #include "store/base/path.h"
+#include "store/base/timers.h"
 #include "store/os/mountinfo.h"
 
 /* So that hundreds of folders do not all take their step in one turn of the loop. */

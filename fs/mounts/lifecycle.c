@@ -7,23 +7,12 @@
 #include "fs/fuse/removal.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
+#include "store/base/timers.h"
 #include "store/db/entry.h"
 #include "store/db/plain.h"
 #include "store/os/fusermount.h"
 #include "store/os/mountinfo.h"
 #include "store/os/process.h"
-
-/* How long a write that began before the mount is expected to go on beneath it. */
-#define STRAGGLER_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
-
-/* How long files that are still open are served after a lazy unmount. */
-#define UNMOUNT_LINGER_MS 2000
-
-/* How long a remover waits for the plain copy, whose disk may hang. */
-#define REMOVER_PATIENCE_MS 4000
-
-/* By then a deleted index has gone from the store, unless it was written again. */
-#define INDEX_REMOVAL_TIME (CALLER_VIEW_MOMENT + SECOND / 4)
 
 static void advance(struct served_folder *folder);
 
@@ -201,7 +190,7 @@ static gboolean must_wait(gpointer data)
 
     if (folder->taking_in)
         return TRUE;
-    if (g_get_monotonic_time() - folder->mounted_at > STRAGGLER_MICROSECONDS ||
+    if (g_get_monotonic_time() - folder->mounted_at > STRAGGLER_US ||
         !mirror_has_news(folder->mirror))
         return FALSE;
     folder->taking_in = TRUE;

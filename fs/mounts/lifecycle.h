@@ -32,9 +32,6 @@ enum folder_goal {
     GOAL_MOUNTED,
 };
 
-/* How long a folder stays out of the way of a command that removes or replaces it. */
-#define FOLDER_ASIDE (2 * SECOND)
-
 struct served_folder;
 
 /* What all folders share. */

@@ -2,11 +2,9 @@
 
 #include "fs/mounts/lifecycle.h"
 #include "store/base/bytes.h"
+#include "store/base/timers.h"
 #include "store/base/worker.h"
 #include "store/os/process.h"
-
-/* How long a removed handoffs folder waits for its remover to end. A file manager never does. */
-#define REMAKE_PATIENCE MINUTE
 
 void remake_await(struct remake *remake, const char *process)
 {

@@ -1,14 +1,9 @@
 #include "fs/mounts/tree_host.h"
 
 #include "store/base/limits.h"
+#include "store/base/timers.h"
 #include "store/base/worker.h"
 #include "store/os/process.h"
-
-/* How long a link to a new memory folder waits for it to be made, on a disk that may hang. */
-#define MAKE_FOLDER_MS 250
-
-/* How long a write to another project's memory waits for that folder to be served. */
-#define SERVE_FOLDER_MS 3000
 
 /* A callback that the engine must outlast. */
 struct job {

@@ -2,15 +2,10 @@
 
 #include "fs/sync/setback.h"
 #include "store/base/limits.h"
+#include "store/base/timers.h"
 #include "store/db/content.h"
 #include "store/db/sync.h"
 #include "store/db/waiting.h"
-
-/* Setbacks with no longer a pause between them are one event, as in a removal by hand. */
-#define ACCIDENT_LONGEST_PAUSE MINUTE
-
-/* The first deletions of a slow `rm -rf` look like any others. */
-#define SYNC_DELETION_DELAY (5 * SECOND)
 
 struct suspect {
     struct setback setback;

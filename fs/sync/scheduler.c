@@ -3,21 +3,10 @@
 #include "fs/sync/saved_remote.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
+#include "store/base/timers.h"
 #include "store/db/sync.h"
 #include "store/git/remote.h"
 #include "store/git/sync_repo.h"
-
-/* The writes of one save, or of one step of an agent, go in one push. */
-#define SYNC_AFTER_CHANGE_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
-
-/* Whatever interrupted a round, such as `batonfs forget`, gets its turn before the next. */
-#define SYNC_AFTER_INTERRUPTION_MICROSECONDS (5 * G_TIME_SPAN_SECOND)
-
-/* A network that is away for a moment costs little delay. Each failure doubles this. */
-#define SYNC_FIRST_RETRY_MICROSECONDS (5 * G_TIME_SPAN_SECOND)
-
-/* A remote that has long been away is still found again without a command. */
-#define SYNC_LONGEST_RETRY_MICROSECONDS (30 * G_TIME_SPAN_MINUTE)
 
 #define NEVER G_MAXINT64
 
@@ -102,16 +91,15 @@ static void plan_next(struct sync *sync, const struct sync_outcome *outcome)
         return;
     }
     if (sync->round_is_online) {
-        sync->retry = outcome->error ? CLAMP(2 * sync->retry, SYNC_FIRST_RETRY_MICROSECONDS,
-                                             SYNC_LONGEST_RETRY_MICROSECONDS)
-                                     : 0;
+        sync->retry =
+            outcome->error ? CLAMP(2 * sync->retry, SYNC_FIRST_RETRY_US, SYNC_LONGEST_RETRY_US) : 0;
         sync->fetch_at =
             now + (sync->retry ? sync->retry : sync->settings->sync_seconds * G_TIME_SPAN_SECOND);
         record_error(sync, outcome->error);
         end_naming(sync, outcome->error);
     }
     if (outcome->is_early)
-        sync->look_at = MIN(sync->look_at, now + SYNC_AFTER_CHANGE_MICROSECONDS);
+        sync->look_at = MIN(sync->look_at, now + SYNC_AFTER_CHANGE_US);
     if (!sync->retry && (outcome->wants_more || outcome->error))
         sync->fetch_at = now;
 }
@@ -262,7 +250,7 @@ void sync_stop(struct sync *sync)
 
 void sync_nudge(struct sync *sync, gboolean at_once)
 {
-    gint64 due = g_get_monotonic_time() + (at_once ? 0 : SYNC_AFTER_CHANGE_MICROSECONDS);
+    gint64 due = g_get_monotonic_time() + (at_once ? 0 : SYNC_AFTER_CHANGE_US);
 
     if (at_once)
         sync->mark_expires = 0;
@@ -274,7 +262,7 @@ void sync_nudge(struct sync *sync, gboolean at_once)
 
 void sync_interrupt(struct sync *sync)
 {
-    sync->not_before = g_get_monotonic_time() + SYNC_AFTER_INTERRUPTION_MICROSECONDS;
+    sync->not_before = g_get_monotonic_time() + SYNC_AFTER_INTERRUPTION_US;
     sync->mark_expires = 0;
     sync->round_is_ending = TRUE;
     if (sync->round)

@@ -1,6 +1,7 @@
 #include "store/db/version.h"
 
 #include "store/base/limits.h"
+#include "store/base/timers.h"
 #include "store/db/connection.h"
 #include "store/db/query.h"
 
@@ -11,7 +12,6 @@
     " LEFT JOIN content c ON c.id = v.content LEFT JOIN origin o ON o.id = v.origin"        \
     " LEFT JOIN session s ON s.id = o.session LEFT JOIN checkout k ON k.id = o.checkout "
 #define NAME "(SELECT id FROM name WHERE folder = ?1 AND path = ?2)"
-#define THINNED_PERIOD (30 * DAY)
 
 static gpointer read_version(Query *query)
 {

@@ -3,14 +3,12 @@
 #include <unistd.h>
 
 #include "store/base/limits.h"
+#include "store/base/timers.h"
 #include "store/db/connection.h"
 #include "store/os/notify.h"
 
 #define USUAL_PAGES 1000 /* as SQLite's own checkpoints */
 #define MAX_PAGES 65536  /* 256 MiB, at which the log waits for no backup */
-
-/* How long a backup may take from the end of one of the store's files to the start of the next. */
-#define BACKUP_GAP MINUTE
 
 struct wal {
     sqlite3 *writer;

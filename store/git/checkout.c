@@ -5,6 +5,7 @@
 
 #include "store/base/bytes.h"
 #include "store/base/path.h"
+#include "store/base/timers.h"
 #include "store/git/gitdirs.h"
 #include "store/git/repository.h"
 #include "store/git/spellings.h"
@@ -12,7 +13,6 @@
 #include "store/os/fs.h"
 
 #define MAX_SYMBOLIC_DEPTH 6
-#define CHECKOUT_GIT_PATIENCE_US (4 * G_TIME_SPAN_SECOND)
 
 /* Inode numbers are reused, and device numbers can change at a reboot. Birth times do neither. */
 static char *folder_key(const char *folder)
@@ -260,7 +260,8 @@ gboolean checkout_is_tracked(const char *folder)
 {
     g_autoptr(Gitdirs) dirs = gitdirs_find(folder, "/", NULL);
     g_autoptr(Repository) repository =
-        dirs ? repository_open(dirs->root, g_get_monotonic_time() + CHECKOUT_GIT_PATIENCE_US) : NULL;
+        dirs ? repository_open(dirs->root, g_get_monotonic_time() + CHECKOUT_GIT_PATIENCE_US)
+             : NULL;
     g_autoptr(GPtrArray) tracked = repository ? worktree_tracked(repository) : NULL;
 
     for (guint i = 0; tracked && i < tracked->len; i++) {

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "store/base/timers.h"
 #include "store/os/mountinfo.h"
 
 #define PROGRAM "fusermount3"
@@ -12,9 +13,6 @@
 
 /* Each round takes one layer off mounts that are stacked on one folder. */
 #define CLEAR_ROUNDS 3
-
-/* How long a server whose data folder was deleted gets to notice that, and leave its mounts. */
-#define RECLAIM_PATIENCE_MICROSECONDS (10 * G_TIME_SPAN_SECOND)
 
 #define POLL_MICROSECONDS 20000
 
@@ -124,7 +122,7 @@ static gboolean is_answered(const char *source)
 
 gboolean fusermount_reclaim(const char *source, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + RECLAIM_PATIENCE_MICROSECONDS;
+    gint64 deadline = g_get_monotonic_time() + RECLAIM_PATIENCE_US;
 
     while (is_answered(source) && g_get_monotonic_time() < deadline)
         g_usleep(POLL_MICROSECONDS);

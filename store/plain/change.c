@@ -7,10 +7,8 @@
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/base/timers.h"
 #include "store/os/fs.h"
-
-/* How long the last copy waits for a writer to close a file that has to be replaced. */
-#define REPLACE_PATIENCE_MICROSECONDS (G_USEC_PER_SEC / 2)
 
 void plain_change_free(struct plain_change *change)
 {
@@ -146,7 +144,7 @@ static gboolean check(const struct plain_change *change, int folder, const char 
 /* Most writers close at once, and are better waited for than overruled. */
 static gboolean stays_open(const struct plain_change *change, int folder)
 {
-    gint64 deadline = g_get_monotonic_time() + REPLACE_PATIENCE_MICROSECONDS;
+    gint64 deadline = g_get_monotonic_time() + REPLACE_PATIENCE_US;
 
     while (S_ISREG(change->expected.mode) &&
            plain_is_being_written(folder, path_name(change->path))) {

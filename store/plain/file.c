@@ -6,12 +6,10 @@
 
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/base/timers.h"
 #include "store/os/fs.h"
 
 #define READ_FLAGS (O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
-
-/* How long a scan waits for an outside writer that is at work, so as not to read half a file. */
-#define OUTSIDE_WRITER_PATIENCE (SECOND / 10)
 
 gboolean plain_stat(int folder, const char *name, struct plain_stat *stat, GError **error)
 {

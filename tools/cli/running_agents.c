@@ -1,11 +1,9 @@
 #include "tools/cli/running_agents.h"
 
 #include "fs/agents/running.h"
+#include "store/base/timers.h"
 #include "store/base/worker.h"
 #include "tools/cli/project_arg.h"
-
-/* An agent whose project is on a filesystem that hangs is left out of the status. */
-#define LOCATE_AGENT_MS 2000
 
 struct search {
     struct paths *paths;

@@ -2,14 +2,13 @@
 #include <fcntl.h>
 
 #include "fs/mirror/verify.h"
+#include "store/base/timers.h"
 #include "store/db/folder.h"
 #include "store/os/fd.h"
 #include "store/plain/file.h"
 #include "tools/cli/status_shared.h"
 #include "tools/doctor/doctor.h"
 
-/* A server is given so long to settle a difference before the doctor reports it. */
-#define DOCTOR_SETTLE_US (2 * G_TIME_SPAN_SECOND)
 #define ROUNDS 20
 
 int doctor_open_plain(const struct doctor *doctor, const json_t *folder)

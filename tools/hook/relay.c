@@ -6,10 +6,8 @@
 #include "fs/control/hook_payload.h"
 #include "fs/control/socket.h"
 #include "store/base/bytes.h"
+#include "store/base/timers.h"
 #include "tools/cli/whole_file.h"
-
-/* An agent waits for a hook no longer. The server goes on with a checkpoint that takes more. */
-#define HOOK_PATIENCE_SECONDS 3
 
 static void give_up(G_GNUC_UNUSED int signal)
 {

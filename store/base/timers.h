@@ -1,0 +1,208 @@
+/*
+ * Every duration that changes an outcome, with its reason. The settings have a few more, and delays
+ * that only pace a poll or a retry stay with their loops. Before adding one, look for a rule that
+ * needs no clock. A name without a unit is in nanoseconds.
+ */
+#pragma once
+
+#include "store/base/limits.h"
+
+/* ---- Reading and writing through a mount */
+
+/* Long enough for a program to check what it has just written or removed, and find it so. */
+#define CALLER_VIEW_MOMENT (2 * SECOND)
+
+/* A name with a longer or a shared history is no temporary. */
+#define TEMPORARY_FILE_AGE (10 * MINUTE)
+
+/* Spans a stat and its open. The text also depends on the clock, and on who is running. */
+#define RENDER_CACHE_LIFETIME (SECOND / 10)
+
+/* How long others may not see what was appended to a file that stays open. Spares commits. */
+#define APPEND_DELAY_MS 500
+
+/* How much longer, to keep a write(2) whole if the last request looked like part of one. */
+#define MID_WRITE_DELAY_MS 100
+
+/* The retry of an open that got ESTALE follows at once,
+ * unless its thread was killed or its second walk failed. */
+#define OPEN_RETRY_US (30 * G_USEC_PER_SEC)
+
+/* ---- Callers and their repositories */
+
+/* Generous, as only the caller waits, and a wrong identity costs it more than the wait does. */
+#define RESOLVE_MS 1000
+
+/* Short, as the event loop waits for this, and so does every caller. */
+#define LOCATE_MS 100
+
+/* Bounds how stale a branch or a commit can be, since checking those would block. */
+#define CALLER_CACHE_US (500 * G_TIME_SPAN_MILLISECOND)
+
+/* Claude Code rewrites its session file in place, which takes it about this long. */
+#define TORN_SESSION_FILE_US 2000
+
+/* A process's start is known to a clock tick, rounded down. */
+#define PROCESS_START_PRECISION (SECOND / 100)
+
+/* Git may take this long over what a caller is told besides what it came for. */
+#define REPO_QUERY_ASIDE_MS 1000
+
+/* Git may take longer over the very thing that a caller came for. */
+#define REPO_QUERY_WANTED_MS 4000
+
+/* A worker that sees its deadline pass needs a moment to hand in what it has. */
+#define REPO_QUERY_GRACE_MS 250
+
+/* A git that has not named a branch by then is killed, and the branch is unknown. */
+#define CHECKOUT_GIT_PATIENCE_US (4 * G_TIME_SPAN_SECOND)
+
+/* ---- Handoffs and claims */
+
+/* One cat has printed all its files within this time. */
+#define CAT_DURATION MINUTE
+
+/* A session's start is known only roughly, so what it took just before that is given back too. */
+#define GIVE_BACK_SLACK SECOND
+
+/* A reader who finds a handoff gone is told who took it, for as long as a working day may last. */
+#define TAKEN_LATELY_AGE DAY
+
+/* Git keeps whole seconds, so a commit in a session's first second may be from before it. */
+#define COMMIT_TIME_PRECISION SECOND
+
+/* A session that never says that it has ended must not keep its files from the others for ever. */
+#define CLAIM_IDLE_LIMIT (120 * MINUTE)
+
+/* Claims are renewed no more often, or every request would write the store. */
+#define CLAIM_RENEWAL_STEP MINUTE
+
+/* ---- Memory */
+
+/* An agent that has written a topic is about to add its own line for it; one that has removed a
+ * topic, to delete that line. */
+#define DEFERRED_LINE_DURATION (10 * MINUTE)
+
+/* How long the pages of one copy from another folder may take to arrive. */
+#define INDEX_COPY_DURATION (10 * MINUTE)
+
+/* By then a deleted index has gone from the store, unless it was written again. */
+#define INDEX_REMOVAL_TIME (CALLER_VIEW_MOMENT + SECOND / 4)
+
+/* ---- History, search and upkeep */
+
+/* A session's deletions with no longer a pause between them are one removal. */
+#define RESTORE_REMOVAL_PAUSE (10 * SECOND)
+
+/* Thinned history keeps one version for each such span, so a year stays at a dozen for a file. */
+#define THINNED_PERIOD (30 * DAY)
+
+/* Other callers wait while a search indexes, so after this it says that the index is behind. */
+#define SEARCH_CATCH_UP_US G_TIME_SPAN_SECOND
+
+/* The same for reading all the files that are too large for the index. */
+#define SEARCH_READING_US G_TIME_SPAN_SECOND
+
+/* Upkeep waits until nothing has changed for so long. */
+#define UPKEEP_DELAY (2 * SECOND)
+
+/* A sweep reads much of the store, and nothing that it deletes is in a hurry. */
+#define SWEEP_INTERVAL (60 * MINUTE)
+
+/* A session that has left no trace, and has not been resumed for so long, is not remembered. */
+#define IDLE_SESSION_AGE (90 * DAY)
+
+/* How long a backup may take from the end of one of the store's files to the start of the next. */
+#define BACKUP_GAP MINUTE
+
+/* ---- The plain copy */
+
+/* How long the last copy waits for a writer to close a file that has to be replaced. */
+#define REPLACE_PATIENCE_US (G_USEC_PER_SEC / 2)
+
+/* How long a scan waits for an outside writer that is at work, so as not to read half a file. */
+#define OUTSIDE_WRITER_PATIENCE (SECOND / 10)
+
+/* Until retries are this far apart, giving way to an outside writer is not shown as a problem. */
+#define LASTING_RETRY_MS 2000
+
+/* A server is given so long to settle a difference before the doctor reports it. */
+#define DOCTOR_SETTLE_US (2 * G_TIME_SPAN_SECOND)
+
+/* ---- Mounting */
+
+/* How long a write that began before the mount is expected to go on beneath it. */
+#define STRAGGLER_US (2 * G_TIME_SPAN_SECOND)
+
+/* How long files that are still open are served after a lazy unmount. */
+#define UNMOUNT_LINGER_MS 2000
+
+/* How long a remover waits for the plain copy, whose disk may hang. */
+#define REMOVER_PATIENCE_MS 4000
+
+/* How long a folder stays out of the way of a command that removes or replaces it. */
+#define FOLDER_ASIDE (2 * SECOND)
+
+/* How long an empty memory folder stays mounted, for the first write that is likely to come. */
+#define KEEP_EMPTY_FOLDER MINUTE
+
+/* How long a removed handoffs folder waits for its remover to end. A file manager never does. */
+#define REMAKE_PATIENCE MINUTE
+
+/* How long a link to a new memory folder waits for it to be made, on a disk that may hang. */
+#define MAKE_FOLDER_MS 250
+
+/* How long a write to another project's memory waits for that folder to be served. */
+#define SERVE_FOLDER_MS 3000
+
+/* How long a server whose data folder was deleted gets to notice that, and leave its mounts. */
+#define RECLAIM_PATIENCE_US (10 * G_TIME_SPAN_SECOND)
+
+/* ---- Sync */
+
+/* Setbacks with no longer a pause between them are one event, as in a removal by hand. */
+#define ACCIDENT_LONGEST_PAUSE MINUTE
+
+/* The first deletions of a slow `rm -rf` look like any others. */
+#define SYNC_DELETION_DELAY (5 * SECOND)
+
+/* The writes of one save, or of one step of an agent, go in one push. */
+#define SYNC_AFTER_CHANGE_US (2 * G_TIME_SPAN_SECOND)
+
+/* Whatever interrupted a round, such as `batonfs forget`, gets its turn before the next. */
+#define SYNC_AFTER_INTERRUPTION_US (5 * G_TIME_SPAN_SECOND)
+
+/* A network that is away for a moment costs little delay. Each failure doubles this. */
+#define SYNC_FIRST_RETRY_US (5 * G_TIME_SPAN_SECOND)
+
+/* A remote that has long been away is still found again without a command. */
+#define SYNC_LONGEST_RETRY_US (30 * G_TIME_SPAN_MINUTE)
+
+/* ---- The server and its clients */
+
+/* Several beats fit in the silence that the supervisor allows, so a late one does no harm. */
+#define SERVER_HEARTBEAT_SECONDS 1
+
+/* A server that is silent for so long is killed, since agents hang on its mounts meanwhile. */
+#define SERVER_SILENCE_MS 5000
+
+/* A server that fails MAX_FAILURES times within this would go on failing, so it is given up. */
+#define SERVER_FAILURE_WINDOW_US G_TIME_SPAN_MINUTE
+
+/* Another subcommand that has the store's lock may be adopting or syncing a large folder. */
+#define CLIENT_LOCK_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
+
+/* A server that has answered `unmount` has only its store left to close. */
+#define CLIENT_EXIT_PATIENCE_US (3 * G_TIME_SPAN_SECOND)
+
+/* A question is answered even while some folder is stuck. */
+#define QUESTION_PATIENCE_MS 3000
+
+/* A client that does not send its request, or take its reply, must not keep the server alive. */
+#define CONTROL_PEER_PATIENCE_SECONDS 10
+
+/* An agent waits for a hook no longer. The server goes on with a checkpoint that takes more. */
+#define HOOK_PATIENCE_SECONDS 3
+
+/* An agent whose project is on a filesystem that hangs is left out of the status. */
+#define LOCATE_AGENT_MS 2000
