@@ -16,7 +16,7 @@ gboolean plain_stat(int folder, const char *name, struct plain_stat *stat, GErro
     struct stat raw;
 
     *stat = (struct plain_stat){0};
-    if (fstatat(folder, name, &raw, AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH) != 0)
+    if ((*name ? fstatat(folder, name, &raw, AT_SYMLINK_NOFOLLOW) : fstat(folder, &raw)) != 0)
         return errno == ENOENT || failure_errno(error, "cannot be examined");
     *stat = (struct plain_stat){raw.st_mode, (gint64)raw.st_ino, raw.st_size,
                                 time_from_spec(raw.st_mtim), time_from_spec(raw.st_ctim)};
