@@ -1,4 +1,4 @@
-/* .baton/: its rules are in rules.c, and each view is one row of the table in table.c. */
+/* .baton/: its rules are in rules.c, and each view is one row of the table in views.c. */
 #pragma once
 
 #include "fs/core/rules.h"

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "fs/core/rules.h"
-#include "store/db/base.h"
+#include "store/db/last_read.h"
 
 struct last_read {
     GBytes *bytes; /* NULL if there is none */

@@ -6,8 +6,8 @@
 #include "fs/handoffs/latest.h"
 #include "fs/history/search.h"
 #include "fs/memory/index.h"
-#include "store/db/base.h"
 #include "store/db/checkpoint.h"
+#include "store/db/last_read.h"
 #include "store/db/passage.h"
 #include "store/db/sync.h"
 

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "store/git/gitdirs.h"
+#include "store/git/sha256_remote.h"
 #include "store/git/spellings.h"
 #include "store/git/sync_repo.h"
-#include "store/git/twin.h"
 #include "store/git/url.h"
 #include "store/os/process.h"
 

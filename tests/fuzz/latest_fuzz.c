@@ -2,7 +2,7 @@
  * No text, name or branch adds a separator to latest.md or takes it over its budget, and written
  * back it leaves only what the writer added. Parts: two handoffs, a name, a provenance.
  */
-#include "fs/handoffs/format/latest_format.h"
+#include "fs/handoffs/format/latest_wording.h"
 #include "fuzz.h"
 #include "store/text/utf8.h"
 

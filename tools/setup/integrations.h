@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fs/config/settings.h"
-#include "tools/setup/ledger.h"
+#include "tools/setup/edit_record.h"
 
 struct integration {
     const char *name; /* its flag, and the item of its edits */

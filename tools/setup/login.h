@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "tools/setup/ledger.h"
+#include "tools/setup/edit_record.h"
 
 #define LOGIN_ITEM "login"
 

@@ -1,7 +1,7 @@
 /* The systemd user unit: its files, and the user's service manager. */
 #pragma once
 
-#include "tools/setup/ledger.h"
+#include "tools/setup/edit_record.h"
 
 #define UNIT_NAME "batonfs.service"
 

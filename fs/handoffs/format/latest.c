@@ -1,6 +1,6 @@
 #include "fs/handoffs/format/latest.h"
 
-#include "fs/handoffs/format/latest_format.h"
+#include "fs/handoffs/format/latest_wording.h"
 #include "fs/handoffs/format/title.h"
 #include "store/base/bytes.h"
 #include "store/text/fence.h"

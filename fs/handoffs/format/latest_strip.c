@@ -1,5 +1,5 @@
 /* Taking the generated text out of what is written to latest.md. */
-#include "fs/handoffs/format/latest_format.h"
+#include "fs/handoffs/format/latest_wording.h"
 #include "store/base/bytes.h"
 #include "store/text/fence.h"
 #include "store/text/lines.h"

@@ -1,4 +1,4 @@
-#include "store/db/base.h"
+#include "store/db/last_read.h"
 
 #include "store/db/entry.h"
 #include "store/db/query.h"

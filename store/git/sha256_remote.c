@@ -1,4 +1,4 @@
-#include "store/git/twin.h"
+#include "store/git/sha256_remote.h"
 
 #include <fcntl.h>
 #include <unistd.h>

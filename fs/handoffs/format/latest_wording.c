@@ -1,4 +1,4 @@
-#include "fs/handoffs/format/latest_format.h"
+#include "fs/handoffs/format/latest_wording.h"
 
 #include "store/text/fence.h"
 #include "store/text/lines.h"

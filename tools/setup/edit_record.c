@@ -1,4 +1,4 @@
-#include "tools/setup/ledger.h"
+#include "tools/setup/edit_record.h"
 
 #include <unistd.h>
 
