@@ -15,35 +15,36 @@ void last_read_clear(struct last_read *base)
 
 static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
 {
-    return db_base_list(call_db(call), call->folder->id, path, call->caller->session_id, error);
+    return db_last_read_list(call_db(call), call->folder->id, path, call->caller->session_id,
+                             error);
 }
 
-static const struct db_base *newest(GPtrArray *records)
+static const struct db_last_read *newest(GPtrArray *records)
 {
     return records->len > 0 ? records->pdata[records->len - 1] : NULL;
 }
 
 /* Whether the session builds on this text, and has not merely looked at it or put it aside. */
-static gboolean is_in_mind(const struct db_base *record)
+static gboolean is_in_mind(const struct db_last_read *record)
 {
-    return record->kind != BASE_READ && record->kind != BASE_COPIED;
+    return record->kind != LAST_READ && record->kind != LAST_COPIED;
 }
 
 /* A process keeps its own record while it runs. The others last until a later one replaces them. */
-static gboolean replaces(const struct tree *tree, const struct db_base *record,
-                         const struct db_base *old)
+static gboolean replaces(const struct tree *tree, const struct db_last_read *record,
+                         const struct db_last_read *old)
 {
     if (*old->process && g_str_equal(old->process, record->process))
         return TRUE;
     if (*old->process && tree->host.is_running(old->process))
         return FALSE;
-    if (record->kind == BASE_SHOWN)
-        return old->kind != BASE_COPIED;
+    if (record->kind == LAST_SHOWN)
+        return old->kind != LAST_COPIED;
     return is_in_mind(record) ||
            (old->kind == record->kind && g_str_equal(old->program, record->program));
 }
 
-static gboolean add(const struct tree_call *call, const char *path, struct db_base record,
+static gboolean add(const struct tree_call *call, const char *path, struct db_last_read record,
                     GError **error)
 {
     g_autoptr(GPtrArray) records = list(call, path, error);
@@ -53,44 +54,45 @@ static gboolean add(const struct tree_call *call, const char *path, struct db_ba
     record.session = call->caller->session_id;
     record.program = call->caller->program;
     for (guint i = 0; i < records->len; i++) {
-        const struct db_base *old = records->pdata[i];
+        const struct db_last_read *old = records->pdata[i];
 
         if (replaces(call->folder->tree, &record, old) &&
-            !db_base_delete(call_db(call), old->id, error))
+            !db_last_read_delete(call_db(call), old->id, error))
             return FALSE;
     }
-    return db_base_add(call_db(call), call->folder->id, path, &record, error);
+    return db_last_read_add(call_db(call), call->folder->id, path, &record, error);
 }
 
-static struct db_base describe_read(const struct caller *caller, int flags)
+static struct db_last_read describe_read(const struct caller *caller, int flags)
 {
     enum read_kind kind = caller_read_kind(caller, flags);
 
     if (kind == READ_SHOWN || kind == READ_AUTOMATIC)
-        return (struct db_base){.kind = BASE_SHOWN, .process = ""};
+        return (struct db_last_read){.kind = LAST_SHOWN, .process = ""};
     if (caller_habits(caller).copies_files)
-        return (struct db_base){.kind = BASE_COPIED, .process = ""};
-    return (struct db_base){.kind = BASE_READ,
-                            .process = kind == READ_PROBE ? "" : caller->process};
+        return (struct db_last_read){.kind = LAST_COPIED, .process = ""};
+    return (struct db_last_read){.kind = LAST_READ,
+                                 .process = kind == READ_PROBE ? "" : caller->process};
 }
 
 /* Spares a repeated `grep -r` or `cat` a write to the store. */
-static gboolean tells_nothing_new(const struct db_base *record, const struct db_base *last)
+static gboolean tells_nothing_new(const struct db_last_read *record,
+                                  const struct db_last_read *last)
 {
     return last && last->content == record->content && !*record->process && !*last->process &&
-           (record->kind == BASE_READ || record->kind == last->kind);
+           (record->kind == LAST_READ || record->kind == last->kind);
 }
 
 gboolean last_read_note_read(const struct tree_call *call, struct tree_reading *reading,
                              GError **error)
 {
     g_autoptr(GPtrArray) records = list(call, reading->path, error);
-    struct db_base record = describe_read(call->caller, reading->flags);
+    struct db_last_read record = describe_read(call->caller, reading->flags);
 
     if (!records)
         return FALSE;
 
-    const struct db_base *last = newest(records);
+    const struct db_last_read *last = newest(records);
     record.content = reading->item.stat.content;
     /* A text that was made for this reader is no version, so anyone's change may be missing. */
     if (record.content)
@@ -113,21 +115,21 @@ static guint find_start(GPtrArray *records, const struct caller *writer, gboolea
 
     *is_own = FALSE;
     for (guint i = 0; i < records->len && !*is_own; i++) {
-        const struct db_base *record = records->pdata[i];
+        const struct db_last_read *record = records->pdata[i];
 
         *is_own = *record->process && g_str_equal(record->process, writer->process);
         if (*is_own || (is_in_mind(record) && !has_copy))
             start = i;
-        has_copy |= record->kind == BASE_COPIED && caller_habits(writer).copies_files;
+        has_copy |= record->kind == LAST_COPIED && caller_habits(writer).copies_files;
     }
     return start;
 }
 
-static gboolean explains_better(const struct db_base *record, GBytes *later,
+static gboolean explains_better(const struct db_last_read *record, GBytes *later,
                                 const struct last_read *base, GBytes *written)
 {
     /* A filter may change nothing, but nobody does so by hand: that undoes what came since. */
-    if (base->kind != BASE_READ && g_bytes_equal(base->bytes, written))
+    if (base->kind != LAST_READ && g_bytes_equal(base->bytes, written))
         return TRUE;
 
     /* A filter such as sed changes lines in part, so its read is measured by bytes. */
@@ -138,7 +140,7 @@ static gboolean explains_better(const struct db_base *record, GBytes *later,
     return text_common_lines(later, written) > text_common_lines(base->bytes, written);
 }
 
-static gboolean consider(const struct tree_call *call, const struct db_base *record,
+static gboolean consider(const struct tree_call *call, const struct db_last_read *record,
                          GBytes *written, struct last_read *base, GError **error)
 {
     if (record->content == base->content)
@@ -159,7 +161,7 @@ static gboolean consider(const struct tree_call *call, const struct db_base *rec
 static gboolean is_restore(const struct caller *writer, const struct last_read *base,
                            GBytes *written)
 {
-    return base->kind == BASE_COPIED && caller_habits(writer).copies_files &&
+    return base->kind == LAST_COPIED && caller_habits(writer).copies_files &&
            !caller_habits(writer).moves_files && g_bytes_equal(base->bytes, written);
 }
 
@@ -173,10 +175,10 @@ gboolean last_read_choose(const struct tree_call *call, const char *path, const 
         return FALSE;
     for (guint start = find_start(records, call->caller, &has_own), i = start; i < records->len;
          i++) {
-        const struct db_base *record = records->pdata[i];
+        const struct db_last_read *record = records->pdata[i];
 
         /* Another process of the session may have written since, and that this one has not seen. */
-        if (!(has_own && record->kind == BASE_WRITTEN) &&
+        if (!(has_own && record->kind == LAST_WRITTEN) &&
             !consider(call, record, written, base, error))
             return FALSE;
         base->by_process |= has_own && i == start;
@@ -192,15 +194,15 @@ gboolean last_read_note_write(const struct tree_call *call, const char *path,
                               const struct last_read *base, GBytes *written, gint64 like,
                               GError **error)
 {
-    struct db_base record = {.kind = BASE_WRITTEN, .process = "", .version = base->version};
+    struct db_last_read record = {.kind = LAST_WRITTEN, .process = "", .version = base->version};
 
     record.content = db_content_put(call_db(call), written, like, error);
     if (!record.content ||
         (!base->others_wrote && !db_version_newest(call_db(call), &record.version, error)))
         return FALSE;
 
-    struct db_base own = record;
-    own.kind = BASE_READ;
+    struct db_last_read own = record;
+    own.kind = LAST_READ;
     own.process = call->caller->process;
     return (!base->by_process || add(call, path, own, error)) && add(call, path, record, error);
 }
@@ -218,7 +220,7 @@ gboolean last_read_note_move(const struct tree_call *call, const char *path, GBy
         return read != NULL;
 
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
-    struct db_base record = {.kind = BASE_MOVED, .process = ""};
+    struct db_last_read record = {.kind = LAST_MOVED, .process = ""};
     record.content = db_content_put(call_db(call), nothing, 0, error);
     return record.content && add(call, path, record, error);
 }
@@ -227,7 +229,7 @@ gboolean last_read_has_moved(const struct tree_call *call, const char *path)
 {
     g_autoptr(GPtrArray) records = list(call, path, NULL);
 
-    return records && records->len > 0 && newest(records)->kind == BASE_MOVED;
+    return records && records->len > 0 && newest(records)->kind == LAST_MOVED;
 }
 
 /* The session knows what it has added to the text that it last wrote or was shown. */
@@ -237,7 +239,7 @@ gboolean last_read_note_append(const struct tree_call *call, const char *path, G
     g_autoptr(GPtrArray) records = list(call, path, error);
 
     for (guint i = 0; records && i < records->len; i++) {
-        const struct db_base *record = records->pdata[i];
+        const struct db_last_read *record = records->pdata[i];
 
         if (!is_in_mind(record))
             continue;
@@ -245,7 +247,7 @@ gboolean last_read_note_append(const struct tree_call *call, const char *path, G
         g_autoptr(GBytes) old = db_content_get(call_db(call), record->content, error);
         g_autoptr(GBytes) joined = old ? bytes_join(old, appended) : NULL;
         gint64 content = joined ? db_content_put(call_db(call), joined, record->content, error) : 0;
-        return content && db_base_set_content(call_db(call), record->id, content, error);
+        return content && db_last_read_set_content(call_db(call), record->id, content, error);
     }
     return records != NULL;
 }
@@ -260,18 +262,18 @@ static gboolean is_at_work(struct tree *tree, gint64 id)
 
 gboolean last_read_prune(struct tree *tree, GError **error)
 {
-    g_autoptr(GPtrArray) old = db_base_list_old(tree->db, KEPT_FOR_IDLE_SESSIONS, error);
+    g_autoptr(GPtrArray) old = db_last_read_list_old(tree->db, KEPT_FOR_IDLE_SESSIONS, error);
     gboolean at_work = FALSE;
     gint64 session = 0;
 
     for (guint i = 0; old && i < old->len; i++) {
-        const struct db_base *record = old->pdata[i];
+        const struct db_last_read *record = old->pdata[i];
 
         if (record->session != session)
             at_work = is_at_work(tree, record->session);
         session = record->session;
         if (!at_work && !(*record->process && tree->host.is_running(record->process)) &&
-            !db_base_delete(tree->db, record->id, error))
+            !db_last_read_delete(tree->db, record->id, error))
             return FALSE;
     }
     return old != NULL;

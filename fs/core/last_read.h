@@ -13,7 +13,7 @@
 struct last_read {
     GBytes *bytes; /* NULL if there is none */
     gint64 content, version;
-    enum base_kind kind;
+    enum last_read_kind kind;
     gboolean by_process;   /* by the writer itself */
     gboolean others_wrote; /* another session has changed the file since */
 };

@@ -186,7 +186,8 @@ static gboolean forget_records(const struct tree_call *call, GHashTable *paths,
 
         if (!db_shared_count(db, folder, path, &count, &time, error) ||
             !db_shared_forget(db, folder, path, content_of(kept), error) ||
-            !db_held_delete(db, folder, path, error) || !db_base_forget(db, folder, path, error))
+            !db_held_delete(db, folder, path, error) ||
+            !db_last_read_forget(db, folder, path, error))
             return FALSE;
         result->shared += count;
         result->shared_time = MAX(result->shared_time, time);

@@ -66,7 +66,7 @@ gboolean index_remove(const struct tree_call *call, const char *path, GError **e
 static gboolean replaces_shown(const struct last_read *base, GBytes *shown, GBytes *written)
 {
     return !base->bytes ||
-           (!base->others_wrote && !base->by_process && base->kind == BASE_WRITTEN &&
+           (!base->others_wrote && !base->by_process && base->kind == LAST_WRITTEN &&
             g_bytes_get_size(base->bytes) > 0 &&
             text_line_distance(shown, written) < text_line_distance(base->bytes, written));
 }

@@ -7,13 +7,13 @@
 
 static gpointer read_base(Query *query)
 {
-    struct db_base *base = g_new(struct db_base, 1);
+    struct db_last_read *base = g_new(struct db_last_read, 1);
 
     base->id = query_int(query);
     base->session = query_int(query);
     base->program = query_text(query);
     base->process = query_text(query);
-    base->kind = (enum base_kind)query_int(query);
+    base->kind = (enum last_read_kind)query_int(query);
     base->content = query_int(query);
     base->version = query_int(query);
     return base;
@@ -21,15 +21,15 @@ static gpointer read_base(Query *query)
 
 static void base_free(gpointer data)
 {
-    struct db_base *base = data;
+    struct db_last_read *base = data;
 
     g_free(base->program);
     g_free(base->process);
     g_free(base);
 }
 
-GPtrArray *db_base_list(struct db *db, gint64 folder, const char *path, gint64 session,
-                        GError **error)
+GPtrArray *db_last_read_list(struct db *db, gint64 folder, const char *path, gint64 session,
+                             GError **error)
 {
     static const char sql[] =
         SELECT_BASE "WHERE session = ? AND folder = ? AND path = ? ORDER BY id";
@@ -38,7 +38,7 @@ GPtrArray *db_base_list(struct db *db, gint64 folder, const char *path, gint64 s
                          error);
 }
 
-GPtrArray *db_base_list_old(struct db *db, int but_newest, GError **error)
+GPtrArray *db_last_read_list_old(struct db *db, int but_newest, GError **error)
 {
     static const char sql[] = SELECT_BASE
         "WHERE id <= (SELECT id FROM base ORDER BY id DESC LIMIT 1 OFFSET ?) ORDER BY id";
@@ -46,8 +46,8 @@ GPtrArray *db_base_list_old(struct db *db, int but_newest, GError **error)
     return query_collect(query_start(db, sql, "n", but_newest), read_base, base_free, error);
 }
 
-gboolean db_base_add(struct db *db, gint64 folder, const char *path, const struct db_base *base,
-                     GError **error)
+gboolean db_last_read_add(struct db *db, gint64 folder, const char *path,
+                          const struct db_last_read *base, GError **error)
 {
     return query_run(db, error,
                      "INSERT INTO base (folder, path, session, program, process, kind, content,"
@@ -56,17 +56,17 @@ gboolean db_base_add(struct db *db, gint64 folder, const char *path, const struc
                      base->kind, base->content, base->version);
 }
 
-gboolean db_base_set_content(struct db *db, gint64 id, gint64 content, GError **error)
+gboolean db_last_read_set_content(struct db *db, gint64 id, gint64 content, GError **error)
 {
     return query_run(db, error, "UPDATE base SET content = ? WHERE id = ?", "ii", content, id);
 }
 
-gboolean db_base_delete(struct db *db, gint64 id, GError **error)
+gboolean db_last_read_delete(struct db *db, gint64 id, GError **error)
 {
     return query_run(db, error, "DELETE FROM base WHERE id = ?", "i", id);
 }
 
-gboolean db_base_forget(struct db *db, gint64 folder, const char *path, GError **error)
+gboolean db_last_read_forget(struct db *db, gint64 folder, const char *path, GError **error)
 {
     return query_run(db, error,
                      "DELETE FROM base WHERE folder = ?1 AND (path = ?2 OR path NOT IN ("

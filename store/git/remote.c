@@ -102,7 +102,7 @@ static gboolean fail_with(const char *verb, int status, const char *complaint, G
     return failure(error, code, "git %s failed:%.*s", verb, 2 * MAX_SHOWN_BYTES, reason->str);
 }
 
-/* A twin_git_func. */
+/* A sha256_remote_git_func. */
 static gboolean run_git(const struct remote *remote, const char *const *words, int input,
                         int output, GError **error)
 {
@@ -144,11 +144,11 @@ gboolean remote_fetch(const struct remote *remote, GError **error)
 {
     static const char branches[] = "+" SYNC_REPO_THEIR_BRANCHES "*:" SYNC_REPO_OUR_BRANCHES "*";
 
-    return twin_fetch(remote, run_git,
-                      (const char *[]){"fetch", "--quiet", "--prune", "--no-tags",
-                                       "--no-recurse-submodules", "--", remote->url, branches,
-                                       NULL},
-                      error);
+    return sha256_remote_fetch(remote, run_git,
+                               (const char *[]){"fetch", "--quiet", "--prune", "--no-tags",
+                                                "--no-recurse-submodules", "--", remote->url,
+                                                branches, NULL},
+                               error);
 }
 
 /* The last commits of the tags, and of the branches that are no machine's. */
@@ -159,11 +159,11 @@ static gboolean fetch_others(const struct remote *remote, GError **error)
     static const char but_machines[] = "^" SYNC_REPO_THEIR_BRANCHES "*";
     g_autoptr(GError) cause = NULL;
 
-    if (twin_fetch(remote, run_git,
-                   (const char *[]){"fetch", "--quiet", "--depth=1", "--update-shallow",
-                                    "--no-tags", "--no-recurse-submodules", "--", remote->url,
-                                    branches, tags, but_machines, NULL},
-                   &cause))
+    if (sha256_remote_fetch(remote, run_git,
+                            (const char *[]){"fetch", "--quiet", "--depth=1", "--update-shallow",
+                                             "--no-tags", "--no-recurse-submodules", "--",
+                                             remote->url, branches, tags, but_machines, NULL},
+                            &cause))
         return TRUE;
     /* With a depth, git takes it for a failure that nothing matches, and gives no reason. */
     if (cause->code == ENOMSG)
@@ -177,7 +177,7 @@ gboolean remote_push(const struct remote *remote, const char *commit, const char
 {
     g_autofree char *target = g_strconcat(SYNC_REPO_THEIR_BRANCHES, branch, NULL);
 
-    return twin_push(remote, run_git, commit, target, error);
+    return sha256_remote_push(remote, run_git, commit, target, error);
 }
 
 gboolean remote_check_url(const char *url, GError **error)

@@ -14,7 +14,7 @@
 #define MARKS_AGREE "copied-alike"
 
 struct pair {
-    twin_git_func git;
+    sha256_remote_git_func git;
     struct remote sync_repo, twin;
 
     const char *const *fetch; /* or NULL for a push */
@@ -142,14 +142,14 @@ static gboolean exchange_by_either(const struct remote *remote, struct pair *pai
     return FALSE;
 }
 
-gboolean twin_fetch(const struct remote *remote, twin_git_func git, const char *const *words,
-                    GError **error)
+gboolean sha256_remote_fetch(const struct remote *remote, sha256_remote_git_func git,
+                             const char *const *words, GError **error)
 {
     return exchange_by_either(remote, &(struct pair){git, .fetch = words}, error);
 }
 
-gboolean twin_push(const struct remote *remote, twin_git_func git, const char *commit,
-                   const char *target, GError **error)
+gboolean sha256_remote_push(const struct remote *remote, sha256_remote_git_func git,
+                            const char *commit, const char *target, GError **error)
 {
     return exchange_by_either(remote, &(struct pair){git, .commit = commit, .target = target},
                               error);

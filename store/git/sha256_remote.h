@@ -11,13 +11,13 @@
 #include "store/git/remote.h"
 
 /* Runs git in `remote->sync_repo`. `words` start with its command. -1 stands for /dev/null. */
-typedef gboolean (*twin_git_func)(const struct remote *remote, const char *const *words, int input,
-                                  int output, GError **error);
+typedef gboolean (*sha256_remote_git_func)(const struct remote *remote, const char *const *words,
+                                           int input, int output, GError **error);
 
 /* `words` are a fetch into SYNC_REPO_OUR_BRANCHES. */
-gboolean twin_fetch(const struct remote *remote, twin_git_func git, const char *const *words,
-                    GError **error);
+gboolean sha256_remote_fetch(const struct remote *remote, sha256_remote_git_func git,
+                             const char *const *words, GError **error);
 
 /* `target` is a whole name. */
-gboolean twin_push(const struct remote *remote, twin_git_func git, const char *commit,
-                   const char *target, GError **error);
+gboolean sha256_remote_push(const struct remote *remote, sha256_remote_git_func git,
+                            const char *commit, const char *target, GError **error);

@@ -97,9 +97,9 @@ static void add_unmatched(const git_tree *one, const git_tree *other, const char
 
         g_autofree char *path = path_join(folder, name);
         g_autoptr(git_tree) below = subtree(git_tree_owner(one), entry);
-        g_autoptr(git_tree) twin_below = subtree(git_tree_owner(one), twin);
+        g_autoptr(git_tree) sha256_remote_below = subtree(git_tree_owner(one), twin);
         if (below)
-            add_unmatched(below, twin_below, path, paths);
+            add_unmatched(below, sha256_remote_below, path, paths);
         else
             g_hash_table_add(paths, g_steal_pointer(&path));
     }

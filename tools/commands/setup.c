@@ -18,7 +18,7 @@
 
 struct setup {
     struct invocation *invocation;
-    struct ledger *ledger;
+    struct edit_record *record;
     json_t *told; /* for --json: the outcome of each edit */
     gboolean failed;
 };
@@ -68,7 +68,7 @@ static enum edit_outcome tell(struct setup *setup, const struct edit *edit,
 static enum edit_outcome setup_make(struct setup *setup, const struct edit *edit, gboolean wanted)
 {
     g_autoptr(GError) error = NULL;
-    enum edit_outcome outcome = edit_make(setup->ledger, edit, wanted, &error);
+    enum edit_outcome outcome = edit_make(setup->record, edit, wanted, &error);
 
     return tell(setup, edit, outcome, error);
 }
@@ -76,7 +76,7 @@ static enum edit_outcome setup_make(struct setup *setup, const struct edit *edit
 static enum edit_outcome setup_take_back(struct setup *setup, const struct edit *edit)
 {
     g_autoptr(GError) error = NULL;
-    enum edit_outcome outcome = edit_take_back(setup->ledger, edit, &error);
+    enum edit_outcome outcome = edit_take_back(setup->record, edit, &error);
 
     return tell(setup, edit, outcome, error);
 }
@@ -84,7 +84,7 @@ static enum edit_outcome setup_take_back(struct setup *setup, const struct edit 
 /* Takes back what earlier runs did for the login, but for the files in `kept`. */
 static void drop_others(struct setup *setup, GPtrArray *kept)
 {
-    g_autoptr(GPtrArray) made = ledger_edits(setup->ledger);
+    g_autoptr(GPtrArray) made = edit_record_edits(setup->record);
 
     for (guint i = made->len; i-- > 0;) {
         const struct edit *edit = made->pdata[i];
@@ -199,7 +199,7 @@ static gboolean setup_start(struct setup *setup, struct settings *settings,
     return status != NULL;
 }
 
-/* These say whose they are, so they go even if the ledger was lost with the data folder. */
+/* These say whose they are, so they go even if the record was lost with the data folder. */
 static void drop_unrecorded(struct setup *setup, const char *folder)
 {
     g_autoptr(GPtrArray) edits = edits_new();
@@ -355,7 +355,7 @@ static void set_up(struct setup *setup, const struct choices *choices, enum logi
         puts("\n`batonfs setup --undo` takes all this back, and leaves plain Markdown.");
 }
 
-/* Without the ledger, only a marked block is known to be setup's. */
+/* Without the record, only a marked block is known to be setup's. */
 static void take_back_unrecorded(struct setup *setup, GPtrArray *recorded)
 {
     g_autoptr(Settings) settings = settings_load(setup->invocation->paths, NULL);
@@ -379,7 +379,7 @@ static void undo(struct setup *setup)
 {
     const struct invocation *invocation = setup->invocation;
     g_autofree char *store = paths_show(invocation->paths, invocation->paths->store);
-    g_autoptr(GPtrArray) made = ledger_edits(setup->ledger);
+    g_autoptr(GPtrArray) made = edit_record_edits(setup->record);
 
     for (guint i = made->len; i-- > 0;)
         if (!g_str_equal(((const struct edit *)made->pdata[i])->item, LOGIN_ITEM))
@@ -428,10 +428,10 @@ static int run(struct invocation *invocation)
         return command_misused(invocation, "--login takes systemd, profile, none or auto");
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(Ledger) ledger = ledger_open(invocation->paths, &error);
+    g_autoptr(EditRecord) record = edit_record_open(invocation->paths, &error);
     g_autoptr(json_t) told = json_array();
-    struct setup setup = {invocation, ledger, told, FALSE};
-    if (!ledger)
+    struct setup setup = {invocation, record, told, FALSE};
+    if (!record)
         return command_failed(error);
     if (choices.undo)
         undo(&setup);

@@ -10,7 +10,7 @@ enum presence {
     PRESENCE_OTHER, /* something of the kind is there, and is not this text */
 };
 
-/* `created` is an object that the ledger keeps, from the first add() to the last remove(). */
+/* `created` is an object that the record keeps, from the first add() to the last remove(). */
 struct edit_form {
     const char *name; /* stored */
     enum presence (*find)(const GString *content, const char *text, GError **error);

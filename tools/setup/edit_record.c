@@ -5,7 +5,7 @@
 #include "tools/cli/user_file.h"
 
 /* A note has an edit's members, its form's `created` as "memo", "existed" and "folders". */
-struct ledger {
+struct edit_record {
     char *path;
     json_t *notes;
 };
@@ -63,35 +63,35 @@ static gboolean are_notes(const json_t *notes)
     return json_is_array(notes);
 }
 
-struct ledger *ledger_open(const struct paths *paths, GError **error)
+struct edit_record *edit_record_open(const struct paths *paths, GError **error)
 {
-    g_autoptr(Ledger) ledger = g_new0(struct ledger, 1);
+    g_autoptr(EditRecord) record = g_new0(struct edit_record, 1);
 
-    ledger->path = g_build_filename(paths->data_dir, "setup.json", NULL);
-    ledger->notes =
-        access(ledger->path, F_OK) == 0 ? json_load_file(ledger->path, 0, NULL) : json_array();
-    if (are_notes(ledger->notes))
-        return g_steal_pointer(&ledger);
+    record->path = g_build_filename(paths->data_dir, "setup.json", NULL);
+    record->notes =
+        access(record->path, F_OK) == 0 ? json_load_file(record->path, 0, NULL) : json_array();
+    if (are_notes(record->notes))
+        return g_steal_pointer(&record);
     error_set(error, EINVAL,
               "%s, the record of setup's edits, is damaged or from a newer batonfs; move it away",
-              ledger->path);
+              record->path);
     return NULL;
 }
 
-void ledger_free(struct ledger *ledger)
+void edit_record_free(struct edit_record *record)
 {
-    g_free(ledger->path);
-    json_decref(ledger->notes);
-    g_free(ledger);
+    g_free(record->path);
+    json_decref(record->notes);
+    g_free(record);
 }
 
-GPtrArray *ledger_edits(const struct ledger *ledger)
+GPtrArray *edit_record_edits(const struct edit_record *record)
 {
     GPtrArray *edits = edits_new();
     const json_t *note;
     size_t i;
 
-    json_array_foreach (ledger->notes, i, note)
+    json_array_foreach (record->notes, i, note)
         g_ptr_array_add(edits,
                         edit_new(wire_get_text(note, "item"), form_of(note),
                                  wire_get_string(note, "path"), wire_get_string(note, "text")));
@@ -99,12 +99,12 @@ GPtrArray *ledger_edits(const struct ledger *ledger)
 }
 
 /* The index of the note for this file, or the one after the last. */
-static size_t find_note(const struct ledger *ledger, const char *path)
+static size_t find_note(const struct edit_record *record, const char *path)
 {
     const json_t *note;
     size_t i;
 
-    json_array_foreach (ledger->notes, i, note) {
+    json_array_foreach (record->notes, i, note) {
         g_autofree char *noted = wire_get_string(note, "path");
 
         if (g_str_equal(noted, path))
@@ -114,19 +114,20 @@ static size_t find_note(const struct ledger *ledger, const char *path)
 }
 
 /* Makes `note`, or none, the one for this file. */
-static gboolean save_note(struct ledger *ledger, const char *path, json_t *note, GError **error)
+static gboolean save_note(struct edit_record *record, const char *path, json_t *note,
+                          GError **error)
 {
-    size_t index = find_note(ledger, path);
+    size_t index = find_note(record, path);
 
-    json_array_remove(ledger->notes, index);
+    json_array_remove(record->notes, index);
     if (note)
-        json_array_insert(ledger->notes, index, note);
+        json_array_insert(record->notes, index, note);
 
-    g_autoptr(GString) text = wire_encode(ledger->notes);
-    if (json_array_size(ledger->notes) ? user_file_write(ledger->path, text, error)
-                                       : user_file_remove(ledger->path, error))
+    g_autoptr(GString) text = wire_encode(record->notes);
+    if (json_array_size(record->notes) ? user_file_write(record->path, text, error)
+                                       : user_file_remove(record->path, error))
         return TRUE;
-    g_prefix_error(error, "cannot record it in %s: ", ledger->path);
+    g_prefix_error(error, "cannot record it in %s: ", record->path);
     return FALSE;
 }
 
@@ -142,21 +143,21 @@ static json_t *note_new(const struct edit *edit, gboolean existed)
                      "folders", folders, "memo");
 }
 
-/* The ledger comes first, so that no crash leaves an edit that cannot be taken back. */
-static gboolean commit(struct ledger *ledger, const struct edit *edit, json_t *note,
+/* The record comes first, so that no crash leaves an edit that cannot be taken back. */
+static gboolean commit(struct edit_record *record, const struct edit *edit, json_t *note,
                        const GString *content, GError **error)
 {
     g_autoptr(json_t) before =
-        json_incref(json_array_get(ledger->notes, find_note(ledger, edit->path)));
+        json_incref(json_array_get(record->notes, find_note(record, edit->path)));
 
     json_object_set_new(note, "text", wire_from_string(edit->text));
-    if (save_note(ledger, edit->path, note, error) && user_file_write(edit->path, content, error))
+    if (save_note(record, edit->path, note, error) && user_file_write(edit->path, content, error))
         return TRUE;
-    save_note(ledger, edit->path, before, NULL);
+    save_note(record, edit->path, before, NULL);
     return FALSE;
 }
 
-enum edit_outcome edit_make(struct ledger *ledger, const struct edit *edit, gboolean wanted,
+enum edit_outcome edit_make(struct edit_record *record, const struct edit *edit, gboolean wanted,
                             GError **error)
 {
     const struct edit_form *form = edit->form;
@@ -169,14 +170,14 @@ enum edit_outcome edit_make(struct ledger *ledger, const struct edit *edit, gboo
     if (presence == PRESENCE_NONE && !wanted)
         return EDIT_ABSENT;
 
-    const json_t *earlier = json_array_get(ledger->notes, find_note(ledger, edit->path));
+    const json_t *earlier = json_array_get(record->notes, find_note(record, edit->path));
     g_autofree char *old = presence == PRESENCE_OTHER ? wire_get_string(earlier, "text") : NULL;
     if (presence == PRESENCE_OTHER && (!old || form->find(content, old, NULL) != PRESENCE_EXACT))
         return EDIT_THEIRS;
 
     g_autoptr(json_t) note = old ? json_deep_copy(earlier) : note_new(edit, exists);
     if (!form->add(content, old, edit->text, json_object_get(note, "memo"), error) ||
-        !commit(ledger, edit, note, content, error))
+        !commit(record, edit, note, content, error))
         return EDIT_FAILED;
     return old ? EDIT_UPDATED : EDIT_ADDED;
 }
@@ -194,9 +195,10 @@ static void remove_empty_folders(const json_t *note)
     }
 }
 
-enum edit_outcome edit_take_back(struct ledger *ledger, const struct edit *edit, GError **error)
+enum edit_outcome edit_take_back(struct edit_record *record, const struct edit *edit,
+                                 GError **error)
 {
-    const json_t *note = json_array_get(ledger->notes, find_note(ledger, edit->path));
+    const json_t *note = json_array_get(record->notes, find_note(record, edit->path));
     gboolean exists;
     g_autoptr(GString) content = user_file_read(edit->path, &exists, error);
 
@@ -210,7 +212,7 @@ enum edit_outcome edit_take_back(struct ledger *ledger, const struct edit *edit,
                                       : user_file_remove(edit->path, error)))
         return EDIT_FAILED;
     remove_empty_folders(note);
-    if (note && !save_note(ledger, edit->path, NULL, error))
+    if (note && !save_note(record, edit->path, NULL, error))
         return EDIT_FAILED;
     if (edit->form->find(content, edit->text, NULL) != PRESENCE_NONE)
         return EDIT_THEIRS;

@@ -1,6 +1,6 @@
 /*
- * Setup's changes to the user's files, and the ledger by which they are taken back: setup.json in
- * the data folder. Text that is not in the ledger, or has been changed since, is the user's.
+ * Setup's changes to the user's files, and the record by which they are taken back: setup.json in
+ * the data folder. Text that is not in the record, or has been changed since, is the user's.
  */
 #pragma once
 
@@ -30,23 +30,24 @@ enum edit_outcome {
     EDIT_REMOVED,
 };
 
-struct ledger;
+struct edit_record;
 
-struct ledger *ledger_open(const struct paths *paths, GError **error);
-void ledger_free(struct ledger *ledger);
+struct edit_record *edit_record_open(const struct paths *paths, GError **error);
+void edit_record_free(struct edit_record *record);
 
 /* The edits that were made, oldest first, as an array that owns them. */
-GPtrArray *ledger_edits(const struct ledger *ledger);
+GPtrArray *edit_record_edits(const struct edit_record *record);
 
 /* Brings an earlier edit of that file up to date. If there is none, makes it only if `wanted`. */
-enum edit_outcome edit_make(struct ledger *ledger, const struct edit *edit, gboolean wanted,
+enum edit_outcome edit_make(struct edit_record *record, const struct edit *edit, gboolean wanted,
                             GError **error);
 
 /* Also removes the file and the folders that were made for it, once they are empty. */
-enum edit_outcome edit_take_back(struct ledger *ledger, const struct edit *edit, GError **error);
+enum edit_outcome edit_take_back(struct edit_record *record, const struct edit *edit,
+                                 GError **error);
 
 /* Whether the file has the edit now. Changes nothing. */
 enum presence edit_find(const struct edit *edit);
 
-typedef struct ledger Ledger;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
+typedef struct edit_record EditRecord;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EditRecord, edit_record_free)

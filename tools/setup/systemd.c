@@ -73,8 +73,8 @@ char *systemd_ask_folder(const struct paths *paths)
 
 char *systemd_known_folder(const struct paths *paths)
 {
-    g_autoptr(Ledger) ledger = ledger_open(paths, NULL);
-    g_autoptr(GPtrArray) edits = ledger ? ledger_edits(ledger) : edits_new();
+    g_autoptr(EditRecord) record = edit_record_open(paths, NULL);
+    g_autoptr(GPtrArray) edits = record ? edit_record_edits(record) : edits_new();
     g_autofree char *config = paths_xdg_home(paths, "XDG_CONFIG_HOME", ".config");
 
     for (guint i = 0; i < edits->len; i++) {
