@@ -248,7 +248,8 @@ static gboolean write_file(const struct tree_call *call, const char *path,
         return write_in_place(call, entry, change, error);
 
     gboolean edited = FALSE;
-    if (caller_is_person(call->caller) && !try_edit(call, entry, change, &edited, error))
+    if (caller_is_person(call->caller) && !change->append &&
+        !try_edit(call, entry, change, &edited, error))
         return FALSE;
     if (edited)
         return TRUE;

@@ -6,6 +6,7 @@
 #include "fs/handoffs/latest.h"
 #include "fs/history/search.h"
 #include "fs/memory/index.h"
+#include "fs/memory/index_git.h"
 #include "store/db/checkpoint.h"
 #include "store/db/last_read.h"
 #include "store/db/passage.h"
@@ -192,7 +193,7 @@ static gboolean forget_records(const struct tree_call *call, GHashTable *paths,
         result->shared += count;
         result->shared_time = MAX(result->shared_time, time);
     }
-    return call->folder->kind != FOLDER_MEMORY || db_memory_set_stale(db, folder, TRUE, error);
+    return call->folder->kind != FOLDER_MEMORY || index_git_take_back(call, error);
 }
 
 /* `paths` leads from each path to the entry that stays there, or to NULL. It gains the others. */
@@ -324,6 +325,7 @@ gboolean history_forget(const struct tree_call *call, const char *path,
     gboolean dry_run = (flags & FORGET_DRY_RUN) != 0;
 
     if (!sessions_register(call->folder->tree, call->caller, call->now, error) ||
+        !index_apply_removals(call->folder, TRUE, call->now, error) ||
         !db_begin(db, DB_DURABLE, error))
         return FALSE;
 

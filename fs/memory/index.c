@@ -73,8 +73,8 @@ gboolean index_save_notes(const struct tree_call *call, struct index_state *stat
         version.mtime = action == VERSION_DELETE ? memory->mtime : mtime;
         memory->mtime = mtime;
         memory->notes = version.content;
-        g_array_set_size(memory->times, 0);
-        g_array_append_vals(memory->times, notes->times->data, notes->times->len);
+        g_array_unref(memory->times);
+        memory->times = g_array_ref(notes->times);
         if (!files_record(call, &version, action, error))
             return FALSE;
     }

@@ -25,7 +25,7 @@ static gboolean is_in_repository(const struct tree_call *call)
         gboolean unknown;
         g_autoptr(Checkout) checkout = host->locate(above, &unknown, host->data);
 
-        state->was_located = TRUE;
+        state->was_located = !unknown;
         state->is_in_checkout = checkout && checkout->is_git;
     }
     return state->is_in_checkout || (files_find(call, ".git", &own, NULL) && own);
@@ -46,9 +46,13 @@ gboolean index_git_enter(const struct tree_call *call, gboolean *is_git, GError 
             db_memory_set_git(call_db(call), call->folder->id, MEMORY_GIT_HOLDS, error));
 }
 
-static gboolean take_back(const struct tree_call *call, GError **error)
+gboolean index_git_take_back(const struct tree_call *call, GError **error)
 {
-    return db_memory_set_git(call_db(call), call->folder->id, MEMORY_GIT_SEEN, error) &&
+    struct db_memory_status status;
+
+    return db_memory_status(call_db(call), call->folder->id, &status, error) &&
+           (status.git != MEMORY_GIT_HOLDS ||
+            db_memory_set_git(call_db(call), call->folder->id, MEMORY_GIT_SEEN, error)) &&
            db_memory_set_stale(call_db(call), call->folder->id, TRUE, error);
 }
 
@@ -59,7 +63,7 @@ gboolean index_outdate(const struct tree_call *call, GError **error)
     if (!db_memory_status(call_db(call), call->folder->id, &status, error))
         return FALSE;
     if (status.git == MEMORY_GIT_HOLDS && !acts_as_git(call, status.git))
-        return take_back(call, error);
+        return index_git_take_back(call, error);
     return status.stale || db_memory_set_stale(call_db(call), call->folder->id, TRUE, error);
 }
 
@@ -187,7 +191,7 @@ gboolean index_git_import(const struct tree_call *call, const struct tree_import
         return FALSE;
     /* The disk lacks a change to this page, so the two have to be merged. */
     if (change->base ? !g_bytes_equal(change->base, stored) : g_bytes_get_size(stored) > 0)
-        return take_back(call, error) && index_import(call, change, error);
+        return index_git_take_back(call, error) && index_import(call, change, error);
     if (change->mode)
         return index_git_write(call, change->path, &write, error);
     return (!entry || files_delete(call, entry, error)) &&

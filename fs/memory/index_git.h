@@ -13,6 +13,9 @@
 /* Call before a caller lists, opens or changes anything. Sets `*is_git`. */
 gboolean index_git_enter(const struct tree_call *call, gboolean *is_git, GError **error);
 
+/* The pages are out of date, and ours again, whoever the caller is. */
+gboolean index_git_take_back(const struct tree_call *call, GError **error);
+
 /* Call when a topic or the notes have changed: the pages are out of date, and maybe ours again. */
 gboolean index_outdate(const struct tree_call *call, GError **error);
 

@@ -47,7 +47,13 @@ gboolean index_take_foreign(const struct tree_call *call, const char *mark, guin
     }
     index_pages_add(after, number, change->bytes);
 
-    g_autoptr(GBytes) base = index_assemble(before);
+    g_auto(IndexState) state = {0};
+    if (!index_state_load(call, &state, error))
+        return FALSE;
+
+    /* What was copied before may have been deleted since. */
+    g_autoptr(GBytes) earlier_text = index_assemble(before);
+    g_autoptr(GBytes) base = notes_common(state.notes, earlier_text);
     g_autoptr(GBytes) written = index_assemble(after);
     if (!index_apply_edit(call, (struct notes_edit){.base = base, .written = written},
                           change->attributes, action, error))

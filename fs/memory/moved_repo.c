@@ -4,6 +4,7 @@
 #include "fs/core/project_folders.h"
 #include "fs/core/sessions.h"
 #include "fs/memory/index.h"
+#include "fs/memory/index_git.h"
 #include "store/text/utf8.h"
 
 static char *memory_of(const struct tree *tree, const char *root)
@@ -131,7 +132,7 @@ static gboolean inherit(const struct tree_call *call, const struct db_checkout *
     set_notice(call, state->memory,
                g_strdup_printf("This repository has moved from %s, and its memory was copied here.",
                                from));
-    return copy_notes(call, source, owner, state, error);
+    return copy_notes(call, source, owner, state, error) && index_git_take_back(call, error);
 }
 
 static void warn_of_predecessor(const struct tree_call *call, const struct db_checkout *owner,

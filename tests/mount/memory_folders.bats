@@ -77,6 +77,18 @@ remember() (
     has_text "$(memory_of "$HOME/old")/MEMORY.md" '- fact of old'
 }
 
+@test "a moved repository's notes reach the plain copy also where git tracks ~/.claude" {
+    make_repo "$HOME/old"
+    git init -q "$HOME/.claude"
+    batonfs mount
+    remember "$HOME/old" '- fact of old'
+    mv "$HOME/old" "$HOME/new"
+    cd "$HOME/new"
+    eventually session a 'cat "$HANDOFFS/.baton/memory/MEMORY.md" | grep "fact of old"'
+    batonfs unmount
+    has_text "$(memory_of "$PWD")/MEMORY.md" '- fact of old'
+}
+
 @test "a moved repository's memory is found through .baton/memory too" {
     make_repo "$HOME/old"
     batonfs mount

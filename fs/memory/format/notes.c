@@ -99,10 +99,9 @@ struct notes *notes_apply(const struct notes *notes, const struct notes_edit *ed
     return result;
 }
 
-/* The lines of `other` that `text` has too. */
-static GBytes *find_common(GBytes *text, GBytes *other)
+GBytes *notes_common(const struct notes *notes, GBytes *other)
 {
-    g_autoptr(GArray) own = lines_split(text), lines = lines_split(other),
+    g_autoptr(GArray) own = lines_split(notes->text), lines = lines_split(other),
                       common = index_lines_new();
     g_autoptr(GHashTable) bag = index_lines_table_new();
 
@@ -116,7 +115,7 @@ static GBytes *find_common(GBytes *text, GBytes *other)
 
 struct notes *notes_merge(const struct notes *notes, GBytes *base, GBytes *written, gint64 now)
 {
-    g_autoptr(GBytes) start = base ? g_bytes_ref(base) : find_common(notes->text, written);
+    g_autoptr(GBytes) start = base ? g_bytes_ref(base) : notes_common(notes, written);
     g_autoptr(GPtrArray) no_pages = g_ptr_array_new();
 
     return notes_apply(notes, &(struct notes_edit){start, TRUE, written, no_pages, .now = now});

@@ -38,7 +38,11 @@ struct notes_edit {
  */
 struct notes *notes_apply(const struct notes *notes, const struct notes_edit *edit);
 
-/* The same for all of another copy of the notes. With no `base` it only adds what is new. */
+/* The lines of `other` that the notes have too. */
+GBytes *notes_common(const struct notes *notes, GBytes *other);
+
+/* As notes_apply(), for all of another copy of the notes. With no `base` it only adds what is new.
+ */
 struct notes *notes_merge(const struct notes *notes, GBytes *base, GBytes *written, gint64 now);
 
 /* Adds `text`, less any generated text in it, to the end. */

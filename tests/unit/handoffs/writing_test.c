@@ -217,6 +217,18 @@ static void after_a_grep_only_a_text_that_keeps_a_line_is_an_edit(void **state)
     assert_string_equal(stored_text(w, "taxes-2.md"), "# Taxes\n");
 }
 
+static void an_append_after_a_rename_to_a_backup_doubles_nothing(void **state)
+{
+    struct world *w = *state;
+    struct caller *terminal = world_terminal(w, w->ledger);
+
+    put(w, terminal, "login.md", LOGIN);
+    get(w, world_run(w, terminal, "grep"), "login.md");
+    move(w, terminal, "login.md", "login.md.bak");
+    append(w, terminal, "login.md", LOGIN);
+    assert_string_equal(stored_text(w, "login.md"), LOGIN);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +249,7 @@ int main(void)
         handoffs_test(persons_edit_stays_in_place_and_in_its_project),
         handoffs_test(persons_edit_does_not_overwrite_what_came_since_the_read),
         handoffs_test(after_a_grep_only_a_text_that_keeps_a_line_is_an_edit),
+        handoffs_test(an_append_after_a_rename_to_a_backup_doubles_nothing),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

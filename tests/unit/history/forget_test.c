@@ -87,6 +87,30 @@ static void a_checkpoint_goes_with_its_view_or_all_of_its_projects_memory(void *
     assert_contains(view(w, other, "wip.md"), "theirs");
 }
 
+static void a_topic_that_git_removed_leaves_no_line_in_the_stored_index(void **state)
+{
+    struct world *w = *state;
+
+    go_to_memory(w);
+    put(w, named(w, "a"), "MEMORY.md", "# Memory\n");
+    put(w, named(w, "a"), "a.md", "The password is hunter2.\n");
+    erase(w, world_run(w, named(w, "a"), "git"), "a.md");
+    assert_contains(stored_text(w, "MEMORY.md"), "hunter2");
+    forget(w, "a.md", FORGET_FILES);
+    assert_string_equal(stored_text(w, "MEMORY.md"), "# Memory\n");
+}
+
+static void notes_that_were_removed_a_moment_ago_go_too(void **state)
+{
+    struct world *w = *state;
+
+    go_to_memory(w);
+    put(w, named(w, "a"), "MEMORY.md", "The password is hunter2.\n");
+    erase(w, named(w, "a"), "MEMORY.md");
+    forget(w, "MEMORY.md", 0);
+    assert_string_equal(history(w, "MEMORY.md"), "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +118,8 @@ int main(void)
         project_test(former_names_and_an_editors_deleted_copies_go_too),
         project_test(a_subfolder_goes_and_its_neighbours_past_stays),
         project_test(a_checkpoint_goes_with_its_view_or_all_of_its_projects_memory),
+        project_test(a_topic_that_git_removed_leaves_no_line_in_the_stored_index),
+        project_test(notes_that_were_removed_a_moment_ago_go_too),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

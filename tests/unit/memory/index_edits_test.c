@@ -327,6 +327,36 @@ static void a_topic_is_no_conflict_file_by_its_name_alone(void **state)
     assert_contains(cat(w, a, "MEMORY.md"), "same lines of deploy.md");
 }
 
+static void another_folders_page_can_be_copied_in_again_after_its_deletion(void **state)
+{
+    const char *page = "<!-- batonfs: mark=0c1d2e3f page=2 -->\n- theirs\n";
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", NULL);
+
+    put(w, a, "MEMORY-2.md", page);
+    erase(w, a, "MEMORY.md");
+    world_wait(w, MINUTE);
+    assert_string_equal(notes(w), "");
+    put(w, a, "MEMORY-2.md", page);
+    put(w, a, "MEMORY-2.md", page);
+    assert_string_equal(notes(w), "- theirs\n");
+}
+
+static void renaming_a_topic_leaves_the_newest_note_the_newest(void **state)
+{
+    struct world *w = *state;
+    struct caller *terminal = start_with_three_pages(w);
+
+    put(w, terminal, "deploy.md", "Port 80.\n");
+    world_wait(w, DAY);
+    append(w, terminal, "MEMORY.md", LINE "- the newest\n");
+    world_wait(w, DAY);
+    move(w, terminal, "deploy.md", "ports.md");
+    w->settings.index_lines = 40;
+    world_restart(w);
+    assert_contains(cat(w, terminal, "MEMORY.md"), "- the newest");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -348,6 +378,8 @@ int main(void)
         memory_test(the_line_of_a_deleted_topic_is_stored_beside_the_index),
         memory_test(a_rebuilt_store_has_that_line_for_when_the_topic_is_back),
         memory_test(a_topic_is_no_conflict_file_by_its_name_alone),
+        memory_test(another_folders_page_can_be_copied_in_again_after_its_deletion),
+        memory_test(renaming_a_topic_leaves_the_newest_note_the_newest),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
