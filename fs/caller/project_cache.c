@@ -86,7 +86,7 @@ struct checkout *project_cache_find(struct project_cache *cache, const char *fol
 
     g_autoptr(Kept) new = g_atomic_rc_box_new(struct kept);
     new->file_stamps = file_stamps_new();
-    new->checkout = checkout_find_witnessed(folder, home, new->file_stamps);
+    new->checkout = checkout_find_stamped(folder, home, new->file_stamps);
     remember(cache, key, new);
     return checkout_copy(new->checkout);
 }

@@ -15,7 +15,7 @@ gboolean sessions_note_visit(struct tree *tree, const struct caller *caller, gin
 gboolean sessions_origin(const struct tree_call *call, gint64 *origin, GError **error);
 
 /* The record of a checkout, made or brought up to date. 0 on failure. */
-gint64 sessions_checkout(struct tree *tree, const struct checkout *checkout, GError **error);
+gint64 sessions_checkout(struct tree *tree, const struct checkout *here, GError **error);
 
 /* Whether the checkout is still where it was last seen. In doubt it is. */
 gboolean sessions_checkout_exists(struct tree *tree, const struct db_checkout *checkout);

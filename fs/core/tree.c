@@ -82,13 +82,17 @@ static gboolean furnish(struct tree_folder *folder, GError **error)
 struct tree_folder *tree_attach(struct tree *tree, const char *path, enum folder_kind kind,
                                 GError **error)
 {
-    struct tree_folder *folder = g_new0(struct tree_folder, 1);
+    const struct rules *rules = NULL;
 
+    FOR_FEATURES (feature, tree, rules)
+        rules = (*feature)->kind == kind ? (*feature)->rules : rules;
+    g_assert(rules);
+
+    struct tree_folder *folder = g_new0(struct tree_folder, 1);
     folder->tree = tree;
     folder->path = g_strdup(path);
     folder->kind = kind;
-    FOR_FEATURES (feature, tree, rules)
-        folder->rules = (*feature)->kind == kind ? (*feature)->rules : folder->rules;
+    folder->rules = rules;
     folder->caller_views = caller_view_table_new();
     if (!db_begin(tree->db, DB_RELAXED, error) ||
         !db_end(tree->db, furnish(folder, error), error)) {

@@ -85,8 +85,9 @@ static void plan_change(struct receive_plan *in, const struct share *share, cons
     char *blob = g_tree_lookup(listing, name);
     const struct db_shared *agreed = g_hash_table_lookup(shared, name), no_news = {.blob = blob};
     g_autofree char *other =
-        share->other_prefix ? g_strconcat(share->other_prefix, name + strlen(share->prefix), NULL)
-                            : NULL;
+        share->prefix && share->other_prefix
+            ? g_strconcat(share->other_prefix, name + strlen(share->prefix), NULL)
+            : NULL;
 
     if (other && g_strcmp0(g_tree_lookup(listing, other), blob) == 0) {
         if (share->is_alias)

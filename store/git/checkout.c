@@ -197,8 +197,8 @@ static struct checkout *place_of_repository(const struct gitdirs *dirs, const ch
     return checkout;
 }
 
-struct checkout *checkout_find_witnessed(const char *folder, const char *home,
-                                         struct file_stamps *file_stamps)
+struct checkout *checkout_find_stamped(const char *folder, const char *home,
+                                       struct file_stamps *file_stamps)
 {
     file_stamps_note(file_stamps, folder, NULL);
     if (g_str_equal(folder, home) || g_str_equal(folder, "/") ||
@@ -211,7 +211,7 @@ struct checkout *checkout_find_witnessed(const char *folder, const char *home,
 
 struct checkout *checkout_find(const char *folder, const char *home)
 {
-    return checkout_find_witnessed(folder, home, NULL);
+    return checkout_find_stamped(folder, home, NULL);
 }
 
 struct checkout *checkout_of_path(const char *folder)

@@ -24,8 +24,8 @@ struct checkout {
  * above it does not count for the folders below `home`.
  */
 struct checkout *checkout_find(const char *folder, const char *home);
-struct checkout *checkout_find_witnessed(const char *folder, const char *home,
-                                         struct file_stamps *file_stamps);
+struct checkout *checkout_find_stamped(const char *folder, const char *home,
+                                       struct file_stamps *file_stamps);
 
 /* The place of a folder outside git, or of one that could not be examined. Reads nothing. */
 struct checkout *checkout_of_path(const char *folder);

@@ -8,8 +8,9 @@ load repository
 DATA=.local/share/batonfs
 
 # boxed [BWRAP-OPTION...] COMMAND...: with everything read-only but for what the options say.
+# LeakSanitizer never finishes where /proc is that of another pid namespace.
 boxed() {
-    bwrap --ro-bind / / --unshare-pid --unshare-net "$@"
+    ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 bwrap --ro-bind / / --unshare-pid --unshare-net "$@"
 }
 
 # A topic of another project, with two versions.

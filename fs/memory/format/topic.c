@@ -1,5 +1,4 @@
 #include "fs/memory/format/topic.h"
-#include "store/base/path.h"
 
 #include "store/base/path.h"
 #include "store/text/frontmatter.h"

@@ -250,10 +250,10 @@ static void an_answer_holds_unless_a_file_could_not_be_read(void **state)
 
     /* Files that are this new would be doubted anyway. */
     g_usleep(50 * G_TIME_SPAN_MILLISECOND);
-    checkout_free(checkout_find_witnessed(scene_path(scene, "app"), scene->home, sound));
+    checkout_free(checkout_find_stamped(scene_path(scene, "app"), scene->home, sound));
     getrlimit(RLIMIT_NOFILE, &usual);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max});
-    checkout_free(checkout_find_witnessed(scene_path(scene, "app"), scene->home, starved));
+    checkout_free(checkout_find_stamped(scene_path(scene, "app"), scene->home, starved));
     setrlimit(RLIMIT_NOFILE, &usual);
 
     assert_true(file_stamps_holds(sound));
