@@ -69,7 +69,7 @@ END
     (($(count commands) > 10))
     for command in $(commands); do
         contains "$page" "fB$command"
-        for option in $(options_of "$command" | grep -vx -- --help); do
+        for option in $(options_of "$command" | sed '/^--help$/d'); do
             contains "$page" "$option"
         done
     done
