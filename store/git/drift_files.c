@@ -5,6 +5,7 @@
 
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/git/name_cache.h"
 #include "store/git/trees.h"
 #include "store/git/worktree.h"
 
@@ -84,8 +85,14 @@ static gboolean search_ends(struct search *s, const char *head)
 {
     for (guint i = 0; s->drift->work && i < s->drift->work->files->len; i++)
         add_if_named(s, uncommitted_at(s->drift->work, i)->path);
-    return search_among(s, trees_differences(s->repository, s->drift->commit, head)) &&
-           search_among(s, worktree_tracked(s->repository));
+    if (!search_among(s, trees_differences(s->repository, s->drift->commit, head)))
+        return FALSE;
+
+    g_autofree gpointer *ends = g_hash_table_get_keys_as_array(s->ends, NULL);
+    for (gpointer *end = ends; *end; end++)
+        if (!search_among(s, name_cache_find(s->repository, *end)))
+            return FALSE;
+    return TRUE;
 }
 
 gboolean drift_files_are_untouched(const struct uncommitted_scope *scope, const struct drift *drift)

@@ -52,6 +52,13 @@ deep/util.c。Then the Makefile and \`app/[id]/page.tsx\`."
     hand_off a Many 'See index.ts.'
     echo x >>many/99/index.ts
     prints 'changed, and named below: many/99/index.ts.' drift
+
+    # The listing that this took is kept only until the index changes.
+    git checkout -q many/99
+    mkdir later
+    echo x >later/index.ts
+    git add later
+    prints 'changed, and named below: later/index.ts.' drift
 }
 
 @test "work that was uncommitted at the handoff has not changed by being committed" {
