@@ -35,6 +35,25 @@ gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_che
     return g_strcmp0(path, folder->path) == 0;
 }
 
+/* With no root, that for all projects. */
+static struct tree_folder *find_memory(const struct tree *tree, const char *main_root)
+{
+    g_autofree char *path = tree->host.memory_folder(main_root, FALSE, tree->host.data);
+
+    for (guint i = 0; i < tree->folders->len; i++) {
+        struct tree_folder *folder = tree->folders->pdata[i];
+
+        if (folder->kind == FOLDER_MEMORY && g_str_equal(folder->path, path))
+            return folder;
+    }
+    return NULL;
+}
+
+struct tree_folder *tree_global_folder(const struct tree *tree)
+{
+    return find_memory(tree, NULL);
+}
+
 gboolean project_in_handoffs(const struct tree_call *call, struct tree_call *there)
 {
     *there = *call;
@@ -45,18 +64,11 @@ gboolean project_in_handoffs(const struct tree_call *call, struct tree_call *the
 
 gboolean project_in_memory(const struct tree_call *call, struct tree_call *there)
 {
-    const struct tree *tree = call->folder->tree;
     const struct checkout *checkout = call->caller->checkout;
-    g_autofree char *path =
-        checkout ? tree->host.memory_folder(checkout->main_root, FALSE, tree->host.data) : NULL;
 
     *there = *call;
-    for (guint i = 0; path && i < tree->folders->len; i++) {
-        there->folder = tree->folders->pdata[i];
-        if (there->folder->kind == FOLDER_MEMORY && g_str_equal(there->folder->path, path))
-            return TRUE;
-    }
-    return FALSE;
+    there->folder = checkout ? find_memory(call->folder->tree, checkout->main_root) : NULL;
+    return there->folder != NULL;
 }
 
 gboolean project_enter_memory(const struct tree_call *call, struct tree_call *there, GError **error)

@@ -21,6 +21,9 @@ char *tree_memory_path(const struct tree *tree, const struct db_checkout *checko
 
 gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_checkout *checkout);
 
+/* The memory folder for all projects, or NULL while there is none. */
+struct tree_folder *tree_global_folder(const struct tree *tree);
+
 /*
  * The same call in the handoffs folder, and in the project's memory folder. FALSE if it has none.
  */

@@ -371,7 +371,7 @@ struct scan *scan_run(const struct settings *settings, const char *const *open, 
         consider(&scanner, *path, FOLDER_MEMORY);
     consider_auto_memory(&scanner);
     consider_children(&scanner, CLAUDE_PROJECTS, CLAUDE_MEMORY);
-    consider_children(&scanner, "agent-memory", NULL);
+    consider_children(&scanner, CLAUDE_AGENT_MEMORY, NULL);
     read_sessions(&scanner);
     refuse_unfit(&scanner);
     return scanner.scan;
@@ -396,13 +396,23 @@ gboolean scan_depends_on(const struct scan *scan, int watch, const char *name)
            (!*name || g_hash_table_contains(names, name) || g_hash_table_contains(names, ANY_NAME));
 }
 
+static char *name_memory_folder(const struct scan *scan, const struct paths *paths,
+                                const char *main_root)
+{
+    if (!main_root)
+        return g_build_filename(paths->client_dir, CLAUDE_AGENT_MEMORY, CLAUDE_GLOBAL_MEMORY, NULL);
+    if (scan && scan->auto_memory)
+        return g_strdup(scan->auto_memory);
+
+    g_autofree char *slug = claude_project_slug(main_root);
+    return g_build_filename(paths->client_dir, CLAUDE_PROJECTS, slug, CLAUDE_MEMORY, NULL);
+}
+
 char *scan_memory_folder(const struct scan *scan, const struct paths *paths, const char *main_root)
 {
-    g_autofree char *slug = claude_project_slug(main_root);
-    g_autofree char *usual =
-        g_build_filename(paths->client_dir, CLAUDE_PROJECTS, slug, CLAUDE_MEMORY, NULL);
+    g_autofree char *path = name_memory_folder(scan, paths, main_root);
 
-    return scan_real_path(scan, scan && scan->auto_memory ? scan->auto_memory : usual);
+    return scan_real_path(scan, path);
 }
 
 pid_t scan_session_pid(const char *name)

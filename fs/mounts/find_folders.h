@@ -46,7 +46,10 @@ gboolean scan_depends_on(const struct scan *scan, int watch, const char *name);
 /* The real path of a folder, if the scan has found it by this one; else a copy of that. */
 char *scan_real_path(const struct scan *scan, const char *path);
 
-/* Where the client keeps a project's memory: the real path if known. Does not read the disk. */
+/*
+ * Where the client keeps a project's memory, or with no root the memory for all projects: the real
+ * path if known. Does not read the disk.
+ */
 char *scan_memory_folder(const struct scan *scan, const struct paths *paths, const char *main_root);
 
 /* The pid in a session file's name, "PID.json", or 0. */

@@ -29,7 +29,7 @@ static struct checkout *locate(const char *path, gboolean *unknown, gpointer dat
 static char *memory_folder(const char *main_root, gboolean create G_GNUC_UNUSED,
                            gpointer data G_GNUC_UNUSED)
 {
-    return g_strconcat(main_root, "/memory", NULL);
+    return main_root ? g_strconcat(main_root, "/memory", NULL) : g_strdup("/home/user/global");
 }
 
 static void wake(gint64 time, gpointer data)
