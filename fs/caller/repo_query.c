@@ -20,10 +20,13 @@ struct repo_query *repo_query_new(const struct checkout *checkout, const char *s
     struct repo_query *repo_query = g_rc_box_new0(struct repo_query);
 
     repo_query->root = g_strdup(checkout->root);
+    repo_query->main_root = g_strdup(checkout->main_root);
+    repo_query->head = g_strdup(checkout->commit);
     repo_query->is_git = checkout->is_git;
     repo_query->patience_ms = REPO_QUERY_ASIDE_MS;
     repo_query->drifts = g_ptr_array_new_with_free_func((GDestroyNotify)drift_free);
     repo_query->ranges = g_ptr_array_new_with_free_func((GDestroyNotify)commits_free);
+    repo_query->gone = g_ptr_array_new_with_free_func((GDestroyNotify)gone_free);
     repo_query->subject = g_strdup(subject);
     return repo_query;
 }
@@ -38,8 +41,11 @@ static void repo_query_clear(gpointer data)
     struct repo_query *repo_query = data;
 
     g_free(repo_query->root);
+    g_free(repo_query->main_root);
+    g_free(repo_query->head);
     g_ptr_array_unref(repo_query->drifts);
     g_ptr_array_unref(repo_query->ranges);
+    g_ptr_array_unref(repo_query->gone);
     g_free(repo_query->subject);
     g_clear_pointer(&repo_query->files, g_ptr_array_unref);
     uncommitted_free(repo_query->work);
@@ -55,7 +61,8 @@ gboolean repo_query_is_empty(const struct repo_query *repo_query)
 {
     if (!repo_query->is_git)
         return !(repo_query->topics & REPO_QUERY_FILES);
-    return !repo_query->topics && repo_query->drifts->len == 0 && repo_query->ranges->len == 0;
+    return !repo_query->topics && repo_query->drifts->len == 0 && repo_query->ranges->len == 0 &&
+           repo_query->gone->len == 0;
 }
 
 static gboolean has_secret(GBytes *text)
@@ -81,6 +88,7 @@ static void find_answers(gpointer data)
         if (repo_query->topics & REPO_QUERY_WORK)
             repo_query->work = uncommitted_find(
                 &job->scope, repo_query->topics & REPO_QUERY_PATCH ? &secrets : NULL);
+        repo_query->knows_all_gone = gone_find_all(&job->scope, repo_query->head, repo_query->gone);
     }
     g_clear_pointer(&job->under_way, hung_work_leave);
 }
@@ -143,6 +151,17 @@ const struct drift *repo_query_drift(const struct repo_query *repo_query, gint64
 
         if (drift->key == key)
             return drift;
+    }
+    return NULL;
+}
+
+const struct gone *repo_query_gone(const struct repo_query *repo_query, gint64 key)
+{
+    for (guint i = 0; repo_query && repo_query->answered && i < repo_query->gone->len; i++) {
+        const struct gone *gone = repo_query->gone->pdata[i];
+
+        if (gone->key == key)
+            return gone;
     }
     return NULL;
 }

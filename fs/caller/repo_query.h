@@ -11,6 +11,7 @@
 #include "store/git/checkout.h"
 #include "store/git/commits.h"
 #include "store/git/drift.h"
+#include "store/git/gone.h"
 
 enum repo_query_topic {
     REPO_QUERY_FILES = 1 << 0,
@@ -20,15 +21,18 @@ enum repo_query_topic {
 
 /* Reference-counted. */
 struct repo_query {
-    char *root;
+    char *root, *main_root;
+    char *head; /* its commit, or NULL */
     gboolean is_git;
     guint patience_ms;
     unsigned topics;   /* enum repo_query_topic */
     GPtrArray *drifts; /* owns its struct drift */
     GPtrArray *ranges; /* owns its struct commits */
+    GPtrArray *gone;   /* owns its struct gone */
     char *subject;     /* the asker's, to know it again by */
 
     gboolean answered;
+    gboolean knows_all_gone;
     GPtrArray *files;
     struct uncommitted *work;
 };
@@ -53,6 +57,7 @@ void repo_query_start(struct repo_query *repo_query, GPtrArray *mounts,
 const GPtrArray *repo_query_files(const struct repo_query *repo_query);
 const struct uncommitted *repo_query_work(const struct repo_query *repo_query);
 const struct drift *repo_query_drift(const struct repo_query *repo_query, gint64 key);
+const struct gone *repo_query_gone(const struct repo_query *repo_query, gint64 key);
 const struct commits *repo_query_commits(const struct repo_query *repo_query,
                                          const struct commits *question);
 
