@@ -8,6 +8,7 @@
 #define MAX_ERROR_START 500
 #define MAX_ERROR_END 1400
 #define MAX_SUMMARY_BYTES ((gsize)128 << 10)
+#define MAX_PROMPT_BYTES ((gsize)16 << 10)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -100,12 +101,12 @@ static char *error_text(const json_t *payload)
                            error, error + text_cut(error, size, size - MAX_ERROR_END));
 }
 
-static char *summary_text(const json_t *payload)
+/* NULL if there is no such string, or it is empty. */
+static char *start_of(const json_t *object, const char *key, gsize bytes)
 {
-    const char *summary = member(payload, "compact_summary");
+    const char *text = member(object, key);
 
-    return *summary ? g_strndup(summary, text_cut(summary, strlen(summary), MAX_SUMMARY_BYTES))
-                    : NULL;
+    return *text ? g_strndup(text, text_cut(text, strlen(text), bytes)) : NULL;
 }
 
 /* 0 for an event that does not matter. The caller frees what is put in `*path` and `*text`. */
@@ -120,6 +121,10 @@ static enum hook_kind classify(const json_t *payload, char **path, char **text)
         *text = g_strdup(member(payload, "tool_name"));
         return HOOK_EDIT;
     }
+    if (g_str_equal(event, "PostToolUse") && g_str_equal(member(payload, "tool_name"), "Read"))
+        return (*path = start_of(json_object_get(payload, "tool_input"), "file_path", PATH_MAX))
+                   ? HOOK_READ
+                   : 0;
     if (g_str_equal(event, "PostToolUse"))
         return (*text = todo_change(payload)) ? HOOK_TODOS : 0;
     if (g_str_equal(event, "PostToolUseFailure") && *member(payload, "error") &&
@@ -130,27 +135,49 @@ static enum hook_kind classify(const json_t *payload, char **path, char **text)
     if (g_str_equal(event, "PreCompact"))
         return HOOK_BEFORE_COMPACTION;
     if (g_str_equal(event, "PostCompact"))
-        return (*text = summary_text(payload)) ? HOOK_SUMMARY : 0;
+        return (*text = start_of(payload, "compact_summary", MAX_SUMMARY_BYTES)) ? HOOK_SUMMARY : 0;
     if (g_str_equal(event, "SessionStart"))
-        return g_str_equal(source, "compact") || g_str_equal(source, "resume") ? HOOK_RESTART : 0;
+        return g_str_equal(source, "compact")  ? HOOK_COMPACTED
+               : g_str_equal(source, "resume") ? HOOK_RESUMED
+                                               : HOOK_START;
+    if (g_str_equal(event, "UserPromptSubmit"))
+        return (*text = start_of(payload, "prompt", MAX_PROMPT_BYTES)) ? HOOK_PROMPT : 0;
     return g_str_equal(event, "SessionEnd") ? HOOK_END : 0;
 }
 
 gboolean claude_hooks_read(const json_t *payload, struct hook_event *event)
 {
-    *event = (struct hook_event){.session = g_strdup(member(payload, "session_id"))};
+    *event = (struct hook_event){.session = g_strdup(member(payload, "session_id")),
+                                 .subagent = g_strdup(member(payload, "agent_id"))};
     event->kind = classify(payload, &event->path, &event->text);
     return event->kind != 0;
 }
 
-char *claude_hooks_output(enum hook_kind kind, const char *reply)
+static json_t *model_part(enum hook_kind kind, const char *text)
 {
-    if (!*reply || kind != HOOK_BEFORE_EDIT)
-        return g_strdup(reply);
+    const char *event = kind == HOOK_EDIT || kind == HOOK_READ ? "PostToolUse"
+                        : kind == HOOK_PROMPT                  ? "UserPromptSubmit"
+                                                               : "SessionStart";
 
-    g_autoptr(json_t) refusal =
-        json_pack("{s:{s:s, s:s, s:s}}", "hookSpecificOutput", "hookEventName", "PreToolUse",
-                  "permissionDecision", "deny", "permissionDecisionReason", reply);
-    g_autofree char *line = json_dumps(refusal, JSON_COMPACT);
+    if (kind == HOOK_BEFORE_EDIT)
+        return json_pack("{s:s, s:s, s:s}", "hookEventName", "PreToolUse", "permissionDecision",
+                         "deny", "permissionDecisionReason", text);
+    return json_pack("{s:s, s:s}", "hookEventName", event, "additionalContext", text);
+}
+
+char *claude_hooks_output(enum hook_kind kind, const char *for_model, const char *for_person)
+{
+    /* After these two the client gives the model whatever is printed. */
+    if (!*for_person && (!*for_model || kind == HOOK_COMPACTED || kind == HOOK_RESUMED))
+        return g_strdup(for_model);
+
+    g_autoptr(json_t) output = json_object();
+    g_autofree char *message = g_strchomp(g_strdup(for_person));
+    if (*message)
+        json_object_set_new(output, "systemMessage", json_string(message));
+    if (*for_model)
+        json_object_set_new(output, "hookSpecificOutput", model_part(kind, for_model));
+
+    g_autofree char *line = json_dumps(output, JSON_COMPACT);
     return g_strconcat(line, "\n", NULL);
 }

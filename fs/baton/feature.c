@@ -1,5 +1,6 @@
 #include "fs/baton/feature.h"
 
+#include "fs/baton/checkpoint_events.h"
 #include "fs/baton/checkpoint_views.h"
 #include "fs/baton/checkpoints.h"
 #include "fs/baton/claims.h"
@@ -107,6 +108,8 @@ static const struct feature baton_feature = {
     .latest_ask = checkpoints_ask,
     .latest_add = add_to_latest,
     .latest_served = questions_mark_told,
+    .hook_ask = checkpoint_events_ask,
+    .hook_answer = checkpoint_events_answer,
     .sweep = sweep,
     .keep_up = keep_up,
 };

@@ -22,20 +22,18 @@ json_t *hook_payload_request(const json_t *payload)
     struct hook_event event;
     gboolean matters = claude_hooks_read(payload, &event);
     g_autofree char *path = event.path ? real_path(event.path) : NULL;
-    json_t *request = matters
-                          ? json_pack("{s:s, s:i, s:s, s:o, s:o}", "command", HOOK_COMMAND, "kind",
-                                      (int)event.kind, "session", event.session, "path",
-                                      wire_from_string(path), "text", wire_from_text(event.text))
-                          : NULL;
+    json_t *request =
+        matters ? json_pack("{s:s, s:i, s:s, s:s, s:o, s:o}", "command", HOOK_COMMAND, "kind",
+                            (int)event.kind, "session", event.session, "subagent", event.subagent,
+                            "path", wire_from_string(path), "text", wire_from_text(event.text))
+                : NULL;
 
-    g_free(event.session);
-    g_free(event.path);
-    g_free(event.text);
+    hook_event_clear(&event);
     return request;
 }
 
 char *hook_payload_output(const json_t *request, const json_t *reply)
 {
     return claude_hooks_output((enum hook_kind)wire_get_number(request, "kind"),
-                               wire_get_text(reply, "text"));
+                               wire_get_text(reply, "text"), wire_get_text(reply, "for_person"));
 }

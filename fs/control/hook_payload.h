@@ -1,7 +1,6 @@
 /* From a hook's payload to a request for the server, and back. */
 #pragma once
 
-#include "fs/baton/agent_events.h"
 #include "fs/control/wire.h"
 
 #define HOOK_COMMAND "hook"

@@ -1,6 +1,7 @@
-/* An event of an agent's client. The reply has the "text" that the agent is to be given. */
+/* An event of an agent's client. The reply has the "text" for the model, and one "for_person". */
 #include "fs/control/hook_payload.h"
 #include "fs/control/request.h"
+#include "fs/core/hooks.h"
 #include "store/base/limits.h"
 
 struct hook_call {
@@ -8,14 +9,13 @@ struct hook_call {
     struct hook_event event;
 };
 
-static void on_heard(const char *text, gpointer data)
+static void on_heard(const struct hook_reply *reply, gpointer data)
 {
     g_autofree struct hook_call *hook = data;
 
-    json_object_set_new(hook->request->reply, "text", wire_from_text(text));
-    g_free(hook->event.session);
-    g_free(hook->event.path);
-    g_free(hook->event.text);
+    json_object_set_new(hook->request->reply, "text", wire_from_text(reply->for_model->str));
+    json_object_set_new(hook->request->reply, "for_person", wire_from_text(reply->for_person->str));
+    hook_event_clear(&hook->event);
     request_resume(hook->request, NULL);
 }
 
@@ -28,6 +28,7 @@ static gboolean run(struct request *request, G_GNUC_UNUSED GError **error)
     hook->event = (struct hook_event){
         .kind = (enum hook_kind)wire_get_number(request->body, "kind"),
         .session = g_strdup(wire_get_text(request->body, "session")),
+        .subagent = g_strdup(wire_get_text(request->body, "subagent")),
         .path = path ? path : g_strdup(""),
         .text = g_strdup(wire_get_text(request->body, "text")),
     };

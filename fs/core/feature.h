@@ -4,9 +4,15 @@
  */
 #pragma once
 
+#include "fs/agents/hook_event.h"
 #include "fs/core/rules.h"
 
 struct latest_view;
+
+typedef gboolean hook_ask_func(const struct tree_call *call, const struct hook_event *event,
+                               struct repo_query *repo_query, GError **error);
+typedef gboolean hook_answer_func(const struct tree_call *call, const struct hook_event *event,
+                                  struct hook_reply *reply, GError **error);
 
 struct feature {
     const struct rules *rules; /* for folders of this kind */
@@ -34,6 +40,14 @@ struct feature {
     gboolean (*latest_add)(const struct tree_call *call, struct latest_view *view, GPtrArray *keys,
                            GError **error);
     gboolean (*latest_served)(const struct tree_call *call, GPtrArray *keys, GError **error);
+
+    /*
+     * A client's hook, in the first handoffs folder and in no transaction: what to ask the
+     * repository, and then, with the answers in the caller's `for_reading`, what to add to the
+     * reply.
+     */
+    hook_ask_func *hook_ask;
+    hook_answer_func *hook_answer;
 
     /* Now and then: deletes what has lapsed. */
     gboolean (*sweep)(struct tree *tree, gint64 now, GError **error);

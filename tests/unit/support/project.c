@@ -1,6 +1,6 @@
 #include "support/project.h"
 
-#include "fs/baton/agent_events.h"
+#include "fs/core/hooks.h"
 #include "fs/core/project_folders.h"
 
 int project_setup(void **state)
@@ -89,15 +89,15 @@ int view_append(struct world *w, struct caller *caller, const char *name, const 
     return code ? code : try_append(w, caller, view_path(w, name), text);
 }
 
-static void keep_reply(const char *reply, gpointer kept)
+static void keep_reply(const struct hook_reply *reply, gpointer kept)
 {
-    *(char **)kept = g_strdup(reply);
+    *(char **)kept = g_strdup(reply->for_model->str);
 }
 
 const char *send_hook(struct world *w, const struct caller *caller, enum hook_kind kind,
                       const char *path, const char *text)
 {
-    struct hook_event event = {kind, (char *)"", (char *)path, (char *)text};
+    struct hook_event event = {kind, (char *)"", (char *)"", (char *)path, (char *)text};
     char *reply = NULL;
 
     w->now += SECOND / 1000;

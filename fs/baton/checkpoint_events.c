@@ -1,46 +1,11 @@
-#include "fs/baton/agent_events.h"
+#include "fs/baton/checkpoint_events.h"
 
-#include "fs/agents/clients.h"
 #include "fs/baton/checkpoint_views.h"
 #include "fs/baton/claims.h"
 #include "fs/baton/format/checkpoint.h"
-#include "fs/core/project_folders.h"
-#include "fs/core/sessions.h"
 #include "store/base/timers.h"
 #include "store/db/claim.h"
 #include "store/text/utf8.h"
-
-struct hook_request {
-    struct tree *tree;
-    struct caller *caller;
-    const struct hook_event *event;
-    gint64 now;
-    hook_func done;
-    gpointer data;
-};
-
-/*
- * The event knows its session better than the process does, whose session file may be gone or be
- * the next one's. A name given to the client holds for its hooks, as for all else that it does.
- */
-static struct caller *hook_caller(struct tree *tree, const struct caller *process, const char *id)
-{
-    struct caller *caller = caller_copy(process);
-    g_autoptr(DbSession) known = NULL;
-
-    if (process->kind == SESSION_NAMED || !*id)
-        return caller;
-    caller_set_agent_id(caller, client_with_session_files()->name, id);
-    if (caller_is_agent(process))
-        return caller;
-
-    /* No client is among its ancestors, so its terminal says nothing of how long it lasts. */
-    db_session_find(tree->db, caller->session, &known, NULL);
-    text_replace(&caller->owner, known ? g_strdup(known->owner) : NULL);
-    caller->kind = SESSION_AGENT;
-    caller->started = 0;
-    return caller;
-}
 
 /* A client also writes handoffs, memory and scratch files, which are no work in the checkout. */
 static gboolean note_edit(const struct tree_call *call, struct db_checkpoint *own,
@@ -129,7 +94,8 @@ static gboolean apply_event(const struct tree_call *call, const struct hook_even
         return checkpoints_save(call, own, work, error);
     case HOOK_SUMMARY:
         return note_summary(call, own, event->text, error);
-    case HOOK_RESTART:
+    case HOOK_COMPACTED:
+    case HOOK_RESUMED:
         return restart(call, own, work, reply, error);
     case HOOK_END:
         return end(call, own, work, error);
@@ -143,45 +109,31 @@ static gboolean takes_worktree(enum hook_kind kind)
     return kind == HOOK_BEFORE_COMPACTION || kind == HOOK_END;
 }
 
-static void finish_request(gpointer data)
+gboolean checkpoint_events_ask(G_GNUC_UNUSED const struct tree_call *call,
+                               const struct hook_event *event, struct repo_query *query,
+                               G_GNUC_UNUSED GError **error)
 {
-    g_autofree struct hook_request *request = data;
-    g_autoptr(Caller) caller = request->caller;
-    struct tree_call call = {project_first_handoffs(request->tree), caller, request->now};
-    struct db *db = request->tree->db;
-    g_autoptr(GError) error = NULL;
-    g_autofree char *reply = NULL;
-
-    /* Unless it is registered, its own claims would look like another session's. */
-    if (call.folder &&
-        (!sessions_register(request->tree, caller, request->now, &error) ||
-         !db_begin(db, takes_worktree(request->event->kind) ? DB_DURABLE : DB_RELAXED, &error) ||
-         !db_end(db, apply_event(&call, request->event, &reply, &error), &error)))
-        g_warning("cannot record a hook's event: %s", error->message);
-    request->done(reply ? reply : "", request->data);
+    if (event->kind == HOOK_COMPACTED || event->kind == HOOK_RESUMED)
+        query->topics |= REPO_QUERY_WORK;
+    if (takes_worktree(event->kind)) {
+        query->topics |= REPO_QUERY_WORK | REPO_QUERY_PATCH;
+        query->patience_ms = REPO_QUERY_WANTED_MS;
+    }
+    return TRUE;
 }
 
-void tree_hook(struct tree *tree, const struct caller *caller, const struct hook_event *event,
-               gint64 now, hook_func done, gpointer data)
+gboolean checkpoint_events_answer(const struct tree_call *call, const struct hook_event *event,
+                                  struct hook_reply *reply, GError **error)
 {
-    struct hook_request *request = g_new(struct hook_request, 1);
+    struct db *db = call_db(call);
+    g_autofree char *text = NULL;
 
-    *request = (struct hook_request){
-        tree, hook_caller(tree, caller, event->session), event, now, done, data};
-    if (!caller->checkout || !(takes_worktree(event->kind) || event->kind == HOOK_RESTART)) {
-        finish_request(request);
-        return;
-    }
-
-    struct repo_query *query = repo_query_new(caller->checkout, "");
-    query->topics = REPO_QUERY_WORK | (takes_worktree(event->kind) ? REPO_QUERY_PATCH : 0);
-    query->patience_ms = takes_worktree(event->kind) ? REPO_QUERY_WANTED_MS : REPO_QUERY_ASIDE_MS;
-    request->caller->for_reading = query;
-
-    struct tree_call call = {project_first_handoffs(tree), request->caller, now};
-    tree_register(tree, call.caller, now);
-    /* Without the answers none retires, which is the safe side. */
-    if (call.folder)
-        checkpoints_ask_fates(&call, query, NULL);
-    tree->host.query_repo(query, finish_request, request, tree->host.data);
+    if (event->kind == HOOK_START || event->kind == HOOK_PROMPT || event->kind == HOOK_READ)
+        return TRUE;
+    if (!db_begin(db, takes_worktree(event->kind) ? DB_DURABLE : DB_RELAXED, error) ||
+        !db_end(db, apply_event(call, event, &text, error), error))
+        return FALSE;
+    if (text)
+        g_string_append(reply->for_model, text);
+    return TRUE;
 }
