@@ -58,6 +58,7 @@ static gboolean classify(const struct tree_call *call, struct db_entry *entry, G
     }
     if (entry->role != ROLE_CONSUMED) {
         entry->taker = entry->taken = 0;
+        entry->held = FALSE;
         g_clear_pointer(&entry->former, g_free);
     }
     return TRUE;

@@ -6,7 +6,7 @@
 
 #define COLUMNS                                                                                \
     "id, folder, path, mode, size, mtime, ctime, content, generation, role, origin, written, " \
-    "claim, hint, taker, taken, former"
+    "claim, hint, taker, taken, former, held, place"
 #define SELECT "SELECT " COLUMNS " FROM entry "
 #define ORIGINS_OF(session) "(SELECT id FROM origin WHERE session = " session ")"
 
@@ -31,6 +31,8 @@ static gpointer read_entry(Query *query)
     entry->taker = query_int(query);
     entry->taken = query_int(query);
     entry->former = query_text(query);
+    entry->held = query_int(query) != 0;
+    entry->place = query_text(query);
     return entry;
 }
 
@@ -41,6 +43,7 @@ struct db_entry *db_entry_copy(const struct db_entry *entry)
     copy->path = g_strdup(entry->path);
     copy->hint = g_strdup(entry->hint);
     copy->former = g_strdup(entry->former);
+    copy->place = g_strdup(entry->place);
     return copy;
 }
 
@@ -51,6 +54,7 @@ void db_entry_free(struct db_entry *entry)
     g_free(entry->path);
     g_free(entry->hint);
     g_free(entry->former);
+    g_free(entry->place);
     g_free(entry);
 }
 
@@ -155,6 +159,14 @@ GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GErro
     return collect(query_start(db, sql, "ii", folder, session), error);
 }
 
+GPtrArray *db_entry_held(struct db *db, gint64 folder, gint64 since, GError **error)
+{
+    static const char sql[] = SELECT "INDEXED BY entry_held WHERE folder = ? AND held"
+                                     " AND taken >= ? ORDER BY mtime DESC, id DESC";
+
+    return collect(query_start(db, sql, "ii", folder, since), error);
+}
+
 GPtrArray *db_entry_handoffs_from(struct db *db, gint64 folder, const char *checkouts, guint limit,
                                   GError **error)
 {
@@ -206,17 +218,19 @@ gboolean db_entry_save(struct db *db, struct db_entry *entry, GError **error)
 {
     static const char sql[] =
         "INSERT INTO entry (" COLUMNS ", parent)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT (id) DO UPDATE"
         " SET (path, mode, size, mtime, ctime, content, generation, role, origin, written, claim,"
-        "      hint, taker, taken, former, parent) ="
-        " (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)";
+        "      hint, taker, taken, former, held, place, parent) ="
+        " (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20)";
     g_autofree char *parent = *entry->path ? path_parent(entry->path) : NULL;
 
     if ((entry->id && !mark_for_copy(db, entry, error)) ||
-        !query_run(db, error, sql, "risniiirinrinsrrss", entry->id, entry->folder, entry->path,
+        !query_run(db, error, sql, "risniiirinrinsrrsnss", entry->id, entry->folder, entry->path,
                    (int)entry->mode, entry->size, entry->mtime, entry->ctime, entry->content,
                    entry->generation, entry->role, entry->origin, entry->written, entry->assignment,
-                   entry->hint, entry->taker, entry->taken, entry->former, parent))
+                   entry->hint, entry->taker, entry->taken, entry->former, entry->held,
+                   entry->place, parent))
         return FALSE;
     if (!entry->id)
         entry->id = sqlite3_last_insert_rowid(db->handle);

@@ -37,7 +37,9 @@ struct db_entry {
     char *hint;
     gint64 taker; /* the origin that consumed it, or 0 */
     gint64 taken;
-    char *former; /* its path before a read consumed it, or NULL */
+    char *former;  /* its path before a read consumed it, or NULL */
+    gboolean held; /* consumed, but not closed yet */
+    char *place;   /* the folder in its checkout where its author started, or NULL */
 };
 
 struct db_entry *db_entry_copy(const struct db_entry *entry);
@@ -65,6 +67,9 @@ GPtrArray *db_entry_newest_first(struct db *db, gint64 folder, enum entry_role r
 GPtrArray *db_entry_written_by(struct db *db, gint64 folder, gint64 session, enum entry_role role,
                                GError **error);
 GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GError **error);
+
+/* Those that are held, and were last taken at `since` or later. */
+GPtrArray *db_entry_held(struct db *db, gint64 folder, gint64 since, GError **error);
 
 /* Handoffs that were consumed at `since` or later, and that meet any one of the other terms. */
 struct db_taken_filter {

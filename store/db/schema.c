@@ -173,9 +173,36 @@ static const char guards_against_loss[] =
 
     "ALTER TABLE memory ADD COLUMN git INTEGER NOT NULL DEFAULT 0;";
 
+static const char taking_and_closing[] =
+    /* A consumed handoff is closed unless it is `held`, as all from before this step are. */
+    "ALTER TABLE entry ADD COLUMN held INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE entry ADD COLUMN place TEXT;"
+    "ALTER TABLE shared ADD COLUMN held INTEGER NOT NULL DEFAULT 0;"
+    "DROP INDEX entry_by_taken;"
+    "CREATE INDEX entry_held ON entry (folder, taken) WHERE held;"
+
+    /* As struct db_taking. */
+    "CREATE TABLE taking ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT,"
+    "  entry INTEGER NOT NULL REFERENCES entry ON DELETE CASCADE, origin INTEGER NOT NULL,"
+    "  process TEXT, taker INTEGER NOT NULL, way INTEGER NOT NULL, time INTEGER NOT NULL,"
+    "  seen INTEGER NOT NULL, head TEXT NOT NULL, stage INTEGER NOT NULL,"
+    "  continued INTEGER NOT NULL);"
+    "CREATE INDEX taking_by_entry ON taking (entry);"
+    "CREATE INDEX taking_by_origin ON taking (origin);"
+    "CREATE INDEX taking_live ON taking (process) WHERE stage < 2;"
+
+    /* As struct db_delivery. `whole` and `listed` hold ids of entries, like " 3 7 ". */
+    "CREATE TABLE delivery ("
+    "  session INTEGER NOT NULL, process TEXT NOT NULL, way INTEGER NOT NULL,"
+    "  whole TEXT NOT NULL, listed TEXT NOT NULL, time INTEGER NOT NULL, bytes INTEGER NOT NULL,"
+    "  PRIMARY KEY (session, process, way, whole, listed)) WITHOUT ROWID;"
+    "CREATE INDEX delivery_by_process ON delivery (process, way);";
+
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {
-    first_schema, repository_and_teams, sync_and_secrets, authors_of_versions, guards_against_loss,
+    first_schema,        repository_and_teams, sync_and_secrets,
+    authors_of_versions, guards_against_loss,  taking_and_closing,
 };
 
 gboolean schema_inspect(struct db *db, gboolean *current, GError **error)

@@ -1,0 +1,74 @@
+#include "fs/handoffs/state.h"
+
+#include "fs/core/files.h"
+#include "fs/core/sessions.h"
+#include "fs/handoffs/format/name.h"
+#include "fs/handoffs/rules.h"
+#include "store/db/taking.h"
+
+char *state_taker_name(const struct tree_call *call, const struct db_entry *handoff, GError **error)
+{
+    g_autoptr(DbOrigin) taker = db_origin_get(call_db(call), handoff->taker, error);
+    const struct db_session *session = taker ? taker->session : NULL;
+
+    if (!session)
+        return taker ? g_strdup("someone") : NULL;
+    return sessions_name(session->kind, session->label, session->id);
+}
+
+char *state_consumed_name(const struct tree_call *call, const char *path, GError **error)
+{
+    g_autofree char *stem = handoffs_stem(path);
+
+    return files_free_name(call, stem, HANDOFF_CONSUMED_ENDING, error);
+}
+
+gboolean state_close(const struct tree_call *call, struct db_entry *handoff, GError **error)
+{
+    if (handoff->role == ROLE_PENDING) {
+        g_autofree char *name = state_consumed_name(call, handoff->path, error);
+
+        return name && files_move(call, handoff, name, error);
+    }
+    if (!handoff->held)
+        return TRUE;
+    handoff->held = FALSE;
+    return db_taking_end_all(call_db(call), handoff->id, error) && files_save(call, handoff, error);
+}
+
+/* The path without whatever says that it is consumed, and without its ".md". */
+static char *pending_stem(const char *path)
+{
+    GString *stem = g_string_new(NULL);
+
+    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1)
+        if (!handoffs_is_archive(path, (gsize)(slash - path)))
+            g_string_append_len(stem, path, slash + 1 - path);
+    g_string_append_len(stem, path, handoff_ending(path) - path);
+    return g_string_free(stem, FALSE);
+}
+
+static char *pending_name(const struct tree_call *call, const struct db_entry *handoff,
+                          GError **error)
+{
+    g_autofree char *stem = pending_stem(handoff->former ? handoff->former : handoff->path);
+    g_autofree char *plain = g_strconcat(stem, HANDOFF_PENDING_ENDING, NULL);
+    const char *ending = handoff->former ? handoff_ending(handoff->former) : HANDOFF_PENDING_ENDING;
+    /* As of README_done.md, latest_done.md and X_done_done.md. */
+    gboolean is_no_pending_name =
+        handoffs_role(plain) != ROLE_PENDING || call->folder->rules->is_reserved(plain);
+
+    return files_free_name(call, stem, is_no_pending_name ? "-handoff.md" : ending, error);
+}
+
+gboolean state_reopen(const struct tree_call *call, struct db_entry *handoff, GError **error)
+{
+    if (handoff->role == ROLE_PENDING)
+        return TRUE;
+
+    g_autofree char *name = pending_name(call, handoff, error);
+    /* This makes the folders above it. */
+    g_autoptr(DbEntry) target = name ? files_prepare(call, name, error) : NULL;
+    return target && db_taking_delete_all(call_db(call), handoff->id, error) &&
+           files_move(call, handoff, name, error);
+}

@@ -1,0 +1,63 @@
+/* Which sessions have taken a handoff, and what became of that. */
+#pragma once
+
+#include "store/db/delivery.h"
+
+/* These numbers are stored. */
+enum taker_kind {
+    TAKER_ATTENDED = 0, /* an agent that a person talks to */
+    TAKER_ONE_SHOT = 1,
+    TAKER_TERMINAL = 2,
+    TAKER_SCRIPT = 3,
+};
+
+/* These numbers are stored. In the first two a taking is live: its session has not ended. */
+enum taking_stage {
+    TAKING_AT_WORK = 0,
+    TAKING_HANDED_OFF = 1,
+    TAKING_ENDED = 2,
+    TAKING_GAVE_BACK = 3,
+};
+
+struct db_taking {
+    gint64 id; /* 0 until it is saved */
+    gint64 entry;
+    gint64 origin; /* the taker's */
+    char *process; /* whose end is the session's, or NULL */
+    enum taker_kind taker;
+    enum delivery_way way;
+    gint64 time;
+    gint64 seen; /* when the session was last known to run */
+    char *head;  /* the commits up to this one have been looked at; may be "" */
+    enum taking_stage stage;
+    gboolean continued;
+
+    gint64 session; /* the origin's; not saved */
+};
+
+void db_taking_free(struct db_taking *taking);
+
+/* These return arrays that own their takings, oldest first. */
+GPtrArray *db_taking_of_entry(struct db *db, gint64 entry, GError **error);
+GPtrArray *db_taking_of_session(struct db *db, gint64 folder, gint64 session, gint64 since,
+                                GError **error);
+GPtrArray *db_taking_live(struct db *db, gint64 folder, GError **error);
+
+/* Inserts it and sets its id, or updates it. */
+gboolean db_taking_save(struct db *db, struct db_taking *taking, GError **error);
+gboolean db_taking_delete(struct db *db, gint64 id, GError **error);
+
+/* Sets `seen` in the live takings of a process. */
+gboolean db_taking_note_seen(struct db *db, const char *process, gint64 time, GError **error);
+
+/* Ends the live takings of a handoff, or forgets all of its takings. */
+gboolean db_taking_end_all(struct db *db, gint64 entry, GError **error);
+gboolean db_taking_delete_all(struct db *db, gint64 entry, GError **error);
+
+/* Deletes those that are not live, and were last seen before `time`. */
+gboolean db_taking_prune(struct db *db, gint64 time, GError **error);
+
+static inline gboolean db_taking_is_live(const struct db_taking *taking)
+{
+    return taking->stage < TAKING_ENDED;
+}
