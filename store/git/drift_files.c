@@ -20,22 +20,36 @@ struct search {
     GTree *candidates; /* a set that owns its paths */
 };
 
-/* Besides saving a read, this holds where bytes cannot be compared, as with Git LFS. */
-static gboolean is_untouched(const struct uncommitted_scope *scope, const struct drift *drift,
-                             const char *path)
+/* A tracked file whose last name is one that was asked for. */
+struct namesake {
+    char *path;
+    gint64 changed;
+};
+
+#define NEVER_LOOK G_MININT64
+
+/* When the file last changed: NEVER_LOOK for one on our own mounts, and G_MAXINT64 if it is gone.
+ */
+static gint64 change_time(const struct uncommitted_scope *scope, const char *path)
 {
     g_autofree char *file = g_build_filename(scope->root, path, NULL);
     struct stat status;
 
     if (path_is_below_any(file, scope->mounts))
-        return TRUE;
-    return lstat(file, &status) == 0 &&
-           time_stamp_precedes(time_from_spec(status.st_ctim), drift->written);
+        return NEVER_LOOK;
+    return lstat(file, &status) == 0 ? time_from_spec(status.st_ctim) : G_MAXINT64;
+}
+
+/* Besides saving a read, this holds where bytes cannot be compared, as with Git LFS. */
+static gboolean is_untouched(const struct drift *drift, gint64 changed)
+{
+    return changed == NEVER_LOOK || time_stamp_precedes(changed, drift->written);
 }
 
 static void add_candidate(struct search *s, const char *path)
 {
-    if (g_tree_nnodes(s->candidates) < MAX_CANDIDATES && !is_untouched(s->scope, s->drift, path))
+    if (g_tree_nnodes(s->candidates) < MAX_CANDIDATES &&
+        !is_untouched(s->drift, change_time(s->scope, path)))
         g_tree_insert(s->candidates, g_strdup(path), NULL);
 }
 
@@ -70,28 +84,51 @@ static gboolean sort_names(struct search *s, const char *head)
     return now != NULL;
 }
 
-/* Takes `paths`. FALSE if that is NULL. */
-static gboolean search_among(struct search *s, GPtrArray *paths)
+static void namesake_clear(gpointer namesake)
 {
+    g_free(((struct namesake *)namesake)->path);
+}
+
+/* An array of struct namesake, borrowed; or NULL. There may be a thousand, for each handoff. */
+static const GArray *find_namesakes(const struct search *s, const char *name)
+{
+    GArray *found = g_hash_table_lookup(s->repository->namesakes, name);
+    g_autoptr(GPtrArray) paths = found ? NULL : name_cache_find(s->repository, name);
+
     if (!paths)
-        return FALSE;
-    for (guint i = 0; i < paths->len; i++)
-        add_if_named(s, paths->pdata[i]);
-    g_ptr_array_unref(paths);
-    return TRUE;
+        return found;
+    found = g_array_sized_new(FALSE, FALSE, sizeof(struct namesake), paths->len);
+    g_array_set_clear_func(found, namesake_clear);
+    for (guint i = 0; i < paths->len; i++) {
+        struct namesake file = {.changed = change_time(s->scope, paths->pdata[i])};
+
+        file.path = g_steal_pointer(&paths->pdata[i]);
+        g_array_append_val(found, file);
+    }
+    g_hash_table_insert(s->repository->namesakes, g_strdup(name), found);
+    return found;
 }
 
 static gboolean search_ends(struct search *s, const char *head)
 {
+    g_autoptr(GPtrArray) committed = trees_differences(s->repository, s->drift->commit, head);
+    g_autofree gpointer *ends = g_hash_table_get_keys_as_array(s->ends, NULL);
+
+    if (!committed)
+        return FALSE;
     for (guint i = 0; s->drift->work && i < s->drift->work->files->len; i++)
         add_if_named(s, uncommitted_at(s->drift->work, i)->path);
-    if (!search_among(s, trees_differences(s->repository, s->drift->commit, head)))
-        return FALSE;
+    for (guint i = 0; i < committed->len; i++)
+        add_if_named(s, committed->pdata[i]);
+    for (gpointer *end = ends; *end; end++) {
+        const GArray *files = find_namesakes(s, *end);
 
-    g_autofree gpointer *ends = g_hash_table_get_keys_as_array(s->ends, NULL);
-    for (gpointer *end = ends; *end; end++)
-        if (!search_among(s, name_cache_find(s->repository, *end)))
+        if (!files)
             return FALSE;
+        for (guint i = 0; i < files->len; i++)
+            if (!is_untouched(s->drift, g_array_index(files, struct namesake, i).changed))
+                add_if_named(s, g_array_index(files, struct namesake, i).path);
+    }
     return TRUE;
 }
 
@@ -100,7 +137,8 @@ gboolean drift_files_are_untouched(const struct uncommitted_scope *scope, const 
     for (guint i = 0; i < drift->names->len; i++) {
         const char *name = drift->names->pdata[i];
 
-        if (*name && *name != '/' && (strstr(name, "..") || !is_untouched(scope, drift, name)))
+        if (*name && *name != '/' &&
+            (strstr(name, "..") || !is_untouched(drift, change_time(scope, name))))
             return FALSE;
     }
     return TRUE;
