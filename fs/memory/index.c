@@ -44,7 +44,8 @@ gboolean index_attach(const struct tree_call *call, GError **error)
     if (!memory)
         return FALSE;
     if (memory->mode)
-        return db_memory_set_stale(call_db(call), call->folder->id, TRUE, error);
+        return topics_renew_summaries(call, error) &&
+               db_memory_set_stale(call_db(call), call->folder->id, TRUE, error);
     memory->mode = S_IFREG | 0644;
     memory->mark = g_strdup_printf("%0*x", INDEX_MARK_LENGTH, g_random_int());
     return db_memory_save(call_db(call), call->folder->id, memory, error);
@@ -300,7 +301,7 @@ static GPtrArray *find_due(const struct tree_call *call, gboolean final, GError 
     for (guint i = held && !final ? held->len : 0; i > 0; i--) {
         const struct db_topic *topic = held->pdata[i - 1];
 
-        if (deferral_is_over(call, (struct deferred_line){topic->held_by, topic->held_since}))
+        if (deferral_is_over(call, (struct deferred_line){topic->held_by, topic->since}))
             continue;
         g_ptr_array_remove_index_fast(held, i - 1);
         tree_wake(call->folder->tree, call->now + DEFERRED_LINE_POLL);

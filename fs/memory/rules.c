@@ -87,8 +87,10 @@ static GPtrArray *list(const struct tree_call *call, const char *path, GError **
 static gboolean open_file(const struct tree_call *call, struct tree_reading *reading,
                           GError **error G_GNUC_UNUSED)
 {
-    if (path_is_document(reading->path) && !is_gits_look(call))
+    if (path_is_document(reading->path) && !is_gits_look(call)) {
         reading->started = last_read_note_read;
+        reading->finished = topics_note_use;
+    }
     return TRUE;
 }
 

@@ -90,21 +90,12 @@ char *topics_describe_conflict(const char *path)
                            shown_topic, shown);
 }
 
-gboolean topics_changed(const struct tree_call *call, const struct db_entry *entry,
-                        gboolean deleted, GError **error)
+static gboolean summarize(const struct tree_call *call, const struct db_entry *entry,
+                          GError **error)
 {
-    struct db *db = call_db(call);
-
-    if (entry->role == ROLE_PAGE)
-        return TRUE;
-    topic_cache_note_change(call, entry->id);
-    if (!index_outdate(call, error))
-        return FALSE;
-    if (deleted || entry->role != ROLE_TOPIC || entry->size == 0)
-        return db_topic_delete(db, entry->id, error);
-
     g_autoptr(GBytes) text = files_read(call, entry, error);
     struct topic_summary summary = {0};
+
     if (!text)
         return FALSE;
     topic_summarize(&summary, path_name(entry->path), text);
@@ -115,11 +106,50 @@ gboolean topics_changed(const struct tree_call *call, const struct db_entry *ent
         summary.description,
         summary.type,
         summary.pinned,
+        summary.superseded,
         .held_by = caller_habits(call->caller).indexes_own_topics ? call->caller->session_id : 0,
-        .held_since = call->now};
-    gboolean ok = db_topic_save(db, &topic, error);
+        .since = call->now};
+    gboolean ok = db_topic_save(call_db(call), &topic, error);
     topic_summary_clear(&summary);
     return ok;
+}
+
+gboolean topics_changed(const struct tree_call *call, const struct db_entry *entry,
+                        gboolean deleted, GError **error)
+{
+    if (entry->role == ROLE_PAGE)
+        return TRUE;
+    topic_cache_note_change(call, entry->id);
+    if (!index_outdate(call, error))
+        return FALSE;
+    if (deleted || entry->role != ROLE_TOPIC || entry->size == 0)
+        return db_topic_delete(call_db(call), entry->id, error);
+    return summarize(call, entry, error);
+}
+
+gboolean topics_renew_summaries(const struct tree_call *call, GError **error)
+{
+    g_autoptr(GPtrArray) topics = db_topic_list_outdated(call_db(call), call->folder->id, error);
+
+    for (guint i = 0; topics && i < topics->len; i++) {
+        const struct db_topic *topic = topics->pdata[i];
+        g_autoptr(DbEntry) entry = files_require(call, topic->path, error);
+
+        if (!entry || !summarize(call, entry, error))
+            return FALSE;
+    }
+    return topics != NULL;
+}
+
+gboolean topics_note_use(const struct tree_call *call, struct tree_reading *reading, GError **error)
+{
+    const struct db_entry *entry = reading->item.entry;
+
+    if (!entry || entry->role != ROLE_TOPIC || caller_is_person(call->caller) ||
+        caller_read_kind(call->caller, reading->flags) != READ_SHOWN)
+        return TRUE;
+    return db_topic_note_read(call_db(call), call->folder->id, entry->path,
+                              call->caller->session_id, call->now, error);
 }
 
 /* The text that lost stays beside the topic, under its author's name. */

@@ -18,6 +18,13 @@ char *topics_conflict_topic(const char *path);
 gboolean topics_changed(const struct tree_call *call, const struct db_entry *entry,
                         gboolean deleted, GError **error);
 
+/* Summarizes again what an older release has summarized. */
+gboolean topics_renew_summaries(const struct tree_call *call, GError **error);
+
+/* The `finished` step of a reading: counts it, if it showed a topic to an agent. */
+gboolean topics_note_use(const struct tree_call *call, struct tree_reading *reading,
+                         GError **error);
+
 gboolean topics_write(const struct tree_call *call, const char *path,
                       const struct tree_change *change, GError **error);
 gboolean topics_import(const struct tree_call *call, const struct tree_import *change,

@@ -83,6 +83,10 @@
  * topic, to delete that line. */
 #define DEFERRED_LINE_DURATION (10 * MINUTE)
 
+/* Each session that has read a topic ranks it as if it had been read this much later, so that what
+ * many need outlasts what one has just looked at, and still gives way once nobody reads it. */
+#define READER_WORTH (7 * DAY)
+
 /* How long the pages of one copy from another folder may take to arrive. */
 #define INDEX_COPY_DURATION (10 * MINUTE)
 

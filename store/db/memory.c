@@ -3,12 +3,14 @@
 #include "store/base/bytes.h"
 #include "store/db/query.h"
 
-#define TOPIC_COLUMNS "entry, name, description, type, pinned, held_by, held_since"
+#define TOPIC_COLUMNS "entry, name, description, type, pinned, superseded, held_by, held_since"
 #define SELECT_TOPIC "SELECT " TOPIC_COLUMNS ", path, mtime FROM "
 
 /* The order of a CROSS JOIN says which table's index is used. */
 #define BY_ENTRY "entry CROSS JOIN topic ON entry.id = topic.entry "
 #define BY_TOPIC "topic CROSS JOIN entry ON entry.id = topic.entry "
+
+#define NAME "(SELECT id FROM name WHERE folder = ?1 AND path = ?2)"
 
 static void decode_times(GArray *times, GBytes *blob)
 {
@@ -106,12 +108,12 @@ gboolean db_memory_set_stale(struct db *db, gint64 folder, gboolean stale, GErro
 
 gboolean db_topic_save(struct db *db, const struct db_topic *topic, GError **error)
 {
-    return query_run(
-        db, error,
-        "INSERT INTO topic (" TOPIC_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?)"
-        " ON CONFLICT DO UPDATE SET (name, description, type, pinned) = (?2, ?3, ?4, ?5)",
-        "isssnri", topic->entry, topic->name, topic->description, topic->type, topic->pinned,
-        topic->held_by, topic->held_since);
+    return query_run(db, error,
+                     "INSERT INTO topic (" TOPIC_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+                     " ON CONFLICT DO UPDATE"
+                     " SET (name, description, type, pinned, superseded) = (?2, ?3, ?4, ?5, ?6)",
+                     "isssnnri", topic->entry, topic->name, topic->description, topic->type,
+                     topic->pinned, topic->superseded, topic->held_by, topic->since);
 }
 
 gboolean db_topic_delete(struct db *db, gint64 entry, GError **error)
@@ -133,8 +135,9 @@ static gpointer read_topic(Query *query)
     topic->description = query_text(query);
     topic->type = query_text(query);
     topic->pinned = query_int(query) != 0;
+    topic->superseded = query_int(query) != 0;
     topic->held_by = query_int(query);
-    topic->held_since = query_int(query);
+    topic->since = query_int(query);
     topic->path = query_text(query);
     topic->mtime = query_int(query);
     return topic;
@@ -191,4 +194,46 @@ GPtrArray *db_topic_list_of_type(struct db *db, gint64 folder, const char *type,
         SELECT_TOPIC BY_TOPIC "WHERE type = ? AND folder = ? ORDER BY mtime DESC, path";
 
     return collect(query_start(db, sql, "si", type, folder), error);
+}
+
+GPtrArray *db_topic_list_outdated(struct db *db, gint64 folder, GError **error)
+{
+    static const char sql[] = SELECT_TOPIC BY_ENTRY "WHERE folder = ? AND superseded IS NULL";
+
+    return collect(query_start(db, sql, "i", folder), error);
+}
+
+gboolean db_topic_note_read(struct db *db, gint64 folder, const char *path, gint64 session,
+                            gint64 time, GError **error)
+{
+    return query_run(db, error,
+                     "INSERT INTO topic_read (name, session, time)"
+                     " SELECT id, ?3, ?4 FROM name WHERE folder = ?1 AND path = ?2"
+                     " ON CONFLICT DO UPDATE SET time = ?4",
+                     "isii", folder, path, session, time);
+}
+
+gboolean db_topic_use(struct db *db, gint64 folder, const char *path, struct db_topic_use *use,
+                      GError **error)
+{
+    g_auto(Query) query = query_start(
+        db, "SELECT count(*), max(time) FROM topic_read WHERE name = " NAME, "is", folder, path);
+
+    if (query_step(&query)) {
+        use->sessions = (guint)query_int(&query);
+        use->last_read = query_int(&query);
+    }
+    return query_finish(&query, error);
+}
+
+gboolean db_topic_move_reads(struct db *db, gint64 folder, const char *from, const char *to,
+                             GError **error)
+{
+    static const char sql[] =
+        "UPDATE OR REPLACE topic_read SET name = new.id FROM name old, name new"
+        " WHERE topic_read.name = old.id AND old.folder = ?1 AND new.folder = ?1"
+        " AND old.path >= ?2 AND old.path < ?2 || '0' AND (old.path = ?2 OR old.path > ?2 || '/')"
+        " AND new.path = ?3 || substr(old.path, length(?2) + 1)";
+
+    return query_run(db, error, sql, "iss", folder, from, to);
 }

@@ -44,8 +44,9 @@ struct db_topic {
     gint64 entry;
     char *name, *description, *type;
     gboolean pinned;
-    gint64 held_by; /* the session that is about to link to it, or 0 */
-    gint64 held_since;
+    gboolean superseded; /* by its own account */
+    gint64 held_by;      /* the session that is about to link to it, or 0 */
+    gint64 since; /* when the record was made: the hold, and the counting of reads, began then */
 
     char *path; /* from the entry, when read */
     gint64 mtime;
@@ -70,3 +71,21 @@ gboolean db_topic_any(struct db *db, gint64 folder, gboolean *found, GError **er
 GPtrArray *db_topic_list(struct db *db, gint64 folder, GError **error);
 GPtrArray *db_topic_list_held(struct db *db, gint64 folder, GError **error);
 GPtrArray *db_topic_list_of_type(struct db *db, gint64 folder, const char *type, GError **error);
+
+/* Those that an older release summarized, until they are saved again. */
+GPtrArray *db_topic_list_outdated(struct db *db, gint64 folder, GError **error);
+
+/* The use of a topic. It is kept by path, so it outlasts any way of rewriting the file. */
+struct db_topic_use {
+    guint sessions;   /* how many were shown it */
+    gint64 last_read; /* or 0 */
+};
+
+gboolean db_topic_note_read(struct db *db, gint64 folder, const char *path, gint64 session,
+                            gint64 time, GError **error);
+gboolean db_topic_use(struct db *db, gint64 folder, const char *path, struct db_topic_use *use,
+                      GError **error);
+
+/* After the rename of a topic, or of a folder with topics in it. */
+gboolean db_topic_move_reads(struct db *db, gint64 folder, const char *from, const char *to,
+                             GError **error);

@@ -199,10 +199,22 @@ static const char taking_and_closing[] =
     "  PRIMARY KEY (session, process, way, whole, listed)) WITHOUT ROWID;"
     "CREATE INDEX delivery_by_process ON delivery (process, way);";
 
+static const char use_of_topics[] =
+    /* When a session was last shown the topic of that name, and that time as the index knows it. */
+    "CREATE TABLE topic_read ("
+    "  name INTEGER NOT NULL REFERENCES name ON DELETE CASCADE, session INTEGER NOT NULL,"
+    "  time INTEGER NOT NULL, ranked INTEGER, PRIMARY KEY (name, session)) WITHOUT ROWID;"
+    "CREATE INDEX topic_read_unranked ON topic_read (name) WHERE ranked IS NOT time;"
+
+    /* NULL until the topic has been summarized anew. Its reads count from `held_since`. */
+    "ALTER TABLE topic ADD COLUMN superseded INTEGER;"
+    "UPDATE topic SET held_since = strftime('%s') * 1000000000 WHERE held_by IS NULL;"
+    "UPDATE memory SET stale = 3;";
+
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {
-    first_schema,        repository_and_teams, sync_and_secrets,
-    authors_of_versions, guards_against_loss,  taking_and_closing,
+    first_schema,        repository_and_teams, sync_and_secrets, authors_of_versions,
+    guards_against_loss, taking_and_closing,   use_of_topics,
 };
 
 gboolean schema_inspect(struct db *db, gboolean *current, GError **error)

@@ -136,6 +136,8 @@ gboolean db_session_merge(struct db *db, gint64 from, gint64 to, GError **error)
     return query_run(db, error, "UPDATE origin SET session = ? WHERE session = ?", "ii", to,
                      from) &&
            query_run(db, error, "UPDATE topic SET held_by = ? WHERE held_by = ?", "ii", to, from) &&
+           query_run(db, error, "UPDATE OR REPLACE topic_read SET session = ? WHERE session = ?",
+                     "ii", to, from) &&
            query_run(db, error, "UPDATE OR IGNORE visit SET session = ? WHERE session = ?", "ii",
                      to, from) &&
            query_run(db, error, "UPDATE OR IGNORE checkpoint SET session = ? WHERE session = ?",

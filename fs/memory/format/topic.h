@@ -9,8 +9,15 @@ struct topic_summary {
     char *description; /* from the frontmatter, else the first sentence */
     char *type;        /* in lower case, from `type` or `metadata.type` */
     gboolean pinned;
+    gboolean superseded; /* it says so of itself */
 };
 
 /* Reads any bytes. Only the start of a large file is looked at. */
 void topic_summarize(struct topic_summary *summary, const char *file_name, GBytes *content);
 void topic_summary_clear(struct topic_summary *summary);
+
+/* Whether a path in a memory folder is under archive/. Such a topic has no line on the index. */
+static inline gboolean topic_is_archived(const char *path)
+{
+    return g_str_has_prefix(path, "archive/");
+}

@@ -38,6 +38,84 @@ static void invalid_frontmatter_still_describes_the_topic(void **state G_GNUC_UN
                    "a|Rule: no mocks||pinned");
 }
 
+static void odd_or_doubled_frontmatter_gives_a_clean_summary(void **state G_GNUC_UNUSED)
+{
+    static const char *const texts[] = {
+        "---\nname: a\n---\n---\nname: b\ndescription: Fact.\ntype: user\n---\nBody.\n",
+        "---\nname: \"\"\ndescription: ---\nmetadata:\n  type: user\n---\n\n---\nname: "
+        "a\n---\n\nFact.\n",
+        "---\n---\n---\nname: a\ntype: user\n---\nFact.\n",
+        "---\nname: a\n---\nname: b\ntype: user\n---\nFact.\n",
+        "---\nname: a\ntype: user\n\nFact.\n",
+        "---\ntype: user\n# a\nFact.\n",
+        "name: a\ndescription: Fact.\ntype: user\n---\nBody.\n",
+        "# a\n\n---\ntype: user\n---\nFact.\n",
+        "<!-- saved -->\n---\nname: a\ntype: user\n---\nFact.\n",
+        "----\nname: a\ntype: user\n----\nFact.\n",
+        "```yaml\nname: a\ntype: user\n```\nFact.\n",
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        assert_summary(texts[i], "a|Fact.|user");
+    assert_summary("---\nname: a\n---\nFact.\n\n---\ntype: user\n---\n", "a|Fact.|");
+}
+
+static void assert_superseded(const char *text, gboolean expected)
+{
+    g_autoptr(GPtrArray) samples = samples_of(text);
+
+    for (guint i = 0; i < samples->len; i++) {
+        struct topic_summary summary;
+
+        topic_summarize(&summary, "deploy.md", samples->pdata[i]);
+        if (summary.superseded != expected)
+            fail_msg("%s superseded: %s", expected ? "not" : "wrongly", text);
+        topic_summary_clear(&summary);
+    }
+}
+
+static void a_topic_can_say_in_many_ways_that_it_is_superseded(void **state G_GNUC_UNUSED)
+{
+    static const char *const texts[] = {
+        "---\nsuperseded_by: new.md\n---\nFact.\n",
+        "---\nmetadata:\n  status: Superseded\n---\nFact.\n",
+        "---\nstatus: deprecated\n---\nFact.\n",
+        "---\nname: Old deploy [SUPERSEDED]\n---\nFact.\n",
+        "---\ndescription: SUPERSEDED 2026-08-27 — see the new plan, which replaces it\n---\n",
+        "---\ndescription: How we deployed; superseded by new.md\n---\n",
+        "# Deploy (superseded)\n\nFact.\n",
+        "# Deploy\n\n> ⚠️ **Superseded** on 2026-06-16.\n\nFact.\n",
+        "---\nname: a\ndescription: b\n---\nOBSOLETE: we use the new script.\n",
+        "**Status:** superseded\n\nFact.\n",
+        "Fact.\n\n**Update 2026-03-01:** superseded by [[new]].\n",
+        "Fact. This note has been superseded by new.md.\n",
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        assert_superseded(texts[i], TRUE);
+}
+
+static void one_that_tells_of_another_is_not_superseded(void **state G_GNUC_UNUSED)
+{
+    static const char *const texts[] = {
+        "---\nsupersedes: old.md\nsuperseded_by: null\nsuperseded: false\n---\nSupersedes "
+        "old.md.\n",
+        "---\ndescription: Replaces old.md (superseded)\n---\n",
+        "---\ndescription: The old script, superseded by this one, is gone\n---\n",
+        "This note supersedes old.md, which is superseded.\n",
+        "old.md is superseded by this note.\n",
+        "Superseded requests are dropped.\n",
+        "This is not superseded.\n",
+        "Deprecated: never call moment().\n",
+        "Use pnpm, since npm was\nsuperseded by it.\n",
+        "# Deploy\n\nFact.\n\n## Superseded\n\nSuperseded by the above.\n",
+        "```\nSUPERSEDED\n```\n",
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        assert_superseded(texts[i], FALSE);
+}
+
 static void without_frontmatter_the_heading_and_first_sentence_stand_in(void **state G_GNUC_UNUSED)
 {
     assert_summary(
@@ -85,6 +163,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_type_is_read_at_the_top_or_under_metadata),
         cmocka_unit_test(invalid_frontmatter_still_describes_the_topic),
+        cmocka_unit_test(odd_or_doubled_frontmatter_gives_a_clean_summary),
+        cmocka_unit_test(a_topic_can_say_in_many_ways_that_it_is_superseded),
+        cmocka_unit_test(one_that_tells_of_another_is_not_superseded),
         cmocka_unit_test(without_frontmatter_the_heading_and_first_sentence_stand_in),
         cmocka_unit_test(without_a_heading_the_file_gives_the_name),
         cmocka_unit_test(a_huge_field_does_not_hide_the_others),

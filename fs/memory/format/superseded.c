@@ -1,0 +1,106 @@
+#include "fs/memory/format/superseded.h"
+
+#include "store/text/regex.h"
+
+/* The word as a verdict, and not as in "superseded requests are dropped". */
+#define VERDICT                                            \
+    "(?:super[sc]eded|(?-i:OBSOLETE|DEPRECATED|OUTDATED))" \
+    "(?=\\s*(?:$|[^\\w\\s]|\\d)|\\s+(?:by|on|in|as of|since|see)\\b)|(?-i:SUPERSEDED)\\b"
+
+/* Such as "Update 2026-03-14:" and "Status:". */
+#define LEAD_IN \
+    "^\\W*(?:(?:update|note|status|warning)\\b[\\W\\d]*|\\d{4}-\\d\\d-\\d\\d\\W*)?(?:now )?"
+
+static struct regex opens_with_verdict = {.pattern = LEAD_IN "(?:" VERDICT ")",
+                                          .flags = G_REGEX_CASELESS};
+static struct regex opens_with_successor = {
+    .pattern = LEAD_IN "super[sc]eded[\\W\\d]+(?:on[\\W\\d]+)?by\\b", .flags = G_REGEX_CASELESS};
+
+/* "Old deploy (superseded)", "Old deploy; superseded by the new". */
+static struct regex tagged = {
+    .pattern = "(?:[(\\[—–;,]|[.-] )\\s*(?:now )?super[sc]eded(?:\\s*(?:$|[^\\w\\s]|\\d)| by\\b)",
+    .flags = G_REGEX_CASELESS};
+
+static struct regex of_itself = {
+    .pattern = "\\bthis(?: (?:note|memory|topic|file|entry|document|page|plan|decision|approach))? "
+               "(?:is|was|has been) (?:now )?(?:super[sc]eded|obsolete)\\b",
+    .flags = G_REGEX_CASELESS};
+
+static struct regex of_another = {
+    .pattern = "\\b(?:super[sc]edes|replaces|by (?:this|the (?:following|present)))\\b",
+    .flags = G_REGEX_CASELESS};
+
+static gboolean says(struct regex *regex, const char *words)
+{
+    return g_regex_match(regex_get(regex), words, 0, NULL);
+}
+
+/* What follows "supersedes" is about the other note. "By this" puts all of it in doubt. */
+static gboolean says_of_itself(struct regex *regex, const char *words)
+{
+    g_autoptr(GMatchInfo) other = NULL;
+    int start;
+
+    if (!says(regex, words))
+        return FALSE;
+    if (!g_regex_match(regex_get(&of_another), words, 0, &other))
+        return TRUE;
+    g_match_info_fetch_pos(other, 0, &start, NULL);
+
+    g_autofree char *before = g_strndup(words, (gsize)start);
+    return g_ascii_tolower(words[start]) != 'b' && says(regex, before);
+}
+
+/* Spares nearly every line the parsing and the patterns. */
+static gboolean has_the_word(const char *text, gsize size)
+{
+    static const char *const stems[] = {"eded",     "EDED",       "bsolete",
+                                        "OBSOLETE", "DEPRECATED", "OUTDATED"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(stems); i++)
+        if (memmem(text, size, stems[i], strlen(stems[i])))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean superseded_in_label(struct line label)
+{
+    if (!has_the_word(label.text, label.size))
+        return FALSE;
+
+    g_autofree char *words = markdown_plain_text(label.text, label.size);
+    return says_of_itself(&opens_with_verdict, words) || says_of_itself(&tagged, words) ||
+           says(&of_itself, words);
+}
+
+static gboolean is_in_prose(const struct markdown *markdown, guint at, gboolean is_banner)
+{
+    const struct line *line = lines_at(markdown->lines, at);
+    guint flags = markdown_shape(markdown, at).flags;
+
+    if ((flags & MARKDOWN_CODE) || !has_the_word(line->text, line->size))
+        return FALSE;
+
+    g_autofree char *words = markdown_plain_text(line->text, line->size);
+    return says(&of_itself, words) ||
+           ((flags & MARKDOWN_BLOCK) &&
+            says_of_itself(is_banner ? &opens_with_verdict : &opens_with_successor, words));
+}
+
+gboolean superseded_in_text(const struct markdown *markdown)
+{
+    gboolean has_title = FALSE, has_prose = FALSE;
+
+    for (guint at = 0; at < markdown->lines->len; at++) {
+        struct line line = *lines_at(markdown->lines, at);
+        gboolean is_heading = markdown_shape(markdown, at).heading > 0;
+
+        if (is_heading && (has_title || has_prose))
+            return FALSE;
+        if (is_heading ? superseded_in_label(line) : is_in_prose(markdown, at, !has_prose))
+            return TRUE;
+        has_title |= is_heading;
+        has_prose |= !is_heading && !line_is_blank(line);
+    }
+    return FALSE;
+}
