@@ -106,7 +106,7 @@ static GPtrArray *list(const struct tree_call *call, const char *path, GError **
         return !view->list || view->list(call, path, rest, names, error) ? g_steal_pointer(&names)
                                                                          : NULL;
     for (view = baton_views; view->name; view++)
-        if (call->caller->checkout || view->type != S_IFLNK)
+        if (call->caller->checkout || !view->is_projects_own)
             names_add_generated(names, path, view->name, mode_of(view));
     return g_steal_pointer(&names);
 }

@@ -28,6 +28,7 @@ struct view {
     const char *usage;
     view_look *look;
     view_list *list;
+    gboolean is_projects_own; /* it is not there for a caller in no project */
 
     /* What to find out about the project before it is read, and written. */
     ask_func *ask, *ask_for_write;

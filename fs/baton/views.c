@@ -40,21 +40,32 @@ static gboolean peek_ask(const struct tree_call *call, const char *path G_GNUC_U
     return !project_in_handoffs(call, &there) || latest_ask(&there, "latest.md", query, error);
 }
 
-/* An agent that has no memory folder of its own must be able to write through the link. */
+/* An agent must be able to write through the link, so the folder is made if it is not there. */
+static gboolean link_to_memory(const struct tree_call *call, const char *path,
+                               const char *main_root, struct item *item)
+{
+    const struct tree_host *host = &call->folder->tree->host;
+    g_autofree char *target =
+        host->memory_folder(main_root, !caller_habits(call->caller).only_looks, host->data);
+
+    item_generate(item, path, S_IFLNK | 0777, bytes_from_text(target), BATON_MTIME);
+    return TRUE;
+}
+
 static gboolean memory_look(const struct tree_call *call, const char *path,
                             const char *rest G_GNUC_UNUSED, struct item *item, GError **error)
 {
-    const struct tree_host *host = &call->folder->tree->host;
-    const struct caller *caller = call->caller;
-    gboolean create = !caller_habits(caller).only_looks;
-    g_autofree char *target =
-        caller->checkout ? host->memory_folder(caller->checkout->main_root, create, host->data)
-                         : NULL;
+    const struct checkout *checkout = call->caller->checkout;
 
-    if (!target)
-        return failure_on(error, ENOENT, path);
-    item_generate(item, path, S_IFLNK | 0777, bytes_from_text(target), BATON_MTIME);
-    return TRUE;
+    return checkout ? link_to_memory(call, path, checkout->main_root, item)
+                    : failure_on(error, ENOENT, path);
+}
+
+static gboolean global_look(const struct tree_call *call, const char *path,
+                            const char *rest G_GNUC_UNUSED, struct item *item,
+                            GError **error G_GNUC_UNUSED)
+{
+    return link_to_memory(call, path, NULL, item);
 }
 
 const struct view baton_views[] = {
@@ -70,6 +81,11 @@ const struct view baton_views[] = {
      .kept_in = KEPT_DECISIONS},
     {"draft.md", "a handoff to fill in, with what git knows and what is still open",
      .render = draft_view, .is_unfenced = TRUE, .is_form = TRUE, .ask = draft_ask},
+    {"global",
+     "the memory for all projects, whose index every session is shown. Save there what holds "
+     "everywhere, such as the user's preferences, a topic file each; `mv` a topic there to promote "
+     "it",
+     .type = S_IFLNK, .usage = "global/", .look = global_look},
     {"history",
      "every version of a file, oldest first, deleted files too; cp one over the file to restore it",
      .type = S_IFDIR, .usage = "history/PATH/", .look = history_look, .list = history_list},
@@ -80,7 +96,7 @@ const struct view baton_views[] = {
      .open = baton_open_for_edit, .write = lessons_write, .kept_in = KEPT_LESSONS},
     {"list.md", "the handoffs, numbered, to pick from without consuming", .render = list_view},
     {"memory", "your project's memory folder; start at MEMORY.md", .type = S_IFLNK,
-     .usage = "memory/", .look = memory_look},
+     .usage = "memory/", .look = memory_look, .is_projects_own = TRUE},
     {"peek.md", "what latest.md holds for you, without consuming it", .type = S_IFREG,
      .look = peek_look, .ask = peek_ask},
     {"plan.md",
