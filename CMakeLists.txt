@@ -84,7 +84,7 @@ batonfs_library(fs/config USES fs_core fs_memory_format)
 batonfs_library(fs/fuse USES fs_core fs_memory_format OWNS PkgConfig::FUSE)
 batonfs_library(fs/mirror USES fs_handoffs fs_memory_format)
 batonfs_library(fs/sync USES fs_config fs_memory fs_mirror)
-batonfs_library(fs/mounts USES fs_baton fs_fuse fs_sync OWNS PkgConfig::JANSSON)
+batonfs_library(fs/mounts USES fs_baton fs_fuse fs_sync)
 batonfs_library(fs/control USES fs_mounts PkgConfig::JANSSON)
 batonfs_library(fs/daemon USES fs_control)
 

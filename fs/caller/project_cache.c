@@ -1,5 +1,7 @@
 #include "fs/caller/project_cache.h"
 
+#include "fs/caller/named_memory.h"
+
 #define MAX_KEPT 128
 
 struct project_cache {
@@ -87,6 +89,8 @@ struct checkout *project_cache_find(struct project_cache *cache, const char *fol
     g_autoptr(Kept) new = g_atomic_rc_box_new(struct kept);
     new->file_stamps = file_stamps_new();
     new->checkout = checkout_find_stamped(folder, home, new->file_stamps);
+    if (new->checkout)
+        named_memory_find(new->checkout, folder, new->file_stamps);
     remember(cache, key, new);
     return checkout_copy(new->checkout);
 }

@@ -17,7 +17,9 @@ struct resolver {
     struct project_finder *project_finder;
     struct agents *agents;
     struct hung_work *hung_work;
-    GHashTable *cache; /* pid to struct answer */
+    GHashTable *cache;      /* pid to struct answer */
+    resolver_func observer; /* or NULL */
+    gpointer observer_data;
 };
 
 struct answer {
@@ -92,6 +94,12 @@ void resolver_free(struct resolver *resolver)
 {
     if (resolver)
         g_rc_box_release_full(resolver, resolver_clear);
+}
+
+void resolver_observe(struct resolver *resolver, resolver_func observer, gpointer data)
+{
+    resolver->observer = observer;
+    resolver->observer_data = data;
 }
 
 void resolver_set_mounts(struct resolver *resolver, const char *const *paths)
@@ -203,6 +211,8 @@ static void request_answer(struct request *request, gboolean has_checkout)
     resolver_func done = request->done;
     request->done = NULL;
     g_clear_handle_id(&request->timer, g_source_remove);
+    if (request->resolver->observer)
+        request->resolver->observer(caller, request->resolver->observer_data);
     done(caller, request->data);
 }
 

@@ -36,6 +36,9 @@ void resolver_forget(struct resolver *resolver, pid_t process);
 /* Called on the event loop. `caller` is borrowed and never NULL. */
 typedef void (*resolver_func)(struct caller *caller, gpointer data);
 
+/* Has `observer` told of each caller that is resolved, before the one who asked. */
+void resolver_observe(struct resolver *resolver, resolver_func observer, gpointer data);
+
 /*
  * Resolves afresh and calls `done` exactly once, later, within a second. What is not known by
  * then is filled in safely: an unknown session is one of its own that cannot consume, and an

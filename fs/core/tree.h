@@ -40,7 +40,8 @@ struct tree_host {
     gboolean (*is_running)(const char *process);
     /* As resolver_locate(). */
     struct checkout *(*locate)(const char *path, gboolean *unknown, gpointer data);
-    /* The path of the memory folder for a project's main root; made soon after, if `create`. */
+    /* The path of the memory folder for a project's main root, or with NULL for all projects; made
+     * soon after, if `create`. */
     char *(*memory_folder)(const char *main_root, gboolean create, gpointer data);
     /* Asks for tree_tick() at `time` or soon after. An earlier request stands. */
     void (*wake)(gint64 time, gpointer data);
@@ -57,6 +58,8 @@ struct tree_host {
     void (*found_checkout)(gpointer data);
     /* Only for sync. Whether a process has a file of the folder at `folder` open for writing. */
     gboolean (*is_being_written)(const char *folder, const char *path, gpointer data);
+    /* Only for sync. The path of the user's own memory folder for the subagent of this name. */
+    char *(*agent_folder)(const char *name, gpointer data);
 };
 
 struct tree;

@@ -5,6 +5,7 @@
 #include "fs/baton/feature.h"
 #include "fs/mounts/choose.h"
 #include "fs/mounts/moved_folders.h"
+#include "fs/mounts/named_folders.h"
 #include "fs/mounts/tree_host.h"
 #include "store/base/path.h"
 #include "store/base/timers.h"
@@ -153,10 +154,12 @@ static gboolean follow_moves(struct engine *engine)
     return moved;
 }
 
-static char **before_scan(gpointer engine)
+static struct scan_known before_scan(gpointer data)
 {
+    struct engine *engine = data;
+
     follow_moves(engine);
-    return list_open(engine);
+    return (struct scan_known){list_open(engine), g_hash_table_ref(engine->named)};
 }
 
 /* One transaction, or a first start would sync once for each project. */
@@ -201,6 +204,15 @@ static void after_scan(gpointer data)
 static void on_removing(const char *process, gpointer engine)
 {
     remake_await(&((struct engine *)engine)->remake, process);
+}
+
+static void on_any_resolved(struct caller *caller, gpointer data)
+{
+    struct engine *engine = data;
+
+    if (caller->checkout && named_folders_learn(&engine->named, engine->context.db,
+                                                engine->context.paths, caller->checkout))
+        watch_folders_scan_soon(engine->watch_folders);
 }
 
 static void on_agent_resolved(struct caller *caller, gpointer data)
@@ -273,9 +285,12 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
 {
     struct paths *paths = settings->paths;
     struct db *db = db_open(paths->store, mode == ENGINE_SCRATCH ? DB_SCRATCH : DB_WRITE, error);
+    GHashTable *named = db ? db_folder_list_named(db, error) : NULL;
 
-    if (!db)
+    if (!named) {
+        db_close(db);
         return NULL;
+    }
     raise_file_limit();
 
     struct engine *engine = g_new0(struct engine, 1);
@@ -284,6 +299,7 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
     engine->mode = mode;
     engine->settings = settings_ref(settings);
     engine->folders = g_ptr_array_new_with_free_func((GDestroyNotify)folder_unref);
+    engine->named = named;
     engine->started = time_now();
     engine->watch_folders = watch_folders_new(settings, mode == ENGINE_SERVE, &hooks);
     engine->host = tree_host_of(engine);
@@ -299,6 +315,7 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
     engine->context.tree = tree_new(db, &settings->tree, &engine->host, all_features);
     engine->sync = sync_new(db, engine->context.tree, settings,
                             &(struct sync_hooks){find_handoffs, on_sync_ended, engine});
+    resolver_observe(engine->context.resolver, on_any_resolved, engine);
     db_watch(db, on_store_changed, engine);
     watch_folders_scan_soon(engine->watch_folders);
     return engine;
@@ -322,11 +339,13 @@ void engine_free(struct engine *engine)
     g_ptr_array_set_size(engine->folders, 0);
     sync_free(engine->sync);
     tree_free(engine->context.tree);
+    resolver_observe(engine->context.resolver, NULL, NULL);
     resolver_free(engine->context.resolver);
     db_close(engine->context.db);
     watch_folders_free(engine->watch_folders);
     g_clear_handle_id(&engine->tick, g_source_remove);
     g_ptr_array_unref(engine->folders);
+    g_hash_table_unref(engine->named);
     remake_clear(&engine->remake);
     settings_unref(engine->settings);
     g_free(engine);

@@ -26,6 +26,7 @@ struct engine {
     struct watch_folders *watch_folders;
     struct sync *sync;
     GPtrArray *folders; /* struct served_folder */
+    GHashTable *named;  /* see named_folders.h */
     gint64 started;
     gboolean stopping;
     struct remake remake;

@@ -1,11 +1,12 @@
 #include "fs/mounts/find_folders.h"
 
 #include <fcntl.h>
-#include <jansson.h>
 #include <sys/stat.h>
 
 #include "fs/agents/claude_folders.h"
 #include "fs/agents/claude_session.h"
+#include "fs/agents/claude_settings.h"
+#include "fs/mounts/named_folders.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/os/fs.h"
@@ -21,6 +22,7 @@ struct scanner {
     const struct settings *settings;
     const struct paths *paths;
     const char *const *open;
+    GHashTable *named;
     const char *const *mounted, *const *ours; /* by any store, and by this one */
     int notices;
     GHashTable *by_path; /* struct scan_finding */
@@ -147,20 +149,22 @@ static void examine(struct scanner *scanner, struct scan_finding *finding)
     take_samples(scanner, finding);
 }
 
-static void consider(struct scanner *scanner, const char *path, enum folder_kind kind)
+/* Returns the finding if it is a new one. */
+static struct scan_finding *consider(struct scanner *scanner, const char *path,
+                                     enum folder_kind kind)
 {
     if (settings_exclude(scanner->settings, path))
-        return;
+        return NULL;
     watch_name(scanner, path, NAME_EVENTS);
 
     g_autofree char *real = resolve(scanner, path);
     if (!real && kind == FOLDER_HANDOFFS)
         g_ptr_array_add(scanner->scan->missing, g_strdup(path));
     if (!real || settings_exclude(scanner->settings, real))
-        return;
+        return NULL;
     g_hash_table_insert(scanner->scan->aliases, g_strdup(path), g_strdup(real));
     if (g_hash_table_contains(scanner->by_path, real))
-        return;
+        return NULL;
 
     struct scan_finding *finding = g_new0(struct scan_finding, 1);
     finding->path = g_steal_pointer(&real);
@@ -170,6 +174,7 @@ static void consider(struct scanner *scanner, const char *path, enum folder_kind
     examine(scanner, finding);
     g_ptr_array_add(scanner->scan->findings, finding);
     g_hash_table_insert(scanner->by_path, finding->path, finding);
+    return finding;
 }
 
 /* The sorted paths in one of the client's folders, which is watched from now on. */
@@ -205,26 +210,29 @@ static void consider_children(struct scanner *scanner, const char *name, const c
     }
 }
 
-/* NULL unless it is a regular file of JSON: the client may be midway through writing it. */
-static json_t *read_json(const char *path)
-{
-    g_autofree char *text = NULL;
-
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
-        return NULL;
-    return json_loads(text + strcspn(text, "{"), 0, NULL);
-}
-
 static void consider_auto_memory(struct scanner *scanner)
 {
-    g_autofree char *path = g_build_filename(scanner->paths->client_dir, "settings.json", NULL);
+    g_autofree char *path = g_build_filename(scanner->paths->client_dir, CLAUDE_SETTINGS, NULL);
 
     watch_name(scanner, path, FILE_EVENTS);
-    json_auto_t *client_settings = read_json(path);
-    const char *named = json_string_value(json_object_get(client_settings, "autoMemoryDirectory"));
+    g_autofree char *named = claude_settings_memory(path);
     scanner->scan->auto_memory = paths_expand(scanner->paths, named ? named : "");
     if (scanner->scan->auto_memory)
         consider(scanner, scanner->scan->auto_memory, FOLDER_MEMORY);
+}
+
+static void consider_named(struct scanner *scanner)
+{
+    GHashTableIter iter;
+    gpointer project, path;
+
+    g_hash_table_iter_init(&iter, scanner->named);
+    while (g_hash_table_iter_next(&iter, &project, &path)) {
+        struct scan_finding *finding = consider(scanner, path, FOLDER_MEMORY);
+
+        if (finding && !finding->covered)
+            finding->refusal = named_folders_refusal(scanner->paths, project, finding->path);
+    }
 }
 
 static void mark_in_use(struct scanner *scanner, const char *session_file)
@@ -240,8 +248,8 @@ static void mark_in_use(struct scanner *scanner, const char *session_file)
         return;
 
     g_autoptr(Checkout) checkout = checkout_find(cwd, scanner->paths->home);
-    g_autofree char *memory =
-        scan_memory_folder(scanner->scan, scanner->paths, checkout ? checkout->main_root : cwd);
+    g_autofree char *memory = scan_memory_folder(scanner->scan, scanner->paths, scanner->named,
+                                                 checkout ? checkout->main_root : cwd);
     struct scan_finding *finding = g_hash_table_lookup(scanner->by_path, memory);
     if (finding)
         finding->in_use = TRUE;
@@ -314,7 +322,8 @@ static void refuse_unfit(struct scanner *scanner)
     for (guint i = 0; i < findings->len; i++) {
         struct scan_finding *finding = findings->pdata[i];
 
-        finding->refusal = find_refusal(scanner, finding->path);
+        if (!finding->refusal)
+            finding->refusal = find_refusal(scanner, finding->path);
     }
     for (guint i = 0; i < findings->len; i++) {
         struct scan_finding *finding = findings->pdata[i];
@@ -347,7 +356,7 @@ static struct scan *scan_new(void)
     return scan;
 }
 
-struct scan *scan_run(const struct settings *settings, const char *const *open, int notices)
+struct scan *scan_run(const struct settings *settings, const struct scan_known *known, int notices)
 {
     g_autoptr(GPtrArray) mounts = mountinfo_read();
     g_auto(GStrv) mounted = mountinfo_paths(mounts, NULL);
@@ -356,7 +365,8 @@ struct scan *scan_run(const struct settings *settings, const char *const *open, 
     struct scanner scanner = {
         .settings = settings,
         .paths = settings->paths,
-        .open = open,
+        .open = (const char *const *)known->open,
+        .named = known->named,
         .mounted = (const char *const *)mounted,
         .ours = (const char *const *)ours,
         .notices = notices,
@@ -372,6 +382,7 @@ struct scan *scan_run(const struct settings *settings, const char *const *open, 
     consider_auto_memory(&scanner);
     consider_children(&scanner, CLAUDE_PROJECTS, CLAUDE_MEMORY);
     consider_children(&scanner, CLAUDE_AGENT_MEMORY, NULL);
+    consider_named(&scanner);
     read_sessions(&scanner);
     refuse_unfit(&scanner);
     return scanner.scan;
@@ -396,21 +407,25 @@ gboolean scan_depends_on(const struct scan *scan, int watch, const char *name)
            (!*name || g_hash_table_contains(names, name) || g_hash_table_contains(names, ANY_NAME));
 }
 
-static char *name_memory_folder(const struct scan *scan, const struct paths *paths,
-                                const char *main_root)
+char *scan_memory_folder(const struct scan *scan, const struct paths *paths, GHashTable *named,
+                         const char *main_root)
 {
     if (!main_root)
-        return g_build_filename(paths->client_dir, CLAUDE_AGENT_MEMORY, CLAUDE_GLOBAL_MEMORY, NULL);
-    if (scan && scan->auto_memory)
-        return g_strdup(scan->auto_memory);
+        return scan_agent_folder(scan, paths, CLAUDE_GLOBAL_MEMORY);
+
+    const char *own = g_hash_table_lookup(named, main_root);
+    if (own || (scan && scan->auto_memory))
+        return scan_real_path(scan, own ? own : scan->auto_memory);
 
     g_autofree char *slug = claude_project_slug(main_root);
-    return g_build_filename(paths->client_dir, CLAUDE_PROJECTS, slug, CLAUDE_MEMORY, NULL);
+    g_autofree char *usual =
+        g_build_filename(paths->client_dir, CLAUDE_PROJECTS, slug, CLAUDE_MEMORY, NULL);
+    return scan_real_path(scan, usual);
 }
 
-char *scan_memory_folder(const struct scan *scan, const struct paths *paths, const char *main_root)
+char *scan_agent_folder(const struct scan *scan, const struct paths *paths, const char *name)
 {
-    g_autofree char *path = name_memory_folder(scan, paths, main_root);
+    g_autofree char *path = g_build_filename(paths->client_dir, CLAUDE_AGENT_MEMORY, name, NULL);
 
     return scan_real_path(scan, path);
 }

@@ -33,11 +33,14 @@ struct scan {
     GPtrArray *missing;  /* the paths of the handoffs folders that are not there */
 };
 
-/*
- * `open` lists the real paths that are being served; they win when folders are nested. Whatever
- * could change the result is first given a watch on `notices`, unless that is -1.
- */
-struct scan *scan_run(const struct settings *settings, const char *const *open, int notices);
+/* What a scan cannot find out by itself. */
+struct scan_known {
+    char **open;       /* the real paths that are being served; they win when folders are nested */
+    GHashTable *named; /* as in named_folders.h */
+};
+
+/* Whatever could change the result is first given a watch on `notices`, unless that is -1. */
+struct scan *scan_run(const struct settings *settings, const struct scan_known *known, int notices);
 void scan_free(struct scan *scan);
 
 /* Whether an event for this name, "" for the watched folder itself, calls for another scan. */
@@ -50,7 +53,11 @@ char *scan_real_path(const struct scan *scan, const char *path);
  * Where the client keeps a project's memory, or with no root the memory for all projects: the real
  * path if known. Does not read the disk.
  */
-char *scan_memory_folder(const struct scan *scan, const struct paths *paths, const char *main_root);
+char *scan_memory_folder(const struct scan *scan, const struct paths *paths, GHashTable *named,
+                         const char *main_root);
+
+/* The same for a subagent. */
+char *scan_agent_folder(const struct scan *scan, const struct paths *paths, const char *name);
 
 /* The pid in a session file's name, "PID.json", or 0. */
 pid_t scan_session_pid(const char *name);

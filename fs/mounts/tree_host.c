@@ -29,7 +29,7 @@ static char *host_memory_folder(const char *main_root, gboolean create, gpointer
 {
     struct engine *engine = data;
     char *path = scan_memory_folder(watch_folders_latest(engine->watch_folders),
-                                    engine->context.paths, main_root);
+                                    engine->context.paths, engine->named, main_root);
 
     if (!create || engine->mode != ENGINE_SERVE)
         return path;
@@ -47,6 +47,14 @@ static char *host_memory_folder(const char *main_root, gboolean create, gpointer
         watch_folders_scan_soon(engine->watch_folders);
     }
     return path;
+}
+
+static char *host_agent_folder(const char *name, gpointer data)
+{
+    const struct engine *engine = data;
+
+    return scan_agent_folder(watch_folders_latest(engine->watch_folders), engine->context.paths,
+                             name);
 }
 
 static gboolean host_is_served(const char *path, gpointer engine)
@@ -145,5 +153,6 @@ struct tree_host tree_host_of(struct engine *engine)
         .serve_memory = host_serve_memory,
         .found_checkout = host_found_checkout,
         .is_being_written = host_is_being_written,
+        .agent_folder = host_agent_folder,
     };
 }

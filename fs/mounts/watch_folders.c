@@ -23,7 +23,7 @@ struct watch_folders {
 struct job {
     struct watch_folders *watcher; /* NULL once dropped */
     struct settings *settings;
-    char **open;
+    struct scan_known known;
     int notices;
     struct scan *result;
 };
@@ -32,7 +32,7 @@ static void job_work(gpointer data)
 {
     struct job *job = data;
 
-    job->result = scan_run(job->settings, (const char *const *)job->open, job->notices);
+    job->result = scan_run(job->settings, &job->known, job->notices);
 }
 
 static void remove_unused_watches(struct watch_folders *watcher, const struct scan *next)
@@ -76,7 +76,8 @@ static void job_done(gpointer data)
         scan_free(job->result);
     if (job->notices >= 0)
         close(job->notices);
-    g_strfreev(job->open);
+    g_strfreev(job->known.open);
+    g_hash_table_unref(job->known.named);
     settings_unref(job->settings);
     g_free(job);
 }
@@ -88,7 +89,7 @@ static gboolean start_scan(gpointer data)
 
     job->watcher = watcher;
     job->settings = settings_ref(watcher->settings);
-    job->open = watcher->hooks.list_open(watcher->hooks.data);
+    job->known = watcher->hooks.before_scan(watcher->hooks.data);
     job->notices = watcher->notices < 0 ? -1 : fcntl(watcher->notices, F_DUPFD_CLOEXEC, 0);
     watcher->job = job;
     watcher->start = 0;

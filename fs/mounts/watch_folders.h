@@ -10,8 +10,8 @@ struct watch_folders;
 
 /* Called on the event loop. */
 struct watch_folders_hooks {
-    /* Before a scan: its `open` argument, which is freed for it. */
-    char **(*list_open)(gpointer data);
+    /* Before a scan: what it starts from, which is released for it. */
+    struct scan_known (*before_scan)(gpointer data);
     /* After it: the result is watch_folders_latest(). */
     void (*scanned)(gpointer data);
     /* An agent has written its session file. */

@@ -272,6 +272,20 @@ static gboolean start_recalling(struct sync_round *round, GError **error)
                : plan(round, error);
 }
 
+/* No client makes the folder of the memory for all projects. */
+static void make_global_folder(struct sync_round *round)
+{
+    const struct tree_host *host = &round->state->tree->host;
+    g_autofree char *folder = selection_agent_folder(round->state, CLAUDE_GLOBAL_MEMORY);
+    g_autofree char *path = host->memory_folder(NULL, FALSE, host->data);
+
+    if (sync_repo_has_folder(round->listing, folder) && !removed_folders_has(round->gone, path) &&
+        !host->is_served(path, host->data)) {
+        round->waits++;
+        host->serve_memory(NULL, go_on, round, host->data);
+    }
+}
+
 /* Memory that has waited for a project to be seen on this machine needs a folder now. */
 static gboolean make_folders(struct sync_round *round, GError **error)
 {
@@ -290,7 +304,10 @@ static gboolean make_folders(struct sync_round *round, GError **error)
             selection_serve_memory(round->state->tree, checkout, go_on, round))
             round->waits++;
     }
-    return checkouts && then(round, NULL, start_recalling);
+    if (!checkouts)
+        return FALSE;
+    make_global_folder(round);
+    return then(round, NULL, start_recalling);
 }
 
 /* On a remote that was emptied or rewritten, what is missing was not deleted by any machine. */

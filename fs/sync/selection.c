@@ -96,14 +96,29 @@ static gboolean was_ever_local(const struct sync_state *state, const struct db_c
            (checkout->alias && stays_local(state, checkout->alias));
 }
 
+char *selection_agent_folder(const struct sync_state *state, const char *agent)
+{
+    return stays_local(state, agent) ? NULL : layout_agent_folder(agent);
+}
+
+/* Whose memory it is, or NULL. A project's subagent of the same name has another memory. */
+static const char *find_agent(const struct tree_folder *folder)
+{
+    const struct tree *tree = folder->tree;
+    const char *name =
+        folder == tree_global_folder(tree) ? CLAUDE_GLOBAL_MEMORY : path_name(folder->path);
+    g_autofree char *path = tree->host.agent_folder(name, tree->host.data);
+
+    return g_str_equal(path, folder->path) ? name : NULL;
+}
+
 static char *memory_prefix(const struct sync_state *state, struct tree_folder *folder,
                            GPtrArray *checkouts)
 {
-    const char *path = tree_folder_path(folder);
-    g_autofree char *parent = path_parent(path);
+    const char *agent = find_agent(folder);
 
-    if (g_str_equal(path_name(parent), "agent-memory"))
-        return stays_local(state, path_name(path)) ? NULL : layout_agent_folder(path_name(path));
+    if (agent)
+        return selection_agent_folder(state, agent);
 
     /* A folder keeps its files when another project takes the path of its own. */
     for (guint i = 0; *state->local && i < checkouts->len; i++)

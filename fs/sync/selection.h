@@ -42,6 +42,7 @@ GPtrArray *selection_shares(const struct sync_state *state, GError **error);
 
 /* Where a project's files of this kind are in the repository. NULL if they stay here. */
 char *selection_folder(const struct sync_state *state, const char *project, enum folder_kind kind);
+char *selection_agent_folder(const struct sync_state *state, const char *agent);
 
 /* The same for the memory folder that a name in the repository is in. */
 char *selection_prefix_of(const struct sync_state *state, const char *name);

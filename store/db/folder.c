@@ -82,3 +82,27 @@ gboolean db_folder_is_from_backup(struct db *db, gint64 id, gboolean *is, GError
     *is = last && last < db->born;
     return TRUE;
 }
+
+GHashTable *db_folder_list_named(struct db *db, GError **error)
+{
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_auto(Query) query = query_start(db, "SELECT project, path FROM named_folder", "");
+
+    while (query_step(&query)) {
+        char *project = query_text(&query);
+
+        g_hash_table_insert(named, project, query_text(&query));
+    }
+    return query_finish(&query, error) ? g_steal_pointer(&named) : NULL;
+}
+
+gboolean db_folder_set_named(struct db *db, const char *project, const char *path, GError **error)
+{
+    if (!db_begin(db, DB_RELAXED, error))
+        return FALSE;
+
+    gboolean ok =
+        path ? query_run(db, error, "REPLACE INTO named_folder VALUES (?, ?)", "ss", project, path)
+             : query_run(db, error, "DELETE FROM named_folder WHERE project = ?", "s", project);
+    return db_end(db, ok, error);
+}

@@ -32,3 +32,10 @@ gboolean db_folder_find(struct db *db, const char *path, gint64 *id, GError **er
 /* Whether the store's file was made after the folder's last version, as when a backup is put back.
  */
 gboolean db_folder_is_from_backup(struct db *db, gint64 id, gboolean *is, GError **error);
+
+/*
+ * The memory folders that projects' own settings name: a table that owns its strings, from the
+ * folder that has the settings to the path. Setting a NULL path removes one.
+ */
+GHashTable *db_folder_list_named(struct db *db, GError **error);
+gboolean db_folder_set_named(struct db *db, const char *project, const char *path, GError **error);

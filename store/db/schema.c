@@ -211,10 +211,14 @@ static const char use_of_topics[] =
     "UPDATE topic SET held_since = strftime('%s') * 1000000000 WHERE held_by IS NULL;"
     "UPDATE memory SET stale = 3;";
 
+/* The memory folder that the settings in a project's folder name. */
+static const char named_folders[] =
+    "CREATE TABLE named_folder (project TEXT PRIMARY KEY, path TEXT NOT NULL) WITHOUT ROWID;";
+
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {
     first_schema,        repository_and_teams, sync_and_secrets, authors_of_versions,
-    guards_against_loss, taking_and_closing,   use_of_topics,
+    guards_against_loss, taking_and_closing,   use_of_topics,    named_folders,
 };
 
 gboolean schema_inspect(struct db *db, gboolean *current, GError **error)

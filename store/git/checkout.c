@@ -232,9 +232,9 @@ struct checkout *checkout_copy(const struct checkout *checkout)
         return NULL;
 
     struct checkout *copy = g_memdup2(checkout, sizeof *checkout);
-    char **strings[] = {&copy->project,   &copy->alias,       &copy->name,
-                        &copy->key,       &copy->reflog_hash, &copy->root,
-                        &copy->main_root, &copy->branch,      &copy->commit};
+    char **strings[] = {&copy->project,     &copy->alias,        &copy->name,      &copy->key,
+                        &copy->reflog_hash, &copy->root,         &copy->main_root, &copy->branch,
+                        &copy->commit,      &copy->named_memory, &copy->named_in};
     for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
         *strings[i] = g_strdup(*strings[i]);
     return copy;
@@ -246,6 +246,8 @@ void checkout_free(struct checkout *checkout)
         return;
     g_free(checkout->project);
     g_free(checkout->alias);
+    g_free(checkout->named_memory);
+    g_free(checkout->named_in);
     g_free(checkout->name);
     g_free(checkout->key);
     g_free(checkout->reflog_hash);

@@ -17,6 +17,10 @@ struct checkout {
     char *branch;      /* NULL if detached or unknown */
     char *commit;      /* in full; NULL if unborn or unknown */
     gboolean on_default_branch; /* the remote's HEAD, else main or master */
+
+    /* For fs/caller/named_memory.h: the memory folder that the user's settings name, as written, or
+     * NULL; and the folder whose settings say so, or NULL if it is not known what they say. */
+    char *named_memory, *named_in;
 };
 
 /*

@@ -5,12 +5,15 @@
 #include "fs/mounts/watch_folders.h"
 #include "store/os/process.h"
 
+/* From a project's folder to the memory folder that its settings name. */
+static GHashTable *named;
+
 static struct scan *scan_with(const struct home *home, const char *config, const char *open_path)
 {
     g_autoptr(Settings) settings = home_settings(home, config);
-    const char *open[] = {open_path ? home_path(home, open_path) : NULL, NULL};
+    char *open[] = {open_path ? (char *)home_path(home, open_path) : NULL, NULL};
 
-    return scan_run(settings, open, -1);
+    return scan_run(settings, &(struct scan_known){open, named}, -1);
 }
 
 static const struct scan_finding *find(const struct home *home, const struct scan *scan,
@@ -44,7 +47,7 @@ static void every_kind_of_folder_is_found(void **state)
     assert_false(find(home, scan, ".claude/agent-memory/reviewer")->has_files);
     assert_non_null(find(home, scan, "added"));
 
-    g_autofree char *memory = scan_memory_folder(scan, home->paths, "/a");
+    g_autofree char *memory = scan_memory_folder(scan, home->paths, named, "/a");
     assert_string_equal(memory, home_path(home, "auto"));
 }
 
@@ -56,7 +59,7 @@ static void a_linked_folder_is_found_once_at_its_target(void **state)
     home_link(home, ".claude/projects/-a/memory", "dotfiles/memory");
     home_link(home, ".claude/projects/-b/memory", "dotfiles/memory");
     g_autoptr(Scan) scan = scan_with(home, "", NULL);
-    g_autofree char *memory = scan_memory_folder(scan, home->paths, "/b");
+    g_autofree char *memory = scan_memory_folder(scan, home->paths, named, "/b");
 
     assert_int_equal(scan->findings->len, 1);
     assert_string_equal(memory, home_path(home, "dotfiles/memory"));
@@ -101,6 +104,51 @@ static void an_open_folder_is_not_looked_into(void **state)
     assert_false(find(home, scan, ".claude/handoffs")->has_files);
 }
 
+/* Why the folder is refused when the settings of ~/src/app name it. */
+static char *refusal_of_named(const struct home *home, const char *path, const char *config)
+{
+    g_hash_table_insert(named, (char *)home_path(home, "src/app"), (char *)home_path(home, path));
+    g_autoptr(Scan) scan = scan_with(home, config, NULL);
+
+    g_hash_table_remove_all(named);
+    return g_strdup(find(home, scan, path)->refusal);
+}
+
+static void a_project_can_name_only_what_looks_like_memory(void **state)
+{
+    static const struct {
+        const char *folder, *files[2], *config, *refusal;
+    } cases[] = {
+        {"empty", {0}, "", NULL},
+        {"topics", {"a.md", ".gitignore"}, "", NULL},
+        {"indexed", {"MEMORY.md", "data.json"}, "", NULL},
+        {"src/app/.claude/memory", {"a.md"}, "", NULL},
+        {".ssh", {"id_ed25519", "README.md"}, "", "other files"},
+        {"dotted", {".env"}, "", "other files"},
+        {"documents", {"tax/2026.md"}, "", "other files"},
+        {"documents", {0}, "[memory]\nadd=~/documents", NULL},
+        {"src/app", {"MEMORY.md"}, "", "holds that project"},
+        {"src", {"MEMORY.md"}, "", "holds that project"},
+        {".claude", {"MEMORY.md"}, "", "the client's folder"},
+    };
+    struct home *home = *state;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        home_mkdir(home, cases[i].folder);
+        for (gsize j = 0; j < G_N_ELEMENTS(cases[i].files) && cases[i].files[j]; j++) {
+            g_autofree char *file = g_build_filename(cases[i].folder, cases[i].files[j], NULL);
+
+            home_write(home, file, "x");
+        }
+
+        g_autofree char *refusal = refusal_of_named(home, cases[i].folder, cases[i].config);
+        if (cases[i].refusal)
+            assert_contains(refusal, cases[i].refusal);
+        else
+            assert_null(refusal);
+    }
+}
+
 static void write_session_file(const struct home *home, guint64 ticks_late)
 {
     struct process self;
@@ -134,9 +182,9 @@ struct observer {
     guint scans, sessions;
 };
 
-static char **list_none(G_GNUC_UNUSED gpointer data)
+static struct scan_known know_none(G_GNUC_UNUSED gpointer data)
 {
-    return g_new0(char *, 1);
+    return (struct scan_known){g_new0(char *, 1), g_hash_table_ref(named)};
 }
 
 static void count_scan(gpointer data)
@@ -165,7 +213,7 @@ static void discovery_sees_folders_files_and_sessions_come(void **state)
     struct home *home = *state;
     const char *memory = ".claude/projects/-a/memory";
     struct observer observer = {0};
-    struct watch_folders_hooks hooks = {list_none, count_scan, count_session, &observer};
+    struct watch_folders_hooks hooks = {know_none, count_scan, count_session, &observer};
     g_autoptr(Settings) settings = home_settings(home, "");
     struct watch_folders *watch_folders = watch_folders_new(settings, TRUE, &hooks);
 
@@ -191,9 +239,11 @@ int main(void)
         home_test(a_folder_is_excluded_by_either_of_its_names),
         home_test(of_nested_folders_the_open_one_wins_else_the_outer),
         home_test(an_open_folder_is_not_looked_into),
+        home_test(a_project_can_name_only_what_looks_like_memory),
         home_test(only_a_running_agent_puts_its_folder_in_use),
         home_test(discovery_sees_folders_files_and_sessions_come),
     };
 
+    named = g_hash_table_new(g_str_hash, g_str_equal);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,6 +32,12 @@ static char *memory_folder(const char *main_root, gboolean create G_GNUC_UNUSED,
     return main_root ? g_strconcat(main_root, "/memory", NULL) : g_strdup("/home/user/global");
 }
 
+static char *agent_folder(const char *name, gpointer data)
+{
+    return g_str_equal(name, CLAUDE_GLOBAL_MEMORY) ? memory_folder(NULL, FALSE, data)
+                                                   : g_strconcat("/home/user/agents/", name, NULL);
+}
+
 static void wake(gint64 time, gpointer data)
 {
     struct world *w = data;
@@ -62,8 +68,9 @@ static void answer_query(struct repo_query *query, tree_ready_func done, gpointe
 
 void world_restart(struct world *w)
 {
-    struct tree_host host = {"/home/user", is_running, locate,    memory_folder,
-                             wake,         w,          is_served, answer_query};
+    struct tree_host host = {"/home/user",  is_running,   locate,
+                             memory_folder, wake,         w,
+                             is_served,     answer_query, .agent_folder = agent_folder};
     g_autoptr(GError) error = NULL;
 
     tree_free(w->tree);
