@@ -52,20 +52,31 @@ enum item_box items_box_at(const struct markdown *markdown, guint index, struct 
     return markdown_shape(markdown, index).flags & MARKDOWN_ITEM ? items_take_box(rest) : BOX_NONE;
 }
 
+/* Moves past the markup and emoji before a label. */
+static struct line skip_decoration(struct line line)
+{
+    while (line.size > 0) {
+        gunichar c = g_utf8_get_char_validated(line.text, (gssize)line.size);
+
+        if (c < 0x80 ? !line_span(line, "*_` ") : !g_unichar_validate(c) || g_unichar_isalnum(c))
+            break;
+        line = line_skip(line, (gsize)g_unichar_to_utf8(c, NULL));
+    }
+    return line;
+}
+
 gboolean items_read_field(struct line line, const char *name, struct line *value)
 {
-    line = items_skip_bullet(line);
-    line = line_skip(line, line_span(line, "*`"));
+    line = skip_decoration(items_skip_bullet(line));
     for (; *name; name++, line = line_skip(line, 1))
         if (line.size == 0 ||
             (*name == '_' ? !line_span(line, "_- ") : g_ascii_tolower(line.text[0]) != *name))
             return FALSE;
-    line = line_skip(line, line_span(line, "*` "));
-    if (!line_span(line, ":"))
+    line = line_skip(line, line_span(line, "*_` \t"));
+    if (!line_take_prefix(&line, ":") && !line_take_prefix(&line, "："))
         return FALSE;
-    line = line_skip(line, 1);
     /* The end of "**name:**", and not the start of a glob. */
-    if (line_span(line, "*") == 2 && (line.size == 2 || g_ascii_isspace(line.text[2])))
+    if (line_span(line, "*_") == 2 && (line.size == 2 || g_ascii_isspace(line.text[2])))
         line = line_skip(line, 2);
     *value = line_strip(line);
     return TRUE;
@@ -138,8 +149,7 @@ static guint read_subheading(GPtrArray *items, const struct markdown *markdown, 
     g_autofree char *title = markdown_heading_text(markdown, at);
     guint next = markdown_solid_end(markdown, at);
 
-    if (markdown_shape(markdown, at).heading == 1 ||
-        sections_classify(title, NULL) != SECTION_OTHER ||
+    if (markdown_shape(markdown, at).heading == 1 || section_title_is_bare(title, NULL) ||
         (is_listed(markdown, next, end) && !strpbrk(title, "0123456789")))
         return next;
 
@@ -179,6 +189,16 @@ static void read_table(GPtrArray *items, const struct markdown *markdown, guint 
     }
 }
 
+/* "In this order:" and "**Urgent**" only lead into a list. */
+static gboolean leads_in(struct line text)
+{
+    if (line_take_suffix(&text, ":") || line_take_suffix(&text, "：") ||
+        line_take_suffix(&text, ":**"))
+        return TRUE;
+    return line_take_prefix(&text, "**") && line_take_suffix(&text, "**") &&
+           !memchr(text.text, '*', text.size) && !memchr(text.text, '.', text.size);
+}
+
 static guint read_block(GPtrArray *items, const struct markdown *markdown, guint at, guint end)
 {
     guint next = item_end(markdown, at, end);
@@ -187,8 +207,7 @@ static guint read_block(GPtrArray *items, const struct markdown *markdown, guint
 
     if (!is_item && at + 1 < next && markdown_is_delimiter_row(markdown, at + 1))
         read_table(items, markdown, at, next);
-    /* "In this order:" only leads into the list. */
-    else if (is_item || text.text[text.size - 1] != ':' || !is_listed(markdown, next, end))
+    else if (is_item || !leads_in(text) || !is_listed(markdown, next, end))
         add_lines(items, text, markdown, at, next);
     return next;
 }

@@ -35,7 +35,8 @@ enum item_box items_take_box(struct line *line);
 enum item_box items_box_at(const struct markdown *markdown, guint index, struct line *rest);
 
 /*
- * Reads "name: value" in any letter case, with or without a bullet and bold. '_' matches ' ' too.
+ * Reads "name: value" in any letter case, with or without a bullet, emoji and bold. '_' matches ' '
+ * too.
  */
 gboolean items_read_field(struct line line, const char *name, struct line *value);
 

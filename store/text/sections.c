@@ -1,87 +1,22 @@
 #include "store/text/sections.h"
 
+#include "store/text/items.h"
 #include "store/text/utf8.h"
 
 enum {
-    MAX_TITLE_SIZE = 120,
-    MAX_NOTHING_SIZE = 64,
-};
-
-/*
- * Phrases as text_words() gives them, parted by '|'. The first kind that matches counts. One that
- * starts with '=' must be all of a part of the title, since "Skills to use next" has no next steps.
- */
-static const struct {
-    enum section_kind kind;
-    const char *phrases;
-} titles[] = {
-    {SECTION_NEXT,
-     "=next|next step|next steps|next action|next actions|next task|next tasks|next session|"
-     "next up|up next|what s next|whats next|what is next|=to do|=todo|todos|=pending|pending work|"
-     "pending tasks|pending items|=remaining|remaining work|remaining tasks|work remaining|"
-     "what s left|what remains|open threads|open items|open tasks|action items|follow up|"
-     "follow ups|not done|not yet done|resume instructions|"
-     "próximos passos|proximos passos|próximo passo|pendências|próximos pasos|siguientes pasos|"
-     "prochaines étapes|offene punkte|nächste schritte|следующие шаги|"
-     "下一步|后续|後續|待办|待辦|未完成|次のステップ|次にやること|残タスク|未完了|"
-     "다음 단계|다음 작업|남은 작업"},
-    {SECTION_BLOCKED,
-     "=blocked|=blocker|blockers|blocked items|blocked on|blocked by|blocking issues|waiting on|"
-     "known issue|known issues|open issues|known problems|=unresolved|=bloqueios|=bloqueos|"
-     "=blocages|bekannte probleme|"
-     "阻塞|已知问题|已知問題|待解决|未解決|既知の問題|ブロッカー|미결|미해결|알려진 문제"},
-    {SECTION_QUESTIONS, "=question|=questions|open question|open questions|questions for|"
-                        "unresolved questions|offene fragen"},
-    {SECTION_TASK, "current task|current focus"},
-    {SECTION_IN_PROGRESS,
-     "in progress|=wip|in flight|current state|current status|current work|"
-     "where we left off|where i left off|where we are|where things stand|"
-     "onde paramos|em andamento|estado atual|estado actual|en curso|en cours|aktueller stand|"
-     "in arbeit|текущее состояние|"
-     "当前状态|當前狀態|目前狀態|进行中|進行中|現在の状態|現在の状況|作業中|현재 상태|진행 중"},
-    {SECTION_DEAD_ENDS,
-     "dead end|dead ends|failed approaches|failed attempts|what failed|didn t work|did not work|"
-     "doesn t work|what we tried|what i tried|what was tried|=tried|ruled out|do not retry|"
-     "rejected approaches|não funcionou|no funcionó|=sackgassen|失败的尝试|失敗した|실패한"},
-    {SECTION_CONSTRAINTS,
-     "=constraint|constraints|gotchas|pitfalls|caveats|=warnings|guardrails|ground rules|"
-     "do not touch|restrições|=restricciones|=contraintes|"
-     "einschränkungen|约束|約束條件|注意事项|注意事項|制約|제약|주의 사항|주의사항"},
-    {SECTION_DONE,
-     "=done|=completed|=accomplished|work completed|completed work|work done|what was done|"
-     "completed this session|what we accomplished|what we did|o que foi feito|=erledigt|"
-     "已完成|完了|완료"},
-    {SECTION_DECISIONS, "=decision|decisions|decision ledger|decision log|decisões|=entscheidungen|"
-                        "决策|決策|決定事項|결정"},
-    {SECTION_FILES,
-     "=files|files to read|key files|relevant files|files changed|files modified|key context|"
-     "关键文件|關鍵檔案|関連ファイル|관련 파일"},
-    {SECTION_HOOKS, "workflow hooks"},
-    {SECTION_SUMMARY,
-     "=summary|session summary|executive summary|=context|=overview|=tl dr|=resumo|"
-     "=resumen|=zusammenfassung|摘要|概要|요약"},
-};
-
-static const char *const ways_to_say_nothing[] = {
-    "", "n a", "nada", "nenhum", "keine", "无", "暂无", "無", "なし", "特になし", "없음", NULL,
-};
-
-/* So does any text that starts with a denial and has only such words. */
-static const char *const denials[] = {"none", "nothing", "no", NULL};
-static const char *const empty_words[] = {
-    "at",   "blocker",     "blockers", "blocking",  "currently", "far",
-    "for",  "identified",  "issues",   "known",     "moment",    "now",
-    "open", "outstanding", "present",  "questions", "remaining", "right",
-    "so",   "the",         "this",     "time",      "yet",       NULL,
+    MAX_LABEL_SIZE = 120,
+    /* The more unknown words a title has, the likelier it is a sentence with a key word in it. */
+    MAX_STRAYS_IN_HEADING = 5,
+    MAX_STRAYS_IN_LABEL = 2,
+    MAX_SPACES_IN_PLAIN_LABEL = 5,
 };
 
 /* What starts a line as a title would, whether or not it is a known one. */
 struct title {
     guint line;
-    enum section_kind kind;
-    guint kinds;
+    struct section_title says;
     guint rank;       /* a section runs up to the next title of the same or a lower rank */
-    struct line rest; /* what follows a label on its line */
+    struct line rest; /* what follows a label on its line, or the colon in a heading */
 };
 
 enum {
@@ -90,118 +25,42 @@ enum {
     RANK_ITEM = 8,
 };
 
-/* Scripts that put no spaces between words, or that attach particles to them. */
-static gboolean is_unspaced(const char *phrase)
+struct finder {
+    const struct markdown *markdown;
+    const struct section_titles *own;
+    enum section_kind outer[RANK_LABEL]; /* for each level, that of the heading in force */
+};
+
+gboolean section_kind_describes(enum section_kind kind)
 {
-    return g_unichar_iswide(g_utf8_get_char(phrase));
+    return kind == SECTION_OTHER || kind == SECTION_SUMMARY || kind == SECTION_TASK ||
+           kind == SECTION_IN_PROGRESS || kind == SECTION_FILES;
 }
 
-static gboolean phrase_matches(struct line phrase, const char *words)
+/* The kind of the innermost heading that is over a title of this rank. */
+static enum section_kind outer_kind(const struct finder *finder, guint rank)
 {
-    const char *found;
-
-    if (phrase.text[0] == '=')
-        return line_equals(line_skip(phrase, 1), words);
-    found = memmem(words, strlen(words), phrase.text, phrase.size);
-    if (!found || is_unspaced(phrase.text))
-        return found != NULL;
-    return (found == words || found[-1] == ' ') &&
-           (found[phrase.size] == ' ' || found[phrase.size] == '\0');
-}
-
-static const char *skip_numbering(const char *words)
-{
-    return words + strspn(words, "0123456789 ");
-}
-
-static enum section_kind classify_own(const char *words, const struct section_titles *own)
-{
-    for (int kind = 0; own && kind < SECTION_KINDS; kind++)
-        for (char **title = own->of[kind]; title && *title; title++)
-            if (g_str_equal(*title, words) || g_str_equal(*title, skip_numbering(words)))
-                return kind;
+    for (guint level = MIN(rank, RANK_LABEL) - 1; level > 0; level--)
+        if (finder->outer[level] != SECTION_OTHER)
+            return finder->outer[level];
     return SECTION_OTHER;
 }
 
-static enum section_kind classify_part(const char *part, const struct section_titles *own)
+/* Among steps or decisions, "### Fix the pending invoices" is one of them, and no new section. */
+static void classify(const struct finder *finder, struct title *title, struct line words,
+                     guint max_strays)
 {
-    g_autofree char *numbered = text_words(part, -1, ' ');
-    const char *words = skip_numbering(numbered);
-    enum section_kind kind = classify_own(numbered, own);
+    enum section_kind outer = outer_kind(finder, title->rank);
+    struct section_title says = section_title_read(words, outer, finder->own);
 
-    if (kind != SECTION_OTHER)
-        return kind;
-    for (gsize i = 0; *words && i < G_N_ELEMENTS(titles); i++) {
-        for (const char *at = titles[i].phrases; *at; at += strspn(at, "|")) {
-            struct line phrase = {at, strcspn(at, "|")};
-
-            if (phrase_matches(phrase, words))
-                return titles[i].kind;
-            at += phrase.size;
-        }
-    }
-    return SECTION_OTHER;
-}
-
-static void add_kind(struct title *title, enum section_kind kind)
-{
-    if (title->kind == SECTION_OTHER)
-        title->kind = kind;
-    if (kind != SECTION_OTHER)
-        title->kinds |= SECTION_BIT(kind);
-}
-
-static void classify(struct title *title, struct line words, const struct section_titles *own)
-{
-    static const char *const joiners[] = {" and ", " or ", " - ", "—", "–"};
-    g_autofree char *folded =
-        text_fold(words.text, (gssize)text_cut(words.text, words.size, MAX_TITLE_SIZE));
-    g_autoptr(GString) joined = g_string_new(folded);
-    g_auto(GStrv) parts = NULL;
-
-    for (gsize i = 0; i < G_N_ELEMENTS(joiners); i++)
-        g_string_replace(joined, joiners[i], "/", 0);
-    parts = g_strsplit_set(joined->str, "/&,:(+|", -1);
-    /* A user's title can have such a mark in it. */
-    if (own && parts[0] && parts[1]) {
-        g_autofree char *whole = text_words(folded, -1, ' ');
-
-        add_kind(title, classify_own(whole, own));
-    }
-    for (char **part = parts; *part; part++)
-        add_kind(title, classify_part(*part, own));
-}
-
-enum section_kind sections_classify(const char *words, const struct section_titles *own)
-{
-    struct title title = {0};
-
-    classify(&title, (struct line){words, strlen(words)}, own);
-    return title.kind;
-}
-
-gboolean sections_says_nothing(const char *text, gsize size)
-{
-    struct line stripped = line_strip((struct line){text, size});
-    g_autofree char *words = NULL;
-
-    if (stripped.size > MAX_NOTHING_SIZE)
-        return FALSE;
-    words = text_words(stripped.text, (gssize)stripped.size, ' ');
-    if (g_strv_contains(ways_to_say_nothing, words))
-        return TRUE;
-
-    g_auto(GStrv) each = g_strsplit(words, " ", -1);
-    for (char **word = each; *word; word++)
-        if (!g_strv_contains(word == each ? denials : empty_words, *word))
-            return FALSE;
-    return !g_str_equal(words, "no");
+    if (says.strays <= (section_kind_describes(outer) ? max_strays : 0))
+        title->says = says;
 }
 
 /* Parts `line` at the first `mark` that is near its start. */
 static gboolean part_at(struct line line, const char *mark, struct line *before, struct line *after)
 {
-    const char *found = memmem(line.text, MIN(line.size, MAX_TITLE_SIZE), mark, strlen(mark));
+    const char *found = memmem(line.text, MIN(line.size, MAX_LABEL_SIZE), mark, strlen(mark));
 
     if (!found)
         return FALSE;
@@ -215,7 +74,8 @@ static gboolean part_at_colon(struct line line, struct line *before, struct line
     return part_at(line, ":", before, after) || part_at(line, "：", before, after);
 }
 
-/* Reads "**Label:** rest", "**Label**: rest" or "**Label**", perhaps after an emoji. */
+/* Reads "**Label:** rest", "**Label**: rest", "**Label** — rest" or "**Label**", perhaps after an
+ * emoji. */
 static gboolean read_bold_label(struct line line, const char *stars, struct line *label,
                                 struct line *rest)
 {
@@ -227,24 +87,31 @@ static gboolean read_bold_label(struct line line, const char *stars, struct line
     if (part_at_colon(after, &between, rest) && (between.size == 0 || between.text[0] == '('))
         return TRUE;
     *rest = after;
+    if (line_take_prefix(rest, "— ") || line_take_prefix(rest, "– ") ||
+        line_take_prefix(rest, "- ") || line_take_prefix(rest, "→ "))
+        return TRUE;
     return after.size == 0 || part_at_colon(*label, &lead, &between);
 }
 
-/* Prose has colons and brackets too, so these are labels only if they are short and known. */
-static void read_plain_label(struct line line, struct title *title,
-                             const struct section_titles *own)
+/* Reads "[Label] rest", "Label: rest", or a short line that is no sentence. */
+static gboolean read_plain_label(struct line line, gboolean may_be_alone, struct line *label,
+                                 struct line *rest)
 {
-    struct line label, *rest = &title->rest;
+    if ((line_span(line, "[") == 1 && part_at(line, "]", label, rest) && !line_span(*rest, "(")) ||
+        part_at_colon(line, label, rest))
+        return TRUE;
+    *label = line;
+    *rest = line_skip(line, line.size);
+    return may_be_alone && line.size < MAX_LABEL_SIZE && !strchr(".!)", line.text[line.size - 1]);
+}
+
+static guint count_spaces(struct line line)
+{
     guint spaces = 0;
 
-    if (!(line_span(line, "[") == 1 && part_at(line, "]", &label, rest) &&
-          !line_span(*rest, "(")) &&
-        !part_at_colon(line, &label, rest))
-        return;
-    for (gsize i = 0; i < label.size; i++)
-        spaces += label.text[i] == ' ';
-    if (spaces < 4)
-        classify(title, label, own);
+    for (gsize i = 0; i < line.size; i++)
+        spaces += line.text[i] == ' ';
+    return spaces;
 }
 
 static gboolean is_rule(struct line line)
@@ -252,23 +119,37 @@ static gboolean is_rule(struct line line)
     return line.size >= 3 && line_span(line, "-*_ ") == line.size;
 }
 
-/* Rules and plain list items count as titles of no kind, because they end a label's section. */
-static gboolean read_title(const struct markdown *markdown, guint index, struct title *title,
-                           const struct section_titles *own)
+static void read_heading(struct finder *finder, struct title *title, struct line line)
 {
-    struct markdown_line shape = markdown_shape(markdown, index);
-    struct line line = line_strip(*lines_at(markdown->lines, index)), label;
-    gboolean is_item = shape.flags & MARKDOWN_ITEM;
-    guint indent = (guint)line_indent(*lines_at(markdown->lines, index));
+    g_autofree char *words = markdown_heading_text(finder->markdown, title->line);
+    struct line label;
 
+    title->rank = markdown_shape(finder->markdown, title->line).heading;
+    classify(finder, title, (struct line){words, strlen(words)}, MAX_STRAYS_IN_HEADING);
+    if (part_at_colon(line, &label, &line) &&
+        section_title_read(label, SECTION_OTHER, finder->own).kind == title->says.kind)
+        title->rest = line;
+    for (guint level = title->rank; level < RANK_LABEL; level++)
+        finder->outer[level] = SECTION_OTHER;
+    /* The first level may be the name of the whole. */
+    if (title->rank > 1 || title->says.strays == 0)
+        finder->outer[title->rank] = title->says.kind;
+}
+
+/* Rules and plain list items count as titles of no kind, because they end a label's section. */
+static gboolean read_title(struct finder *finder, guint index, struct title *title)
+{
+    struct markdown_line shape = markdown_shape(finder->markdown, index);
+    struct line line = *lines_at(finder->markdown->lines, index), label;
+    gboolean is_item = shape.flags & MARKDOWN_ITEM;
+    guint indent = (guint)line_indent(line);
+
+    line = line_strip(line_skip(line, line_span(line, "> \t")));
     *title = (struct title){.line = index, .rank = RANK_LABEL, .rest = {line.text, 0}};
     if (line.size == 0 || (shape.flags & (MARKDOWN_CODE | MARKDOWN_SOLID | MARKDOWN_FRONTMATTER)))
         return FALSE;
     if (shape.heading) {
-        g_autofree char *words = markdown_heading_text(markdown, index);
-
-        title->rank = shape.heading;
-        classify(title, (struct line){words, strlen(words)}, own);
+        read_heading(finder, title, line);
         return TRUE;
     }
     if (is_item || indent > 0)
@@ -279,20 +160,27 @@ static gboolean read_title(const struct markdown *markdown, guint index, struct 
     }
     if (read_bold_label(line, "**", &label, &title->rest) ||
         read_bold_label(line, "__", &label, &title->rest)) {
-        classify(title, label, own);
+        classify(finder, title, label, is_item ? 0 : MAX_STRAYS_IN_LABEL);
         return TRUE;
     }
-    read_plain_label(line, title, own);
-    return title->kind != SECTION_OTHER || is_item || is_rule(line);
+    /* Prose has colons and brackets too, so these are labels only if they are short and known. */
+    if (read_plain_label(line, !is_item && shape.flags & MARKDOWN_BLOCK, &label, &title->rest) &&
+        count_spaces(label) <= MAX_SPACES_IN_PLAIN_LABEL) {
+        gboolean leads_in = !is_item && title->rest.size == 0 && label.size < line.size;
+
+        classify(finder, title, label, leads_in ? 1 : 0);
+    }
+    return title->says.kind != SECTION_OTHER || is_item || is_rule(line);
 }
 
 static GArray *read_titles(const struct markdown *markdown, const struct section_titles *own)
 {
     GArray *found = g_array_new(FALSE, FALSE, sizeof(struct title));
+    struct finder finder = {.markdown = markdown, .own = own};
     struct title title;
 
     for (guint i = 0; i < markdown->lines->len; i++)
-        if (read_title(markdown, i, &title, own))
+        if (read_title(&finder, i, &title))
             g_array_append_val(found, title);
     return found;
 }
@@ -319,22 +207,42 @@ static guint section_end(const struct markdown *markdown, GArray *found, guint i
     return end;
 }
 
+/* Whether the lines [first, end) go on with more than remarks: a list, a heading or a question. */
+static gboolean says_more(const struct markdown *markdown, guint first, guint end)
+{
+    for (guint i = first; i < end; i++) {
+        struct markdown_line shape = markdown_shape(markdown, i);
+        struct line line = line_strip(*lines_at(markdown->lines, i));
+
+        if (shape.heading || (shape.flags & MARKDOWN_ITEM && shape.flags & MARKDOWN_BLOCK) ||
+            line_take_suffix(&line, "?"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Sets the section's `body`, and returns whether it says anything. */
 static gboolean find_body(const struct markdown *markdown, const struct title *title,
                           struct section *section)
 {
-    struct line body;
+    gboolean rest_says = !sections_says_nothing(title->rest.text, title->rest.size);
+    guint body = markdown_solid_end(markdown, section->first);
 
-    section->body = section->first;
-    if (!sections_says_nothing(title->rest.text, title->rest.size))
-        return TRUE;
-    section->body = markdown_solid_end(markdown, section->first);
-    while (section->body < section->end && line_is_blank(*lines_at(markdown->lines, section->body)))
-        section->body++;
-    if (section->body >= section->end)
-        return FALSE;
-    body = lines_range(markdown->lines, section->body, section->end);
-    return !sections_says_nothing(body.text, body.size);
+    while (body < section->end && line_is_blank(*lines_at(markdown->lines, body)))
+        body++;
+    /* What a heading has after its colon counts only if there is nothing under it. */
+    section->body =
+        rest_says && (title->rank >= RANK_LABEL || body >= section->end) ? section->first : body;
+    if (section->body == section->first || body >= section->end)
+        return rest_says;
+    if (sections_says_none(title->rest.text, title->rest.size))
+        return says_more(markdown, body, section->end);
+
+    struct line first = items_skip_bullet(*lines_at(markdown->lines, body));
+    struct line all = lines_range(markdown->lines, body, section->end);
+    if (sections_says_none(first.text, first.size))
+        return title->rank >= RANK_ITEM || says_more(markdown, body + 1, section->end);
+    return !sections_says_nothing(all.text, all.size);
 }
 
 /* "# Next steps for billing", over everything else, is the name of the handoff and no section. */
@@ -349,7 +257,7 @@ static gboolean names_the_whole(GArray *found, guint index)
 
         if (i != index && other->rank == 1)
             return FALSE;
-        has_parts |= i > index && other->kind != SECTION_OTHER;
+        has_parts |= i > index && other->says.kind != SECTION_OTHER;
     }
     return has_parts;
 }
@@ -361,9 +269,9 @@ GArray *sections_find(const struct markdown *markdown, const struct section_titl
 
     for (guint i = 0; i < found->len; i++) {
         const struct title *title = &g_array_index(found, struct title, i);
-        struct section section = {title->kind, title->line, .rest = title->rest};
+        struct section section = {title->says, title->line, .rest = title->rest};
 
-        if (title->kind == SECTION_OTHER || names_the_whole(found, i))
+        if (title->says.kind == SECTION_OTHER || names_the_whole(found, i))
             continue;
         section.end = section_end(markdown, found, i);
         if (find_body(markdown, title, &section))
@@ -380,8 +288,8 @@ guint sections_present(const struct markdown *markdown, const struct section_tit
     for (guint i = 0; i < found->len; i++) {
         const struct title *title = &g_array_index(found, struct title, i);
 
-        if (title->kinds && !names_the_whole(found, i))
-            kinds |= title->kinds;
+        if (title->says.kinds && !names_the_whole(found, i))
+            kinds |= title->says.kinds;
     }
     return kinds;
 }

@@ -3,6 +3,7 @@
 #include "fs/baton/format/path_glob.h"
 #include "store/text/items.h"
 #include "store/text/sections.h"
+#include "store/text/tidy.h"
 #include "store/text/utf8.h"
 
 #define MAX_LINES 20000
@@ -33,12 +34,16 @@ static void task_free(gpointer data)
 /* What follows "Task:", "Task 3:" or "Task 3 -", or NULL. */
 static const char *task_title(const char *heading)
 {
-    static const char *const marks[] = {":", "- ", "—", "–", ")"};
+    static const char *const marks[] = {":", "：", "- ", "—", "–", ")"};
 
+    /* A number or an emoji may come first. */
+    while (*heading && !g_unichar_isalpha(g_utf8_get_char(heading)))
+        heading = g_utf8_next_char(heading);
     if (g_ascii_strncasecmp(heading, "task", strlen("task")) != 0)
         return NULL;
 
-    const char *number = heading + strlen("task"), *end = number + strspn(number, " #0123456789.");
+    const char *number = heading + strlen("task"),
+               *end = number + strspn(number, " \t#0123456789.");
     for (gsize i = 0; i < G_N_ELEMENTS(marks); i++)
         if (g_str_has_prefix(end, marks[i]))
             return end + strlen(marks[i]);
@@ -58,8 +63,7 @@ static void start_task(struct reader *r, const char *title, guint level)
 
 static void add_path(struct reader *r, GPtrArray *list, char *text)
 {
-    if (!*text || (!strpbrk(text, "*.") && sections_says_nothing(text, strlen(text))) ||
-        g_ascii_strcasecmp(text, "none.") == 0)
+    if (!*text || (!strpbrk(text, "*.") && sections_says_nothing(text, strlen(text))))
         return;
 
     /* A file outside the checkout orders tasks all the same. */
@@ -133,6 +137,8 @@ static void add_files(struct reader *r, GPtrArray *list, struct line value)
     char *start = text;
     int depth = 0;
 
+    if (sections_says_none(text, strlen(text)) && !strchr("`\"'", *text))
+        return;
     for (char *at = text; *at && !starts_remark(at); at++) {
         depth += (*at == '{' || *at == '(') - (*at == '}' || *at == ')');
         if (*at == ',' && depth <= 0) {
@@ -224,7 +230,7 @@ static void read_line(struct reader *r, guint index)
 
 struct plan *plan_parse(GBytes *content, const char *root)
 {
-    g_autoptr(GBytes) text = text_decode_start(content, MAX_LINES);
+    g_autoptr(GBytes) text = tidy_start(content, MAX_LINES);
     g_autoptr(Markdown) markdown = markdown_parse(text);
     struct plan *plan = g_new0(struct plan, 1);
     struct reader reader = {markdown, root, .plan = plan};

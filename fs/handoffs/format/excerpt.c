@@ -1,7 +1,7 @@
 /* Chooses the lines of a handoff that stand for it when there is no room for all. */
 #include "fs/handoffs/format/title.h"
 
-#include "store/text/utf8.h"
+#include "store/text/tidy.h"
 
 enum {
     MAX_LINES = 10 * 1000,
@@ -85,7 +85,7 @@ static gboolean choose_sections(struct excerpt *excerpt, const struct section_ti
         for (guint i = 0; i < sections->len; i++) {
             struct section section = g_array_index(sections, struct section, i);
 
-            if (section.kind != by_importance[rank])
+            if (section.title.kind != by_importance[rank])
                 continue;
             choose_section(excerpt, section);
             any = TRUE;
@@ -145,7 +145,7 @@ static GBytes *chosen_lines(const struct excerpt *excerpt)
 
 GBytes *handoff_excerpt(GBytes *content, gsize room, const struct section_titles *own)
 {
-    g_autoptr(GBytes) text = text_decode_start(content, MAX_LINES);
+    g_autoptr(GBytes) text = tidy_start(content, MAX_LINES);
     g_autoptr(Markdown) markdown = markdown_parse(text);
     g_autofree gboolean *chosen = g_new0(gboolean, markdown->lines->len);
     struct excerpt excerpt = {markdown, chosen, room, .is_empty = TRUE};

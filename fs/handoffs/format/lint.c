@@ -3,6 +3,7 @@
 #include "store/base/bytes.h"
 #include "store/text/items.h"
 #include "store/text/regex.h"
+#include "store/text/tidy.h"
 #include "store/text/utf8.h"
 
 #define MAX_SHOWN_CHARS 80
@@ -144,7 +145,7 @@ static void placeholder_clear(gpointer placeholder)
 
 struct lint *lint_handoff(GBytes *content, const struct section_titles *own, const GDate *today)
 {
-    g_autoptr(GBytes) text = text_decode(content, NULL);
+    g_autoptr(GBytes) text = tidy_start(content, G_MAXUINT);
     g_autoptr(Markdown) markdown = markdown_parse(text);
     struct lint *lint = g_new0(struct lint, 1);
 

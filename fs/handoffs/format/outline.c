@@ -2,12 +2,15 @@
 
 #include "fs/handoffs/format/title.h"
 #include "store/base/bytes.h"
+#include "store/text/regex.h"
+#include "store/text/tidy.h"
 #include "store/text/utf8.h"
 
 enum {
     MAX_LINES = 5000,
     MAX_HEADER_LINES = 20,
     MAX_SHORT_CHARS = 120,
+    MAX_STEP_CHARS = 160,
     MAX_FILE_NAMES = 200,
     MAX_FILE_NAME_BYTES = 512,
 };
@@ -19,45 +22,41 @@ static GBytes *decode_start(GBytes *content)
     g_autoptr(GBytes) start =
         g_bytes_new_from_bytes(content, 0, text_cut(data, size, OUTLINE_MAX_BYTES));
 
-    return text_decode_start(start, MAX_LINES);
+    return tidy_start(start, MAX_LINES);
 }
 
-static char *short_text(struct line line)
+/* A header's "Date: today" and "**Branch:** main" say nothing of the work. */
+static const char *first_prose(const GPtrArray *items)
 {
-    g_autofree char *plain = markdown_plain_text(line.text, line.size);
+    static struct regex field = {.pattern = "^[>*_ ]*(?:[^\\s:]+ ?){1,2}[:：]"};
 
-    return text_abridge(plain, MAX_SHORT_CHARS);
+    for (guint i = 0; i < items->len; i++)
+        if (!g_regex_match(regex_get(&field), items_at(items, i)->text, 0, NULL))
+            return items_at(items, i)->text;
+    return NULL;
 }
 
-static char *find_first_line(GBytes *text, const struct markdown *markdown,
+/* A handoff that states no subject is known by the first thing that it says of the work. */
+static char *find_first_line(const struct outline *outline, const struct markdown *markdown,
                              const struct section_titles *own)
 {
-    g_autofree char *title = handoff_title(text);
-    g_autoptr(GPtrArray) items = items_new();
+    static const enum section_kind telling[] = {SECTION_SUMMARY, SECTION_DONE, SECTION_IN_PROGRESS};
+    g_autofree char *title = handoff_subject(markdown, own);
+    g_autoptr(GPtrArray) opening = items_new();
+    const char *said = NULL;
 
-    /* A handoff can begin with "## Summary", which says nothing of it. */
-    if (*title && (strchr(title, ' ') || sections_classify(title, own) == SECTION_OTHER))
+    if (!handoff_title_is_generic(title) && !section_title_is_bare(title, own))
         return text_abridge(title, MAX_SHORT_CHARS);
-    items_read(items, markdown, 0, MIN(markdown->lines->len, MAX_HEADER_LINES));
-    return text_abridge(items->len ? items_at(items, 0)->text : title, MAX_SHORT_CHARS);
-}
+    for (gsize i = 0; i < G_N_ELEMENTS(telling) && !said; i++)
+        if (outline->items[telling[i]]->len > 0)
+            said = items_at(outline->items[telling[i]], 0)->text;
+    items_read(opening, markdown, 0, MIN(markdown->lines->len, MAX_HEADER_LINES));
+    said = said ? said : first_prose(opening);
+    if (!said && !*title && opening->len > 0)
+        said = items_at(opening, 0)->text;
 
-static char *find_label(const struct markdown *markdown)
-{
-    for (guint i = 0; i < MIN(markdown->lines->len, MAX_HEADER_LINES); i++) {
-        struct line line = *lines_at(markdown->lines, i), value;
-
-        /* A header's fields can share a line. */
-        while (line.size > 0 && !(markdown_shape(markdown, i).flags & MARKDOWN_CODE)) {
-            const char *bar = memchr(line.text, '|', line.size);
-            struct line cell = {line.text, bar ? (gsize)(bar - line.text) : line.size};
-
-            if (items_read_field(cell, "label", &value))
-                return short_text(value);
-            line = line_skip(line, MIN(cell.size + 1, line.size));
-        }
-    }
-    return g_strdup("");
+    g_autofree char *sentence = said ? handoff_first_sentence(said) : NULL;
+    return text_abridge(sentence ? sentence : title, MAX_SHORT_CHARS);
 }
 
 /* What a label announces goes on over the lines that continue its own. */
@@ -76,37 +75,90 @@ static guint read_labelled(GPtrArray *items, const struct markdown *markdown,
     return end;
 }
 
-/* A line belongs to the innermost section, so "[DECISION] x" among the next steps is no step. */
-static guint read_section(struct outline *outline, const struct markdown *markdown,
-                          GArray *sections, guint index)
+/* How surely an item is the next thing to do. The first of the surest is the first step. */
+enum claim {
+    CLAIM_NONE,
+    CLAIM_IN_PASSING, /* an open box, or after a label such as "Open:" */
+    CLAIM_LEFT,       /* under a heading such as "Remaining" */
+    CLAIM_NEXT,
+};
+
+struct reader {
+    struct outline *outline;
+    const struct markdown *markdown;
+    GArray *sections;
+    const char *first_step; /* borrowed from the outline's items */
+    enum claim claim;       /* that of `first_step` */
+};
+
+static gboolean is_question(const char *text)
 {
-    const struct section *section = &g_array_index(sections, struct section, index++);
-    GPtrArray *items = outline->items[section->kind];
-    guint at = section->body;
+    static struct regex mark = {.pattern = "[?？][*_)]*(?: |$)"};
 
-    if (at == section->first) {
-        at = read_labelled(items, markdown, section);
-        /* Prose that follows "[DECISION] x" is no further decision. */
-        if (at < section->end && !(markdown_shape(markdown, at).flags & MARKDOWN_ITEM))
-            return index;
-    }
-    while (index < sections->len) {
-        const struct section *inner = &g_array_index(sections, struct section, index);
+    return g_regex_match(regex_get(&mark), text, 0, NULL);
+}
 
-        if (inner->first >= section->end)
-            break;
-        /* "- Files: move to src/" is a step like its neighbours. */
-        if ((inner->kind == SECTION_FILES || inner->kind == SECTION_SUMMARY) &&
-            markdown_shape(markdown, inner->first).flags & MARKDOWN_ITEM) {
-            index++;
-            continue;
+static gboolean is_undecided(const struct text_item *item)
+{
+    static struct regex words = {
+        .pattern = "(?i)^[^.;(]*\\b(?:TBD|undecided|(?:to be|not(?: yet)?(?: been)?) (?:decided|"
+                   "determined)|(?:still|yet|needs?) to decide|decision (?:is )?(?:pending|needed))"
+                   "\\b|[?？][*_]*$"};
+
+    return item->box == BOX_OPEN ||
+           (item->box != BOX_TICKED && g_regex_match(regex_get(&words), item->text, 0, NULL));
+}
+
+/* Under a title such as "Open questions and next steps", each item shows which it is. */
+static enum section_kind kind_of_item(const struct section_title *title,
+                                      const struct text_item *item)
+{
+    if (title->kind == SECTION_DECISIONS && is_undecided(item))
+        return SECTION_QUESTIONS;
+    if (!(title->kinds & SECTION_BIT(SECTION_QUESTIONS)) ||
+        !(title->kinds & SECTION_BIT(SECTION_NEXT)))
+        return title->kind;
+    return is_question(item->text) ? SECTION_QUESTIONS : SECTION_NEXT;
+}
+
+static gboolean is_finished(const struct text_item *item)
+{
+    static struct regex mark = {.pattern = "^[*_]*(?:✅|✔|✓|☑|~~)"};
+
+    return item->box == BOX_TICKED || g_regex_match(regex_get(&mark), item->text, 0, NULL);
+}
+
+static enum claim claim_of(const struct markdown *markdown, const struct section *section,
+                           const struct text_item *item, enum section_kind kind)
+{
+    if (is_finished(item))
+        return CLAIM_NONE;
+    if (kind == SECTION_NEXT && section->title.is_firm)
+        return CLAIM_NEXT;
+    if (kind == SECTION_NEXT && markdown_shape(markdown, section->first).heading)
+        return CLAIM_LEFT;
+    if (section->title.kinds & SECTION_BIT(SECTION_NEXT))
+        return CLAIM_IN_PASSING;
+    return item->box == BOX_OPEN && section_kind_describes(kind) ? CLAIM_IN_PASSING : CLAIM_NONE;
+}
+
+/* Moves `items` into the outline. */
+static void file_items(struct reader *reader, const struct section *section, GPtrArray *items)
+{
+    gsize count;
+    g_autofree gpointer *taken = g_ptr_array_steal(items, &count);
+
+    for (gsize i = 0; i < count; i++) {
+        struct text_item *item = taken[i];
+        enum section_kind kind = kind_of_item(&section->title, item);
+        enum claim claim = claim_of(reader->markdown, section, item, kind);
+
+        g_ptr_array_add(reader->outline->items[kind], item);
+        if (claim > reader->claim) {
+            reader->first_step = item->text;
+            reader->claim = claim;
         }
-        items_read(items, markdown, at, inner->first);
-        at = inner->end;
-        index = read_section(outline, markdown, sections, index);
     }
-    items_read(items, markdown, at, section->end);
-    return index;
 }
 
 static void drop_placeholders(GPtrArray *items)
@@ -116,21 +168,84 @@ static void drop_placeholders(GPtrArray *items)
             g_ptr_array_remove_index(items, i);
 }
 
+static void read_lines(struct reader *reader, const struct section *section, GPtrArray *items,
+                       guint first, guint end)
+{
+    items_read(items, reader->markdown, first, end);
+    drop_placeholders(items);
+    file_items(reader, section, items);
+}
+
+/* "- Files: move to src/" is a step like its neighbours, and "Status: half" part of one. */
+static gboolean is_detail(const struct markdown *markdown, const struct section *inner,
+                          const struct section *outer)
+{
+    struct markdown_line shape = markdown_shape(markdown, inner->first);
+
+    return section_kind_describes(inner->title.kind) && !shape.heading &&
+           inner->body == inner->first &&
+           (shape.flags & MARKDOWN_ITEM || !section_kind_describes(outer->title.kind));
+}
+
+/* A line belongs to the innermost section, so "[DECISION] x" among the next steps is no step. */
+static guint read_section(struct reader *reader, guint index)
+{
+    const struct markdown *markdown = reader->markdown;
+    const struct section *section = &g_array_index(reader->sections, struct section, index++);
+    g_autoptr(GPtrArray) items = items_new();
+    guint at = section->body;
+
+    if (at == section->first) {
+        at = read_labelled(items, markdown, section);
+        /* Prose that follows "[DECISION] x" is no further decision. */
+        if (at < section->end && !(markdown_shape(markdown, at).flags & MARKDOWN_ITEM)) {
+            read_lines(reader, section, items, at, at);
+            return index;
+        }
+    }
+    while (index < reader->sections->len) {
+        const struct section *inner = &g_array_index(reader->sections, struct section, index);
+
+        if (inner->first >= section->end)
+            break;
+        if (is_detail(markdown, inner, section)) {
+            index++;
+            continue;
+        }
+        read_lines(reader, section, items, at, inner->first);
+        at = inner->end;
+        index = read_section(reader, index);
+    }
+    read_lines(reader, section, items, at, section->end);
+    return index;
+}
+
+/* Without bold, a drawn box and any block of code. Code spans and globs stay as they are. */
+static char *clean_step(const char *step)
+{
+    static struct regex markup = {
+        .pattern = "^(?:☐|⬜)\\S* |:? ```.*|`[^`]*`(*SKIP)(*F)|(?<![/\\w])\\*\\*(?!/)(.+?)\\*\\*"};
+    g_autofree char *clean = g_regex_replace(regex_get(&markup), step, -1, 0, "\\1", 0, NULL);
+
+    return text_abridge(clean ? clean : step, MAX_STEP_CHARS);
+}
+
 struct outline *outline_new(GBytes *content, const struct section_titles *own)
 {
     g_autoptr(GBytes) text = decode_start(content);
     g_autoptr(Markdown) markdown = markdown_parse(text);
     g_autoptr(GArray) sections = sections_find(markdown, own);
+    g_autofree char *label = handoff_header_field(markdown, "label");
     struct outline *outline = g_rc_box_new0(struct outline);
+    struct reader reader = {outline, markdown, .sections = sections};
 
-    outline->first_line = find_first_line(text, markdown, own);
-    outline->label = find_label(markdown);
     for (int kind = 0; kind < SECTION_KINDS; kind++)
         outline->items[kind] = items_new();
     for (guint i = 0; i < sections->len;)
-        i = read_section(outline, markdown, sections, i);
-    for (int kind = 0; kind < SECTION_KINDS; kind++)
-        drop_placeholders(outline->items[kind]);
+        i = read_section(&reader, i);
+    outline->first_line = find_first_line(outline, markdown, own);
+    outline->label = text_abridge(label, MAX_SHORT_CHARS);
+    outline->next_step = reader.first_step ? clean_step(reader.first_step) : NULL;
     return outline;
 }
 
@@ -145,6 +260,7 @@ static void outline_clear(gpointer data)
 
     g_free(outline->first_line);
     g_free(outline->label);
+    g_free(outline->next_step);
     for (int kind = 0; kind < SECTION_KINDS; kind++)
         g_ptr_array_unref(outline->items[kind]);
 }
@@ -156,12 +272,7 @@ void outline_unref(struct outline *outline)
 
 const char *outline_next_step(const struct outline *outline)
 {
-    const GPtrArray *steps = outline->items[SECTION_NEXT];
-
-    for (guint i = 0; i < steps->len; i++)
-        if (items_at(steps, i)->box != BOX_TICKED)
-            return items_at(steps, i)->text;
-    return NULL;
+    return outline->next_step;
 }
 
 static void add_file_name(GPtrArray *names, struct line word, gboolean quoted)

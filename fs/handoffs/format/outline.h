@@ -9,16 +9,17 @@
 
 /* Reference-counted and constant. Every string is one line of valid UTF-8, and may be empty. */
 struct outline {
-    char *first_line;                /* its title, if it has one */
+    char *first_line;                /* its subject, or else the first thing that it says */
     char *label;                     /* what follows "Label:" near its top */
-    GPtrArray *items[SECTION_KINDS]; /* struct text_item, under the first kind that a title names */
+    char *next_step;                 /* or NULL */
+    GPtrArray *items[SECTION_KINDS]; /* struct text_item */
 };
 
 struct outline *outline_new(GBytes *content, const struct section_titles *own);
 struct outline *outline_ref(struct outline *outline);
 void outline_unref(struct outline *outline);
 
-/* Borrowed: the first of its next steps that is not ticked, or NULL. */
+/* Borrowed: the first step that is not ticked, short and without bold, or NULL. */
 const char *outline_next_step(const struct outline *outline);
 
 /* The distinct words of a text that could be names of files, such as "src/a.c" and "b.ts". */

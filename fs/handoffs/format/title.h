@@ -3,8 +3,24 @@
 
 #include "store/text/sections.h"
 
-/* The frontmatter's title or else the first heading, as one line. Empty if there is none. */
+/*
+ * The subject that it states, as one line: the frontmatter's title or else the first heading. A
+ * template's heading, such as "Context Handoff", gives way to a field such as "Session:" or to the
+ * current task, if there is one. Empty if there is none of these.
+ */
 char *handoff_title(GBytes *content);
+
+/* The same for a text from tidy_start() that is already parsed. */
+char *handoff_subject(const struct markdown *markdown, const struct section_titles *own);
+
+/* Whether any handoff could have this title, so that sharing it means nothing. */
+gboolean handoff_title_is_generic(const char *title);
+
+/* What follows "Name:" near the top, without markup. Empty if nothing does. */
+char *handoff_header_field(const struct markdown *markdown, const char *name);
+
+/* The first sentence of an item's text, without markup and full stop. */
+char *handoff_first_sentence(const char *item);
 
 /*
  * What the text gives under a label such as "Project" or "Working directory", near its top: a path

@@ -6,9 +6,13 @@ static void assert_kind(enum section_kind kind, const char *titles)
 {
     g_auto(GStrv) each = g_strsplit(titles, ";", -1);
 
-    for (char **title = each; *title; title++)
-        if (sections_classify(*title, NULL) != kind)
-            fail_msg("\"%s\" is of kind %d, not %d", *title, sections_classify(*title, NULL), kind);
+    for (char **title = each; *title; title++) {
+        struct line text = {*title, strlen(*title)};
+        enum section_kind actual = section_title_read(text, SECTION_OTHER, NULL).kind;
+
+        if (actual != kind)
+            fail_msg("\"%s\" is of kind %d, not %d", *title, actual, kind);
+    }
 }
 
 static void assert_sections(const char *text, const char *expected)
@@ -24,7 +28,7 @@ static void assert_sections(const char *text, const char *expected)
     for (guint i = 0; i < sections->len; i++) {
         struct section section = g_array_index(sections, struct section, i);
 
-        g_string_append_printf(actual, "%s:%u-%u ", names[section.kind], section.first,
+        g_string_append_printf(actual, "%s:%u-%u ", names[section.title.kind], section.first,
                                section.end);
     }
     assert_string_equal(g_strchomp(actual->str), expected);
@@ -53,6 +57,30 @@ static void the_titles_that_people_use_are_known(void **state G_GNUC_UNUSED)
     assert_kind(SECTION_DECISIONS,
                 "Key Decisions;Key Decisions Made;Settled decisions;Decision ledger;關鍵決策");
     assert_kind(SECTION_FILES, "Files to Read First;Key Files;Key context");
+}
+
+static void a_title_is_known_by_its_key_word(void **state G_GNUC_UNUSED)
+{
+    assert_kind(SECTION_NEXT,
+                "MONDAY TODO;Where to go next;Loose ends;Prossimi passi;次にやること");
+    assert_kind(SECTION_DONE, "What's Done;Shipped on Friday;Bugs fixed;Was wurde erledigt;已完成");
+    assert_kind(SECTION_BLOCKED, "THE ONE BLOCKER;Unresolved problems");
+    assert_kind(SECTION_QUESTIONS, "Open pricing questions;Things to clarify;Preguntas abiertas");
+    assert_kind(SECTION_FILES, "Files for the next session");
+    assert_kind(SECTION_DONE, "Status: what is done");
+}
+
+static void the_words_around_a_key_word_can_turn_it_round(void **state G_GNUC_UNUSED)
+{
+    assert_kind(SECTION_QUESTIONS,
+                "Open decisions;Decisions needed;Decisions to make;Still to be decided;Undecided;"
+                "Not yet decided;Decisions (pending);Decisions for the user;Offene Entscheidungen;"
+                "待决策");
+    assert_kind(SECTION_DECISIONS, "Answered questions;Decisions not to revisit");
+    assert_kind(SECTION_NEXT, "Not done yet;What needs to be done;未完成;미완료");
+    assert_kind(SECTION_DEAD_ENDS, "What did not work");
+    assert_kind(SECTION_CONSTRAINTS, "What not to do");
+    assert_kind(SECTION_OTHER, "Definition of done;Decision engine;Status bar;File upload");
 }
 
 static void a_shared_word_does_not_make_a_title(void **state G_GNUC_UNUSED)
@@ -103,6 +131,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_titles_that_people_use_are_known),
+        cmocka_unit_test(a_title_is_known_by_its_key_word),
+        cmocka_unit_test(the_words_around_a_key_word_can_turn_it_round),
         cmocka_unit_test(a_shared_word_does_not_make_a_title),
         cmocka_unit_test(a_heading_covers_deeper_headings_but_not_the_closing_rule),
         cmocka_unit_test(a_label_in_a_list_covers_its_item),
