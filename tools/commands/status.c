@@ -1,4 +1,5 @@
 /* batonfs status: what is mounted, what is pending, and what needs the user. */
+#include "tools/cli/agent_budgets.h"
 #include "tools/cli/command.h"
 #include "tools/cli/say.h"
 #include "tools/cli/status_shared.h"
@@ -113,6 +114,16 @@ static void add_leftovers(const struct invocation *invocation, json_t *status)
                                           "`batonfs mount` or `batonfs unmount` copies them"));
 }
 
+static void add_agent_budgets(const struct invocation *invocation, json_t *status)
+{
+    g_autoptr(Settings) settings = settings_load(invocation->paths, NULL);
+    g_autoptr(GPtrArray) advice = settings ? agent_budgets_advise(settings, status) : NULL;
+
+    for (guint i = 0; advice && i < advice->len; i++)
+        json_array_append_new(json_object_get(status, "needs_you"),
+                              wire_from_text(advice->pdata[i]));
+}
+
 static int run(struct invocation *invocation)
 {
     const GOptionEntry options[] = {
@@ -133,6 +144,7 @@ static int run(struct invocation *invocation)
     gboolean running = wire_get_flag(status, "running");
     if (!running)
         add_leftovers(invocation, status);
+    add_agent_budgets(invocation, status);
 
     status_table_complete(invocation->paths, json_object_get(status, "projects"));
     if (invocation->json) {

@@ -4,6 +4,7 @@
 #include "fs/memory/format/link_line.h"
 #include "store/base/path.h"
 #include "store/plain/list.h"
+#include "tools/cli/agent_budgets.h"
 #include "tools/cli/say.h"
 #include "tools/cli/status_shared.h"
 #include "tools/doctor/doctor.h"
@@ -152,4 +153,18 @@ void doctor_check_budget(struct doctor *doctor, const json_t *folder)
                       "%s is over budget: %s of %s lines load. Delete what is outdated, and mark "
                       "what must load with <!-- pin -->",
                       word, loaded, lines);
+}
+
+void doctor_check_agent_budgets(struct doctor *doctor)
+{
+    g_autoptr(GPtrArray) advice =
+        doctor->settings ? agent_budgets_advise(doctor->settings, doctor->status) : NULL;
+    g_autofree char *parent = path_parent(doctor->paths->config);
+    g_autofree char *folder = say_shell_path(doctor->paths, parent);
+    g_autofree char *config = say_shell_path(doctor->paths, doctor->paths->config);
+    g_autofree char *mend = g_strdup_printf(
+        "mkdir -p %s && ${EDITOR:-vi} %s && batonfs unmount && batonfs mount", folder, config);
+
+    for (guint i = 0; advice && i < advice->len; i++)
+        doctor_report(doctor, LEVEL_WARNING, mend, "%s", (const char *)advice->pdata[i]);
 }

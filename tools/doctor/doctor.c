@@ -24,7 +24,7 @@ static const struct check {
     {"dead-links", "none", .run_on_folder = doctor_check_links},
     {"conflicts", "none", .run_on_folder = doctor_check_conflicts},
     {"unassigned", "none", .run_on_folder = doctor_check_unassigned},
-    {"memory", "every index loads whole", .run_on_folder = doctor_check_budget},
+    {"memory", "every index loads whole", doctor_check_agent_budgets, doctor_check_budget},
     {"backups", NULL, .run = doctor_check_backups},
 };
 
@@ -75,14 +75,15 @@ static void run_check(struct doctor *doctor, const struct check *check)
     const json_t *folder;
 
     doctor->check = check->name;
-    if (check->run) {
-        check->run(doctor);
-    } else if (!doctor->status) {
+    if (check->run_on_folder && !doctor->status) {
         doctor_report(doctor, LEVEL_NOTE, NULL, "not checked, for the problem above");
-    } else {
+        return;
+    }
+    if (check->run_on_folder)
         json_array_foreach (json_object_get(doctor->status, "folders"), i, folder)
             check->run_on_folder(doctor, folder);
-    }
+    if (check->run)
+        check->run(doctor);
     if (json_array_size(doctor->findings) == before)
         doctor_report(doctor, LEVEL_OK, NULL, "%s", check->passed);
 }

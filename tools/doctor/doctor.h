@@ -49,3 +49,6 @@ void doctor_check_links(struct doctor *doctor, const json_t *folder);
 void doctor_check_conflicts(struct doctor *doctor, const json_t *folder);
 void doctor_check_unassigned(struct doctor *doctor, const json_t *folder);
 void doctor_check_budget(struct doctor *doctor, const json_t *folder);
+
+/* For the folders that the status lacks. */
+void doctor_check_agent_budgets(struct doctor *doctor);
