@@ -54,6 +54,9 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 *history_days* = _number_
 	Older versions, of handoffs too, are thinned. By default all are kept.
 
+*recall* = *on*|*off*
+	Whether the hook gives an agent the notes that bear on a prompt or a file. The default is *on*.
+
 # [mounts]
 
 *exclude* = _glob_; ...

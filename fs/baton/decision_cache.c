@@ -50,7 +50,9 @@ static GArray *gather(const struct tree_call *call, GError **error)
 
         if (entry->section == JOURNAL_STANDING)
             g_array_append_vals(
-                list, &(struct standing_decision){journal_short_line(entry), entry->handoff}, 1);
+                list,
+                &(struct standing_decision){journal_short_line(entry), entry->handoff, entry->time},
+                1);
     }
     return list;
 }

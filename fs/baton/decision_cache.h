@@ -10,6 +10,7 @@
 struct standing_decision {
     char *line;
     gint64 handoff; /* the entry that it was found in, or 0 */
+    gint64 time;
 };
 
 /* An array of struct standing_decision, borrowed until the next call of any of these. */

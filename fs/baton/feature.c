@@ -10,9 +10,6 @@
 #include "fs/baton/rules.h"
 #include "fs/core/project_folders.h"
 #include "fs/handoffs/format/latest.h"
-#include "fs/handoffs/rules.h"
-#include "fs/history/search.h"
-#include "fs/memory/rules.h"
 #include "store/db/answer.h"
 
 static gboolean add_checkpoints(const struct tree_call *call, GPtrArray *entries, GError **error)
@@ -99,7 +96,7 @@ static gboolean keep_up(struct tree *tree, gint64 now, gboolean *more G_GNUC_UNU
     return decision_cache_renew(tree, now, error);
 }
 
-static const struct feature baton_feature = {
+const struct feature baton_feature = {
     .view_rules = &baton_rules,
     .session_seen = claims_renew,
     .add_questions = checkpoints_ask_fates,
@@ -112,8 +109,4 @@ static const struct feature baton_feature = {
     .hook_answer = checkpoint_events_answer,
     .sweep = sweep,
     .keep_up = keep_up,
-};
-
-const struct feature *const all_features[] = {
-    &handoffs_feature, &memory_feature, &baton_feature, &search_feature, NULL,
 };

@@ -3,5 +3,4 @@
 
 #include "fs/core/feature.h"
 
-/* Every feature, for tree_new(). This is the last of them, and uses all the others. */
-extern const struct feature *const all_features[];
+extern const struct feature baton_feature;

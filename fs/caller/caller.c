@@ -27,6 +27,7 @@ static void caller_clear(gpointer data)
     checkout_free(caller->checkout);
     repo_query_unref(caller->for_reading);
     repo_query_unref(caller->for_writing);
+    g_datalist_clear(&caller->kept);
 }
 
 void caller_unref(struct caller *caller)
@@ -46,6 +47,7 @@ struct caller *caller_copy(const struct caller *caller)
     copy->checkout = checkout_copy(caller->checkout);
     copy->registered = FALSE;
     copy->for_reading = copy->for_writing = NULL;
+    copy->kept = NULL;
     return copy;
 }
 

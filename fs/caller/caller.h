@@ -39,6 +39,7 @@ struct caller {
     gint64 session_id, checkout_id, began;
     /* fs/core's too: what was last found out about the project for a read and a write; or NULL. */
     struct repo_query *for_reading, *for_writing;
+    GData *kept; /* what a feature keeps from its questions until it has the answers, by name */
 };
 
 /* All zero. The last unref frees the strings and the checkout. */
@@ -81,6 +82,12 @@ static inline gboolean caller_is_agent(const struct caller *caller)
 static inline gboolean caller_is_person(const struct caller *caller)
 {
     return caller->kind == SESSION_SHELL;
+}
+
+/* A terminal has no conversation, and what grep or cp goes through is in none. */
+static inline gboolean caller_takes_text_in(const struct caller *caller)
+{
+    return !caller_is_person(caller) && !caller_habits(caller).only_looks;
 }
 
 /* The key of the client's process that it is or runs under, in a named session too; or NULL. */

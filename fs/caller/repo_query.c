@@ -2,6 +2,7 @@
 
 #include "store/base/timers.h"
 #include "store/base/worker.h"
+#include "store/git/namesakes.h"
 #include "store/text/secret_files.h"
 #include "store/text/secrets.h"
 
@@ -46,7 +47,9 @@ static void repo_query_clear(gpointer data)
     g_ptr_array_unref(repo_query->drifts);
     g_ptr_array_unref(repo_query->ranges);
     g_ptr_array_unref(repo_query->gone);
+    g_free(repo_query->last_name);
     g_free(repo_query->subject);
+    g_clear_pointer(&repo_query->namesakes, g_ptr_array_unref);
     g_clear_pointer(&repo_query->files, g_ptr_array_unref);
     uncommitted_free(repo_query->work);
 }
@@ -61,8 +64,8 @@ gboolean repo_query_is_empty(const struct repo_query *repo_query)
 {
     if (!repo_query->is_git)
         return !(repo_query->topics & REPO_QUERY_FILES);
-    return !repo_query->topics && repo_query->drifts->len == 0 && repo_query->ranges->len == 0 &&
-           repo_query->gone->len == 0;
+    return !repo_query->topics && !repo_query->last_name && repo_query->drifts->len == 0 &&
+           repo_query->ranges->len == 0 && repo_query->gone->len == 0;
 }
 
 static gboolean has_secret(GBytes *text)
@@ -83,6 +86,8 @@ static void find_answers(gpointer data)
     if (repo_query->topics & REPO_QUERY_FILES)
         repo_query->files = repo_notes_read(repo_query->root);
     if (repo_query->is_git) {
+        if (repo_query->last_name)
+            repo_query->namesakes = namesakes_find(&job->scope, repo_query->last_name);
         drift_find_all(&job->scope, repo_query->drifts);
         commits_find_all(repo_query->root, job->scope.deadline, repo_query->ranges);
         if (repo_query->topics & REPO_QUERY_WORK)
@@ -137,6 +142,11 @@ void repo_query_start(struct repo_query *repo_query, GPtrArray *mounts,
 const GPtrArray *repo_query_files(const struct repo_query *repo_query)
 {
     return repo_query && repo_query->answered ? repo_query->files : NULL;
+}
+
+const GPtrArray *repo_query_namesakes(const struct repo_query *repo_query)
+{
+    return repo_query && repo_query->answered ? repo_query->namesakes : NULL;
 }
 
 const struct uncommitted *repo_query_work(const struct repo_query *repo_query)

@@ -29,11 +29,12 @@ struct repo_query {
     GPtrArray *drifts; /* owns its struct drift */
     GPtrArray *ranges; /* owns its struct commits */
     GPtrArray *gone;   /* owns its struct gone */
+    char *last_name;   /* to find the namesakes of, or NULL */
     char *subject;     /* the asker's, to know it again by */
 
     gboolean answered;
     gboolean knows_all_gone;
-    GPtrArray *files;
+    GPtrArray *files, *namesakes;
     struct uncommitted *work;
 };
 
@@ -55,6 +56,7 @@ void repo_query_start(struct repo_query *repo_query, GPtrArray *mounts,
 
 /* Each is borrowed, or NULL if it is not known. `repo_query` may be NULL. */
 const GPtrArray *repo_query_files(const struct repo_query *repo_query);
+const GPtrArray *repo_query_namesakes(const struct repo_query *repo_query);
 const struct uncommitted *repo_query_work(const struct repo_query *repo_query);
 const struct drift *repo_query_drift(const struct repo_query *repo_query, gint64 key);
 const struct gone *repo_query_gone(const struct repo_query *repo_query, gint64 key);

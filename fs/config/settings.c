@@ -154,6 +154,7 @@ static const struct setting table[] = {
     {"memory", "index_lines", parse_count, FIELD(tree.index_lines), INDEX_MIN_LINES, 1000000},
     {"memory", "index_chars", parse_count, FIELD(tree.index_chars), INDEX_MIN_CHARS, 16 << 20},
     {"memory", "history_days", parse_count, FIELD(tree.history_days), 1, 36500},
+    {"memory", "recall", parse_choice, FIELD(tree.recall_off), .off = "on", "off"},
     {"mounts", "exclude", parse_globs, FIELD(exclude)},
     {"mounts", "max_mounts", parse_count, FIELD(max_mounts), 1, 10000},
     {"sync", "local", parse_names, FIELD(local_projects)},

@@ -32,6 +32,10 @@ struct feature {
     void (*take_answers)(struct tree *tree, struct caller *caller,
                          const struct repo_query *repo_query, gint64 now);
 
+    /* A conversation has been served the whole of a file, or has written these bytes. */
+    reading_func text_read;
+    gboolean (*text_written)(const struct tree_call *call, GBytes *bytes, GError **error);
+
     gboolean (*handoff_written)(const struct tree_call *call, GError **error);
 
     /* Its parts of latest.md: what they must ask, the text, and that `keys` of it were served. */

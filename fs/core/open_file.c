@@ -1,4 +1,5 @@
 /* Files open for reading, and how much of each has been served. */
+#include "fs/core/feature.h"
 #include "fs/core/render_cache.h"
 #include "fs/core/sessions.h"
 #include "store/base/timers.h"
@@ -42,6 +43,15 @@ static gboolean find(const struct tree_call *call, struct tree_reading *reading,
     return found;
 }
 
+static gboolean tell_features(const struct tree_call *call, struct tree_reading *reading,
+                              GError **error)
+{
+    FOR_FEATURES (feature, call->folder->tree, text_read)
+        if (caller_takes_text_in(call->caller) && !(*feature)->text_read(call, reading, error))
+            return FALSE;
+    return TRUE;
+}
+
 static gboolean prepare(const struct tree_call *call, struct tree_reading *reading,
                         const struct tree_stat *seen, GError **error)
 {
@@ -53,6 +63,8 @@ static gboolean prepare(const struct tree_call *call, struct tree_reading *readi
     render_cache_drop(call->folder->tree);
     if (!rules_for(call, reading->path)->open(call, reading, error))
         return FALSE;
+    if (caller_takes_text_in(call->caller))
+        reading->taken_in = tell_features;
     bytes_replace(&reading->item.bytes, item_bytes(call, &reading->item, error));
     return reading->item.bytes != NULL;
 }
@@ -125,14 +137,16 @@ void tree_served(struct tree_reading *reading, struct caller *reader, gsize offs
 {
     struct tree_call call = {reading->folder, reader ? reader : reading->opener, now};
     reading_func started = g_steal_pointer(&reading->started);
-    reading_func finished = NULL;
+    reading_func finished = NULL, taken_in = NULL;
     g_autoptr(GError) error = NULL;
 
     if (offset <= reading->served)
         reading->served = MAX(reading->served, offset + size);
-    if (reading->served >= g_bytes_get_size(reading->item.bytes))
+    if (reading->served >= g_bytes_get_size(reading->item.bytes)) {
         finished = g_steal_pointer(&reading->finished);
-    if (!started && !finished)
+        taken_in = g_steal_pointer(&reading->taken_in);
+    }
+    if (!started && !finished && !taken_in)
         return;
 
     /* A power cut that undoes this leaves a handoff pending, which is the safe side. */
@@ -141,7 +155,8 @@ void tree_served(struct tree_reading *reading, struct caller *reader, gsize offs
         !db_begin(db, DB_RELAXED, &error) ||
         !db_end(db,
                 (!started || started(&call, reading, &error)) &&
-                    (!finished || finished(&call, reading, &error)),
+                    (!finished || finished(&call, reading, &error)) &&
+                    (!taken_in || taken_in(&call, reading, &error)),
                 &error))
         g_warning("cannot record a read in %s: %s", call.folder->path, error->message);
     if (finished)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "fs/core/caller_view.h"
+#include "fs/core/feature.h"
 #include "fs/core/files.h"
 #include "fs/core/render_cache.h"
 #include "fs/core/sessions.h"
@@ -152,7 +153,12 @@ gboolean tree_write(const struct tree_call *call, const char *path,
     caller_view_clear(call, CALLER_VIEW_ABSENT, path);
     if (!rules_for(call, path)->is_generated(call, path) || change->append)
         caller_view_clear(call, CALLER_VIEW_OWN_WRITE, path);
-    return db_end(call_db(call), rules_for(call, path)->write(call, path, change, error), error);
+
+    gboolean ok = rules_for(call, path)->write(call, path, change, error);
+    FOR_FEATURES (feature, call->folder->tree, text_written)
+        if (ok && caller_takes_text_in(call->caller))
+            ok = (*feature)->text_written(call, change->bytes, error);
+    return db_end(call_db(call), ok, error);
 }
 
 static gboolean abandon(const struct tree_call *call, const char *path, GBytes *bytes,

@@ -93,6 +93,8 @@ struct tree_reading {
     reading_func started;                          /* some of it has been served */
     reading_func finished;                         /* all of it has */
     void (*release)(struct tree_reading *reading); /* then, or else when it is closed */
+
+    reading_func taken_in; /* the same as `finished`, for the features' text_read() */
 };
 
 /* Adds to the query what the path needs to know of the caller's project. */

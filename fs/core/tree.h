@@ -22,6 +22,7 @@ struct tree_settings {
     guint stale_days;
     gboolean consume_manual;
     gboolean scope_all;
+    gboolean recall_off;
     guint index_lines, index_chars;
     guint history_days;           /* or 0 to keep every version */
     struct section_titles titles; /* borrowed by the tree */

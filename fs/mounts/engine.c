@@ -2,8 +2,8 @@
 
 #include <sys/resource.h>
 
-#include "fs/baton/feature.h"
 #include "fs/mounts/choose.h"
+#include "fs/mounts/features.h"
 #include "fs/mounts/moved_folders.h"
 #include "fs/mounts/named_folders.h"
 #include "fs/mounts/tree_host.h"

@@ -215,10 +215,18 @@ static const char use_of_topics[] =
 static const char named_folders[] =
     "CREATE TABLE named_folder (project TEXT PRIMARY KEY, path TEXT NOT NULL) WITHOUT ROWID;";
 
+/* A text that a conversation has been given, as a hash of each of its words. */
+static const char given_texts[] =
+    "CREATE TABLE given ("
+    "  id INTEGER PRIMARY KEY, session INTEGER NOT NULL, subagent TEXT NOT NULL,"
+    "  key INTEGER NOT NULL, imported INTEGER NOT NULL, sketch BLOB NOT NULL,"
+    "  UNIQUE (session, subagent, key));";
+
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {
-    first_schema,        repository_and_teams, sync_and_secrets, authors_of_versions,
-    guards_against_loss, taking_and_closing,   use_of_topics,    named_folders,
+    first_schema,        repository_and_teams, sync_and_secrets,
+    authors_of_versions, guards_against_loss,  taking_and_closing,
+    use_of_topics,       named_folders,        given_texts,
 };
 
 gboolean schema_inspect(struct db *db, gboolean *current, GError **error)

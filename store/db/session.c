@@ -148,6 +148,8 @@ gboolean db_session_merge(struct db *db, gint64 from, gint64 to, GError **error)
            query_run(db, error, "UPDATE base SET session = ? WHERE session = ?", "ii", to, from) &&
            query_run(db, error, "UPDATE OR REPLACE delivery SET session = ? WHERE session = ?",
                      "ii", to, from) &&
+           query_run(db, error, "UPDATE OR REPLACE given SET session = ? WHERE session = ?", "ii",
+                     to, from) &&
            query_run(db, error, "DELETE FROM session WHERE id = ?", "i", from);
 }
 

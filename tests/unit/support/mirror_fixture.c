@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "fs/baton/feature.h"
+#include "fs/mounts/features.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "store/db/content.h"

@@ -3,7 +3,7 @@
 #include <time.h>
 
 #include "fs/agents/programs.h"
-#include "fs/baton/feature.h"
+#include "fs/mounts/features.h"
 
 #define COMMIT "0123456789abcdef0123456789abcdef01234567"
 
