@@ -222,15 +222,12 @@ static gboolean undo(const struct tree_call *call, GPtrArray *versions, struct r
     return TRUE;
 }
 
-static gboolean undo_last_removal(const struct tree_call *call, const char *folder,
-                                  struct restore_told *told, GError **error)
+GPtrArray *history_last_removal(const GPtrArray *versions, guint end, const char *folder)
 {
-    struct db_version_filter filter = {.folder = call->folder->id};
-    g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, error);
-    g_autoptr(GPtrArray) removal = g_ptr_array_new();
+    GPtrArray *removal = g_ptr_array_new();
     const struct db_version *later = NULL;
 
-    for (guint i = versions ? versions->len : 0; i > 0; i--) {
+    for (guint i = end; i > 0; i--) {
         struct db_version *version = versions->pdata[i - 1];
 
         if (later && ABS(later->time - version->time) > RESTORE_REMOVAL_PAUSE)
@@ -247,9 +244,27 @@ static gboolean undo_last_removal(const struct tree_call *call, const char *fold
             later = version;
         }
     }
-    if (versions && removal->len == 0)
+    return removal;
+}
+
+/* The last one up to the version `id`, or with 0 of all. */
+static gboolean undo_removal(const struct tree_call *call, const char *folder, gint64 id,
+                             struct restore_told *told, GError **error)
+{
+    struct db_version_filter filter = {.folder = call->folder->id};
+    g_autoptr(GPtrArray) versions = db_version_list(call_db(call), filter, error);
+
+    if (!versions)
+        return FALSE;
+
+    guint end = versions->len;
+    while (id && end > 0 && ((struct db_version *)versions->pdata[end - 1])->id > id)
+        end--;
+
+    g_autoptr(GPtrArray) removal = history_last_removal(versions, end, folder);
+    if (removal->len == 0)
         return failure(error, ENOENT, "nothing has been deleted in that folder");
-    return versions && undo(call, removal, told, error);
+    return undo(call, removal, told, error);
 }
 
 static gboolean restore_previous(const struct tree_call *call, const struct db_version *last,
@@ -287,7 +302,10 @@ static gboolean restore(const struct tree_call *call, const char *path, gint64 i
         return failure(error, ENOENT, "%s has no history", *path ? path : call->folder->path);
     if (!id)
         return version ? restore_previous(call, version, told, error)
-                       : undo_last_removal(call, path, told, error);
+                       : undo_removal(call, path, 0, told, error);
+    if (version && version->folder == call->folder->id && version->action == VERSION_DELETE &&
+        path_below(version->path, path) && !g_str_equal(version->path, path))
+        return undo_removal(call, path, id, told, error);
     if (!version || version->folder != call->folder->id || !g_str_equal(version->path, path))
         return failure(error, ENOENT, "%s has no version %" G_GINT64_FORMAT "; see batonfs log",
                        path, id);

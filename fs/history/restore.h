@@ -11,10 +11,17 @@ struct restore_told {
 
 /*
  * Brings back a version; with 0, the file as it was before its last change or deletion. For a
- * folder, brings back all that the last removal in it took.
+ * folder, brings back all that the last removal in it took, or the one that ended with that
+ * version.
  */
 gboolean history_restore(const struct tree_call *call, const char *path, gint64 version,
                          struct restore_told *told, GError **error);
+
+/*
+ * The last removal below `folder` in the first `end` of a folder's `versions`: the deletions that
+ * one session made in a row. They are borrowed, and oldest first.
+ */
+GPtrArray *history_last_removal(const GPtrArray *versions, guint end, const char *folder);
 
 /* Undoes what a session did in this folder, and keeps what others have done since. */
 gboolean history_restore_session(const struct tree_call *call, gint64 session,

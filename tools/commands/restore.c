@@ -80,7 +80,7 @@ static int run(struct invocation *invocation)
 
 const struct command restore_command = {
     .name = "restore",
-    .synopsis = "FILE [--version V] | FOLDER | --session ID",
+    .synopsis = "FILE [--version V] | FOLDER [--version V] | --session ID",
     .summary = "Undo a file's last change, a folder's last removal, or a session.",
     .run = run,
 };
