@@ -72,13 +72,17 @@ standard error.
 	Show who wrote, consumed and deleted what; with *-p* or *--patch*, the
 	differences.
 
-*restore* _file_ [*--version* _v_] | _folder_ | *--session* _id_
+*restore* _file_ [*--version* _v_] | _folder_ [*--version* _v_] | *--session* _id_
 	Bring back a file as it was before its last change, or all that the last
 	removal in a folder took, or undo a session's changes. A file whose later
 	changes clash with that is left.
 
 *search* _words_... [*--all*]
 	Find passages in this project's handoffs and memory, or in all.
+
+*review* [_folder_] [*--all*]
+	List what there is to tidy in this project's memory, or in that folder, and
+	what a start costs. With *-a* or *--all*, list more than ten of each kind.
 
 *export* [*--whole*] _dir_
 	Write all handoffs and memory, as they are at one moment, to a new or empty

@@ -95,6 +95,9 @@ _history/PATH/_
 _search/WORDS_
 	Ranked matches in handoffs and memory.
 
+_review.md_
+	What there is to tidy in memory, and what was deleted lately.
+
 _memory_
 	A link to the project's memory folder.
 

@@ -4,6 +4,7 @@
 #include "fs/handoffs/latest.h"
 #include "fs/history/search.h"
 #include "fs/history/versions_view.h"
+#include "fs/review/review.h"
 
 static GBytes *readme_view(const struct tree_call *call G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
@@ -107,6 +108,10 @@ const struct view baton_views[] = {
     {"questions.md", "open questions and blockers; a person writes `Answer:` under one",
      .render = questions_view, .open = baton_open_for_edit, .write = questions_write,
      .check_write = questions_check_write, .kept_in = KEPT_ANSWERS},
+    {"review.md",
+     "what there is to tidy in memory: notes that name files that are gone, superseded, duplicate "
+     "and unread ones, and what was deleted lately",
+     .render = review_view, .ask = review_ask},
     {"search",
      "ranked passages from your project's handoffs and memory, as in cat '.baton/search/token "
      "refresh'",

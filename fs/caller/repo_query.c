@@ -48,6 +48,8 @@ static void repo_query_clear(gpointer data)
     g_ptr_array_unref(repo_query->ranges);
     g_ptr_array_unref(repo_query->gone);
     g_free(repo_query->last_name);
+    if (repo_query->chore.run)
+        repo_query->chore.free(repo_query->chore.data);
     g_free(repo_query->subject);
     g_clear_pointer(&repo_query->namesakes, g_ptr_array_unref);
     g_clear_pointer(&repo_query->files, g_ptr_array_unref);
@@ -62,6 +64,8 @@ void repo_query_unref(struct repo_query *repo_query)
 
 gboolean repo_query_is_empty(const struct repo_query *repo_query)
 {
+    if (repo_query->chore.run)
+        return FALSE;
     if (!repo_query->is_git)
         return !(repo_query->topics & REPO_QUERY_FILES);
     return !repo_query->topics && !repo_query->last_name && repo_query->drifts->len == 0 &&
@@ -75,6 +79,13 @@ static gboolean has_secret(GBytes *text)
 
 static const struct uncommitted_secrets secrets = {secret_files_match, has_secret};
 
+void repo_query_do_chore(struct repo_query *repo_query)
+{
+    if (repo_query->chore.run)
+        repo_query->chore.run(repo_query->chore.data, repo_query);
+    repo_query->has_done_chore = TRUE;
+}
+
 /* What takes longest comes last, so that it alone is unknown when time runs out. */
 static void find_answers(gpointer data)
 {
@@ -83,6 +94,7 @@ static void find_answers(gpointer data)
 
     if (!job->under_way)
         return;
+    repo_query_do_chore(repo_query);
     if (repo_query->topics & REPO_QUERY_FILES)
         repo_query->files = repo_notes_read(repo_query->root);
     if (repo_query->is_git) {
@@ -93,7 +105,7 @@ static void find_answers(gpointer data)
         if (repo_query->topics & REPO_QUERY_WORK)
             repo_query->work = uncommitted_find(
                 &job->scope, repo_query->topics & REPO_QUERY_PATCH ? &secrets : NULL);
-        repo_query->knows_all_gone = gone_find_all(&job->scope, repo_query->head, repo_query->gone);
+        repo_query->may_lack_gone = !gone_find_all(&job->scope, repo_query->head, repo_query->gone);
     }
     g_clear_pointer(&job->under_way, hung_work_leave);
 }
@@ -163,6 +175,14 @@ const struct drift *repo_query_drift(const struct repo_query *repo_query, gint64
             return drift;
     }
     return NULL;
+}
+
+gconstpointer repo_query_chore(const struct repo_query *repo_query, repo_query_chore_func run)
+{
+    return repo_query && repo_query->answered && repo_query->has_done_chore &&
+                   repo_query->chore.run == run
+               ? repo_query->chore.data
+               : NULL;
 }
 
 const struct gone *repo_query_gone(const struct repo_query *repo_query, gint64 key)

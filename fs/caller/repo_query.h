@@ -19,6 +19,16 @@ enum repo_query_topic {
     REPO_QUERY_PATCH = 1 << 2, /* with REPO_QUERY_WORK */
 };
 
+struct repo_query;
+
+/* Slow work of the asker's own. It is done on the worker, and may add to `gone`. */
+typedef void (*repo_query_chore_func)(gpointer data, struct repo_query *repo_query);
+struct repo_query_chore {
+    repo_query_chore_func run; /* or NULL */
+    GDestroyNotify free;
+    gpointer data;
+};
+
 /* Reference-counted. */
 struct repo_query {
     char *root, *main_root;
@@ -30,10 +40,12 @@ struct repo_query {
     GPtrArray *ranges; /* owns its struct commits */
     GPtrArray *gone;   /* owns its struct gone */
     char *last_name;   /* to find the namesakes of, or NULL */
-    char *subject;     /* the asker's, to know it again by */
+    struct repo_query_chore chore;
+    char *subject; /* the asker's, to know it again by */
 
     gboolean answered;
-    gboolean knows_all_gone;
+    gboolean has_done_chore;
+    gboolean may_lack_gone; /* not all of the history had been read */
     GPtrArray *files, *namesakes;
     struct uncommitted *work;
 };
@@ -54,11 +66,15 @@ typedef void (*repo_query_func)(gpointer data);
 void repo_query_start(struct repo_query *repo_query, GPtrArray *mounts,
                       struct work_under_way *under_way, repo_query_func done, gpointer data);
 
+/* For whatever stands in for the worker. */
+void repo_query_do_chore(struct repo_query *repo_query);
+
 /* Each is borrowed, or NULL if it is not known. `repo_query` may be NULL. */
 const GPtrArray *repo_query_files(const struct repo_query *repo_query);
 const GPtrArray *repo_query_namesakes(const struct repo_query *repo_query);
 const struct uncommitted *repo_query_work(const struct repo_query *repo_query);
 const struct drift *repo_query_drift(const struct repo_query *repo_query, gint64 key);
+gconstpointer repo_query_chore(const struct repo_query *repo_query, repo_query_chore_func run);
 const struct gone *repo_query_gone(const struct repo_query *repo_query, gint64 key);
 const struct commits *repo_query_commits(const struct repo_query *repo_query,
                                          const struct commits *question);

@@ -8,6 +8,9 @@
 
 #include "fs/caller/repo_query.h"
 
+/* Of a larger text, only so much is looked at. */
+#define GONE_FILES_MAX_BYTES ((gsize)256 << 10)
+
 /*
  * Asks about the files that `shown` names, which is `note` or a part of it. `key` is the asker's.
  * Adds nothing to the query if the text names no file.

@@ -4,7 +4,7 @@
 _batonfs() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words
     local commands='setup status doctor mount unmount log restore search export import assign
-        sync forget check hook'
+        sync forget check review hook'
 
     # bash makes "=" a word of its own.
     [[ $word == = ]] && word=
@@ -23,7 +23,7 @@ _batonfs() {
         mount) words='--foreground --dry-run' ;;
         log) words='--patch --session' ;;
         restore) words='--version --session' ;;
-        search) words=--all ;;
+        search | review) words=--all ;;
         export) words=--whole ;;
         import) words=--project ;;
         sync) words='--off --confirm --bring-back' ;;
@@ -34,7 +34,7 @@ _batonfs() {
     else
         case ${COMP_WORDS[1]}:$previous in
         help:help) words=$commands ;;
-        unmount:* | export:* | assign:assign | import:--project) compopt -o dirnames ;;
+        unmount:* | review:* | export:* | assign:assign | import:--project) compopt -o dirnames ;;
         log:* | restore:* | import:* | assign:* | forget:* | check:*) compopt -o default ;;
         esac
     fi

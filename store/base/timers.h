@@ -98,6 +98,9 @@
 /* A session's deletions with no longer a pause between them are one removal. */
 #define RESTORE_REMOVAL_PAUSE (10 * SECOND)
 
+/* A review lists deletions for so long, so that one who looks weekly misses none. */
+#define REVIEW_DELETIONS_AGE (7 * DAY)
+
 /* Thinned history keeps one version for each such span, so a year stays at a dozen for a file. */
 #define THINNED_PERIOD (30 * DAY)
 

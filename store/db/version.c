@@ -54,14 +54,14 @@ void db_version_free(struct db_version *version)
 
 GPtrArray *db_version_list(struct db *db, struct db_version_filter filter, GError **error)
 {
-#define NEWEST(where)              \
-    "SELECT * FROM (" SELECT where \
-    " AND ?3 IN (0, o.session) ORDER BY v.id DESC LIMIT ?4) ORDER BY 1"
+#define NEWEST(where)                                                                              \
+    "SELECT * FROM (" SELECT where " AND ?3 IN (0, o.session) AND (NOT ?5 OR v.time >= ?5) ORDER " \
+    "BY v.id DESC LIMIT ?4) ORDER BY 1"
     const char *sql = filter.folder && filter.path
                           ? NEWEST("WHERE v.name = " NAME)
                           : NEWEST("WHERE ?1 IN (0, n.folder) AND coalesce(n.path = ?2, 1)");
-    Query query = query_start(db, sql, "isin", filter.folder, filter.path, filter.session,
-                              filter.newest ? filter.newest : -1);
+    Query query = query_start(db, sql, "isini", filter.folder, filter.path, filter.session,
+                              filter.newest ? filter.newest : -1, filter.since);
 
     return query_collect(query, read_version, (GDestroyNotify)db_version_free, error);
 }

@@ -42,6 +42,7 @@ struct db_version_filter {
     gint64 folder;    /* or 0 for all */
     const char *path; /* or NULL for all */
     gint64 session;   /* or 0 for all */
+    gint64 since;     /* a time, or 0 for all */
     int newest;       /* only so many, or 0 for all */
 };
 

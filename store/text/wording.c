@@ -1,5 +1,6 @@
 #include "store/text/wording.h"
 
+#include "store/base/path.h"
 #include "store/git/commits.h"
 #include "store/text/utf8.h"
 
@@ -53,6 +54,34 @@ void wording_abridged(GString *out, const char *text, gsize max_chars)
     g_autofree char *line = text_abridge(text, max_chars);
 
     wording_name(out, line);
+}
+
+/* Not every shell has $'...', and a substitution drops the line ends at its end. */
+static void append_printf_call(GString *out, const char *word)
+{
+    g_string_append(out, "\"$(printf '");
+    for (const char *at = word; *at; at++)
+        if (g_ascii_isalnum(*at) || strchr("/._", *at))
+            g_string_append_c(out, *at);
+        else
+            g_string_append_printf(out, "\\%03o", (guchar)*at);
+    g_string_append(out, g_str_has_suffix(word, "\n") ? "/.')\"" : "')\"");
+}
+
+void wording_shell_path(GString *out, const char *path, const char *home)
+{
+    const char *in_home = path_below(path, home);
+    const char *word = in_home ? in_home : path;
+    g_autofree char *safe = text_escape(word);
+    g_autofree char *quoted = g_shell_quote(word);
+
+    g_string_append(out, in_home ? "~/" : "");
+    if (!word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._-+=")])
+        g_string_append(out, word);
+    else if (g_str_equal(safe, word))
+        g_string_append(out, quoted);
+    else
+        append_printf_call(out, word);
 }
 
 void wording_block(GString *out, const char *text, gsize max_bytes, const char *indent)

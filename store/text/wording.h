@@ -24,5 +24,8 @@ void wording_abridged(GString *out, const char *text, gsize max_chars);
 /* A name of any bytes. */
 void wording_name(GString *out, const char *name);
 
+/* An absolute path of any bytes as one word for a shell, with "~" for `home`. */
+void wording_shell_path(GString *out, const char *path, const char *home);
+
 /* Text of any bytes and lines, cut to about `max_bytes`, with `indent` after each line end. */
 void wording_block(GString *out, const char *text, gsize max_bytes, const char *indent);

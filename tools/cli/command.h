@@ -28,7 +28,7 @@ struct command {
 
 extern const struct command assign_command, check_command, doctor_command, export_command,
     forget_command, hook_command, import_command, log_command, mount_command, restore_command,
-    search_command, setup_command, status_command, sync_command, unmount_command;
+    review_command, search_command, setup_command, status_command, sync_command, unmount_command;
 
 #define COMMAND_JSON_OPTION(invocation)                                          \
     {                                                                            \

@@ -55,6 +55,7 @@ static void answer_query(struct repo_query *query, tree_ready_func done, gpointe
 {
     struct world *w = data;
 
+    repo_query_do_chore(query);
     query->answered = TRUE;
     if (query->topics & REPO_QUERY_WORK) {
         query->work = uncommitted_decode(w->uncommitted);

@@ -1,0 +1,44 @@
+/* batonfs review: what .baton/review.md gives, mounted or not. */
+#include "store/text/utf8.h"
+#include "tools/cli/command.h"
+
+static int run(struct invocation *invocation)
+{
+    gboolean all = FALSE;
+    const GOptionEntry options[] = {
+        {"all", 'a', 0, G_OPTION_ARG_NONE, &all, "List everything, not only the first of each kind",
+         NULL},
+        COMMAND_JSON_OPTION(invocation),
+        G_OPTION_ENTRY_NULL,
+    };
+
+    if (!command_parse(invocation, options, 1))
+        return EXIT_USAGE;
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) request = client_new_request("review");
+    g_autofree char *path =
+        invocation->count ? paths_resolve_partly(invocation->operands[0]) : NULL;
+    json_object_set_new(request, "path", wire_from_string(path));
+    json_object_set_new(request, "all", json_boolean(all));
+    g_autoptr(json_t) reply = client_question(invocation->paths, request, &error);
+    if (!reply)
+        return command_failed(error);
+
+    if (invocation->json) {
+        command_print_json(json_incref(reply));
+    } else {
+        g_autoptr(GBytes) text = wire_get_bytes(reply, "_text");
+        g_autofree char *safe = text_escape_lines(text);
+
+        fputs(safe, stdout);
+    }
+    return EXIT_SUCCESS;
+}
+
+const struct command review_command = {
+    .name = "review",
+    .synopsis = "[FOLDER] [--all]",
+    .summary = "List what there is to tidy in this project's memory. Changes nothing.",
+    .run = run,
+};
