@@ -113,3 +113,29 @@ money.md: src/currency.ts is now src/money.ts; src/export.ts has been deleted' l
     eventually grep -q 'Free fact 60' "$APP_MEMORY/MEMORY.md"
     prints 'Fact 3' cat "$APP_MEMORY/t3.md"
 }
+
+# told_on_read PATH [SESSION]
+told_on_read() {
+    hook PostToolUse "{tool_name: \"Read\", tool_input: {file_path: \"$1\"}, session_id: \"${2:-one}\"}" |
+        jq -r '.hookSpecificOutput.additionalContext | rtrimstr("\n")'
+}
+
+@test "a read is told once in a session what is gone, and again if that changes" {
+    local told='The note money.md names files that are no longer in the repository: src/currency.ts is now'
+
+    names_what_is_gone
+    contains "$(told_on_read "$APP_MEMORY/money.md")" "$told src/money.ts"
+    prints '' told_on_read "$APP_MEMORY/money.md"
+    contains "$(told_on_read "$BATON/memory/money.md" two)" "$told src/money.ts"
+    git mv src/money.ts src/rates.ts
+    contains "$(told_on_read "$APP_MEMORY/money.md")" "$told src/rates.ts"
+    prints 'Rates are in src/currency.ts, never/was.ts and export.ts.' cat "$APP_MEMORY/money.md"
+
+    add a lessons.md 'Never round in src/export.ts'
+    contains "$(told_on_read "$BATON/lessons.md")" 'src/export.ts has been deleted'
+    make_repo "$HOME/other"
+    cd "$HOME/other"
+    commit Add src/export.ts
+    git rm -q src/export.ts
+    prints '' told_on_read "$APP_MEMORY/money.md" three
+}
