@@ -6,6 +6,7 @@ import './races.test.mjs';
 import './memory.test.mjs';
 import './hooks.test.mjs';
 import './views.test.mjs';
+import './review.test.mjs';
 import './quoting.test.mjs';
 import './setup.test.mjs';
 import './purge.test.mjs';
