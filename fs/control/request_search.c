@@ -38,6 +38,7 @@ static gboolean run(struct request *request, GError **error)
             described, describe_match(&g_array_index(matches->best, struct search_result, i)));
     json_object_set_new(request->reply, "_text", wire_from_bytes(text));
     json_object_set_new(request->reply, "matches", described);
+    json_object_set_new(request->reply, "complete", json_boolean(!matches->behind));
     return TRUE;
 }
 

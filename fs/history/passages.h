@@ -1,32 +1,24 @@
-/* Cutting a text into passages for searching, and matching words against them. */
+/* Cutting a decoded text for the search index: into parts, and each part into passages. */
 #pragma once
 
-#include <glib.h>
+#include "store/db/passage.h"
+#include "store/text/lines.h"
 
-struct passage {
-    guint line;         /* where it starts, from 1 */
-    gsize offset, size; /* in the text */
-    char *folded;       /* text_fold() of its heading and itself */
+/* Nearly every note is one part, and a part is indexed in a few milliseconds. */
+#define PASSAGES_PART_SIZE ((gsize)32 << 10)
+
+/* Of the part that the text starts with. It ends with a paragraph, line or word if it can. */
+gsize passages_part_size(struct line text);
+
+enum passages_kind {
+    PASSAGES_OF_START, /* its frontmatter sums up the file */
+    PASSAGES_OF_REST,
+    PASSAGES_OF_INDEX, /* an item with a link sums up that topic */
 };
 
 /*
- * Cuts decoded text into passages of about a paragraph or a few list items, under 1,000 bytes
- * where lines allow and 8,000 at most, that do not cross a heading. Returns an array that owns its
- * struct passage.
+ * Cuts a part into passages of about a paragraph or a few list items, under 1,000 bytes where lines
+ * allow and 8,000 at most, that do not cross a heading. A summary is a passage of its own. Returns
+ * an array that owns its struct db_passage.
  */
-GArray *passages_split(GBytes *text);
-
-/* The distinct words of a query, folded. Only white space parts them; nothing is syntax. */
-GStrv passages_parse_query(const char *query);
-
-/*
- * How often a folded word occurs in folded text. A word of one or two ASCII letters or digits
- * counts only where no such character touches it, so "go" is not found in "algorithm".
- */
-guint passages_count(const char *folded, const char *word);
-
-/*
- * The few lines of a passage that best show the words, shortened, and safe for a terminal. They are
- * parted by '\n', with none at the end.
- */
-char *passages_snippet(GBytes *passage, const char *const *words);
+GArray *passages_split(GBytes *text, enum passages_kind kind);

@@ -1,17 +1,40 @@
+/* Keeping the search index up with the entries, a slice at a time. */
 #include "fs/history/passages.h"
 #include "fs/history/search.h"
+#include "fs/history/search_words.h"
 #include "fs/memory/format/index_parse.h"
-#include "store/db/passage.h"
 #include "store/text/utf8.h"
 
 /* The longest that indexing in the background holds up a request. */
 #define SEARCH_SLICE_US (20 * G_TIME_SPAN_MILLISECOND)
 
 /*
- * Of passages put or deleted in one transaction. FTS5 does most of its work at the commit, where no
+ * Of text put or deleted in one transaction. FTS5 does most of its work at the commit, where no
  * deadline can stop it.
  */
-#define SLICE_BYTES ((gsize)32 << 10)
+#define SLICE_BYTES PASSAGES_PART_SIZE
+#define PARTS_DELETED_IN_SLICE 4
+
+/* How far the indexing of one entry has come. It outlasts a slice, since a large file takes many.
+ */
+#define PROGRESS_KEY "search progress"
+struct progress {
+    struct db_entry *entry; /* NULL if it is gone */
+    guint64 rollbacks;
+    GBytes *text;
+    struct line rest;
+    guint lines; /* before the rest */
+    gint64 part; /* the next */
+};
+
+static void progress_free(gpointer data)
+{
+    struct progress *progress = data;
+
+    db_entry_free(progress->entry);
+    g_bytes_unref(progress->text);
+    g_free(progress);
+}
 
 /*
  * A generated line only repeats its topic. Spaces take its place, so that lines keep their numbers.
@@ -32,80 +55,140 @@ static GBytes *blank_generated(GBytes *page)
     return g_string_free_to_bytes(out);
 }
 
-GBytes *search_text(struct db *db, const struct db_entry *entry, GError **error)
+/* Empty for an entry that is gone, or is not searched. */
+static GBytes *searched_text(struct db *db, const struct db_entry *entry, GError **error)
 {
-    g_autoptr(GBytes) start = db_content_get_start(db, entry->content, SEARCH_INDEXED_BYTES, error);
-
-    if (!start)
-        return NULL;
-    if (text_is_binary(start))
-        return g_bytes_new(NULL, 0);
-    if (entry->role == ROLE_PAGE)
-        bytes_replace(&start, blank_generated(start));
-    return text_decode(start, NULL);
-}
-
-/* None for an entry that is gone, or is not searched. */
-static GArray *cut_entry(struct db *db, gint64 id, GError **error)
-{
-    g_autoptr(DbEntry) entry = NULL;
-
-    if (!db_entry_get(db, id, &entry, error))
-        return NULL;
     if (!entry || entry->role == ROLE_OTHER ||
         (entry->role == ROLE_PAGE && !index_page_number(entry->path)))
-        return g_array_new(FALSE, FALSE, sizeof(struct passage));
+        return g_bytes_new(NULL, 0);
 
-    g_autoptr(GBytes) text = search_text(db, entry, error);
-    GArray *passages = text ? passages_split(text) : NULL;
+    g_autoptr(GBytes) bytes = db_content_get(db, entry->content, error);
+    if (!bytes)
+        return NULL;
+    if (text_is_binary(bytes))
+        return g_bytes_new(NULL, 0);
+    if (entry->role == ROLE_PAGE)
+        bytes_replace(&bytes, blank_generated(bytes));
+    return text_decode(bytes, NULL);
+}
 
-    /* The file's name finds its opening. */
-    if (passages && passages->len > 0) {
-        struct passage *first = &g_array_index(passages, struct passage, 0);
-        g_autofree char *name = text_fold(path_name(entry->path), -1);
+static gboolean is_same_text(const struct db_entry *one, const struct db_entry *other)
+{
+    return one && other && one->id == other->id && one->content == other->content &&
+           one->role == other->role && g_str_equal(one->path, other->path);
+}
 
-        text_replace(&first->folded, g_strconcat(first->folded, "\n", name, NULL));
-    }
+/* Where the last slice left this entry, or else its start. The tree owns the result. */
+static struct progress *find_progress(struct tree *tree, gint64 id, GError **error)
+{
+    struct progress *progress = g_datalist_get_data(&tree->caches, PROGRESS_KEY);
+    g_autoptr(DbEntry) entry = NULL;
+
+    if (!db_entry_get(tree->db, id, &entry, error))
+        return NULL;
+    if (progress && progress->rollbacks == db_rollbacks(tree->db) &&
+        is_same_text(progress->entry, entry))
+        return progress;
+
+    GBytes *text = searched_text(tree->db, entry, error);
+    if (!text)
+        return NULL;
+    progress = g_new0(struct progress, 1);
+    progress->entry = g_steal_pointer(&entry);
+    progress->rollbacks = db_rollbacks(tree->db);
+    progress->text = text;
+    progress->rest.text = bytes_data(text, &progress->rest.size);
+    progress->part = db_part_id(id, 0);
+    g_datalist_set_data_full(&tree->caches, PROGRESS_KEY, progress, progress_free);
+    return progress;
+}
+
+/* Of all that the passages of the next part are made from. */
+static char *part_digest(const struct progress *progress, gsize size)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    g_autofree char *place = g_strdup_printf("%u %s/", progress->lines, progress->entry->path);
+
+    g_checksum_update(sum, (const guchar *)place, -1);
+    g_checksum_update(sum, (const guchar *)progress->rest.text, (gssize)size);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+/* The file's name finds its opening. */
+static void add_name(struct db_passage *first, const char *path)
+{
+    const char *name = path_name(path);
+    g_autofree char *words = search_words_with_pieces(name, strlen(name));
+
+    text_replace(&first->words, g_strconcat(first->words, " ", words, NULL));
+}
+
+static GArray *cut_part(const struct progress *progress, gsize size)
+{
+    const struct db_entry *entry = progress->entry;
+    gboolean is_start = progress->part == db_part_id(entry->id, 0);
+    g_autoptr(GBytes) text = g_bytes_new_static(progress->rest.text, size);
+    GArray *passages = passages_split(text, entry->role == ROLE_PAGE ? PASSAGES_OF_INDEX
+                                            : is_start               ? PASSAGES_OF_START
+                                                                     : PASSAGES_OF_REST);
+
+    for (guint i = 0; i < passages->len; i++)
+        g_array_index(passages, struct db_passage, i).line += progress->lines;
+    if (is_start && passages->len > 0)
+        add_name(&g_array_index(passages, struct db_passage, 0), entry->path);
     return passages;
 }
 
-/*
- * Adds its work to `*spent`. If that fills the slice, the entry stays on the list. Passages that
- * are right are left alone, so the next slice goes on from there, and an append costs little.
- */
-static gboolean index_entry(struct db *db, gint64 id, gsize *spent, GError **error)
+/* A part that is right is left alone, so an append to a large file costs little. */
+static gboolean index_part(struct db *db, struct progress *progress, gsize *spent, GError **error)
 {
-    g_autoptr(GArray) passages = cut_entry(db, id, error);
+    gsize size = passages_part_size(progress->rest);
+    g_autofree char *digest = part_digest(progress, size);
+    gboolean is_right;
 
-    if (!passages)
+    if (!db_part_has_digest(db, progress->part, digest, &is_right, error))
         return FALSE;
-    for (guint i = 0; i < passages->len && *spent < SLICE_BYTES; i++) {
-        const struct passage *passage = &g_array_index(passages, struct passage, i);
-        struct db_passage record = {id, passage->line, (gint64)passage->offset,
-                                    (gint64)passage->size, passage->folded};
-        gboolean is_right;
+    if (!is_right) {
+        g_autoptr(GArray) passages = cut_part(progress, size);
 
-        if (!db_passage_is_at(db, &record, i, &is_right, error) ||
-            (!is_right && !db_passage_put(db, &record, i, error)))
+        if (!db_part_put(db, progress->part, digest, passages, error))
             return FALSE;
-        *spent += is_right ? 0 : strlen(passage->folded);
+        *spent += size;
     }
-    for (gsize size; *spent < SLICE_BYTES; *spent += size) {
-        if (!db_passage_delete_from(db, id, passages->len, &size, error))
-            return FALSE;
-        if (size == 0)
-            return db_passage_validate(db, id, error);
-    }
+    for (gsize at = 0; at < size; at++)
+        progress->lines += progress->rest.text[at] == '\n';
+    progress->rest = line_skip(progress->rest, size);
+    progress->part++;
     return TRUE;
 }
 
+/* Puts the entry's next part, or deletes one past its end, or takes it off the list. */
+static gboolean index_step(struct tree *tree, gint64 id, gsize *spent, GError **error)
+{
+    struct progress *progress = find_progress(tree, id, error);
+    gint64 surplus;
+
+    if (!progress)
+        return FALSE;
+    if (progress->rest.size > 0)
+        return index_part(tree->db, progress, spent, error);
+    if (!db_part_next(tree->db, progress->part, &surplus, error))
+        return FALSE;
+    if (surplus) {
+        *spent += SLICE_BYTES / PARTS_DELETED_IN_SLICE;
+        return db_part_delete(tree->db, surplus, error);
+    }
+    g_datalist_remove_data(&tree->caches, PROGRESS_KEY);
+    return db_passage_validate(tree->db, id, error);
+}
+
 /* Starts with the entry `*id`, and sets that to the one to go on with, or 0. */
-static gboolean index_slice(struct db *db, gint64 *id, gint64 deadline, GError **error)
+static gboolean index_slice(struct tree *tree, gint64 *id, gint64 deadline, GError **error)
 {
     gsize spent = 0;
 
     do {
-        if (!index_entry(db, *id, &spent, error) || !db_passage_next_invalid(db, id, error))
+        if (!index_step(tree, *id, &spent, error) || !db_passage_next_invalid(tree->db, id, error))
             return FALSE;
     } while (*id && spent < SLICE_BYTES && g_get_monotonic_time() < deadline);
     return TRUE;
@@ -121,7 +204,7 @@ gboolean search_catch_up(struct tree *tree, gint64 duration, gboolean *complete,
         return FALSE;
     while (id) {
         if (!db_begin(db, DB_RELAXED, error) ||
-            !db_end(db, index_slice(db, &id, deadline, error), error))
+            !db_end(db, index_slice(tree, &id, deadline, error), error))
             return FALSE;
         if (g_get_monotonic_time() >= deadline)
             break;

@@ -5,6 +5,9 @@
 #include "store/text/time_text.h"
 #include "store/text/utf8.h"
 
+/* A whole prompt is not worth repeating. */
+#define MAX_QUERY_CHARS 255
+
 static void match_clear(gpointer data)
 {
     struct search_result *match = data;
@@ -49,18 +52,18 @@ static void append_match(GString *out, const struct search_result *match, const 
 GBytes *search_results_render(const struct search_results *results, const char *query,
                               const char *home)
 {
-    g_autofree char *shown = text_escape(query);
+    g_autofree char *abridged = text_abridge(query, MAX_QUERY_CHARS);
+    g_autofree char *shown = text_escape(abridged);
     GString *out = g_string_new(NULL);
 
     if (results->best->len == 0)
         g_string_printf(out, "No matches for \"%s\".\n", shown);
     else
-        g_string_printf(out, "%u of %u matches for %s\"%s\", best first.\n", results->best->len,
-                        results->total, results->partial ? "some of the words in " : "", shown);
+        g_string_printf(out, "%u of %u%s matches for %s\"%s\", best first.\n", results->best->len,
+                        results->total, results->has_more ? " or more" : "",
+                        results->partial ? "some of the words in " : "", shown);
     if (results->behind)
         g_string_append(out, "The index is still being built; search again for the rest.\n");
-    if (results->cut)
-        g_string_append(out, "There was no time to read all of the largest files; grep those.\n");
     for (guint i = 0; i < results->best->len; i++)
         append_match(out, &g_array_index(results->best, struct search_result, i), home);
     return fence_protect(g_string_free_to_bytes(out));

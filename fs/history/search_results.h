@@ -7,15 +7,15 @@ struct search_result {
     char *path; /* absolute; any bytes */
     guint line;
     gint64 mtime;
-    char *snippet; /* as from passages_snippet() */
+    char *snippet; /* as from search_snippet() */
 };
 
 struct search_results {
     GArray *best; /* struct search_result, best first; it owns their strings */
     guint total;
-    gboolean partial; /* no passage has all the words */
-    gboolean behind;  /* not every file has been indexed yet */
-    gboolean cut;     /* there was no time to read all of the large files */
+    gboolean has_more; /* than `total` */
+    gboolean partial;  /* none of the best has all the words */
+    gboolean behind;   /* not every file has been indexed yet */
 };
 
 struct search_results *search_results_new(void);

@@ -107,9 +107,6 @@
 /* Other callers wait while a search indexes, so after this it says that the index is behind. */
 #define SEARCH_CATCH_UP_US G_TIME_SPAN_SECOND
 
-/* The same for reading all the files that are too large for the index. */
-#define SEARCH_READING_US G_TIME_SPAN_SECOND
-
 /* Upkeep waits until nothing has changed for so long. */
 #define UPKEEP_DELAY (2 * SECOND)
 

@@ -1,11 +1,22 @@
 #include "store/db/passage.h"
 
-#include "store/db/entry.h"
 #include "store/db/query.h"
 
-#define SELECT "SELECT rowid >> 20, line, start, size, folded FROM passage WHERE "
-#define ROWID "(? << 20 | ?)"
-#define MAX_TRIGRAMS 48
+#define BITS G_STRINGIFY(DB_NUMBER_BITS)
+#define OF_PART " FROM passage WHERE rowid >= ?1 << " BITS " AND rowid < (?1 + 1) << " BITS
+
+/* The table of parts holds no text, so it is told the words to delete as it was told to add. */
+#define WORDS_OF_PART "(SELECT group_concat(words, ' ')" OF_PART ")"
+
+void db_passage_clear(gpointer data)
+{
+    struct db_passage *passage = data;
+
+    g_free(passage->text);
+    g_free(passage->words);
+    g_free(passage->heading);
+    g_free(passage->topic);
+}
 
 gboolean db_passage_invalidate(struct db *db, gint64 entry, GError **error)
 {
@@ -29,104 +40,164 @@ gboolean db_passage_validate(struct db *db, gint64 entry, GError **error)
     return query_run(db, error, "DELETE FROM unindexed WHERE entry = ?", "i", entry);
 }
 
-gboolean db_passage_delete_from(struct db *db, gint64 entry, guint number, gsize *size,
-                                GError **error)
+gboolean db_part_has_digest(struct db *db, gint64 part, const char *digest, gboolean *has,
+                            GError **error)
 {
-    static const char sql[] =
-        "SELECT rowid, size FROM passage WHERE rowid >= " ROWID " AND rowid < (?1 + 1) << 20";
-    g_auto(Query) query = query_start(db, sql, "in", entry, (int)number);
-    gint64 row = query_step(&query) ? query_int(&query) : 0;
-
-    *size = row ? (gsize)query_int(&query) : 0;
-    return query_finish(&query, error) &&
-           (!row || query_run(db, error, "DELETE FROM passage WHERE rowid = ?", "i", row));
+    return query_exists(
+        query_start(db, "SELECT 1 FROM part WHERE id = ? AND digest = ?", "is", part, digest), has,
+        error);
 }
 
-gboolean db_passage_is_at(struct db *db, const struct db_passage *passage, guint number,
-                          gboolean *is_at, GError **error)
-{
-    static const char sql[] = "SELECT 1 FROM passage WHERE rowid = " ROWID
-                              " AND (line, start, size, folded) = (?, ?, ?, ?)";
-
-    return query_exists(query_start(db, sql, "iniiis", passage->entry, (int)number, passage->line,
-                                    passage->start, passage->size, passage->folded),
-                        is_at, error);
-}
-
-gboolean db_passage_put(struct db *db, const struct db_passage *passage, guint number,
-                        GError **error)
+static gboolean put_passage(struct db *db, gint64 id, const struct db_passage *passage,
+                            GError **error)
 {
     return query_run(db, error,
-                     "REPLACE INTO passage (rowid, line, start, size, folded)"
-                     " VALUES (" ROWID ", ?, ?, ?, ?)",
-                     "iniiis", passage->entry, (int)number, passage->line, passage->start,
-                     passage->size, passage->folded);
+                     "INSERT INTO passage (rowid, words, heading, topic, line, text)"
+                     " VALUES (?, ?, ?, ?, ?, ?)",
+                     "isssns", id, passage->words, passage->heading, passage->topic,
+                     (int)passage->line, passage->text);
 }
 
-/* Quoted, so that it is text whatever it holds. */
-static void append_trigram(GString *match, const char *at)
+gboolean db_part_put(struct db *db, gint64 part, const char *digest, GArray *passages,
+                     GError **error)
 {
-    g_autoptr(GString) trigram = g_string_new_len(at, g_utf8_offset_to_pointer(at, 3) - at);
-
-    g_string_replace(trigram, "\"", "\"\"", 0);
-    g_string_append_printf(match, "\"%s\" ", trigram->str);
-}
-
-/*
- * The index keeps no positions, which makes it several times smaller but rules out phrases. So the
- * query asks for trigrams one by one. Each costs a seek in every segment, and those that cover a
- * word end to end narrow it down nearly as well as all would.
- */
-static char *match_expression(const char *const *words)
-{
-    GString *match = g_string_new(NULL);
-    guint count = 0;
-
-    for (; *words; words++) {
-        glong length = g_utf8_strlen(*words, -1);
-
-        for (glong at = 0; length >= 3 && at < length && count < MAX_TRIGRAMS; at += 3, count++)
-            append_trigram(match, g_utf8_offset_to_pointer(*words, MIN(at, length - 3)));
-    }
-    return g_string_free(match, FALSE);
-}
-
-gboolean db_passage_visit(struct db *db, const char *const *words, db_passage_func visit,
-                          gpointer data, GError **error)
-{
-    g_autofree char *match = match_expression(words);
-    g_auto(Query) query = *match ? query_start(db, SELECT "passage MATCH ?", "s", match)
-                                 : query_start(db, SELECT "instr(folded, ?)", "s", words[0]);
-
-    while (query_step(&query)) {
-        struct db_passage passage;
-
-        passage.entry = query_int(&query);
-        passage.line = query_int(&query);
-        passage.start = query_int(&query);
-        passage.size = query_int(&query);
-
-        g_autofree char *folded = query_text(&query);
-        passage.folded = folded;
-        if (!visit(&passage, data, error))
+    if (!db_part_delete(db, part, error))
+        return FALSE;
+    for (guint i = 0; i < passages->len; i++)
+        if (!put_passage(db, part << DB_NUMBER_BITS | i,
+                         &g_array_index(passages, struct db_passage, i), error))
             return FALSE;
-    }
-    return query_finish(&query, error);
+    return query_run(db, error, "INSERT INTO part VALUES (?, ?)", "is", part, digest) &&
+           query_run(db, error,
+                     "INSERT INTO part_words (rowid, words) VALUES (?1, " WORDS_OF_PART ")", "i",
+                     part);
+}
+
+gboolean db_part_next(struct db *db, gint64 part, gint64 *next, GError **error)
+{
+    return query_value(db, next, error, "SELECT min(id) FROM part WHERE id >= ? AND id < ?", "ii",
+                       part, db_part_id(db_whole_of(part) + 1, 0));
+}
+
+gboolean db_part_delete(struct db *db, gint64 part, GError **error)
+{
+    gint64 exists;
+
+    if (!query_value(db, &exists, error, "SELECT 1 FROM part WHERE id = ?", "i", part))
+        return FALSE;
+    return !exists || (query_run(db, error,
+                                 "INSERT INTO part_words (part_words, rowid, words)"
+                                 " VALUES ('delete', ?1, " WORDS_OF_PART ")",
+                                 "i", part) &&
+                       query_run(db, error, "DELETE" OF_PART, "i", part) &&
+                       query_run(db, error, "DELETE FROM part WHERE id = ?", "i", part));
 }
 
 gboolean db_passage_compact(struct db *db, GError **error)
 {
-    return query_run(db, error, "INSERT INTO passage (passage) VALUES ('optimize')", "");
+    return query_run(db, error, "INSERT INTO passage (passage) VALUES ('optimize')", "") &&
+           query_run(db, error, "INSERT INTO part_words (part_words) VALUES ('optimize')", "");
 }
 
-GArray *db_passage_large_entries(struct db *db, gint64 size, GError **error)
+/* Quoted, so that they are text whatever they hold. */
+void db_expression_add(GString *expression, const char *words, gboolean is_prefix)
 {
-    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
-    g_auto(Query) query =
-        query_start(db, "SELECT id FROM entry WHERE size > ? AND role NOT IN (?, ?) ORDER BY size",
-                    "inn", size, ROLE_OTHER, ROLE_PAGE);
+    g_autoptr(GString) quoted = g_string_new(words);
 
-    while (query_step(&query))
-        g_array_append_vals(ids, &(gint64){query_int(&query)}, 1);
-    return query_finish(&query, error) ? g_steal_pointer(&ids) : NULL;
+    g_string_replace(quoted, "\"", "\"\"", 0);
+    g_string_append_printf(expression, "%s\"%s\"%s", expression->len > 0 ? " OR " : "", quoted->str,
+                           is_prefix ? "*" : "");
+}
+
+gboolean db_passage_count(struct db *db, const char *expression, guint limit, gint64 *count,
+                          GError **error)
+{
+    return query_value(db, count, error,
+                       "SELECT count(*) FROM (SELECT 1 FROM passage WHERE passage MATCH ? LIMIT ?)",
+                       "si", expression, (gint64)limit);
+}
+
+gboolean db_passage_total(struct db *db, gint64 *total, GError **error)
+{
+    return query_value(db, total, error, "SELECT count(*) FROM passage_docsize", "");
+}
+
+static char *json_list(GArray *ids)
+{
+    GString *list = g_string_new("[");
+
+    for (guint i = 0; i < ids->len; i++)
+        g_string_append_printf(list, "%s%" G_GINT64_FORMAT, i > 0 ? "," : "",
+                               g_array_index(ids, gint64, i));
+    return g_string_free(g_string_append_c(list, ']'), FALSE);
+}
+
+static void match_clear(gpointer match)
+{
+    g_free(((struct db_match *)match)->topic);
+}
+
+static int best_first(gconstpointer a, gconstpointer b)
+{
+    const struct db_match *one = a, *other = b;
+
+    return (one->score < other->score) - (one->score > other->score);
+}
+
+/* Consumes the query. */
+static GArray *collect_matches(Query query, GError **error)
+{
+    g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(struct db_match));
+
+    g_array_set_clear_func(matches, match_clear);
+    while (query_step(&query)) {
+        struct db_match match;
+
+        match.id = query_int(&query);
+        match.score = query_real(&query);
+        match.topic = query_text(&query);
+        g_array_append_val(matches, match);
+    }
+    g_array_sort(matches, best_first);
+    return query_finish(&query, error) ? g_steal_pointer(&matches) : NULL;
+}
+
+GArray *db_part_match(struct db *db, const char *expression, GArray *folders, guint limit,
+                      GError **error)
+{
+    static const char sql[] =
+        "SELECT part_words.rowid, -bm25(part_words), NULL FROM part_words"
+        " CROSS JOIN entry ON entry.id = part_words.rowid >> " BITS
+        " WHERE part_words MATCH ? AND +folder IN (SELECT value FROM json_each(?))"
+        " ORDER BY part_words.rowid DESC LIMIT ?";
+    g_autofree char *list = json_list(folders);
+
+    return collect_matches(query_start(db, sql, "ssi", expression, list, (gint64)limit), error);
+}
+
+/* One pass over all matches, since bm25() counts them anew for each range that it is asked for. */
+GArray *db_passage_match(struct db *db, const char *expression, GArray *parts, GError **error)
+{
+    static const char sql[] =
+        "SELECT rowid, -bm25(passage), topic FROM passage WHERE passage MATCH ?"
+        " AND rowid >> " BITS " IN (SELECT value FROM json_each(?))";
+    g_autofree char *list = json_list(parts);
+
+    return collect_matches(query_start(db, sql, "ss", expression, list), error);
+}
+
+gboolean db_passage_get(struct db *db, gint64 id, struct db_passage *passage, GError **error)
+{
+    g_auto(Query) query = query_start(
+        db, "SELECT line, text, words, heading, topic FROM passage WHERE rowid = ?", "i", id);
+
+    if (!query_step(&query))
+        return query_finish(&query, error) &&
+               failure(error, EUCLEAN, "the search index is damaged");
+    passage->line = (guint)query_int(&query);
+    passage->text = query_text(&query);
+    passage->words = query_text(&query);
+    passage->heading = query_text(&query);
+    passage->topic = query_text(&query);
+    return query_finish(&query, error);
 }

@@ -1,13 +1,36 @@
-/* The search index: folded passages of entries, found by their trigrams. */
+/*
+ * The search index. An entry's text is kept in parts, and a part in passages. Most files are one
+ * part. FTS5 scores both, by their stems. "Words" here have spaces between them, and no other
+ * character parts two words.
+ */
 #pragma once
 
 #include "store/db/db.h"
 
+/* A part's id is made of its entry's id and its number, and a passage's of its part's likewise. */
+#define DB_NUMBER_BITS 16
+
+static inline gint64 db_part_id(gint64 entry, guint number)
+{
+    return entry << DB_NUMBER_BITS | number;
+}
+
+/* The entry of a part, or the part of a passage. */
+static inline gint64 db_whole_of(gint64 id)
+{
+    return id >> DB_NUMBER_BITS;
+}
+
 struct db_passage {
-    gint64 entry;
-    gint64 line, start, size;
-    const char *folded;
+    guint line;
+    char *text;
+    char *words, *heading; /* what finds it; only the first counts for its part */
+    char *topic;           /* the path of the topic that it sums up, "" for its own file, or NULL */
 };
+
+void db_passage_clear(gpointer passage);
+
+/* ---- Keeping it */
 
 /* Notes that the entry has changed or gone. Indexing it is left for later. */
 gboolean db_passage_invalidate(struct db *db, gint64 entry, GError **error);
@@ -16,27 +39,44 @@ gboolean db_passage_invalidate(struct db *db, gint64 entry, GError **error);
 gboolean db_passage_next_invalid(struct db *db, gint64 *entry, GError **error);
 gboolean db_passage_validate(struct db *db, gint64 entry, GError **error);
 
-/* An entry's passages have numbers below 2^20. */
-/* Whether that number has exactly this passage, which is far cheaper to ask than to put it. */
-gboolean db_passage_is_at(struct db *db, const struct db_passage *passage, guint number,
-                          gboolean *is_at, GError **error);
-gboolean db_passage_put(struct db *db, const struct db_passage *passage, guint number,
-                        GError **error);
+/* Whether the part was put with this digest, which is far cheaper to ask than to put it. */
+gboolean db_part_has_digest(struct db *db, gint64 part, const char *digest, gboolean *has,
+                            GError **error);
 
-/* Deletes the entry's first passage from `number` on. Sets its size, or 0 if there is none. */
-gboolean db_passage_delete_from(struct db *db, gint64 entry, guint number, gsize *size,
-                                GError **error);
+/* Replaces the part by these struct db_passage. */
+gboolean db_part_put(struct db *db, gint64 part, const char *digest, GArray *passages,
+                     GError **error);
 
-/* The index keeps the trigrams of deleted passages until this. */
+/* The first part of the same entry from `part` on, or 0. */
+gboolean db_part_next(struct db *db, gint64 part, gint64 *next, GError **error);
+gboolean db_part_delete(struct db *db, gint64 part, GError **error);
+
+/* The index keeps the words of deleted passages until this. */
 gboolean db_passage_compact(struct db *db, GError **error);
 
-/* Returns FALSE, with the error set, to stop. The passage is borrowed. */
-typedef gboolean (*db_passage_func)(const struct db_passage *passage, gpointer data,
-                                    GError **error);
+/* ---- Asking it */
 
-/* Visits every passage that holds all the folded words, and perhaps some that do not. */
-gboolean db_passage_visit(struct db *db, const char *const *words, db_passage_func visit,
-                          gpointer data, GError **error);
+/* Adds to an expression, which starts empty: or these words in a row, the last perhaps longer. */
+void db_expression_add(GString *expression, const char *words, gboolean is_prefix);
 
-/* The ids, as gint64, of the handoffs and topics that are larger than `size`, smallest first. */
-GArray *db_passage_large_entries(struct db *db, gint64 size, GError **error);
+/* How many passages match, up to `limit`; and how many there are. */
+gboolean db_passage_count(struct db *db, const char *expression, guint limit, gint64 *count,
+                          GError **error);
+gboolean db_passage_total(struct db *db, gint64 *total, GError **error);
+
+struct db_match {
+    gint64 id;
+    double score; /* BM25, above 0 */
+    char *topic;  /* a passage's */
+};
+
+/*
+ * These return arrays that own their struct db_match, best first. `folders` and `parts` are arrays
+ * of ids. Only the newest `limit` parts that match are scored.
+ */
+GArray *db_part_match(struct db *db, const char *expression, GArray *folders, guint limit,
+                      GError **error);
+GArray *db_passage_match(struct db *db, const char *expression, GArray *parts, GError **error);
+
+/* Fills in a passage that has just matched. */
+gboolean db_passage_get(struct db *db, gint64 id, struct db_passage *passage, GError **error);

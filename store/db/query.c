@@ -109,6 +109,11 @@ gint64 query_int(Query *query)
     return sqlite3_column_int64(query->statement, query->column++);
 }
 
+double query_real(Query *query)
+{
+    return sqlite3_column_double(query->statement, query->column++);
+}
+
 char *query_text(Query *query)
 {
     return g_strdup((const char *)sqlite3_column_text(query->statement, query->column++));

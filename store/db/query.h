@@ -31,6 +31,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Query, query_clear)
 
 /* Each reads the row's next column. SQL's NULL is 0 or NULL. */
 gint64 query_int(Query *query);
+double query_real(Query *query);
 char *query_text(Query *query);
 GBytes *query_bytes(Query *query);
 

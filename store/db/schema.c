@@ -222,11 +222,21 @@ static const char given_texts[] =
     "  key INTEGER NOT NULL, imported INTEGER NOT NULL, sketch BLOB NOT NULL,"
     "  UNIQUE (session, subagent, key));";
 
+/* See passage.h. The words are parted before FTS5 sees them, so it parts them only at spaces. */
+#define STEMS "tokenize = \"porter unicode61 remove_diacritics 2 categories 'L* M* N* P* S* Co'\""
+static const char search_by_stems[] =
+    "DROP TABLE passage;"
+    "CREATE VIRTUAL TABLE passage USING fts5 ("
+    "  words, heading, topic UNINDEXED, line UNINDEXED, text UNINDEXED, " STEMS ");"
+    "CREATE TABLE part (id INTEGER PRIMARY KEY, digest TEXT NOT NULL);"
+    "CREATE VIRTUAL TABLE part_words USING fts5 (words, content = '', " STEMS ");"
+    "INSERT OR IGNORE INTO unindexed SELECT id FROM entry WHERE role != 0;";
+
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {
-    first_schema,        repository_and_teams, sync_and_secrets,
-    authors_of_versions, guards_against_loss,  taking_and_closing,
-    use_of_topics,       named_folders,        given_texts,
+    first_schema,        repository_and_teams, sync_and_secrets, authors_of_versions,
+    guards_against_loss, taking_and_closing,   use_of_topics,    named_folders,
+    given_texts,         search_by_stems,
 };
 
 gboolean schema_inspect(struct db *db, gboolean *current, GError **error)

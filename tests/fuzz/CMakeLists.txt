@@ -5,12 +5,13 @@ endif()
 
 # The few parsers outside the format folders are taken singly: their libraries would bring in all
 # the rest of the program.
-set(parsers control/hook_payload control/wire config/paths config/settings history/passages)
+set(parsers control/hook_payload control/wire config/paths config/settings history/passages
+            history/search_snippet history/search_terms history/search_words)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/fs/\\0.c")
 add_library(fuzz_support STATIC fuzz.c ${parsers})
 target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(fuzz_support
-  PUBLIC fs_agents fs_baton_format fs_memory_format store_plain PkgConfig::JANSSON)
+  PUBLIC fs_agents fs_baton_format fs_memory_format store_db store_plain PkgConfig::JANSSON)
 
 foreach(library store_base store_os store_git store_text fs_agents fs_baton_format
                 fs_handoffs_format fs_memory_format fuzz_support)

@@ -28,7 +28,7 @@ static void the_phrase_ranks_above_its_words_and_some_words_will_do(void **state
     remember(w, "phrase.md", "The token refresh failed.\n");
     remember(w, "words.md", "Refresh the page to get a token.\n");
     remember(w, "one.md", "Only a token.\n");
-    assert_found(w, "token refresh", "phrase.md;words.md;");
+    assert_found(w, "token refresh", "phrase.md;words.md;one.md;");
     assert_found(w, "token unheard", "one.md;phrase.md;words.md;");
 }
 
