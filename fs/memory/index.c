@@ -45,7 +45,7 @@ gboolean index_attach(const struct tree_call *call, GError **error)
         return FALSE;
     if (memory->mode)
         return topics_renew_summaries(call, error) &&
-               db_memory_set_stale(call_db(call), call->folder->id, TRUE, error);
+               db_memory_set_stale(call_db(call), call->folder->id, MEMORY_STALE, error);
     memory->mode = S_IFREG | 0644;
     memory->mark = g_strdup_printf("%0*x", INDEX_MARK_LENGTH, g_random_int());
     return db_memory_save(call_db(call), call->folder->id, memory, error);
@@ -243,25 +243,46 @@ static void set_laid_out(struct tree_folder *folder, GPtrArray *pages, gint64 mt
 }
 
 struct occasion {
-    gboolean final, afresh;
+    gboolean final;
     guint edited;
     const struct notes *notes; /* as that edit left them, or NULL */
+    gboolean adds_entry;
 };
+
+/*
+ * Reads begin to count here, when the index is being written anyway. So a read never changes it,
+ * and the same store always gives the same pages. An edit moves no line unless there were reads.
+ */
+static gboolean rerank(const struct tree_call *call, struct occasion occasion,
+                       struct db_memory_status status, gboolean *reranks, GError **error)
+{
+    if (status.git == MEMORY_GIT_HOLDS || (status.stale < MEMORY_RERANK && !occasion.adds_entry))
+        return TRUE;
+
+    g_autoptr(GPtrArray) read = db_topic_rank_reads(call_db(call), call->folder->id, error);
+    for (guint i = 0; read && i < read->len; i++)
+        topic_cache_note_change(call, ((const struct db_topic *)read->pdata[i])->entry);
+    *reranks = read && (read->len > 0 || status.stale >= MEMORY_RERANK);
+    return read != NULL;
+}
 
 static gboolean regenerate(const struct tree_call *call, struct occasion occasion, GError **error)
 {
     g_auto(Gathered) g = {.call = call, .final = occasion.final};
     g_autoptr(GString) hidden = g_string_new(NULL);
     struct db_memory_status status;
+    gboolean reranks = FALSE;
 
     memory_state_edit(call->folder)->kept_line = (struct deferred_line){0};
-    if (!db_memory_status(call_db(call), call->folder->id, &status, error) || !gather(&g, error))
+    if (!db_memory_status(call_db(call), call->folder->id, &status, error) ||
+        !rerank(call, occasion, status, &reranks, error) || !gather(&g, error))
         return FALSE;
 
     gboolean is_gits = status.git == MEMORY_GIT_HOLDS;
     g_autoptr(GPtrArray) previous =
         (is_gits ? index_load_stored_pages : index_load_pages)(call, error);
-    g.source.previous = occasion.afresh ? NULL : previous;
+    g.source.previous = status.stale == MEMORY_AFRESH ? NULL : previous;
+    g.source.reranks = reranks;
     g.source.edited = occasion.edited;
     if (occasion.notes)
         g.source.notes = occasion.notes;
@@ -277,20 +298,16 @@ static gboolean regenerate(const struct tree_call *call, struct occasion occasio
     }
     set_laid_out(call->folder, is_gits ? pages : NULL, memory->mtime);
     return (is_gits || store_pages(call, pages, hidden, memory, error)) &&
-           db_memory_set_stale(call_db(call), call->folder->id, FALSE, error);
-}
-
-gboolean index_lay_out_afresh(const struct tree_call *call, GError **error)
-{
-    return regenerate(call, (struct occasion){.afresh = TRUE}, error);
+           db_memory_set_stale(call_db(call), call->folder->id, MEMORY_FRESH, error);
 }
 
 gboolean index_lay_out_edit(const struct tree_call *call, guint page, const struct notes *notes,
-                            GError **error)
+                            gboolean adds_entry, GError **error)
 {
     struct tree_call own = tree_own_call(call->folder, call->now);
 
-    return regenerate(&own, (struct occasion){.edited = page, .notes = notes}, error);
+    return regenerate(
+        &own, (struct occasion){.edited = page, .notes = notes, .adds_entry = adds_entry}, error);
 }
 
 /* Returns the held topics that are due. */
@@ -309,13 +326,22 @@ static GPtrArray *find_due(const struct tree_call *call, gboolean final, GError 
     return held;
 }
 
+/* A topic that its agent has not linked to gets its line now, which is a write of the index. */
 static gboolean release(const struct tree_call *call, GPtrArray *topics, GError **error)
 {
+    g_auto(IndexState) state = {0};
+
+    if (topics->len > 0 && !index_state_load(call, &state, error))
+        return FALSE;
     for (guint i = 0; i < topics->len; i++) {
         const struct db_topic *topic = topics->pdata[i];
+        gsize size;
+        const char *notes = bytes_data(state.notes->text, &size);
 
         topic_cache_note_change(call, topic->entry);
-        if (!db_topic_release(call_db(call), topic->entry, error))
+        if (!db_topic_release(call_db(call), topic->entry, error) ||
+            (!memmem(notes, size, topic->path, strlen(topic->path)) &&
+             !db_memory_set_stale(call_db(call), call->folder->id, MEMORY_RERANK, error)))
             return FALSE;
     }
     return TRUE;

@@ -32,12 +32,12 @@ gboolean index_attach(const struct tree_call *call, GError **error);
 /* Regenerates the pages if they are out of date. If `final`, no topic's line is held back. */
 gboolean index_refresh(const struct tree_call *call, gboolean final, GError **error);
 
-/* The same, with no regard for where the lines are now. */
-gboolean index_lay_out_afresh(const struct tree_call *call, GError **error);
-
-/* The same after an edit of that page, which moves no other line. `notes` may be NULL. */
+/*
+ * The same after an edit of that page, which moves no other line; but one that only adds an entry
+ * to the index lets the topics that have been read come forward. `notes` may be NULL.
+ */
 gboolean index_lay_out_edit(const struct tree_call *call, guint page, const struct notes *notes,
-                            GError **error);
+                            gboolean adds_entry, GError **error);
 
 /* Takes `notes`, and makes them the folder's, as a version if they differ. */
 gboolean index_save_notes(const struct tree_call *call, struct index_state *state,

@@ -53,7 +53,7 @@ gboolean index_git_take_back(const struct tree_call *call, GError **error)
     return db_memory_status(call_db(call), call->folder->id, &status, error) &&
            (status.git != MEMORY_GIT_HOLDS ||
             db_memory_set_git(call_db(call), call->folder->id, MEMORY_GIT_SEEN, error)) &&
-           db_memory_set_stale(call_db(call), call->folder->id, TRUE, error);
+           db_memory_set_stale(call_db(call), call->folder->id, MEMORY_STALE, error);
 }
 
 gboolean index_outdate(const struct tree_call *call, GError **error)
@@ -64,7 +64,8 @@ gboolean index_outdate(const struct tree_call *call, GError **error)
         return FALSE;
     if (status.git == MEMORY_GIT_HOLDS && !acts_as_git(call, status.git))
         return index_git_take_back(call, error);
-    return status.stale || db_memory_set_stale(call_db(call), call->folder->id, TRUE, error);
+    return status.stale ||
+           db_memory_set_stale(call_db(call), call->folder->id, MEMORY_STALE, error);
 }
 
 gboolean index_git_is_page(const char *path, GBytes *bytes)

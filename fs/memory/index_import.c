@@ -136,5 +136,7 @@ gboolean index_finish_import(const struct tree_call *call, GError **error)
     if (!memory_state_of(call->folder)->is_adopting)
         return TRUE;
     memory_state_edit(call->folder)->is_adopting = FALSE;
-    return (!*mark || index_set_mark(call, mark, error)) && index_lay_out_afresh(call, error);
+    return (!*mark || index_set_mark(call, mark, error)) &&
+           db_memory_set_stale(call_db(call), call->folder->id, MEMORY_AFRESH, error) &&
+           index_refresh(call, FALSE, error);
 }

@@ -2,8 +2,10 @@
 #include "fs/core/caller_view.h"
 #include "fs/core/files.h"
 #include "fs/core/last_read.h"
+#include "fs/memory/format/index_lines.h"
 #include "fs/memory/index.h"
 #include "fs/memory/index_git.h"
+#include "store/git/diff.h"
 #include "store/text/distance.h"
 
 /* What the caller would read at `path`, or did before it removed it. Empty if nothing. */
@@ -19,6 +21,15 @@ static GBytes *shown_at(const struct tree_call *call, const char *path, GError *
     return text ? g_bytes_ref(text) : g_bytes_new(NULL, 0);
 }
 
+/* Whoever changes or deletes lines may be going through the pages, and must find them all there. */
+static gboolean only_adds_entry(GBytes *before, GBytes *after)
+{
+    g_autoptr(GArray) old = lines_split(before), new = lines_split(after);
+    g_autoptr(GArray) hunks = index_lines_diff(old, new);
+
+    return hunks->len == 1 && g_array_index(hunks, struct diff_hunk, 0).old_count == 0;
+}
+
 gboolean index_apply_edit(const struct tree_call *call, struct notes_edit edit,
                           struct tree_attributes attributes, enum version_action action,
                           GError **error)
@@ -31,9 +42,11 @@ gboolean index_apply_edit(const struct tree_call *call, struct notes_edit edit,
         return FALSE;
     edit.pages = pages;
     edit.now = action == VERSION_ADOPT ? MIN(attributes.mtime, call->now) : call->now;
-    return index_save_notes(call, &state, notes_apply(state.notes, &edit), attributes, action,
-                            error) &&
-           (!edit.page || index_lay_out_edit(call, edit.page, state.notes, error));
+
+    struct notes *notes = notes_apply(state.notes, &edit);
+    gboolean adds_entry = edit.page == 1 && only_adds_entry(state.notes->text, notes->text);
+    return index_save_notes(call, &state, notes, attributes, action, error) &&
+           (!edit.page || index_lay_out_edit(call, edit.page, state.notes, adds_entry, error));
 }
 
 gboolean index_delete(const struct tree_call *call, const char *path, GBytes *shown, GError **error)
@@ -166,7 +179,7 @@ static gboolean append_to_notes(const struct tree_call *call, GBytes *text, GErr
     struct notes *notes = joined ? notes_replace(state.notes, joined, call->now)
                                  : notes_append(state.notes, text, call->now);
     return index_save_notes(call, &state, notes, FILES_KEEP, VERSION_APPEND, error) &&
-           index_lay_out_edit(call, 1, NULL, error);
+           index_lay_out_edit(call, 1, NULL, TRUE, error);
 }
 
 static gboolean append(const struct tree_call *call, const char *path, GBytes *text, GError **error)
@@ -235,5 +248,5 @@ gboolean index_set_attributes(const struct tree_call *call, struct tree_attribut
     if (attributes.mtime != TREE_KEEP_MTIME)
         memory->mtime = attributes.mtime;
     return db_memory_save(call_db(call), call->folder->id, memory, error) &&
-           index_outdate(call, error) && index_lay_out_edit(call, 1, NULL, error);
+           index_outdate(call, error) && index_lay_out_edit(call, 1, NULL, FALSE, error);
 }

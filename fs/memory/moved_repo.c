@@ -31,7 +31,6 @@ static void set_notice(const struct tree_call *call, struct db_memory *memory, c
 {
     text_replace(&memory->notice, notice);
     memory->notice_time = call->now;
-    memory->stale = TRUE;
 }
 
 static gboolean is_stranger(const struct db_checkout *from, const struct db_checkout *owner)
@@ -175,7 +174,9 @@ static gboolean take_into_use(const struct tree_call *call, gint64 checkout, GEr
     else if (!state.memory->checkout && owner->former_root && !inherit(call, owner, &state, error))
         return FALSE;
     state.memory->checkout = checkout;
-    return db_memory_save(call_db(call), call->folder->id, state.memory, error);
+    return db_memory_save(call_db(call), call->folder->id, state.memory, error) &&
+           (state.memory->notice_time != call->now ||
+            db_memory_set_stale(call_db(call), call->folder->id, MEMORY_STALE, error));
 }
 
 void moved_repo_on_first_use(const struct tree_call *call)

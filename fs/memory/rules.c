@@ -214,6 +214,12 @@ static gboolean rename_file(const struct tree_call *call, const char *from, cons
     return topics_move(call, source, to, error);
 }
 
+static gboolean rename_with_use(const struct tree_call *call, const char *from, const char *to,
+                                GError **error)
+{
+    return rename_file(call, from, to, error) && topics_move_use(call, from, to, error);
+}
+
 static gboolean import(const struct tree_call *call, const struct tree_import *change,
                        GError **error)
 {
@@ -257,7 +263,7 @@ static const struct rules rules = {
     .write = write_file,
     .set_attributes = set_attributes,
     .remove = remove_file,
-    .rename = rename_file,
+    .rename = rename_with_use,
     .import = import,
     .finish_import = index_finish_import,
     .is_generated = is_generated,

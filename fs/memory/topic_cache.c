@@ -1,12 +1,16 @@
 #include "fs/memory/topic_cache.h"
 
 #include "fs/memory/topics.h"
+#include "store/base/timers.h"
 #include "store/db/memory.h"
 
 #define CACHE "topics"
 
 /* Each change shifts the arrays, so past this many it is quicker to start afresh. */
 #define MAX_CHANGES 256
+
+/* Further sessions add nothing, or what was once read daily would lead for years. */
+#define MAX_READERS 25
 
 struct list {
     GArray *topics;  /* struct index_topic, by path */
@@ -60,6 +64,8 @@ static void add(const struct tree_call *call, struct topic_cache *topic_cache,
     struct index_topic topic = {
         .pinned = stored->pinned,
         .personal = g_str_equal(stored->type, "user") || g_str_equal(stored->type, "feedback"),
+        .superseded = stored->superseded,
+        .used = stored->ranked.last_read + MIN(stored->ranked.sessions, MAX_READERS) * READER_WORTH,
         .held = stored->held_by != 0,
         .mtime = stored->mtime,
     };

@@ -7,6 +7,7 @@
 #include "fs/memory/index.h"
 #include "fs/memory/index_git.h"
 #include "fs/memory/topic_cache.h"
+#include "store/base/timers.h"
 #include "store/db/session.h"
 #include "store/text/distance.h"
 #include "store/text/merge.h"
@@ -14,6 +15,10 @@
 #include "store/text/utf8.h"
 
 #define CONFLICT_INFIX ".conflict-"
+
+/* `cat *.md` is a search, of which an agent sees only the start. */
+#define MAX_SHOWN_AT_ONCE 10
+static const struct caller_view_kind shown_by_process = {CALLER_VIEW_PER_PROCESS};
 
 gboolean topics_is_name(const char *path)
 {
@@ -109,7 +114,11 @@ static gboolean summarize(const struct tree_call *call, const struct db_entry *e
         summary.superseded,
         .held_by = caller_habits(call->caller).indexes_own_topics ? call->caller->session_id : 0,
         .since = call->now};
-    gboolean ok = db_topic_save(call_db(call), &topic, error);
+    /* An agent's own tools go on to write the index, and fail if that has changed meanwhile. */
+    gboolean reranks = !topic.held_by || topic.superseded;
+    gboolean ok =
+        db_topic_save(call_db(call), &topic, error) &&
+        (!reranks || db_memory_set_stale(call_db(call), entry->folder, MEMORY_RERANK, error));
     topic_summary_clear(&summary);
     return ok;
 }
@@ -148,8 +157,23 @@ gboolean topics_note_use(const struct tree_call *call, struct tree_reading *read
     if (!entry || entry->role != ROLE_TOPIC || caller_is_person(call->caller) ||
         caller_read_kind(call->caller, reading->flags) != READ_SHOWN)
         return TRUE;
-    return db_topic_note_read(call_db(call), call->folder->id, entry->path,
+
+    guint shown = GPOINTER_TO_UINT(caller_view_get(call, &shown_by_process, "")) + 1;
+    if (caller_habits(call->caller).joins_files)
+        caller_view_set(call, &shown_by_process, "", CAT_DURATION, GUINT_TO_POINTER(shown), NULL);
+    return shown > MAX_SHOWN_AT_ONCE ||
+           db_topic_note_read(call_db(call), call->folder->id, entry->path,
                               call->caller->session_id, call->now, error);
+}
+
+gboolean topics_move_use(const struct tree_call *call, const char *from, const char *to,
+                         GError **error)
+{
+    g_autoptr(DbEntry) moved = NULL;
+
+    return files_find(call, to, &moved, error) &&
+           (!moved || (moved->role != ROLE_TOPIC && !S_ISDIR(moved->mode)) ||
+            db_topic_move_reads(call_db(call), call->folder->id, from, to, error));
 }
 
 /* The text that lost stays beside the topic, under its author's name. */

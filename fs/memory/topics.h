@@ -25,6 +25,10 @@ gboolean topics_renew_summaries(const struct tree_call *call, GError **error);
 gboolean topics_note_use(const struct tree_call *call, struct tree_reading *reading,
                          GError **error);
 
+/* After a rename. The use stays behind if the topic has only been put aside as a backup. */
+gboolean topics_move_use(const struct tree_call *call, const char *from, const char *to,
+                         GError **error);
+
 gboolean topics_write(const struct tree_call *call, const char *path,
                       const struct tree_change *change, GError **error);
 gboolean topics_import(const struct tree_call *call, const struct tree_import *change,

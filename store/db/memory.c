@@ -4,7 +4,12 @@
 #include "store/db/query.h"
 
 #define TOPIC_COLUMNS "entry, name, description, type, pinned, superseded, held_by, held_since"
-#define SELECT_TOPIC "SELECT " TOPIC_COLUMNS ", path, mtime FROM "
+#define RANKED(what)                                                        \
+    "(SELECT " what " FROM name n CROSS JOIN topic_read r ON r.name = n.id" \
+    " WHERE n.folder = entry.folder AND n.path = entry.path)"
+#define SELECT_TOPIC        \
+    "SELECT " TOPIC_COLUMNS \
+    ", path, mtime, " RANKED("count(ranked)") ", " RANKED("max(ranked)") " FROM "
 
 /* The order of a CROSS JOIN says which table's index is used. */
 #define BY_ENTRY "entry CROSS JOIN topic ON entry.id = topic.entry "
@@ -33,11 +38,10 @@ static GBytes *encode_times(const GArray *times)
 
 struct db_memory *db_memory_get(struct db *db, gint64 folder, GError **error)
 {
-    g_auto(Query) query =
-        query_start(db,
-                    "SELECT coalesce(times, x''), notes, mode, mtime, mark, stale,"
-                    " checkout, notice, notice_time FROM memory WHERE folder = ?",
-                    "i", folder);
+    g_auto(Query) query = query_start(db,
+                                      "SELECT coalesce(times, x''), notes, mode, mtime, mark,"
+                                      " checkout, notice, notice_time FROM memory WHERE folder = ?",
+                                      "i", folder);
     g_autoptr(DbMemory) memory = g_new0(struct db_memory, 1);
 
     memory->times = g_array_new(FALSE, FALSE, sizeof(gint64));
@@ -49,7 +53,6 @@ struct db_memory *db_memory_get(struct db *db, gint64 folder, GError **error)
         memory->mode = (guint32)query_int(&query);
         memory->mtime = query_int(&query);
         memory->mark = query_text(&query);
-        memory->stale = query_int(&query) != 0;
         memory->checkout = query_int(&query);
         memory->notice = query_text(&query);
         memory->notice_time = query_int(&query);
@@ -62,13 +65,14 @@ gboolean db_memory_save(struct db *db, gint64 folder, const struct db_memory *me
 {
     g_autoptr(GBytes) times = encode_times(memory->times);
 
-    return query_run(
-        db, error,
-        "REPLACE INTO memory (folder, times, notes, mode, mtime, mark, stale, checkout,"
-        " notice, notice_time, git) VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-        " coalesce((SELECT git FROM memory WHERE folder = ?1), 0))",
-        "ibrnisnrsi", folder, times, memory->notes, (int)memory->mode, memory->mtime, memory->mark,
-        memory->stale, memory->checkout, memory->notice, memory->notice_time);
+    return query_run(db, error,
+                     "INSERT INTO memory (folder, times, notes, mode, mtime, mark, checkout, "
+                     "notice, notice_time,"
+                     " stale) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0) ON CONFLICT DO UPDATE"
+                     " SET (times, notes, mode, mtime, mark, checkout, notice, notice_time) ="
+                     " (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+                     "ibrnisrsi", folder, times, memory->notes, (int)memory->mode, memory->mtime,
+                     memory->mark, memory->checkout, memory->notice, memory->notice_time);
 }
 
 void db_memory_free(struct db_memory *memory)
@@ -89,7 +93,7 @@ gboolean db_memory_status(struct db *db, gint64 folder, struct db_memory_status 
 
     *status = (struct db_memory_status){0};
     if (query_step(&query)) {
-        status->stale = query_int(&query) != 0;
+        status->stale = (enum memory_stale)query_int(&query);
         status->git = (enum memory_git)query_int(&query);
     }
     return query_finish(&query, error);
@@ -100,10 +104,11 @@ gboolean db_memory_set_git(struct db *db, gint64 folder, enum memory_git git, GE
     return query_run(db, error, "UPDATE memory SET git = ? WHERE folder = ?", "ni", git, folder);
 }
 
-gboolean db_memory_set_stale(struct db *db, gint64 folder, gboolean stale, GError **error)
+gboolean db_memory_set_stale(struct db *db, gint64 folder, enum memory_stale stale, GError **error)
 {
-    return query_run(db, error, "UPDATE memory SET stale = ?2 WHERE folder = ?1 AND stale != ?2",
-                     "in", folder, stale);
+    return query_run(
+        db, error, "UPDATE memory SET stale = ?2 WHERE folder = ?1 AND iif(?2, stale < ?2, stale)",
+        "in", folder, stale);
 }
 
 gboolean db_topic_save(struct db *db, const struct db_topic *topic, GError **error)
@@ -140,6 +145,8 @@ static gpointer read_topic(Query *query)
     topic->since = query_int(query);
     topic->path = query_text(query);
     topic->mtime = query_int(query);
+    topic->ranked.sessions = (guint)query_int(query);
+    topic->ranked.last_read = query_int(query);
     return topic;
 }
 
@@ -224,6 +231,22 @@ gboolean db_topic_use(struct db *db, gint64 folder, const char *path, struct db_
         use->last_read = query_int(&query);
     }
     return query_finish(&query, error);
+}
+
+GPtrArray *db_topic_rank_reads(struct db *db, gint64 folder, GError **error)
+{
+    static const char sql[] =
+        SELECT_TOPIC BY_ENTRY "WHERE folder = ?1 AND path IN (SELECT path"
+                              " FROM topic_read r CROSS JOIN name n ON n.id = r.name WHERE ranked "
+                              "IS NOT time AND n.folder = ?1)";
+    g_autoptr(GPtrArray) topics = collect(query_start(db, sql, "i", folder), error);
+
+    return topics && query_run(db, error,
+                               "UPDATE topic_read SET ranked = time WHERE ranked IS NOT time"
+                               " AND (SELECT folder FROM name WHERE id = topic_read.name) = ?",
+                               "i", folder)
+               ? g_steal_pointer(&topics)
+               : NULL;
 }
 
 gboolean db_topic_move_reads(struct db *db, gint64 folder, const char *from, const char *to,

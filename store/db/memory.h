@@ -3,13 +3,21 @@
 
 #include "store/db/db.h"
 
+/* What the pages among the entries need. Each includes those before it. These numbers are stored.
+ */
+enum memory_stale {
+    MEMORY_FRESH = 0,
+    MEMORY_STALE = 1,  /* to be generated again, with each line where it is */
+    MEMORY_RERANK = 2, /* and with the topics ranked anew, by the reads so far too */
+    MEMORY_AFRESH = 3, /* a new layout */
+};
+
 struct db_memory {
     gint64 notes;  /* a content, or 0 if nobody has written an index */
     GArray *times; /* gint64 for each line of the notes */
     guint32 mode;  /* of the index; 0 if the folder has no record yet */
     gint64 mtime;
     char *mark;      /* tells this folder's pages from those copied in */
-    gboolean stale;  /* the pages among the entries are out of date */
     gint64 checkout; /* the repository that was last seen using the folder, or 0 */
     char *notice;    /* a line for the index, or NULL */
     gint64 notice_time;
@@ -31,14 +39,22 @@ enum memory_git {
 };
 
 struct db_memory_status {
-    gboolean stale; /* the pages are out of date */
+    enum memory_stale stale;
     enum memory_git git;
 };
 
 gboolean db_memory_status(struct db *db, gint64 folder, struct db_memory_status *status,
                           GError **error);
-gboolean db_memory_set_stale(struct db *db, gint64 folder, gboolean stale, GError **error);
+
+/* Only MEMORY_FRESH lowers it. */
+gboolean db_memory_set_stale(struct db *db, gint64 folder, enum memory_stale stale, GError **error);
 gboolean db_memory_set_git(struct db *db, gint64 folder, enum memory_git git, GError **error);
+
+/* The use of a topic. It is kept by path, so it outlasts any way of rewriting the file. */
+struct db_topic_use {
+    guint sessions;   /* how many were shown it */
+    gint64 last_read; /* or 0 */
+};
 
 struct db_topic {
     gint64 entry;
@@ -50,6 +66,7 @@ struct db_topic {
 
     char *path; /* from the entry, when read */
     gint64 mtime;
+    struct db_topic_use ranked; /* as of the last db_topic_rank_reads() */
 };
 
 /* A topic that has a record already keeps its hold, or its lack of one. */
@@ -75,16 +92,13 @@ GPtrArray *db_topic_list_of_type(struct db *db, gint64 folder, const char *type,
 /* Those that an older release summarized, until they are saved again. */
 GPtrArray *db_topic_list_outdated(struct db *db, gint64 folder, GError **error);
 
-/* The use of a topic. It is kept by path, so it outlasts any way of rewriting the file. */
-struct db_topic_use {
-    guint sessions;   /* how many were shown it */
-    gint64 last_read; /* or 0 */
-};
-
 gboolean db_topic_note_read(struct db *db, gint64 folder, const char *path, gint64 session,
                             gint64 time, GError **error);
 gboolean db_topic_use(struct db *db, gint64 folder, const char *path, struct db_topic_use *use,
                       GError **error);
+
+/* Lets the reads so far count for the index. Returns the topics whose `ranked` that changes. */
+GPtrArray *db_topic_rank_reads(struct db *db, gint64 folder, GError **error);
 
 /* After the rename of a topic, or of a folder with topics in it. */
 gboolean db_topic_move_reads(struct db *db, gint64 folder, const char *from, const char *to,

@@ -13,7 +13,7 @@ load memory
     touch -d '1 year ago' x-pinned.md y-feedback.md
     mount_with_memory
     write_topic "$MEMORY/z-newest.md" 'just learnt'
-    index_fits "$INDEX" 160 20000
+    index_fits "$INDEX" 180 22500
     for name in x-pinned y-feedback z-newest; do has_text "$INDEX" "($name.md)"; done
     prints 500 grep -c '^- \[[t-z]' <(index_and_pages)
 }
@@ -28,8 +28,8 @@ load memory
     cmp "$WORK/fits" "$INDEX"
 
     session a 'cp "$WORK/overflows" "$INDEX"'
-    index_fits "$INDEX" 160 20000
-    fails_with ' lines, ' index_fits "$INDEX" 160 18000
+    index_fits "$INDEX" 180 22500
+    fails_with ' lines, ' index_fits "$INDEX" 180 20500
     equal "$(facts)" "$(LC_ALL=C sort "$WORK/overflows")"
 }
 

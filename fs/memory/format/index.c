@@ -2,6 +2,7 @@
 #include "fs/memory/format/index.h"
 
 #include "fs/memory/format/link_line.h"
+#include "fs/memory/format/topic.h"
 #include "store/text/lines.h"
 #include "store/text/utf8.h"
 
@@ -15,6 +16,7 @@ void index_topic_init(struct index_topic *topic, const char *path, const char *n
     topic->name = g_strdup(*name ? name : path);
     topic->line = link_line_format(topic->name, path, description);
     topic->path_sum = text_checksum(TEXT_CHECKSUM_START, path, strlen(path));
+    topic->archived = topic_is_archived(path);
     topic->chars = text_utf16_length(topic->line, strlen(topic->line));
 }
 

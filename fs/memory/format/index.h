@@ -20,11 +20,14 @@ struct index_topic {
     char *line;  /* the one that is generated for it, with its '\n' */
     gsize chars; /* of that line, in UTF-16 code units */
     guint32 path_sum;
+    gboolean archived;
 
     gboolean pinned;
     gboolean personal; /* of type user or feedback */
-    gboolean held;     /* gets no generated line yet */
+    gboolean superseded;
+    gboolean held; /* gets no generated line yet */
     gint64 mtime;
+    gint64 used; /* ranks the topics that agents have read, as a time; 0 for the others */
 };
 
 /* Sets the members above `pinned`. The result can serve any number of layouts. */
@@ -57,6 +60,7 @@ struct index_source {
     /* Optional, so that lines stay where they are: see index_placement.c. */
     GPtrArray *previous; /* struct index_page, as last laid out */
     guint edited;        /* the page whose edit is all that has happened since, or 0 */
+    gboolean reranks;    /* the lines of topics may move all the same */
 };
 
 /* An empty array that owns its struct index_page, and the way to add one (by reference). */
@@ -68,7 +72,8 @@ GBytes *index_pages_find(GPtrArray *pages, guint number);
 
 /*
  * The index, then its pages by number. The index is within both limits, comments included. The
- * lines of deleted topics are on none of them, and are appended to `hidden` if that is not NULL.
+ * lines of deleted and archived topics are on none of them, and are appended to `hidden` if that is
+ * not NULL.
  */
 GPtrArray *index_render(const struct index_source *source, GString *hidden);
 

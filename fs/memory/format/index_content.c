@@ -3,7 +3,6 @@
 #include "fs/memory/format/index_lines.h"
 #include "fs/memory/format/link_line.h"
 
-#define NEWEST_TOPICS 5
 #define NOTICE_CHARS 300
 
 /* Hiding such a line would leave what is under it to the entry before. */
@@ -30,7 +29,7 @@ const struct index_topic *index_content_topic(const struct index_content *conten
 static GHashTable *find_hidden_lines(const struct index_content *content,
                                      const struct index_source *source)
 {
-    g_autoptr(GArray) links = link_line_find_all(content->markdown);
+    GArray *links = content->link_lines;
     g_autoptr(GArray) earlier = source->hidden ? lines_split(source->hidden) : index_lines_new();
     g_autoptr(GHashTable) was_hidden = index_lines_table_new();
     GArray *lines = content->markdown->lines;
@@ -40,23 +39,40 @@ static GHashTable *find_hidden_lines(const struct index_content *content,
         g_hash_table_add(was_hidden, lines_at(earlier, i));
     for (guint i = 0; i < links->len; i++) {
         const struct link_line *link = &g_array_index(links, struct link_line, i);
+        const struct index_topic *topic = index_content_topic(content, link->target);
 
-        if (!index_content_topic(content, link->target) && !has_children(lines, link->line) &&
-            (g_hash_table_contains(was_hidden, lines_at(lines, link->line)) ||
-             source->is_deleted(link->target, source->data)))
+        if (has_children(lines, link->line))
+            continue;
+        if (topic ? topic->archived
+                  : g_hash_table_contains(was_hidden, lines_at(lines, link->line)) ||
+                        (source->is_deleted && source->is_deleted(link->target, source->data)))
             g_hash_table_add(hidden, GUINT_TO_POINTER(link->line));
     }
     return hidden;
 }
 
+static void take_text(struct index_content *content, GBytes *text)
+{
+    content->text = text;
+    content->markdown = markdown_parse(text);
+    content->link_lines = link_line_find_all(content->markdown);
+}
+
+static void clear_text(struct index_content *content)
+{
+    g_array_unref(content->link_lines);
+    markdown_free(content->markdown);
+    g_bytes_unref(content->text);
+}
+
 static void hide_links(struct index_content *content, const struct index_source *source)
 {
-    g_autoptr(GHashTable) hidden = source->is_deleted ? find_hidden_lines(content, source) : NULL;
+    g_autoptr(GHashTable) hidden = find_hidden_lines(content, source);
     GArray *lines = content->markdown->lines;
     g_autoptr(GString) text = g_string_new(NULL);
 
     for (guint i = 0; i < lines->len; i++) {
-        gboolean is_hidden = hidden && g_hash_table_contains(hidden, GUINT_TO_POINTER(i));
+        gboolean is_hidden = g_hash_table_contains(hidden, GUINT_TO_POINTER(i));
 
         line_append(is_hidden ? content->hidden : text, *lines_at(lines, i));
         if (!is_hidden)
@@ -64,27 +80,8 @@ static void hide_links(struct index_content *content, const struct index_source 
     }
     if (content->hidden->len == 0)
         return;
-    markdown_free(content->markdown);
-    g_bytes_unref(content->text);
-    content->text = g_string_free_to_bytes(g_steal_pointer(&text));
-    content->markdown = markdown_parse(content->text);
-}
-
-static const struct index_topic *find_last_newest(GArray *topics)
-{
-    const struct index_topic *newest[NEWEST_TOPICS + 1];
-    guint count = 0;
-
-    for (guint i = 0; i < topics->len; i++) {
-        const struct index_topic *topic = &g_array_index(topics, struct index_topic, i);
-        guint at = count;
-
-        for (; at > 0 && index_topic_is_newer(topic, newest[at - 1]); at--)
-            newest[at] = newest[at - 1];
-        newest[at] = topic;
-        count = MIN(count + 1, NEWEST_TOPICS);
-    }
-    return count > 0 ? newest[count - 1] : NULL;
+    clear_text(content);
+    take_text(content, g_string_free_to_bytes(g_steal_pointer(&text)));
 }
 
 static GPtrArray *word_notices(GPtrArray *notices)
@@ -112,7 +109,7 @@ static GPtrArray *find_unlinked(GArray *topics, GArray *links, gboolean with_hel
     for (at = 0; at < topics->len; at++) {
         struct index_topic *topic = &g_array_index(topics, struct index_topic, at);
 
-        if ((with_held || !topic->held) && !linked[at])
+        if ((with_held || !topic->held) && !topic->archived && !linked[at])
             g_ptr_array_add(unlinked, topic);
     }
     return unlinked;
@@ -124,10 +121,8 @@ struct index_content *index_content_new(const struct index_source *source, gbool
 
     content->topics = source->topics;
     content->hidden = g_string_new(NULL);
-    content->last_newest = find_last_newest(source->topics);
     content->notes = source->notes;
-    content->text = g_bytes_ref(source->notes->text);
-    content->markdown = markdown_parse(content->text);
+    take_text(content, g_bytes_ref(source->notes->text));
     content->origins = g_array_new(FALSE, FALSE, sizeof(guint));
     hide_links(content, source);
     content->notices = word_notices(source->notices);
@@ -140,8 +135,7 @@ void index_content_free(struct index_content *content)
     g_string_free(content->hidden, TRUE);
     g_ptr_array_unref(content->listed);
     g_ptr_array_unref(content->notices);
-    markdown_free(content->markdown);
     g_array_unref(content->origins);
-    g_bytes_unref(content->text);
+    clear_text(content);
     g_free(content);
 }

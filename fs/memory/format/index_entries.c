@@ -2,6 +2,7 @@
 #include "fs/memory/format/index_layout.h"
 #include "fs/memory/format/link_line.h"
 #include "fs/memory/format/markers.h"
+#include "fs/memory/format/superseded.h"
 #include "store/text/utf8.h"
 
 #define TITLE_CHARS 100
@@ -13,7 +14,7 @@ struct cutter {
     struct index_size largest; /* a block above this size is cut further */
     int heading;               /* the last one so far */
     guint pinned_level;        /* of the pinned heading whose section this is, or 0 */
-    guint next_link;
+    guint next_link, next_link_line;
 };
 
 struct index_size index_size_of_line(const char *text, gsize size)
@@ -60,15 +61,36 @@ static guint find_lead(const struct cutter *cutter, guint start, guint end)
     return start;
 }
 
-static void rank_by_topic(struct index_entry *entry, const struct index_content *content,
-                          const struct index_topic *topic)
+static enum index_kind kind_of_topic(const struct index_topic *topic)
+{
+    if (topic->archived || (topic->superseded && !topic->pinned))
+        return INDEX_KIND_RETIRED;
+    if (topic->pinned)
+        return INDEX_KIND_PINNED;
+    return topic->personal ? INDEX_KIND_PERSONAL : INDEX_KIND_TOPIC;
+}
+
+/* A line that only stands for its topic is as old as that, whenever it was written. */
+static void rank_as_topic(struct index_entry *entry, const struct index_topic *topic)
+{
+    entry->topic = topic;
+    entry->kind = kind_of_topic(topic);
+    entry->time = topic->mtime;
+    entry->used = topic->used;
+}
+
+/* A note that says something of its own can only gain by a link. */
+static void rank_by_topic(struct index_entry *entry, const struct index_topic *topic)
 {
     if (!entry->topic)
         entry->topic = topic;
-    if (topic->pinned || topic->personal)
-        entry->tier = MIN(entry->tier, topic->pinned ? INDEX_TIER_PINNED : INDEX_TIER_PERSONAL);
-    entry->newest |= !index_topic_is_newer(content->last_newest, topic);
+    if (kind_of_topic(topic) == INDEX_KIND_RETIRED)
+        return;
+    if (kind_of_topic(topic) != INDEX_KIND_TOPIC)
+        entry->kind = MIN(entry->kind, kind_of_topic(topic));
+    entry->is_behind |= topic->mtime > entry->time;
     entry->time = MAX(entry->time, topic->mtime);
+    entry->used = MAX(entry->used, topic->used);
 }
 
 static void rank_by_links(struct cutter *cutter, struct index_entry *entry)
@@ -83,8 +105,36 @@ static void rank_by_links(struct cutter *cutter, struct index_entry *entry)
             break;
         topic = index_content_topic(cutter->content, link.target);
         if (topic)
-            rank_by_topic(entry, cutter->content, topic);
+            rank_by_topic(entry, topic);
     }
+}
+
+static void rank_by_lead(struct cutter *cutter, struct index_entry *entry, guint lead)
+{
+    GArray *links = cutter->content->link_lines;
+    struct line label = *lines_at(cutter->lines, lead);
+
+    for (; cutter->next_link_line < links->len && !entry->link; cutter->next_link_line++) {
+        const struct link_line *link =
+            &g_array_index(links, struct link_line, cutter->next_link_line);
+
+        if (link->line > lead)
+            break;
+        entry->link = link->line == lead ? link : NULL;
+    }
+
+    const struct index_topic *topic =
+        entry->link ? index_content_topic(cutter->content, entry->link->target) : NULL;
+    gboolean is_alone = lead + 1 == entry->end || line_is_blank(*lines_at(cutter->lines, lead + 1));
+    if (topic && (is_alone || kind_of_topic(topic) == INDEX_KIND_RETIRED))
+        rank_as_topic(entry, topic);
+
+    /* In a note, "(superseded)" may well be said of something that it mentions. */
+    if (entry->kind != INDEX_KIND_PINNED &&
+        ((entry->link || entry->level ? superseded_in_label(label) : superseded_in_note(label)) ||
+         (entry->parent != NO_ENTRY &&
+          index_entry_at(cutter->entries, entry->parent)->kind == INDEX_KIND_RETIRED)))
+        entry->kind = INDEX_KIND_RETIRED;
 }
 
 /* Returns whether one of the lines has a pin. */
@@ -128,7 +178,7 @@ static gboolean add_note(struct cutter *cutter, guint start, guint end, gboolean
         .size = measure(cutter, start, end),
         .level = markdown_shape(cutter->content->markdown, lead).heading,
         .parent = cutter->heading,
-        .tier = INDEX_TIER_PLAIN,
+        .kind = INDEX_KIND_NOTE,
         .time = G_MININT64,
     };
 
@@ -136,12 +186,16 @@ static gboolean add_note(struct cutter *cutter, guint start, guint end, gboolean
     rank_by_links(cutter, &entry);
     if (entry.level > 0)
         open_section(cutter, &entry, lead);
+    rank_by_lead(cutter, &entry, lead);
     if (pinned && cutter->pinned_level == 0)
         cutter->pinned_level = entry.level;
     if (pinned || cutter->pinned_level > 0)
-        entry.tier = INDEX_TIER_PINNED;
-    if (has_flag(cutter, start, MARKDOWN_FRONTMATTER))
-        entry.tier = INDEX_TIER_FRONTMATTER;
+        entry.kind = INDEX_KIND_PINNED;
+    /* Anywhere but at the top of the index it would be no frontmatter. */
+    if (has_flag(cutter, start, MARKDOWN_FRONTMATTER)) {
+        entry.kind = INDEX_KIND_PINNED;
+        entry.time = G_MAXINT64;
+    }
     g_array_append_val(cutter->entries, entry);
     return pinned;
 }
@@ -202,24 +256,18 @@ static struct index_entry generated_entry(const char *line, struct index_size si
         .generated = line,
         .size = size,
         .parent = NO_ENTRY,
-        .tier = INDEX_TIER_PLAIN,
-        .time = G_MININT64,
+        .kind = INDEX_KIND_NOTICE,
     };
 }
 
-/* Notices come first only up to the size of one large entry, so that many cannot oust the notes. */
 static void add_notices(struct cutter *cutter)
 {
     GPtrArray *notices = cutter->content->notices;
-    struct index_size total = {0};
 
     for (guint i = 0; i < notices->len; i++) {
         const char *line = notices->pdata[i];
         struct index_entry entry = generated_entry(line, index_size_of_line(line, strlen(line)));
 
-        total = index_size_add(total, entry.size);
-        if (index_size_fits(total, cutter->largest))
-            entry.tier = INDEX_TIER_NOTICE;
         g_array_append_val(cutter->entries, entry);
     }
 }
@@ -235,7 +283,7 @@ static void add_topics(struct cutter *cutter)
         struct index_entry *entry = index_entry_at(cutter->entries, first + (int)i);
 
         *entry = generated_entry(topic->line, (struct index_size){1, topic->chars});
-        rank_by_topic(entry, cutter->content, topic);
+        rank_as_topic(entry, topic);
     }
 }
 

@@ -1,72 +1,119 @@
-/* Which entries stay on the index. An entry never stays without the headings above it. */
+/*
+ * Which entries stay on the index. Each kind of entry waits in a queue, newest first, and a topic
+ * that agents read also waits in a queue of its own. The queues take turns by their shares of the
+ * room, so none can crowd out another, and what one does not need goes to the rest.
+ *
+ * An entry never stays without the headings above it, and a short run of notes moves as one.
+ */
 #include "fs/memory/format/index_layout.h"
 
-/* The entries between one heading and the next. */
-struct section {
+enum {
+    QUEUE_USED = INDEX_KIND_RETIRED,
+    QUEUES
+}; /* the retired have no queue */
+
+static const guint shares[QUEUES] = {
+    [INDEX_KIND_PINNED] = 16, [INDEX_KIND_NOTICE] = 1, [INDEX_KIND_PERSONAL] = 2,
+    [INDEX_KIND_TOPIC] = 1,   [INDEX_KIND_NOTE] = 1,   [QUEUE_USED] = 2,
+};
+
+/* A run of notes is short up to one part in so many of a page. */
+#define SHORT_RUN_SHARE 16
+
+struct ticket {
+    gint64 time, topic_time;
+    int at;
+};
+
+struct queue {
+    GArray *heap; /* struct ticket. Of 10,000 only the few that get in are ever put in order. */
+    guint64 spent;
+};
+
+/* The entries [start, end), and their size with the headings that they would bring along. */
+struct claim {
     int start, end;
     struct index_size size;
-    gboolean split;
-    gboolean passed_over;
 };
 
 struct chooser {
     GArray *entries;
-    struct section *sections; /* by heading, after that of the notes before any heading */
-    struct index_size room, used, page;
+    struct queue queues[QUEUES];
+    struct index_size room, used, short_run;
     gsize run_chars; /* what one more run on the index can add to its marker */
 };
 
-/* Any other heading comes along with what is under it. */
-static gboolean competes(GArray *entries, int at)
+static gboolean comes_before(const struct ticket *a, const struct ticket *b)
 {
-    const struct index_entry *entry = index_entry_at(entries, at);
-
-    return entry->level == 0 || entry->topic || at + 1 == (int)entries->len ||
-           index_entry_at(entries, at + 1)->parent != at;
-}
-
-static gboolean yields_to_notes(const struct index_entry *entry)
-{
-    return entry->generated && !entry->newest;
-}
-
-static gboolean ranks_before(GArray *entries, int a_at, int b_at)
-{
-    const struct index_entry *a = index_entry_at(entries, a_at);
-    const struct index_entry *b = index_entry_at(entries, b_at);
-
-    if (a->tier != b->tier)
-        return a->tier < b->tier;
-    if (yields_to_notes(a) != yields_to_notes(b))
-        return yields_to_notes(b);
     if (a->time != b->time)
         return a->time > b->time;
-    if (a->newest != b->newest)
-        return a->newest;
-    return a_at < b_at;
+    return a->topic_time != b->topic_time ? a->topic_time > b->topic_time : a->at < b->at;
 }
 
-/* NULL for an entry that is on its own. */
-static struct section *section_of(const struct chooser *chooser, const struct index_entry *entry)
+static void sift_down(GArray *heap, guint at)
 {
-    if (entry->generated || entry->level > 0 || entry->tier == INDEX_TIER_FRONTMATTER)
-        return NULL;
-    return &chooser->sections[entry->parent + 1];
-}
+    struct ticket *tickets = &g_array_index(heap, struct ticket, 0), sinking = tickets[at];
 
-static void find_sections(struct chooser *chooser, int notes)
-{
-    for (int at = 0; at < notes; at++) {
-        const struct index_entry *entry = index_entry_at(chooser->entries, at);
-        struct section *section = section_of(chooser, entry);
-
-        if (!section)
-            continue;
-        if (section->end == 0)
-            section->start = at;
-        section->end = at + 1;
-        section->size = index_size_add(section->size, entry->size);
+    for (guint child; (child = 2 * at + 1) < heap->len; at = child) {
+        child += child + 1 < heap->len && comes_before(&tickets[child + 1], &tickets[child]);
+        if (!comes_before(&tickets[child], &sinking))
+            break;
+        tickets[at] = tickets[child];
     }
+    tickets[at] = sinking;
+}
+
+static void drop_first(GArray *heap)
+{
+    g_array_remove_index_fast(heap, 0);
+    if (heap->len > 0)
+        sift_down(heap, 0);
+}
+
+static void fill_queues(struct chooser *chooser)
+{
+    for (int at = 0; at < (int)chooser->entries->len; at++) {
+        struct index_entry *entry = index_entry_at(chooser->entries, at);
+        struct ticket ticket = {entry->time, entry->topic ? entry->topic->mtime : G_MININT64, at};
+
+        entry->in_front = FALSE;
+        /* Any other heading comes along with what is under it. */
+        if (entry->kind == INDEX_KIND_RETIRED ||
+            (!entry->topic && index_entry_has_children(chooser->entries, at)))
+            continue;
+        g_array_append_val(chooser->queues[entry->kind].heap, ticket);
+        ticket.time = entry->used;
+        if (entry->used)
+            g_array_append_val(chooser->queues[QUEUE_USED].heap, ticket);
+    }
+    for (struct queue *queue = chooser->queues; queue < chooser->queues + QUEUES; queue++)
+        for (guint at = queue->heap->len / 2; at-- > 0;)
+            sift_down(queue->heap, at);
+}
+
+static gboolean is_plain_note(const struct chooser *chooser, int at)
+{
+    const struct index_entry *entry =
+        at >= 0 && at < (int)chooser->entries->len ? index_entry_at(chooser->entries, at) : NULL;
+
+    return entry && entry->kind == INDEX_KIND_NOTE && entry->level == 0 && !entry->topic;
+}
+
+/* The run of notes that the entry is in, if that is short; else the entry alone. */
+static struct claim find_run(const struct chooser *chooser, int at)
+{
+    struct claim alone = {at, at + 1, index_entry_at(chooser->entries, at)->size}, run = alone;
+
+    while (is_plain_note(chooser, at) && index_size_fits(run.size, chooser->short_run)) {
+        if (is_plain_note(chooser, run.start - 1))
+            run.size =
+                index_size_add(run.size, index_entry_at(chooser->entries, --run.start)->size);
+        else if (is_plain_note(chooser, run.end))
+            run.size = index_size_add(run.size, index_entry_at(chooser->entries, run.end++)->size);
+        else
+            return run;
+    }
+    return alone;
 }
 
 static gsize run_cost(const struct chooser *chooser, int at)
@@ -78,132 +125,126 @@ static gsize run_cost(const struct chooser *chooser, int at)
     return chooser->run_chars;
 }
 
-/* Puts entries [start, end), which are `size` together, in front if there is room. */
-static gboolean admit(struct chooser *chooser, int start, int end, struct index_size size)
+static struct claim find_claim(const struct chooser *chooser, int at)
 {
-    GArray *entries = chooser->entries;
-    struct index_size used = index_size_add(chooser->used, size);
-    int parent = index_entry_at(entries, start)->parent;
+    struct claim claim = find_run(chooser, at);
 
-    used.chars += run_cost(chooser, start);
-    for (int at = parent; at != NO_ENTRY; at = index_entry_at(entries, at)->parent) {
-        if (index_entry_at(entries, at)->in_front)
-            break;
-        used = index_size_add(used, index_entry_at(entries, at)->size);
-        used.chars += run_cost(chooser, at);
+    claim.size.chars += run_cost(chooser, claim.start);
+    while ((at = index_entry_at(chooser->entries, at)->parent) != NO_ENTRY &&
+           !index_entry_at(chooser->entries, at)->in_front) {
+        claim.size = index_size_add(claim.size, index_entry_at(chooser->entries, at)->size);
+        claim.size.chars += run_cost(chooser, at);
     }
-    if (!index_size_fits(used, chooser->room))
-        return FALSE;
-
-    chooser->used = used;
-    for (int at = start; at < end; at++)
-        index_entry_at(entries, at)->in_front = TRUE;
-    for (int at = parent; at != NO_ENTRY; at = index_entry_at(entries, at)->parent)
-        index_entry_at(entries, at)->in_front = TRUE;
-    return TRUE;
+    return claim;
 }
 
-static gboolean may_split(const struct chooser *chooser, const struct section *section)
+static gboolean has_room(const struct chooser *chooser, struct index_size size)
 {
-    return !index_size_fits(section->size, chooser->page) ||
-           index_size_fits(chooser->used, index_size_part(chooser->room, 3, 4));
+    return index_size_fits(index_size_add(chooser->used, size), chooser->room);
 }
 
-static void consider(struct chooser *chooser, int at)
+/* Takes out all that are too large by now, which is quicker than coming to each in its turn. */
+static void drop_hopeless(const struct chooser *chooser, GArray *heap)
 {
-    const struct index_entry *entry = index_entry_at(chooser->entries, at);
-    struct section *section = section_of(chooser, entry);
+    struct ticket *tickets = &g_array_index(heap, struct ticket, 0);
+    guint kept = 0;
 
-    if (entry->in_front || (section && section->passed_over))
-        return;
-    if (section && !section->split && entry->tier == INDEX_TIER_PLAIN) {
-        if (admit(chooser, section->start, section->end, section->size))
-            return;
-        section->passed_over = !may_split(chooser, section);
-        if (section->passed_over)
-            return;
+    for (guint i = 0; i < heap->len; i++)
+        if (has_room(chooser, index_entry_at(chooser->entries, tickets[i].at)->size))
+            tickets[kept++] = tickets[i];
+    g_array_set_size(heap, kept);
+    for (guint at = kept / 2; at-- > 0;)
+        sift_down(heap, at);
+}
+
+/* Finds the first in the queue that is still to be placed and that there is room for. */
+static gboolean find_next(const struct chooser *chooser, GArray *heap, struct claim *claim)
+{
+    while (heap->len > 0) {
+        int at = g_array_index(heap, struct ticket, 0).at;
+        const struct index_entry *entry = index_entry_at(chooser->entries, at);
+
+        *claim = find_claim(chooser, at);
+        if (!entry->in_front && has_room(chooser, claim->size))
+            return TRUE;
+        if (entry->in_front || has_room(chooser, entry->size))
+            drop_first(heap);
+        else
+            drop_hopeless(chooser, heap);
     }
-    if (admit(chooser, at, at + 1, entry->size) && section)
-        section->split = TRUE;
+    return FALSE;
 }
 
-/* A note that cannot fit still decides what becomes of its section. */
-static gboolean is_hopeless(const struct chooser *chooser, int at)
+static void admit(struct chooser *chooser, struct claim claim)
 {
-    const struct index_entry *entry = index_entry_at(chooser->entries, at);
-
-    return entry->generated &&
-           !index_size_fits(index_size_add(chooser->used, entry->size), chooser->room);
+    chooser->used = index_size_add(chooser->used, claim.size);
+    for (int at = claim.start + 1; at < claim.end; at++)
+        index_entry_at(chooser->entries, at)->in_front = TRUE;
+    for (int at = claim.start; at != NO_ENTRY; at = index_entry_at(chooser->entries, at)->parent)
+        index_entry_at(chooser->entries, at)->in_front = TRUE;
 }
 
-/*
- * Considers the candidates, best first. This is a quicksort that drops what can no longer fit
- * before it goes on, so that of many topics only the few that get in are ever put in order.
- */
-static void consider_all(struct chooser *chooser, int *candidates, int count)
+/* The turn goes to the queue that will then have had the least for its share. */
+static gboolean take_turn(struct chooser *chooser)
 {
-    while (count > 0) {
-        int pivot = candidates[g_random_int_range(0, count)];
-        int better = 0, kept = 0;
+    struct queue *winner = NULL;
+    struct claim won, claim;
+    guint64 least = G_MAXUINT64;
 
-        for (int i = 0; i < count; i++) {
-            int at = candidates[i];
+    for (guint i = 0; i < QUEUES; i++) {
+        struct queue *queue = &chooser->queues[i];
 
-            if (at == pivot || is_hopeless(chooser, at))
-                continue;
-            candidates[kept++] = at;
-            if (ranks_before(chooser->entries, at, pivot)) {
-                candidates[kept - 1] = candidates[better];
-                candidates[better++] = at;
-            }
+        if (!find_next(chooser, queue->heap, &claim))
+            continue;
+
+        /* It is charged by the limit of which it takes the greater part. */
+        guint64 spent = queue->spent + MAX(claim.size.lines * chooser->room.chars,
+                                           claim.size.chars * chooser->room.lines) /
+                                           shares[i];
+        if (spent < least) {
+            least = spent;
+            winner = queue;
+            won = claim;
         }
-        consider_all(chooser, candidates, better);
-        consider(chooser, pivot);
-        candidates += better;
-        count = kept - better;
     }
+    if (winner) {
+        winner->spent = least;
+        admit(chooser, won);
+    }
+    return winner != NULL;
 }
 
-/* The entries of the notes come before the generated ones. */
-static int count_notes(GArray *entries)
-{
-    int count = 0;
-
-    while (count < (int)entries->len && !index_entry_at(entries, count)->generated)
-        count++;
-    return count;
-}
-
-/* Two numbers and their commas. */
-static gsize measure_run(guint lines)
+/* Two numbers of lines and their commas. The entries of the notes come before the generated. */
+static gsize measure_run(GArray *entries)
 {
     gsize digits = 1;
+    guint lines = 0;
 
+    for (int at = 0; at < (int)entries->len && !index_entry_at(entries, at)->generated; at++)
+        lines = index_entry_at(entries, at)->end;
     for (; lines >= 10; lines /= 10)
         digits++;
     return 2 * (digits + 1);
 }
 
-void index_first_page_choose(GArray *entries, struct index_size room, struct index_size page)
+struct index_size index_first_page_choose(GArray *entries, struct index_size room,
+                                          struct index_size page)
 {
-    int notes = count_notes(entries), count = 0;
-    g_autofree struct section *sections = g_new0(struct section, notes + 1);
-    g_autofree int *candidates = g_new(int, entries->len);
     struct chooser chooser = {
         .entries = entries,
-        .sections = sections,
         .room = room,
-        .page = page,
-        .run_chars = measure_run(notes > 0 ? index_entry_at(entries, notes - 1)->end : 0),
+        .short_run = index_size_part(page, 1, SHORT_RUN_SHARE),
+        .run_chars = measure_run(entries),
     };
 
     /* The first run is there even if it is empty. */
     chooser.used.chars = chooser.run_chars;
-    for (int at = 0; at < (int)entries->len; at++) {
-        index_entry_at(entries, at)->in_front = FALSE;
-        if (competes(entries, at))
-            candidates[count++] = at;
-    }
-    find_sections(&chooser, notes);
-    consider_all(&chooser, candidates, count);
+    for (guint i = 0; i < QUEUES; i++)
+        chooser.queues[i].heap = g_array_new(FALSE, FALSE, sizeof(struct ticket));
+    fill_queues(&chooser);
+    while (take_turn(&chooser))
+        continue;
+    for (guint i = 0; i < QUEUES; i++)
+        g_array_unref(chooser.queues[i].heap);
+    return chooser.used;
 }

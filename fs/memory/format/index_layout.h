@@ -11,6 +11,7 @@
 #pragma once
 
 #include "fs/memory/format/index.h"
+#include "fs/memory/format/link_line.h"
 #include "store/text/lines.h"
 #include "store/text/markdown.h"
 
@@ -45,10 +46,10 @@ struct index_content {
     GArray *origins; /* guint for each of its lines: which line of the notes that is */
     GString *hidden;
     struct markdown *markdown;
+    GArray *link_lines; /* struct link_line */
     GArray *topics;     /* those of the source */
     GPtrArray *notices; /* lines, each with its '\n' */
     GPtrArray *listed;  /* the struct index_topic that get their generated line */
-    const struct index_topic *last_newest; /* the oldest of the few that changed last, or NULL */
 };
 
 /* The result points into `source`. */
@@ -59,23 +60,17 @@ void index_content_free(struct index_content *content);
 const struct index_topic *index_content_topic(const struct index_content *content,
                                               const char *path);
 
-/* Of topics that changed at the same time, the first in their array counts as the newer. */
-static inline gboolean index_topic_is_newer(const struct index_topic *a,
-                                            const struct index_topic *b)
-{
-    return a->mtime > b->mtime || (a->mtime == b->mtime && a < b);
-}
-
 typedef struct index_content IndexContent;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IndexContent, index_content_free)
 
-/* In the order in which they get room on the index. */
-enum index_tier {
-    INDEX_TIER_FRONTMATTER,
-    INDEX_TIER_NOTICE,
-    INDEX_TIER_PINNED,
-    INDEX_TIER_PERSONAL,
-    INDEX_TIER_PLAIN,
+/* An entry that is of several kinds counts as the first. */
+enum index_kind {
+    INDEX_KIND_PINNED,
+    INDEX_KIND_NOTICE,
+    INDEX_KIND_PERSONAL, /* it links to a topic of type user or feedback */
+    INDEX_KIND_TOPIC,    /* it is only the link to a topic, and a hook */
+    INDEX_KIND_NOTE,
+    INDEX_KIND_RETIRED, /* it is superseded or archived, which only a pin overrules */
 };
 
 #define NO_ENTRY (-1)
@@ -92,9 +87,11 @@ struct index_entry {
     int parent;      /* the heading that it is under, or NO_ENTRY */
 
     const struct index_topic *topic; /* the first that it links to */
-    enum index_tier tier;
-    gboolean newest; /* it links to one of the newest topics */
-    gint64 time;
+    const struct link_line *link;    /* if it starts with such a line */
+    gint64 time;                     /* of its last change, or its topic's */
+    gint64 used;                     /* as in struct index_topic */
+    enum index_kind kind;
+    gboolean is_behind; /* a topic that it links to has changed since it was written */
 
     gboolean in_front;
     guint page; /* its number, once the pages are cut */
@@ -108,11 +105,19 @@ static inline struct index_entry *index_entry_at(GArray *entries, int at)
     return &g_array_index(entries, struct index_entry, at);
 }
 
+/* Whether it is a heading with something under it. */
+static inline gboolean index_entry_has_children(GArray *entries, int at)
+{
+    return at + 1 < (int)entries->len && index_entry_at(entries, at + 1)->parent == at;
+}
+
 /* The size of one line with its line end, which `text` need not have. */
 struct index_size index_size_of_line(const char *text, gsize size);
 
-/* Sets `in_front`, so that those entries and their share of the runs fit `room`. */
-void index_first_page_choose(GArray *entries, struct index_size room, struct index_size page);
+/* Sets `in_front`, so that those entries and their share of the runs fit `room`. Returns their
+ * size. */
+struct index_size index_first_page_choose(GArray *entries, struct index_size room,
+                                          struct index_size page);
 
 /* The entries of one page, in order, are those in [start, end) that are not in front. */
 struct index_span {
@@ -130,9 +135,12 @@ GArray *index_paging_cut(GArray *entries, struct index_size page, guint max_page
 GArray *index_placement_keep(const struct index_source *source, const struct index_content *content,
                              GArray *entries, struct index_size limit);
 
-/* Such as "deploys, flaky tests, +17", in at most `max_chars` UTF-16 code units. */
-char *index_page_titles_list(const struct index_content *content, GArray *entries,
-                             struct index_span span, gsize max_chars);
+/*
+ * For each span a text such as "deploys, flaky tests, +17". Apart from those counts, they take at
+ * most `*chars` UTF-16 code units together, which is then set to what they did take.
+ */
+GStrv index_page_titles_list(const struct index_content *content, GArray *entries, GArray *spans,
+                             gsize *chars);
 
 /* Such as " (61 sections, 9 topics)", for everything that is not in front. May be empty. */
 char *index_page_titles_count(GArray *entries);

@@ -4,16 +4,17 @@
 #include "store/text/utf8.h"
 #include "store/text/wording.h"
 
-#define SUBJECT_CHARS 32
-#define REST_CHARS 10 /* for ", +17" */
+/* A note with no title is named by its first words. Some scripts have no spaces to cut at. */
+#define OPENING_CHARS 40
+#define SUBJECT_CHARS 100
 
 /* Below this many sections, their headings alone say too little about a page. */
 #define TELLING_SECTIONS 3
 
 struct subjects {
+    GArray *entries; /* the place of each entry that the page is named by */
+    guint next;
     GString *text;
-    gsize room;
-    guint left_out;
 };
 
 /* The heading that names an entry's section, or NO_ENTRY. */
@@ -37,7 +38,7 @@ static gboolean is_note_on(GArray *entries, int at, struct index_span span)
 
     if (!is_on(entry, span) || entry->generated)
         return FALSE;
-    return entry->level == 0 || at + 1 == (int)entries->len || entry[1].parent != at;
+    return !index_entry_has_children(entries, at);
 }
 
 static guint count_sections(GArray *entries, struct index_span span)
@@ -54,82 +55,115 @@ static guint count_sections(GArray *entries, struct index_span span)
     return count;
 }
 
-static void add_subject(struct subjects *subjects, const char *words)
+/* The headings, and then the topics, and the notes that their headings do not account for. */
+static GArray *find_subjects(GArray *entries, struct index_span span)
 {
-    g_autofree char *subject = link_line_prose(words, SUBJECT_CHARS);
-    gsize chars = text_utf16_length(subject, strlen(subject)) + strlen(", ");
+    GArray *subjects = g_array_sized_new(FALSE, FALSE, sizeof(int), (guint)(span.end - span.start));
+    int last = NO_ENTRY;
 
-    if (!*subject)
-        return;
-    if (subjects->left_out > 0 || chars > subjects->room) {
-        subjects->left_out++;
-        return;
+    for (int at = span.start; at < span.end && !index_entry_at(entries, at)->generated; at++) {
+        if (!is_note_on(entries, at, span) || heading_of(entries, at) == last)
+            continue;
+        last = heading_of(entries, at);
+        g_array_append_val(subjects, last);
     }
-    subjects->room -= chars;
-    g_string_append_printf(subjects->text, "%s%s", subjects->text->len ? ", " : "", subject);
+
+    gboolean headings_suffice = subjects->len >= TELLING_SECTIONS;
+    for (int at = span.start; at < span.end; at++) {
+        const struct index_entry *entry = index_entry_at(entries, at);
+
+        if (is_on(entry, span) && entry->level == 0 &&
+            (entry->topic || entry->link || entry->parent == NO_ENTRY || !headings_suffice))
+            g_array_append_val(subjects, at);
+    }
+    return subjects;
 }
 
+static char *opening_words(const char *text)
+{
+    char *words = link_line_prose(text, SUBJECT_CHARS);
+    char *space = g_utf8_strlen(words, -1) > OPENING_CHARS
+                      ? strchr(g_utf8_offset_to_pointer(words, OPENING_CHARS), ' ')
+                      : NULL;
+
+    if (space)
+        *space = '\0';
+    return words;
+}
+
+/* In words that are on the page, so that grep finds them. */
 static char *describe(const struct index_content *content, const struct index_entry *entry)
 {
-    const struct index_topic *topic = entry->topic;
+    const struct link_line *link = entry->link;
 
-    if (topic)
-        return g_strdup(topic->name);
+    if (entry->level > 0)
+        return g_strdup(entry->title);
+    if (link && link->title.size > 0) {
+        g_autofree char *title = markdown_plain_text(link->title.text, link->title.size);
+
+        return link_line_prose(title, SUBJECT_CHARS);
+    }
+    if (entry->topic || link)
+        return link_line_prose(entry->topic ? entry->topic->name : link->target, SUBJECT_CHARS);
     if (entry->generated)
-        return g_strdup(entry->generated);
+        return opening_words(entry->generated);
     for (guint i = entry->start; i < entry->end; i++) {
         const struct line *line = lines_at(content->markdown->lines, i);
         g_autofree char *words = markdown_plain_text(line->text, line->size);
 
         if (*g_strstrip(words))
-            return g_steal_pointer(&words);
+            return opening_words(words);
     }
     return g_strdup("");
 }
 
-static void add_entry(struct subjects *subjects, const struct index_content *content,
-                      const struct index_entry *entry)
+/* Returns FALSE if there is none left, or no room for it. */
+static gboolean name_next(struct subjects *subjects, const struct index_content *content,
+                          GArray *entries, gsize *room)
 {
-    g_autofree char *words = describe(content, entry);
+    if (subjects->next == subjects->entries->len)
+        return FALSE;
 
-    add_subject(subjects, words);
+    g_autofree char *subject = describe(
+        content, index_entry_at(entries, g_array_index(subjects->entries, int, subjects->next)));
+    gsize chars = *subject ? text_utf16_length(subject, strlen(subject)) + strlen(", ") : 0;
+    if (chars > *room)
+        return FALSE;
+    *room -= chars;
+    subjects->next++;
+    g_string_append(g_string_append(subjects->text, subjects->text->len && chars ? ", " : ""),
+                    subject);
+    return TRUE;
 }
 
-static void add_headings(struct subjects *subjects, GArray *entries, struct index_span span)
+GStrv index_page_titles_list(const struct index_content *content, GArray *entries, GArray *spans,
+                             gsize *chars)
 {
-    int last = NO_ENTRY;
+    g_autofree struct subjects *pages = g_new(struct subjects, spans->len);
+    GStrv texts = g_new0(char *, spans->len + 1);
+    gsize room = *chars;
 
-    for (int at = span.start; at < span.end; at++) {
-        if (!is_note_on(entries, at, span) || heading_of(entries, at) == last)
-            continue;
-        last = heading_of(entries, at);
-        add_subject(subjects, index_entry_at(entries, last)->title);
+    for (guint i = 0; i < spans->len; i++)
+        pages[i] =
+            (struct subjects){find_subjects(entries, g_array_index(spans, struct index_span, i)), 0,
+                              g_string_new(NULL)};
+    /* The pages take turns, so that each says something. */
+    for (gboolean goes_on = TRUE; goes_on;) {
+        goes_on = FALSE;
+        for (guint i = 0; i < spans->len; i++)
+            goes_on |= name_next(&pages[i], content, entries, &room);
     }
-}
+    for (guint i = 0; i < spans->len; i++) {
+        guint left_out = pages[i].entries->len - pages[i].next;
 
-char *index_page_titles_list(const struct index_content *content, GArray *entries,
-                             struct index_span span, gsize max_chars)
-{
-    struct subjects subjects = {.text = g_string_new(NULL), .room = max_chars - REST_CHARS};
-    gboolean headings_suffice = count_sections(entries, span) >= TELLING_SECTIONS;
-
-    add_headings(&subjects, entries, span);
-    for (int at = span.start; at < span.end; at++) {
-        const struct index_entry *entry = index_entry_at(entries, at);
-
-        if (!is_on(entry, span) || entry->level > 0 ||
-            (entry->parent != NO_ENTRY && headings_suffice))
-            continue;
-        /* Past the room entries are only counted, which spares parsing each of them. */
-        if (subjects.left_out > 0)
-            subjects.left_out++;
-        else
-            add_entry(&subjects, content, entry);
+        if (left_out > 0)
+            g_string_append_printf(pages[i].text, "%s+%u", pages[i].text->len ? ", " : "",
+                                   left_out);
+        texts[i] = g_string_free(pages[i].text, FALSE);
+        g_array_unref(pages[i].entries);
     }
-    if (subjects.left_out > 0)
-        g_string_append_printf(subjects.text, "%s+%u", subjects.text->len ? ", " : "",
-                               subjects.left_out);
-    return g_string_free(subjects.text, FALSE);
+    *chars -= room;
+    return texts;
 }
 
 static void append_count(GString *out, guint count, const char *noun)

@@ -1,10 +1,10 @@
 /*
  * Keeps each line on its page, so that none moves under a writer who goes through the pages.
  *
- * A note stays where it was, and a new one where it was written. After an edit the generated lines
- * stay too; after any other change they go where a new layout puts them. That layout takes over
- * altogether when the index would exceed its budget; and after any change but an edit, also when
- * the index is half empty or a page has outgrown its own.
+ * Every line stays where it was, and a new note where it was written, unless a pin asks for the
+ * front. A reranking also lets the lines of topics go where a new layout puts them. That layout
+ * takes over altogether when the index would exceed its budget; and after any change but an edit,
+ * also when the index is half empty or a page has outgrown its own.
  */
 #include "fs/memory/format/index_layout.h"
 #include "fs/memory/format/index_lines.h"
@@ -72,19 +72,29 @@ static struct spot spot_of(const struct index_entry *entry, GArray *lines, const
     return spots[at];
 }
 
+/* Whether a note goes where the new layout has put it. */
+static gboolean moves(const struct index_entry *entry, gboolean reranks)
+{
+    if (!entry->in_front)
+        return reranks && entry->kind == INDEX_KIND_RETIRED;
+    return entry->kind == INDEX_KIND_PINNED ||
+           (reranks && (entry->kind == INDEX_KIND_PERSONAL || entry->used || entry->is_behind));
+}
+
 /* The pages must follow each other as their notes do, or the runs could not tell the order. */
-static void place_notes(GArray *entries, GArray *lines, const struct spot *spots,
-                        enum index_tier promoted)
+static void place_notes(GArray *entries, GArray *lines, const struct spot *spots, gboolean reranks)
 {
     guint next = G_MAXUINT, last = 1;
 
     for (int at = (int)entries->len; at-- > 0;) {
         struct index_entry *entry = index_entry_at(entries, at);
 
-        if (entry->generated || (entry->in_front && entry->tier <= promoted))
+        if (entry->generated)
             continue;
 
         struct spot spot = spot_of(entry, lines, spots);
+        if (moves(entry, reranks && spot.in_step))
+            spot = (struct spot){0};
         entry->page = MIN(spot.page ? spot.page : entry->page, next);
         if (spot.in_step && spot.page > 1)
             next = entry->page;
@@ -113,7 +123,7 @@ static void place_generated(GArray *entries, const struct index_gathered *before
         struct line line = {entry->generated, entry->generated ? strlen(entry->generated) : 0};
         guint page = line.size ? GPOINTER_TO_UINT(g_hash_table_lookup(pages, &line)) : 0;
 
-        if (page)
+        if (page && !moves(entry, FALSE))
             entry->page = page;
     }
 }
@@ -204,9 +214,8 @@ GArray *index_placement_keep(const struct index_source *source, const struct ind
                                         ? place_edited_lines(content, source->edited)
                                         : place_lines(before, lines, source->edited);
 
-    /* A pin asks for the front, and so does a topic that has become personal. */
-    place_notes(entries, lines, spots, source->edited ? INDEX_TIER_PINNED : INDEX_TIER_PERSONAL);
-    if (source->edited)
+    place_notes(entries, lines, spots, source->reranks);
+    if (!source->reranks)
         place_generated(entries, before);
     mark_front(entries);
 

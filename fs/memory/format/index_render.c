@@ -4,9 +4,13 @@
 #include "store/base/bytes.h"
 #include "store/text/utf8.h"
 
-/* The length of a line that links to a page: long while pages are few. */
-#define PAGE_LINK_MIN_CHARS 100
-#define PAGE_LINK_MAX_CHARS 200
+/* A line that links to a page, with the count of the subjects that it does not name. */
+#define PAGE_LINK_CHARS 50
+
+/* One part in so many of the index may go to the links to pages, and to their subjects before any
+ * entry. The subjects also get whatever the entries leave. */
+#define PAGE_LINKS_SHARE 5
+#define SUBJECTS_SHARE 16
 
 /* The marker and the three fixed lines, with space for the counts in the heading. */
 #define FOOTER_LINES 4
@@ -18,7 +22,7 @@ struct layout {
     const struct index_content *content;
     GArray *entries;
     GArray *spans;
-    gsize link_chars;
+    gsize subject_chars;
 };
 
 static GBytes *print_whole(const struct index_content *content)
@@ -96,24 +100,21 @@ static GBytes *print_page(const struct layout *layout, struct index_span span)
     return g_string_free_to_bytes(out);
 }
 
-static void print_page_link(const struct layout *layout, struct index_span span, GString *out)
-{
-    g_autofree char *name = index_page_name(span.page);
-    g_autofree char *link = g_strdup_printf("- [%s](%s)", name, name);
-    gsize room = layout->link_chars - strlen(link) - strlen(INDEX_HOOK);
-    g_autofree char *subjects =
-        index_page_titles_list(layout->content, layout->entries, span, room);
-
-    g_string_append_printf(out, "%s%s%s\n", link, *subjects ? INDEX_HOOK : "", subjects);
-}
-
 static void print_footer(const struct layout *layout, GString *out)
 {
+    gsize room = layout->subject_chars;
     g_autofree char *counts = index_page_titles_count(layout->entries);
+    g_auto(GStrv) subjects =
+        index_page_titles_list(layout->content, layout->entries, layout->spans, &room);
 
     g_string_append_printf(out, "%s%s\n%s\n", INDEX_MORE_HEADING, counts, INDEX_MORE_HINT);
-    for (guint i = 0; i < layout->spans->len; i++)
-        print_page_link(layout, g_array_index(layout->spans, struct index_span, i), out);
+    for (guint i = 0; i < layout->spans->len; i++) {
+        g_autofree char *name =
+            index_page_name(g_array_index(layout->spans, struct index_span, i).page);
+
+        g_string_append_printf(out, "- [%s](%s)%s%s\n", name, name, *subjects[i] ? INDEX_HOOK : "",
+                               subjects[i]);
+    }
     g_string_append(out, INDEX_MORE_ADVICE "\n");
 }
 
@@ -154,27 +155,35 @@ static GBytes *print_index(const struct layout *layout)
 }
 
 /*
- * The room for entries depends on the number of pages to link, and that on what found no room.
- * So this reserves for more pages until it has reserved for enough.
+ * The room for entries depends on the pages to link and the subjects to name, and those on what
+ * found no room. So this reserves more until it has reserved enough. It fills nine tenths of the
+ * limit, which leaves room for new lines before any has to move again.
  */
 static void lay_out(struct layout *layout, struct index_size limit)
 {
-    struct index_size fill = index_size_part(limit, 4, 5);
-    struct index_size links = index_size_part(fill, 1, 5);
-    guint max_pages = (guint)MIN(links.lines, links.chars / PAGE_LINK_MIN_CHARS);
-    guint reserved;
+    struct index_size fill = index_size_part(limit, 9, 10);
+    struct index_size links = index_size_part(fill, 1, PAGE_LINKS_SHARE);
+    guint max_pages = (guint)MIN(links.lines, links.chars / (2 * (gsize)PAGE_LINK_CHARS));
+    gsize most_chars = fill.chars / SUBJECTS_SHARE;
+    gsize pages = 1, chars = 0;
 
-    do {
-        struct index_size room = fill;
+    for (;;) {
+        struct index_size room = {fill.lines - FOOTER_LINES - pages,
+                                  fill.chars - FOOTER_CHARS - pages * PAGE_LINK_CHARS - chars};
+        struct index_size used = index_first_page_choose(layout->entries, room, limit);
+        gsize wanted = most_chars;
 
-        reserved = layout->spans ? layout->spans->len : 1;
-        layout->link_chars = MIN(links.chars / reserved, PAGE_LINK_MAX_CHARS);
-        room.lines -= FOOTER_LINES + reserved;
-        room.chars -= FOOTER_CHARS + reserved * layout->link_chars;
-        index_first_page_choose(layout->entries, room, limit);
+        layout->subject_chars = chars + room.chars - used.chars;
         g_clear_pointer(&layout->spans, g_array_unref);
         layout->spans = index_paging_cut(layout->entries, limit, max_pages);
-    } while (layout->spans->len > reserved);
+        if (layout->subject_chars < most_chars)
+            g_strfreev(
+                index_page_titles_list(layout->content, layout->entries, layout->spans, &wanted));
+        if (layout->spans->len <= pages && wanted <= layout->subject_chars)
+            return;
+        pages = MAX(pages, layout->spans->len);
+        chars = MAX(chars, wanted);
+    }
 }
 
 /* Numbers the pages of a new layout, passing over those that the user's own files have. */

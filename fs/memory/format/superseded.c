@@ -73,6 +73,14 @@ gboolean superseded_in_label(struct line label)
            says(&of_itself, words);
 }
 
+gboolean superseded_in_note(struct line line)
+{
+    g_autofree char *words =
+        has_the_word(line.text, line.size) ? markdown_plain_text(line.text, line.size) : NULL;
+
+    return words && (says_of_itself(&opens_with_verdict, words) || says(&of_itself, words));
+}
+
 static gboolean is_in_prose(const struct markdown *markdown, guint at, gboolean is_banner)
 {
     const struct line *line = lines_at(markdown->lines, at);

@@ -10,5 +10,8 @@
 /* For a name, a description, a heading or the hook of a link. */
 gboolean superseded_in_label(struct line label);
 
+/* For the first line of a note, which must open with it. */
+gboolean superseded_in_note(struct line line);
+
 /* For a topic's text: its title, a banner at its top, or a sentence before its first subheading. */
 gboolean superseded_in_text(const struct markdown *markdown);

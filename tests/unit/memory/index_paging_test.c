@@ -42,7 +42,7 @@ static void every_line_and_topic_is_on_the_index_or_a_page_that_it_links(void **
     folder_assert_assembles(folder);
     all = folder_read_all(folder);
     index = folder_read(folder, 1);
-    assert_in_range(folder_text_count(index, "\n"), 120, 160);
+    assert_in_range(folder_text_count(index, "\n"), 178, 180);
     for (guint i = 0; i < 300; i++)
         assert_int_equal(folder_text_count(all, topic_at(folder, i)->path), 1);
     for (guint i = 1; i < folder->pages->len; i++) {
@@ -122,7 +122,7 @@ static void pins_hold_a_note_or_a_section_with_its_headings(void **state)
     g_autofree char *index = NULL, *all = NULL;
 
     folder_edit(folder, 1, "## Section 0\n", "## Section 0\n- new\n");
-    folder->source.max_lines = 23;
+    folder->source.max_lines = 21;
     index = folder_read(folder, 1);
     all = folder_read_all(folder);
     assert_contains(index, "# Top\n## A\n- inline <!-- pin -->\n<!-- pin -->\n- below\n\n"
@@ -183,8 +183,8 @@ static void the_index_says_what_its_pages_hold_and_skips_taken_numbers(void **st
 
     g_hash_table_add(folder->source.taken, GUINT_TO_POINTER(2));
     index = folder_read(folder, 1);
-    assert_contains(index, "## More memory, not loaded (5 sections)\n");
-    assert_contains(index, "- [MEMORY-3.md](MEMORY-3.md) — Section 12, Section 13, Section 14, ");
+    assert_contains(index, "## More memory, not loaded (3 sections)\n");
+    assert_contains(index, "- [MEMORY-3.md](MEMORY-3.md) — Section 14, Section 15, Section 16\n");
     assert_lacks(index, "MEMORY-2.md");
 }
 
@@ -243,6 +243,54 @@ static void the_room_that_long_lines_leave_goes_to_the_newest_that_fit(void **st
     assert_lacks(index, "(t00090.md)");
 }
 
+static void long_lines_fill_nine_tenths_of_the_characters(void **state)
+{
+    g_autofree char *line = repeat("- ", "word ", 40, "\n");
+    g_autofree char *notes = repeat("", line, 150, "");
+    g_autoptr(Folder) folder = folder_new(notes);
+    g_autofree char *index = folder_read(folder, 1);
+
+    assert_in_range(g_utf8_strlen(index, -1), 22000, 22500);
+    assert_in_range(folder_text_count(index, line), 100, 110);
+}
+
+static void sections_fill_the_index_and_all_that_moved_are_named_whole(void **state)
+{
+    g_autoptr(GString) notes = g_string_new(NULL);
+
+    for (guint i = 0; i < 60; i++) {
+        g_autofree char *facts = repeat("", "- a fact\n", 1 + i * 7 % 40, "\n");
+
+        g_string_append_printf(notes, "## How service %u is deployed to the staging cluster\n%s", i,
+                               facts);
+    }
+
+    g_autoptr(Folder) folder = folder_new(notes->str);
+    g_autofree char *index = folder_read(folder, 1);
+    assert_in_range(folder_text_count(index, "\n"), 178, 180);
+    for (guint i = 0; i < 60; i++) {
+        g_autofree char *title =
+            g_strdup_printf("How service %u is deployed to the staging cluster", i);
+
+        assert_contains(index, title);
+    }
+    assert_lacks(index, ", +");
+}
+
+static void a_line_or_section_that_says_it_is_superseded_moves_first(void **state)
+{
+    g_autoptr(Folder) folder =
+        sample_with("- [a](t00000.md) — SUPERSEDED by b\n- Superseded: use make\n"
+                    "- We left Jenkins (superseded).\n## CI (superseded)\n- old way\n",
+                    "");
+    g_autofree char *page = NULL;
+
+    add_topics(folder, 1);
+    page = folder_read(folder, 2);
+    assert_contains(page,
+                    "SUPERSEDED by b\n- Superseded: use make\n## CI (superseded)\n- old way\n");
+}
+
 static void many_notices_leave_room_for_notes(void **state)
 {
     g_autoptr(Folder) folder = sample_with("", "");
@@ -264,7 +312,7 @@ static void pages_grow_so_that_their_links_stay_a_fifth_of_the_index(void **stat
 
     add_topics(folder, 10000);
     folder_assert_assembles(folder);
-    assert_in_range(folder->pages->len - 1, 2, 160 / 5);
+    assert_in_range(folder->pages->len - 1, 2, 180 / 5);
 }
 
 int main(void)
@@ -283,6 +331,9 @@ int main(void)
         cmocka_unit_test(a_new_note_in_front_leaves_the_pages_as_they_are),
         cmocka_unit_test(a_new_topic_changes_few_of_many_pages),
         cmocka_unit_test(the_room_that_long_lines_leave_goes_to_the_newest_that_fit),
+        cmocka_unit_test(long_lines_fill_nine_tenths_of_the_characters),
+        cmocka_unit_test(sections_fill_the_index_and_all_that_moved_are_named_whole),
+        cmocka_unit_test(a_line_or_section_that_says_it_is_superseded_moves_first),
         cmocka_unit_test(many_notices_leave_room_for_notes),
         cmocka_unit_test(pages_grow_so_that_their_links_stay_a_fifth_of_the_index),
     };

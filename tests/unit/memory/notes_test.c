@@ -204,7 +204,7 @@ static void emptying_the_index_removals_only_what_it_showed(void **state)
     g_autoptr(Folder) folder = folder_new(notes);
 
     folder_write_blindly(folder, 1, "");
-    assert_bytes_equal(folder->notes->text, strstr(notes, "## Section 12\n"));
+    assert_bytes_equal(folder->notes->text, strstr(notes, "## Section 14\n"));
 }
 
 static void writing_all_notes_over_a_paged_index_doubles_nothing(void **state)
