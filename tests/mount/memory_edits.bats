@@ -225,7 +225,7 @@ eight_editors() {
 }
 
 @test "putting back a copy of the index and all its pages, in any order, gives its notes" {
-    seq -f '- fact %g.' 500 >"$INDEX"
+    seq -f '- fact %g.' 530 >"$INDEX"
     mount_with_memory
     before=$(facts)
     cp -a "$MEMORY" "$WORK/copy"

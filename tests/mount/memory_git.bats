@@ -96,7 +96,7 @@ is_clean() {
     git pull -q --ff-only
     has_facts "$(seq -f '- fact %g.' 450 | sed 's/fact 300\./fact theirs./')"
     is_clean
-    session a 'sed -i "s/fact 449\./fact mine./" "$MEMORY/MEMORY-3.md"'
+    session a 'sed -i "s/fact 449\./**&**/" "$MEMORY/MEMORY-3.md"'
     prints $'1\t1\tmemory/MEMORY-3.md' git diff --numstat
 }
 

@@ -17,8 +17,9 @@ static const guint shares[QUEUES] = {
     [INDEX_KIND_TOPIC] = 1,   [INDEX_KIND_NOTE] = 1,   [QUEUE_USED] = 2,
 };
 
-/* A run of notes is short up to one part in so many of a page. */
-#define SHORT_RUN_SHARE 16
+/* Parts of a page: the most that a short run takes, and that may stay empty to keep one whole. */
+#define SHORT_RUN_SHARE 8
+#define GAP_SHARE 16
 
 struct ticket {
     gint64 time, topic_time;
@@ -73,10 +74,9 @@ static void drop_first(GArray *heap)
 static void fill_queues(struct chooser *chooser)
 {
     for (int at = 0; at < (int)chooser->entries->len; at++) {
-        struct index_entry *entry = index_entry_at(chooser->entries, at);
+        const struct index_entry *entry = index_entry_at(chooser->entries, at);
         struct ticket ticket = {entry->time, entry->topic ? entry->topic->mtime : G_MININT64, at};
 
-        entry->in_front = FALSE;
         /* Any other heading comes along with what is under it. */
         if (entry->kind == INDEX_KIND_RETIRED ||
             (!entry->topic && index_entry_has_children(chooser->entries, at)))
@@ -214,6 +214,13 @@ static gboolean take_turn(struct chooser *chooser)
     return winner != NULL;
 }
 
+static void fill(struct chooser *chooser)
+{
+    fill_queues(chooser);
+    while (take_turn(chooser))
+        continue;
+}
+
 /* Two numbers of lines and their commas. The entries of the notes come before the generated. */
 static gsize measure_run(GArray *entries)
 {
@@ -241,9 +248,12 @@ struct index_size index_first_page_choose(GArray *entries, struct index_size roo
     chooser.used.chars = chooser.run_chars;
     for (guint i = 0; i < QUEUES; i++)
         chooser.queues[i].heap = g_array_new(FALSE, FALSE, sizeof(struct ticket));
-    fill_queues(&chooser);
-    while (take_turn(&chooser))
-        continue;
+    for (int at = 0; at < (int)entries->len; at++)
+        index_entry_at(entries, at)->in_front = FALSE;
+    fill(&chooser);
+    chooser.short_run = (struct index_size){0};
+    if (has_room(&chooser, index_size_part(page, 1, GAP_SHARE)))
+        fill(&chooser);
     for (guint i = 0; i < QUEUES; i++)
         g_array_unref(chooser.queues[i].heap);
     return chooser.used;

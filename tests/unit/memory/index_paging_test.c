@@ -267,7 +267,7 @@ static void sections_fill_the_index_and_all_that_moved_are_named_whole(void **st
 
     g_autoptr(Folder) folder = folder_new(notes->str);
     g_autofree char *index = folder_read(folder, 1);
-    assert_in_range(folder_text_count(index, "\n"), 178, 180);
+    assert_in_range(folder_text_count(index, "\n"), 175, 180);
     for (guint i = 0; i < 60; i++) {
         g_autofree char *title =
             g_strdup_printf("How service %u is deployed to the staging cluster", i);
@@ -275,6 +275,17 @@ static void sections_fill_the_index_and_all_that_moved_are_named_whole(void **st
         assert_contains(index, title);
     }
     assert_lacks(index, ", +");
+}
+
+static void a_section_is_cut_rather_than_leave_a_wide_gap(void **state)
+{
+    g_autofree char *notes = folder_sample_notes(30, 20);
+    g_autoptr(Folder) folder = folder_new(notes);
+    g_autofree char *index = folder_read(folder, 1);
+    g_autofree char *all = folder_read_all(folder);
+
+    assert_in_range(folder_text_count(index, "\n"), 178, 180);
+    assert_int_equal(folder_text_count(all, "(continued)"), 1);
 }
 
 static void a_line_or_section_that_says_it_is_superseded_moves_first(void **state)
@@ -333,6 +344,7 @@ int main(void)
         cmocka_unit_test(the_room_that_long_lines_leave_goes_to_the_newest_that_fit),
         cmocka_unit_test(long_lines_fill_nine_tenths_of_the_characters),
         cmocka_unit_test(sections_fill_the_index_and_all_that_moved_are_named_whole),
+        cmocka_unit_test(a_section_is_cut_rather_than_leave_a_wide_gap),
         cmocka_unit_test(a_line_or_section_that_says_it_is_superseded_moves_first),
         cmocka_unit_test(many_notices_leave_room_for_notes),
         cmocka_unit_test(pages_grow_so_that_their_links_stay_a_fifth_of_the_index),
