@@ -18,6 +18,7 @@ enum word_sense {
     WORD_PROBLEM,
     WORD_KNOWN,
     WORD_WORKS,
+    WORD_CHANGES,
     WORD_DONE,
     WORD_BLOCKED,
     WORD_QUESTION,

@@ -12,13 +12,14 @@ struct part {
     guint strays;
 };
 
-/* The first rule counts whose senses are all there, and also one of `with`, if it has any. */
+/* The first rule counts whose sense is there, and also one of `with`, if it has any. */
 static const struct rule {
-    guint senses, with;
+    guint sense, with;
     enum section_kind kind;
 } rules[] = {
     {HAS(ASIDE), 0, SECTION_OTHER},
     {HAS(HOOKS), 0, SECTION_HOOKS},
+    {HAS(QUESTION), HAS(OPEN), SECTION_QUESTIONS},
     {HAS(QUESTION), HAS(SETTLED), SECTION_DECISIONS},
     {HAS(QUESTION), 0, SECTION_QUESTIONS},
     {HAS(DECISION), HAS(OPEN) | HAS(WANTED) | HAS(NEXT) | HAS(BLOCKED), SECTION_QUESTIONS},
@@ -32,16 +33,17 @@ static const struct rule {
     {HAS(PROBLEM), HAS(OPEN) | HAS(KNOWN), SECTION_BLOCKED},
     {HAS(RULE), 0, SECTION_CONSTRAINTS},
     {HAS(OPEN), 0, SECTION_NEXT},
-    {HAS(WORK), HAS(WANTED), SECTION_NEXT},
+    {HAS(WANTED), HAS(WORK) | HAS(CHANGES), SECTION_NEXT},
     {HAS(STATE), 0, SECTION_IN_PROGRESS},
     {HAS(SUMMARY), 0, SECTION_SUMMARY},
     {HAS(TASK), 0, SECTION_TASK},
+    {HAS(CHANGES), 0, SECTION_DONE},
 };
 
 static enum section_kind kind_of(guint senses)
 {
     for (const struct rule *rule = rules; rule < rules + G_N_ELEMENTS(rules); rule++)
-        if (senses & rule->senses && (!rule->with || senses & rule->with))
+        if (senses & rule->sense && (!rule->with || senses & rule->with))
             return rule->kind;
     return SECTION_OTHER;
 }
@@ -59,7 +61,7 @@ static enum word_sense turn(enum word_sense sense, enum word_sense by)
         return WORD_FAILED;
     if (sense == WORD_NEXT)
         return WORD_RULE;
-    return sense == WORD_BLOCKED ? WORD_FILLER : sense;
+    return sense == WORD_BLOCKED || sense == WORD_CHANGES ? WORD_FILLER : sense;
 }
 
 static gboolean qualifies(struct key_word word, const char *rest)
@@ -89,9 +91,6 @@ static struct part read_part(const char *words)
             part.senses |= 1U << turn(word.sense, turned_by);
         else
             part.senses |= 1U << word.sense;
-        /* The "did" of "What did not work" only helps another verb. */
-        if (word.sense == WORD_NOT)
-            part.senses &= ~HAS(DONE);
     }
     part.strays += characters / 3;
     return part;

@@ -41,7 +41,8 @@ static gboolean skip_empty_word(const char **words)
 
     /* "Nothing works" and "No files changed" are news. */
     return (sense != WORD_UNKNOWN && sense != WORD_WORKS && sense != WORD_FILES &&
-            sense != WORD_RULE && sense != WORD_DONE && sense != WORD_ASIDE) ||
+            sense != WORD_RULE && sense != WORD_DONE && sense != WORD_CHANGES &&
+            sense != WORD_ASIDE) ||
            g_strv_contains(empty_words, word);
 }
 

@@ -105,13 +105,13 @@ END
 }
 
 @test "titles from the settings count in check and in the views" {
-    sections "${SEVEN[@]:0:4}" '5. Hierna, graag' "${SEVEN[5]}" 'Vragen' >"$WORK/h.md"
+    sections "${SEVEN[@]:0:4}" '5. Hierna, graag' "${SEVEN[5]}" 'Vraagjes' >"$WORK/h.md"
     prints $'Next steps\nOpen questions' report '.missing[]' <"$WORK/h.md"
-    configure sections 'next = Daarna; hierna, graag' 'questions = VRAGEN'
+    configure sections 'next = Daarna; hierna, graag' 'questions = VRAAGJES'
     batonfs check "$WORK/h.md"
     remount
     write_handoff a <"$WORK/h.md"
-    contains "$(view b questions.md)" '- Question: About Vragen'
+    contains "$(view b questions.md)" '- Question: About Vraagjes'
     configure sections 'done = ???'
     fails_with 'config.ini:5: done takes titles with words' batonfs check "$WORK/h.md"
 }

@@ -48,15 +48,17 @@ static char *find_first_line(const struct outline *outline, const struct markdow
     if (!handoff_title_is_generic(title) && !section_title_is_bare(title, own))
         return text_abridge(title, MAX_SHORT_CHARS);
     for (gsize i = 0; i < G_N_ELEMENTS(telling) && !said; i++)
-        if (outline->items[telling[i]]->len > 0)
-            said = items_at(outline->items[telling[i]], 0)->text;
+        said = first_prose(outline->items[telling[i]]);
     items_read(opening, markdown, 0, MIN(markdown->lines->len, MAX_HEADER_LINES));
     said = said ? said : first_prose(opening);
     if (!said && !*title && opening->len > 0)
         said = items_at(opening, 0)->text;
+    if (!said)
+        return text_abridge(title, MAX_SHORT_CHARS);
 
-    g_autofree char *sentence = said ? handoff_first_sentence(said) : NULL;
-    return text_abridge(sentence ? sentence : title, MAX_SHORT_CHARS);
+    g_autofree char *sentence = handoff_first_sentence(said);
+    g_autofree char *shown = handoff_title_with(title, sentence);
+    return text_abridge(shown, MAX_SHORT_CHARS);
 }
 
 /* What a label announces goes on over the lines that continue its own. */

@@ -45,16 +45,12 @@ static guint count_own_words(const char *text)
     return (halves + 1) / 2;
 }
 
-gboolean handoff_title_is_generic(const char *title)
-{
-    return count_own_words(title) == 0 || section_title_is_bare(title, NULL);
-}
-
 static gboolean says_handoff(const char *heading)
 {
     static struct regex word = {
-        .pattern = "(?i)hand[- ]?(?:off|over)|^\\W*(?:session|checkpoint)\\W*(?:[:—–]|- )|übergabe|"
-                   "передача|交接|引き?継|인수인계|핸드오프"};
+        .pattern =
+            "(?i)hand[- ]?(?:off|over)|^\\W*(?:session|checkpoint|resume)\\W*(?:[:—–]|- )|übergabe|"
+            "передача|交接|引き?継|인수인계|핸드오프"};
 
     return g_regex_match(regex_get(&word), heading, 0, NULL);
 }
@@ -67,11 +63,15 @@ static gboolean is_tail(const char *part)
     return count_own_words(part) == 0 && !strpbrk(key, "0123456789");
 }
 
-/*
- * "X" from "Handoff — X — 09:30". It may be only the name of the project, and then `*is_subject` is
- * FALSE: if it is a single word, or stands between the template's word and the time.
- */
-static char *trim_heading(const char *heading, gboolean *is_subject)
+/* What a heading has beside a template's words. */
+enum remainder {
+    REMAINDER_SUBJECT,
+    REMAINDER_WORD,    /* at most one, which may be the project's name */
+    REMAINDER_PROJECT, /* it stands between the template's word and the time */
+};
+
+/* "X" from "Handoff — X — 09:30". */
+static char *trim_heading(const char *heading, enum remainder *remainder)
 {
     static struct regex joint = {.pattern = "(: |： ?| *[—–·|] *| --? | (?=\\([^()]*\\)$))"};
     /* Parts and joints take turns. */
@@ -85,10 +85,33 @@ static char *trim_heading(const char *heading, gboolean *is_subject)
         end -= 2;
     for (guint i = first; i < end; i++)
         g_string_append(kept, pieces[i]);
-    *is_subject = (strchr(kept->str, ' ') || !g_str_is_ascii(kept->str)) &&
-                  count_own_words(kept->str) > 1 &&
-                  !(first > 0 && end < count && pieces[end + 1][0] != '(');
+    if (first > 0 && end < count && pieces[end + 1][0] != '(')
+        *remainder = REMAINDER_PROJECT;
+    else if (count_own_words(kept->str) < 2 ||
+             (!strchr(kept->str, ' ') && g_str_is_ascii(kept->str)))
+        *remainder = REMAINDER_WORD;
+    else
+        *remainder = REMAINDER_SUBJECT;
     return g_string_free(kept, FALSE);
+}
+
+gboolean handoff_title_is_generic(const char *title)
+{
+    enum remainder remainder = REMAINDER_SUBJECT;
+
+    if (says_handoff(title))
+        g_free(trim_heading(title, &remainder));
+    return remainder == REMAINDER_PROJECT || count_own_words(title) == 0 ||
+           section_title_is_bare(title, NULL);
+}
+
+char *handoff_title_with(const char *generic, const char *sentence)
+{
+    enum remainder remainder;
+    g_autofree char *trimmed = trim_heading(generic, &remainder);
+
+    return remainder == REMAINDER_PROJECT ? g_strconcat(trimmed, ": ", sentence, NULL)
+                                          : g_strdup(sentence);
 }
 
 char *handoff_header_field(const struct markdown *markdown, const char *name)
@@ -174,14 +197,16 @@ char *handoff_subject(const struct markdown *markdown, const struct section_titl
         !section_title_is_bare(heading, own))
         return g_steal_pointer(&heading);
 
-    gboolean is_enough;
-    g_autofree char *trimmed = trim_heading(heading, &is_enough);
-    if (is_enough && says_handoff(heading))
+    enum remainder remainder;
+    g_autofree char *trimmed = trim_heading(heading, &remainder);
+    if (remainder == REMAINDER_SUBJECT && says_handoff(heading))
         return g_steal_pointer(&trimmed);
 
     g_autofree char *field = find_field(markdown, frontmatter);
     g_autofree char *stated = field ? g_steal_pointer(&field) : find_task(markdown, own);
-    return text_abridge(stated ? stated : *trimmed ? trimmed : heading, MAX_TITLE_CHARS);
+    if (stated)
+        return text_abridge(stated, MAX_TITLE_CHARS);
+    return g_strdup(*trimmed && remainder != REMAINDER_PROJECT ? trimmed : heading);
 }
 
 char *handoff_title(GBytes *content)

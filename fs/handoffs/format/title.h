@@ -16,6 +16,9 @@ char *handoff_subject(const struct markdown *markdown, const struct section_titl
 /* Whether any handoff could have this title, so that sharing it means nothing. */
 gboolean handoff_title_is_generic(const char *title);
 
+/* A sentence of the handoff in place of such a title. A name that is in the title stays. */
+char *handoff_title_with(const char *generic, const char *sentence);
+
 /* What follows "Name:" near the top, without markup. Empty if nothing does. */
 char *handoff_header_field(const struct markdown *markdown, const char *name);
 

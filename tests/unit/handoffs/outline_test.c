@@ -60,7 +60,7 @@ static void an_id_a_date_or_a_placeholder_is_no_subject(void **state G_GNUC_UNUS
     assert_title(
         "# Handoff\nSession: 4be91c0a-17d2\nLabel: {{label}}\nTopic: none\n## Goal\nShip\n",
         "Ship");
-    assert_title("# Handoff — ledger — 2026-03-14\nSession: 2026-03-14 09:30\n", "ledger");
+    assert_title("# Handoff — ledger\nSession: 2026-03-14 09:30\n", "ledger");
 }
 
 static void a_heading_with_a_subject_keeps_it(void **state G_GNUC_UNUSED)
@@ -82,6 +82,15 @@ static void without_a_subject_it_is_shown_by_its_summary(void **state G_GNUC_UNU
     assert_string_equal(outline->first_line, "Tax is off");
     assert_string_equal(title, "Handoff");
     assert_true(handoff_title_is_generic(title));
+}
+
+static void a_project_and_a_time_are_no_subject(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Outline) outline = outline_of("# Handoff — shop — 09:30\n## Done\n- Fixed the tax\n");
+
+    assert_string_equal(outline->first_line, "shop: Fixed the tax");
+    assert_true(handoff_title_is_generic("Handoff — shop — 09:30"));
+    assert_false(handoff_title_is_generic("Handoff: fix the tax"));
 }
 
 static void the_first_step_is_the_surest_that_is_not_finished(void **state G_GNUC_UNUSED)
@@ -208,6 +217,7 @@ int main(void)
         cmocka_unit_test(an_id_a_date_or_a_placeholder_is_no_subject),
         cmocka_unit_test(a_heading_with_a_subject_keeps_it),
         cmocka_unit_test(without_a_subject_it_is_shown_by_its_summary),
+        cmocka_unit_test(a_project_and_a_time_are_no_subject),
         cmocka_unit_test(the_first_step_is_the_surest_that_is_not_finished),
         cmocka_unit_test(the_first_step_has_no_bold_or_code_block),
         cmocka_unit_test(a_key_word_in_a_step_starts_no_section),

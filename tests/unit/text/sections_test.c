@@ -63,7 +63,8 @@ static void a_title_is_known_by_its_key_word(void **state G_GNUC_UNUSED)
 {
     assert_kind(SECTION_NEXT,
                 "MONDAY TODO;Where to go next;Loose ends;Prossimi passi;次にやること");
-    assert_kind(SECTION_DONE, "What's Done;Shipped on Friday;Bugs fixed;Was wurde erledigt;已完成");
+    assert_kind(SECTION_DONE,
+                "What's Done;Shipped on Friday;Bugs fixed;Code changes;Was wurde erledigt;已完成");
     assert_kind(SECTION_BLOCKED, "THE ONE BLOCKER;Unresolved problems");
     assert_kind(SECTION_QUESTIONS, "Open pricing questions;Things to clarify;Preguntas abiertas");
     assert_kind(SECTION_FILES, "Files for the next session");
@@ -75,12 +76,14 @@ static void the_words_around_a_key_word_can_turn_it_round(void **state G_GNUC_UN
     assert_kind(SECTION_QUESTIONS,
                 "Open decisions;Decisions needed;Decisions to make;Still to be decided;Undecided;"
                 "Not yet decided;Decisions (pending);Decisions for the user;Offene Entscheidungen;"
-                "待决策");
+                "待决策;Decisions you need to make;Open questions that Ops hasn't answered");
     assert_kind(SECTION_DECISIONS, "Answered questions;Decisions not to revisit");
-    assert_kind(SECTION_NEXT, "Not done yet;What needs to be done;未完成;미완료");
+    assert_kind(SECTION_NEXT, "Not done yet;Changes needed;Suggested fixes;What did not get "
+                              "done;What needs to be done;未完成;미완료");
     assert_kind(SECTION_DEAD_ENDS, "What did not work");
     assert_kind(SECTION_CONSTRAINTS, "What not to do");
-    assert_kind(SECTION_OTHER, "Definition of done;Decision engine;Status bar;File upload");
+    assert_kind(SECTION_OTHER,
+                "Definition of done;Decision engine;Status bar;File upload;Test suite");
 }
 
 static void a_shared_word_does_not_make_a_title(void **state G_GNUC_UNUSED)
