@@ -56,13 +56,21 @@ static void describe(json_t *reply, const struct review *review, guint most)
     json_object_set_new(reply, "start", describe_start(review->start));
 }
 
+/* NULL if there is none. Without memory of its own, a project may still have deleted some. */
+static struct tree_folder *find_own_folder(const struct request *request)
+{
+    struct tree *tree = request->engine->context.tree;
+    struct tree_call any = {.caller = request->caller}, memory;
+
+    any.folder = tree->folders->len > 0 ? tree->folders->pdata[0] : NULL;
+    return any.folder && project_in_memory(&any, &memory) ? memory.folder
+                                                          : project_first_handoffs(tree);
+}
+
 /* Found anew for each step, since a folder may go while the repository is asked. */
 static gboolean find_call(struct request *request, struct tree_call *call, GError **error)
 {
-    struct tree *tree = request->engine->context.tree;
-    struct tree_call memory;
-
-    *call = (struct tree_call){project_first_handoffs(tree), request->caller, time_now()};
+    *call = (struct tree_call){find_own_folder(request), request->caller, time_now()};
     if (request_has(request, "path")) {
         g_autofree char *inside = NULL;
         struct served_folder *folder = request_find_path(request, &inside, error);
@@ -70,8 +78,6 @@ static gboolean find_call(struct request *request, struct tree_call *call, GErro
         if (!folder)
             return FALSE;
         call->folder = folder->tree;
-    } else if (call->folder && project_in_memory(call, &memory)) {
-        *call = memory;
     }
     return (call->folder && request_can_see(request, call->folder->path)) ||
            failure(error, ENOENT, "there is no memory to review; batonfs status shows the folders");

@@ -47,6 +47,8 @@ money.md: src/currency.ts is now src/money.ts; src/export.ts has been deleted' l
     prints 1 jq '[.folders[].pending] | add' <(batonfs status --json)
     batonfs unmount
     contains "$(batonfs review)" '- money.md: src/currency.ts is now src/money.ts'
+    rm -r "$HANDOFFS" "$HOME/.local/share/batonfs"
+    contains "$(batonfs review)" '- money.md: src/currency.ts is now src/money.ts'
 }
 
 @test "gone files are found in a reftable repository with SHA-256" {

@@ -138,7 +138,8 @@ GBytes *review_render(const struct review *review, const char *home, guint most)
     if (review->too_new)
         g_string_append_printf(out, "Unread so far, and too new to judge: %u.\n", review->too_new);
     if (review->is_partial)
-        g_string_append(out, "Not every note could be checked for gone files and duplicates.\n");
+        g_string_append(out, "Not every note could be checked for gone files and duplicates. A "
+                             "long history takes a while to read; ask again.\n");
     for (int list = 0; list < REVIEW_LISTS; list++)
         append_list(out, review, (enum review_list)list, most);
     append_start(out, review->start);
