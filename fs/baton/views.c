@@ -115,7 +115,7 @@ const struct view baton_views[] = {
     {"search",
      "ranked passages from your project's handoffs and memory, as in cat '.baton/search/token "
      "refresh'",
-     .type = S_IFDIR, .usage = "search/WORDS", .look = search_look},
+     .type = S_IFDIR, .usage = "search/WORDS", .look = search_look, .ask = search_ask},
     {"waves.md", "the plan's tasks in order, which are ready, and whether they call for a team",
      .render = waves_view},
     {"wip-state.json", "your checkpoint; write a JSON object with any of its fields to take one",

@@ -5,6 +5,13 @@
 
 #define MAX_READ_BYTES ((gsize)512 << 10)
 
+gboolean project_is_kept(const char *path)
+{
+    static const char *const kept[] = {KEPT_ANSWERS, KEPT_DECISIONS, KEPT_LESSONS, KEPT_PLAN, NULL};
+
+    return g_strv_contains(kept, path);
+}
+
 const char *project_name(const struct tree_call *call)
 {
     return call->caller->checkout ? call->caller->checkout->name : "this session (no project)";

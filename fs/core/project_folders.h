@@ -10,6 +10,8 @@
 #define KEPT_LESSONS "lessons.md"
 #define KEPT_PLAN "plan.md"
 
+gboolean project_is_kept(const char *path);
+
 /* For people: "ledger", or words that say there is none. */
 const char *project_name(const struct tree_call *call);
 

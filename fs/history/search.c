@@ -3,6 +3,7 @@
 
 #include "fs/handoffs/recipients.h"
 #include "fs/history/search_rank.h"
+#include "fs/history/search_remarks.h"
 #include "fs/history/search_snippet.h"
 #include "store/base/timers.h"
 
@@ -132,14 +133,49 @@ struct search_results *search_tree(struct tree *tree, struct caller *caller, con
     return search(tree, (struct tree_call){NULL, caller, now}, words, all, hidden, error);
 }
 
+/* Borrowed. A caller's lookup, questions and open share one search, while the store stays the same.
+ */
+static struct search_results *search_once(const struct tree_call *call, const char *words,
+                                          GError **error)
+{
+    GData **kept = &call->caller->kept;
+    g_autofree char *subject =
+        g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s",
+                        db_entry_changes(call_db(call)), call->folder->id, words);
+    struct search_results *results = g_datalist_get_data(kept, "search results");
+
+    if (results && !results->behind &&
+        g_str_equal(g_datalist_get_data(kept, "search subject"), subject))
+        return results;
+    results = search(call->folder->tree, *call, words, FALSE, NULL, error);
+    g_datalist_set_data_full(kept, "search subject", g_steal_pointer(&subject), g_free);
+    g_datalist_set_data_full(kept, "search results", results,
+                             results ? (GDestroyNotify)search_results_free : NULL);
+    return results;
+}
+
+gboolean search_ask(const struct tree_call *call, const char *path, struct repo_query *repo_query,
+                    GError **error)
+{
+    const char *words = path_below(path, BATON "/search");
+
+    if (!*words)
+        return TRUE;
+
+    const struct search_results *results = search_once(call, words, error);
+    return results &&
+           search_remarks_ask(call->folder->tree, call->caller, results, repo_query, error);
+}
+
 gboolean search_look(const struct tree_call *call, const char *path, const char *rest,
                      struct item *item, GError **error)
 {
-    struct tree *tree = call->folder->tree;
-    g_autoptr(SearchResults) results = search(tree, *call, rest, FALSE, NULL, error);
+    struct search_results *results = search_once(call, rest, error);
 
-    if (results)
-        item_generate(item, path, BATON_FILE_MODE,
-                      search_results_render(results, rest, tree->host.home), BATON_MTIME);
-    return results != NULL;
+    if (!results)
+        return FALSE;
+    search_remarks_add(results, call->caller->for_reading);
+    item_generate(item, path, BATON_FILE_MODE,
+                  search_results_render(results, rest, call->folder->tree->host.home), BATON_MTIME);
+    return TRUE;
 }

@@ -11,6 +11,7 @@ struct search_results *search_tree(struct tree *tree, struct caller *caller, con
                                    gboolean all, GPtrArray *hidden, gint64 now, GError **error);
 
 /* .baton/search/WORDS, where `rest` is the words. */
+ask_func search_ask;
 gboolean search_look(const struct tree_call *call, const char *path, const char *rest,
                      struct item *item, GError **error);
 

@@ -14,6 +14,7 @@ static void match_clear(gpointer data)
 
     g_free(match->path);
     g_free(match->snippet);
+    g_free(match->remark);
 }
 
 struct search_results *search_results_new(void)
@@ -47,6 +48,8 @@ static void append_match(GString *out, const struct search_result *match, const 
     /* Indented, so that a file's text cannot pass for the line that names a file. */
     for (char **at = lines; *at; at++)
         g_string_append_printf(out, "    %s\n", *at);
+    if (match->remark)
+        g_string_append_printf(out, "  In the repository, %s.\n", match->remark);
 }
 
 GBytes *search_results_render(const struct search_results *results, const char *query,

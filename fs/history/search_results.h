@@ -8,6 +8,7 @@ struct search_result {
     guint line;
     gint64 mtime;
     char *snippet; /* as from search_snippet() */
+    char *remark;  /* as from gone_files_remark() */
 };
 
 struct search_results {

@@ -26,12 +26,10 @@ gboolean review_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED
            (!in_subject(call, &there) || study_ask(&there, repo_query, error));
 }
 
-/* These reach a session through a view, and a pinned topic is meant to stay. */
+/* A pinned topic is meant to stay, and what is kept for a view is read through that. */
 static gboolean needs_no_read(const struct db_topic *topic)
 {
-    static const char *const kept[] = {KEPT_ANSWERS, KEPT_DECISIONS, KEPT_LESSONS, KEPT_PLAN, NULL};
-
-    return topic->pinned || g_strv_contains(kept, topic->path);
+    return topic->pinned || project_is_kept(topic->path);
 }
 
 static gboolean add_if_unread(const struct tree_call *call, struct review *review,

@@ -141,3 +141,19 @@ told_on_read() {
     git rm -q src/export.ts
     prints '' told_on_read "$APP_MEMORY/money.md" three
 }
+
+@test "a search says what is gone of the files that a result names" {
+    local remark='src/currency.ts is now src/money.ts; src/export.ts has been deleted'
+
+    names_what_is_gone
+    note MEMORY.md $'- Zebras are striped.\n\n## Other\n\n- See src/export.ts'
+    note money.md $'Giraffes are tall.\n\n## Files\n\nSee src/currency.ts and export.ts.'
+    contains "$(batonfs search giraffes)" "  In the repository, $remark."
+    prints "$remark" jq -r '.matches[0].gone' <(batonfs search --json giraffes)
+    prints null jq '.matches[0].gone' <(batonfs search --json zebras)
+    contains "$(view a search/giraffes)" "$remark"
+    prints "$(wc -c <"$BATON/search/giraffes")" stat -c %s "$BATON/search/giraffes"
+    prints null jq '.matches[0].gone' <(cd && batonfs search --all --json giraffes)
+    batonfs unmount
+    contains "$(batonfs search giraffes)" "$remark"
+}
