@@ -93,7 +93,7 @@ GHashTable *db_shared_list(struct db *db, gint64 folder, gint64 since, GError **
 
 static gboolean put(struct db *db, const struct db_shared *shared, gboolean sending, GError **error)
 {
-    return query_run(db, error, "REPLACE INTO shared VALUES (?, ?, ?, ?, ?, ?)", "isnssr",
+    return query_run(db, error, "REPLACE INTO shared VALUES (?, ?, ?, ?, ?, ?, 0)", "isnssr",
                      shared->folder, shared->name, sending, shared->path, shared->blob,
                      shared->content);
 }
