@@ -8,6 +8,7 @@
 #include "store/db/sync.h"
 #include "store/db/waiting.h"
 #include "store/text/secrets.h"
+#include "store/text/wording.h"
 
 /* The hyphen and eight hex digits that tell two stores of one name apart. */
 #define BRANCH_SUFFIX_SIZE 9
@@ -77,24 +78,17 @@ static json_t *describe_held(const struct engine *engine)
     return list;
 }
 
-/* As the user can paste it into a shell. */
-static char *shell_word(const struct paths *paths, const char *path)
-{
-    g_autofree char *shown = paths_show(paths, path);
-
-    return shown[strspn(shown, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "~/._-")]
-               ? g_shell_quote(path)
-               : g_steal_pointer(&shown);
-}
-
 static json_t *describe_accident(const struct engine *engine, const char *folder, guint files)
 {
-    g_autofree char *word = shell_word(engine->context.paths, folder);
+    g_autoptr(GString) word = g_string_new(NULL);
+
+    wording_shell_path(word, folder, engine->context.paths->home);
+
     g_autofree char *text =
         g_strdup_printf("%u %s deleted or set back here. Your other machines are unchanged. "
                         "To undo that, run `batonfs sync --bring-back %s`. To send it, run "
                         "`batonfs sync --confirm %s`",
-                        files, files == 1 ? "file was" : "files were", word, word);
+                        files, files == 1 ? "file was" : "files were", word->str, word->str);
 
     return json_pack("{s:o, s:I, s:o}", "path", wire_from_text(folder), "files", (json_int_t)files,
                      "_text", wire_from_text(text));

@@ -1,7 +1,7 @@
 #include "tools/cli/say.h"
 
 #include "store/base/limits.h"
-#include "store/base/path.h"
+#include "store/text/wording.h"
 
 char *say_number(gint64 number)
 {
@@ -42,9 +42,8 @@ gboolean say_is_plain(const char *word)
 
 char *say_shell_path(const struct paths *paths, const char *path)
 {
-    const char *in_home = path_below(path, paths->home);
-    const char *rest = in_home ? in_home : path;
-    g_autofree char *word = say_is_plain(rest) ? g_strdup(rest) : g_shell_quote(rest);
+    GString *word = g_string_new(NULL);
 
-    return path_join(in_home ? "~" : "", word);
+    wording_shell_path(word, path, paths->home);
+    return g_string_free(word, FALSE);
 }
