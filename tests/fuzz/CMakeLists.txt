@@ -11,10 +11,11 @@ list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/fs/\\0.c")
 add_library(fuzz_support STATIC fuzz.c ${parsers})
 target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(fuzz_support
-  PUBLIC fs_agents fs_baton_format fs_memory_format store_db store_plain PkgConfig::JANSSON)
+  PUBLIC fs_agents fs_baton_format fs_memory_format fs_review_format
+         store_db store_plain PkgConfig::JANSSON)
 
 foreach(library store_base store_os store_git store_text fs_agents fs_baton_format
-                fs_handoffs_format fs_memory_format fuzz_support)
+                fs_handoffs_format fs_memory_format fs_review_format fuzz_support)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 

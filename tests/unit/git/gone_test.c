@@ -172,6 +172,30 @@ static void a_long_history_is_read_on_after_its_asker_has_left(void **state)
     assert_remark(*state, "src/auth.c", "src/auth.c is now b.c");
 }
 
+static void a_long_note_is_read_to_its_end_but_for_links_to_notes(void **state)
+{
+    g_autoptr(GString) note = g_string_new("\xef\xbb\xbf- [Guide](guide.md)\r\n");
+
+    for (int i = 0; i < 500; i++)
+        g_string_append_printf(note, "- never%d.c\r\n", i);
+    g_string_append(note, "- src/old.c\r\n");
+    in_app(*state, "add docs/guide.md && ci && git rm -q docs/guide.md src/old.c && ci");
+    assert_remark(*state, note->str, "src/old.c has been deleted");
+    assert_remark(*state, "See guide.md", "docs/guide.md has been deleted");
+}
+
+static void git_is_not_run_again_while_nothing_changes(void **state)
+{
+    g_autofree char *path = g_strdup(g_getenv("PATH"));
+
+    /* An index that has only just been written could change again unseen. */
+    in_app(*state, "git mv src/auth.c a.c && ci && sleep 0.1");
+    assert_remark(*state, "src/util.c", "");
+    g_setenv("PATH", "/nowhere", TRUE);
+    assert_remark(*state, "never/was.c src/auth.c", "src/auth.c is now a.c");
+    g_setenv("PATH", path, TRUE);
+}
+
 #define gone_test(test) cmocka_unit_test_setup_teardown(test, setup, scene_teardown)
 
 int main(void)
@@ -183,6 +207,8 @@ int main(void)
         gone_test(a_bare_name_is_gone_only_with_its_last_file),
         gone_test(a_note_that_names_the_new_file_needs_no_remark),
         gone_test(whole_paths_count_and_names_stay_text),
+        gone_test(a_long_note_is_read_to_its_end_but_for_links_to_notes),
+        gone_test(git_is_not_run_again_while_nothing_changes),
         gone_test(uncommitted_changes_count),
         gone_test(another_branch_leaves_no_trace_until_it_is_merged),
         gone_test(another_repository_at_the_same_path_starts_afresh),
