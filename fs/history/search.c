@@ -1,6 +1,7 @@
 /* A search as people and agents ask for it: where it looks, and what it shows. */
 #include "fs/history/search.h"
 
+#include "fs/core/project_folders.h"
 #include "fs/handoffs/recipients.h"
 #include "fs/history/search_rank.h"
 #include "fs/history/search_remarks.h"
@@ -27,6 +28,7 @@ static GPtrArray *choose_folders(const struct scope *scope)
     const struct checkout *checkout = scope->call.caller->checkout;
     g_autofree char *memory =
         checkout ? tree->host.memory_folder(checkout->main_root, FALSE, tree->host.data) : NULL;
+    const struct tree_folder *global = tree_global_folder(tree);
     GPtrArray *chosen = g_ptr_array_new();
 
     for (guint i = 0; i < tree->folders->len; i++) {
@@ -35,7 +37,7 @@ static GPtrArray *choose_folders(const struct scope *scope)
         if (scope->hidden && g_ptr_array_find(scope->hidden, folder, NULL))
             continue;
         if (scope->all || folder->kind != FOLDER_MEMORY || folder == scope->call.folder ||
-            g_strcmp0(folder->path, memory) == 0)
+            folder == global || g_strcmp0(folder->path, memory) == 0)
             g_ptr_array_add(chosen, folder);
     }
     return chosen;
@@ -90,7 +92,8 @@ static struct search_results *describe(const struct search_answer *answer)
     for (guint i = 0; i < answer->hits->len; i++) {
         const struct search_hit *hit = answer->hits->pdata[i];
         struct search_result result = {
-            .path = path_join(hit->folder->path, hit->entry->path),
+            .path = hit->folder ? path_join(hit->folder->path, hit->entry->path)
+                                : g_strdup(hit->entry->path),
             .line = hit->line,
             .mtime = hit->entry->mtime,
             .snippet = search_snippet(hit->text, answer->terms),
@@ -100,6 +103,22 @@ static struct search_results *describe(const struct search_answer *answer)
         results->partial &= !has_every_word(hit, answer->terms->all);
     }
     return results;
+}
+
+/* Scores can be compared only within one index, so the guests are in it for the while. */
+static struct search_answer *rank_with_guests(struct db *db, struct search_question question,
+                                              GArray *guests, gboolean *has_all, GError **error)
+{
+    if (guests->len == 0)
+        return search_rank(db, &question, error);
+    if (!db_begin(db, DB_RELAXED, error))
+        return NULL;
+
+    g_autoptr(GPtrArray) entries = search_index_guests(db, guests, has_all, error);
+    question.guests = entries;
+    struct search_answer *answer = entries ? search_rank(db, &question, error) : NULL;
+    db_end(db, FALSE, NULL);
+    return answer;
 }
 
 static struct search_results *search(struct tree *tree, struct tree_call call, const char *words,
@@ -117,11 +136,16 @@ static struct search_results *search(struct tree *tree, struct tree_call call, c
         .admit = admit,
         .data = &scope,
     };
-    g_autoptr(SearchAnswer) answer = search_rank(tree->db, &question, error);
+    g_autoptr(GArray) guests = g_array_new(FALSE, FALSE, sizeof(struct search_guest));
+    gboolean has_all_guests = TRUE;
+    g_autoptr(SearchAnswer) answer =
+        rank_with_guests(tree->db, question, guests, &has_all_guests, error);
     struct search_results *results = answer ? describe(answer) : NULL;
 
-    if (results)
+    if (results) {
         results->behind = !is_complete;
+        results->cut = !has_all_guests;
+    }
     g_clear_pointer(&scope.recipients, recipients_free);
     return results;
 }

@@ -6,6 +6,13 @@
 
 extern const struct feature search_feature;
 
+/* A file outside the store that is ranked beside those in it. It leaves no trace there. */
+struct search_guest {
+    const char *path; /* absolute */
+    gint64 mtime;
+    GBytes *bytes;
+};
+
 /* Ranked passages from the attached folders but the `hidden`: the caller's project, or `all`. */
 struct search_results *search_tree(struct tree *tree, struct caller *caller, const char *words,
                                    gboolean all, GPtrArray *hidden, gint64 now, GError **error);
@@ -17,3 +24,12 @@ gboolean search_look(const struct tree_call *call, const char *path, const char 
 
 /* Indexes changed entries for about so many microseconds. Says whether none is left. */
 gboolean search_catch_up(struct tree *tree, gint64 duration, gboolean *complete, GError **error);
+
+/* Has upkeep go on with what an earlier server, or a migration, left to be indexed. */
+void search_resume(struct tree *tree, gint64 now);
+
+/*
+ * Puts struct search_guest into the index, in a transaction that the caller must roll back. Returns
+ * an array that owns a made-up struct db_entry for each. Clears `*complete` if they were too large.
+ */
+GPtrArray *search_index_guests(struct db *db, GArray *guests, gboolean *complete, GError **error);

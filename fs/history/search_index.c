@@ -15,6 +15,9 @@
 #define SLICE_BYTES PASSAGES_PART_SIZE
 #define PARTS_DELETED_IN_SLICE 4
 
+/* Guests are indexed anew for each search, while other callers wait. */
+#define MAX_GUEST_BYTES ((gsize)1 << 20)
+
 /* How far the indexing of one entry has come. It outlasts a slice, since a large file takes many.
  */
 #define PROGRESS_KEY "search progress"
@@ -55,6 +58,11 @@ static GBytes *blank_generated(GBytes *page)
     return g_string_free_to_bytes(out);
 }
 
+static GBytes *decode(GBytes *bytes)
+{
+    return text_is_binary(bytes) ? g_bytes_new(NULL, 0) : text_decode(bytes, NULL);
+}
+
 /* Empty for an entry that is gone, or is not searched. */
 static GBytes *searched_text(struct db *db, const struct db_entry *entry, GError **error)
 {
@@ -65,11 +73,9 @@ static GBytes *searched_text(struct db *db, const struct db_entry *entry, GError
     g_autoptr(GBytes) bytes = db_content_get(db, entry->content, error);
     if (!bytes)
         return NULL;
-    if (text_is_binary(bytes))
-        return g_bytes_new(NULL, 0);
     if (entry->role == ROLE_PAGE)
         bytes_replace(&bytes, blank_generated(bytes));
-    return text_decode(bytes, NULL);
+    return decode(bytes);
 }
 
 static gboolean is_same_text(const struct db_entry *one, const struct db_entry *other)
@@ -211,6 +217,39 @@ gboolean search_catch_up(struct tree *tree, gint64 duration, gboolean *complete,
     }
     *complete = id == 0;
     return TRUE;
+}
+
+void search_resume(struct tree *tree, gint64 now)
+{
+    gint64 id;
+
+    if (db_passage_next_invalid(tree->db, &id, NULL) && id)
+        tree_note_change(tree, now, 0);
+}
+
+GPtrArray *search_index_guests(struct db *db, GArray *guests, gboolean *complete, GError **error)
+{
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func((GDestroyNotify)db_entry_free);
+    gsize spent = 0;
+
+    for (guint i = 0; i < guests->len; i++) {
+        const struct search_guest *guest = &g_array_index(guests, struct search_guest, i);
+        g_autoptr(GBytes) text = decode(guest->bytes);
+        struct db_entry entry = {.id = DB_FIRST_GUEST + (gint64)i,
+                                 .path = (char *)guest->path,
+                                 .size = (gint64)g_bytes_get_size(text),
+                                 .mtime = guest->mtime,
+                                 .role = ROLE_TOPIC};
+        struct progress progress = {.entry = &entry, .part = db_part_id(entry.id, 0)};
+
+        g_ptr_array_add(entries, db_entry_copy(&entry));
+        progress.rest.text = bytes_data(text, &progress.rest.size);
+        while (progress.rest.size > 0 && spent < MAX_GUEST_BYTES)
+            if (!index_part(db, &progress, &spent, error))
+                return NULL;
+        *complete &= progress.rest.size == 0;
+    }
+    return g_steal_pointer(&entries);
 }
 
 static gboolean keep_up(struct tree *tree, gint64 now G_GNUC_UNUSED, gboolean *more, GError **error)

@@ -19,8 +19,9 @@ enum {
 struct file {
     gint64 id;
     struct db_entry *entry;
-    struct tree_folder *folder; /* NULL if it is left out */
-    double score;               /* of its best part */
+    struct tree_folder *folder;
+    gboolean is_admitted;
+    double score; /* of its best part */
     guint parts;
     GPtrArray *matches; /* struct db_match, best first: its passages, and its lines in the index */
 };
@@ -49,9 +50,27 @@ static void file_free(gpointer data)
     g_free(file);
 }
 
-static struct file *find_file(struct ranking *r, gint64 id, GError **error)
+static gboolean load_file(const struct ranking *r, struct file *file, GError **error)
 {
     const struct search_question *question = r->question;
+
+    if (file->id >= DB_FIRST_GUEST) {
+        file->entry = db_entry_copy(question->guests->pdata[file->id - DB_FIRST_GUEST]);
+        file->is_admitted = TRUE;
+        return TRUE;
+    }
+    if (!db_entry_get(r->db, file->id, &file->entry, error))
+        return FALSE;
+    for (guint i = 0; file->entry && i < question->folders->len; i++)
+        if (tree_folder_id(question->folders->pdata[i]) == file->entry->folder)
+            file->folder = question->folders->pdata[i];
+    file->is_admitted = file->folder != NULL;
+    return !file->folder || !question->admit ||
+           question->admit(file->folder, file->entry, question->data, &file->is_admitted, error);
+}
+
+static struct file *find_file(struct ranking *r, gint64 id, GError **error)
+{
     struct file *file = g_hash_table_lookup(r->files, &id);
 
     if (file)
@@ -60,19 +79,7 @@ static struct file *find_file(struct ranking *r, gint64 id, GError **error)
     file->id = id;
     file->matches = g_ptr_array_new();
     g_hash_table_insert(r->files, &file->id, file);
-    if (!db_entry_get(r->db, id, &file->entry, error))
-        return NULL;
-    for (guint i = 0; file->entry && i < question->folders->len; i++) {
-        struct tree_folder *folder = question->folders->pdata[i];
-        gboolean admitted = folder->id == file->entry->folder;
-
-        if (admitted && question->admit &&
-            !question->admit(folder, file->entry, question->data, &admitted, error))
-            return NULL;
-        if (admitted)
-            file->folder = folder;
-    }
-    return file;
+    return load_file(r, file, error) ? file : NULL;
 }
 
 /* Scores the files, and returns the ids of their best parts. */
@@ -86,14 +93,17 @@ static GArray *choose_parts(struct ranking *r, const char *expression, GError **
         g_array_append_val(ids, ((struct tree_folder *)folders->pdata[i])->id);
 
     g_autoptr(GArray) matches = db_part_match(r->db, expression, ids, r->question->effort, error);
-    for (guint i = 0; matches && i < matches->len; i++) {
+    if (!matches)
+        return NULL;
+    r->answer->has_more = matches->len == r->question->effort;
+    for (guint i = 0; i < matches->len; i++) {
         const struct db_match *match = &g_array_index(matches, struct db_match, i);
         struct file *file = find_file(r, db_whole_of(match->id), error);
         gboolean is_full = parts->len == r->question->wanted * PARTS_PER_HIT;
 
         if (!file)
             return NULL;
-        if (!file->folder)
+        if (!file->is_admitted)
             continue;
         file->score = MAX(file->score, match->score);
         if (is_full || ++file->parts > MAX_PARTS_OF_A_FILE)
@@ -103,7 +113,7 @@ static GArray *choose_parts(struct ranking *r, const char *expression, GError **
         if (is_full)
             break;
     }
-    return matches ? g_steal_pointer(&parts) : NULL;
+    return g_steal_pointer(&parts);
 }
 
 static struct file *holder_of(const struct ranking *r, const struct db_match *passage)
@@ -125,7 +135,7 @@ static gboolean assign_passage(struct ranking *r, struct db_match *passage, GErr
         else
             g_clear_pointer(&passage->topic, g_free);
     }
-    if (file && file->folder)
+    if (file && file->is_admitted)
         g_ptr_array_add(file->matches, passage);
     return file != NULL;
 }

@@ -17,6 +17,7 @@ struct search_question {
     const char *text; /* any bytes, of any length */
     enum search_mode mode;
     GPtrArray *folders; /* struct tree_folder */
+    GPtrArray *guests;  /* optional: from search_index_guests() */
     guint wanted;
 
     /* Bounds the work: the rarest words are used, until they are in so many passages together. */
@@ -29,7 +30,7 @@ struct search_question {
 };
 
 struct search_hit {
-    struct tree_folder *folder;
+    struct tree_folder *folder; /* NULL for a guest */
     struct db_entry *entry;
     guint line;
     char *text;          /* valid UTF-8, but not safe for a terminal */

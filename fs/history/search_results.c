@@ -67,6 +67,8 @@ GBytes *search_results_render(const struct search_results *results, const char *
                         results->partial ? "some of the words in " : "", shown);
     if (results->behind)
         g_string_append(out, "The index is still being built; search again for the rest.\n");
+    if (results->cut)
+        g_string_append(out, "Only a part of .claude/agent-memory was searched; grep the rest.\n");
     for (guint i = 0; i < results->best->len; i++)
         append_match(out, &g_array_index(results->best, struct search_result, i), home);
     return fence_protect(g_string_free_to_bytes(out));

@@ -17,6 +17,7 @@ struct search_results {
     gboolean has_more; /* than `total` */
     gboolean partial;  /* none of the best has all the words */
     gboolean behind;   /* not every file has been indexed yet */
+    gboolean cut;      /* the guests were too large to search them all */
 };
 
 struct search_results *search_results_new(void);

@@ -3,6 +3,7 @@
 #include "store/db/query.h"
 
 #define BITS G_STRINGIFY(DB_NUMBER_BITS)
+#define FIRST_GUEST G_STRINGIFY(DB_FIRST_GUEST)
 #define OF_PART " FROM passage WHERE rowid >= ?1 << " BITS " AND rowid < (?1 + 1) << " BITS
 
 /* The table of parts holds no text, so it is told the words to delete as it was told to add. */
@@ -166,10 +167,11 @@ GArray *db_part_match(struct db *db, const char *expression, GArray *folders, gu
                       GError **error)
 {
     static const char sql[] =
-        "SELECT part_words.rowid, -bm25(part_words), NULL FROM part_words"
-        " CROSS JOIN entry ON entry.id = part_words.rowid >> " BITS
-        " WHERE part_words MATCH ? AND +folder IN (SELECT value FROM json_each(?))"
-        " ORDER BY part_words.rowid DESC LIMIT ?";
+        "SELECT rowid, -bm25(part_words), NULL FROM part_words WHERE part_words MATCH ?"
+        " AND (rowid >> " BITS " >= " FIRST_GUEST " OR"
+        "  (SELECT folder FROM entry WHERE id = part_words.rowid >> " BITS ")"
+        "  IN (SELECT value FROM json_each(?)))"
+        " ORDER BY rowid DESC LIMIT ?";
     g_autofree char *list = json_list(folders);
 
     return collect_matches(query_start(db, sql, "ssi", expression, list, (gint64)limit), error);

@@ -10,6 +10,9 @@
 /* A part's id is made of its entry's id and its number, and a passage's of its part's likewise. */
 #define DB_NUMBER_BITS 16
 
+/* Ids from this one on are of no entry. They are for guests, whose parts are never committed. */
+#define DB_FIRST_GUEST 2000000000
+
 static inline gint64 db_part_id(gint64 entry, guint number)
 {
     return entry << DB_NUMBER_BITS | number;
@@ -72,7 +75,7 @@ struct db_match {
 
 /*
  * These return arrays that own their struct db_match, best first. `folders` and `parts` are arrays
- * of ids. Only the newest `limit` parts that match are scored.
+ * of ids. Guests are in every folder. Only the newest `limit` parts that match are scored.
  */
 GArray *db_part_match(struct db *db, const char *expression, GArray *folders, guint limit,
                       GError **error);
