@@ -1,4 +1,5 @@
 #include "fs/mounts/lifecycle.h"
+#include "fs/history/search.h"
 
 #include <fcntl.h>
 
@@ -389,6 +390,7 @@ static void attach(struct served_folder *folder)
     if (!folder->tree || !tree_settle(folder->tree, FALSE, time_now(), &error) ||
         !check_behind(folder, &error))
         fail(folder, error->message);
+    search_resume(context->tree, time_now());
 }
 
 void folder_forgive(struct served_folder *folder)
