@@ -8,10 +8,8 @@
 #include "fs/agents/claude_folders.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
-#include "store/base/timers.h"
 
 #define MAX_BYTES 16384
-#define RETRIES 10
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -35,7 +33,7 @@ static gboolean start_matches(const json_t *start, const struct process *process
     return json_is_integer(start) && (guint64)json_integer_value(start) == process->ticks;
 }
 
-static struct session_file *load_once(const char *client_dir, const struct process *process)
+struct session_file *claude_session_load(const char *client_dir, const struct process *process)
 {
     struct session_file *file = g_new0(struct session_file, 1);
     struct stat status;
@@ -60,18 +58,6 @@ static struct session_file *load_once(const char *client_dir, const struct proce
         file->state = SESSION_FILE_WHOLE;
         file->id = g_strdup(id);
         file->folder = folder && *folder == '/' ? g_strdup(folder) : NULL;
-    }
-    return file;
-}
-
-struct session_file *claude_session_load(const char *client_dir, const struct process *process)
-{
-    struct session_file *file = load_once(client_dir, process);
-
-    for (int i = 0; i < RETRIES && file->state == SESSION_FILE_TORN; i++) {
-        claude_session_free(file);
-        g_usleep(TORN_SESSION_FILE_US);
-        file = load_once(client_dir, process);
     }
     return file;
 }

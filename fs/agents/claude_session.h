@@ -16,7 +16,6 @@ typedef struct session_file {
     char *folder;  /* if whole, and it names one */
 } SessionFile;
 
-/* Sleeps a few milliseconds for a torn file to become whole, so it is for workers only. */
 struct session_file *claude_session_load(const char *client_dir, const struct process *process);
 void claude_session_free(struct session_file *file);
 

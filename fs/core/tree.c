@@ -159,7 +159,7 @@ static gboolean sweep(struct tree *tree, gint64 now, GError **error)
             return FALSE;
     return (!history || db_version_thin(tree->db, now - history, error)) &&
            last_read_prune(tree, error) &&
-           db_session_prune(tree->db, now - IDLE_SESSION_AGE, error) &&
+           db_session_prune(tree->db, tree_stale_before(tree, now), error) &&
            db_content_collect(tree->db, error);
 }
 

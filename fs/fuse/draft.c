@@ -233,7 +233,7 @@ static gboolean on_append_timer(gpointer data)
     struct draft *draft = data;
     if (draft->mid_write) {
         draft->mid_write = FALSE;
-        draft->append_timer = g_timeout_add(MID_WRITE_DELAY_MS, on_append_timer, draft);
+        draft->append_timer = g_timeout_add(APPEND_DELAY_MS, on_append_timer, draft);
         return G_SOURCE_REMOVE;
     }
 

@@ -83,7 +83,7 @@ const char *failures_problem(const struct failures *failures)
     const GError *error = failures->fatal;
 
     if (!error)
-        error = first_error(failures->not_copied, failures->retry_ms >= LASTING_RETRY_MS);
+        error = first_error(failures->not_copied, failures->retry_ms >= COPY_LAG_MS);
     if (!error)
         error = first_error(failures->refused, TRUE);
     return error ? error->message : failures->retried;

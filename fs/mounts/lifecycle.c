@@ -159,7 +159,7 @@ static void start_unmounting(struct served_folder *folder)
     enter(folder, STATE_UNMOUNTING);
     if (is_in_mountinfo(folder))
         spawn_unmounter(folder);
-    folder->linger = g_timeout_add(UNMOUNT_LINGER_MS, release_mount, folder);
+    folder->linger = g_timeout_add(STRAGGLER_MS, release_mount, folder);
 }
 
 static void on_mount_ended(gpointer data)
@@ -191,7 +191,7 @@ static gboolean must_wait(gpointer data)
 
     if (folder->taking_in)
         return TRUE;
-    if (g_get_monotonic_time() - folder->mounted_at > STRAGGLER_US ||
+    if (g_get_monotonic_time() - folder->mounted_at > STRAGGLER_MS * G_TIME_SPAN_MILLISECOND ||
         !mirror_has_news(folder->mirror))
         return FALSE;
     folder->taking_in = TRUE;

@@ -262,7 +262,7 @@ void sync_nudge(struct sync *sync, gboolean at_once)
 
 void sync_interrupt(struct sync *sync)
 {
-    sync->not_before = g_get_monotonic_time() + SYNC_AFTER_INTERRUPTION_US;
+    sync->not_before = g_get_monotonic_time() + SYNC_FIRST_RETRY_US;
     sync->mark_expires = 0;
     sync->round_is_ending = TRUE;
     if (sync->round)

@@ -21,9 +21,6 @@
 /* How long others may not see what was appended to a file that stays open. Spares commits. */
 #define APPEND_DELAY_MS 500
 
-/* How much longer, to keep a write(2) whole if the last request looked like part of one. */
-#define MID_WRITE_DELAY_MS 100
-
 /* The retry of an open that got ESTALE follows at once,
  * unless its thread was killed or its second walk failed. */
 #define OPEN_RETRY_US (30 * G_USEC_PER_SEC)
@@ -38,9 +35,6 @@
 
 /* Bounds how stale a branch or a commit can be, since checking those would block. */
 #define CALLER_CACHE_US (500 * G_TIME_SPAN_MILLISECOND)
-
-/* Claude Code rewrites its session file in place, which takes it about this long. */
-#define TORN_SESSION_FILE_US 2000
 
 /* A process's start is known to a clock tick, rounded down. */
 #define PROCESS_START_PRECISION (SECOND / 100)
@@ -113,9 +107,6 @@
 /* A sweep reads much of the store, and nothing that it deletes is in a hurry. */
 #define SWEEP_INTERVAL (60 * MINUTE)
 
-/* A session that has left no trace, and has not been resumed for so long, is not remembered. */
-#define IDLE_SESSION_AGE (90 * DAY)
-
 /* How long a backup may take from the end of one of the store's files to the start of the next. */
 #define BACKUP_GAP MINUTE
 
@@ -127,19 +118,14 @@
 /* How long a scan waits for an outside writer that is at work, so as not to read half a file. */
 #define OUTSIDE_WRITER_PATIENCE (SECOND / 10)
 
-/* Until retries are this far apart, giving way to an outside writer is not shown as a problem. */
-#define LASTING_RETRY_MS 2000
-
-/* A server is given so long to settle a difference before the doctor reports it. */
-#define DOCTOR_SETTLE_US (2 * G_TIME_SPAN_SECOND)
+/* The plain copy may be so far behind, as for an outside writer, before that is shown as a problem.
+ */
+#define COPY_LAG_MS 2000
 
 /* ---- Mounting */
 
-/* How long a write that began before the mount is expected to go on beneath it. */
-#define STRAGGLER_US (2 * G_TIME_SPAN_SECOND)
-
-/* How long files that are still open are served after a lazy unmount. */
-#define UNMOUNT_LINGER_MS 2000
+/* How long a write that is under way when a mount comes or goes is expected to go on. */
+#define STRAGGLER_MS 2000
 
 /* How long a remover waits for the plain copy, whose disk may hang. */
 #define REMOVER_PATIENCE_MS 4000
@@ -173,10 +159,8 @@
 /* The writes of one save, or of one step of an agent, go in one push. */
 #define SYNC_AFTER_CHANGE_US (2 * G_TIME_SPAN_SECOND)
 
-/* Whatever interrupted a round, such as `batonfs forget`, gets its turn before the next. */
-#define SYNC_AFTER_INTERRUPTION_US (5 * G_TIME_SPAN_SECOND)
-
-/* A network that is away for a moment costs little delay. Each failure doubles this. */
+/* A network that is away for a moment costs little delay, and whatever interrupted a round, such
+ * as `batonfs forget`, gets its turn before the next. Each failure doubles this. */
 #define SYNC_FIRST_RETRY_US (5 * G_TIME_SPAN_SECOND)
 
 /* A remote that has long been away is still found again without a command. */

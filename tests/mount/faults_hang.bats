@@ -72,13 +72,15 @@ teardown() {
     writer=$!
     exec 7>"$WORK/input"
     echo first >&7
+    start=$SECONDS
     batonfs unmount 3>&- 7>&- &
     unmounter=$!
     eventually refute is_mounted "$HANDOFFS"
+    sleep 0.2
     echo second >&7
     exec 7>&-
     # A machine can be too busy to finish within the grace, but then the writer is told.
-    if wait "$writer"; then text=$'first\nsecond'; else text=; fi
+    if wait "$writer"; then text=$'first\nsecond'; else text= && ((SECONDS - start >= 2)); fi
     wait "$unmounter"
     holds "$HANDOFFS/file.txt" "$text"
 }

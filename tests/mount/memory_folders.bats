@@ -39,6 +39,17 @@ remember() (
     eventually prints $'- fact one\n- fact two\n- fact under the mount' facts
 }
 
+@test "a temporary that is written beneath a new mount can be renamed through it at once" {
+    echo '- fact one' >"$INDEX"
+    cd "$MEMORY"
+    start=$SECONDS
+    mount_with_memory
+    perl -e 'open(my $file, ">", "draft") or die; print $file "Port 80.\n"; close $file;
+        rename("$ARGV[0]/draft", "$ARGV[0]/ports.md") or die $!' "$MEMORY" ||
+        { ((SECONDS - start >= 2)) && skip 'the machine was too busy for the mount to be new'; }
+    holds "$MEMORY/ports.md" 'Port 80.'
+}
+
 @test "a running agent's empty folder is mounted" {
     make_repo "$HOME/app"
     batonfs mount

@@ -90,6 +90,16 @@ mount_a_project() {
     contains "$(pick_up c)" 'the body'
 }
 
+@test "the handoffs folder is not made anew while its remover is still at work" {
+    batonfs mount
+    hand_off a Task
+    # One process removes the folder, and then has more to do.
+    session b 'find "$HANDOFFS" /dev/null -type c -exec sleep 3.5 \; \
+        -exec test ! -e "$HANDOFFS" \; -fprint "$WORK/still-gone" -o ! -type c -delete'
+    [[ -s $WORK/still-gone ]]
+    eventually is_mounted "$HANDOFFS"
+}
+
 @test "after mv ~/.claude, the old folders are complete and plain, and a new one is served" {
     mount_a_project
     hand_off a Old

@@ -84,3 +84,20 @@ notes() {
     (($(wc -c <"$WORK/shown") <= 3000))
     grep -E '^1[0-9] more$' "$WORK/shown"
 }
+
+@test "they are told of although git takes too long over something else" {
+    git init -q -b main --object-format=sha256 "$HOME/slow"
+    cd "$HOME/slow"
+    put HANDOFF.md '1 hour' '## Next Steps' 'Ship'
+    git commit -q --allow-empty -m First
+    mkdir "$WORK/bin"
+    printf '#!/bin/bash\n[[ $* != *rev-list* ]] || exec sleep 60\nexec %s "$@"\n' \
+        "$(command -v git)" >"$WORK/bin/git"
+    chmod +x "$WORK/bin/git"
+    batonfs unmount
+    PATH=$WORK/bin:$PATH batonfs mount
+    hand_off a Task
+    git commit -q --allow-empty -m Second
+    eventually grep -q 'Next: Ship' "$HANDOFFS/.baton/peek.md"
+    refute grep -q '1 commit' "$HANDOFFS/.baton/peek.md"
+}

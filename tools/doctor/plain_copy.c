@@ -106,7 +106,7 @@ static gboolean compare(struct doctor *doctor, const json_t *folder, const struc
     if (!paths || !keep_different(verify, paths, &found, error))
         return FALSE;
     while (paths->len && rounds-- > 0) {
-        g_usleep(DOCTOR_SETTLE_US / ROUNDS);
+        g_usleep(COPY_LAG_MS * G_TIME_SPAN_MILLISECOND / ROUNDS);
         if (!keep_different(verify, paths, &found, error))
             return FALSE;
     }

@@ -117,6 +117,28 @@ static void two_idle_hours_release_them_and_any_request_puts_that_off(void **sta
     assert_claims(w, "a.c | held by a;");
 }
 
+static void the_list_follows_the_clock_while_the_store_stands_still(void **state)
+{
+    struct world *w = *state;
+    struct caller *reader = named(w, "reader");
+
+    claim(w, "a", "a.c");
+    assert_contains(get(w, reader, ".baton/claims.md"), "held by a");
+    w->now += 120 * MINUTE;
+    assert_lacks(get(w, reader, ".baton/claims.md"), "held by a");
+}
+
+static void a_holders_requests_do_not_each_write_the_store(void **state)
+{
+    struct world *w = *state;
+
+    claim(w, "a", "a.c");
+    world_wait(w, 30 * SECOND);
+    gint64 changes = db_changes(w->db);
+    list(w, named(w, "a"), "");
+    assert_int_equal(db_changes(w->db), changes);
+}
+
 static void each_checkout_has_its_own_even_one_within_another(void **state)
 {
     struct world *w = *state;
@@ -172,6 +194,8 @@ int main(void)
         project_test(a_rewrite_adds_and_removes_only_the_writers_own),
         project_test(the_end_of_a_session_of_any_kind_releases_its_claims),
         project_test(two_idle_hours_release_them_and_any_request_puts_that_off),
+        project_test(the_list_follows_the_clock_while_the_store_stands_still),
+        project_test(a_holders_requests_do_not_each_write_the_store),
         project_test(each_checkout_has_its_own_even_one_within_another),
         project_test(a_path_outside_the_checkout_or_none_is_refused),
         project_test(a_line_may_have_several_paths_or_a_remark_but_must_be_clear),

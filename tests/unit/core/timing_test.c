@@ -1,4 +1,6 @@
 /* What depends on the clock: two-second overlays, the hold on an index line, old history. */
+#include <unistd.h>
+
 #include "store/db/content.h"
 #include "support/world.h"
 
@@ -130,6 +132,53 @@ static void hold_on_a_topic_follows_an_agent_into_its_resumed_session(void **sta
     assert_false(exists(w, world_switch(w, nameless, "one"), "MEMORY.md"));
 }
 
+static void a_file_that_is_renamed_over_the_index_keeps_its_history_unless_it_is_new(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", NULL);
+
+    put(w, a, "draft", "two");
+    world_wait(w, 10 * MINUTE);
+    put(w, a, "temporary", "three");
+    move(w, a, "draft", "MEMORY.md");
+    move(w, a, "temporary", "MEMORY.md");
+    assert_contains(history(w, "draft"), "wrote two;");
+    assert_string_equal(history(w, "temporary"), "");
+}
+
+static void a_later_copy_of_another_folders_page_is_no_edit_of_the_first(void **state)
+{
+    struct world *w = *state;
+    struct caller *a = world_named(w, "a", NULL);
+
+    put(w, a, "MEMORY-2.md", "<!-- batonfs: mark=0c1d2e3f page=2 -->\n- spring\n");
+    world_wait(w, 10 * MINUTE);
+    put(w, a, "MEMORY-2.md", "<!-- batonfs: mark=0c1d2e3f page=2 -->\n- autumn\n");
+    assert_contains(cat(w, a, "MEMORY.md"), "- spring\n");
+    assert_contains(cat(w, a, "MEMORY.md"), "- autumn\n");
+}
+
+static void upkeep_waits_until_changes_pause(void **state)
+{
+    struct world *w = *state;
+
+    put(w, world_named(w, "a", NULL), "notes.md", LOGIN);
+    gint64 changes = db_changes(w->db);
+    world_wait(w, ALMOST(2 * SECOND));
+    assert_int_equal(db_changes(w->db), changes);
+    world_wait(w, SECOND);
+    assert_true(db_changes(w->db) > changes);
+}
+
+static void an_agent_counts_as_begun_at_the_end_of_the_tick_that_it_started_in(void **state)
+{
+    struct world *w = *state;
+    struct caller *agent = world_agent(w, "one", w->ledger);
+
+    list(w, agent, "");
+    assert_int_equal(agent->began, agent->started + SECOND / sysconf(_SC_CLK_TCK));
+}
+
 /* Upkeep follows a change, so one is made. */
 static void come_back_after(struct world *w, gint64 duration)
 {
@@ -218,6 +267,10 @@ int main(void)
         memory_test(agents_topic_gets_its_line_when_the_session_ends),
         memory_test(topic_from_an_agents_shell_gets_its_line_at_once),
         memory_test(hold_on_a_topic_follows_an_agent_into_its_resumed_session),
+        memory_test(a_file_that_is_renamed_over_the_index_keeps_its_history_unless_it_is_new),
+        memory_test(a_later_copy_of_another_folders_page_is_no_edit_of_the_first),
+        handoffs_test(upkeep_waits_until_changes_pause),
+        handoffs_test(an_agent_counts_as_begun_at_the_end_of_the_tick_that_it_started_in),
         handoffs_test(every_version_is_kept_by_default),
         handoffs_test(versions_are_thinned_only_after_history_days),
         handoffs_test(rename_outlasts_thinning),

@@ -292,6 +292,27 @@ static void a_file_open_for_writing_is_not_replaced_under_its_writer(void **stat
     assert_prints(f->disk, "cat a recovered-*", "lastlate");
 }
 
+static gpointer close_soon(gpointer fd)
+{
+    g_usleep(50 * G_TIME_SPAN_MILLISECOND);
+    close(*(int *)fd);
+    return NULL;
+}
+
+static void the_last_copy_waits_for_a_writer_that_is_about_to_close(void **state)
+{
+    struct fixture *f = *state;
+
+    scratch_run(f->disk, "printf old > a");
+    fixture_adopt(f);
+    int fd = scratch_open(f->disk, "a", O_WRONLY);
+    fixture_write(f, "a", "new");
+    GThread *writer = g_thread_new("writer", close_soon, &fd);
+    fixture_reach(f, MIRROR_COMPLETE);
+    g_thread_join(writer);
+    assert_prints(f->disk, "cat *", "new");
+}
+
 static void files_closed_to_their_owner_are_no_obstacle_to_the_next_mount(void **state)
 {
     struct fixture *f = *state;
@@ -361,6 +382,7 @@ int main(void)
         fixture_test(types_change_in_both_directions),
         fixture_test(a_link_that_the_mount_hides_goes_with_its_folder),
         fixture_test(a_file_open_for_writing_is_not_replaced_under_its_writer),
+        fixture_test(the_last_copy_waits_for_a_writer_that_is_about_to_close),
         fixture_test(files_closed_to_their_owner_are_no_obstacle_to_the_next_mount),
         fixture_test(a_folder_larger_than_any_batch_goes_both_ways),
         fixture_test(the_folder_is_followed_when_it_moves),
