@@ -226,6 +226,8 @@ eight_editors() {
 
 @test "putting back a copy of the index and all its pages, in any order, gives its notes" {
     seq -f '- fact %g.' 530 >"$INDEX"
+    # Or rsync skips a page of the same size that has changed within the second.
+    touch -d '1 hour ago' "$INDEX"
     mount_with_memory
     before=$(facts)
     cp -a "$MEMORY" "$WORK/copy"
