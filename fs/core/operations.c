@@ -11,7 +11,11 @@
 
 const struct rules *rules_for(const struct tree_call *call, const char *path)
 {
-    return path_is_baton(path) ? call->folder->tree->view_rules : call->folder->rules;
+    const struct rules *rules = call->folder->rules;
+
+    if (path_is_baton(path))
+        return call->folder->tree->view_rules;
+    return rules->for_git && caller_habits(call->caller).tracks_files ? rules->for_git : rules;
 }
 
 static gboolean look_once(const struct tree_call *call, const char *path, struct item *item,

@@ -140,6 +140,9 @@ struct rules {
     gboolean (*find_keeper)(const struct tree_call *call, const char *path, struct tree_call *there,
                             char **kept_path);
 
+    /* Optional. The members above, for a caller that must find files as it left them. */
+    const struct rules *for_git;
+
     /* Make and free the folder's `state`. Here and below, only a folder's own rules are asked. */
     gboolean (*attach)(const struct tree_call *call, GError **error);
     void (*detach)(struct tree_folder *folder);

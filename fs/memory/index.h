@@ -79,6 +79,11 @@ GPtrArray *index_list(const struct tree_call *call, GError **error);
 /* Whether `bytes`, written to `path`, are a write to the index although no page has that name. */
 gboolean index_is_page_text(const char *path, GBytes *bytes);
 
+/* The limit on the lines of one write: for a piece of it, and for all. */
+gboolean index_may_add(const char *path, const char *data, gsize size, guint *lines,
+                       GError **error);
+gboolean index_may_write(const char *path, GBytes *bytes, GError **error);
+
 gboolean index_write(const struct tree_call *call, const char *path,
                      const struct tree_change *change, GError **error);
 gboolean index_remove(const struct tree_call *call, const char *path, GError **error);

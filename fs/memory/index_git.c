@@ -2,6 +2,8 @@
 
 #include "fs/core/files.h"
 #include "fs/memory/index.h"
+#include "fs/memory/moved_repo.h"
+#include "fs/memory/topics.h"
 
 static gboolean is_import(const struct tree_call *call)
 {
@@ -31,19 +33,25 @@ static gboolean is_in_repository(const struct tree_call *call)
     return state->is_in_checkout || (files_find(call, ".git", &own, NULL) && own);
 }
 
+/* From now on the stored pages are git's. */
+static gboolean hold(const struct tree_call *call, GError **error)
+{
+    struct db_memory_status status;
+
+    return db_memory_status(call_db(call), call->folder->id, &status, error) &&
+           (status.git == MEMORY_GIT_HOLDS ||
+            (index_refresh(call, FALSE, error) &&
+             db_memory_set_git(call_db(call), call->folder->id, MEMORY_GIT_HOLDS, error)));
+}
+
 gboolean index_git_enter(const struct tree_call *call, gboolean *is_git, GError **error)
 {
     struct db_memory_status status;
 
-    *is_git = FALSE;
-    if (!caller_habits(call->caller).tracks_files && !is_import(call))
-        return TRUE;
     if (!db_memory_status(call_db(call), call->folder->id, &status, error))
         return FALSE;
-    *is_git = acts_as_git(call, status.git) || is_in_repository(call);
-    return !*is_git || status.git == MEMORY_GIT_HOLDS ||
-           (index_refresh(call, FALSE, error) &&
-            db_memory_set_git(call_db(call), call->folder->id, MEMORY_GIT_HOLDS, error));
+    *is_git = is_import(call) && (status.git != MEMORY_GIT_NONE || is_in_repository(call));
+    return !*is_git || hold(call, error);
 }
 
 gboolean index_git_take_back(const struct tree_call *call, GError **error)
@@ -68,11 +76,6 @@ gboolean index_outdate(const struct tree_call *call, GError **error)
            db_memory_set_stale(call_db(call), call->folder->id, MEMORY_STALE, error);
 }
 
-gboolean index_git_is_page(const char *path, GBytes *bytes)
-{
-    return index_is_reserved(path) || index_is_page_text(path, bytes);
-}
-
 static gboolean store(const struct tree_call *call, const char *path,
                       const struct tree_change *change, GError **error)
 {
@@ -83,14 +86,6 @@ static gboolean store(const struct tree_call *call, const char *path,
         return FALSE;
     entry->role = ROLE_PAGE;
     return files_commit(call, entry, change, VERSION_WRITE, error) && index_outdate(call, error);
-}
-
-gboolean index_git_create(const struct tree_call *call, const char *path, guint32 mode,
-                          GError **error)
-{
-    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
-
-    return store(call, path, &(struct tree_change){nothing, FALSE, {mode, TREE_KEEP_MTIME}}, error);
 }
 
 /* Pages that another machine has committed go on under its mark, or each commit would change it. */
@@ -134,8 +129,8 @@ gboolean index_git_delete(const struct tree_call *call, const char *path, GBytes
                : index_delete(call, path, shown, error);
 }
 
-gboolean index_git_write(const struct tree_call *call, const char *path,
-                         const struct tree_change *change, GError **error)
+static gboolean write_page(const struct tree_call *call, const char *path,
+                           const struct tree_change *change, GError **error)
 {
     if (g_str_equal(path, HIDDEN_NAME))
         return index_take_hidden(call, change, error);
@@ -155,32 +150,6 @@ gboolean index_git_write(const struct tree_call *call, const char *path,
                   error);
 }
 
-gboolean index_git_remove(const struct tree_call *call, const char *path, GError **error)
-{
-    g_autoptr(DbEntry) entry = files_require(call, path, error);
-
-    if (entry && entry->role == ROLE_PAGE && index_page_number(path)) {
-        g_autoptr(GBytes) text = files_read(call, entry, error);
-
-        if (!text)
-            return FALSE;
-        index_begin_removal(call, path, text);
-    }
-    return entry && files_delete(call, entry, error);
-}
-
-gboolean index_git_rename(const struct tree_call *call, struct db_entry *source, const char *to,
-                          GError **error)
-{
-    if (source->role != ROLE_PAGE && !index_page_number(to))
-        return files_move(call, source, to, error);
-
-    g_autoptr(GBytes) text = files_read(call, source, error);
-    struct tree_change change = {text, FALSE, {source->mode, source->mtime}};
-    return text && index_git_remove(call, source->path, error) &&
-           call->folder->rules->write(call, to, &change, error);
-}
-
 gboolean index_git_import(const struct tree_call *call, const struct tree_import *change,
                           GError **error)
 {
@@ -194,8 +163,109 @@ gboolean index_git_import(const struct tree_call *call, const struct tree_import
     if (change->base ? !g_bytes_equal(change->base, stored) : g_bytes_get_size(stored) > 0)
         return index_git_take_back(call, error) && index_import(call, change, error);
     if (change->mode)
-        return index_git_write(call, change->path, &write, error);
+        return write_page(call, change->path, &write, error);
     return (!entry || files_delete(call, entry, error)) &&
            (index_page_number(change->path) ? index_git_delete(call, change->path, stored, error)
                                             : index_outdate(call, error));
 }
+
+static gboolean look(const struct tree_call *call, const char *path, struct item *item,
+                     GError **error)
+{
+    moved_repo_on_first_use(call);
+    if (index_page_number(path))
+        index_refresh(call, FALSE, NULL);
+    return files_look(call, path, item, error);
+}
+
+/* Git can list and read while the store cannot be written. */
+static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
+{
+    moved_repo_on_first_use(call);
+    hold(call, NULL);
+    return files_list(call, path, error);
+}
+
+static gboolean open_file(const struct tree_call *call, struct tree_reading *reading,
+                          GError **error G_GNUC_UNUSED)
+{
+    if (path_is_document(reading->path))
+        hold(call, NULL);
+    return TRUE;
+}
+
+static gboolean create(const struct tree_call *call, const char *path, guint32 mode,
+                       const char *target, GError **error)
+{
+    g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
+
+    if (!hold(call, error))
+        return FALSE;
+    if (!index_is_reserved(path))
+        return files_create(call, path, mode, target, error);
+    if (!S_ISREG(mode))
+        return failure(error, EPERM, "%s is a generated file", path);
+    return store(call, path, &(struct tree_change){nothing, FALSE, {mode, TREE_KEEP_MTIME}}, error);
+}
+
+static gboolean write_file(const struct tree_call *call, const char *path,
+                           const struct tree_change *change, GError **error)
+{
+    gboolean is_page = index_is_reserved(path) || index_is_page_text(path, change->bytes);
+
+    return index_may_write(path, change->bytes, error) && hold(call, error) &&
+           (is_page ? write_page : files_write)(call, path, change, error);
+}
+
+static gboolean set_attributes(const struct tree_call *call, const char *path,
+                               struct tree_attributes attributes, GError **error)
+{
+    return hold(call, error) && files_set_attributes(call, path, attributes, error);
+}
+
+static gboolean remove_file(const struct tree_call *call, const char *path, GError **error)
+{
+    g_autoptr(DbEntry) entry = hold(call, error) ? files_require(call, path, error) : NULL;
+
+    if (entry && entry->role == ROLE_PAGE && index_page_number(path)) {
+        g_autoptr(GBytes) text = files_read(call, entry, error);
+
+        if (!text)
+            return FALSE;
+        index_begin_removal(call, path, text);
+    }
+    return entry && files_delete(call, entry, error);
+}
+
+static gboolean rename_file(const struct tree_call *call, const char *from, const char *to,
+                            GError **error)
+{
+    g_autoptr(DbEntry) source = hold(call, error) ? files_require(call, from, error) : NULL;
+
+    if (!source)
+        return FALSE;
+    if (source->role != ROLE_PAGE && !index_page_number(to))
+        return files_move(call, source, to, error) && topics_move_use(call, from, to, error);
+
+    g_autoptr(GBytes) text = files_read(call, source, error);
+    struct tree_change change = {text, FALSE, {source->mode, source->mtime}};
+    return text && remove_file(call, from, error) && write_file(call, to, &change, error);
+}
+
+static gboolean is_generated(const struct tree_call *call G_GNUC_UNUSED,
+                             const char *path G_GNUC_UNUSED)
+{
+    return FALSE;
+}
+
+const struct rules index_git_rules = {
+    .look = look,
+    .list = list,
+    .open = open_file,
+    .create = create,
+    .write = write_file,
+    .set_attributes = set_attributes,
+    .remove = remove_file,
+    .rename = rename_file,
+    .is_generated = is_generated,
+};

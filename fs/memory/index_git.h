@@ -10,7 +10,10 @@
 
 #include "fs/core/rules.h"
 
-/* Call before a caller lists, opens or changes anything. Sets `*is_git`. */
+/* What git itself is served. To it the pages are files like any other. */
+extern const struct rules index_git_rules;
+
+/* Call before taking in a change from the plain copy. Sets whether that counts as git's. */
 gboolean index_git_enter(const struct tree_call *call, gboolean *is_git, GError **error);
 
 /* The pages are out of date, and ours again, whoever the caller is. */
@@ -18,17 +21,6 @@ gboolean index_git_take_back(const struct tree_call *call, GError **error);
 
 /* Call when a topic or the notes have changed: the pages are out of date, and maybe ours again. */
 gboolean index_outdate(const struct tree_call *call, GError **error);
-
-/* Whether git's write of these bytes is a page. */
-gboolean index_git_is_page(const char *path, GBytes *bytes);
-
-gboolean index_git_create(const struct tree_call *call, const char *path, guint32 mode,
-                          GError **error);
-gboolean index_git_write(const struct tree_call *call, const char *path,
-                         const struct tree_change *change, GError **error);
-gboolean index_git_remove(const struct tree_call *call, const char *path, GError **error);
-gboolean index_git_rename(const struct tree_call *call, struct db_entry *source, const char *to,
-                          GError **error);
 
 /* index_delete(), unless the removal was git's: then no note goes that is on another of its pages.
  */

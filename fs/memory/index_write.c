@@ -192,6 +192,27 @@ static gboolean append(const struct tree_call *call, const char *path, GBytes *t
                        : append_to_notes(call, text, error));
 }
 
+/* Comparing and laying out more lines than that would hold up every caller for seconds. */
+gboolean index_may_add(const char *path, const char *data, gsize size, guint *lines, GError **error)
+{
+    if (!index_page_number(path))
+        return TRUE;
+    for (const char *end = data + size; (data = memchr(data, '\n', (gsize)(end - data))); data++)
+        if (++*lines > LIMIT_INDEX_LINES)
+            return failure(error, EFBIG, "%s: more than %d lines in one write", path,
+                           LIMIT_INDEX_LINES);
+    return TRUE;
+}
+
+gboolean index_may_write(const char *path, GBytes *bytes, GError **error)
+{
+    gsize size;
+    const char *data = bytes_data(bytes, &size);
+    guint lines = 0;
+
+    return index_may_add(path, data, size, &lines, error);
+}
+
 gboolean index_is_page_text(const char *path, GBytes *bytes)
 {
     char mark[INDEX_MARK_LENGTH + 1];

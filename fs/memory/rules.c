@@ -23,9 +23,6 @@ static gboolean is_generated(const struct tree_call *call, const char *path)
     guint number = index_page_number(path);
     g_autoptr(DbEntry) entry = NULL;
 
-    /* To git the pages are files like any other. */
-    if (caller_habits(call->caller).tracks_files)
-        return FALSE;
     if (number <= 1)
         return number == 1;
     if (files_find(call, path, &entry, NULL) && entry)
@@ -56,8 +53,6 @@ static gboolean look(const struct tree_call *call, const char *path, struct item
     moved_repo_on_first_use(call);
     if (number)
         refresh(call);
-    if (caller_habits(call->caller).tracks_files)
-        return files_look(call, path, item, error);
     if (!number || !has_just_vanished(call, number))
         return index_look(call, path, item, error);
     if (!index_look(call, path, item, NULL))
@@ -65,29 +60,19 @@ static gboolean look(const struct tree_call *call, const char *path, struct item
     return TRUE;
 }
 
-/* Git can look while the store cannot be written. */
-static gboolean is_gits_look(const struct tree_call *call)
-{
-    gboolean is_git = FALSE;
-
-    if (caller_habits(call->caller).tracks_files)
-        index_git_enter(call, &is_git, NULL);
-    return is_git;
-}
-
 static GPtrArray *list(const struct tree_call *call, const char *path, GError **error)
 {
     moved_repo_on_first_use(call);
-    if (*path || is_gits_look(call))
+    if (*path)
         return files_list(call, path, error);
     refresh(call);
     return index_list(call, error);
 }
 
-static gboolean open_file(const struct tree_call *call, struct tree_reading *reading,
+static gboolean open_file(const struct tree_call *call G_GNUC_UNUSED, struct tree_reading *reading,
                           GError **error G_GNUC_UNUSED)
 {
-    if (path_is_document(reading->path) && !is_gits_look(call)) {
+    if (path_is_document(reading->path)) {
         reading->started = last_read_note_read;
         reading->finished = topics_note_use;
     }
@@ -97,12 +82,6 @@ static gboolean open_file(const struct tree_call *call, struct tree_reading *rea
 static gboolean create(const struct tree_call *call, const char *path, guint32 mode,
                        const char *target, GError **error)
 {
-    gboolean is_git;
-
-    if (!index_git_enter(call, &is_git, error))
-        return FALSE;
-    if (is_git && S_ISREG(mode) && index_is_reserved(path))
-        return index_git_create(call, path, mode, error);
     if (!is_generated(call, path) && !index_is_reserved(path))
         return files_create(call, path, mode, target, error);
     if (!S_ISREG(mode) || !index_page_number(path))
@@ -118,32 +97,11 @@ static gboolean create(const struct tree_call *call, const char *path, guint32 m
                             (struct tree_attributes){mode, TREE_KEEP_MTIME}, VERSION_WRITE, error);
 }
 
-/* Comparing and laying out more lines than that would hold up every caller for seconds. */
-static gboolean may_add(const char *path, const char *data, gsize size, guint *lines,
-                        GError **error)
-{
-    if (!index_page_number(path))
-        return TRUE;
-    for (const char *end = data + size; (data = memchr(data, '\n', (gsize)(end - data))); data++)
-        if (++*lines > LIMIT_INDEX_LINES)
-            return failure(error, EFBIG, "%s: more than %d lines in one write", path,
-                           LIMIT_INDEX_LINES);
-    return TRUE;
-}
-
 static gboolean write_file(const struct tree_call *call, const char *path,
                            const struct tree_change *change, GError **error)
 {
-    gsize size;
-    const char *data = bytes_data(change->bytes, &size);
-    guint lines = 0;
-    gboolean is_git;
-
-    if (!may_add(path, data, size, &lines, error) || !index_git_enter(call, &is_git, error))
+    if (!index_may_write(path, change->bytes, error))
         return FALSE;
-    if (is_git)
-        return (index_git_is_page(path, change->bytes) ? index_git_write
-                                                       : files_write)(call, path, change, error);
     if (g_str_equal(path, HIDDEN_NAME))
         return failure(error, EPERM, "%s is a generated file", path);
     if (is_generated(call, path) || (!change->append && index_is_page_text(path, change->bytes)))
@@ -151,6 +109,7 @@ static gboolean write_file(const struct tree_call *call, const char *path,
     return (topics_is_name(path) ? topics_write : files_write)(call, path, change, error);
 }
 
+/* The plain copy comes this way too. */
 static gboolean set_attributes(const struct tree_call *call, const char *path,
                                struct tree_attributes attributes, GError **error)
 {
@@ -181,12 +140,6 @@ static gboolean note_last_page(const struct tree_call *call, GError **error)
 
 static gboolean remove_file(const struct tree_call *call, const char *path, GError **error)
 {
-    gboolean is_git;
-
-    if (!index_git_enter(call, &is_git, error))
-        return FALSE;
-    if (is_git)
-        return index_git_remove(call, path, error);
     if (is_generated(call, path))
         return index_remove(call, path, error);
     return (!topics_is_name(path) || note_last_page(call, error)) &&
@@ -198,26 +151,19 @@ static gboolean rename_file(const struct tree_call *call, const char *from, cons
 {
     g_autoptr(DbEntry) source = files_require(call, from, error);
     g_autoptr(DbEntry) target = NULL;
-    gboolean is_git;
 
-    if (!source || !files_find(call, to, &target, error) || !index_git_enter(call, &is_git, error))
+    if (!source || !files_find(call, to, &target, error))
         return FALSE;
-    if (is_git)
-        return index_git_rename(call, source, to, error);
     if (is_generated(call, to))
         return files_rename_as_write(call, source, to, error);
 
     /* A topic that takes a free name keeps its identity. Anything else brings only its text. */
     gboolean over_topic = target && target->role == ROLE_TOPIC;
-    if (S_ISREG(source->mode) && topics_is_name(to) && (source->role != ROLE_TOPIC || over_topic))
-        return files_rename_as_write(call, source, to, error);
-    return topics_move(call, source, to, error);
-}
-
-static gboolean rename_with_use(const struct tree_call *call, const char *from, const char *to,
-                                GError **error)
-{
-    return rename_file(call, from, to, error) && topics_move_use(call, from, to, error);
+    gboolean is_write =
+        S_ISREG(source->mode) && topics_is_name(to) && (source->role != ROLE_TOPIC || over_topic);
+    return (is_write ? files_rename_as_write(call, source, to, error)
+                     : topics_move(call, source, to, error)) &&
+           topics_move_use(call, from, to, error);
 }
 
 static gboolean import(const struct tree_call *call, const struct tree_import *change,
@@ -254,7 +200,7 @@ static const struct rules rules = {
     .attach = index_attach,
     .detach = memory_state_detach,
     .settle = settle,
-    .may_add = may_add,
+    .may_add = index_may_add,
     .enter = moved_repo_on_first_use,
     .look = look,
     .list = list,
@@ -263,7 +209,8 @@ static const struct rules rules = {
     .write = write_file,
     .set_attributes = set_attributes,
     .remove = remove_file,
-    .rename = rename_with_use,
+    .rename = rename_file,
+    .for_git = &index_git_rules,
     .import = import,
     .finish_import = index_finish_import,
     .is_generated = is_generated,
