@@ -91,12 +91,13 @@ is_clean() {
     session a 'seq -f "- fact %g." 450 >"$MEMORY/MEMORY.md"'
     commit .
     git -C "$OTHER" pull -q --ff-only "$DOTS" main
-    sed -i -E 's/mark=[0-9a-f]{8}/mark=0c1d2e3f/; s/fact 300\./fact theirs./' "$OTHER"/memory/MEMORY*.md
+    # Emphasis changes a note but not the words that the index names it by.
+    sed -i -E 's/mark=[0-9a-f]{8}/mark=0c1d2e3f/; s/^- fact 300\./- fact *300*./' "$OTHER"/memory/MEMORY*.md
     commit "$OTHER"
     git pull -q --ff-only
-    has_facts "$(seq -f '- fact %g.' 450 | sed 's/fact 300\./fact theirs./')"
+    has_facts "$(seq -f '- fact %g.' 450 | sed 's/^- fact 300\./- fact *300*./')"
     is_clean
-    session a 'sed -i "s/fact 449\./**&**/" "$MEMORY/MEMORY-3.md"'
+    session a 'sed -i "s/fact 449\./fact *449*./" "$MEMORY/MEMORY-3.md"'
     prints $'1\t1\tmemory/MEMORY-3.md' git diff --numstat
 }
 
