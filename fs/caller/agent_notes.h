@@ -4,7 +4,22 @@
  */
 #pragma once
 
-#include "fs/caller/repo_notes.h"
+#include <glib.h>
 
 /* The paths of these folders from `root`, in order, as an array that owns them. */
 GPtrArray *agent_notes_folders(const char *root);
+
+/* Whether an absolute path is at or in one of them, by its spelling. */
+gboolean agent_notes_has_folder(const char *root, const char *path);
+
+struct agent_note {
+    char *path; /* absolute */
+    gint64 mtime;
+    GBytes *text;
+};
+
+/*
+ * An array that owns a struct agent_note for each of their Markdown files, up to a limit on the
+ * whole. Folders among `mounts` are passed over.
+ */
+GPtrArray *agent_notes_read(const char *root, const GPtrArray *mounts);

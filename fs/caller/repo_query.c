@@ -1,5 +1,6 @@
 #include "fs/caller/repo_query.h"
 
+#include "fs/caller/agent_notes.h"
 #include "store/base/timers.h"
 #include "store/base/worker.h"
 #include "store/git/namesakes.h"
@@ -52,6 +53,7 @@ static void repo_query_clear(gpointer data)
         repo_query->chore.free(repo_query->chore.data);
     g_free(repo_query->subject);
     g_clear_pointer(&repo_query->namesakes, g_ptr_array_unref);
+    g_clear_pointer(&repo_query->agent_notes, g_ptr_array_unref);
     g_clear_pointer(&repo_query->files, g_ptr_array_unref);
     uncommitted_free(repo_query->work);
 }
@@ -67,7 +69,7 @@ gboolean repo_query_is_empty(const struct repo_query *repo_query)
     if (repo_query->chore.run)
         return FALSE;
     if (!repo_query->is_git)
-        return !(repo_query->topics & REPO_QUERY_FILES);
+        return !(repo_query->topics & (REPO_QUERY_FILES | REPO_QUERY_AGENT_NOTES));
     return !repo_query->topics && !repo_query->last_name && repo_query->drifts->len == 0 &&
            repo_query->ranges->len == 0 && repo_query->gone->len == 0;
 }
@@ -97,6 +99,8 @@ static void find_answers(gpointer data)
     repo_query_do_chore(repo_query);
     if (repo_query->topics & REPO_QUERY_FILES)
         repo_query->files = repo_notes_read(repo_query->root);
+    if (repo_query->topics & REPO_QUERY_AGENT_NOTES)
+        repo_query->agent_notes = agent_notes_read(repo_query->root, job->scope.mounts);
     if (repo_query->is_git) {
         if (repo_query->last_name)
             repo_query->namesakes = namesakes_find(&job->scope, repo_query->last_name);
@@ -159,6 +163,11 @@ const GPtrArray *repo_query_files(const struct repo_query *repo_query)
 const GPtrArray *repo_query_namesakes(const struct repo_query *repo_query)
 {
     return repo_query && repo_query->answered ? repo_query->namesakes : NULL;
+}
+
+const GPtrArray *repo_query_agent_notes(const struct repo_query *repo_query)
+{
+    return repo_query && repo_query->answered ? repo_query->agent_notes : NULL;
 }
 
 const struct uncommitted *repo_query_work(const struct repo_query *repo_query)

@@ -17,6 +17,7 @@ enum repo_query_topic {
     REPO_QUERY_FILES = 1 << 0,
     REPO_QUERY_WORK = 1 << 1,
     REPO_QUERY_PATCH = 1 << 2, /* with REPO_QUERY_WORK */
+    REPO_QUERY_AGENT_NOTES = 1 << 3,
 };
 
 struct repo_query;
@@ -46,7 +47,7 @@ struct repo_query {
     gboolean answered;
     gboolean has_done_chore;
     gboolean may_lack_gone; /* not all of the history had been read */
-    GPtrArray *files, *namesakes;
+    GPtrArray *files, *agent_notes, *namesakes;
     struct uncommitted *work;
 };
 
@@ -71,6 +72,7 @@ void repo_query_do_chore(struct repo_query *repo_query);
 
 /* Each is borrowed, or NULL if it is not known. `repo_query` may be NULL. */
 const GPtrArray *repo_query_files(const struct repo_query *repo_query);
+const GPtrArray *repo_query_agent_notes(const struct repo_query *repo_query);
 const GPtrArray *repo_query_namesakes(const struct repo_query *repo_query);
 const struct uncommitted *repo_query_work(const struct repo_query *repo_query);
 const struct drift *repo_query_drift(const struct repo_query *repo_query, gint64 key);

@@ -1,6 +1,7 @@
 /* Finds "words" in the caller's project, or in "all" the folders that it can see. */
-#include "fs/control/request.h"
+#include "fs/control/project_roots.h"
 #include "fs/history/search.h"
+#include "fs/history/search_guests.h"
 #include "fs/history/search_remarks.h"
 #include "store/base/timers.h"
 
@@ -55,6 +56,29 @@ static struct repo_query *compose_query(const struct request *request,
     return query && !repo_query_is_empty(query) ? g_steal_pointer(&query) : NULL;
 }
 
+static void resume(gpointer request)
+{
+    request_resume(request, NULL);
+}
+
+/* Has the memory read that subagents keep inside the projects. */
+static gboolean prepare(struct request *request, G_GNUC_UNUSED GError **error)
+{
+    const struct tree *tree = request->engine->context.tree;
+    g_autoptr(GPtrArray) roots = project_roots_list(request, wire_get_flag(request->body, "all") ||
+                                                                 tree->settings.scope_all);
+
+    for (guint i = 0; i < roots->len; i++) {
+        g_autoptr(Checkout) checkout = checkout_of_path(roots->pdata[i]);
+        g_autoptr(RepoQuery) query = repo_query_new(checkout, "");
+
+        search_guests_ask(request->caller, query);
+        request_wait(request);
+        tree->host.query_repo(query, resume, request, tree->host.data);
+    }
+    return TRUE;
+}
+
 static gboolean run(struct request *request, GError **error)
 {
     g_autofree char *given = wire_get_string(request->body, "words");
@@ -89,5 +113,6 @@ const struct request_type search_request = {
     .command = "search",
     .effect = EFFECT_NONE,
     .patience_ms = QUESTION_PATIENCE_MS,
+    .prepare = prepare,
     .run = run,
 };

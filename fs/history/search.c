@@ -1,8 +1,10 @@
 /* A search as people and agents ask for it: where it looks, and what it shows. */
 #include "fs/history/search.h"
 
+#include "fs/caller/agent_notes.h"
 #include "fs/core/project_folders.h"
 #include "fs/handoffs/recipients.h"
+#include "fs/history/search_guests.h"
 #include "fs/history/search_rank.h"
 #include "fs/history/search_remarks.h"
 #include "fs/history/search_snippet.h"
@@ -37,7 +39,8 @@ static GPtrArray *choose_folders(const struct scope *scope)
         if (scope->hidden && g_ptr_array_find(scope->hidden, folder, NULL))
             continue;
         if (scope->all || folder->kind != FOLDER_MEMORY || folder == scope->call.folder ||
-            folder == global || g_strcmp0(folder->path, memory) == 0)
+            folder == global || g_strcmp0(folder->path, memory) == 0 ||
+            (checkout && agent_notes_has_folder(checkout->root, folder->path)))
             g_ptr_array_add(chosen, folder);
     }
     return chosen;
@@ -136,7 +139,7 @@ static struct search_results *search(struct tree *tree, struct tree_call call, c
         .admit = admit,
         .data = &scope,
     };
-    g_autoptr(GArray) guests = g_array_new(FALSE, FALSE, sizeof(struct search_guest));
+    g_autoptr(GArray) guests = search_guests_list(tree, call.caller);
     gboolean has_all_guests = TRUE;
     g_autoptr(SearchAnswer) answer =
         rank_with_guests(tree->db, question, guests, &has_all_guests, error);
@@ -163,9 +166,10 @@ static struct search_results *search_once(const struct tree_call *call, const ch
                                           GError **error)
 {
     GData **kept = &call->caller->kept;
+    g_autoptr(GArray) guests = search_guests_list(call->folder->tree, call->caller);
     g_autofree char *subject =
-        g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s",
-                        db_entry_changes(call_db(call)), call->folder->id, words);
+        g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %u %s",
+                        db_entry_changes(call_db(call)), call->folder->id, guests->len, words);
     struct search_results *results = g_datalist_get_data(kept, "search results");
 
     if (results && !results->behind &&
@@ -187,6 +191,7 @@ gboolean search_ask(const struct tree_call *call, const char *path, struct repo_
         return TRUE;
 
     const struct search_results *results = search_once(call, words, error);
+    search_guests_ask(call->caller, repo_query);
     return results &&
            search_remarks_ask(call->folder->tree, call->caller, results, repo_query, error);
 }

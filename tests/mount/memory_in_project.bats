@@ -36,4 +36,35 @@ in_project() {
     is_mounted "$FOLDER"
     index_fits "$FOLDER/MEMORY.md"
     lacks "$(status_of '.needs_you[]')" 'reviewer is over budget'
+    prints 1 count grep 'reviewer/MEMORY' <<<"$(from 'my app' batonfs search 259)"
+}
+
+@test "search reads them where they lie, for their own project, and follows no link" {
+    mkdir -p "$WORK/outside/other"
+    echo 'A quokka, outside.' | tee "$WORK/outside/private.md" >"$WORK/outside/other/private.md"
+    in_project app reviewer 0
+    echo '- [Style](style.md) — names' >"$FOLDER/MEMORY.md"
+    printf 'Name tests after a quokka.\r\n' | iconv -t UTF-16 >"$FOLDER/style.md"
+    ln -s "$WORK/outside/private.md" "$WORK/outside/other" "$FOLDER"
+    ln -s "$WORK/outside" "$FOLDER-link"
+    mkfifo "$FOLDER/pipe.md"
+    make_repo shop
+    mkdir shop/.claude
+    ln -s "$WORK/outside" shop/.claude/agent-memory
+    batonfs mount
+
+    for said in "$(from app cat "$HANDOFFS/.baton/search/quokka")" "$(from app batonfs search quokka)" \
+        "$(from shop batonfs search --all quokka)"; do
+        contains "$said" '1 of 1 matches'
+        contains "$said" '/app/.claude/agent-memory/reviewer/style.md:1'
+    done
+    contains "$(from shop cat "$HANDOFFS/.baton/search/quokka")" 'No matches'
+    refute is_mounted "$FOLDER"
+
+    rm "$FOLDER/MEMORY.md"
+    echo 'Name tests after a wombat.' >"$FOLDER/style.md"
+    contains "$(from app cat "$HANDOFFS/.baton/search/quokka")" 'No matches'
+    lacks "$(batonfs doctor)" problem
+    batonfs unmount
+    contains "$(from app batonfs search wombat)" reviewer/style.md
 }
