@@ -122,6 +122,18 @@ gboolean command_parse(struct invocation *invocation, const GOptionEntry *option
     return TRUE;
 }
 
+void command_print_reply(const struct invocation *invocation, json_t *reply)
+{
+    if (invocation->json) {
+        command_print_json(json_incref(reply));
+    } else {
+        g_autoptr(GBytes) text = wire_get_bytes(reply, "_text");
+        g_autofree char *safe = text_escape_lines(text);
+
+        fputs(safe, stdout);
+    }
+}
+
 char *command_show_path(const struct invocation *invocation, const json_t *object)
 {
     g_autofree char *path = wire_get_path(object);

@@ -55,6 +55,9 @@ void command_say(const struct invocation *invocation, const char *format, ...) G
 /* Takes the value, and first removes its private members (see fs/control/wire.h). */
 void command_print_json(json_t *value);
 
+/* Prints the reply's "_text", or with --json the rest of it. */
+void command_print_reply(const struct invocation *invocation, json_t *reply);
+
 /* The path of an object in a reply, as it is shown. */
 char *command_show_path(const struct invocation *invocation, const json_t *object);
 

@@ -1,5 +1,4 @@
 /* batonfs search: what .baton/search gives, from anywhere and mounted or not. */
-#include "store/text/utf8.h"
 #include "tools/cli/command.h"
 
 static int run(struct invocation *invocation)
@@ -25,14 +24,7 @@ static int run(struct invocation *invocation)
     if (!reply)
         return command_failed(error);
 
-    if (invocation->json) {
-        command_print_json(json_incref(reply));
-    } else {
-        g_autoptr(GBytes) text = wire_get_bytes(reply, "_text");
-        g_autofree char *safe = text_escape_lines(text);
-
-        fputs(safe, stdout);
-    }
+    command_print_reply(invocation, reply);
     return json_array_size(json_object_get(reply, "matches")) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
