@@ -7,7 +7,7 @@ static const char *const vocabulary[] = {
         "a|an|the|this|that|these|of|in|on|at|by|to|up|so|far|is|are|was|were|be|been|has|have|s|"
         "what|whats|we|i|you|my|our|your|it|here|all|any|other|some|key|main|major|important|"
         "critical|top|high|current|currently|recent|recently|latest|last|just|already|now|today|"
-        "tonight|morning|yet|fully|exact|concrete|possible|"
+        "tonight|morning|yet|fully|exact|concrete|recommended|suggested|proposed|possible|"
         "potential|optional|session|sessions|agent|user|human|owner|list|log|ledger|record|notes|"
         "made|taken|order|ordered|prioritized|technical|design|architecture|architectural|active|"
         "as|still|got|get|with|from|about|things|code|applied|priority|do|o|os|que|se|de|da|la|le|"
@@ -15,14 +15,13 @@ static const char *const vocabulary[] = {
         "事项|사항|것|된|주요|핵심",
     [WORD_FOR] = "for|para|pour|für|для",
     [WORD_NOT] =
-        "did not|"
         "not|non|no|never|isn t|wasn t|didn t|doesn t|don t|haven t|hasn t|can t|cannot|aren t|"
-        "não|nao|nicht|pas|не|未|没|沒|미",
+        "did not|não|nao|nicht|pas|не|未|没|沒|미",
     [WORD_TO_BE] = "to be|needs to|need to|yet to|must be|should be|will be|por|zu",
     [WORD_ASIDE] =
         "skill|skills|next js|definition of done|done when|done means|done criteria|acceptance|"
-        "breaking changes|if blocked|out of scope|non goals|"
-        "open source|how to do|готово когда",
+        "breaking changes|if blocked|out of scope|non goals|open source|how to do|"
+        "готово когда",
     [WORD_NEXT] =
         "next|todo?|todos|to do|to dos|tomorrow|immediate action*|immediate priorit*|"
         "immediate task*|first step*|first task|first action*|first move|first thing*|do first|"
@@ -34,6 +33,7 @@ static const char *const vocabulary[] = {
         "далее|первые шаги|наступн*|下一|下步|下次|接下来|接下來|后续|後續|待办|待辦|要做|次の|"
         "次に|次回|次は|やること|今後|다음|할 일|향후",
     [WORD_OPEN] =
+        "recommended action*|suggested action*|suggested fix*|proposed fix*|proposed change*|"
         "open|pending|remaining|remains|remain|outstanding|unanswered|left|unfinished|incomplete|"
         "follow up|follow ups|followup*|upcoming|backlog|loose ends|future work|priorities|"
         "to finish|to fix|to build|to implement|to complete|to continue|to resume|how to proceed|"
@@ -43,7 +43,6 @@ static const char *const vocabulary[] = {
         "ausstehend*|aperte|aperti|in sospeso|kalan|açık|осталось|остал*|открыт*|待|剩余|剩餘|"
         "遗留|遺留|残|남은|잔여",
     [WORD_WANTED] =
-        "recommended|suggested|proposed|planned|"
         "needed|needs|need|needing|required|requires|requiring|awaiting|awaited|to make|to take|"
         "to be made|to be taken|need to make|needs to make|for you|for the user|for user|"
         "for the owner|for a human|deferred|postponed|necesari*|necessári*|à prendre|нужн*|需要|"

@@ -40,6 +40,12 @@ static const struct rule {
     {HAS(CHANGES), 0, SECTION_DONE},
 };
 
+gboolean section_kind_describes(enum section_kind kind)
+{
+    return kind == SECTION_OTHER || kind == SECTION_SUMMARY || kind == SECTION_TASK ||
+           kind == SECTION_IN_PROGRESS || kind == SECTION_FILES;
+}
+
 static enum section_kind kind_of(guint senses)
 {
     for (const struct rule *rule = rules; rule < rules + G_N_ELEMENTS(rules); rule++)
@@ -119,7 +125,8 @@ static enum section_kind kind_within(struct part part, enum section_kind outer)
         return SECTION_BLOCKED;
     if (senses == HAS(SETTLED) && !part.strays && outer != SECTION_OTHER)
         return outer == SECTION_BLOCKED ? SECTION_DONE : SECTION_DECISIONS;
-    return kind_of(senses);
+    /* Among the next steps, "Changes" are those that a step is to make. */
+    return kind_of(section_kind_describes(outer) ? senses : senses & ~HAS(CHANGES));
 }
 
 /* Whether a later part says better what the section holds: "Status: what is done". */

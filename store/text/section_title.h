@@ -22,6 +22,9 @@ enum section_kind {
 
 #define SECTION_BIT(kind) (1U << (kind))
 
+/* Whether the kind tells of the work, and is no list of things that are done, open or decided. */
+gboolean section_kind_describes(enum section_kind kind);
+
 /* A user's own titles, which come before the built-in ones. NULL is none, for a kind or for all. */
 struct section_titles {
     char **of[SECTION_KINDS]; /* as text_words() gives them, with spaces between */

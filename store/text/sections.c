@@ -31,12 +31,6 @@ struct finder {
     enum section_kind outer[RANK_LABEL]; /* for each level, that of the heading in force */
 };
 
-gboolean section_kind_describes(enum section_kind kind)
-{
-    return kind == SECTION_OTHER || kind == SECTION_SUMMARY || kind == SECTION_TASK ||
-           kind == SECTION_IN_PROGRESS || kind == SECTION_FILES;
-}
-
 /* The kind of the innermost heading that is over a title of this rank. */
 static enum section_kind outer_kind(const struct finder *finder, guint rank)
 {

@@ -21,9 +21,6 @@ gboolean sections_says_none(const char *text, gsize size);
 /* The same, or they have no words at all. */
 gboolean sections_says_nothing(const char *text, gsize size);
 
-/* Whether the kind tells of the work, and is no list of things that are done, open or decided. */
-gboolean section_kind_describes(enum section_kind kind);
-
 /* The struct section of every known kind that say something, in order. One can hold others. */
 GArray *sections_find(const struct markdown *markdown, const struct section_titles *own);
 

@@ -9,6 +9,7 @@ int64_t g_get_real_time(void);
 
 /* This also tells when a process started. The coarse clock stays that of the kernel's file times.
  */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved */
 int clock_gettime(clockid_t clock, struct timespec *now)
 {
     const char *days = clock == CLOCK_REALTIME ? getenv("SKEW_DAYS") : NULL;

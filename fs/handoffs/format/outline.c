@@ -38,10 +38,10 @@ static const char *first_prose(const GPtrArray *items)
 
 /* A handoff that states no subject is known by the first thing that it says of the work. */
 static char *find_first_line(const struct outline *outline, const struct markdown *markdown,
-                             const struct section_titles *own)
+                             GArray *sections, const struct section_titles *own)
 {
     static const enum section_kind telling[] = {SECTION_SUMMARY, SECTION_DONE, SECTION_IN_PROGRESS};
-    g_autofree char *title = handoff_subject(markdown, own);
+    g_autofree char *title = handoff_subject(markdown, sections, own);
     g_autoptr(GPtrArray) opening = items_new();
     const char *said = NULL;
 
@@ -245,7 +245,7 @@ struct outline *outline_new(GBytes *content, const struct section_titles *own)
         outline->items[kind] = items_new();
     for (guint i = 0; i < sections->len;)
         i = read_section(&reader, i);
-    outline->first_line = find_first_line(outline, markdown, own);
+    outline->first_line = find_first_line(outline, markdown, sections, own);
     outline->label = text_abridge(label, MAX_SHORT_CHARS);
     outline->next_step = reader.first_step ? clean_step(reader.first_step) : NULL;
     return outline;

@@ -162,9 +162,9 @@ char *handoff_first_sentence(const char *item)
     return g_regex_replace_literal(regex_get(&stop), plain, -1, 0, "", 0, NULL);
 }
 
-static char *find_task(const struct markdown *markdown, const struct section_titles *own)
+static char *find_task(const struct markdown *markdown, GArray *found)
 {
-    g_autoptr(GArray) sections = sections_find(markdown, own);
+    g_autoptr(GArray) sections = found ? g_array_ref(found) : sections_find(markdown, NULL);
     g_autoptr(GPtrArray) items = items_new();
 
     for (guint i = 0, listed_to = 0; i < sections->len && items->len == 0; i++) {
@@ -185,7 +185,8 @@ static char *find_task(const struct markdown *markdown, const struct section_tit
                : NULL;
 }
 
-char *handoff_subject(const struct markdown *markdown, const struct section_titles *own)
+char *handoff_subject(const struct markdown *markdown, GArray *sections,
+                      const struct section_titles *own)
 {
     g_autoptr(GHashTable) frontmatter = frontmatter_read(markdown->lines);
     const char *title = g_hash_table_lookup(frontmatter, "title");
@@ -203,7 +204,7 @@ char *handoff_subject(const struct markdown *markdown, const struct section_titl
         return g_steal_pointer(&trimmed);
 
     g_autofree char *field = find_field(markdown, frontmatter);
-    g_autofree char *stated = field ? g_steal_pointer(&field) : find_task(markdown, own);
+    g_autofree char *stated = field ? g_steal_pointer(&field) : find_task(markdown, sections);
     if (stated)
         return text_abridge(stated, MAX_TITLE_CHARS);
     return g_strdup(*trimmed && remainder != REMAINDER_PROJECT ? trimmed : heading);
@@ -214,5 +215,5 @@ char *handoff_title(GBytes *content)
     g_autoptr(GBytes) text = tidy_start(content, MAX_LINES);
     g_autoptr(Markdown) markdown = markdown_parse(text);
 
-    return handoff_subject(markdown, NULL);
+    return handoff_subject(markdown, NULL, NULL);
 }

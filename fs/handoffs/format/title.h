@@ -10,8 +10,9 @@
  */
 char *handoff_title(GBytes *content);
 
-/* The same for a text from tidy_start() that is already parsed. */
-char *handoff_subject(const struct markdown *markdown, const struct section_titles *own);
+/* The same for a text from tidy_start() that is parsed, and its sections if they are found. */
+char *handoff_subject(const struct markdown *markdown, GArray *sections,
+                      const struct section_titles *own);
 
 /* Whether any handoff could have this title, so that sharing it means nothing. */
 gboolean handoff_title_is_generic(const char *title);

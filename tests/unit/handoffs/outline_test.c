@@ -113,6 +113,9 @@ static void a_key_word_in_a_step_starts_no_section(void **state G_GNUC_UNUSED)
 {
     assert_items("## Next\n1. **Archive completed orders:** all\n2. Status: ask\n", SECTION_NEXT,
                  "**Archive completed orders:** all;Status: ask;");
+    assert_items("## Next\n- Round\n  - Changes: a.c\n", SECTION_NEXT, "Round - Changes: a.c;");
+    assert_items("## Questions\n- v1?\n  - Suggested: no\n", SECTION_QUESTIONS,
+                 "v1? - Suggested: no;");
     assert_items("## Next\n### Sort the blocked users\nby name\n", SECTION_NEXT,
                  "Sort the blocked users: by name;");
 }
