@@ -45,6 +45,10 @@ gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *h
                      g_strcmp0(checkout->commit, author->head) == 0;
     if (author->checkout->id == call->caller->checkout_id)
         drift->written = MIN(handoff->written, handoff->mtime);
+    /* The root of another machine's checkout is "MACHINE:NAME". */
+    if (*author->checkout->root != '/')
+        drift_set_machine(drift,
+                          g_strndup(author->checkout->root, strcspn(author->checkout->root, ":")));
     g_ptr_array_add(repo_query->drifts, drift);
     return TRUE;
 }

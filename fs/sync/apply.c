@@ -45,6 +45,22 @@ static struct checkout *remote_checkout(const struct remote_author *author)
     return checkout;
 }
 
+/* What git would have answered there, without any path that could lead out of a checkout. */
+static struct repo_query *remote_work(const struct checkout *checkout, const char *encoded)
+{
+    struct repo_query *query = repo_query_new(checkout, "");
+
+    query->answered = TRUE;
+    query->work = uncommitted_decode(encoded);
+    for (guint i = query->work->files->len; i-- > 0;) {
+        g_autofree char *path = g_strconcat("/", uncommitted_at(query->work, i)->path, "/", NULL);
+
+        if (strstr(path, "//") || strstr(path, "/../"))
+            g_array_remove_index(query->work->files, i);
+    }
+    return query;
+}
+
 static struct caller *remote_caller(const struct remote_author *author)
 {
     struct caller *caller = caller_new();
@@ -57,6 +73,8 @@ static struct caller *remote_caller(const struct remote_author *author)
     caller->session = g_strconcat(REMOTE_SESSION_PREFIX, author->machine, ":", session, NULL);
     caller->label = g_strconcat(session, *session ? " on " : "", author->machine, NULL);
     caller->checkout = author->project ? remote_checkout(author) : NULL;
+    if (caller->checkout && author->uncommitted)
+        caller->for_writing = remote_work(caller->checkout, author->uncommitted);
     return caller;
 }
 

@@ -16,7 +16,7 @@ gboolean apply_is_consumed_path(const char *path);
 struct remote_author {
     const char *machine; /* without a colon */
     const char *session; /* or NULL */
-    const char *project, *branch, *commit;
+    const char *project, *branch, *commit, *uncommitted;
 };
 
 struct remote_change {

@@ -10,6 +10,7 @@
 #define HEADER_END " -->\n"
 #define MAX_HEADER_BYTES 4096
 #define MAX_MACHINE_BYTES 40
+#define MAX_UNCOMMITTED_BYTES 1024
 
 GBytes *layout_readme(void)
 {
@@ -109,6 +110,21 @@ static void add_field(GString *line, const char *key, const char *value)
         g_string_append_uri_escaped(g_string_append(line, key), value, "/", TRUE);
 }
 
+/* The count, and as many of the files as fit. Nothing if there were none. */
+static void add_uncommitted(GString *line, const char *work)
+{
+    if (!work || !strchr(work, '\n'))
+        return;
+
+    g_autofree char *start = g_strndup(work, MAX_UNCOMMITTED_BYTES);
+    gsize before = line->len;
+    if (strlen(work) > MAX_UNCOMMITTED_BYTES)
+        *strrchr(start, '\n') = '\0';
+    add_field(line, " uncommitted=", start);
+    if (line->len + strlen(HEADER_END) > MAX_HEADER_BYTES)
+        g_string_truncate(line, before);
+}
+
 GBytes *layout_add_header(const struct layout_header *header, GBytes *text)
 {
     GString *line = g_string_new(NULL);
@@ -119,6 +135,7 @@ GBytes *layout_add_header(const struct layout_header *header, GBytes *text)
     add_field(line, " commit=", header->commit);
     if (header->branch && strlen(header->branch) < MAX_HEADER_BYTES / 4)
         add_field(line, " branch=", header->branch);
+    add_uncommitted(line, header->uncommitted);
 
     g_autoptr(GBytes) first = g_string_free_to_bytes(g_string_append(line, HEADER_END));
     return bytes_join(first, text);
@@ -142,6 +159,7 @@ static void read_header(const char *line, struct layout_header *header)
     header->session = take_field(fields, "session");
     header->branch = take_field(fields, "branch");
     header->commit = take_field(fields, "commit");
+    header->uncommitted = take_field(fields, "uncommitted");
     if (header->commit && header->commit[strspn(header->commit, "0123456789abcdef")])
         g_clear_pointer(&header->commit, g_free);
     if (time && g_ascii_string_to_signed(time, 10, 0, G_MAXINT64 / SECOND, &seconds, NULL))
@@ -169,4 +187,5 @@ void layout_header_clear(struct layout_header *header)
     g_free(header->session);
     g_free(header->branch);
     g_free(header->commit);
+    g_free(header->uncommitted);
 }

@@ -43,6 +43,7 @@ char *layout_machine(const char *name);
 /* Any string may be NULL. */
 struct layout_header {
     char *machine, *session, *branch, *commit;
+    char *uncommitted; /* as uncommitted_encode() has it; only its first lines travel */
     gint64 mtime;
 };
 

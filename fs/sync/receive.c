@@ -200,6 +200,7 @@ static gboolean describe_handoff(const struct receive_plan *in, const struct sha
     change->author.session = header->session;
     change->author.branch = header->branch;
     change->author.commit = header->commit;
+    change->author.uncommitted = header->uncommitted;
     change->mover = incoming->machine;
     if (header->mtime)
         change->mtime = MIN(header->mtime, change->mtime);

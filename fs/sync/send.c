@@ -90,7 +90,7 @@ static gboolean fill_header(const struct sync_state *state, const struct share_f
         .commit = g_strdup(origin->head),
         .mtime = file->mtime,
     };
-    return TRUE;
+    return db_origin_uncommitted(state->db, file->origin, &header->uncommitted, error);
 }
 
 /* `file` is NULL for a deletion. */
@@ -220,6 +220,7 @@ static char *list_labels(const struct outgoing_file *outgoing)
 
     return g_strjoin("\n", outgoing->shared.name, header->session ? header->session : "",
                      header->branch ? header->branch : "",
+                     header->uncommitted ? header->uncommitted : "",
                      outgoing->session ? outgoing->session : "", NULL);
 }
 

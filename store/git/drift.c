@@ -18,16 +18,50 @@ struct drift *drift_new(const char *branch, const char *commit, struct uncommitt
     return g_memdup2(&drift, sizeof drift);
 }
 
+void drift_set_machine(struct drift *drift, char *machine)
+{
+    drift->machine = machine;
+    drift->left = g_steal_pointer(&drift->work);
+    drift->unmoved &= !drift->left;
+}
+
 void drift_free(struct drift *drift)
 {
     g_free(drift->branch);
     g_free(drift->commit);
     uncommitted_free(drift->work);
+    uncommitted_free(drift->left);
+    g_free(drift->machine);
     g_ptr_array_unref(drift->names);
     g_free(drift->merged_into);
     g_ptr_array_unref(drift->changed);
     g_ptr_array_unref(drift->gone);
     g_free(drift);
+}
+
+static GHashTable *committed_blobs(struct repository *repository, const struct uncommitted *work,
+                                   const char *head)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+
+    for (guint i = 0; i < work->files->len; i++)
+        g_ptr_array_add(paths, uncommitted_at(work, i)->path);
+    return trees_blobs(repository, head, paths);
+}
+
+/* Those that are only counted are taken to have come with the last of the named. */
+static void drop_arrived(struct repository *repository, struct uncommitted *left, const char *head)
+{
+    g_autoptr(GHashTable) blobs = left ? committed_blobs(repository, left, head) : NULL;
+
+    for (guint i = blobs ? left->files->len : 0; i-- > 0;) {
+        const struct uncommitted_file *file = uncommitted_at(left, i);
+
+        if (g_str_equal(blob_at(blobs, file->path), file->blob)) {
+            g_array_remove_index(left->files, i);
+            left->count = left->files->len ? left->count - 1 : 0;
+        }
+    }
 }
 
 /*
@@ -36,13 +70,9 @@ void drift_free(struct drift *drift)
 static gboolean has_landed(struct repository *repository, const struct uncommitted *work,
                            const char *head, gboolean has_grown)
 {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_autoptr(GHashTable) blobs = work ? committed_blobs(repository, work, head) : NULL;
 
-    for (guint i = 0; work && i < work->files->len; i++)
-        g_ptr_array_add(paths, uncommitted_at(work, i)->path);
-
-    g_autoptr(GHashTable) blobs = trees_blobs(repository, head, paths);
-    for (guint i = 0; work && blobs && i < paths->len; i++) {
+    for (guint i = 0; blobs && i < work->files->len; i++) {
         const struct uncommitted_file *file = uncommitted_at(work, i);
         const char *blob = blob_at(blobs, file->path);
         gboolean is_as_left = g_str_equal(blob, file->blob);
@@ -57,6 +87,7 @@ static gboolean has_landed(struct repository *repository, const struct uncommitt
 static void find(const struct uncommitted_scope *scope, struct repository *repository,
                  const char *head, struct drift *drift)
 {
+    drop_arrived(repository, drift->left, head);
     repository->unsure = FALSE;
     if (!g_str_equal(drift->commit, head) && !repository_has_commit(repository, drift->commit)) {
         drift->state = *drift->commit && !repository->unsure ? DRIFT_NO_COMMIT : DRIFT_UNKNOWN;

@@ -17,6 +17,8 @@ struct drift {
     gint64 written;           /* when, if that was in this worktree; else 0 */
     gboolean unmoved; /* the asker knows that HEAD is `commit` on `branch`, the default one */
     GPtrArray *names; /* words that may be files: paths from the root, or their ends */
+    char *machine;    /* where it was written, if that is another one; else NULL */
+    struct uncommitted *left; /* in place of `work` then; the answer drops what HEAD has of it */
 
     /* The answer. */
     enum drift_state state;
@@ -29,6 +31,9 @@ struct drift {
 /* Takes `work` and `names`. */
 struct drift *drift_new(const char *branch, const char *commit, struct uncommitted *work,
                         GPtrArray *names);
+
+/* Says that it was written on the machine of this name, which it takes. Its work is not here. */
+void drift_set_machine(struct drift *drift, char *machine);
 void drift_free(struct drift *drift);
 
 /* Answers each struct drift in `questions`. */

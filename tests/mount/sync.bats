@@ -324,3 +324,31 @@ two_machines() {
     echo 'Three' >>"$second/topic.md"
     eventually remote_says Three
 }
+
+@test "on another machine, drift names the uncommitted files that stayed behind, until they come" {
+    add_machine laptop
+    laptop=$APP
+    add_machine desktop
+    git fetch -q "$laptop" main
+    git reset -q --hard FETCH_HEAD
+    on laptop
+    hand_off a Clean
+    echo rows >export.ts
+    echo head >'a "b" -->.c'
+    hand_off b Export 'Half of export.ts is written.'
+    sync_on laptop desktop
+    prints 'Git since: 2 uncommitted files stayed behind on laptop: a "b" -->.c (new), export.ts (new).
+Git since: unchanged.' grep '^Git since' "$HANDOFFS/.baton/peek.md"
+
+    git -C "$laptop" add export.ts
+    git -C "$laptop" commit -qm Export
+    git pull -q "$laptop" main
+    has_text "$HANDOFFS/.baton/peek.md" '; 1 uncommitted file stayed behind on laptop: a "b" -->.c (new).'
+
+    on laptop
+    touch "a file with a long name "{001..250}
+    hand_off c Many
+    sync_on laptop desktop
+    has_text "$HANDOFFS/.baton/peek.md" '251 uncommitted files stayed behind on laptop: '
+    prints '# Many' head -n 1 "$HANDOFFS"/*_many.md
+}

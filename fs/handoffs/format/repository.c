@@ -28,14 +28,9 @@ static void append_files(GString *out, const char *what, const GPtrArray *paths)
         wording_names(g_string_append(clause(out), what), paths, paths->len, MAX_NAMED_FILES);
 }
 
-char *repo_text_drift(const struct drift *drift)
+static void append_changes(GString *out, const struct drift *drift)
 {
-    if (!drift || drift->state == DRIFT_UNKNOWN)
-        return g_strdup("unknown.");
-    if (drift->state == DRIFT_NO_COMMIT)
-        return g_strdup("its commit is not in this clone.");
-
-    GString *out = g_string_new(drift->ahead < 0 ? "commits unknown" : NULL);
+    g_string_append(out, drift->ahead < 0 ? "commits unknown" : "");
     if (drift->ahead > 0) {
         append_commits(out, drift->ahead);
         g_string_append_printf(out, " (git log %.*s..)", COMMITS_SHORT_ID, drift->commit);
@@ -50,6 +45,28 @@ char *repo_text_drift(const struct drift *drift)
     }
     append_files(out, "changed, and named below: ", drift->changed);
     append_files(out, "gone, and named below: ", drift->gone);
+}
+
+static void append_left_behind(GString *out, const struct drift *drift)
+{
+    wording_count(clause(out), drift->left->count, "uncommitted file");
+    wording_name(g_string_append(out, " stayed behind on "), drift->machine);
+    if (drift->left->files->len > 0)
+        wording_work(g_string_append(out, ": "), drift->left, MAX_NAMED_FILES);
+}
+
+char *repo_text_drift(const struct drift *drift)
+{
+    GString *out = g_string_new(NULL);
+
+    if (!drift || drift->state == DRIFT_UNKNOWN)
+        g_string_append(out, "unknown");
+    else if (drift->state == DRIFT_NO_COMMIT)
+        g_string_append(out, "its commit is not in this clone");
+    else
+        append_changes(out, drift);
+    if (drift && drift->left && drift->left->count > 0)
+        append_left_behind(out, drift);
     g_string_append(out, out->len ? "." : "unchanged.");
     return g_string_free(out, FALSE);
 }
