@@ -15,9 +15,9 @@ json_t *handoff_batch_from_checkout(const struct checkout *checkout)
         "main_root", wire_from_string(checkout->main_root));
 }
 
-static struct checkout *get_checkout(const json_t *file)
+struct checkout *handoff_batch_get_checkout(const json_t *object)
 {
-    const json_t *given = json_object_get(file, "checkout");
+    const json_t *given = json_object_get(object, "checkout");
     g_autoptr(Checkout) checkout = g_new0(struct checkout, 1);
 
     checkout->is_git = wire_get_flag(given, "is_git");
@@ -53,7 +53,7 @@ gboolean handoff_batch_prepare(struct request *request, G_GNUC_UNUSED GError **e
 static json_t *run_one(struct request *request, const json_t *file, batch_func act, GError **error)
 {
     g_autofree char *path = wire_get_string(file, "path");
-    g_autoptr(Checkout) checkout = get_checkout(file);
+    g_autoptr(Checkout) checkout = handoff_batch_get_checkout(file);
     struct batch_file one = {.given = file, .checkout = checkout};
 
     one.folder = engine_find_folder(request->engine, path ? path : "", &one.inside, error);

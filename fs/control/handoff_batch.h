@@ -18,8 +18,9 @@ struct batch_file {
 /* Returns the handoff's path in the folder. */
 typedef char *(*batch_func)(struct batch_file *one, GError **error);
 
-/* A checkout, or NULL, for a request. */
+/* A checkout, or NULL, for a request; and back from the "checkout" of an object. */
 json_t *handoff_batch_from_checkout(const struct checkout *checkout);
+struct checkout *handoff_batch_get_checkout(const json_t *object);
 
 gboolean handoff_batch_prepare(struct request *request, GError **error);
 gboolean handoff_batch_run(struct request *request, batch_func act);

@@ -1,8 +1,12 @@
 /*
  * Chooses what `batonfs log` shows: the "ids" of the versions of a "path" or of all that the caller
- * can see, and perhaps only those of one "session". The request "versions" describes them.
+ * can see. The request "versions" describes them.
+ *
+ * A "session", a "checkout" and a time "since" narrow them down, and "newest" keeps so many. For
+ * "lines", a rename counts once.
  */
-#include "fs/control/request.h"
+#include "fs/control/handoff_batch.h"
+#include "fs/handoffs/recipients.h"
 #include "fs/memory/format/index.h"
 #include "store/base/path.h"
 #include "store/db/entry.h"
@@ -43,17 +47,71 @@ static GPtrArray *select_versions(GPtrArray *all, const char *path)
     return selected;
 }
 
+static gboolean is_of_project(struct db *db, gint64 id, const struct checkout *project)
+{
+    g_autoptr(DbOrigin) origin = db_origin_get(db, id, NULL);
+
+    return origin && recipients_same_project(origin->checkout, project);
+}
+
+static gboolean is_memory_of(struct db *db, gint64 folder, const struct checkout *project)
+{
+    g_autoptr(DbCheckout) user = NULL;
+    gint64 id;
+
+    return db_checkout_of_memory(db, folder, &id, NULL) && id &&
+           db_checkout_get(db, id, &user, NULL) && recipients_same_project(user, project);
+}
+
+/* Whether it was done from within the project, or to one of the project's files. */
+static gboolean concerns(struct db *db, const struct db_version *version,
+                         const struct checkout *project)
+{
+    return is_of_project(db, version->origin, project) ||
+           is_of_project(db, version->author, project) ||
+           g_strcmp0(version->hint, project->name) == 0 ||
+           is_memory_of(db, version->folder, project);
+}
+
+/*
+ * A rename is two versions: one leaves the old name, and one arrives at the new. Says whether this
+ * is the arrival of one that has been seen to leave. `under_way` is the set of those.
+ */
+static gboolean ends_rename(GHashTable *under_way, const struct db_version *version)
+{
+    gboolean arrives = version->action == VERSION_MOVE_IN;
+
+    if (!version->other)
+        return FALSE;
+
+    g_autofree char *key = g_strdup_printf("%" G_GINT64_FORMAT " %s", version->folder,
+                                           arrives ? version->path : version->other);
+    if (!arrives)
+        g_hash_table_add(under_way, g_steal_pointer(&key));
+    return arrives && g_hash_table_remove(under_way, key);
+}
+
 static void add_ids(struct request *request, const GPtrArray *versions)
 {
     gint64 session = wire_get_number(request->body, "session");
+    gint64 since = wire_get_time(request->body, "since");
+    gint64 newest = wire_get_number(request->body, "newest");
+    gboolean as_lines = wire_get_flag(request->body, "lines");
+    g_autoptr(Checkout) project = handoff_batch_get_checkout(request->body);
+    g_autoptr(GHashTable) under_way = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(gint64));
     json_t *ids = json_array();
 
     for (guint i = 0; i < versions->len; i++) {
         const struct db_version *version = versions->pdata[i];
 
-        if (!session || version->session == session)
-            json_array_append_new(ids, json_integer(version->id));
+        if ((!session || version->session == session) && (!since || version->time >= since) &&
+            (!project || concerns(request->db, version, project)) &&
+            !(as_lines && ends_rename(under_way, version)))
+            g_array_append_val(chosen, version->id);
     }
+    for (gint64 i = newest ? MAX(chosen->len - newest, 0) : 0; i < chosen->len; i++)
+        json_array_append_new(ids, json_integer(g_array_index(chosen, gint64, i)));
     json_object_set_new(request->reply, "ids", ids);
 }
 

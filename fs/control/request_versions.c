@@ -1,11 +1,15 @@
 /*
  * Describes the "versions" with these "ids", perhaps each with its "patch". So that the server is
  * not held up, it may stop early: "done" says how many of the IDs it has dealt with.
+ *
+ * With a "home", each is only a "time" and a "line" for a terminal. Making, sending and parsing all
+ * the fields of each would take several times as long as reading them from the store.
  */
 #include "fs/control/request.h"
 #include "store/base/path.h"
 #include "store/base/worker.h"
 #include "store/db/content.h"
+#include "store/db/session.h"
 #include "store/git/diff.h"
 #include "store/text/utf8.h"
 
@@ -21,6 +25,7 @@ struct page {
     struct request *request;
     GArray *changes; /* struct change */
     gsize bytes;
+    char *home; /* NULL unless lines are wanted */
 };
 
 static void change_clear(gpointer data)
@@ -65,6 +70,7 @@ static void on_patches_made(gpointer data)
     g_autofree struct page *page = data;
 
     g_array_unref(page->changes);
+    g_free(page->home);
     request_resume(page->request, NULL);
 }
 
@@ -111,23 +117,60 @@ static json_t *text_or_null(const char *text)
     return wire_from_text(text && *text ? text : NULL);
 }
 
-static json_t *describe(const struct db_folder *folder, const struct db_version *version)
+/* The id that its client gave an agent's session, or NULL. */
+static const char *conversation_of(const struct db_session *session)
 {
-    g_autofree char *path = path_join(folder->path, version->path);
-    json_t *described =
-        json_pack("{s:I, s:o, s:s, s:s}", "version", (json_int_t)version->id, "time",
-                  wire_from_time(version->time), "action", action_name(version->action), "_verb",
-                  db_version_verb(version->action));
+    const char *colon = session ? strchr(session->key, ':') : NULL;
 
-    json_object_update_new(described, wire_new_with_path(path));
-    json_object_update_new(
-        described,
-        json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:n}", "other", text_or_null(version->other),
-                  "session", version->session ? json_integer(version->session) : json_null(),
-                  "label", text_or_null(version->label), "project", text_or_null(version->project),
-                  "branch", text_or_null(version->branch), "commit", text_or_null(version->commit),
-                  "patch"));
-    return described;
+    return colon && session->kind == SESSION_AGENT && !session->provisional ? colon + 1 : NULL;
+}
+
+static json_t *describe(const struct db_version *version, const char *path,
+                        const char *conversation)
+{
+    return json_pack("{s:I, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:n}", "version",
+                     (json_int_t)version->id, "time", wire_from_time(version->time), "action",
+                     action_name(version->action), "path", wire_from_text(path), "other",
+                     text_or_null(version->other), "session",
+                     version->session ? json_integer(version->session) : json_null(), "label",
+                     text_or_null(version->label), "conversation", text_or_null(conversation),
+                     "project", text_or_null(version->project), "branch",
+                     text_or_null(version->branch), "commit", text_or_null(version->commit),
+                     "patch");
+}
+
+/* "session 3 (claude in ledger, main@4be91c0, id 5f0c2a1e)". */
+static void append_origin(GString *line, const struct db_version *version, const char *conversation)
+{
+    g_string_append_printf(line, "  session %" G_GINT64_FORMAT " (%s", version->session,
+                           version->label && *version->label ? version->label : "unknown");
+    if (version->project)
+        g_string_append(g_string_append(line, " in "), version->project);
+    if (version->branch)
+        g_string_append(g_string_append(line, ", "), version->branch);
+    if (version->commit)
+        g_string_append_printf(line, "@%.7s", version->commit);
+    if (conversation)
+        g_string_append_printf(line, ", id %.*s", DB_SHORT_AGENT_ID, conversation);
+    g_string_append_c(line, ')');
+}
+
+static json_t *describe_as_line(const struct db_version *version, const char *path,
+                                const char *conversation, const char *home)
+{
+    g_autofree char *shown = path_abbreviate(path, home);
+    g_autoptr(GString) line = g_string_new(NULL);
+
+    g_string_printf(line, "version %" G_GINT64_FORMAT, version->id);
+    if (version->session)
+        append_origin(line, version, conversation);
+    g_string_append_printf(line, "  %s %s", db_version_verb(version->action), shown);
+    if (version->other)
+        g_string_append_printf(line, " (%s %s)", version->action == VERSION_MOVE_IN ? "was" : "now",
+                               version->other);
+
+    g_autofree char *safe = text_escape(line->str);
+    return json_pack("{s:I, s:s}", "time", (json_int_t)version->time, "line", safe);
 }
 
 /* Passes over one that has been forgotten meanwhile, or that the caller cannot see. */
@@ -143,7 +186,14 @@ static gboolean add_version(struct page *page, const GPtrArray *folders, gint64 
     if (!folder)
         return TRUE;
 
-    json_t *described = describe(folder, version);
+    g_autoptr(DbOrigin) origin = db_origin_get(request->db, version->origin, error);
+    if (!origin)
+        return FALSE;
+
+    g_autofree char *path = path_join(folder->path, version->path);
+    const char *conversation = conversation_of(origin->session);
+    json_t *described = page->home ? describe_as_line(version, path, conversation, page->home)
+                                   : describe(version, path, conversation);
     json_array_append_new(json_object_get(request->reply, "versions"), described);
     return !wire_get_flag(request->body, "patch") || add_change(page, version, described, error);
 }
@@ -156,7 +206,8 @@ static gboolean run(struct request *request, GError **error)
     gboolean ok = folders != NULL;
     size_t done = 0;
 
-    *page = (struct page){request, g_array_new(FALSE, FALSE, sizeof(struct change)), 0};
+    *page = (struct page){request, g_array_new(FALSE, FALSE, sizeof(struct change)), 0,
+                          wire_get_string(request->body, "home")};
     g_array_set_clear_func(page->changes, change_clear);
     json_object_set_new(request->reply, "versions", json_array());
     while (ok && done < json_array_size(ids) && page->bytes < PAGE_BYTES)

@@ -114,9 +114,11 @@ gboolean db_session_find_named(struct db *db, const char *name, struct db_sessio
                                GError **error)
 {
     static const char sql[] =
-        SELECT_SESSION "WHERE substr(key, instr(key, ':') + 1) = ? ORDER BY id DESC";
+        SELECT_SESSION "WHERE substr(key, instr(key, ':') + 1) = ?1 OR (owner NOT NULL"
+                       " AND substr(key, instr(key, ':') + 1, ?2) = ?1) ORDER BY id DESC";
 
-    return query_first(query_start(db, sql, "s", name), read_session, session, error);
+    return query_first(query_start(db, sql, "sn", name, DB_SHORT_AGENT_ID), read_session, session,
+                       error);
 }
 
 gboolean db_session_save(struct db *db, struct db_session *session, GError **error)

@@ -52,7 +52,10 @@ gboolean db_session_find(struct db *db, const char *key, struct db_session **ses
 gboolean db_session_current(struct db *db, const char *owner, struct db_session **session,
                             GError **error);
 
-/* The newest session whose key is some prefix, a colon, and `name`. */
+/* So many characters of the id that a client gave its session stand for all of it. */
+#define DB_SHORT_AGENT_ID 8
+
+/* The newest session whose key is some prefix, a colon, and `name`, which may be such a start. */
 gboolean db_session_find_named(struct db *db, const char *name, struct db_session **session,
                                GError **error);
 gboolean db_session_save(struct db *db, struct db_session *session, GError **error);

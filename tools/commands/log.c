@@ -1,7 +1,10 @@
 /* batonfs log: who wrote, consumed and deleted what. */
-#include "store/base/limits.h"
+#include "fs/control/handoff_batch.h"
+#include "store/text/time_text.h"
 #include "tools/cli/command.h"
 #include "tools/cli/path_arg.h"
+#include "tools/cli/project_arg.h"
+#include "tools/cli/time_arg.h"
 
 #define PAGE_VERSIONS 1000 /* the server serves nobody else while it describes them */
 
@@ -11,45 +14,28 @@ struct log {
     json_t *told; /* for --json */
 };
 
-/* "session 3 (claude in ledger, main@4be91c0)". */
-static void append_origin(GString *line, const json_t *version)
-{
-    gint64 session = wire_get_number(version, "session");
-    const char *label = wire_get_text(version, "label");
-    const char *project = wire_get_text(version, "project");
-    const char *branch = wire_get_text(version, "branch");
-    const char *commit = wire_get_text(version, "commit");
+/* What the options ask for. Each is NULL if it was not given. */
+struct choice {
+    char *session, *since, *project, *count;
+};
 
-    if (!session)
-        return;
-    g_string_append_printf(line, "  session %" G_GINT64_FORMAT " (%s", session,
-                           *label ? label : "unknown");
-    if (*project)
-        g_string_append_printf(line, " in %s", project);
-    if (*branch)
-        g_string_append_printf(line, ", %s", branch);
-    if (*commit)
-        g_string_append_printf(line, "@%.7s", commit);
-    g_string_append_c(line, ')');
+static void choice_clear(struct choice *choice)
+{
+    g_free(choice->session);
+    g_free(choice->since);
+    g_free(choice->project);
+    g_free(choice->count);
 }
 
-static void print_version(const struct invocation *invocation, const json_t *version)
-{
-    g_autoptr(GDateTime) time =
-        g_date_time_new_from_unix_local(wire_get_time(version, "time") / SECOND);
-    g_autofree char *date = g_date_time_format(time, "%F %T");
-    g_autofree char *shown = command_show_path(invocation, version);
-    g_autoptr(GString) line = g_string_new(date);
-    const char *other = wire_get_text(version, "other");
-    gboolean came_in = g_str_equal(wire_get_text(version, "action"), "move-in");
+typedef struct choice Choice;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
 
-    g_string_append_printf(line, "  version %" G_GINT64_FORMAT,
-                           wire_get_number(version, "version"));
-    append_origin(line, version);
-    g_string_append_printf(line, "  %s %s", wire_get_text(version, "_verb"), shown);
-    if (*other)
-        g_string_append_printf(line, " (%s %s)", came_in ? "was" : "now", other);
-    command_print("%s", line->str);
+/* The time is spelt here, since the server's zone may be another. */
+static void print_version(const json_t *version)
+{
+    g_autofree char *time = time_text(wire_get_number(version, "time"), "%F %T");
+
+    printf("%s  %s\n", time, wire_get_text(version, "line"));
     if (*wire_get_text(version, "patch"))
         puts(wire_get_text(version, "patch"));
 }
@@ -65,13 +51,15 @@ static gboolean tell_page(const struct log *log, const json_t *ids, size_t *next
         json_array_append(page, json_array_get(ids, i));
     json_object_set_new(request, "ids", page);
     json_object_set_new(request, "patch", json_boolean(log->patch));
+    if (!log->invocation->json)
+        json_object_set_new(request, "home", wire_from_string(log->invocation->paths->home));
 
     g_autoptr(json_t) reply = client_read(log->invocation->paths, request, error);
     json_array_foreach (json_object_get(reply, "versions"), i, version) {
         if (log->invocation->json)
             json_array_append(json_object_get(log->told, "versions"), version);
         else
-            print_version(log->invocation, version);
+            print_version(version);
     }
     *next += (size_t)wire_get_number(reply, "done");
     return reply != NULL;
@@ -89,30 +77,66 @@ static gboolean explain(const struct log *log, const char *path, GError **error)
     return reply != NULL;
 }
 
-/* `path` may be NULL, and `session` 0, for all. */
-static gboolean tell(const struct log *log, const char *path, gint64 session, GError **error)
+static gboolean tell(const struct log *log, json_t *request, GError **error)
 {
-    g_autoptr(json_t) request = client_new_request("log");
-
-    json_object_set_new(request, "path", wire_from_string(path));
-    json_object_set_new(request, "session", json_integer(session));
-
+    g_autofree char *path = wire_get_string(request, "path");
     g_autoptr(json_t) reply = client_read(log->invocation->paths, request, error);
     const json_t *ids = json_object_get(reply, "ids");
+
     for (size_t next = 0; next < json_array_size(ids);)
         if (!tell_page(log, ids, &next, error))
             return FALSE;
     return reply && (!wire_get_flag(reply, "is_pending") || explain(log, path, error));
 }
 
+/* The options that can be wrong in themselves. */
+static gboolean add_limits(json_t *request, const struct choice *choice, GError **error)
+{
+    gint64 count = 0, since = 0;
+
+    if (choice->count && !g_ascii_string_to_signed(choice->count, 10, 1, G_MAXINT64, &count, NULL))
+        return failure(error, EINVAL, "-n takes a number from 1 up, not \"%s\"", choice->count);
+    if (choice->since && !time_arg_parse(choice->since, time_now(), &since, error))
+        return FALSE;
+    json_object_set_new(request, "newest", json_integer(count));
+    json_object_set_new(request, "since", wire_from_time(since));
+    return TRUE;
+}
+
+/* Those that name something, which must be found. */
+static gboolean add_subjects(json_t *request, const struct invocation *invocation,
+                             const struct choice *choice, GError **error)
+{
+    struct paths *paths = invocation->paths;
+    g_autoptr(Checkout) project = NULL;
+    g_autofree char *path = NULL;
+    gint64 session = 0;
+
+    if ((choice->session && !(session = client_find_session(paths, choice->session, error))) ||
+        (choice->project && !(project = project_arg_parse(paths, choice->project, error))) ||
+        (invocation->count && !(path = path_arg_resolve(paths, invocation->operands[0], error))))
+        return FALSE;
+    json_object_set_new(request, "session", json_integer(session));
+    json_object_set_new(request, "checkout", handoff_batch_from_checkout(project));
+    json_object_set_new(request, "path", wire_from_string(path));
+    return TRUE;
+}
+
 static int run(struct invocation *invocation)
 {
     g_autoptr(json_t) told = json_pack("{s:[]}", "versions");
+    g_autoptr(json_t) request = client_new_request("log");
     struct log log = {.invocation = invocation, .told = told};
-    g_autofree char *name = NULL;
+    g_auto(Choice) choice = {0};
     const GOptionEntry options[] = {
         {"patch", 'p', 0, G_OPTION_ARG_NONE, &log.patch, "Show what each version changed", NULL},
-        {"session", 0, 0, G_OPTION_ARG_FILENAME, &name, "Only what this session did", "ID"},
+        {"max-count", 'n', 0, G_OPTION_ARG_FILENAME, &choice.count, "Only the newest N", "N"},
+        {"since", 0, 0, G_OPTION_ARG_FILENAME, &choice.since,
+         "Only from then on: 2h, 3d, yesterday, 2026-03-16", "TIME"},
+        {"project", 0, 0, G_OPTION_ARG_FILENAME, &choice.project,
+         "Only this project, by its folder or its name", "PROJECT"},
+        {"session", 0, 0, G_OPTION_ARG_FILENAME, &choice.session, "Only what this session did",
+         "ID"},
         COMMAND_JSON_OPTION(invocation),
         G_OPTION_ENTRY_NULL,
     };
@@ -120,15 +144,11 @@ static int run(struct invocation *invocation)
 
     if (!command_parse(invocation, options, 1))
         return EXIT_USAGE;
-    if (!command_require_store(invocation, &error))
-        return command_failed(error);
-
-    gint64 session = name ? client_find_session(invocation->paths, name, &error) : 0;
-    g_autofree char *path =
-        invocation->count && !error
-            ? path_arg_resolve(invocation->paths, invocation->operands[0], &error)
-            : NULL;
-    if (error || !tell(&log, path, session, &error))
+    if (!add_limits(request, &choice, &error))
+        return command_misused(invocation, error->message);
+    json_object_set_new(request, "lines", json_boolean(!invocation->json));
+    if (!command_require_store(invocation, &error) ||
+        !add_subjects(request, invocation, &choice, &error) || !tell(&log, request, &error))
         return command_failed(error);
     if (invocation->json)
         command_print_json(json_incref(told));
@@ -137,7 +157,7 @@ static int run(struct invocation *invocation)
 
 const struct command log_command = {
     .name = "log",
-    .synopsis = "[FILE] [-p] [--session ID]",
+    .synopsis = "[FILE] [-p] [-n N] [--since TIME] [--project PROJECT] [--session ID]",
     .summary = "Show who wrote, consumed and deleted what, oldest first.",
     .run = run,
 };
