@@ -50,7 +50,7 @@ standard error.
 	say where the store is. Text that you have changed since stays.
 
 *status*
-	Show what is mounted; what is pending, running and loaded in each project;
+	Show what is mounted; what is pending, taken, running and loaded in each project;
 	and what needs you.
 
 *doctor*
@@ -68,9 +68,27 @@ standard error.
 	Unmount every folder, or one until the next *mount*, and return once the
 	plain copy is complete.
 
-*log* [_file_] [*--patch*] [*--session* _id_]
+*list* [*--all*]
+	List this project's open handoffs, newest first, each with its number,
+	title, state, age and next step, and then those that the repository keeps.
+	With *-a* or *--all*, the closed ones too. A handoff has the same number
+	either way and in _.baton/list.md_, and keeps it when it is closed.
+
+*show* _n_|_file_ | *--session* _id_
+	Print a handoff without taking it. Or say which handoffs a session was
+	given, in which way, and in how many bytes.
+
+*done* _n_|_file_...
+	Close handoffs, so that no session is given them. A number is refused if it
+	was another handoff's in the last list that you saw.
+
+*reopen* _n_|_file_...
+	Make taken or closed handoffs pending again.
+
+*log* [_file_] [*--patch*] [*--max-count* _n_] [*--since* _time_] [*--project* _project_] [*--session* _id_]
 	Show who wrote, consumed and deleted what; with *-p* or *--patch*, the
-	differences.
+	differences; with *-n* or *--max-count*, only the newest. _time_ is an age
+	such as _2h_ or _3d_, _today_, _yesterday_, or a date and perhaps a time.
 
 *restore* _file_ [*--version* _v_] | _folder_ [*--version* _v_] | *--session* _id_
 	Bring back a file as it was before its last change, or all that the last

@@ -9,10 +9,10 @@
 #include "tools/cli/command.h"
 
 static const struct command *const commands[] = {
-    &setup_command,   &status_command, &doctor_command,  &mount_command,
-    &unmount_command, &log_command,    &restore_command, &search_command,
-    &review_command,  &export_command, &import_command,  &assign_command,
-    &sync_command,    &forget_command, &check_command,   &hook_command,
+    &setup_command,   &status_command, &doctor_command, &mount_command,  &unmount_command,
+    &list_command,    &show_command,   &done_command,   &reopen_command, &log_command,
+    &restore_command, &search_command, &review_command, &export_command, &import_command,
+    &assign_command,  &sync_command,   &forget_command, &check_command,  &hook_command,
 };
 
 static void print_help(FILE *stream)

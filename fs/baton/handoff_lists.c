@@ -1,34 +1,22 @@
-/* .baton/list.md, changelog.md and draft.md: views of the recent handoffs that only read. */
+/* .baton/changelog.md and draft.md: views of the recent handoffs that only read. */
 #include "fs/baton/format/handoff_lists.h"
 #include "fs/baton/format/handoff_draft.h"
 #include "fs/baton/questions.h"
 #include "fs/baton/rules.h"
 #include "fs/core/project_folders.h"
+#include "fs/handoffs/continued.h"
 #include "store/base/timers.h"
 
-static const char *state_of(const struct recent *recent, const struct recent_handoff *handoff)
-{
-    if (handoff->entry->role == ROLE_CONSUMED)
-        return "done";
-    if (handoff->match.relation == RELATION_OTHER_CHECKOUT)
-        return "pending in another checkout";
-    return handoff->entry->mtime < call_stale_before(&recent->call) ? "pending, stale" : "pending";
-}
-
-static gboolean add_row(GArray *rows, const struct recent *recent, guint index,
-                        gboolean with_commits, GError **error)
+static gboolean add_row(GArray *rows, const struct recent *recent, guint index, GError **error)
 {
     const struct recent_handoff *handoff = recent_at(recent, index);
     const struct db_origin *author = handoff->match.author;
     g_autoptr(Commits) question = NULL;
 
-    if (with_commits && !recent_commits_of(recent, index, &question, error))
+    if (!recent_commits_of(recent, index, &question, error))
         return FALSE;
 
     struct handoff_list_row row = {
-        .name = handoff->entry->path,
-        .author = author->session ? author->session->label : "adopted",
-        .state = state_of(recent, handoff),
         .mtime = handoff->entry->mtime,
         .outline = handoff->outline,
         .in_git = author->session && author->checkout && author->checkout->is_git,
@@ -38,7 +26,7 @@ static gboolean add_row(GArray *rows, const struct recent *recent, guint index,
     return TRUE;
 }
 
-static GBytes *render(const struct tree_call *call, gboolean as_changelog, GError **error)
+GBytes *changelog_view(const struct tree_call *call, GError **error)
 {
     g_autoptr(Recent) recent = recent_load(call, error);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct handoff_list_row));
@@ -46,23 +34,12 @@ static GBytes *render(const struct tree_call *call, gboolean as_changelog, GErro
     if (!recent)
         return NULL;
     for (guint i = 0; i < recent->handoffs->len; i++)
-        if ((!as_changelog || recent_is_projects_own(recent, recent_at(recent, i))) &&
-            !add_row(rows, recent, i, as_changelog, error))
+        if (recent_is_projects_own(recent, recent_at(recent, i)) &&
+            !add_row(rows, recent, i, error))
             return NULL;
 
-    g_autofree char *folder = project_show_path(&recent->call, "");
-    struct handoff_list list = {project_name(call), folder, rows, recent->has_more};
-    return as_changelog ? handoff_list_changelog(&list) : handoff_list_render(&list);
-}
-
-GBytes *list_view(const struct tree_call *call, GError **error)
-{
-    return render(call, FALSE, error);
-}
-
-GBytes *changelog_view(const struct tree_call *call, GError **error)
-{
-    return render(call, TRUE, error);
+    return handoff_list_changelog(
+        &(struct handoff_list){project_name(call), rows, recent->has_more});
 }
 
 gboolean changelog_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
@@ -94,33 +71,30 @@ gboolean draft_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
         return FALSE;
     if (question)
         g_ptr_array_add(query->ranges, question);
-    return TRUE;
+    return recent->call.folder->kind != FOLDER_HANDOFFS ||
+           continued_ask(&recent->call, query, error);
 }
 
-/* Borrowed outlines. */
-static GPtrArray *consumed_by_caller(const struct recent *recent, GError **error)
+/* Borrowed outlines. What a session took and left alone stays open, and is not carried forward. */
+static GPtrArray *continued_outlines(const struct recent *recent, GError **error)
 {
-    g_autoptr(GPtrArray) outlines = g_ptr_array_new();
+    g_autoptr(GPtrArray) task =
+        recent->handoffs->len ? continued_by_caller(&recent->call, error) : g_ptr_array_new();
+    GPtrArray *outlines = task ? g_ptr_array_new() : NULL;
 
-    for (guint i = 0; i < recent->handoffs->len; i++) {
-        const struct recent_handoff *handoff = recent_at(recent, i);
-        const struct db_origin *taker =
-            recipients_origin(recent->recipients, handoff->entry->taker, error);
-
-        if (!taker)
-            return NULL;
-        if (recipients_is_callers(&recent->call, taker))
-            g_ptr_array_add(outlines, handoff->outline);
-    }
-    return g_steal_pointer(&outlines);
+    for (guint i = 0; task && i < recent->handoffs->len; i++)
+        for (guint j = 0; j < task->len; j++)
+            if (((const struct db_entry *)task->pdata[j])->id == recent_at(recent, i)->entry->id)
+                g_ptr_array_add(outlines, recent_at(recent, i)->outline);
+    return outlines;
 }
 
 GBytes *draft_view(const struct tree_call *call, GError **error)
 {
     const struct repo_query *query = call->caller->for_reading;
     g_autoptr(Recent) recent = recent_load(call, error);
-    g_autoptr(GPtrArray) consumed = recent ? consumed_by_caller(recent, error) : NULL;
-    g_autoptr(GPtrArray) answers = consumed ? questions_answers(recent, error) : NULL;
+    g_autoptr(GPtrArray) continued = recent ? continued_outlines(recent, error) : NULL;
+    g_autoptr(GPtrArray) answers = continued ? questions_answers(recent, error) : NULL;
     g_autoptr(Commits) question = NULL;
 
     if (!answers || !recent_commits_of_caller(recent, &question, error))
@@ -130,7 +104,7 @@ GBytes *draft_view(const struct tree_call *call, GError **error)
         .now = call->now,
         .commits = question ? repo_query_commits(query, question) : NULL,
         .work = repo_query_work(query),
-        .consumed = consumed,
+        .continued = continued,
         .answers = answers,
     });
 }

@@ -58,7 +58,7 @@ view_render changelog_view, claims_view, decisions_view, draft_view, lessons_vie
     checkpoint_view;
 view_change claims_check_write, claims_write, decisions_write, lessons_write, plan_write,
     questions_check_write, questions_write, checkpoint_state_check_write, checkpoint_state_write;
-ask_func changelog_ask, draft_ask, lessons_ask, checkpoint_ask, checkpoint_ask_with_patch;
+ask_func changelog_ask, draft_ask, lessons_ask, list_ask, checkpoint_ask, checkpoint_ask_with_patch;
 
 gboolean plan_open(const struct tree_call *call, struct tree_reading *reading, GError **error);
 gboolean plan_remove(const struct tree_call *call, GError **error);

@@ -8,14 +8,14 @@
 #include "store/plain/file.h"
 
 #define MAX_BYTES ((gsize)128 << 10)
-#define MAX_WORK_STREAMS 16
+#define MAX_MATCHES 16
 
 static const struct source {
     enum repo_note_file_kind kind;
     const char *folder, *name;
     guint newest; /* if the name is a pattern: how many of those that match it */
 } sources[] = {
-    {PROJECT_HANDOFF, "docs/session", "SESSION_HANDOFF*.md", MAX_WORK_STREAMS},
+    {PROJECT_HANDOFF, "docs/session", "SESSION_HANDOFF*.md", MAX_MATCHES},
     {PROJECT_HANDOFF, "", "HANDOFF.md", 0},
     {PROJECT_HANDOFF, ".handoffs", "*.md", 1},
     {PROJECT_TASK, "", "TASK.md", 0},
@@ -77,7 +77,7 @@ static GBytes *read_start(int folder, const char *name)
     return NULL;
 }
 
-static void read_source(GPtrArray *files, const struct source *source, int root)
+static void read_source(GPtrArray *files, const struct source *source, int root, gboolean earlier)
 {
     g_auto(Fd) folder = plain_open_folder(root, source->folder, NULL);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(file_free);
@@ -89,7 +89,7 @@ static void read_source(GPtrArray *files, const struct source *source, int root)
     else
         consider(found, source, folder, source->name);
     g_ptr_array_sort(found, newest_first);
-    for (guint i = 0; i < MAX(source->newest, 1) && found->len > 0; i++) {
+    for (guint i = 0; i < (earlier ? MAX_MATCHES : MAX(source->newest, 1)) && found->len > 0; i++) {
         struct repo_note_file *file = g_ptr_array_steal_index(found, 0);
 
         file->text = read_start(folder, path_name(file->path));
@@ -100,12 +100,12 @@ static void read_source(GPtrArray *files, const struct source *source, int root)
     }
 }
 
-GPtrArray *repo_notes_read(const char *root)
+GPtrArray *repo_notes_read(const char *root, gboolean earlier)
 {
     GPtrArray *files = g_ptr_array_new_with_free_func(file_free);
     g_auto(Fd) fd = fd_pin(AT_FDCWD, root, O_DIRECTORY | O_NOFOLLOW);
 
     for (gsize i = 0; fd >= 0 && i < G_N_ELEMENTS(sources); i++)
-        read_source(files, &sources[i], fd);
+        read_source(files, &sources[i], fd, earlier);
     return files;
 }

@@ -19,5 +19,6 @@ struct repo_note_file {
 
 /*
  * An array that owns the struct repo_note_file of each that is there, can be read and is not empty.
+ * Of a folder that gains a handoff with each session it has the newest, and perhaps `earlier` ones.
  */
-GPtrArray *repo_notes_read(const char *root);
+GPtrArray *repo_notes_read(const char *root, gboolean earlier);

@@ -98,7 +98,8 @@ static void find_answers(gpointer data)
         return;
     repo_query_do_chore(repo_query);
     if (repo_query->topics & REPO_QUERY_FILES)
-        repo_query->files = repo_notes_read(repo_query->root);
+        repo_query->files =
+            repo_notes_read(repo_query->root, (repo_query->topics & REPO_QUERY_EARLIER_FILES) != 0);
     if (repo_query->topics & REPO_QUERY_AGENT_NOTES)
         repo_query->agent_notes = agent_notes_read(repo_query->root, job->scope.mounts);
     if (repo_query->is_git) {

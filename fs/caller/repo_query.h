@@ -18,6 +18,7 @@ enum repo_query_topic {
     REPO_QUERY_WORK = 1 << 1,
     REPO_QUERY_PATCH = 1 << 2, /* with REPO_QUERY_WORK */
     REPO_QUERY_AGENT_NOTES = 1 << 3,
+    REPO_QUERY_EARLIER_FILES = 1 << 4, /* with REPO_QUERY_FILES: see repo_notes_read() */
 };
 
 struct repo_query;

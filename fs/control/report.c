@@ -3,6 +3,7 @@
 #include "fs/core/files.h"
 #include "fs/core/project_folders.h"
 #include "fs/handoffs/recipients.h"
+#include "fs/handoffs/state.h"
 #include "fs/memory/format/markers.h"
 #include "fs/memory/index.h"
 #include "fs/memory/moved_repo.h"
@@ -72,13 +73,14 @@ static struct tree_project_report *row_for(struct tree_report *report, GPtrArray
     }
     if (handoff->assignment == ASSIGNED_TO_ANYONE)
         return ensure_row(report, "(no project)", NULL, NULL);
-    g_ptr_array_add(report->unassigned, g_strdup(handoff->path));
+    if (handoff->role == ROLE_PENDING)
+        g_ptr_array_add(report->unassigned, g_strdup(handoff->path));
     return ensure_row(report, "(unassigned)", NULL, NULL);
 }
 
-static gboolean count_pending(struct tree_report *report, GPtrArray *checkouts,
-                              struct recipients *recipients, const struct db_entry *handoff,
-                              GError **error)
+static gboolean count_open(struct tree_report *report, GPtrArray *checkouts,
+                           struct recipients *recipients, const struct db_entry *handoff,
+                           GError **error)
 {
     struct match match;
 
@@ -86,7 +88,10 @@ static gboolean count_pending(struct tree_report *report, GPtrArray *checkouts,
         return FALSE;
 
     struct tree_project_report *row = row_for(report, checkouts, handoff, &match);
-    row->oldest = row->pending++ ? MIN(row->oldest, handoff->mtime) : handoff->mtime;
+    if (state_of_handoff(handoff) == HANDOFF_TAKEN)
+        row->taken++;
+    else
+        row->oldest = row->pending++ ? MIN(row->oldest, handoff->mtime) : handoff->mtime;
     return TRUE;
 }
 
@@ -102,11 +107,12 @@ static gboolean count_entries(const struct tree_call *call, GPtrArray *checkouts
         report->files += !S_ISDIR(entry->mode) && entry->role != ROLE_PAGE;
         report->pending += entry->role == ROLE_PENDING;
         report->consumed += entry->role == ROLE_CONSUMED;
+        report->taken += state_of_handoff(entry) == HANDOFF_TAKEN;
         report->topics += entry->role == ROLE_TOPIC;
         if (entry->role == ROLE_TOPIC && topics_is_conflict(call, entry->path))
             g_ptr_array_add(report->conflicts, g_strdup(entry->path));
-        if (entry->role == ROLE_PENDING &&
-            !count_pending(report, checkouts, recipients, entry, error))
+        if (state_of_handoff(entry) != HANDOFF_CLOSED &&
+            !count_open(report, checkouts, recipients, entry, error))
             return FALSE;
     }
     return entries != NULL;

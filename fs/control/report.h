@@ -3,17 +3,18 @@
 
 #include "fs/core/tree.h"
 
-/* A checkout that has handoffs pending in the folder, or whose memory the folder is. */
+/* A checkout that has handoffs pending or taken in the folder, or whose memory the folder is. */
 struct tree_project_report {
     char *name;                   /* a project's, "(no project)" or "(unassigned)" */
     char *key, *root, *main_root; /* any bytes; NULL if it is no project */
-    guint pending;
+    guint pending, taken;
     gint64 oldest; /* the mtime of its oldest pending handoff */
 };
 
 struct tree_report {
     guint files; /* and links; generated ones aside */
     guint pending, consumed;
+    guint taken;         /* those of the consumed that are not closed */
     GPtrArray *projects; /* struct tree_project_report */
     guint topics, note_lines;
     guint pages;                       /* besides MEMORY.md */

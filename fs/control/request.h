@@ -46,9 +46,10 @@ struct request_type {
     enum request_effect (*effect_of)(const json_t *body); /* optional, in place of `effect` */
 };
 
-extern const struct request_type assign_request, explain_request, forget_request, hook_request,
-    import_request, mount_request, progress_request, restore_request, review_request,
-    search_request, session_request, status_request, sync_request, unmount_request;
+extern const struct request_type assign_request, explain_request, forget_request, given_request,
+    hook_request, import_request, list_request, mark_request, mount_request, progress_request,
+    restore_request, review_request, search_request, session_request, show_request, status_request,
+    sync_request, unmount_request;
 
 /* These need only the store, and no engine. */
 extern const struct request_type folders_request, log_request, projects_request, versions_request;

@@ -59,6 +59,7 @@ static void add_project(struct status *status, const struct tree_report *report,
     struct checkout checkout = {
         .project = row->key, .name = row->name, .root = row->root, .main_root = row->main_root};
     struct status_counts counts = {.pending = row->pending,
+                                   .taken = row->taken,
                                    .oldest = row->oldest,
                                    .lines = report->lines,
                                    .lines_loaded = report->lines_loaded};
@@ -74,7 +75,9 @@ static json_t *add_conflict(struct status *status, const struct served_folder *f
     g_autofree char *whose = user ? g_strconcat(user->name, " memory", NULL)
                                   : paths_show(status->engine->context.paths, folder->path);
     g_autofree char *topic = topics_conflict_topic(path);
-    g_autofree char *text = g_strdup_printf("%s has a conflict: %s and %s", whose, topic, path);
+    g_autofree char *place = paths_show(status->engine->context.paths, folder->path);
+    g_autofree char *text =
+        g_strdup_printf("%s has a conflict: %s/%s and %s/%s", whose, place, topic, place, path);
     g_autofree char *safe = text_escape(text);
 
     json_array_append_new(status->needs_you, json_string(safe));
@@ -112,6 +115,7 @@ static void add_report(struct status *status, const struct served_folder *folder
     }
     json_object_set_new(entry, "files", json_integer(report->files));
     json_object_set_new(entry, "pending", json_integer(report->pending));
+    json_object_set_new(entry, "taken", json_integer(report->taken));
     json_object_set_new(entry, "consumed", json_integer(report->consumed));
     json_object_set_new(entry, "topics", json_integer(report->topics));
     json_object_set_new(entry, "_note_lines", json_integer(report->note_lines));

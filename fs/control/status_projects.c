@@ -19,8 +19,8 @@ static json_t *new_row(const char *key, const char *name)
 {
     g_autofree char *safe = text_escape(name);
 
-    return json_pack("{s:o, s:s, s:i, s:n, s:i}", "_key", wire_from_string(key), "name", safe,
-                     "pending", 0, "oldest", "live", 0);
+    return json_pack("{s:o, s:s, s:i, s:i, s:n, s:i}", "_key", wire_from_string(key), "name", safe,
+                     "pending", 0, "taken", 0, "oldest", "live", 0);
 }
 
 /* Rows that stand for no project come last. */
@@ -70,6 +70,7 @@ static void add_counts(json_t *row, const struct status_counts *counts)
     if (counts->pending && (!pending || counts->oldest < wire_get_time(row, "oldest")))
         json_object_set_new(row, "oldest", wire_from_time(counts->oldest));
     json_object_set_new(row, "pending", json_integer(pending + counts->pending));
+    json_object_set_new(row, "taken", json_integer(wire_get_number(row, "taken") + counts->taken));
     json_object_set_new(row, "live", json_integer(wire_get_number(row, "live") + counts->live));
 }
 

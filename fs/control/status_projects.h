@@ -8,7 +8,7 @@
 #include "store/git/checkout.h"
 
 struct status_counts {
-    gint64 pending, oldest, live;
+    gint64 pending, taken, oldest, live;
     gint64 lines, lines_loaded; /* of the memory; 0 if none is known */
 };
 

@@ -3,8 +3,8 @@
 
 _batonfs() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words
-    local commands='setup status doctor mount unmount log restore search export import assign
-        sync forget check review hook'
+    local commands='setup status doctor mount unmount list show done reopen log restore search
+        export import assign sync forget check review hook'
 
     # bash makes "=" a word of its own.
     [[ $word == = ]] && word=
@@ -15,13 +15,15 @@ _batonfs() {
         words="$commands help --help --version"
     elif [[ $previous == --login ]]; then
         words='systemd profile none auto'
-    elif [[ $previous == --session || $previous == --version ]]; then
+    elif [[ $previous =~ ^(--session|--version|--since|--max-count)$ ]]; then
         return
     elif [[ $word == -* ]]; then
         case ${COMP_WORDS[1]} in
         setup) words='--all --claude-md --hooks --commands --codex --no-input --login --undo' ;;
         mount) words='--foreground --dry-run' ;;
-        log) words='--patch --session' ;;
+        list) words=--all ;;
+        show) words=--session ;;
+        log) words='--patch --max-count --since --project --session' ;;
         restore) words='--version --session' ;;
         search | review) words=--all ;;
         export) words=--whole ;;
@@ -34,7 +36,8 @@ _batonfs() {
     else
         case ${COMP_WORDS[1]}:$previous in
         help:help) words=$commands ;;
-        unmount:* | review:* | export:* | assign:assign | import:--project) compopt -o dirnames ;;
+        unmount:* | review:* | export:* | assign:assign | *:--project) compopt -o dirnames ;;
+        show:* | done:* | reopen:*) compopt -o default ;;
         log:* | restore:* | import:* | assign:* | forget:* | check:*) compopt -o default ;;
         esac
     fi

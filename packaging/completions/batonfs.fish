@@ -22,6 +22,10 @@ __batonfs_command status 'Show what is mounted, what is pending and what needs y
 __batonfs_command doctor 'Check the installation, the store and the files'
 __batonfs_command mount 'Mount the handoffs and memory folders'
 __batonfs_command unmount 'Unmount every folder or one'
+__batonfs_command list 'List the open handoffs of this project'
+__batonfs_command show 'Print a handoff, or what a session was given'
+__batonfs_command done 'Close handoffs'
+__batonfs_command reopen 'Make handoffs pending again'
 __batonfs_command log 'Show who wrote, consumed and deleted what'
 __batonfs_command restore 'Undo a change, a removal or a session'
 __batonfs_command search 'Find passages in handoffs and memory'
@@ -35,9 +39,9 @@ __batonfs_command check 'Name what a handoff lacks'
 __batonfs_command hook 'Handle a Claude Code hook'
 __batonfs_command help 'Explain a command'
 
-__batonfs_option 'setup status doctor mount unmount log restore search review export import assign sync forget check' \
+__batonfs_option 'setup status doctor mount unmount list show done reopen log restore search review export import assign sync forget check' \
     -l json -d 'Print JSON'
-__batonfs_option 'log restore import assign forget check' -F
+__batonfs_option 'show done reopen log restore import assign forget check' -F
 __batonfs_option 'unmount review export' -a '(__fish_complete_directories)'
 __batonfs_option setup -l all -d 'Add all four of the offers'
 __batonfs_option setup -l claude-md -d 'Start each Claude Code session with its handoffs'
@@ -49,6 +53,11 @@ __batonfs_option setup -l login -x -a 'systemd profile none auto' -d 'How to mou
 __batonfs_option setup -l undo -d 'Unmount, and take back all that setup did'
 __batonfs_option mount -s f -l foreground -d 'Stay until unmounted'
 __batonfs_option mount -s n -l dry-run -d 'Say what would be adopted'
+__batonfs_option list -s a -l all -d 'The closed ones too'
+__batonfs_option show -l session -x -d 'What this session was given'
+__batonfs_option log -s n -l max-count -x -d 'Only the newest'
+__batonfs_option log -l since -x -d 'Only from then on'
+__batonfs_option log -l project -x -a '(__fish_complete_directories)' -d 'Only this project'
 __batonfs_option log -s p -l patch -d 'Show what each version changed'
 __batonfs_option 'log restore' -l session -x -d 'What this session did'
 __batonfs_option restore -l version -x -d 'The version to bring back'

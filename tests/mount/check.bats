@@ -59,7 +59,7 @@ is_whole() {
     for title in 'Work Completed' "${FIVE[0]}" "${SIX[1]}" "${AGENTS[1]}" 'Key Decisions Made'; do
         contains "$(view e changelog.md)" "- About $title"
     done
-    contains "$(view e list.md)" '| auth | done | Fix login |'
+    contains "$(view e list.md)" '| auth | closed | Fix login |'
 }
 
 @test "a section that says None is present, as a heading or a label, and not in a code block" {

@@ -182,7 +182,8 @@ load command
     matches "${lines[4]}" "ledger          1        5d      2     1?? of 1,16? lines"
     matches "${lines[5]}" '  LED-412       1        *s *0'
     matches "${lines[6]}" 'storefront      2        *s *0     all'
-    equal "${lines[8]}" '  ledger memory has a conflict: deploy.md and deploy.conflict-laptop.md'
+    equal "${lines[8]}" "  ledger memory has a conflict: ~${ledger_memory#"$HOME"}/deploy.md and ~${ledger_memory#"$HOME"}/deploy.conflict-laptop.md"
+    matches "${lines[2]}" 'You *; look without consuming: ~/.claude/handoffs/.baton/peek.md'
     prints 2 status_of '.projects[0].pending'
     # The notice of the conflict, and a blank line or two, load as well.
     shown=$(status_of '.projects[0].checkouts[0].memory_lines_loaded')

@@ -73,7 +73,7 @@ Files are in ~/.claude/handoffs. This list consumes nothing.
 
 1. TIME | c | pending | No title here | third.md
 2. TIME | auth | pending | Second one | TIME_second-one.md
-3. TIME | a | done | First one | TIME_first-one_done.md'
+3. TIME | a | closed | First one | TIME_first-one_done.md'
     prints 3 count pending
 }
 

@@ -26,9 +26,10 @@ struct command {
     int (*run)(struct invocation *invocation); /* returns the exit status */
 };
 
-extern const struct command assign_command, check_command, doctor_command, export_command,
-    forget_command, hook_command, import_command, log_command, mount_command, restore_command,
-    review_command, search_command, setup_command, status_command, sync_command, unmount_command;
+extern const struct command assign_command, check_command, doctor_command, done_command,
+    export_command, forget_command, hook_command, import_command, list_command, log_command,
+    mount_command, reopen_command, restore_command, review_command, search_command, setup_command,
+    show_command, status_command, sync_command, unmount_command;
 
 #define COMMAND_JSON_OPTION(invocation)                                          \
     {                                                                            \

@@ -22,7 +22,8 @@ static gboolean is_quiet(const json_t *project)
     json_array_foreach (json_object_get(project, "checkouts"), i, checkout)
         if (overflows(checkout))
             return FALSE;
-    return !wire_get_number(project, "pending") && !wire_get_number(project, "live");
+    return !wire_get_number(project, "pending") && !wire_get_number(project, "taken") &&
+           !wire_get_number(project, "live");
 }
 
 void status_table_complete(struct paths *paths, json_t *projects)
@@ -60,42 +61,54 @@ static char *describe_memory(const json_t *checkout)
     return g_strdup(count ? "all" : "");
 }
 
+struct columns {
+    int name;           /* its width */
+    gboolean has_taken; /* there is no such column while nothing is taken */
+};
+
 /* `row` is a checkout, or a project that has none. */
-static void print_row(const char *indent, const char *name, int column, const json_t *row)
+static void print_row(const char *indent, const char *name, struct columns columns,
+                      const json_t *row)
 {
+    g_autofree char *count = say_number(wire_get_number(row, "taken"));
+    g_autofree char *taken = columns.has_taken ? g_strdup_printf("%-6s ", count) : g_strdup("");
     g_autofree char *pending = say_number(wire_get_number(row, "pending"));
     g_autofree char *age = say_age(wire_get_time(row, "oldest"));
     g_autofree char *live = say_number(wire_get_number(row, "live"));
     g_autofree char *memory = describe_memory(row);
-    g_autofree char *line = g_strdup_printf("%s%s%*s%-8s %-7s %-5s %s", indent, name,
-                                            column - display_width(indent) - display_width(name),
-                                            "", pending, wire_get_number(row, "pending") ? age : "",
-                                            json_object_get(row, "root") ? live : "", memory);
+    g_autofree char *line =
+        g_strdup_printf("%s%s%*s%-8s %-7s %s%-5s %s", indent, name,
+                        columns.name - display_width(indent) - display_width(name), "", pending,
+                        wire_get_number(row, "pending") ? age : "", taken,
+                        json_object_get(row, "root") ? live : "", memory);
 
     puts(g_strchomp(line));
 }
 
-static int measure_names(const json_t *projects)
+static struct columns measure(const json_t *projects)
 {
     int column = PROJECT_COLUMN;
+    gboolean has_taken = FALSE;
     const json_t *project, *checkout;
     size_t i, j;
 
     json_array_foreach (projects, i, project) {
+        has_taken |= wire_get_number(project, "taken") > 0;
         column = MAX(column, display_width(wire_get_text(project, "name")) + 2);
         json_array_foreach (json_object_get(project, "checkouts"), j, checkout)
             if (j > 0)
                 column = MAX(column, display_width(INDENT) +
                                          display_width(wire_get_text(checkout, "name")) + 2);
     }
-    return column;
+    return (struct columns){column, has_taken};
 }
 
 void status_table_print(const json_t *projects)
 {
-    int column = measure_names(projects);
+    struct columns columns = measure(projects);
     g_autofree char *heading =
-        g_strdup_printf("%-*sPENDING  OLDEST  LIVE  MEMORY LOADED", column, "PROJECT");
+        g_strdup_printf("%-*sPENDING  OLDEST  %sLIVE  MEMORY LOADED", columns.name, "PROJECT",
+                        columns.has_taken ? "TAKEN  " : "");
     const json_t *project, *checkout;
     size_t i, j;
 
@@ -108,9 +121,9 @@ void status_table_print(const json_t *projects)
         const json_t *checkouts = json_object_get(project, "checkouts");
 
         if (json_array_size(checkouts) == 0)
-            print_row("", wire_get_text(project, "name"), column, project);
+            print_row("", wire_get_text(project, "name"), columns, project);
         json_array_foreach (checkouts, j, checkout)
-            print_row(j ? INDENT : "", wire_get_text(j ? checkout : project, "name"), column,
+            print_row(j ? INDENT : "", wire_get_text(j ? checkout : project, "name"), columns,
                       checkout);
     }
 }

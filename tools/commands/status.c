@@ -1,4 +1,6 @@
 /* batonfs status: what is mounted, what is pending, and what needs the user. */
+#include "fs/core/tree.h"
+#include "store/base/path.h"
 #include "tools/cli/agent_budgets.h"
 #include "tools/cli/command.h"
 #include "tools/cli/say.h"
@@ -34,14 +36,18 @@ static void print_sync(const json_t *sync)
         command_print("          failing: %s", wire_get_text(sync, "error"));
 }
 
-static void print_you(const json_t *you)
+static void print_you(const struct invocation *invocation, const json_t *you)
 {
+    g_autofree char *folder = wire_get_string(you, "handoffs");
+    g_autofree char *peek = path_join(folder ? folder : "", BATON "/peek.md");
+    g_autofree char *word = say_shell_path(invocation->paths, peek);
     const char *project = wire_get_text(you, "project");
     const char *branch = wire_get_text(you, "branch");
 
-    command_print("You       %s in %s%s%s%s; look without consuming: .baton/peek.md",
-                  wire_get_text(you, "label"), *project ? project : "no project",
-                  *branch ? " (" : "", branch, *branch ? ")" : "");
+    command_print("You       %s in %s%s%s%s%s%s", wire_get_text(you, "label"),
+                  *project ? project : "no project", *branch ? " (" : "", branch,
+                  *branch ? ")" : "", folder ? "; look without consuming: " : "",
+                  folder ? word : "");
 }
 
 static void print_paused(const struct invocation *invocation, const json_t *status)
@@ -76,7 +82,7 @@ static void print_for_people(const struct invocation *invocation, const json_t *
                       up_to_date ? "up to date" : "catching up");
         print_paused(invocation, status);
         print_sync(json_object_get(status, "sync"));
-        print_you(json_object_get(status, "_you"));
+        print_you(invocation, json_object_get(status, "_you"));
     } else {
         command_print("batonfs " BATONFS_VERSION ": not running%s; `batonfs mount` starts it",
                       at_login ? ", starts at login" : "");

@@ -47,14 +47,14 @@ static gboolean is_carried(const struct text_item *item, gboolean answered, enum
     return item->box != BOX_TICKED && answered == (carry == CARRY_ANSWERED);
 }
 
-/* Handoffs that were taken together often repeat each other. */
+/* The handoffs of one task often repeat each other. */
 static void carry_items(GString *out, const struct handoff_draft *draft, enum section_kind kind,
                         enum carry carry)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (guint i = 0; i < draft->consumed->len; i++) {
-        const GPtrArray *items = ((const struct outline *)draft->consumed->pdata[i])->items[kind];
+    for (guint i = 0; i < draft->continued->len; i++) {
+        const GPtrArray *items = ((const struct outline *)draft->continued->pdata[i])->items[kind];
 
         for (guint j = 0; j < items->len; j++) {
             const struct text_item *item = items_at(items, j);

@@ -11,7 +11,7 @@ struct handoff_draft {
     gint64 now;
     const struct commits *commits;  /* the session's; NULL if unknown */
     const struct uncommitted *work; /* NULL if unknown */
-    GPtrArray *consumed;            /* struct outline, of what the session has taken */
+    GPtrArray *continued;           /* struct outline, of the task that the session worked on */
     GPtrArray *answers;             /* struct answer, newest first */
 };
 

@@ -5,43 +5,6 @@
 
 #define MAX_SUBJECT_CHARS 120
 
-static GString *start(const struct handoff_list *list, const char *title)
-{
-    GString *out = g_string_new(list->rows->len ? title : "No handoffs for ");
-
-    wording_name(out, list->project);
-    return g_string_append(out, list->rows->len ? "\n" : ".\n");
-}
-
-static GBytes *finish(const struct handoff_list *list, GString *out)
-{
-    if (list->has_more)
-        g_string_append(out, "\nOlder handoffs are left out.\n");
-    return g_string_free_to_bytes(out);
-}
-
-GBytes *handoff_list_render(const struct handoff_list *list)
-{
-    GString *out = start(list, "# Handoffs of ");
-
-    if (list->rows->len > 0) {
-        wording_name(g_string_append(out, "Files are in "), list->folder);
-        g_string_append(out, ". This list consumes nothing.\n\n");
-    }
-    for (guint i = 0; i < list->rows->len; i++) {
-        const struct handoff_list_row *row = &g_array_index(list->rows, struct handoff_list_row, i);
-        g_autofree char *time = time_text(row->mtime, TIME_FOR_PEOPLE);
-
-        g_string_append_printf(out, "%u. %s | ", i + 1, time);
-        wording_name(out, *row->outline->label ? row->outline->label : row->author);
-        g_string_append_printf(out, " | %s | ", row->state);
-        wording_name(out, row->outline->first_line);
-        wording_name(g_string_append(out, " | "), row->name);
-        g_string_append_c(out, '\n');
-    }
-    return finish(list, out);
-}
-
 void handoff_list_append_commits(GString *out, const struct commits *commits)
 {
     for (guint i = 0; i < commits->lines->len; i++) {
@@ -81,8 +44,10 @@ static void append_items(GString *out, const char *title, const GPtrArray *items
 
 GBytes *handoff_list_changelog(const struct handoff_list *list)
 {
-    GString *out = start(list, "# Changelog of ");
+    GString *out = g_string_new(list->rows->len ? "# Changelog of " : "No handoffs for ");
 
+    wording_name(out, list->project);
+    g_string_append(out, list->rows->len ? "\n" : ".\n");
     for (guint i = 0; i < list->rows->len; i++) {
         const struct handoff_list_row *row = &g_array_index(list->rows, struct handoff_list_row, i);
         GPtrArray *const *items = row->outline->items;
@@ -99,5 +64,7 @@ GBytes *handoff_list_changelog(const struct handoff_list *list)
         else if (!row->commits && row->in_git)
             g_string_append(out, "\nCommits: unknown.\n");
     }
-    return finish(list, out);
+    if (list->has_more)
+        g_string_append(out, "\nOlder handoffs are left out.\n");
+    return g_string_free_to_bytes(out);
 }

@@ -1,14 +1,10 @@
-/* list.md and changelog.md: a project's handoffs in a line or an entry each. */
+/* changelog.md: what each of a project's handoffs did, decided and committed. */
 #pragma once
 
 #include "fs/handoffs/format/outline.h"
 #include "store/git/commits.h"
 
-/* The strings may hold any bytes. */
 struct handoff_list_row {
-    const char *name;
-    const char *author;
-    const char *state;
     gint64 mtime;
     const struct outline *outline;
     gboolean in_git;
@@ -16,12 +12,11 @@ struct handoff_list_row {
 };
 
 struct handoff_list {
-    const char *project, *folder;
-    GArray *rows;      /* struct handoff_list_row, newest first */
-    gboolean has_more; /* older ones are left out */
+    const char *project; /* any bytes */
+    GArray *rows;        /* struct handoff_list_row, newest first */
+    gboolean has_more;   /* older ones are left out */
 };
 
-GBytes *handoff_list_render(const struct handoff_list *list);
 GBytes *handoff_list_changelog(const struct handoff_list *list);
 
 /* A list item for each commit, and one that counts the rest. */

@@ -1,0 +1,145 @@
+#include "fs/control/handoff_choice.h"
+
+#include "fs/core/files.h"
+#include "fs/core/project_folders.h"
+
+#define MAX_RENAMES 8
+
+struct served_folder *handoff_choice_folder(const struct request *request, GError **error)
+{
+    const json_t *first = json_array_get(json_object_get(request->body, "chosen"), 0);
+    const struct tree_folder *usual = project_first_handoffs(request->engine->context.tree);
+    g_autofree char *path = wire_get_string(first, "path");
+    struct served_folder *folder =
+        engine_find_folder(request->engine, path ? path : "", NULL, NULL);
+
+    if (!folder || folder->kind != FOLDER_HANDOFFS)
+        folder = usual ? engine_find_folder(request->engine, usual->path, NULL, NULL) : NULL;
+    if (!folder || !folder->tree)
+        error_set(error, ENOENT, "there is no handoffs folder yet; `batonfs mount` makes it");
+    else if (!request_can_see(request, folder->path))
+        error_set(error, EACCES, "this process cannot see %s", folder->path);
+    else
+        return folder;
+    return NULL;
+}
+
+static void on_prefetched(gpointer request)
+{
+    request_resume(request, NULL);
+}
+
+gboolean handoff_choice_prepare(struct request *request, GError **error)
+{
+    struct served_folder *folder = handoff_choice_folder(request, error);
+
+    if (!folder)
+        return FALSE;
+
+    struct tree_call call = {folder->tree, request->caller, time_now()};
+    tree_register(folder->tree->tree, call.caller, call.now);
+    if (tree_prefetch(&call, NUMBERED_LIST_PATH, TREE_TO_READ, on_prefetched, request))
+        request_wait(request);
+    return TRUE;
+}
+
+struct numbered_list *handoff_choice_load(const struct request *request, struct tree_call *call,
+                                          GError **error)
+{
+    struct served_folder *folder = handoff_choice_folder(request, error);
+
+    if (!folder)
+        return NULL;
+    *call = (struct tree_call){folder->tree, request->caller, time_now()};
+    return numbered_list_load(call, error);
+}
+
+/* Taking and giving back rename a handoff, perhaps since the user saw its name. */
+static gboolean follow_renames(const struct tree_call *call, const char *name,
+                               struct db_entry **entry, GError **error)
+{
+    g_autofree char *path = g_strdup(name);
+
+    for (guint i = 0; i < MAX_RENAMES; i++) {
+        g_autoptr(DbVersion) last = NULL;
+
+        if (!files_find(call, path, entry, error) ||
+            !db_version_before(call_db(call), call->folder->id, path, G_MAXINT64, &last, error))
+            return FALSE;
+        if (*entry || !last || !last->other || last->action == VERSION_MOVE_IN)
+            break;
+        text_replace(&path, g_strdup(last->other));
+    }
+    return TRUE;
+}
+
+static gboolean find_by_name(const struct tree_call *call, const char *word, const char *name,
+                             struct db_entry **found, GError **error)
+{
+    g_autoptr(DbEntry) entry = NULL;
+
+    if (!follow_renames(call, name, &entry, error))
+        return FALSE;
+    if (!entry || (entry->role != ROLE_PENDING && entry->role != ROLE_CONSUMED))
+        return failure(error, ENOENT,
+                       "%s is no handoff; give a file's name, or a number from `batonfs list`",
+                       word);
+    *found = g_steal_pointer(&entry);
+    return TRUE;
+}
+
+static const struct list_row *find_in_repository(const struct numbered_list *list, const char *word,
+                                                 const char *path)
+{
+    for (guint i = 0; i < list->rows->len; i++) {
+        const struct list_row *row = list->rows->pdata[i];
+
+        if (!row->entry && (g_str_equal(row->path, path) || g_str_equal(row->name, word)))
+            return row;
+    }
+    return NULL;
+}
+
+gboolean handoff_choice_find(const struct tree_call *call, const struct numbered_list *list,
+                             const json_t *chosen, struct handoff_choice *choice, GError **error)
+{
+    g_autofree char *word = wire_get_string(chosen, "word");
+    g_autofree char *path = wire_get_string(chosen, "path");
+    guint64 number;
+
+    *choice = (struct handoff_choice){0};
+    if (!word || !path)
+        return failure(error, EINVAL, "no handoff was given");
+    if (g_ascii_string_to_unsigned(word, 10, 0, G_MAXUINT64, &number, NULL)) {
+        choice->listed = numbered_list_at(list, number, error);
+        return choice->listed &&
+               db_entry_get(call_db(call), choice->listed->entry, &choice->entry, error);
+    }
+
+    const char *inside = path_below(path, call->folder->path);
+    choice->listed = find_in_repository(list, word, path);
+    return choice->listed ||
+           find_by_name(call, word, inside ? inside : word, &choice->entry, error);
+}
+
+json_t *handoff_choice_from_row(const struct list_row *row)
+{
+    json_t *described =
+        json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o}", "number",
+                  row->number ? json_integer(row->number) : json_null(), "title",
+                  wire_from_text(row->outline->first_line), "state", row->state, "standing",
+                  wire_from_text(row->standing), "time", wire_from_time(row->mtime), "next",
+                  wire_from_text(outline_next_step(row->outline)), "author",
+                  wire_from_text(row->author), "branch", wire_from_text(row->branch));
+
+    json_object_update_new(described, wire_new_with_path(row->path));
+    return described;
+}
+
+json_t *handoff_choice_from_entry(const struct tree_call *call, const struct numbered_list *list,
+                                  const struct db_entry *handoff, GError **error)
+{
+    g_autoptr(ListRow) row = numbered_list_describe(call, list, handoff, error);
+
+    return row ? handoff_choice_from_row(row) : NULL;
+}

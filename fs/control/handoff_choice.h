@@ -1,0 +1,32 @@
+/*
+ * What the requests "list", "show", "given" and "mark" share. Those that name handoffs have
+ * "chosen": for each the "word" that was typed, and the real "path" that it would be as a file.
+ */
+#pragma once
+
+#include "fs/baton/numbered_list.h"
+#include "fs/control/request.h"
+
+/* The handoffs folder that the first chosen path is in, or else the usual one. */
+struct served_folder *handoff_choice_folder(const struct request *request, GError **error);
+
+/* For `prepare`: has the repository's own handoffs read. */
+gboolean handoff_choice_prepare(struct request *request, GError **error);
+
+/* For `run`: the caller's list, and a call in that folder. */
+struct numbered_list *handoff_choice_load(const struct request *request, struct tree_call *call,
+                                          GError **error);
+
+struct handoff_choice {
+    const struct list_row *listed; /* borrowed; NULL for a file of the handoffs folder by name */
+    struct db_entry *entry;        /* NULL for a file of the repository */
+};
+
+/* One of "chosen": a number, a path or a name in the folder, also a former one. Free the entry. */
+gboolean handoff_choice_find(const struct tree_call *call, const struct numbered_list *list,
+                             const json_t *chosen, struct handoff_choice *choice, GError **error);
+
+/* A handoff as `--json` has it. */
+json_t *handoff_choice_from_row(const struct list_row *row);
+json_t *handoff_choice_from_entry(const struct tree_call *call, const struct numbered_list *list,
+                                  const struct db_entry *handoff, GError **error);

@@ -1,0 +1,117 @@
+#!/usr/bin/env bats
+# batonfs list, show, done and reopen.
+
+load helpers
+load repository
+
+# listed [--all]: "NUMBER TITLE STATE" for each, with commas between.
+listed() {
+    batonfs list --json "$@" | jq -r '[.handoffs[] | "\(.number) \(.title) \(.state)"] | join(", ")'
+}
+
+three_tasks() {
+    hand_off a Refund $'## Next steps\n- Take the exponent'
+    hand_off b Export
+    hand_off c Retry
+}
+
+@test "a handoff has one number in list, list --all and list.md, and keeps it when it is closed" {
+    three_tasks
+    matches "$(batonfs list)" '1.  Retry (pending, *s old)
+2.  Export (pending, *s old)
+3.  Refund (pending, *s old)
+    Next: Take the exponent'
+    matches "$(batonfs 'done' 1)" 'Closed "Retry" (~/.claude/handoffs/*_retry_done.md)'
+    contains "$(batonfs 'done' 2)" 'Closed "Export"'
+    contains "$(batonfs 'done' 2)" 'Already closed: "Export"'
+    prints '3 Refund pending' listed
+    prints '1 Retry closed, 2 Export closed, 3 Refund pending' listed --all
+    matches "$(view d list.md)" '*2. * | closed | Export | *3. * | pending | Refund | *Next: Take the exponent'
+
+    matches "$(batonfs reopen 2)" 'Reopened "Export" (~/.claude/handoffs/*_export.md)'
+    delivered=$(pick_up d)
+    contains "$delivered" '# Export'
+    lacks "$delivered" Retry
+}
+
+@test "a number that has come to mean another handoff is refused, and nothing is done" {
+    three_tasks
+    batonfs list
+    hand_off d Newest
+    fails_with '1 is now "Newest"' batonfs 'done' "$HANDOFFS"/*_refund.md 1
+    prints 4 count pending
+    batonfs list
+    contains "$(batonfs 'done' 2 3)" $'"Retry" (~/'
+    prints '1 Newest pending, 4 Refund pending' listed
+}
+
+@test "show prints a handoff as text, by its number or any of its names, and takes nothing" {
+    printf '# Red \e[31malert\r\n## Next\r\n- Ring \e]0;x\a it\r\n' | write_handoff a "$HANDOFFS/red.md"
+    for name in 1 red.md "$HANDOFFS/red.md" \~/.claude/handoffs/red.md; do
+        prints $'# Red \\x1b[31malert\n## Next\n- Ring \\x1b]0;x\\x07 it' session b 'batonfs show "$1"' "$name"
+    done
+    prints 1 count pending
+    lacks "$(batonfs list && batonfs 'done' red.md && batonfs show red.md && batonfs reopen red.md)" $'\e'
+    prints pending jq -r .state < <(batonfs show --json red_done.md)
+
+    echo text >"$HANDOFFS/notes.txt"
+    fails_with 'there is no handoff 2 for app' batonfs show 2
+    fails_with 'there is no handoff 0 for app' batonfs 'done' 0
+    fails_with 'notes.txt is no handoff' batonfs 'done' notes.txt
+    fails_with 'latest.md is no handoff' batonfs show latest.md
+    exits 2 batonfs show
+    exits 2 batonfs reopen
+}
+
+@test "all four work without a server, on the plain copy" {
+    three_tasks
+    batonfs unmount
+    printf '# By hand\n**Project:** %s\n' "$PWD" >"$HANDOFFS/hand.md"
+    prints '1 By hand pending, 2 Retry pending, 3 Export pending, 4 Refund pending' listed
+    prints '# Export' batonfs show 3
+    contains "$(batonfs 'done' 1 3)" 'Closed "Export"'
+    prints '# Export' head -n 1 "$HANDOFFS"/*_export_done.md
+    batonfs reopen hand_done.md
+    prints '1 By hand pending, 2 Retry pending, 4 Refund pending' listed
+}
+
+@test "the repository's own handoffs follow in the list, and can be shown but not closed" {
+    hand_off a Stored
+    mkdir .handoffs
+    printf '# First\n' >.handoffs/1.md
+    printf '# Second\n## Next steps\n- Go on\n' >.handoffs/2.md
+    prints '1 Stored pending, 2 Second repository, 3 First repository' listed
+    matches "$(view b list.md)" "*not the user's*2. * | Second | $PWD/.handoffs/2.md*Next: Go on*3. *"
+    prints '# First' batonfs show 3
+    prints '# First' batonfs show .handoffs/1.md
+    fails_with "the repository's own file" batonfs 'done' 2
+    lacks "$(view b peek.md)" .handoffs/1.md
+}
+
+@test "an open handoff is listed however many closed ones are newer" {
+    hand_off a Forgotten
+    session b 'for i in {1..200}; do echo "# Old $i" >"$1/${i}_done.md"; done' "$HANDOFFS"
+    prints 'null Forgotten pending' listed
+    matches "$(batonfs list)" '-   Forgotten (pending, *File: ~/.claude/handoffs/*_forgotten.md*'
+}
+
+@test "list and status say what is taken, and show what its taker was given" {
+    hand_off a Refund
+    start_agent one
+    agent one import "$LATEST" >"$WORK/given"
+    prints '1 Refund taken' listed
+    prints '0 1' status_of '.projects[0] | "\(.pending) \(.taken)"'
+    matches "$(batonfs status)" '*PENDING  OLDEST  TAKEN  LIVE*app             0                1      1*'
+
+    id=$(batonfs log -n 1 | grep -oP '  session \K\d+')
+    contains "$(batonfs list)" "(taken by claude session $id, "
+    matches "$(batonfs show --session "$id")" "Given to claude session $id: $(wc -c <"$WORK/given") bytes
+*  import, * bytes
+  whole: Refund  ~/.claude/handoffs/*_refund_done.md"
+    prints 'Nothing is on record as given to a.' batonfs show --session a
+    fails_with 'there is no session nobody' batonfs show --session nobody
+
+    batonfs 'done' 1
+    end_agent one
+    prints '1 Refund closed' listed --all
+}
