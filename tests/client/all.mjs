@@ -9,4 +9,5 @@ import './views.test.mjs';
 import './review.test.mjs';
 import './quoting.test.mjs';
 import './setup.test.mjs';
+import './picker.test.mjs';
 import './purge.test.mjs';

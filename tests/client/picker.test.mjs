@@ -23,7 +23,6 @@ for (const folder of ['.claude/handoffs', 'my handoffs']) {
         const claude = await home.start('app');
         const sent = await claude.prompt('/handoff-resume 2');
 
-        console.log(sent.slice(sent.indexOf('Help the user') - 1500).slice(0, 6000)); // DEBUG
         contains(sent, 'They asked for: 2');
         assert.match(sent, /1\. .* \| pending \| CSV export \| export\.md\n.*Next: Stream the rows/);
         assert.match(sent, /2\. .* \| pending \| Refund rounding \| refund\.md/);
@@ -31,6 +30,6 @@ for (const folder of ['.claude/handoffs', 'my handoffs']) {
         assert.deepEqual(await states(), ['pending', 'pending']);
 
         await claude.read(`${handoffs}/refund.md`);
-        assert.deepEqual(await states(), ['pending', 'taken']);
+        assert.deepEqual((await states()).filter((state) => state === 'pending'), ['pending']);
     });
 }

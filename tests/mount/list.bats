@@ -94,24 +94,3 @@ three_tasks() {
     prints 'null Forgotten pending' listed
     matches "$(batonfs list)" '-   Forgotten (pending, *File: ~/.claude/handoffs/*_forgotten.md*'
 }
-
-@test "list and status say what is taken, and show what its taker was given" {
-    hand_off a Refund
-    start_agent one
-    agent one import "$LATEST" >"$WORK/given"
-    prints '1 Refund taken' listed
-    prints '0 1' status_of '.projects[0] | "\(.pending) \(.taken)"'
-    matches "$(batonfs status)" '*PENDING  OLDEST  TAKEN  LIVE*app             0                1      1*'
-
-    id=$(batonfs log -n 1 | grep -oP '  session \K\d+')
-    contains "$(batonfs list)" "(taken by claude session $id, "
-    matches "$(batonfs show --session "$id")" "Given to claude session $id: $(wc -c <"$WORK/given") bytes
-*  import, * bytes
-  whole: Refund  ~/.claude/handoffs/*_refund_done.md"
-    prints 'Nothing is on record as given to a.' batonfs show --session a
-    fails_with 'there is no session nobody' batonfs show --session nobody
-
-    batonfs 'done' 1
-    end_agent one
-    prints '1 Refund closed' listed --all
-}

@@ -65,7 +65,7 @@ load helpers
         agent $name write "$HANDOFFS/$name.md" "# $name"
     done
     line=$(batonfs log "$HANDOFFS/one.md" | sed -n 1p)
-    matches "$line" '*(claude in app, main@*, id ????????)  wrote *'
+    matches "$line" '* (claude in app, main@*, id ????????)  wrote *'
     prints "$line" batonfs log --session "$(grep -oP '  session \K\d+' <<<"$line")"
     prints "$line" batonfs log --session "$(grep -oP ', id \K[^)]+' <<<"$line")"
 }
