@@ -19,17 +19,23 @@ static gsize word_start(struct line line, gsize offset)
     return space ? (gsize)(space - line.text) + 1 : text_cut(line.text, line.size, offset);
 }
 
-/* Where to show a long line from: a little before its first match. Folding moves the offsets. */
+/* Where to show a long line from: the first window with the most terms. */
 static gsize find_window(struct line line, const struct search_terms *terms)
 {
+    gsize best = 0;
+    guint most = 0;
+
     for (gsize at = 0; line.size > SNIPPET_CHARS && at < line.size; at += SNIPPET_STRIDE) {
         gsize start = word_start(line, at);
         gsize end = text_cut(line.text, line.size, at + 2 * (gsize)SNIPPET_STRIDE);
+        guint count = search_terms_count(terms, line.text + start, end - start);
 
-        if (search_terms_count(terms, line.text + start, end - start) > 0)
-            return start;
+        if (count > most) {
+            most = count;
+            best = start;
+        }
     }
-    return 0;
+    return best;
 }
 
 static void append_shortened(GString *out, struct line line, const struct search_terms *terms)

@@ -17,6 +17,10 @@ found() {
     cat "$HANDOFFS/.baton/search/$1" | sed -n 's|^~.*/\(.*\):[0-9]* (.*|\1|p'
 }
 
+is_indexed() {
+    allowing 1 batonfs search --json anything | jq -e .complete >/dev/null
+}
+
 @test "a search gives passages with path and date from handoffs and memory, and consumes nothing" {
     enter_project
     session a 'echo "The token refresh is flaky." >"$HANDOFFS/old.md"'
@@ -56,13 +60,23 @@ found() {
     contains "$(batonfs search wombat)" /a.md:1
 }
 
-@test "a file that is too large for the index is searched to its end, and each match is shown once" {
+@test "a large file is searched to its end, and each match is shown once" {
     enter_project
     { echo 'The first Zebra.' && seq -f '- filler line %g' 60000 && echo '- The last ZEBRA crossing.'; } >"$MEMORY/log.md"
+    eventually is_indexed
     text=$(batonfs search zebra)
     contains "$text" '2 of 2 matches'
     contains "$text" 'The first Zebra.'
     contains "$text" 'The last ZEBRA crossing.'
     (($(batonfs search --json crossing zebra | jq '.matches[0].line') > 59900))
     contains "$(batonfs search crossing absent)" 'some of the words'
+}
+
+@test "a whole question is a query, as a name and as an argument" {
+    enter_project
+    echo 'One refresh token is shared by all tabs.' >"$MEMORY/auth.md"
+    echo 'Why is it that we do what we do?' >"$MEMORY/other.md"
+    question='Why is it that people who have "more than one" tab open are logged out (AND NOT told) when their tokens are refreshed?'
+    prints auth.md found "$question"
+    prints "$MEMORY/auth.md" jq -r '.matches[].path' <(batonfs search --json "$(seq -f 'word%g' 200) $question")
 }

@@ -124,8 +124,8 @@ static void a_snippet_has_the_best_lines_and_no_controls(void **state G_GNUC_UNU
 
 static void a_snippet_of_a_long_line_shows_the_match(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(GBytes) text = sample_repeating("", "Füße ", 1000, "NEEDLE at last\n");
-    g_autofree char *snippet = snippet_for(text, "needle");
+    g_autoptr(GBytes) text = sample_repeating("last ", "Füße ", 1000, "NEEDLE at last\n");
+    g_autofree char *snippet = snippet_for(text, "last needle");
 
     assert_true(g_str_has_prefix(snippet, "…Füße"));
     assert_contains(snippet, "NEEDLE");
