@@ -4,8 +4,9 @@
 load helpers
 load machines
 
+# The search index has it in lower case, and without what it shares with the word before it.
 is_in_no_byte() {
-    refute grep -rlF -e "$(token)" -e "$(token | tr '[:upper:]' '[:lower:]')" "$DATA"
+    refute grep -rliF -e "$(token | cut -c 9-30)" "$DATA"
 }
 
 @test "a token that is written in two pieces is in no object on the remote, and stays as it is here" {

@@ -42,6 +42,15 @@ Git since: its commit is not in this clone.
     prints ok sqlite3 "$HOME/.local/share/batonfs/store.db" 'PRAGMA integrity_check'
 }
 
+parts_indexed() {
+    (($(sqlite3 -readonly "$HOME/.local/share/batonfs/store.db" 'SELECT count(*) FROM part') > 0))
+}
+
+@test "the search index is built anew without a search or a write" {
+    batonfs mount
+    eventually parts_indexed
+}
+
 @test "commands that only read work on it before any mount, and leave it as it is" {
     contains "$(batonfs log)" 'consumed ~/.claude/handoffs/taken.md'
     contains "$(batonfs search tersely)" terse.md
