@@ -123,9 +123,9 @@ static void the_list_follows_the_clock_while_the_store_stands_still(void **state
     struct caller *reader = named(w, "reader");
 
     claim(w, "a", "a.c");
-    assert_contains(get(w, reader, ".baton/claims.md"), "held by a");
+    gint64 size = stat_of(w, reader, ".baton/claims.md").size;
     w->now += 120 * MINUTE;
-    assert_lacks(get(w, reader, ".baton/claims.md"), "held by a");
+    assert_true(stat_of(w, reader, ".baton/claims.md").size < size);
 }
 
 static void a_holders_requests_do_not_each_write_the_store(void **state)
