@@ -63,11 +63,32 @@ static void answer(struct request *request)
     g_clear_error(&request->error);
 }
 
+static void on_synced(const GError *error, gpointer request)
+{
+    request_resume(request, error);
+}
+
+static gboolean await_sync(struct request *request, G_GNUC_UNUSED GError **error)
+{
+    request_wait(request);
+    db_when_synced(request->db, on_synced, request);
+    return TRUE;
+}
+
+/* A command that reports a change waits for the disk. Questions and hooks go on. */
+static void answer_when_synced(struct request *request)
+{
+    struct dispatch *dispatch = (struct dispatch *)request;
+    gboolean reports = dispatch->effect == EFFECT_ON_ALL || dispatch->effect == EFFECT_ON_OPENED;
+
+    take_step(dispatch, reports ? await_sync : NULL, answer);
+}
+
 static void conclude(gpointer data)
 {
     struct dispatch *dispatch = data;
 
-    take_step(dispatch, dispatch->type->conclude, answer);
+    take_step(dispatch, dispatch->type->conclude, answer_when_synced);
 }
 
 static void after_run(struct request *request)
@@ -79,7 +100,7 @@ static void after_run(struct request *request)
     if (dispatch->type->conclude)
         settle_then(dispatch, conclude);
     else
-        answer(request);
+        answer_when_synced(request);
 }
 
 static gboolean run_if_permitted(struct request *request, GError **error)

@@ -108,6 +108,11 @@ void tree_detach(struct tree_folder *folder)
     g_ptr_array_remove(folder->tree->folders, folder);
 }
 
+struct db *tree_folder_db(const struct tree_folder *folder)
+{
+    return folder->tree->db;
+}
+
 gint64 tree_folder_id(const struct tree_folder *folder)
 {
     return folder->id;

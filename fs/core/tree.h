@@ -76,6 +76,7 @@ void tree_free(struct tree *tree);
 struct tree_folder *tree_attach(struct tree *tree, const char *path, enum folder_kind kind,
                                 GError **error);
 void tree_detach(struct tree_folder *folder);
+struct db *tree_folder_db(const struct tree_folder *folder);
 gint64 tree_folder_id(const struct tree_folder *folder);
 const char *tree_folder_path(const struct tree_folder *folder);
 enum folder_kind tree_folder_kind(const struct tree_folder *folder);

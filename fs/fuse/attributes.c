@@ -2,6 +2,7 @@
 
 #include "fs/fuse/draft.h"
 #include "fs/fuse/file.h"
+#include "fs/fuse/held_reply.h"
 #include "fs/fuse/reply.h"
 
 #define STATFS_BLOCK_BYTES 4096
@@ -28,16 +29,13 @@ static struct draft *draft_of(const struct node *node, const struct handle *hand
     return NULL;
 }
 
-static void reply_current(fuse_req_t req, struct node *node, struct handle *handle)
+static struct tree_stat current_stat(fuse_req_t req, struct node *node, struct handle *handle)
 {
     struct tree_call call = request_call(req);
     struct draft *draft = draft_of(node, handle, call.caller);
     /* What is said of a version is cached for everyone, so it is never a draft's. */
-    if (draft && node->kind != NODE_VERSION) {
-        struct tree_stat stat = draft_stat(draft);
-        reply_attributes(req, node, &stat);
-        return;
-    }
+    if (draft && node->kind != NODE_VERSION)
+        return draft_stat(draft);
 
     if (!handle)
         handle = handle_find(node, call.caller);
@@ -52,13 +50,14 @@ static void reply_current(fuse_req_t req, struct node *node, struct handle *hand
         stat = tree_reading_stat(handle->reading);
     if (handle && handle->reading && (node->kind != NODE_VERSION || !current))
         stat.size = (gint64)g_bytes_get_size(tree_reading_bytes(handle->reading, TRUE));
-    reply_attributes(req, node, &stat);
+    return stat;
 }
 
 void attributes_get(fuse_req_t req, fuse_ino_t id, struct fuse_file_info *info)
 {
     struct node *node = node_of(req, id);
-    reply_current(req, node, named_handle(node, info));
+    struct tree_stat stat = current_stat(req, node, named_handle(node, info));
+    reply_attributes(req, node, &stat);
 }
 
 static struct tree_attributes to_attributes(const struct node *node, const struct stat *wanted,
@@ -144,15 +143,22 @@ void attributes_set(fuse_req_t req, fuse_ino_t id, struct stat *wanted, int whic
     struct draft *draft = draft_of(node, handle, call.caller);
 
     gboolean ok = check_owner(node, wanted, which, &error);
+    gboolean by_path = (which & FUSE_SET_ATTR_SIZE) && !(draft && draft->writing > 0);
     if (ok && (which & FUSE_SET_ATTR_SIZE)) {
         guint64 size = (guint64)wanted->st_size;
-        ok = draft && draft->writing > 0 ? draft_resize(draft, size, &error)
-                                         : resize_by_path(node, &call, size, &error);
+        ok =
+            by_path ? resize_by_path(node, &call, size, &error) : draft_resize(draft, size, &error);
     }
-    if (ok && apply(node, draft, &call, to_attributes(node, wanted, which, call.now), &error))
-        reply_current(req, node, handle);
-    else
+    if (!ok || !apply(node, draft, &call, to_attributes(node, wanted, which, call.now), &error)) {
         reply_status(req, error);
+        return;
+    }
+
+    struct tree_stat stat = current_stat(req, node, handle);
+    if (by_path)
+        held_reply_attributes(req, node, &stat);
+    else
+        reply_attributes(req, node, &stat);
 }
 
 /* With no blocks, df leaves the mount out. */

@@ -257,7 +257,8 @@ static void await_next_request(const struct dispatch *dispatch)
     struct pollfd device = {.fd = dispatch->fd, .events = POLLIN};
     gint64 end = g_get_monotonic_time() + NEXT_REQUEST_MICROSECONDS;
 
-    while (dispatch->waiting.length == 0 && g_get_monotonic_time() < end && !poll(&device, 1, 0))
+    while (dispatch->waiting.length == 0 && dispatch->mount->held.length == 0 &&
+           g_get_monotonic_time() < end && !poll(&device, 1, 0))
         sched_yield();
 }
 

@@ -317,6 +317,7 @@ gboolean draft_commit(struct draft *draft, GError **error)
         return FALSE;
 
     mark_clean(draft);
+    draft->is_unsynced = TRUE;
     follow(draft);
     if (change.append)
         nodes_expire(draft->node->mount, draft->node->path);

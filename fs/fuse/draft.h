@@ -28,6 +28,8 @@ struct draft {
     guint lines; /* for tree_may_add() */
     int refusal; /* why the last write was refused, or 0 */
 
+    gboolean is_unsynced; /* no reply has waited for the disk since its last commit */
+
     guint append_timer;
     gboolean mid_write; /* the last append may be only a part of its write(2) */
 };

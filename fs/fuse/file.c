@@ -1,6 +1,7 @@
 #include "fs/fuse/file.h"
 
 #include "fs/fuse/draft.h"
+#include "fs/fuse/held_reply.h"
 #include "fs/fuse/lock.h"
 #include "fs/fuse/names.h"
 #include "fs/fuse/reply.h"
@@ -316,7 +317,7 @@ void file_flush(fuse_req_t req, G_GNUC_UNUSED fuse_ino_t id, struct fuse_file_in
     if (flags_write(handle->flags))
         draft_flush(handle->draft, fuse_req_ctx(req)->pid, &error);
     locks_drop_owner(handle, info->lock_owner);
-    reply_status(req, error);
+    held_reply_for_draft(req, flags_write(handle->flags) ? handle->draft : NULL, error);
 }
 
 void file_fsync(fuse_req_t req, G_GNUC_UNUSED fuse_ino_t id, G_GNUC_UNUSED int data_only,
@@ -326,7 +327,7 @@ void file_fsync(fuse_req_t req, G_GNUC_UNUSED fuse_ino_t id, G_GNUC_UNUSED int d
     struct draft *draft = handle_of(info->fh)->draft;
     if (draft)
         draft_commit(draft, &error);
-    reply_status(req, error);
+    held_reply_status(req, error);
 }
 
 void file_release(fuse_req_t req, G_GNUC_UNUSED fuse_ino_t id, struct fuse_file_info *info)

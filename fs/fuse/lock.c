@@ -3,7 +3,7 @@
 #include <sys/file.h>
 
 #include "fs/fuse/draft.h"
-#include "fs/fuse/reply.h"
+#include "fs/fuse/held_reply.h"
 
 #define END_OF_FILE G_MAXINT64
 
@@ -136,7 +136,7 @@ static void release(fuse_req_t req, const struct lock *lock)
     else if (draft)
         draft_commit_appends(draft, &error);
     clear_range(mount_of(req), lock);
-    reply_status(req, error);
+    held_reply_for_draft(req, draft, error);
 }
 
 static void change(fuse_req_t req, const struct lock *lock, gboolean wait)

@@ -6,6 +6,7 @@
 #include "fs/fuse/dispatch.h"
 #include "fs/fuse/draft.h"
 #include "fs/fuse/file.h"
+#include "fs/fuse/held_reply.h"
 #include "fs/fuse/listing.h"
 #include "fs/fuse/lock.h"
 #include "fs/fuse/names.h"
@@ -144,6 +145,7 @@ void mount_free(struct mount *mount)
     if (!mount)
         return;
     dispatch_free(mount->dispatch);
+    held_replies_cancel(mount);
     locks_cancel_waits(mount);
     handles_finish(mount);
     listings_finish(mount);

@@ -35,6 +35,7 @@ struct mount {
     GHashTable *retries;  /* from a thread to when it was told to open again; see file.h */
     GQueue drafts;
     GQueue locks, lock_waiters;
+    GQueue held; /* replies that wait for the disk; see held_reply.h */
 
     guint names_in_root; /* about so many; see removal.c */
     pid_t deleter;       /* the last to delete more than the index from the root */

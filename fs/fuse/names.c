@@ -2,6 +2,7 @@
 
 #include "fs/fuse/draft.h"
 #include "fs/fuse/file.h"
+#include "fs/fuse/held_reply.h"
 #include "fs/fuse/reply.h"
 #include "store/base/bytes.h"
 
@@ -86,7 +87,7 @@ static void make(fuse_req_t req, fuse_ino_t parent, const char *name, guint32 mo
     }
     struct tree_stat stat = names_stat_created(&call, path, mode);
     g_autoptr(Node) node = node_get_shared(mount_of(req), path, &stat);
-    reply_entry(req, node, &stat, NULL);
+    held_reply_entry(req, node, &stat);
 }
 
 void names_mknod(fuse_req_t req, fuse_ino_t parent, const char *name, mode_t mode,
@@ -127,7 +128,7 @@ void names_remove(fuse_req_t req, fuse_ino_t parent, const char *name)
     if (!error && parent == FUSE_ROOT_ID)
         removal_reply_to_root_remove(req, name);
     else
-        reply_status(req, error);
+        held_reply_status(req, error);
 }
 
 void names_rename(fuse_req_t req, fuse_ino_t parent, const char *name, fuse_ino_t new_parent,
@@ -143,5 +144,5 @@ void names_rename(fuse_req_t req, fuse_ino_t parent, const char *name, fuse_ino_
         drafts_commit_at(mount, to, NULL, &error) && tree_rename(&call, from, to, flags, &error) &&
         !g_str_equal(from, to))
         nodes_rename(mount, from, to, (flags & RENAME_EXCHANGE) != 0);
-    reply_status(req, error);
+    held_reply_status(req, error);
 }

@@ -1,5 +1,6 @@
 #include "fs/fuse/removal.h"
 
+#include "fs/fuse/held_reply.h"
 #include "fs/fuse/listing.h"
 #include "fs/memory/format/index.h"
 #include "store/os/process.h"
@@ -9,7 +10,7 @@
 void removal_go_on(struct mount *mount)
 {
     for (fuse_req_t req; (req = g_queue_pop_head(&mount->removers));)
-        fuse_reply_err(req, 0);
+        held_reply_status(req, NULL);
 }
 
 static void reply_when_aside(fuse_req_t req, struct caller *caller, enum emptying how)
@@ -24,7 +25,7 @@ static void reply_when_aside(fuse_req_t req, struct caller *caller, enum emptyin
     if (mount->setup.emptied && mount->setup.emptied(how, caller, mount->setup.data))
         g_queue_push_tail(&mount->removers, req);
     else
-        fuse_reply_err(req, 0);
+        held_reply_status(req, NULL);
 }
 
 /* Counts down from the last listing, since to list a large folder at each deletion is too slow. */
@@ -56,7 +57,7 @@ void removal_reply_to_root_remove(fuse_req_t req, const char *name)
     if (!index_page_number(name))
         mount->deleter = call.caller->pid;
     if (!is_emptied(mount, &call))
-        fuse_reply_err(req, 0);
+        held_reply_status(req, NULL);
     else if (removes_a_tree(mount, &call))
         reply_when_aside(req, call.caller, EMPTIED_TO_REMOVE);
     else

@@ -224,6 +224,19 @@ static void after_copy_work(gpointer data)
     schedule(mirror);
 }
 
+/* After a power cut, a file that the store had not announced would pass for an outside change. */
+static void on_announced(const GError *error, gpointer data)
+{
+    struct mirror *mirror = data;
+
+    if (!error && !is_freed(mirror)) {
+        worker_start(work_on_copy, after_copy_work, mirror);
+    } else if (end_job(mirror)) {
+        g_clear_pointer(&mirror->copy, copy_out_free);
+        stop(mirror, g_error_copy(error));
+    }
+}
+
 static void caught_up(struct mirror *mirror)
 {
     const GError *why = failures_of_copy(&mirror->failures);
@@ -249,7 +262,7 @@ static void begin_copy(struct mirror *mirror)
     } else if (copy->batch.changes->len > 0) {
         mirror->copy = copy;
         mirror->references++;
-        worker_start(work_on_copy, after_copy_work, mirror);
+        db_when_synced(mirror->state.db, on_announced, mirror);
     } else {
         mirror->copy_is_next = copy->cleaned > 0;
         if (!copy->cleaned)

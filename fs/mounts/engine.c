@@ -292,6 +292,8 @@ struct engine *engine_new(struct settings *settings, enum engine_mode mode, GErr
         return NULL;
     }
     raise_file_limit();
+    if (mode == ENGINE_SERVE)
+        db_warm_up(db);
 
     struct engine *engine = g_new0(struct engine, 1);
     struct watch_folders_hooks hooks = {before_scan, after_scan, on_session_changed, engine};

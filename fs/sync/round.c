@@ -95,6 +95,21 @@ static void run_work(gpointer data)
     round->work(round, &round->outcome.error);
 }
 
+static void go_on(gpointer data);
+
+/* The remote must not learn what a power cut could make the store forget. */
+static void on_synced(const GError *error, gpointer data)
+{
+    struct sync_round *round = data;
+
+    if (!error) {
+        worker_start(run_work, go_on, round);
+        return;
+    }
+    round->outcome.error = g_error_copy(error);
+    worker_defer(go_on, round);
+}
+
 /* Runs the next step, which sets what is to follow it, or nothing to end the round. */
 static void go_on(gpointer data)
 {
@@ -111,7 +126,7 @@ static void go_on(gpointer data)
     if (*error || !step(round, error) || !round->next)
         finish(round);
     else if (round->work)
-        worker_start(run_work, go_on, round);
+        db_when_synced(round->state->db, on_synced, round);
     else if (round->waits == 0)
         worker_defer(go_on, round);
 }

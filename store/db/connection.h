@@ -9,11 +9,12 @@
 
 struct db {
     sqlite3 *handle;
-    struct wal *wal;        /* the writer's, or NULL */
-    GHashTable *statements; /* the address of the SQL -> sqlite3_stmt */
-    guint depth;            /* of nested transactions */
-    GSList *undos;          /* see db_on_rollback(); the latest first */
-    enum db_durability durability;
+    struct wal *wal;               /* the writer's, or NULL */
+    GHashTable *statements;        /* the address of the SQL -> sqlite3_stmt */
+    guint depth;                   /* of nested transactions */
+    GSList *undos;                 /* see db_on_rollback(); the latest first */
+    enum db_durability durability; /* of the outermost */
+    gint64 changes_at_begin;
     gboolean damaged;
     gint64 born; /* when its file was made; 0 if the filesystem does not tell */
     guint64 rollbacks, entry_changes;

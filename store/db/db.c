@@ -108,11 +108,10 @@ static struct db *open_to_write(const char *path, GError **error)
         db = connect_to(path, SQLITE_OPEN_READWRITE, error);
     if (!db)
         return NULL;
-    if (!prepare_to_write(db, error)) {
+    if (!prepare_to_write(db, error) || !(db->wal = wal_new(db, error))) {
         spare_log(db, path);
         return NULL;
     }
-    db->wal = wal_new(db->handle);
     sqlite3_prepare_v2(db->handle, "SELECT 1 FROM sqlite_master", -1, &db->pin, NULL);
     return g_steal_pointer(&db);
 }
@@ -180,12 +179,12 @@ void db_close(struct db *db)
 {
     if (!db)
         return;
+    g_clear_pointer(&db->wal, wal_free);
     sqlite3_finalize(db->pin);
     g_hash_table_unref(db->statements);
     connection_forget_contents(db);
     g_hash_table_unref(db->contents);
     g_hash_table_unref(db->origins);
-    g_clear_pointer(&db->wal, wal_free);
     sqlite3_close(db->handle);
     g_free(db);
 }
@@ -238,26 +237,15 @@ char *db_set_aside(const char *path, GError **error)
     return g_steal_pointer(&aside);
 }
 
-static gboolean set_durability(struct db *db, enum db_durability durability, GError **error)
-{
-    const char *sql =
-        durability == DB_DURABLE ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL";
-
-    if (durability != db->durability && !query_script(db, sql, error))
-        return FALSE;
-    db->durability = durability;
-    return TRUE;
-}
-
 gboolean db_begin(struct db *db, enum db_durability durability, GError **error)
 {
-    gboolean ok = db->depth > 0 ? query_run(db, error, "SAVEPOINT nested", "")
-                                : set_durability(db, durability, error) &&
-                                      query_run(db, error, "BEGIN IMMEDIATE", "");
-
-    if (ok)
-        db->depth++;
-    return ok;
+    if (!query_run(db, error, db->depth > 0 ? "SAVEPOINT nested" : "BEGIN IMMEDIATE", ""))
+        return FALSE;
+    if (db->depth++ == 0) {
+        db->durability = durability;
+        db->changes_at_begin = db_changes(db);
+    }
+    return TRUE;
 }
 
 struct undo {
@@ -310,9 +298,22 @@ gboolean db_end(struct db *db, gboolean ok, GError **error)
     }
     db->depth--;
     settle_undos(db, ok);
-    if (ok && !nested && db->wal)
-        wal_after_commit(db->wal);
+    if (ok && !nested && db->wal && db_changes(db) != db->changes_at_begin)
+        wal_after_commit(db->wal, db->durability);
     return ok;
+}
+
+void db_when_synced(struct db *db, db_synced_func done, gpointer data)
+{
+    if (db->wal)
+        wal_when_synced(db->wal, done, data);
+    else
+        done(NULL, data);
+}
+
+void db_warm_up(struct db *db)
+{
+    wal_begin(db->wal);
 }
 
 guint64 db_rollbacks(const struct db *db)
@@ -337,8 +338,11 @@ gboolean db_rewrite(struct db *db, GError **error)
 
     if (db->wal)
         wal_let_go(db->wal);
-    return query_script(db, "VACUUM", error) &&
-           query_value(db, &is_busy, error, "PRAGMA wal_checkpoint(TRUNCATE)", "") &&
-           (!is_busy ||
-            failure(error, EBUSY, "another batonfs command is reading the store; try again"));
+    if (!query_script(db, "VACUUM", error) ||
+        !query_value(db, &is_busy, error, "PRAGMA wal_checkpoint(TRUNCATE)", ""))
+        return FALSE;
+    if (db->wal)
+        wal_begin(db->wal);
+    return !is_busy ||
+           failure(error, EBUSY, "another batonfs command is reading the store; try again");
 }

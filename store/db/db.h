@@ -37,15 +37,27 @@ char *db_set_aside(const char *path, GError **error);
 gboolean db_rewrite(struct db *db, GError **error);
 
 enum db_durability {
-    DB_DURABLE, /* on the disk when db_end() returns */
+    DB_DURABLE, /* its sync begins at once; tell nobody of it before db_when_synced() */
     DB_RELAXED, /* survives a crash of the server; a power cut may undo it */
 };
 
 /* Transactions nest; the outermost decides the durability. */
 gboolean db_begin(struct db *db, enum db_durability durability, GError **error);
 
-/* Commits if `ok`, else rolls back. Returns whether it committed. */
+/* Commits if `ok`, else rolls back. Returns whether it committed. Does not wait for the disk. */
 gboolean db_end(struct db *db, gboolean ok, GError **error);
+
+/* `error` is borrowed. The commits stand even so, but a power cut may undo them. */
+typedef void (*db_synced_func)(const GError *error, gpointer data);
+
+/*
+ * Calls `done` when every durable commit so far is on the disk: at once if that is so, or else from
+ * the event loop, and at the latest from db_close().
+ */
+void db_when_synced(struct db *db, db_synced_func done, gpointer data);
+
+/* The first commit after db_open() may wait for the disk. A server gets that over with. */
+void db_warm_up(struct db *db);
 
 /*
  * For what a transaction changes in memory: `undo` is called if it is rolled back, the latest

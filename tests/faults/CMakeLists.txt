@@ -5,10 +5,12 @@ foreach(name churn scribble)
   target_link_libraries(faults_${name} PRIVATE PkgConfig::GLIB)
 endforeach()
 
-# The server's children load it too, and have no sanitizer.
-add_library(skew MODULE skew.c)
-target_compile_options(skew PRIVATE -fno-sanitize=all)
-target_link_options(skew PRIVATE -fno-sanitize=all)
+# The server's children load these too, and have no sanitizer.
+foreach(name bad_disk skew)
+  add_library(${name} MODULE ${name}.c)
+  target_compile_options(${name} PRIVATE -fno-sanitize=all)
+  target_link_options(${name} PRIVATE -fno-sanitize=all)
+endforeach()
 
 # ThreadSanitizer cannot see GLib's locks by itself.
 add_library(faults_tsan OBJECT EXCLUDE_FROM_ALL tsan.c)

@@ -59,7 +59,23 @@ static void write_more(struct home *home, guint writes)
                               " VALUES (?1, 0, 0, 0, randomblob(?1))",
                               "n", MIB));
         assert_true(db_end(home->db, TRUE, NULL));
+        while (g_main_context_iteration(NULL, FALSE))
+            continue;
     }
+}
+
+/* It is so once a write no longer lengthens it. How soon depends on the disk. */
+static void write_until_the_log_is_begun_anew(struct home *home)
+{
+    g_autofree char *log = g_build_filename(home->folder, "store.db-wal", NULL);
+    struct stat before, after;
+
+    do {
+        assert_in_range(home->writes, 0, 200);
+        assert_int_equal(stat(log, &before), 0);
+        write_more(home, 1);
+        assert_int_equal(stat(log, &after), 0);
+    } while (after.st_size > before.st_size);
 }
 
 static void assert_copy_has(const struct home *home, guint writes)
@@ -76,30 +92,27 @@ static void a_copy_of_the_store_and_then_the_log_is_whole(void **state)
 {
     struct home *home = *state;
 
-    write_more(home, 6);
+    write_until_the_log_is_begun_anew(home);
     run(home, "cp store.db copy.db");
     write_more(home, 11);
     run(home, "cp store.db-wal copy.db-wal");
-    assert_copy_has(home, 17);
+    assert_copy_has(home, home->writes);
 }
 
 static void a_copy_of_the_log_and_then_the_store_is_whole(void **state)
 {
     struct home *home = *state;
 
-    write_more(home, 6);
+    write_until_the_log_is_begun_anew(home);
     run(home, "cp store.db-wal copy.db-wal");
     write_more(home, 11);
     run(home, "cp store.db copy.db");
-    assert_copy_has(home, 6);
+    assert_copy_has(home, home->writes - 11);
 }
 
-static void the_log_stays_small_while_nothing_copies_it(void **state)
+static void the_log_is_begun_anew_while_nothing_copies_it(void **state)
 {
-    struct home *home = *state;
-
-    write_more(home, 20);
-    run(home, "test $(stat -c %s store.db-wal) -lt 6000000");
+    write_until_the_log_is_begun_anew(*state);
 }
 
 int main(void)
@@ -109,7 +122,7 @@ int main(void)
                                         teardown),
         cmocka_unit_test_setup_teardown(a_copy_of_the_log_and_then_the_store_is_whole, setup,
                                         teardown),
-        cmocka_unit_test_setup_teardown(the_log_stays_small_while_nothing_copies_it, setup,
+        cmocka_unit_test_setup_teardown(the_log_is_begun_anew_while_nothing_copies_it, setup,
                                         teardown),
     };
 
