@@ -118,9 +118,9 @@ function(batonfs_embed output)
   file(GENERATE OUTPUT ${output} CONTENT "${rows}")
 endfunction()
 
-batonfs_embed(${PROJECT_BINARY_DIR}/generated/embedded.inc
-  batonfs.service.in templates/hooks.json templates/AGENTS.paragraph.md
-  templates/commands/handoff.md templates/commands/handoff-resume.md)
+file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/packaging
+     packaging/templates/*)
+batonfs_embed(${PROJECT_BINARY_DIR}/generated/embedded.inc batonfs.service.in ${templates})
 target_include_directories(tools_setup PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
 include(packaging/install.cmake)

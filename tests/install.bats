@@ -38,7 +38,7 @@ like() {
     "$WORK/clone/packaging/install" -- --hooks
     eventually is_gone "$old_server"
     # shellcheck disable=SC2088
-    has_text "$HOME/.claude/settings.json" '"~/.local/bin/batonfs-hook"'
+    has_text "$HOME/.claude/settings.json" 'exec ~/.local/bin/batonfs-hook"'
 
     rm -rf "$WORK"/{origin,clone}
     batonfs unmount

@@ -13,9 +13,18 @@ setup() {
     mkdir "$HOME/.claude"
 }
 
-# The hooks in a settings file, with the program's folder left out.
+# The hooks in a settings file, with the program's folder and the test for it left out.
 hooks_in() {
-    sed "1s/^\xef\xbb\xbf//; s|$(command -v batonfs)|batonfs|" "$1" | jq -S .hooks
+    sed "1s/^\xef\xbb\xbf//; s|\[ ! -x .* exec $(command -v batonfs)|batonfs|" "$1" | jq -S .hooks
+}
+
+# have AGENT...: puts programs of these names on the PATH.
+have() {
+    mkdir -p "$WORK/agents"
+    PATH=$WORK/agents:$PATH
+    for agent in "$@"; do
+        ln -s /bin/false "$WORK/agents/$agent"
+    done
 }
 
 # comes_back FILE: setup changes it, and --undo gives back every byte of the home.
@@ -36,7 +45,7 @@ comes_back() {
     exits 0 batonfs setup
     is_mounted "$HANDOFFS"
     contains "$output" 'asks before each write under ~/.claude'
-    contains "$output" 'batonfs setup --hooks'
+    contains "$output" 'batonfs setup --claude'
     prints handoffs ls -A "$HOME/.claude"
     refute test -e "$HOME/.codex"
 
@@ -75,7 +84,6 @@ comes_back() {
     batonfs setup --all
     grep -x '@~/.claude/handoffs/latest.md' "$CLAUDE_MD"
     prints "$(hooks_in "$TEMPLATES/hooks.json")" hooks_in "$SETTINGS"
-    prints "$(command -v batonfs-hook)" jq -r '[.. | .command? // empty] | unique[]' "$SETTINGS"
     prints hooks jq -r 'keys[]' "$SETTINGS"
     diff -r "$TEMPLATES/commands" "$HOME/.claude/commands"
     has_text "$HOME/.codex/AGENTS.md" "$(<"$TEMPLATES/AGENTS.paragraph.md")"
@@ -89,13 +97,15 @@ comes_back() {
 }
 
 @test "the hooks run batonfs itself until batonfs-hook is beside it, and never both" {
-    commands() { jq -r '[.. | .command? // empty] | unique[]' "$SETTINGS"; }
+    commands() { jq -r '[.. | .command? // empty] | unique[]' "$SETTINGS" | sed 's/.* exec //'; }
     install -Dt 'my bin' "$(command -v batonfs)"
     'my bin/batonfs' setup --hooks
     prints "~/'my bin/batonfs' hook" commands
     install -t 'my bin' "$(command -v batonfs-hook)"
     'my bin/batonfs' setup
     prints "~/'my bin/batonfs-hook'" commands
+    rm 'my bin/batonfs-hook'
+    prints '' sh -c "exec 2>&1; $(jq -r '.hooks.SessionEnd[0].hooks[0].command' "$SETTINGS")"
     'my bin/batonfs' setup --undo
     refute test -e "$SETTINGS"
 
@@ -104,16 +114,45 @@ comes_back() {
     prints 'batonfs hook' commands
 }
 
-@test "on a terminal it asks about each offer, takes only a yes, and does not ask that again" {
-    said=$(printf 'y\n\nno\nYES\n' | on_terminal 'batonfs setup')
-    prints 4 count grep -o 'y/N' <<<"$said"
-    prints $'CLAUDE.md\nhandoffs' ls "$HOME/.claude"
-    test -s "$HOME/.codex/AGENTS.md"
+@test "on a terminal it asks once about each agent that it finds, and Enter is a yes" {
+    have claude codex opencode
+    mkdir "$HOME/.gemini"
+    said=$(printf '\nno\nYES\nwhat\n' | on_terminal 'batonfs setup')
+    prints $'Claude Code\nCodex\nGemini CLI\nopencode' grep -oP 'Connect \K[\w ]+(?= .*Y/n)' <<<"${said//]/]$'\n'}"
+    prints $'CLAUDE.md\ncommands\nhandoffs\nsettings.json' ls "$HOME/.claude"
+    has_text "$HOME/.gemini/settings.json" 'batonfs-hook gemini'
+    refute test -e "$HOME/.codex"
+    refute test -e "$HOME/.config/opencode"
 
-    prints 2 count grep -o 'y/N' <<<"$(printf 'n\nn\n' | on_terminal 'batonfs setup')"
-    lacks "$(on_terminal 'batonfs setup --no-input' </dev/null)" y/N
-    lacks "$(on_terminal 'batonfs setup --commands' </dev/null)" y/N
-    refute test -e "$SETTINGS"
+    prints 2 count grep -o 'Y/n' <<<"$(on_terminal 'batonfs setup' </dev/null)"
+    lacks "$(on_terminal 'batonfs setup --no-input' </dev/null)" Y/n
+    lacks "$(on_terminal 'batonfs setup --commands' </dev/null)" Y/n
+    refute test -e "$HOME/.codex"
+}
+
+@test "--all connects the agents that are installed, with one skill, and grants nothing" {
+    have gemini copilot
+    before=$(describe_home)
+    exits 0 batonfs setup --all
+    prints 1 count grep SKILL.md <<<"$output"
+    contains "$output" 'Codex runs new hooks only once you trust them'
+    cmp "$TEMPLATES/SKILL.md" "$HOME/.agents/skills/batonfs/SKILL.md"
+    prints "$(hooks_in "$TEMPLATES/codex-hooks.json")" hooks_in "$HOME/.codex/hooks.json"
+    prints "$(hooks_in "$TEMPLATES/copilot-hooks.json")" hooks_in "$HOME/.copilot/hooks/batonfs.json"
+    prints hooks jq -r 'keys[]' "$HOME/.gemini/settings.json"
+    prints $'AGENTS.md\nhooks.json' ls "$HOME/.codex"
+    refute test -e "$HOME/.config/opencode"
+
+    batonfs setup --opencode
+    has_text "$HOME/.config/opencode/plugins/batonfs.ts" "exec $(command -v batonfs-hook) opencode\""
+    batonfs setup --undo
+    prints "$before" describe_home
+}
+
+@test "Codex's paragraph goes into the file that hides AGENTS.md" {
+    mkdir "$HOME/.codex"
+    echo Mine >"$HOME/.codex/AGENTS.override.md"
+    comes_back "$HOME/.codex/AGENTS.override.md"
 }
 
 @test "--undo leaves plain Markdown and the home as it was, and says where the store is" {
@@ -163,7 +202,7 @@ comes_back() {
 @test "a settings file that cannot be parsed is refused by line, and the rest goes on" {
     for pair in 'line 2|{"a": 1,\n}' 'line 1|// mine\n{}' 'not a JSON object|[]' \
         'duplicate|{"a": 1, "a": 2}' 'not an object|{"hooks": []}' \
-        'not an array|{"hooks": {"Stop": 1}}' 'UTF-16|\xff\xfe{\0}\0'; do
+        'not an array|{"hooks": {"PreCompact": 1}}' 'UTF-16|\xff\xfe{\0}\0'; do
         printf %b "${pair#*|}" | tee "$WORK/before" >"$SETTINGS"
         exits 1 batonfs setup --all
         matches "$output" "*~/.claude/settings.json*${pair%%|*}*"

@@ -39,20 +39,32 @@ gboolean terminal_can_ask(void)
     return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
 }
 
-gboolean terminal_ask(const char *question)
+static gboolean ask(const char *question, gboolean usual)
 {
     g_autofree char *safe = text_escape(question);
     g_autofree char *answer = NULL;
     size_t size = 0;
 
-    printf("%s [y/N] ", safe);
+    printf("%s [%s] ", safe, usual ? "Y/n" : "y/N");
     fflush(stdout);
     if (getline(&answer, &size, stdin) < 0) {
         putchar('\n');
         return FALSE;
     }
     g_strstrip(answer);
+    if (!*answer)
+        return usual;
     return g_ascii_strcasecmp(answer, "y") == 0 || g_ascii_strcasecmp(answer, "yes") == 0;
+}
+
+gboolean terminal_ask(const char *question)
+{
+    return ask(question, FALSE);
+}
+
+gboolean terminal_suggest(const char *question)
+{
+    return ask(question, TRUE);
 }
 
 static gpointer refresh(gpointer data)

@@ -19,6 +19,9 @@ gboolean terminal_can_ask(void);
 /* Anything but a yes is a no. */
 gboolean terminal_ask(const char *question);
 
+/* The same, but an empty line is a yes. */
+gboolean terminal_suggest(const char *question);
+
 /*
  * Keeps a line on standard error up to date until it is stopped, and then erases it. `describe`,
  * if any, is called on another thread, and may return NULL for no news. Without a terminal the

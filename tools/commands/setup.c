@@ -1,4 +1,5 @@
-/* batonfs setup: mounts now and at login, and offers to tell the agents. --undo takes it back. */
+/* batonfs setup: mounts now and at login, and offers to connect the agents. --undo takes it back.
+ */
 #include <unistd.h>
 
 #include "fs/config/settings.h"
@@ -23,8 +24,17 @@ struct setup {
     gboolean failed;
 };
 
+/* The parts of --claude, each of which is an item of edits and has a flag of its own. */
+static const struct {
+    const char *name, *help;
+} parts[] = {
+    {"claude-md", "Only start each Claude Code session with its handoffs"},
+    {"hooks", "Only run batonfs's hooks in Claude Code"},
+    {"commands", "Only add /handoff and /handoff-resume to Claude Code"},
+};
+
 struct choices {
-    gboolean wanted[INTEGRATION_COUNT];
+    gboolean agents[AGENT_COUNT], parts[G_N_ELEMENTS(parts)];
     gboolean all, no_input, undo;
     char *login;
 };
@@ -65,11 +75,28 @@ static enum edit_outcome tell(struct setup *setup, const struct edit *edit,
     return outcome;
 }
 
+static gboolean was_told(const struct setup *setup, const struct edit *edit)
+{
+    const json_t *told;
+    size_t i;
+
+    json_array_foreach (setup->told, i, told)
+        if (g_str_equal(wire_get_text(told, "item"), edit->item) &&
+            g_str_equal(wire_get_text(told, "path"), edit->path) &&
+            !g_str_equal(wire_get_text(told, "outcome"), outcomes[EDIT_ABSENT].name))
+            return TRUE;
+    return FALSE;
+}
+
+/* An edit that several agents share is made once. */
 static enum edit_outcome setup_make(struct setup *setup, const struct edit *edit, gboolean wanted)
 {
     g_autoptr(GError) error = NULL;
-    enum edit_outcome outcome = edit_make(setup->record, edit, wanted, &error);
 
+    if (was_told(setup, edit))
+        return EDIT_PRESENT;
+
+    enum edit_outcome outcome = edit_make(setup->record, edit, wanted, &error);
     return tell(setup, edit, outcome, error);
 }
 
@@ -207,7 +234,7 @@ static void drop_unrecorded(struct setup *setup, const char *folder)
     systemd_plan(setup->invocation->paths, folder, edits);
     login_plan_profile(setup->invocation->paths, edits);
     for (guint i = 0; i < edits->len; i++)
-        if (edit_find(edits->pdata[i]) == PRESENCE_EXACT)
+        if (edit_find(edits->pdata[i], NULL) == PRESENCE_EXACT)
             setup_take_back(setup, edits->pdata[i]);
 }
 
@@ -231,7 +258,7 @@ static gboolean setup_stop(struct setup *setup)
 static gboolean any_missing(GPtrArray *edits)
 {
     for (guint i = 0; i < edits->len; i++) {
-        enum presence presence = edit_find(edits->pdata[i]);
+        enum presence presence = edit_find(edits->pdata[i], NULL);
 
         if (presence == PRESENCE_NONE || presence == PRESENCE_UNREADABLE)
             return TRUE;
@@ -239,63 +266,98 @@ static gboolean any_missing(GPtrArray *edits)
     return FALSE;
 }
 
-static gboolean ask(const struct setup *setup, const struct integration *integration,
-                    const struct edit *edit)
-{
-    g_autofree char *path =
-        edit->form == &file_form ? path_parent(edit->path) : g_strdup(edit->path);
-    g_autofree char *shown = paths_show(setup->invocation->paths, path);
-    g_autofree char *question = g_strdup_printf("%s? This adds to %s.", integration->help, shown);
-
-    return terminal_ask(question);
-}
-
-/* Returns whether it is still open. What was accepted before is brought up to date unasked. */
-static gboolean offer_integration(struct setup *setup, const struct settings *settings,
-                                  const struct integration *integration, gboolean wanted,
-                                  gboolean may_ask)
-{
-    g_autoptr(GPtrArray) edits = edits_new();
-
-    integration->plan(integration, settings, edits);
-
-    gboolean missing = any_missing(edits);
-    if (missing && may_ask)
-        wanted = ask(setup, integration, edits->pdata[0]);
-    for (guint i = 0; i < edits->len; i++)
-        if (wanted || edit_find(edits->pdata[i]) != PRESENCE_UNREADABLE)
-            setup_make(setup, edits->pdata[i], wanted);
-    return missing && !wanted;
-}
-
 static gboolean wants_any(const struct choices *choices)
 {
     gboolean any = choices->all;
 
-    for (gsize i = 0; i < INTEGRATION_COUNT; i++)
-        any |= choices->wanted[i];
+    for (gsize i = 0; i < AGENT_COUNT; i++)
+        any |= choices->agents[i];
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        any |= choices->parts[i];
     return any;
 }
 
-static void offer_integrations(struct setup *setup, const struct settings *settings,
-                               const struct choices *choices)
+static gboolean wants_part(const struct choices *choices, const char *item)
 {
-    const struct invocation *invocation = setup->invocation;
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (g_str_equal(parts[i].name, item))
+            return choices->parts[i];
+    return FALSE;
+}
+
+static gboolean ask_about(const struct agent *agent, const struct paths *paths)
+{
+    g_autofree char *folder = agent_folder(agent, paths);
+    g_autofree char *shown = paths_show(paths, folder);
+    g_autofree char *question =
+        g_strdup_printf("Connect %s (%s)? This adds %s.", agent->title, shown, agent->adds);
+
+    return terminal_suggest(question);
+}
+
+/* Adds the agents that --all stands for, or those that the user says yes to. */
+static void choose(const struct invocation *invocation, const struct settings *settings,
+                   struct choices *choices)
+{
     gboolean may_ask =
         !wants_any(choices) && !choices->no_input && !invocation->json && terminal_can_ask();
-    gboolean open[INTEGRATION_COUNT], any_open = FALSE;
 
-    for (gsize i = 0; i < INTEGRATION_COUNT; i++) {
-        open[i] = offer_integration(setup, settings, &integrations[i],
-                                    choices->all || choices->wanted[i], may_ask);
-        any_open |= open[i];
+    for (int i = 0; i < AGENT_COUNT; i++) {
+        g_autoptr(GPtrArray) edits = agent_plan(&agents[i], settings);
+        gboolean is_installed = agent_is_installed(&agents[i], invocation->paths);
+
+        if (choices->all)
+            choices->agents[i] |= is_installed || i == AGENT_CLAUDE || i == AGENT_CODEX;
+        else if (may_ask && is_installed && any_missing(edits))
+            choices->agents[i] = ask_about(&agents[i], invocation->paths);
     }
-    if (any_open)
-        command_say(invocation, "%s", "Not added, but each is one command away:");
-    for (gsize i = 0; i < INTEGRATION_COUNT; i++)
-        if (open[i])
-            command_say(invocation, "  batonfs setup --%-10s # %s", integrations[i].name,
-                        integrations[i].help);
+}
+
+/* What was accepted before is brought up to date unasked. */
+static void connect_agent(struct setup *setup, const struct settings *settings,
+                          const struct choices *choices, int agent)
+{
+    g_autoptr(GPtrArray) edits = agent_plan(&agents[agent], settings);
+
+    for (guint i = 0; i < edits->len; i++) {
+        const struct edit *edit = edits->pdata[i];
+        gboolean wanted = choices->agents[agent] || wants_part(choices, edit->item);
+
+        if (wanted || edit_find(edit, NULL) != PRESENCE_UNREADABLE)
+            setup_make(setup, edit, wanted);
+    }
+}
+
+/* Names the agents that are not connected: those that are installed, or all if none is. */
+static void list_unconnected(const struct invocation *invocation, const struct settings *settings)
+{
+    const char *heading = "\nNot connected, but each is one command away:";
+    gboolean any_installed = FALSE;
+
+    for (int i = 0; i < AGENT_COUNT; i++)
+        any_installed |= agent_is_installed(&agents[i], invocation->paths);
+    for (int i = 0; i < AGENT_COUNT && !invocation->json; i++) {
+        g_autoptr(GPtrArray) edits = agent_plan(&agents[i], settings);
+
+        if (!any_missing(edits) ||
+            (any_installed && !agent_is_installed(&agents[i], invocation->paths)))
+            continue;
+        if (heading)
+            puts(g_steal_pointer(&heading));
+        command_print("  batonfs setup --%-9s # %s: %s", agents[i].name, agents[i].title,
+                      agents[i].adds);
+    }
+}
+
+static void offer_agents(struct setup *setup, const struct settings *settings,
+                         struct choices *choices)
+{
+    choose(setup->invocation, settings, choices);
+    for (int i = 0; i < AGENT_COUNT; i++)
+        connect_agent(setup, settings, choices, i);
+    if (codex_awaits_trust(settings))
+        command_say(setup->invocation, "%s", CODEX_TRUST_ADVICE);
+    list_unconnected(setup->invocation, settings);
 }
 
 static void explain_approval(const struct invocation *invocation, const struct settings *settings)
@@ -330,7 +392,7 @@ static void suggest_trial(const struct invocation *invocation, const struct sett
     command_print("  BATONFS_SESSION=b cat %s/latest.md", word);
 }
 
-static void set_up(struct setup *setup, const struct choices *choices, enum login_method method)
+static void set_up(struct setup *setup, struct choices *choices, enum login_method method)
 {
     static const char *const at_login[] = {
         [LOGIN_NONE] = "It does not mount at login.",
@@ -347,7 +409,7 @@ static void set_up(struct setup *setup, const struct choices *choices, enum logi
     }
     if (setup_start(setup, settings, method)) {
         command_say(invocation, "%s", at_login[login_find(invocation->paths)]);
-        offer_integrations(setup, settings, choices);
+        offer_agents(setup, settings, choices);
         explain_approval(invocation, settings);
         suggest_trial(invocation, settings);
     }
@@ -361,12 +423,13 @@ static void take_back_unrecorded(struct setup *setup, GPtrArray *recorded)
     g_autoptr(Settings) settings = settings_load(setup->invocation->paths, NULL);
     g_autoptr(GPtrArray) edits = edits_new();
 
-    for (gsize i = 0; settings && i < INTEGRATION_COUNT; i++)
-        integrations[i].plan(&integrations[i], settings, edits);
+    for (int i = 0; settings && i < AGENT_COUNT; i++)
+        g_ptr_array_extend_and_steal(edits, agent_plan(&agents[i], settings));
     for (guint i = 0; i < edits->len; i++) {
         const struct edit *edit = edits->pdata[i];
 
-        if (edit_find(edit) != PRESENCE_EXACT || edits_have_path(recorded, edit->path))
+        if (edit_find(edit, NULL) != PRESENCE_EXACT || edits_have_path(recorded, edit->path) ||
+            was_told(setup, edit))
             continue;
         if (edit->form == &markdown_form)
             setup_take_back(setup, edit);
@@ -394,7 +457,8 @@ static void undo(struct setup *setup)
 static gboolean parse(struct invocation *invocation, struct choices *choices)
 {
     const GOptionEntry others[] = {
-        {"all", 0, 0, G_OPTION_ARG_NONE, &choices->all, "All of the above", NULL},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &choices->all,
+         "Connect Claude Code, Codex and the other agents that are installed", NULL},
         {"no-input", 0, 0, G_OPTION_ARG_NONE, &choices->no_input,
          "Ask nothing; any of the above implies this", NULL},
         {"login", 0, 0, G_OPTION_ARG_FILENAME, &choices->login,
@@ -404,12 +468,18 @@ static gboolean parse(struct invocation *invocation, struct choices *choices)
         COMMAND_JSON_OPTION(invocation),
         G_OPTION_ENTRY_NULL,
     };
-    GOptionEntry options[INTEGRATION_COUNT + G_N_ELEMENTS(others)];
+    GOptionEntry options[AGENT_COUNT + G_N_ELEMENTS(parts) + G_N_ELEMENTS(others)], *next = options;
+    g_autoptr(GPtrArray) help = g_ptr_array_new_with_free_func(g_free);
 
-    for (gsize i = 0; i < INTEGRATION_COUNT; i++)
-        options[i] = (GOptionEntry){integrations[i].name, .arg_data = &choices->wanted[i],
-                                    .description = integrations[i].help};
-    memcpy(options + INTEGRATION_COUNT, others, sizeof others);
+    for (guint i = 0; i < AGENT_COUNT; i++) {
+        g_ptr_array_add(help, g_strdup_printf("Connect %s: %s", agents[i].title, agents[i].adds));
+        *next++ = (GOptionEntry){agents[i].name, .arg_data = &choices->agents[i],
+                                 .description = help->pdata[i]};
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        *next++ = (GOptionEntry){parts[i].name, .arg_data = &choices->parts[i],
+                                 .description = parts[i].help};
+    memcpy(next, others, sizeof others);
     return command_parse(invocation, options, 0);
 }
 
@@ -446,7 +516,7 @@ static int run(struct invocation *invocation)
 
 const struct command setup_command = {
     .name = "setup",
-    .synopsis = "[--all | --claude-md --hooks --commands --codex] [--login HOW] | --undo",
-    .summary = "Mount now and at every login, and offer to tell your agents.",
+    .synopsis = "[--all | --AGENT...] [--login HOW] | --undo",
+    .summary = "Mount now and at every login, and offer to connect your agents.",
     .run = run,
 };

@@ -66,7 +66,7 @@ static void check_profile(struct doctor *doctor)
 
     const struct edit *block = edits->pdata[0];
     g_autofree char *shown = paths_show(doctor->paths, block->path);
-    if (edit_find(block) == PRESENCE_EXACT)
+    if (edit_find(block, NULL) == PRESENCE_EXACT)
         doctor_report(doctor, LEVEL_OK, NULL, "%s mounts at login", shown);
     else
         doctor_report(doctor, LEVEL_WARNING, "batonfs setup --no-input",

@@ -24,4 +24,5 @@ struct edit_form {
 extern const struct edit_form file_form;     /* the whole file */
 extern const struct edit_form markdown_form; /* a marked block at the end */
 extern const struct edit_form profile_form;  /* a marked block at the start, before any `exec` */
-extern const struct edit_form hooks_form; /* entries under "hooks"; the text is a settings file */
+extern const struct edit_form json_form;  /* members and elements; the text is an object of them */
+extern const struct edit_form jsonc_form; /* the same, in a file that may have comments */

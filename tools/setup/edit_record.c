@@ -44,7 +44,7 @@ gboolean edits_have_path(GPtrArray *edits, const char *path)
 static const struct edit_form *form_of(const json_t *note)
 {
     static const struct edit_form *const forms[] = {&file_form, &markdown_form, &profile_form,
-                                                    &hooks_form};
+                                                    &json_form, &jsonc_form};
 
     for (gsize i = 0; i < G_N_ELEMENTS(forms); i++)
         if (g_str_equal(forms[i]->name, wire_get_text(note, "form")))
@@ -98,8 +98,8 @@ GPtrArray *edit_record_edits(const struct edit_record *record)
     return edits;
 }
 
-/* The index of the note for this file, or the one after the last. */
-static size_t find_note(const struct edit_record *record, const char *path)
+/* The index of the note for this item in this file, or the one after the last. */
+static size_t find_note(const struct edit_record *record, const struct edit *edit)
 {
     const json_t *note;
     size_t i;
@@ -107,17 +107,17 @@ static size_t find_note(const struct edit_record *record, const char *path)
     json_array_foreach (record->notes, i, note) {
         g_autofree char *noted = wire_get_string(note, "path");
 
-        if (g_str_equal(noted, path))
+        if (g_str_equal(noted, edit->path) && g_str_equal(wire_get_text(note, "item"), edit->item))
             break;
     }
     return i;
 }
 
-/* Makes `note`, or none, the one for this file. */
-static gboolean save_note(struct edit_record *record, const char *path, json_t *note,
+/* Makes `note`, or none, the one for this edit. */
+static gboolean save_note(struct edit_record *record, const struct edit *edit, json_t *note,
                           GError **error)
 {
-    size_t index = find_note(record, path);
+    size_t index = find_note(record, edit);
 
     json_array_remove(record->notes, index);
     if (note)
@@ -147,13 +147,12 @@ static json_t *note_new(const struct edit *edit, gboolean existed)
 static gboolean commit(struct edit_record *record, const struct edit *edit, json_t *note,
                        const GString *content, GError **error)
 {
-    g_autoptr(json_t) before =
-        json_incref(json_array_get(record->notes, find_note(record, edit->path)));
+    g_autoptr(json_t) before = json_incref(json_array_get(record->notes, find_note(record, edit)));
 
     json_object_set_new(note, "text", wire_from_string(edit->text));
-    if (save_note(record, edit->path, note, error) && user_file_write(edit->path, content, error))
+    if (save_note(record, edit, note, error) && user_file_write(edit->path, content, error))
         return TRUE;
-    save_note(record, edit->path, before, NULL);
+    save_note(record, edit, before, NULL);
     return FALSE;
 }
 
@@ -165,16 +164,22 @@ enum edit_outcome edit_make(struct edit_record *record, const struct edit *edit,
     g_autoptr(GString) content = user_file_read(edit->path, &exists, error);
     enum presence presence = content ? form->find(content, edit->text, error) : PRESENCE_UNREADABLE;
 
-    if (presence == PRESENCE_UNREADABLE || presence == PRESENCE_EXACT)
-        return presence == PRESENCE_EXACT ? EDIT_PRESENT : EDIT_FAILED;
-    if (presence == PRESENCE_NONE && !wanted)
+    if (presence == PRESENCE_UNREADABLE)
+        return EDIT_FAILED;
+
+    const json_t *earlier = json_array_get(record->notes, find_note(record, edit));
+    g_autofree char *recorded = wire_get_string(earlier, "text");
+    gboolean is_outdated = recorded && !g_str_equal(recorded, edit->text) &&
+                           form->find(content, recorded, NULL) == PRESENCE_EXACT;
+    if (!is_outdated && presence != PRESENCE_NONE)
+        return presence == PRESENCE_EXACT ? EDIT_PRESENT : EDIT_THEIRS;
+    if (!is_outdated && !wanted)
         return EDIT_ABSENT;
+    /* What is left of the earlier edit would otherwise pass for the user's. */
+    if (!is_outdated && recorded && form->find(content, recorded, NULL) == PRESENCE_NONE)
+        form->remove(content, recorded, json_object_get(earlier, "memo"));
 
-    const json_t *earlier = json_array_get(record->notes, find_note(record, edit->path));
-    g_autofree char *old = presence == PRESENCE_OTHER ? wire_get_string(earlier, "text") : NULL;
-    if (presence == PRESENCE_OTHER && (!old || form->find(content, old, NULL) != PRESENCE_EXACT))
-        return EDIT_THEIRS;
-
+    const char *old = is_outdated ? recorded : NULL;
     g_autoptr(json_t) note = old ? json_deep_copy(earlier) : note_new(edit, exists);
     if (!form->add(content, old, edit->text, json_object_get(note, "memo"), error) ||
         !commit(record, edit, note, content, error))
@@ -198,7 +203,7 @@ static void remove_empty_folders(const json_t *note)
 enum edit_outcome edit_take_back(struct edit_record *record, const struct edit *edit,
                                  GError **error)
 {
-    const json_t *note = json_array_get(record->notes, find_note(record, edit->path));
+    const json_t *note = json_array_get(record->notes, find_note(record, edit));
     gboolean exists;
     g_autoptr(GString) content = user_file_read(edit->path, &exists, error);
 
@@ -212,17 +217,17 @@ enum edit_outcome edit_take_back(struct edit_record *record, const struct edit *
                                       : user_file_remove(edit->path, error)))
         return EDIT_FAILED;
     remove_empty_folders(note);
-    if (note && !save_note(record, edit->path, NULL, error))
+    if (note && !save_note(record, edit, NULL, error))
         return EDIT_FAILED;
     if (edit->form->find(content, edit->text, NULL) != PRESENCE_NONE)
         return EDIT_THEIRS;
     return content->len == size ? EDIT_ABSENT : EDIT_REMOVED;
 }
 
-enum presence edit_find(const struct edit *edit)
+enum presence edit_find(const struct edit *edit, GError **error)
 {
     gboolean exists;
-    g_autoptr(GString) content = user_file_read(edit->path, &exists, NULL);
+    g_autoptr(GString) content = user_file_read(edit->path, &exists, error);
 
-    return content ? edit->form->find(content, edit->text, NULL) : PRESENCE_UNREADABLE;
+    return content ? edit->form->find(content, edit->text, error) : PRESENCE_UNREADABLE;
 }

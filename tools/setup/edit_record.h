@@ -38,7 +38,8 @@ void edit_record_free(struct edit_record *record);
 /* The edits that were made, oldest first, as an array that owns them. */
 GPtrArray *edit_record_edits(const struct edit_record *record);
 
-/* Brings an earlier edit of that file up to date. If there is none, makes it only if `wanted`. */
+/* Brings an earlier edit for that item and file up to date. If there is none, makes it only if
+ * `wanted`. */
 enum edit_outcome edit_make(struct edit_record *record, const struct edit *edit, gboolean wanted,
                             GError **error);
 
@@ -47,7 +48,7 @@ enum edit_outcome edit_take_back(struct edit_record *record, const struct edit *
                                  GError **error);
 
 /* Whether the file has the edit now. Changes nothing. */
-enum presence edit_find(const struct edit *edit);
+enum presence edit_find(const struct edit *edit, GError **error);
 
 typedef struct edit_record EditRecord;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EditRecord, edit_record_free)

@@ -1,15 +1,43 @@
-/* What setup offers to add to the agents' own files. Each is a row in integrations.c. */
+/*
+ * The agents that setup connects, and what it adds to the files of each. Connecting another is a
+ * row in each of the two tables in integrations.c, and its templates.
+ */
 #pragma once
 
 #include "fs/config/settings.h"
 #include "tools/setup/edit_record.h"
 
-struct integration {
-    const char *name; /* its flag, and the item of its edits */
-    const char *help;
-    void (*plan)(const struct integration *integration, const struct settings *settings,
-                 GPtrArray *edits);
+/* The items of edits that are no one agent's. Each other item is named after its flag. */
+#define SKILL_ITEM "skill"
+
+enum {
+    AGENT_CLAUDE,
+    AGENT_CODEX,
+    AGENT_GEMINI,
+    AGENT_OPENCODE,
+    AGENT_COPILOT,
+    AGENT_COUNT,
 };
 
-#define INTEGRATION_COUNT 4
-extern const struct integration integrations[INTEGRATION_COUNT];
+struct agent {
+    const char *name; /* its program, and its flag */
+    const char *title;
+    const char *adds;     /* what connecting it adds, for people */
+    const char *variable; /* names another folder than `base` */
+    const char *base;     /* in the home */
+    const char *folder;   /* of its settings, in `base` */
+    const char *sign;     /* in that folder, if the agent has been used */
+};
+
+extern const struct agent agents[AGENT_COUNT];
+
+char *agent_folder(const struct agent *agent, const struct paths *paths);
+gboolean agent_is_installed(const struct agent *agent, const struct paths *paths);
+
+/* The edits that connect it, as an array that owns them. */
+GPtrArray *agent_plan(const struct agent *agent, const struct settings *settings);
+
+/* Whether Codex has our hooks, and has yet to record the user's trust in any hook of their file. */
+gboolean codex_awaits_trust(const struct settings *settings);
+#define CODEX_TRUST_ADVICE \
+    "Codex runs new hooks only once you trust them: start `codex` in a terminal, and it will ask."

@@ -152,6 +152,6 @@ enum login_method login_find(const struct paths *paths)
         return LOGIN_SYSTEMD;
     login_plan_profile(paths, edits);
 
-    enum presence presence = edit_find(edits->pdata[0]);
+    enum presence presence = edit_find(edits->pdata[0], NULL);
     return presence == PRESENCE_EXACT || presence == PRESENCE_OTHER ? LOGIN_PROFILE : LOGIN_NONE;
 }

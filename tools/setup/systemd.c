@@ -156,7 +156,7 @@ gboolean systemd_serves_us(const struct paths *paths)
         return FALSE;
     systemd_plan(paths, folder, edits);
     for (guint i = 0; i < edits->len; i++)
-        if (edit_find(edits->pdata[i]) != PRESENCE_EXACT)
+        if (edit_find(edits->pdata[i], NULL) != PRESENCE_EXACT)
             return FALSE;
 
     g_autofree char *asked = systemd_ask_folder(paths);

@@ -1,5 +1,6 @@
 #include "tools/setup/templates.h"
 
+#include "fs/control/wire.h"
 #include "store/base/bytes.h"
 #include "store/base/path.h"
 #include "store/os/process.h"
@@ -23,33 +24,83 @@ const char *template_text(const char *name)
     g_assert_not_reached();
 }
 
+/* A link in its place is not followed, since Claude Code asks before it writes through one. */
 char *template_folder(const struct settings *settings)
 {
     g_autofree char *usual = paths_expand(settings->paths, USUAL_FOLDER);
-    g_autofree char *real_usual = paths_resolve_partly(usual);
-    g_autofree char *real = paths_resolve_partly(settings->handoffs_folder);
+    g_autofree char *parent = path_parent(usual);
+    g_autofree char *real_parent = paths_resolve_partly(parent);
+    g_autofree char *real = path_join(real_parent, path_name(usual));
 
-    return g_strdup(g_str_equal(real, real_usual) ? usual : settings->handoffs_folder);
+    return g_strdup(g_str_equal(real, settings->handoffs_folder) ? usual
+                                                                 : settings->handoffs_folder);
+}
+
+static void fill_markdown(GString *text, const char *folder, const struct paths *paths)
+{
+    g_autoptr(GBytes) source = bytes_from_text(text->str);
+    g_autoptr(Markdown) markdown = markdown_parse(source);
+    g_autofree char *in_prose = path_abbreviate(folder, paths->home);
+    g_autofree char *in_code = say_shell_path(paths, folder);
+
+    g_string_truncate(text, 0);
+    for (guint i = 0; i < markdown->lines->len; i++) {
+        const struct line *old = lines_at(markdown->lines, i);
+        g_autoptr(GString) line = g_string_new_len(old->text, (gssize)old->size);
+        gboolean is_code = markdown_shape(markdown, i).flags & MARKDOWN_CODE;
+
+        g_string_replace(line, USUAL_FOLDER, is_code ? in_code : in_prose, 0);
+        g_string_append(text, line->str);
+    }
+}
+
+static void fill_import(GString *text, const char *folder, const struct paths *paths)
+{
+    g_autofree char *brief = path_abbreviate(folder, paths->home);
+
+    g_string_replace(text, USUAL_FOLDER, brief, 0);
+    g_string_replace(text, " ", "\\ ", 0); /* the client ends the path at a bare space */
+}
+
+/*
+ * It does nothing where the program is missing, as in a container that shares these settings. The
+ * program may also have been copied somewhere without its faster companion.
+ */
+static char *hook_command_line(const struct paths *paths)
+{
+    g_autofree char *program = template_program();
+    g_autofree char *companion = g_strconcat(program, "-hook", NULL);
+    gboolean is_alone = !g_file_test(companion, G_FILE_TEST_IS_EXECUTABLE);
+    g_autofree char *word = say_shell_path(paths, is_alone ? program : companion);
+
+    return g_strdup_printf("[ ! -x %s ] || exec %s%s", word, word, is_alone ? " hook" : "");
+}
+
+/* In the strings that start with `start`. JSON's escapes are also those of TOML and TypeScript. */
+static void fill_strings(GString *text, const char *start, const char *value)
+{
+    g_autoptr(json_t) string = wire_from_text(value);
+    g_autofree char *literal = json_dumps(string, JSON_ENCODE_ANY);
+    g_autofree char *opening = g_strconcat("\"", start, NULL);
+
+    *strrchr(literal, '"') = '\0';
+    g_string_replace(text, opening, literal, 0);
 }
 
 char *template_render(const char *name, const struct settings *settings)
 {
-    g_autoptr(GBytes) text = bytes_from_text(template_text(name));
-    g_autoptr(Markdown) markdown = markdown_parse(text);
+    g_autofree char *source = path_join("templates", name);
     g_autofree char *folder = template_folder(settings);
-    g_autofree char *in_prose = path_abbreviate(folder, settings->paths->home);
-    g_autofree char *in_code = say_shell_path(settings->paths, folder);
-    GString *out = g_string_new(NULL);
+    g_autofree char *hook = hook_command_line(settings->paths);
+    GString *text = g_string_new(template_text(source));
 
-    for (guint i = 0; i < markdown->lines->len; i++) {
-        const struct line *source = lines_at(markdown->lines, i);
-        g_autoptr(GString) line = g_string_new_len(source->text, (gssize)source->size);
-        gboolean is_code = markdown_shape(markdown, i).flags & MARKDOWN_CODE;
-
-        g_string_replace(line, USUAL_FOLDER, is_code ? in_code : in_prose, 0);
-        g_string_append(out, line->str);
-    }
-    return g_string_free(out, FALSE);
+    if (path_is_markdown(name))
+        fill_markdown(text, folder, settings->paths);
+    else if (g_str_has_suffix(name, ".import"))
+        fill_import(text, folder, settings->paths);
+    else
+        fill_strings(text, "batonfs-hook", hook);
+    return g_string_free(text, FALSE);
 }
 
 char *template_program(void)

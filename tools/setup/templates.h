@@ -3,13 +3,13 @@
 
 #include "fs/config/settings.h"
 
-/* By its path below packaging/, which must be one that CMakeLists.txt lists. */
+/* By its path below packaging/: the unit, or a file of templates/. */
 const char *template_text(const char *name);
 
-/* The handoffs folder as instructions should spell it: ~/.claude/handoffs if that leads there. */
+/* The handoffs folder as instructions should spell it: ~/.claude/handoffs if that is its place. */
 char *template_folder(const struct settings *settings);
 
-/* A Markdown template that names this user's handoffs folder. */
+/* A file of templates/, made to name this user's handoffs folder and hook. */
 char *template_render(const char *name, const struct settings *settings);
 
 /* This program's absolute path, for callers whose PATH is not the user's. */
