@@ -136,10 +136,16 @@ static guint item_end(const struct markdown *markdown, guint first, guint end)
     return end;
 }
 
-static gboolean is_listed(const struct markdown *markdown, guint index, guint end)
+static guint skip_blank(const struct markdown *markdown, guint index, guint end)
 {
     while (index < end && line_is_blank(*lines_at(markdown->lines, index)))
         index++;
+    return index;
+}
+
+static gboolean is_listed(const struct markdown *markdown, guint index, guint end)
+{
+    index = skip_blank(markdown, index, end);
     return index < end && markdown_shape(markdown, index).flags & MARKDOWN_ITEM;
 }
 
@@ -189,14 +195,24 @@ static void read_table(GPtrArray *items, const struct markdown *markdown, guint 
     }
 }
 
-/* "In this order:" and "**Urgent**" only lead into a list. */
-static gboolean leads_in(struct line text)
+/* Whether a list, a table or a subheading is next. */
+static gboolean starts_items(const struct markdown *markdown, guint index, guint end)
+{
+    index = skip_blank(markdown, index, end);
+    return is_listed(markdown, index, end) ||
+           (index < end && markdown_shape(markdown, index).heading) ||
+           (index + 1 < end && markdown_is_delimiter_row(markdown, index + 1));
+}
+
+/* "In this order:" and "**Urgent**" only lead into a list. "Ship it. It needs:" says more. */
+static gboolean leads_in(struct line text, const struct markdown *markdown, guint next, guint end)
 {
     if (line_take_suffix(&text, ":") || line_take_suffix(&text, "：") ||
         line_take_suffix(&text, ":**"))
-        return TRUE;
+        return !memmem(text.text, text.size, ". ", 2) && starts_items(markdown, next, end);
     return line_take_prefix(&text, "**") && line_take_suffix(&text, "**") &&
-           !memchr(text.text, '*', text.size) && !memchr(text.text, '.', text.size);
+           !memchr(text.text, '*', text.size) && !memchr(text.text, '.', text.size) &&
+           is_listed(markdown, next, end);
 }
 
 static guint read_block(GPtrArray *items, const struct markdown *markdown, guint at, guint end)
@@ -207,7 +223,7 @@ static guint read_block(GPtrArray *items, const struct markdown *markdown, guint
 
     if (!is_item && at + 1 < next && markdown_is_delimiter_row(markdown, at + 1))
         read_table(items, markdown, at, next);
-    else if (is_item || !leads_in(text) || !is_listed(markdown, next, end))
+    else if (is_item || !leads_in(text, markdown, next, end))
         add_lines(items, text, markdown, at, next);
     return next;
 }

@@ -66,6 +66,7 @@ static const char *const vocabulary[] = {
         "shipped|delivered|implemented|landed|built|did|last action|last step|what changed|"
         "was changed|i changed|we changed|summary of changes|what happened|progress so far|"
         "progress made|progress this session|session progress|work performed|work so far|"
+        "been set up|was set up|been added|was added|commits this session|"
         "fixes applied|what s new|feito*|feita*|mudou|concluíd*|concluid*|realizad*|hecho*|hizo|"
         "completad*|fait|faits|réalisé*|terminé*|erledigt*|gemacht|abgeschlossen*|umgesetzt|fatto|"
         "completat*|gedaan|zrobion*|tamamlanan*|yapılan*|selesai|hoàn thành|đã làm|сделан*|"

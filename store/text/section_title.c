@@ -85,7 +85,8 @@ static struct part read_part(const char *words)
         gboolean is_character = g_unichar_iswide(g_utf8_get_char(words));
         struct key_word word = key_words_next(&words);
 
-        if (word.sense == WORD_FOR && kind_of(part.senses) != SECTION_OTHER) {
+        if (word.sense == WORD_FOR &&
+            (kind_of(part.senses) != SECTION_OTHER || part.senses & HAS(WANTED))) {
             part.strays += read_part(words).strays;
             break;
         }

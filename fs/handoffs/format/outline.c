@@ -81,6 +81,7 @@ static guint read_labelled(GPtrArray *items, const struct markdown *markdown,
 enum claim {
     CLAIM_NONE,
     CLAIM_IN_PASSING, /* an open box, or after a label such as "Open:" */
+    CLAIM_HINTED,     /* under a heading such as "Invoice export follow-up" */
     CLAIM_LEFT,       /* under a heading such as "Remaining" */
     CLAIM_NEXT,
 };
@@ -105,17 +106,23 @@ static gboolean is_undecided(const struct text_item *item)
     static struct regex words = {
         .pattern = "(?i)^[^.;(]*\\b(?:TBD|undecided|(?:to be|not(?: yet)?(?: been)?) (?:decided|"
                    "determined)|(?:still|yet|needs?) to decide|decision (?:is )?(?:pending|needed))"
-                   "\\b|[?？][*_]*$"};
+                   "\\b|^[*_]*whether\\b|[?？][*_]*$"};
 
-    return item->box == BOX_OPEN ||
-           (item->box != BOX_TICKED && g_regex_match(regex_get(&words), item->text, 0, NULL));
+    return item->box == BOX_NONE && g_regex_match(regex_get(&words), item->text, 0, NULL);
 }
 
 /* Under a title such as "Open questions and next steps", each item shows which it is. */
 static enum section_kind kind_of_item(const struct section_title *title,
                                       const struct text_item *item)
 {
-    if (title->kind == SECTION_DECISIONS && is_undecided(item))
+    gboolean is_step = title->kind == SECTION_NEXT;
+
+    if (item->box == BOX_TICKED && (is_step || section_kind_describes(title->kind)))
+        return SECTION_DONE;
+    if (title->kind == SECTION_DECISIONS && (item->box == BOX_OPEN || is_undecided(item)))
+        return SECTION_QUESTIONS;
+    /* What is merely "Open" may be work or a choice. */
+    if (is_step && !title->is_firm && is_undecided(item))
         return SECTION_QUESTIONS;
     if (!(title->kinds & SECTION_BIT(SECTION_QUESTIONS)) ||
         !(title->kinds & SECTION_BIT(SECTION_NEXT)))
@@ -135,10 +142,13 @@ static enum claim claim_of(const struct markdown *markdown, const struct section
 {
     if (is_finished(item))
         return CLAIM_NONE;
+    /* A quotation is mostly a remark on the steps. */
+    if (kind == SECTION_NEXT && *item->text == '>')
+        return CLAIM_IN_PASSING;
     if (kind == SECTION_NEXT && section->title.is_firm)
         return CLAIM_NEXT;
     if (kind == SECTION_NEXT && markdown_shape(markdown, section->first).heading)
-        return CLAIM_LEFT;
+        return section->title.strays > 1 ? CLAIM_HINTED : CLAIM_LEFT;
     if (section->title.kinds & SECTION_BIT(SECTION_NEXT))
         return CLAIM_IN_PASSING;
     return item->box == BOX_OPEN && section_kind_describes(kind) ? CLAIM_IN_PASSING : CLAIM_NONE;
@@ -222,6 +232,31 @@ static guint read_section(struct reader *reader, guint index)
     return index;
 }
 
+/* Under a title that says nothing, only a box tells what an item is. */
+static void read_loose_boxes(struct reader *reader, guint first, guint end)
+{
+    g_autoptr(GPtrArray) items = items_new();
+    struct line rest;
+
+    for (guint i = first; i < end; i++)
+        if (items_box_at(reader->markdown, i, &rest) != BOX_NONE)
+            items_read(items, reader->markdown, i, i + 1);
+    file_items(reader, &(struct section){.first = first}, items);
+}
+
+static void read_sections(struct reader *reader)
+{
+    guint at = 0;
+
+    for (guint i = 0; i < reader->sections->len; i = read_section(reader, i)) {
+        const struct section *section = &g_array_index(reader->sections, struct section, i);
+
+        read_loose_boxes(reader, at, section->first);
+        at = MAX(at, section->end);
+    }
+    read_loose_boxes(reader, at, reader->markdown->lines->len);
+}
+
 /* Without bold, a drawn box and any block of code. Code spans and globs stay as they are. */
 static char *clean_step(const char *step)
 {
@@ -243,8 +278,7 @@ struct outline *outline_new(GBytes *content, const struct section_titles *own)
 
     for (int kind = 0; kind < SECTION_KINDS; kind++)
         outline->items[kind] = items_new();
-    for (guint i = 0; i < sections->len;)
-        i = read_section(&reader, i);
+    read_sections(&reader);
     outline->first_line = find_first_line(outline, markdown, sections, own);
     outline->label = text_abridge(label, MAX_SHORT_CHARS);
     outline->next_step = reader.first_step ? clean_step(reader.first_step) : NULL;

@@ -18,6 +18,7 @@ static struct regex generic_words = {
     .pattern = "\\b(?:hand-?(?:off|over)s?|context|session|checkpoint|continuation|notes?|doc|"
                "document|summary|prompt|brief|report|status|state|current|latest|last|next|new|"
                "project|agent|ai|claude|code|codex|resume|continue|here|end|of|to|for|the|auto|"
+               "live-state|snapshot|where-(?:the-work|things|we|it)-(?:stands?|are)|"
                "md|de|untitled|unknown|sess?i[oó]n|sessão|übergabe|passation|traspaso|передача|"
                "контекста|сессии|[0-9a-f]*[0-9][0-9a-f]*)\\b|"
                "交接|文档|文件|项目|会话|引き?継ぎ?|セッション|メモ|인수인계|핸드오프|세션"};

@@ -51,6 +51,7 @@ static void a_templates_heading_gives_way_to_the_subject(void **state G_GNUC_UNU
     assert_title("# Handoff: ledger\n## Current task\nRound refunds. It is slow.\n",
                  "Round refunds");
     assert_title("---\ntitle: Handoff\ntopic: Retries\n---\n# Session notes\n", "Retries");
+    assert_title("# Handoff: where things stand\n## Goal\nShip\n", "Ship");
     assert_title("## Current task\n- Cap the backoff\n## Next\n- a\n", "Cap the backoff");
     assert_title("# 引き継ぎ\n**Topic**: 請求書\n", "請求書");
 }
@@ -103,6 +104,26 @@ static void the_first_step_is_the_surest_that_is_not_finished(void **state G_GNU
     assert_step("## Done\n- all\n", "(none)");
 }
 
+static void what_only_introduces_the_steps_is_none(void **state G_GNUC_UNUSED)
+{
+    assert_step("## Next\n> Keep this short.\n\n- ship\n", "ship");
+    assert_step("## Next\nOne of these:\n### Ship\nat once\n", "Ship: at once");
+    assert_step("## Next\nBy rank:\n\n| n | What |\n|---|---|\n| 1 | ship |\n", "ship");
+    assert_step("## Next\nShip it. It needs:\n- a key\n", "Ship it. It needs:");
+    assert_step("## Invoice export follow-up\nIt works.\n## Remaining\n- ship\n", "ship");
+    assert_step("## Signature required for every change\n- use gpg\n", "(none)");
+}
+
+static void a_box_tells_what_an_item_is_under_any_title(void **state G_GNUC_UNUSED)
+{
+    const char *text = "# Tax\n## Milestone 2\n- [x] plan\n- [ ] build\n- a remark\n"
+                       "## Status\n- [x] draft\n## Decisions\n- [x] cents\n";
+
+    assert_items(text, SECTION_DONE, "plan;draft;");
+    assert_items(text, SECTION_DECISIONS, "cents;");
+    assert_step(text, "build");
+}
+
 static void the_first_step_has_no_bold_or_code_block(void **state G_GNUC_UNUSED)
 {
     assert_step("## Next\n1. **Lint** `**/a` and b/**/c/**:\n   ```\n   make\n   ```\n",
@@ -127,6 +148,8 @@ static void what_is_still_to_be_decided_is_a_question(void **state G_GNUC_UNUSED
 
     assert_items(text, SECTION_DECISIONS, "Use cents;");
     assert_items(text, SECTION_QUESTIONS, "Currency: TBD;Keep v1?;Pick a font;the name;");
+    assert_items("## Open\n- Ship\n- Whether to keep v1\n", SECTION_QUESTIONS,
+                 "Whether to keep v1;");
 }
 
 static void questions_and_steps_under_one_title_are_told_apart(void **state G_GNUC_UNUSED)
@@ -222,6 +245,8 @@ int main(void)
         cmocka_unit_test(without_a_subject_it_is_shown_by_its_summary),
         cmocka_unit_test(a_project_and_a_time_are_no_subject),
         cmocka_unit_test(the_first_step_is_the_surest_that_is_not_finished),
+        cmocka_unit_test(what_only_introduces_the_steps_is_none),
+        cmocka_unit_test(a_box_tells_what_an_item_is_under_any_title),
         cmocka_unit_test(the_first_step_has_no_bold_or_code_block),
         cmocka_unit_test(a_key_word_in_a_step_starts_no_section),
         cmocka_unit_test(what_is_still_to_be_decided_is_a_question),
