@@ -12,7 +12,7 @@ static const char *const vocabulary[] = {
         "made|taken|order|ordered|prioritized|technical|design|architecture|architectural|active|"
         "as|still|got|get|with|from|about|things|code|applied|priority|do|o|os|que|se|de|da|la|le|"
         "les|el|lo|los|es|e|foi|esta|nesta|sessão|sesión|die|der|wurde|что|的|本次|の|こと|事項|"
-        "事项|사항|것|된|주요|핵심",
+        "next session needs|next agent needs|事项|사항|것|된|주요|핵심",
     [WORD_FOR] = "for|para|pour|für|для",
     [WORD_NOT] =
         "not|non|no|never|isn t|wasn t|didn t|doesn t|don t|haven t|hasn t|can t|cannot|aren t|"
@@ -21,7 +21,7 @@ static const char *const vocabulary[] = {
     [WORD_ASIDE] =
         "skill|skills|next js|definition of done|done when|done means|done criteria|acceptance|"
         "breaking changes|if blocked|out of scope|non goals|open source|how to do|"
-        "готово когда",
+        "to know|should know|готово когда",
     [WORD_NEXT] =
         "next|todo?|todos|to do|to dos|tomorrow|immediate action*|immediate priorit*|"
         "immediate task*|first step*|first task|first action*|first move|first thing*|do first|"
@@ -33,6 +33,7 @@ static const char *const vocabulary[] = {
         "далее|первые шаги|наступн*|下一|下步|下次|接下来|接下來|后续|後續|待办|待辦|要做|次の|"
         "次に|次回|次は|やること|今後|다음|할 일|향후",
     [WORD_OPEN] =
+        "current priority|top priority|recommended fix*|"
         "recommended action*|suggested action*|suggested fix*|proposed fix*|proposed change*|"
         "open|pending|remaining|remains|remain|outstanding|unanswered|left|unfinished|incomplete|"
         "follow up|follow ups|followup*|upcoming|backlog|loose ends|future work|priorities|"
@@ -70,7 +71,7 @@ static const char *const vocabulary[] = {
         "fixes applied|what s new|feito*|feita*|mudou|concluíd*|concluid*|realizad*|hecho*|hizo|"
         "completad*|fait|faits|réalisé*|terminé*|erledigt*|gemacht|abgeschlossen*|umgesetzt|fatto|"
         "completat*|gedaan|zrobion*|tamamlanan*|yapılan*|selesai|hoàn thành|đã làm|сделан*|"
-        "доделан*|выполнен*|зроблен*|完成|改动|改動|做了|完了|やったこと|実施|완료|한 일|한 것",
+        "livré*|доделан*|выполнен*|зроблен*|完成|改动|改動|做了|完了|やったこと|実施|완료|한 일|한 것",
     [WORD_BLOCKED] =
         "blocked|blocker?|blockers|blocking|unresolved|waiting on|waiting for|impediment*|bloque*|"
         "bloqué*|blocage*|blockiert|блокер*|阻塞|未解决|待解决|未解決|卡点|卡點|ブロッカー|블로커|"

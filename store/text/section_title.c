@@ -126,8 +126,8 @@ static enum section_kind kind_within(struct part part, enum section_kind outer)
         return SECTION_BLOCKED;
     if (senses == HAS(SETTLED) && !part.strays && outer != SECTION_OTHER)
         return outer == SECTION_BLOCKED ? SECTION_DONE : SECTION_DECISIONS;
-    /* Among the next steps, "Changes" are those that a step is to make. */
-    return kind_of(section_kind_describes(outer) ? senses : senses & ~HAS(CHANGES));
+    /* Among the next steps, "Task 3" is one of them, and "Changes" are those that it is to make. */
+    return kind_of(section_kind_describes(outer) ? senses : senses & ~(HAS(TASK) | HAS(CHANGES)));
 }
 
 /* Whether a later part says better what the section holds: "Status: what is done". */

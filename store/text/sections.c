@@ -16,7 +16,7 @@ struct title {
     guint line;
     struct section_title says;
     guint rank;       /* a section runs up to the next title of the same or a lower rank */
-    struct line rest; /* what follows a label on its line, or the colon in a heading */
+    struct line rest; /* what follows a label on its line, or a heading's colon or dash */
 };
 
 enum {
@@ -120,7 +120,7 @@ static void read_heading(struct finder *finder, struct title *title, struct line
 
     title->rank = markdown_shape(finder->markdown, title->line).heading;
     classify(finder, title, (struct line){words, strlen(words)}, MAX_STRAYS_IN_HEADING);
-    if (part_at_colon(line, &label, &line) &&
+    if ((part_at_colon(line, &label, &line) || part_at(line, " — ", &label, &line)) &&
         section_title_read(label, SECTION_OTHER, finder->own).kind == title->says.kind)
         title->rest = line;
     for (guint level = title->rank; level < RANK_LABEL; level++)
@@ -224,7 +224,7 @@ static gboolean find_body(const struct markdown *markdown, const struct title *t
 
     while (body < section->end && line_is_blank(*lines_at(markdown->lines, body)))
         body++;
-    /* What a heading has after its colon counts only if there is nothing under it. */
+    /* What a heading has after its colon or dash counts only if there is nothing under it. */
     section->body =
         rest_says && (title->rank >= RANK_LABEL || body >= section->end) ? section->first : body;
     if (section->body == section->first || body >= section->end)

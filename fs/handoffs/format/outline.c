@@ -122,7 +122,7 @@ static enum section_kind kind_of_item(const struct section_title *title,
     if (title->kind == SECTION_DECISIONS && (item->box == BOX_OPEN || is_undecided(item)))
         return SECTION_QUESTIONS;
     /* What is merely "Open" may be work or a choice. */
-    if (is_step && !title->is_firm && is_undecided(item))
+    if (is_step && !title->is_firm && !title->strays && is_undecided(item))
         return SECTION_QUESTIONS;
     if (!(title->kinds & SECTION_BIT(SECTION_QUESTIONS)) ||
         !(title->kinds & SECTION_BIT(SECTION_NEXT)))
@@ -154,6 +154,16 @@ static enum claim claim_of(const struct markdown *markdown, const struct section
     return item->box == BOX_OPEN && section_kind_describes(kind) ? CLAIM_IN_PASSING : CLAIM_NONE;
 }
 
+/* Whether the item is a paragraph, and the next one starts a numbered list. */
+static gboolean introduces(const struct markdown *markdown, const struct text_item *item,
+                           const struct text_item *next)
+{
+    struct markdown_line shape = markdown_shape(markdown, item->first);
+
+    return item->end > 0 && !shape.heading && !(shape.flags & MARKDOWN_ITEM) &&
+           line_starts(*lines_at(markdown->lines, next->first), "1. ");
+}
+
 /* Moves `items` into the outline. */
 static void file_items(struct reader *reader, const struct section *section, GPtrArray *items)
 {
@@ -165,6 +175,8 @@ static void file_items(struct reader *reader, const struct section *section, GPt
         enum section_kind kind = kind_of_item(&section->title, item);
         enum claim claim = claim_of(reader->markdown, section, item, kind);
 
+        if (i + 1 < count && introduces(reader->markdown, item, taken[i + 1]))
+            claim = MIN(claim, CLAIM_IN_PASSING);
         g_ptr_array_add(reader->outline->items[kind], item);
         if (claim > reader->claim) {
             reader->first_step = item->text;

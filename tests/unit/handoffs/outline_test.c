@@ -100,6 +100,8 @@ static void the_first_step_is_the_surest_that_is_not_finished(void **state G_GNU
     assert_step("## Notes\n- **Open:** typo\n## Remaining\n**Urgent**\n- ship\n", "ship");
     assert_step("## Status\n- [x] plan\n- [ ] build\n", "build");
     assert_step("## Next: ship it\n", "ship it");
+    assert_step("## Next session — ship it\n", "ship it");
+    assert_step("## Remaining\n### Task 4: ship\n", "Task 4: ship");
     assert_step("## Next: sprint 2\n- ship\n", "ship");
     assert_step("## Done\n- all\n", "(none)");
 }
@@ -107,6 +109,8 @@ static void the_first_step_is_the_surest_that_is_not_finished(void **state G_GNU
 static void what_only_introduces_the_steps_is_none(void **state G_GNUC_UNUSED)
 {
     assert_step("## Next\n> Keep this short.\n\n- ship\n", "ship");
+    assert_step("## Next\nSorted by worth.\n\n1. ship\n", "ship");
+    assert_step("## Good to know next time\n- it is slow\n", "(none)");
     assert_step("## Next\nOne of these:\n### Ship\nat once\n", "Ship: at once");
     assert_step("## Next\nBy rank:\n\n| n | What |\n|---|---|\n| 1 | ship |\n", "ship");
     assert_step("## Next\nShip it. It needs:\n- a key\n", "Ship it. It needs:");
