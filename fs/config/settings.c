@@ -29,6 +29,23 @@ static gboolean is_word(const char *written, const char *word)
     return g_ascii_strcasecmp(written, word) == 0;
 }
 
+/* Where the quotation that starts `text` ends, or NULL if there is none. */
+static char *closing_quote(char *text)
+{
+    return *text == '"' || *text == '\'' ? strchr(text + 1, *text) : NULL;
+}
+
+/* Takes off, in place, a pair of quotes that is around the whole. */
+static char *unquote(char *text)
+{
+    char *end = closing_quote(text);
+
+    if (!end || end[1])
+        return text;
+    *end = '\0';
+    return text + 1;
+}
+
 static gboolean parse_count(const struct setting *setting, G_GNUC_UNUSED const struct paths *paths,
                             const char *value, gpointer field, GError **error)
 {
@@ -93,7 +110,8 @@ static gboolean parse_list(const struct setting *setting, const struct paths *pa
     g_strfreev(*list);
     *list = g_new0(char *, g_strv_length(items) + 1);
     for (char **item = items; *item; item++)
-        if (*g_strstrip(*item) && !parse_item(setting, paths, *item, *list + count++, error))
+        if (*g_strstrip(*item) &&
+            !parse_item(setting, paths, unquote(*item), *list + count++, error))
             return FALSE;
     return TRUE;
 }
@@ -246,10 +264,13 @@ static gboolean read_line(struct reader *reader, char *line, GError **error)
     char *equals = strchr(line, '=');
     if (!equals)
         return failure(error, EINVAL, "expected [section] or name = value, not \"%s\"", line);
-    if (strstr(equals, " #") || strstr(equals, "\t#"))
+
+    char *value = equals + 1 + strspn(equals + 1, " \t");
+    const char *unquoted = closing_quote(value) ? strrchr(value, *value) : equals;
+    if (strstr(unquoted, " #") || strstr(unquoted, "\t#"))
         return failure(error, EINVAL, "a comment needs a line of its own");
     *equals = '\0';
-    return read_value(reader, g_strstrip(line), g_strstrip(equals + 1), error);
+    return read_value(reader, g_strstrip(line), unquote(g_strstrip(value)), error);
 }
 
 static struct settings *settings_new(struct paths *paths)

@@ -51,6 +51,24 @@ static void names_are_read_in_any_case(void **state)
     assert_refused(home, "[", "unknown section");
 }
 
+static void a_value_or_each_of_a_list_may_be_quoted(void **state)
+{
+    struct home *home = *state;
+    g_autoptr(Settings) settings =
+        home_settings(home, "[handoffs]\nfolder = \"~/my #1\"\nconsume='Manual'\nadd=\"/a;/b\"\n"
+                            "[memory]\nadd = '/a b' ; \"/it's\";/james'\nindex_lines=\"50\"");
+    g_autofree char *memory = g_strjoinv("|", settings->more_memory);
+
+    assert_string_equal(settings->handoffs_folder, home_path(home, "my #1"));
+    assert_true(settings->tree.consume_manual);
+    assert_string_equal(settings->more_handoffs[1], "/b");
+    assert_string_equal(memory, "/a b|/it's|/james'");
+    assert_int_equal(settings->tree.index_lines, 50);
+    assert_refused(home, "[handoffs]\nfolder=\"~/x\" # mine", "a comment needs a line");
+    assert_refused(home, "[handoffs]\nfolder=\"~/x", "takes a path");
+    assert_refused(home, "[handoffs]\nfolder=\"\"", "takes a path");
+}
+
 static void a_mistake_names_its_line_and_what_is_allowed(void **state)
 {
     assert_refused(*state, "[handoffs]\n\nconsume=never",
@@ -92,6 +110,7 @@ int main(void)
         home_test(no_file_gives_the_defaults),
         home_test(every_setting_is_read_from_a_windows_file),
         home_test(names_are_read_in_any_case),
+        home_test(a_value_or_each_of_a_list_may_be_quoted),
         home_test(a_mistake_names_its_line_and_what_is_allowed),
         home_test(a_glob_excludes_what_is_below_its_match),
         home_test(only_values_change_the_checksum),
