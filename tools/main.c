@@ -8,21 +8,46 @@
 #include "store/base/quit.h"
 #include "tools/cli/command.h"
 
-static const struct command *const commands[] = {
-    &setup_command,   &status_command, &doctor_command, &mount_command,  &unmount_command,
-    &list_command,    &show_command,   &done_command,   &reopen_command, &log_command,
-    &restore_command, &search_command, &review_command, &export_command, &import_command,
-    &assign_command,  &sync_command,   &forget_command, &check_command,  &hook_command,
+/* In the order of --help. A heading is over its own command and those that follow. */
+static const struct {
+    const struct command *command;
+    const char *heading;
+} commands[] = {
+    {&list_command, "Every day"},
+    {&show_command, NULL},
+    {&done_command, NULL},
+    {&reopen_command, NULL},
+    {&search_command, NULL},
+    {&status_command, NULL},
+    {&log_command, "When something went wrong"},
+    {&restore_command, NULL},
+    {&doctor_command, NULL},
+    {&forget_command, NULL},
+    {&setup_command, "Setting up"},
+    {&sync_command, NULL},
+    {&mount_command, NULL},
+    {&unmount_command, NULL},
+    {&review_command, "Now and then"},
+    {&check_command, NULL},
+    {&import_command, NULL},
+    {&assign_command, NULL},
+    {&export_command, NULL},
+    {&hook_command, "For agents"},
 };
 
 static void print_help(FILE *stream)
 {
     fputs("Usage: batonfs COMMAND [OPTION...]\n\n"
-          "A filesystem for the handoffs and memory of coding agents.\n\n",
+          "A filesystem for the handoffs and memory of coding agents.\n"
+          "Run `batonfs setup` once. Then, in a project, `batonfs list` shows its open tasks.\n",
           stream);
-    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "  %s %s\n      %s\n", commands[i]->name, commands[i]->synopsis,
-                commands[i]->summary);
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        const struct command *command = commands[i].command;
+
+        if (commands[i].heading)
+            fprintf(stream, "\n%s:\n", commands[i].heading);
+        fprintf(stream, "  %s %s\n      %s\n", command->name, command->synopsis, command->summary);
+    }
     fputs("\n  --help, --version\n\n"
           "Every command but hook takes --json.\n"
           "`batonfs COMMAND --help` explains a command's options; `man batonfs` has the rest.\n",
@@ -32,8 +57,8 @@ static void print_help(FILE *stream)
 static const struct command *find_command(const char *name)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (strcmp(commands[i]->name, name) == 0)
-            return commands[i];
+        if (strcmp(commands[i].command->name, name) == 0)
+            return commands[i].command;
     return NULL;
 }
 
@@ -70,7 +95,7 @@ static const char *suggest(const char *typed)
     if (g_str_equal(word, "umount"))
         return unmount_command.name;
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
-        const char *name = commands[i]->name;
+        const char *name = commands[i].command->name;
         guint far = strlen(word) > 2 && g_str_has_prefix(name, word) ? 0 : distance(word, name);
 
         if (far < least) {

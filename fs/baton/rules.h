@@ -17,6 +17,7 @@ typedef gboolean view_change(const struct tree_call *call, const struct tree_cha
 struct view {
     const char *name;
     const char *purpose; /* for README.md */
+    const char *heading; /* there, over this view and those that follow */
 
     /* A file needs only this. */
     view_render *render;
