@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
+import { Agents } from './agent.mjs';
 import { eventually } from './checks.mjs';
 import { Claude } from './claude.mjs';
 
@@ -34,6 +35,7 @@ class Home {
 
     #environment = { ...process.env, HOME: this.path };
     #clients = [];
+    #agents = new Agents(this.path);
     #mounted = false;
 
     async #run(program, args, options = {}) {
@@ -106,6 +108,11 @@ class Home {
         return claude;
     }
 
+    // Codex, Gemini CLI, opencode or Copilot CLI, by its command's name. See agent.mjs.
+    async run(client, project, options = {}) {
+        return this.#agents.start(client, await this.project(project), this.#environment, options);
+    }
+
     // The texts of the handoffs, sorted. This process sees every project's, and consumes nothing.
     #texts(isWanted) {
         return fs.readdirSync(this.handoffs)
@@ -124,6 +131,7 @@ class Home {
 
     async cleanUp() {
         await Promise.all(this.#clients.map((claude) => claude.kill()));
+        await this.#agents.stop();
         if (this.#mounted) {
             const status = JSON.parse(await this.#run('batonfs', ['status', '--json']));
 
