@@ -109,6 +109,21 @@ static char *start_of(const json_t *object, const char *key, gsize bytes)
     return *text ? g_strndup(text, text_cut(text, strlen(text), bytes)) : NULL;
 }
 
+/* The tool reads all of a file, whatever it shows. */
+static gboolean shows_part(const json_t *payload)
+{
+    const json_t *input = json_object_get(payload, "tool_input");
+    const json_t *file = json_object_get(json_object_get(payload, "tool_response"), "file");
+    const json_t *shown = json_object_get(file, "numLines");
+    const json_t *total = json_object_get(file, "totalLines");
+
+    if (json_integer_value(json_object_get(input, "offset")) > 1)
+        return TRUE;
+    /* The total counts the nothing after the last line end. */
+    return shown && total ? json_integer_value(shown) + 1 < json_integer_value(total)
+                          : json_object_get(input, "limit") != NULL;
+}
+
 /* 0 for an event that does not matter. The caller frees what is put in `*path` and `*text`. */
 static enum hook_kind classify(const json_t *payload, char **path, char **text)
 {
@@ -121,10 +136,12 @@ static enum hook_kind classify(const json_t *payload, char **path, char **text)
         *text = g_strdup(member(payload, "tool_name"));
         return HOOK_EDIT;
     }
-    if (g_str_equal(event, "PostToolUse") && g_str_equal(member(payload, "tool_name"), "Read"))
+    if (g_str_equal(event, "PostToolUse") && g_str_equal(member(payload, "tool_name"), "Read")) {
+        *text = shows_part(payload) ? g_strdup("part") : NULL;
         return (*path = start_of(json_object_get(payload, "tool_input"), "file_path", PATH_MAX))
                    ? HOOK_READ
                    : 0;
+    }
     if (g_str_equal(event, "PostToolUse"))
         return (*text = todo_change(payload)) ? HOOK_TODOS : 0;
     if (g_str_equal(event, "PostToolUseFailure") && *member(payload, "error") &&

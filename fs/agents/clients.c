@@ -10,20 +10,40 @@ static const struct client clients[] = {
         .executables = {"*/claude", "*/claude.exe", "*/claude/versions/*"},
         .id_variable = "CLAUDE_CODE_SESSION_ID",
         .pid_variable = "CLAUDE_PID",
+        .one_shot = {"-p", "--print"},
+        .driven = {"--input-format=stream-json"},
+        .resuming = {"-c", "--continue", "-r", "--resume", "--resume=*"},
+        .hook_variable = "AI_AGENT",
+        .hook_value = "*_harness",
+        .imports = TRUE,
+        .loads_memory = TRUE,
+        .command_bytes = 30000,
+        .read_bytes = 75000, /* 25,000 tokens of dense text */
+        .hook_bytes = 10000,
     },
     {
         .name = "codex",
         .commands = {"*/codex", "*/codex.js", "*/codex-*-unknown-linux-*"},
         .id_variable = "CODEX_THREAD_ID",
+        .one_shot = {"exec"},
+        .resuming = {"resume"},
+        .command_bytes = 40000,
+        .hook_bytes = 10000,
     },
     {
         .name = "gemini",
         .commands = {"*/gemini", "*/gemini.js", "*/gemini-cli/dist/index.js"},
+        .one_shot = {"-p", "--prompt"},
+        .command_bytes = 40000,
     },
     {
         .name = "opencode",
         .commands = {"*/opencode", "*/.opencode"},
         .pid_variable = "OPENCODE_PID",
+        .one_shot = {"run"},
+        .imports = TRUE,
+        .command_bytes = 50000,
+        .read_bytes = 50000,
     },
 };
 
@@ -93,11 +113,35 @@ const char *client_session_id(const struct client *client, pid_t pid, char **env
     return id && *id ? id : NULL;
 }
 
+static gboolean has_argument(char **argv, const char *const *patterns)
+{
+    for (guint i = 1; argv && argv[0] && argv[i]; i++) {
+        g_autofree char *pair = g_strconcat(argv[i], "=", argv[i + 1], NULL);
+
+        if (matches_any(patterns, argv[i]) || matches_any(patterns, pair))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+struct client_run client_run_of(const struct client *client, char **argv, char **environment)
+{
+    const char *sign =
+        client->hook_variable ? g_environ_getenv(environment, client->hook_variable) : NULL;
+
+    return (struct client_run){
+        .is_one_shot = has_argument(argv, client->one_shot) && !has_argument(argv, client->driven),
+        .is_resumed = has_argument(argv, client->resuming),
+        .in_hook = sign && g_pattern_match_simple(client->hook_value, sign),
+    };
+}
+
 gboolean client_uses_variable(const char *name)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(clients); i++)
         if (g_strcmp0(name, clients[i].id_variable) == 0 ||
-            g_strcmp0(name, clients[i].pid_variable) == 0)
+            g_strcmp0(name, clients[i].pid_variable) == 0 ||
+            g_strcmp0(name, clients[i].hook_variable) == 0)
             return TRUE;
     return FALSE;
 }

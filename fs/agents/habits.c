@@ -34,6 +34,7 @@ struct habits habits_of(unsigned traits, gboolean is_client)
         .only_probes = (traits & (PROGRAM_LOOKS | PROGRAM_EDITS)) == PROGRAM_LOOKS,
         .copies_files = (traits & PROGRAM_COPIES) != 0,
         .joins_files = (traits & PROGRAM_SHOWS) != 0,
+        .prints_part = (traits & PROGRAM_CUTS) != 0,
         .lists_for_template = (traits & PROGRAM_LISTS) != 0,
         .lists_to_remove = (traits & PROGRAM_REMOVES) != 0,
         .replaces_by_removing = (traits & (PROGRAM_EDITS | PROGRAM_MOVES)) != 0,

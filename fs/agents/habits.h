@@ -23,6 +23,7 @@ struct habits {
     gboolean only_probes;          /* all of its reads are probes */
     gboolean copies_files;         /* it reads and writes whole files, unchanged */
     gboolean joins_files;          /* it prints all that it reads as one output */
+    gboolean prints_part;          /* of what it reads, most likely */
     gboolean lists_for_template;   /* a template may have it list a folder to find its handoffs */
     gboolean lists_to_remove;      /* it lists a folder only to remove it */
     gboolean replaces_by_removing; /* it may remove a file in order to make it anew */

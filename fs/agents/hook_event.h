@@ -16,7 +16,7 @@ enum hook_kind {
     HOOK_START = 9, /* of a new conversation, also by /clear */
     HOOK_RESUMED = 10,
     HOOK_PROMPT = 11, /* `text` is what the user has typed, or the start of that */
-    HOOK_READ = 12,   /* of `path`, by the agent's read tool */
+    HOOK_READ = 12,   /* of `path`, by the agent's read tool; has a `text` if it showed a part */
 };
 
 /* No string is NULL. */

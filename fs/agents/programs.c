@@ -7,6 +7,7 @@ static const struct {
     const char *names; /* with a space between them; a final '*' matches any ending */
 } programs[] = {
     {PROGRAM_SHOWS, "cat bat batcat"},
+    {PROGRAM_CUTS, "sed awk gawk mawk nawk cut"},
 
     {PROGRAM_LOOKS, "head tail wc file stat du od xxd hexdump strings"},
     {PROGRAM_LOOKS, "grep egrep fgrep rg ugrep ug ag ack"},

@@ -33,6 +33,9 @@ static gboolean add_lessons(const struct tree_call *call, struct latest_view *vi
     for (guint i = 0; journal && i < journal->entries->len; i++) {
         const struct journal_entry *entry = journal->entries->pdata[i];
 
+        if (view->has_memory &&
+            g_str_has_prefix(entry->source ? entry->source : "", LESSON_FROM_TOPIC))
+            continue;
         latest_view_add_entry(
             view, entry->section == JOURNAL_REPOSITORY ? LATEST_REPOSITORY_LESSONS : LATEST_LESSONS,
             journal_short_line(entry), 0);

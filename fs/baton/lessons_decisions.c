@@ -37,7 +37,7 @@ static gboolean add_feedback(struct journal *journal, const struct tree_call *ca
         db_topic_list_of_type(call_db(call), there.folder->id, "feedback", error);
     for (guint i = 0; topics && i < topics->len; i++) {
         const struct db_topic *topic = topics->pdata[i];
-        g_autofree char *source = g_strconcat("memory: ", topic->path, NULL);
+        g_autofree char *source = g_strconcat(LESSON_FROM_TOPIC, topic->path, NULL);
 
         if (!g_str_equal(topic->path, KEPT_LESSONS))
             journal_add(journal, *topic->description ? topic->description : topic->name, source,

@@ -4,6 +4,9 @@
 #include "fs/baton/format/journal.h"
 #include "fs/handoffs/recent.h"
 
+/* How the source of a lesson starts that is a topic of the memory folder. */
+#define LESSON_FROM_TOPIC "memory: "
+
 /* `query` (optional) brings the repository's own. */
 struct journal *lessons_gather(const struct tree_call *call, const struct repo_query *query,
                                GError **error);

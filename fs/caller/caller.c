@@ -24,6 +24,7 @@ static void caller_clear(gpointer data)
     g_free(caller->label);
     g_free(caller->owner);
     g_free(caller->named_client);
+    g_free(caller->folder);
     checkout_free(caller->checkout);
     repo_query_unref(caller->for_reading);
     repo_query_unref(caller->for_writing);
@@ -39,8 +40,8 @@ void caller_unref(struct caller *caller)
 struct caller *caller_copy(const struct caller *caller)
 {
     struct caller *copy = (struct caller *)g_atomic_rc_box_dup(sizeof *caller, caller);
-    char **strings[] = {&copy->process, &copy->program, &copy->session,
-                        &copy->label,   &copy->owner,   &copy->named_client};
+    char **strings[] = {&copy->process, &copy->program,      &copy->session, &copy->label,
+                        &copy->owner,   &copy->named_client, &copy->folder};
 
     for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
         *strings[i] = g_strdup(*strings[i]);

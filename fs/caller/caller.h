@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include "fs/agents/claude_folders.h"
+#include "fs/agents/clients.h"
 #include "fs/agents/habits.h"
 #include "fs/agents/programs.h"
 #include "store/git/checkout.h"
@@ -32,6 +33,10 @@ struct caller {
     char *named_client;   /* if named: the key of the client's process, if it has one; else NULL */
     gint64 started;       /* when that process started, never later than the truth; or 0 */
 
+    const struct client *client; /* the agent that is in its session, also a named one; or NULL */
+    struct client_run run;
+
+    char *folder;              /* where its agent started, or else where it is; NULL if unknown */
     struct checkout *checkout; /* NULL in no project */
 
     /* fs/core's: the store's rows for this session and checkout, once it is registered. */
@@ -88,6 +93,12 @@ static inline gboolean caller_is_person(const struct caller *caller)
 static inline gboolean caller_takes_text_in(const struct caller *caller)
 {
     return !caller_is_person(caller) && !caller_habits(caller).only_looks;
+}
+
+/* Whether its session is a named one with no agent in it. */
+static inline gboolean caller_is_script(const struct caller *caller)
+{
+    return caller->kind == SESSION_NAMED && !caller->client;
 }
 
 /* The key of the client's process that it is or runs under, in a named session too; or NULL. */

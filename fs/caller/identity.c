@@ -128,6 +128,23 @@ static void follow_agent(struct identity *identity, struct agent *agent)
     identity->session_file = g_steal_pointer(&agent->session_file);
 }
 
+/* A name that only the agent's child was given is a script's. */
+static gboolean has_name(const struct agent *agent, const char *name)
+{
+    g_auto(GStrv) environment = read_environment(agent->process.pid);
+
+    return g_strcmp0(g_environ_getenv(environment, SESSION_VARIABLE), name) == 0;
+}
+
+static void set_client(struct caller *caller, const struct agent *agent, char **environment)
+{
+    g_auto(GStrv) arguments = process_read_strings(agent->process.pid, "cmdline");
+
+    caller->client = agent->client;
+    caller->run = client_run_of(agent->client, arguments,
+                                agent->process.pid == caller->pid ? NULL : environment);
+}
+
 struct identity *identity_find(struct agents *agents, const struct process *process)
 {
     g_auto(GStrv) environment = read_environment(process->pid);
@@ -161,6 +178,9 @@ struct identity *identity_find(struct agents *agents, const struct process *proc
     /* A child with a name is a script: its project is its own directory's. */
     if (agent && (!named || agent->process.pid == process->pid))
         follow_agent(identity, agent);
+    if (agent && (!named || has_name(agent, name)))
+        set_client(caller, agent, environment);
+    caller->folder = g_strdup(identity->folder);
     return identity;
 }
 

@@ -52,6 +52,8 @@ static void repo_query_clear(gpointer data)
     if (repo_query->chore.run)
         repo_query->chore.free(repo_query->chore.data);
     g_free(repo_query->subject);
+    if (repo_query->basis)
+        g_rc_box_release_full(repo_query->basis, repo_query->clear_basis);
     g_clear_pointer(&repo_query->namesakes, g_ptr_array_unref);
     g_clear_pointer(&repo_query->agent_notes, g_ptr_array_unref);
     g_clear_pointer(&repo_query->files, g_ptr_array_unref);
@@ -213,7 +215,8 @@ const struct commits *repo_query_commits(const struct repo_query *repo_query,
         const struct commits *commits = repo_query->ranges->pdata[i];
 
         if (commits->known && g_str_equal(commits->from, question->from) &&
-            g_str_equal(commits->to, question->to) && commits->since == question->since)
+            g_str_equal(commits->to, question->to) && commits->since == question->since &&
+            commits->key == question->key)
             return commits;
     }
     return NULL;

@@ -43,7 +43,9 @@ struct repo_query {
     GPtrArray *gone;   /* owns its struct gone */
     char *last_name;   /* to find the namesakes of, or NULL */
     struct repo_query_chore chore;
-    char *subject; /* the asker's, to know it again by */
+    char *subject;  /* the asker's, to know it again by */
+    gpointer basis; /* the asker's too: a GRcBox with what it asked about, or NULL */
+    GDestroyNotify clear_basis;
 
     gboolean answered;
     gboolean has_done_chore;

@@ -106,7 +106,7 @@ static const char *action_name(enum version_action action)
         [VERSION_DELETE] = "delete",     [VERSION_MOVE_IN] = "move-in",
         [VERSION_MOVE_OUT] = "move-out", [VERSION_CONSUME] = "consume",
         [VERSION_ADOPT] = "adopt",       [VERSION_RESTORE] = "restore",
-        [VERSION_ABANDON] = "abandon",
+        [VERSION_ABANDON] = "abandon",   [VERSION_CLOSE] = "close",
     };
 
     return (gsize)action < G_N_ELEMENTS(names) ? names[action] : "other";

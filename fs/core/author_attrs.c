@@ -35,6 +35,8 @@ GHashTable *tree_author_attrs(struct tree_folder *folder, const char *path, GErr
     }
     put(values, "branch", origin->branch);
     put(values, "commit", origin->head);
+    put(values, "place", entry ? entry->place : NULL);
+    put(values, "state", entry && entry->held ? "taken" : NULL);
     return values;
 }
 
@@ -83,6 +85,13 @@ gboolean author_attrs_restore(const struct tree_call *call, struct db_entry *ent
     entry->origin = 0;
     if (!values)
         return TRUE;
+    text_replace(&entry->place, g_strdup(g_hash_table_lookup(values, "place")));
+    /* Closing does not rewrite the copy, so the label errs toward open. */
+    if (!entry->id && entry->mtime >= call_stale_before(call) &&
+        g_strcmp0(g_hash_table_lookup(values, "state"), "taken") == 0) {
+        entry->held = TRUE;
+        entry->taken = entry->mtime;
+    }
     if (!restore_session(db, values, &session, error) ||
         !restore_checkout(db, values, &checkout, error))
         return FALSE;

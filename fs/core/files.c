@@ -119,6 +119,12 @@ struct db_entry *files_prepare(const struct tree_call *call, const char *path, G
 
 gboolean files_sign(const struct tree_call *call, struct db_entry *entry, GError **error)
 {
+    const struct caller *caller = call->caller;
+    const char *place = caller->folder && caller->checkout
+                            ? path_below(caller->folder, caller->checkout->root)
+                            : NULL;
+
+    text_replace(&entry->place, place && *place ? g_strdup(place) : NULL);
     entry->written = call->now;
     entry->assignment = ASSIGNED_TO_ANYONE;
     g_clear_pointer(&entry->hint, g_free);

@@ -34,6 +34,7 @@ static struct caller *hook_caller(struct tree *tree, const struct caller *proces
     db_session_find(tree->db, caller->session, &known, NULL);
     text_replace(&caller->owner, known ? g_strdup(known->owner) : NULL);
     caller->kind = SESSION_AGENT;
+    caller->client = client_with_session_files();
     caller->started = 0;
     return caller;
 }

@@ -61,6 +61,8 @@ struct tree_host {
     gboolean (*is_being_written)(const char *folder, const char *path, gpointer data);
     /* Only for sync. The path of the user's own memory folder for the subagent of this name. */
     char *(*agent_folder)(const char *name, gpointer data);
+    /* Optional. Asks for tree_tick() as soon as the process with this key has ended. */
+    void (*watch)(const char *process, gpointer data);
 };
 
 struct tree;

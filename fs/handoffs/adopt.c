@@ -83,7 +83,10 @@ static gboolean adopt(const struct tree_call *call, const char *path,
     g_autoptr(DbEntry) entry = files_prepare(call, path, error);
     struct tree_change write = {change->content, FALSE, {change->mode, change->mtime}};
 
-    if (!entry || !assign(call, entry, change, error))
+    if (!entry)
+        return FALSE;
+    entry->mtime = change->mtime;
+    if (!assign(call, entry, change, error))
         return FALSE;
     entry->written = MIN(change->mtime, call->now);
     return files_commit(call, entry, &write, VERSION_ADOPT, error);

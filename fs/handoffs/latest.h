@@ -1,9 +1,9 @@
-/* latest.md: what it holds for a caller, in latest_read.c and latest_parts.c, and writing it. */
+/* latest.md: what it holds for a caller, in latest_read.c, latest_view.c and latest_parts.c, and
+ * writing it. */
 #pragma once
 
 #include "fs/core/caller_view.h"
-#include "fs/handoffs/format/latest.h"
-#include "fs/handoffs/recipients.h"
+#include "fs/handoffs/choice.h"
 
 /* A client goes on seeing what it wrote to latest.md. The data is a GBytes. */
 extern const struct caller_view_kind latest_as_written;
@@ -24,6 +24,14 @@ gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *h
 /* Fills the view's parts. Adds to `answers` the key of each entry of the first. */
 gboolean latest_add_parts(const struct tree_call *call, struct latest_view *view,
                           GPtrArray *answers, GError **error);
+
+/* Asks the repository about the handoffs of `folder` that a read may show whole, and the parts. */
+gboolean latest_ask_about(const struct tree_call *call, const char *folder,
+                          struct repo_query *repo_query, GError **error);
+
+/* The view with the handoffs of `folder` alone, as this read shows them. */
+struct latest_view *latest_view_for(const struct tree_call *call, const char *folder,
+                                    const struct approach *approach, GError **error);
 
 /* The rules for the name itself. */
 ask_func latest_ask;

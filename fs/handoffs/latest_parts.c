@@ -1,6 +1,6 @@
 /* What latest.md says besides the handoffs, and what it must first ask of the repository. */
 #include "fs/core/feature.h"
-#include "fs/handoffs/format/outline.h"
+#include "fs/handoffs/format/file_names.h"
 #include "fs/handoffs/format/repository.h"
 #include "fs/handoffs/latest.h"
 
@@ -11,21 +11,6 @@ gboolean latest_has_drift(const struct tree_call *call, const struct match *matc
 
     return !match->own && checkout && checkout->is_git && author->session && author->checkout &&
            author->checkout->is_git && recipients_same_project(author->checkout, checkout);
-}
-
-/* A handoff may give its files' whole paths, in a checkout that is not the reader's. */
-static GPtrArray *named_files(GBytes *text, const struct db_checkout *checkout)
-{
-    GPtrArray *names = outline_file_names(text);
-
-    for (guint i = 0; i < names->len; i++) {
-        char *name = names->pdata[i];
-        const char *inside = path_below(name, checkout->root);
-
-        if (inside)
-            memmove(name, inside, strlen(inside) + 1);
-    }
-    return names;
 }
 
 gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *handoff,
@@ -39,7 +24,7 @@ gboolean latest_ask_drift(const struct tree_call *call, const struct db_entry *h
         return FALSE;
 
     struct drift *drift = drift_new(author->branch, author->head, uncommitted_decode(uncommitted),
-                                    named_files(text, author->checkout));
+                                    file_names_in(text, author->checkout->root));
     drift->key = handoff->id;
     drift->unmoved = checkout->on_default_branch && g_str_equal(checkout->branch, author->branch) &&
                      g_strcmp0(checkout->commit, author->head) == 0;

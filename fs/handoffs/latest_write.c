@@ -41,9 +41,14 @@ gboolean latest_find_equal(const struct tree_call *call, GPtrArray *entries, GBy
     return TRUE;
 }
 
-/* The session's pending handoffs of the caller's project, newest first. */
-static GPtrArray *own_pending(const struct tree_call *call, GError **error)
+/* The session's pending handoffs of the project that `text` is for, newest first. */
+static GPtrArray *own_pending(const struct tree_call *call, GBytes *text, GError **error)
 {
+    gint64 addressee;
+
+    if (!recipients_find_addressee(call, text, &addressee, error))
+        return NULL;
+
     g_autoptr(Recipients) recipients = recipients_new(call);
     g_autoptr(GPtrArray) handoffs = db_entry_written_by(
         call_db(call), call->folder->id, call->caller->session_id, ROLE_PENDING, error);
@@ -54,7 +59,8 @@ static GPtrArray *own_pending(const struct tree_call *call, GError **error)
 
         if (!author)
             return NULL;
-        if (!recipients_is_own_here(call, author))
+        if (addressee ? !author->checkout || author->checkout->id != addressee
+                      : !recipients_is_own_here(call, author))
             g_ptr_array_remove_index(handoffs, i - 1);
     }
     return g_steal_pointer(&handoffs);
@@ -96,7 +102,7 @@ static gboolean find_continued(const struct tree_call *call, GPtrArray *own, con
 static gboolean write_handoff(const struct tree_call *call, const char *path,
                               const struct tree_change *change, GError **error)
 {
-    g_autoptr(GPtrArray) own = own_pending(call, error);
+    g_autoptr(GPtrArray) own = own_pending(call, change->bytes, error);
     gboolean blank = bytes_are_blank(change->bytes);
     gboolean is_copy = FALSE;
     const char *continued;

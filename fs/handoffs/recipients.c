@@ -1,13 +1,12 @@
 #include "fs/handoffs/recipients.h"
 
-#include "fs/handoffs/rules.h"
-#include "store/base/timers.h"
+#include "fs/handoffs/format/title.h"
 
 struct recipients {
     struct tree_call call;
-    GHashTable *origins;           /* id -> struct known_origin */
-    GPtrArray *checkouts;          /* all of them, once a hint needs them */
-    GPtrArray *pending, *consumed; /* what recipients_select() chose from */
+    GHashTable *origins;  /* id -> struct known_origin */
+    GPtrArray *checkouts; /* all of them, once a hint needs them */
+    GHashTable *gone;     /* the id of a checkout that was looked for -> whether it is gone */
 };
 
 struct known_origin {
@@ -32,6 +31,7 @@ struct recipients *recipients_new(const struct tree_call *call)
     recipients->call = *call;
     recipients->origins =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, known_origin_free);
+    recipients->gone = g_hash_table_new(NULL, NULL);
     return recipients;
 }
 
@@ -39,8 +39,7 @@ void recipients_free(struct recipients *recipients)
 {
     g_hash_table_unref(recipients->origins);
     g_clear_pointer(&recipients->checkouts, g_ptr_array_unref);
-    g_clear_pointer(&recipients->pending, g_ptr_array_unref);
-    g_clear_pointer(&recipients->consumed, g_ptr_array_unref);
+    g_hash_table_unref(recipients->gone);
     g_free(recipients);
 }
 
@@ -101,18 +100,29 @@ gboolean recipients_is_own_here(const struct tree_call *call, const struct db_or
            recipients_same_project(author->checkout, call->caller->checkout);
 }
 
-static enum relation judge_origin(const struct tree_call *call, const struct db_origin *origin)
+static gboolean is_gone(struct recipients *recipients, const struct db_checkout *checkout)
 {
-    const struct checkout *checkout = call->caller->checkout;
+    gpointer id = GSIZE_TO_POINTER((gsize)checkout->id), gone;
 
-    if (!recipients_same_project(origin->checkout, checkout))
+    if (!g_hash_table_lookup_extended(recipients->gone, id, NULL, &gone)) {
+        gone = GINT_TO_POINTER(!sessions_checkout_exists(recipients->call.folder->tree, checkout));
+        g_hash_table_insert(recipients->gone, id, gone);
+    }
+    return GPOINTER_TO_INT(gone);
+}
+
+static enum relation judge_origin(struct recipients *recipients, const struct db_origin *origin)
+{
+    const struct checkout *here = recipients->call.caller->checkout;
+
+    if (!recipients_same_project(origin->checkout, here))
         return RELATION_OTHER_PROJECT;
-    if (same_checkout(origin->checkout, checkout))
-        return RELATION_FOR_READER;
+
+    gboolean same_branch = g_strcmp0(origin->branch, here->branch) == 0;
+    gboolean inherits = g_str_equal(here->root, here->main_root) && !recipients_is_remote(origin);
     /* Every clone has the default branch, so it says nothing while the writer's own is there. */
-    if (g_strcmp0(origin->branch, checkout->branch) == 0 &&
-        !(checkout->on_default_branch &&
-          sessions_checkout_exists(call->folder->tree, origin->checkout)))
+    if (same_checkout(origin->checkout, here) || (same_branch && !here->on_default_branch) ||
+        ((same_branch || inherits) && is_gone(recipients, origin->checkout)))
         return RELATION_FOR_READER;
     return RELATION_OTHER_CHECKOUT;
 }
@@ -161,7 +171,7 @@ gboolean recipients_judge(struct recipients *recipients, const struct db_entry *
                             .own = recipients_is_callers(&recipients->call, known->origin)};
     if (known->origin->checkout) {
         if (!known->judged)
-            known->relation = judge_origin(&recipients->call, known->origin);
+            known->relation = judge_origin(recipients, known->origin);
         known->judged = TRUE;
         match->relation = known->relation;
         match->project = known->origin->checkout->name;
@@ -175,33 +185,40 @@ gboolean recipients_judge(struct recipients *recipients, const struct db_entry *
     return TRUE;
 }
 
-/* An agent takes only what was written before it began. */
-static gboolean is_too_late(const struct tree_call *call, const struct db_entry *handoff)
+/* The longest root that has the path. Any folder may have been a project once, so those must be it.
+ */
+static const struct db_checkout *checkout_at(const GPtrArray *checkouts, const char *path)
 {
-    return caller_is_agent(call->caller) && handoff->written > call->caller->began;
+    const struct db_checkout *found = NULL;
+
+    for (guint i = 0; i < checkouts->len; i++) {
+        const struct db_checkout *checkout = checkouts->pdata[i];
+        const char *inside = path_below(path, checkout->root);
+
+        if (inside && (checkout->is_git || !*inside) &&
+            (!found || strlen(checkout->root) >= strlen(found->root)))
+            found = checkout;
+    }
+    return found;
 }
 
-/* Another session has opened a latest.md that delivers it. */
-static gboolean is_reserved_by_other(const struct tree_call *call, const struct db_entry *handoff)
+gboolean recipients_find_addressee(const struct tree_call *call, GBytes *text, gint64 *checkout,
+                                   GError **error)
 {
-    const struct tree_reading *holder =
-        g_hash_table_lookup(handoffs_state(call->folder)->reserved, &handoff->id);
+    g_autofree char *label = handoff_labelled_project(text);
 
-    return holder && holder->opener->session_id != call->caller->session_id;
-}
+    *checkout = 0;
+    if (!label || (*label != '/' && *label != '~'))
+        return TRUE;
 
-gboolean recipients_may_take(const struct tree_call *call, const struct db_entry *handoff,
-                             gboolean *may, GError **error)
-{
-    g_autoptr(Recipients) recipients = recipients_new(call);
-    struct match match;
-
-    if (!recipients_judge(recipients, handoff, &match, error))
-        return FALSE;
-    *may = handoff->role == ROLE_PENDING && !match.own &&
-           match.relation != RELATION_OTHER_PROJECT && !is_too_late(call, handoff) &&
-           !is_reserved_by_other(call, handoff);
-    return TRUE;
+    const char *in_home = path_below(label, "~");
+    g_autofree char *path =
+        g_canonicalize_filename(in_home ? in_home : label, call->folder->tree->host.home);
+    g_autoptr(GPtrArray) checkouts = db_checkout_list(call_db(call), error);
+    const struct db_checkout *found = checkouts ? checkout_at(checkouts, path) : NULL;
+    if (found && !(call->caller->checkout && same_checkout(found, call->caller->checkout)))
+        *checkout = found->id;
+    return checkouts != NULL;
 }
 
 gboolean recipients_left_nothing(const struct tree_call *call, const struct db_origin *taker,
@@ -219,146 +236,4 @@ gboolean recipients_left_nothing(const struct tree_call *call, const struct db_o
         return FALSE;
     *nothing = handed_off < time && sessions_session_ended(call->folder->tree, taker->session);
     return TRUE;
-}
-
-struct selection {
-    const struct tree_call *call;
-    struct recipients *recipients;
-    const char *folder;
-    gint64 taken_after, stale_before;
-    gint64 newest_pending; /* the mtime of the newest that is shown */
-    GArray *selected;
-};
-
-static void show(struct selection *selection, struct selected one, enum latest_reason reason)
-{
-    one.is_shown = TRUE;
-    one.reason = reason;
-    g_array_append_val(selection->selected, one);
-}
-
-static void mention(struct selection *selection, struct selected one, enum latest_aside aside)
-{
-    one.aside = aside;
-    g_array_append_val(selection->selected, one);
-}
-
-static void select_pending(struct selection *selection, struct selected one)
-{
-    const struct match *match = &one.match;
-
-    if (match->relation == RELATION_OTHER_PROJECT) {
-        mention(selection, one, LATEST_OTHER_PROJECT);
-    } else if (match->relation == RELATION_UNASSIGNED) {
-        mention(selection, one, LATEST_UNASSIGNED);
-    } else if (match->relation == RELATION_OTHER_CHECKOUT && !match->own) {
-        mention(selection, one, LATEST_OTHER_CHECKOUT);
-    } else if (one.handoff->mtime < selection->stale_before) {
-        mention(selection, one, LATEST_STALE);
-    } else if (!match->own && is_reserved_by_other(selection->call, one.handoff)) {
-        mention(selection, one, LATEST_BUSY);
-    } else {
-        selection->newest_pending = MAX(selection->newest_pending, one.handoff->mtime);
-        show(selection, one,
-             match->own                                  ? LATEST_OWN
-             : is_too_late(selection->call, one.handoff) ? LATEST_LATE
-                                                         : LATEST_DELIVER);
-    }
-}
-
-/* An agent took it and ended with no handoff and no commit, so the work is still to do. */
-static gboolean was_wasted(const struct selection *selection, const struct selected *one,
-                           gboolean *wasted, GError **error)
-{
-    const struct db_entry *handoff = one->handoff;
-
-    *wasted = FALSE;
-    return one->match.own || handoff->mtime < selection->stale_before ||
-           handoff->mtime < selection->newest_pending ||
-           is_reserved_by_other(selection->call, handoff) ||
-           recipients_left_nothing(selection->call, one->taker, handoff->taken, wasted, error);
-}
-
-static gboolean was_written_before_clear(const struct caller *caller, const struct match *match)
-{
-    const struct db_session *author = match->author->session;
-
-    return caller_is_agent(caller) && author && !match->own &&
-           g_strcmp0(author->owner, caller->owner) == 0;
-}
-
-static gboolean select_consumed(struct selection *selection, struct selected one, GError **error)
-{
-    const struct tree_call *call = selection->call;
-    gboolean wasted;
-
-    one.taker = recipients_origin(selection->recipients, one.handoff->taker, error);
-    if (!one.taker)
-        return FALSE;
-    if (one.match.relation == RELATION_OTHER_PROJECT)
-        return TRUE;
-    if (recipients_is_callers(call, one.taker) ||
-        was_written_before_clear(call->caller, &one.match)) {
-        show(selection, one, LATEST_SEEN);
-        return TRUE;
-    }
-    if (one.match.relation != RELATION_FOR_READER)
-        return TRUE;
-    if (!was_wasted(selection, &one, &wasted, error))
-        return FALSE;
-    if (wasted)
-        show(selection, one, LATEST_AGAIN);
-    else if (one.handoff->taken > selection->taken_after)
-        mention(selection, one, LATEST_TAKEN);
-    return TRUE;
-}
-
-/* Leaves out those that select_consumed() would pass over. */
-static GPtrArray *find_consumed(const struct selection *selection, GError **error)
-{
-    const struct tree_call *call = selection->call;
-    struct db_taken_filter filter = {
-        .since = MIN(selection->stale_before, call->now - TAKEN_LATELY_AGE),
-        .taken_after = selection->taken_after,
-        .modified_since = MAX(selection->stale_before, selection->newest_pending),
-        .taker = call->caller->session_id,
-        .owner = caller_is_agent(call->caller) ? call->caller->owner : NULL,
-    };
-
-    return db_entry_taken(call_db(call), call->folder->id, &filter, error);
-}
-
-/* `handoffs` is NULL after a failure. */
-static gboolean select_among(struct selection *selection, const GPtrArray *handoffs, GError **error)
-{
-    for (guint i = 0; handoffs && i < handoffs->len; i++) {
-        struct selected one = {.handoff = handoffs->pdata[i]};
-
-        if (!path_below(one.handoff->path, selection->folder))
-            continue;
-        if (!recipients_judge(selection->recipients, one.handoff, &one.match, error))
-            return FALSE;
-        if (one.handoff->role == ROLE_PENDING)
-            select_pending(selection, one);
-        else if (!select_consumed(selection, one, error))
-            return FALSE;
-    }
-    return handoffs != NULL;
-}
-
-GArray *recipients_select(struct recipients *recipients, const char *folder, gint64 taken_after,
-                          GError **error)
-{
-    const struct tree_call *call = &recipients->call;
-    g_autoptr(GArray) selected = g_array_new(FALSE, FALSE, sizeof(struct selected));
-    struct selection selection = {
-        call, recipients, folder, taken_after, call_stale_before(call), .selected = selected};
-
-    recipients->pending =
-        db_entry_newest_first(call_db(call), call->folder->id, ROLE_PENDING, error);
-    if (!select_among(&selection, recipients->pending, error))
-        return NULL;
-    recipients->consumed = find_consumed(&selection, error);
-    return select_among(&selection, recipients->consumed, error) ? g_steal_pointer(&selected)
-                                                                 : NULL;
 }

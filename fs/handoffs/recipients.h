@@ -1,11 +1,10 @@
 /*
- * Who gets a handoff. A struct recipients judges many handoffs for one caller, and caches as it
- * goes. Whether a read then consumes what it got is for consume.h to say.
+ * Whom a handoff is for. A struct recipients judges many handoffs for one caller, and caches as it
+ * goes. Which of them a read shows whole is for choice.h to say.
  */
 #pragma once
 
 #include "fs/core/sessions.h"
-#include "fs/handoffs/format/latest.h"
 
 enum relation {
     RELATION_FOR_READER,
@@ -49,23 +48,12 @@ gboolean recipients_is_own_here(const struct tree_call *call, const struct db_or
 gboolean recipients_left_nothing(const struct tree_call *call, const struct db_origin *taker,
                                  gint64 time, gboolean *nothing, GError **error);
 
-/* Whether the caller may have this handoff by reading it by its name. */
-gboolean recipients_may_take(const struct tree_call *call, const struct db_entry *handoff,
-                             gboolean *may, GError **error);
+/* The id of a known checkout, not the caller's, that the text gives as its project; or 0. */
+gboolean recipients_find_addressee(const struct tree_call *call, GBytes *text, gint64 *checkout,
+                                   GError **error);
 
-/* What a handoff is to the caller's latest.md. Its pointers are borrowed from the recipients. */
-struct selected {
-    const struct db_entry *handoff;
-    struct match match;
-    const struct db_origin *taker; /* if it is consumed */
-    gboolean is_shown;
-    enum latest_reason reason; /* if it is shown; LATEST_DELIVER if the caller may consume it */
-    enum latest_aside aside;   /* if it is only named */
-};
-
-/*
- * The struct selected for the handoffs in `folder`: the pending, newest first, then the consumed.
- * Those that others have taken after `taken_after` are named. Call it at most once.
- */
-GArray *recipients_select(struct recipients *recipients, const char *folder, gint64 taken_after,
-                          GError **error);
+/* Whether it is in a checkout of another machine, which has no path here. */
+static inline gboolean recipients_is_remote(const struct db_origin *origin)
+{
+    return origin->checkout && *origin->checkout->root != '/';
+}

@@ -1,13 +1,18 @@
-/* The rules for the handoffs tree, but for latest.md, consuming and adoption. */
+/* The rules for the handoffs tree, but for latest.md, taking, closing and adoption. */
 #include "fs/handoffs/rules.h"
 
 #include "fs/core/files.h"
 #include "fs/core/last_read.h"
-#include "fs/handoffs/consume.h"
+#include "fs/handoffs/continued.h"
+#include "fs/handoffs/ending.h"
 #include "fs/handoffs/format/latest.h"
 #include "fs/handoffs/format/name.h"
+#include "fs/handoffs/hooks.h"
 #include "fs/handoffs/latest.h"
 #include "fs/handoffs/recipients.h"
+#include "fs/handoffs/state.h"
+#include "fs/handoffs/take.h"
+#include "store/base/timers.h"
 #include "store/text/distance.h"
 
 /* A consumed handoff's old name has an inode of its own, or mv would refuse "the same file". */
@@ -26,23 +31,49 @@ gboolean handoffs_is_archive(const char *name, gsize length)
     return FALSE;
 }
 
+static gboolean is_archived(const char *path)
+{
+    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1)
+        if (handoffs_is_archive(path, (gsize)(slash - path)))
+            return TRUE;
+    return FALSE;
+}
+
 enum entry_role handoffs_role(const char *path)
 {
     g_autofree char *name = g_ascii_strdown(path_name(path), -1);
 
     if (!path_is_document(path) || g_str_equal(name, "readme.md") || g_str_equal(name, "index.md"))
         return ROLE_OTHER;
-    if (handoff_ends_consumed(name))
-        return ROLE_CONSUMED;
-    for (const char *at = path, *slash; (slash = strchr(at, '/')); at = slash + 1)
-        if (handoffs_is_archive(at, (gsize)(slash - at)))
-            return ROLE_CONSUMED;
-    return ROLE_PENDING;
+    return handoff_ends_consumed(name) || is_archived(path) ? ROLE_CONSUMED : ROLE_PENDING;
 }
 
 char *handoffs_stem(const char *path)
 {
     return g_strndup(path, strlen(path) - strlen(".md"));
+}
+
+/* A new handoff that gives another checkout as its project is as if it had been written there. */
+static gboolean address(const struct tree_call *call, struct db_entry *entry, GBytes *text,
+                        GError **error)
+{
+    g_autoptr(DbOrigin) author = db_origin_get(call_db(call), entry->origin, error);
+    gint64 checkout = 0;
+
+    if (!author || (recipients_is_callers(call, author) && !recipients_is_remote(author) &&
+                    !recipients_find_addressee(call, text, &checkout, error)))
+        return FALSE;
+    if (!checkout)
+        return TRUE;
+    g_clear_pointer(&entry->place, g_free);
+    entry->origin =
+        db_origin_ensure(call_db(call), call->caller->session_id, checkout, NULL, NULL, error);
+    return entry->origin != 0;
+}
+
+static gboolean is_just_written(const struct tree_call *call, const struct db_entry *entry)
+{
+    return entry->role == ROLE_PENDING && entry->written == call->now;
 }
 
 static gboolean classify(const struct tree_call *call, struct db_entry *entry, GError **error)
@@ -55,10 +86,12 @@ static gboolean classify(const struct tree_call *call, struct db_entry *entry, G
             return FALSE;
         if (latest_is_copy(text))
             entry->role = ROLE_OTHER;
+        if (is_just_written(call, entry) && !address(call, entry, text, error))
+            return FALSE;
     }
+    entry->held = entry->held && entry->role == ROLE_CONSUMED && !is_archived(entry->path);
     if (entry->role != ROLE_CONSUMED) {
         entry->taker = entry->taken = 0;
-        entry->held = FALSE;
         g_clear_pointer(&entry->former, g_free);
     }
     return TRUE;
@@ -74,13 +107,13 @@ static gboolean is_common(const struct tree_folder *folder G_GNUC_UNUSED, const 
     return !latest_is_name(path);
 }
 
-/* The entry at `path`, or the handoff that had that name until this session consumed it. */
+/* The entry at `path`, or the handoff that had that name until it was taken. */
 static struct db_entry *resolve(const struct tree_call *call, const char *path, GError **error)
 {
     struct db_entry *entry;
 
     if (files_find(call, path, &entry, error) && !entry &&
-        db_entry_find_former(call_db(call), call->folder->id, path, call->caller->session_id,
+        db_entry_find_former(call_db(call), call->folder->id, path, call->caller->session_id, FALSE,
                              &entry, error) &&
         !entry)
         failure_on(error, ENOENT, path);
@@ -139,17 +172,16 @@ static gboolean note_visit(const struct tree_call *call, struct tree_reading *re
 static gboolean note_read(const struct tree_call *call, struct tree_reading *reading,
                           GError **error)
 {
-    consume_note_read(call, reading->path);
+    take_note_read(call, reading->path);
     return (!caller_is_person(call->caller) || last_read_note_read(call, reading, error)) &&
            note_visit(call, reading, error);
 }
 
-static gboolean ask_uncommitted(const struct tree_call *call G_GNUC_UNUSED,
-                                const char *path G_GNUC_UNUSED, struct repo_query *repo_query,
-                                GError **error G_GNUC_UNUSED)
+static gboolean ask_for_handoff(const struct tree_call *call, const char *path G_GNUC_UNUSED,
+                                struct repo_query *repo_query, GError **error)
 {
     repo_query->topics = REPO_QUERY_WORK;
-    return TRUE;
+    return continued_ask(call, repo_query, error);
 }
 
 static struct needs needs(const char *path, enum tree_intent intent)
@@ -157,7 +189,7 @@ static struct needs needs(const char *path, enum tree_intent intent)
     if (intent == TREE_TO_READ)
         return (struct needs){.ask = latest_is_name(path) ? latest_ask : NULL};
     return (struct needs){.ask = latest_is_name(path) || handoffs_role(path) == ROLE_PENDING
-                                     ? ask_uncommitted
+                                     ? ask_for_handoff
                                      : NULL};
 }
 
@@ -170,9 +202,9 @@ static gboolean open_handoff(const struct tree_call *call, struct tree_reading *
         reading->started = note_visit;
     if (latest_is_name(reading->path))
         return latest_open(call, reading, error);
-    if (entry && entry->role == ROLE_PENDING)
+    if (entry && state_of_handoff(entry) != HANDOFF_CLOSED)
         reading->started = note_read;
-    consume_open_by_name(call, reading);
+    take_open_by_name(call, reading);
     return TRUE;
 }
 
@@ -236,6 +268,35 @@ static gboolean try_edit(const struct tree_call *call, const struct db_entry *en
             last_read_note_write(call, old->path, &base, change->bytes, old->content, error));
 }
 
+/*
+ * An append under the name that a handoff had until it was taken goes to that handoff, which is
+ * pending again. `*entry` is the empty file at that name, and is replaced by the handoff.
+ */
+static gboolean bring_back(const struct tree_call *call, struct db_entry **entry, GError **error)
+{
+    struct db *db = call_db(call);
+    const char *path = (*entry)->path;
+    g_autoptr(DbEntry) taken = NULL;
+
+    if (!db_entry_find_former(db, call->folder->id, path, call->caller->session_id, TRUE, &taken,
+                              error))
+        return FALSE;
+    if (!taken)
+        return TRUE;
+
+    g_autoptr(Recipients) recipients = recipients_new(call);
+    struct match match;
+    if (!recipients_judge(recipients, taken, &match, error))
+        return FALSE;
+    if (match.relation == RELATION_OTHER_PROJECT)
+        return TRUE;
+    if (!files_move(call, taken, path, error))
+        return FALSE;
+    db_entry_free(*entry);
+    *entry = g_steal_pointer(&taken);
+    return TRUE;
+}
+
 static gboolean write_file(const struct tree_call *call, const char *path,
                            const struct tree_change *change, GError **error)
 {
@@ -243,7 +304,7 @@ static gboolean write_file(const struct tree_call *call, const char *path,
         return latest_write(call, path, change, error);
 
     g_autoptr(DbEntry) entry = files_prepare(call, path, error);
-    if (!entry)
+    if (!entry || (change->append && entry->size == 0 && !bring_back(call, &entry, error)))
         return FALSE;
     if (entry->role == ROLE_CONSUMED || (entry->role == ROLE_PENDING && change->append))
         return write_in_place(call, entry, change, error);
@@ -289,6 +350,8 @@ static gboolean rename_file(const struct tree_call *call, const char *from, cons
         return FALSE;
     if (latest_is_name(to))
         return latest_rename_onto(call, source, to, error);
+    if (source->held && handoffs_role(to) == ROLE_CONSUMED && !state_close(call, source, error))
+        return FALSE;
     /* The template's mv, after a read that has done the same. */
     if (g_str_equal(source->path, to)) {
         g_clear_pointer(&source->former, g_free);
@@ -303,9 +366,11 @@ static gboolean rename_file(const struct tree_call *call, const char *from, cons
 static gboolean changed(const struct tree_call *call, const struct db_entry *entry,
                         gboolean deleted, GError **error)
 {
-    gboolean is_new = !deleted && entry->role == ROLE_PENDING && entry->written == call->now;
-
-    if (!is_new || !call->caller->checkout)
+    if (deleted || !is_just_written(call, entry))
+        return TRUE;
+    if (!ending_hand_off(call, entry, error))
+        return FALSE;
+    if (!call->caller->checkout)
         return TRUE;
     FOR_FEATURES (feature, call->folder->tree, handoff_written)
         if (!(*feature)->handoff_written(call, error))
@@ -315,9 +380,10 @@ static gboolean changed(const struct tree_call *call, const struct db_entry *ent
 
 static gboolean attach(const struct tree_call *call, GError **error G_GNUC_UNUSED)
 {
-    struct handoffs_state *state = call->folder->state = g_new(struct handoffs_state, 1);
+    struct handoffs_state *state = call->folder->state = g_new0(struct handoffs_state, 1);
 
     state->reserved = g_hash_table_new(g_int64_hash, g_int64_equal);
+    state->watched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     state->located =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)checkout_free);
     return TRUE;
@@ -327,7 +393,27 @@ static void detach(struct tree_folder *folder)
 {
     g_hash_table_unref(handoffs_state(folder)->reserved);
     g_hash_table_unref(handoffs_state(folder)->located);
+    g_hash_table_unref(handoffs_state(folder)->watched);
     g_free(folder->state);
+}
+
+static gboolean note_session(struct tree *tree, const struct caller *caller, gint64 now,
+                             GError **error)
+{
+    for (guint i = 0; i < tree->folders->len; i++) {
+        struct tree_call call = {tree->folders->pdata[i], (struct caller *)caller, now};
+
+        if (call.folder->kind == FOLDER_HANDOFFS &&
+            !(ending_note_seen(&call, error) && take_back(&call, caller->began, error)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean sweep(struct tree *tree, gint64 now, GError **error)
+{
+    return db_taking_prune(tree->db, now - DELIVERY_RECORD_AGE, error) &&
+           db_delivery_prune(tree->db, now - DELIVERY_RECORD_AGE, error);
 }
 
 static const struct rules rules = {
@@ -349,12 +435,18 @@ static const struct rules rules = {
     .is_reserved = latest_is_name,
     .is_common = is_common,
     .classify = classify,
-    .renamed = consume_note_rename,
+    .renamed = state_note_rename,
+    .settle = ending_settle,
     .changed = changed,
 };
 
 const struct feature handoffs_feature = {
     .rules = &rules,
     .kind = FOLDER_HANDOFFS,
-    .session_merged = consume_give_back_own,
+    .session_seen = note_session,
+    .session_merged = take_undo_provisional,
+    .take_answers = ending_take_answers,
+    .hook_ask = handoffs_hook_ask,
+    .hook_answer = handoffs_hook_answer,
+    .sweep = sweep,
 };

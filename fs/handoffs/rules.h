@@ -7,7 +7,9 @@ extern const struct feature handoffs_feature;
 
 /* What a handoffs folder keeps outside the store. */
 struct handoffs_state {
-    GHashTable *reserved; /* a handoff's entry id -> the struct tree_reading that will consume it */
+    GHashTable *reserved; /* a handoff's entry id -> the struct tree_reading that will take it */
+    GHashTable *watched;  /* the keys of the takers' processes whose end is noticed at once */
+    gboolean is_asking;   /* git, what a taker that has ended did */
     GHashTable *located;  /* a path that the running import met -> its struct checkout, or NULL */
 };
 

@@ -4,7 +4,6 @@
 #include "fs/core/sessions.h"
 #include "fs/handoffs/format/name.h"
 #include "fs/handoffs/rules.h"
-#include "store/db/taking.h"
 
 char *state_taker_name(const struct tree_call *call, const struct db_entry *handoff, GError **error)
 {
@@ -33,7 +32,7 @@ gboolean state_close(const struct tree_call *call, struct db_entry *handoff, GEr
     if (!handoff->held)
         return TRUE;
     handoff->held = FALSE;
-    return db_taking_end_all(call_db(call), handoff->id, error) && files_save(call, handoff, error);
+    return files_save(call, handoff, error) && files_record(call, handoff, VERSION_CLOSE, error);
 }
 
 /* The path without whatever says that it is consumed, and without its ".md". */
@@ -69,6 +68,58 @@ gboolean state_reopen(const struct tree_call *call, struct db_entry *handoff, GE
     g_autofree char *name = pending_name(call, handoff, error);
     /* This makes the folders above it. */
     g_autoptr(DbEntry) target = name ? files_prepare(call, name, error) : NULL;
-    return target && db_taking_delete_all(call_db(call), handoff->id, error) &&
-           files_move(call, handoff, name, error);
+    return target && files_move(call, handoff, name, error);
+}
+
+gboolean state_give_back(const struct tree_call *call, struct db_entry *handoff, GError **error)
+{
+    g_autoptr(GPtrArray) takings = db_taking_of_entry(call_db(call), handoff->id, error);
+
+    if (!takings || !state_reopen(call, handoff, error))
+        return FALSE;
+    for (guint i = 0; i < takings->len; i++) {
+        struct db_taking *taking = takings->pdata[i];
+
+        if (taking->stage == TAKING_GAVE_BACK && !db_taking_save(call_db(call), taking, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean state_take(const struct tree_call *call, struct db_entry *handoff,
+                    struct db_taking *taking, GError **error)
+{
+    if (handoff->role == ROLE_PENDING) {
+        g_autofree char *former = g_strdup(handoff->path);
+
+        if (!state_close(call, handoff, error))
+            return FALSE;
+        handoff->former = g_steal_pointer(&former);
+    }
+    handoff->held = taking->taker != TAKER_SCRIPT;
+    handoff->taker = taking->origin;
+    handoff->taken = taking->time = taking->seen = call->now;
+    taking->entry = handoff->id;
+    return files_save(call, handoff, error) && db_taking_save(call_db(call), taking, error);
+}
+
+gboolean state_take_elsewhere(const struct tree_call *call, struct db_entry *handoff,
+                              GError **error)
+{
+    struct db_taking taking = {.taker = TAKER_ELSEWHERE, .head = "", .stage = TAKING_ENDED};
+
+    return sessions_origin(call, &taking.origin, error) &&
+           state_take(call, handoff, &taking, error);
+}
+
+gboolean state_note_rename(const struct tree_call *call, struct db_entry *entry,
+                           enum entry_role was, GError **error)
+{
+    g_clear_pointer(&entry->former, g_free);
+    if (was == ROLE_CONSUMED && entry->role != ROLE_CONSUMED)
+        return db_taking_delete_all(call_db(call), entry->id, error);
+    if (entry->role != ROLE_CONSUMED || was != ROLE_PENDING)
+        return TRUE;
+    entry->taken = call->now;
+    return sessions_origin(call, &entry->taker, error);
 }

@@ -1,5 +1,5 @@
 /*
- * A handoff's state, and the changes of it that a person can ask for.
+ * A handoff's state, and the steps that change it. take.h and ending.h say when.
  *
  *   pending   X.md        waits for a reader
  *   taken     X_done.md   a session has read it; entry->taker and entry->taken say which and when
@@ -11,6 +11,7 @@
 #pragma once
 
 #include "fs/core/rules.h"
+#include "store/db/taking.h"
 
 enum handoff_state {
     HANDOFF_PENDING,
@@ -35,3 +36,18 @@ char *state_consumed_name(const struct tree_call *call, const char *path, GError
 /* Each changes nothing if it is in that state already. Reopening forgets who has taken it. */
 gboolean state_close(const struct tree_call *call, struct db_entry *handoff, GError **error);
 gboolean state_reopen(const struct tree_call *call, struct db_entry *handoff, GError **error);
+
+/* Reopens it, and remembers the sessions that have given it back. */
+gboolean state_give_back(const struct tree_call *call, struct db_entry *handoff, GError **error);
+
+/* Saves `taking` as of now. A script's closes the handoff at once. */
+gboolean state_take(const struct tree_call *call, struct db_entry *handoff,
+                    struct db_taking *taking, GError **error);
+
+/* The caller stands for another machine, which alone can give it back. */
+gboolean state_take_elsewhere(const struct tree_call *call, struct db_entry *handoff,
+                              GError **error);
+
+/* For any rename: whoever consumes a handoff by one is its taker, and a rename back forgets all. */
+gboolean state_note_rename(const struct tree_call *call, struct db_entry *entry,
+                           enum entry_role was, GError **error);

@@ -1,5 +1,7 @@
 #include "fs/mounts/tree_host.h"
 
+#include <glib-unix.h>
+
 #include "store/base/limits.h"
 #include "store/base/timers.h"
 #include "store/base/worker.h"
@@ -139,6 +141,22 @@ static void host_wake(gint64 time, gpointer data)
     engine->tick = g_timeout_add((guint)(delay / G_TIME_SPAN_MILLISECOND) + 1, on_tick, engine);
 }
 
+static gboolean on_process_end(int fd, GIOCondition condition G_GNUC_UNUSED, gpointer engine)
+{
+    close(fd);
+    host_wake(0, engine);
+    return G_SOURCE_REMOVE;
+}
+
+static void host_watch(const char *process, gpointer data)
+{
+    struct engine *engine = data;
+    int fd = engine->mode == ENGINE_SERVE ? process_open(process) : -1;
+
+    if (fd >= 0)
+        g_unix_fd_add(fd, G_IO_IN, on_process_end, engine);
+}
+
 struct tree_host tree_host_of(struct engine *engine)
 {
     return (struct tree_host){
@@ -153,6 +171,7 @@ struct tree_host tree_host_of(struct engine *engine)
         .serve_memory = host_serve_memory,
         .found_checkout = host_found_checkout,
         .is_being_written = host_is_being_written,
+        .watch = host_watch,
         .agent_folder = host_agent_folder,
     };
 }

@@ -5,6 +5,7 @@
 #include "fs/handoffs/format/name.h"
 #include "fs/handoffs/latest.h"
 #include "fs/handoffs/rules.h"
+#include "fs/handoffs/state.h"
 #include "fs/memory/index.h"
 #include "fs/memory/topics.h"
 #include "store/db/content.h"
@@ -75,6 +76,8 @@ static struct caller *remote_caller(const struct remote_author *author)
     caller->checkout = author->project ? remote_checkout(author) : NULL;
     if (caller->checkout && author->uncommitted)
         caller->for_writing = remote_work(caller->checkout, author->uncommitted);
+    if (caller->checkout && author->place)
+        caller->folder = path_join(caller->checkout->root, author->place);
     return caller;
 }
 
@@ -206,6 +209,67 @@ static gboolean import_handoff(const struct tree_call *call, struct db_entry *en
                                                 : write_handoff(call, change, &write, error);
 }
 
+/* Another machine has closed what this one has given back meanwhile. */
+static gboolean close_given_back(const struct tree_call *call, const struct remote_change *change,
+                                 gboolean *closed, GError **error)
+{
+    const char *ending = handoff_ending(change->path);
+    g_autofree char *name =
+        g_strdup_printf("%.*s" HANDOFF_PENDING_ENDING, (int)(ending - change->path), change->path);
+    g_autoptr(DbEntry) pending = NULL;
+
+    if (!files_find(call, name, &pending, error))
+        return FALSE;
+    *closed = holds(call, pending, change->content);
+    return !*closed || import_rename(call, pending, change, error);
+}
+
+/* Whether the handoff at `path` has been closed here, and the remote does not know that yet. */
+static gboolean is_closed_here(const struct tree_call *call, const char *path, gboolean was_open)
+{
+    g_autoptr(DbEntry) entry = NULL;
+
+    return path && was_open && files_find(call, path, &entry, NULL) && entry &&
+           entry->role == ROLE_CONSUMED && !entry->held;
+}
+
+static gboolean import_state(const struct tree_call *call, const struct remote_change *change,
+                             gboolean is_closed, GError **error)
+{
+    g_autoptr(Caller) mover = remote_caller(&(struct remote_author){.machine = change->mover});
+    struct tree_call as_mover = {call->folder, mover, call->now};
+    g_autoptr(DbEntry) entry = NULL;
+
+    if (!files_find(call, change->path, &entry, error))
+        return FALSE;
+    if (!holds(call, entry, change->content) || !handoffs_is_handoff(entry) || change->gives_way)
+        return TRUE;
+    if (is_closed)
+        return state_close(&(struct tree_call){call->folder, call->folder->tree->nobody, call->now},
+                           entry, error);
+    if (entry->role == ROLE_PENDING || entry->held == change->held)
+        return TRUE;
+    return sessions_register(call->folder->tree, mover, call->now, error) &&
+           (change->held ? state_take_elsewhere : state_close)(&as_mover, entry, error);
+}
+
+/* Where machines disagree, closed wins. */
+static gboolean import_with_state(const struct tree_call *call, struct db_entry *entry,
+                                  const struct remote_change *change, GError **error)
+{
+    gboolean is_same = change->is_same_file && holds(call, entry, change->content);
+    gboolean is_closed =
+        is_closed_here(call, change->former, change->former_held) ||
+        (is_same && is_closed_here(call, change->path, !change->base || change->base_held));
+    gboolean done = FALSE;
+
+    if (!entry && change->base_held && !change->held &&
+        !close_given_back(call, change, &done, error))
+        return FALSE;
+    return done || (import_handoff(call, entry, change, error) &&
+                    import_state(call, change, is_closed, error));
+}
+
 gboolean apply_change(struct tree_folder *folder, const struct remote_change *change, gint64 now,
                       GError **error)
 {
@@ -220,12 +284,13 @@ gboolean apply_change(struct tree_folder *folder, const struct remote_change *ch
         return import_notes(&call, change, error);
     if (!files_find(&call, change->path, &entry, error))
         return FALSE;
-    /* A deletion loses to an edit. */
+    /* A deletion loses to an edit, and to a closing: it may be half of a rename back. */
     if (!change->content)
-        return !(is_memory || change->is_same_file) || !holds(&call, entry, change->base) ||
+        return is_closed_here(&call, change->path, change->base_held) ||
+               !(is_memory || change->is_same_file) || !holds(&call, entry, change->base) ||
                files_delete(&call, entry, error);
     if (entry && !S_ISREG(entry->mode))
         return failure_on(error, EISDIR, change->path);
     return is_memory ? import_topic(&call, entry, change, error)
-                     : import_handoff(&call, entry, change, error);
+                     : import_with_state(&call, entry, change, error);
 }

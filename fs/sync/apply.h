@@ -16,7 +16,7 @@ gboolean apply_is_consumed_path(const char *path);
 struct remote_author {
     const char *machine; /* without a colon */
     const char *session; /* or NULL */
-    const char *project, *branch, *commit, *uncommitted;
+    const char *project, *branch, *commit, *uncommitted, *place;
 };
 
 struct remote_change {
@@ -31,6 +31,8 @@ struct remote_change {
     gboolean gives_way;    /* it is of another, and keeps the name on every machine */
     const char *former;    /* one here with these bytes, that `mover` renamed to this; or NULL */
     const char *mover;
+    gboolean held;                   /* it is taken, and not closed */
+    gboolean base_held, former_held; /* it was agreed to be so under `path`, and under `former` */
 };
 
 /* In a transaction of your own. EINVAL, EFBIG, EISDIR or ENOTDIR if it cannot be taken. */

@@ -135,6 +135,9 @@ GBytes *layout_add_header(const struct layout_header *header, GBytes *text)
     add_field(line, " commit=", header->commit);
     if (header->branch && strlen(header->branch) < MAX_HEADER_BYTES / 4)
         add_field(line, " branch=", header->branch);
+    if (header->place && strlen(header->place) < MAX_HEADER_BYTES / 32)
+        add_field(line, " place=", header->place);
+    add_field(line, " state=", header->held ? "taken" : NULL);
     add_uncommitted(line, header->uncommitted);
 
     g_autoptr(GBytes) first = g_string_free_to_bytes(g_string_append(line, HEADER_END));
@@ -158,6 +161,8 @@ static void read_header(const char *line, struct layout_header *header)
     header->machine = machine ? layout_machine(machine) : NULL;
     header->session = take_field(fields, "session");
     header->branch = take_field(fields, "branch");
+    header->place = take_field(fields, "place");
+    header->held = g_strcmp0(g_environ_getenv(fields, "state"), "taken") == 0;
     header->commit = take_field(fields, "commit");
     header->uncommitted = take_field(fields, "uncommitted");
     if (header->commit && header->commit[strspn(header->commit, "0123456789abcdef")])
@@ -188,4 +193,5 @@ void layout_header_clear(struct layout_header *header)
     g_free(header->branch);
     g_free(header->commit);
     g_free(header->uncommitted);
+    g_free(header->place);
 }

@@ -45,6 +45,8 @@ struct layout_header {
     char *machine, *session, *branch, *commit;
     char *uncommitted; /* as uncommitted_encode() has it; only its first lines travel */
     gint64 mtime;
+    char *place;
+    gboolean held; /* "state=taken". Earlier releases ignore it, and take the name as closed. */
 };
 
 GBytes *layout_add_header(const struct layout_header *header, GBytes *text);

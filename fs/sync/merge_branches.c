@@ -74,6 +74,14 @@ static gboolean same_handoff(GBytes *one, GBytes *other)
     return a && b && g_bytes_equal(a, b);
 }
 
+static gboolean is_held(GBytes *file)
+{
+    g_auto(LayoutHeader) header = {0};
+    g_autoptr(GBytes) text = layout_take_header(file, &header);
+
+    return header.held;
+}
+
 static GBytes *merge_notes(GBytes *base, GBytes *earlier, GBytes *later)
 {
     g_autoptr(Notes) notes = notes_new(earlier, NULL, 0);
@@ -91,7 +99,10 @@ static gboolean merge_file(struct merging *m, const char *name, const struct lay
     if (!read_side(m, BASE, name, &base, error) || !read_side(m, EARLIER, name, &earlier, error) ||
         !read_side(m, LATER, name, &later, error))
         return FALSE;
-    if (parsed->kind == FOLDER_HANDOFFS && same_handoff(later, base))
+    if (parsed->kind == FOLDER_HANDOFFS && same_handoff(earlier, later) &&
+        is_held(earlier) != is_held(later))
+        put(m, name, g_tree_lookup(m->listings[is_held(later) ? EARLIER : LATER], name));
+    else if (parsed->kind == FOLDER_HANDOFFS && same_handoff(later, base))
         put(m, name, g_tree_lookup(m->listings[EARLIER], name));
     else if (parsed->kind == FOLDER_HANDOFFS)
         conflict = !same_handoff(earlier, later) && !same_handoff(earlier, base);
@@ -108,6 +119,43 @@ static gboolean merge_file(struct merging *m, const char *name, const struct lay
     if (blob)
         put(m, name, blob);
     return blob || !merged;
+}
+
+/* One side has removed this name and the other has changed it. If that closed a handoff, it wins.
+ */
+static gboolean drop_given_back(struct merging *m, const char *name, enum side changer,
+                                GError **error)
+{
+    if (!handoff_ends_consumed(name))
+        return TRUE;
+
+    enum side remover = changer == EARLIER ? LATER : EARLIER;
+    g_autofree char *pending =
+        g_strdup_printf("%.*s" HANDOFF_PENDING_ENDING, (int)(handoff_ending(name) - name), name);
+    g_autoptr(GBytes) changed = NULL, given_back = NULL;
+    if (!read_side(m, changer, name, &changed, error) ||
+        !read_side(m, remover, pending, &given_back, error))
+        return FALSE;
+    if (same_handoff(changed, given_back) && !is_held(changed) &&
+        !g_tree_lookup(m->listings[changer], pending))
+        g_tree_remove(m->result, pending);
+    return TRUE;
+}
+
+static gboolean let_closed_win(struct merging *m, GError **error)
+{
+    for (GTreeNode *node = g_tree_node_first(m->listings[BASE]); node;
+         node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node);
+        const char *earlier = g_tree_lookup(m->listings[EARLIER], name);
+        const char *later = g_tree_lookup(m->listings[LATER], name);
+
+        if (!earlier != !later &&
+            !g_str_equal(earlier ? earlier : later, g_tree_node_value(node)) &&
+            !drop_given_back(m, name, earlier ? EARLIER : LATER, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 /* Brings what the earlier side did to one name into the result. A deletion loses to an edit. */
@@ -179,7 +227,7 @@ static char *merge(struct sync_repo *sync_repo, const char *one, const char *oth
     g_autoptr(GTree) result = second ? sync_repo_list(sync_repo, later, error) : NULL;
     struct merging m = {sync_repo, {base, earlier, later}, {old, first, second}, result};
 
-    if (!result || !merge_listings(&m, error))
+    if (!result || !merge_listings(&m, error) || !let_closed_win(&m, error))
         return NULL;
     return sync_repo_commit(sync_repo,
                             &(struct sync_repo_change){result,

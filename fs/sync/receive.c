@@ -17,6 +17,7 @@ struct incoming_file {
     char *blob;      /* NULL if deleted */
     gint64 base;     /* a content, or 0 */
     char *base_blob; /* instead, if that has been forgotten */
+    gboolean base_held;
 
     /* From the worker. */
     GBytes *bytes; /* NULL if deleted or too large */
@@ -56,9 +57,13 @@ void receive_free(struct receive_plan *in)
 static void add(struct receive_plan *in, const struct share *share, const char *name,
                 const char *blob, const struct db_shared *agreed)
 {
-    struct incoming_file incoming = {
-        share->id, g_strdup(name), g_strdup(blob), .base = agreed ? agreed->content : 0,
-        .base_blob = agreed && !agreed->content ? g_strdup(agreed->blob) : NULL};
+    struct incoming_file incoming = {share->id,
+                                     g_strdup(name),
+                                     g_strdup(blob),
+                                     .base = agreed ? agreed->content : 0,
+                                     .base_blob =
+                                         agreed && !agreed->content ? g_strdup(agreed->blob) : NULL,
+                                     .base_held = agreed && agreed->held};
 
     g_ptr_array_add(in->files, g_memdup2(&incoming, sizeof incoming));
 }
@@ -186,6 +191,18 @@ gboolean receive_read(struct receive_plan *in, struct sync_repo *sync_repo, GErr
     return TRUE;
 }
 
+/* Whether the file of this name, which is to be deleted, was agreed to be taken. */
+static gboolean was_held(const struct receive_plan *in, const char *name)
+{
+    for (guint i = in->files->len; i > 0; i--) {
+        const struct incoming_file *incoming = in->files->pdata[i - 1];
+
+        if (g_str_equal(incoming->name, name))
+            return incoming->base_held;
+    }
+    return FALSE;
+}
+
 /* Says where it is from, and whether it is one that is here under another name. */
 static gboolean describe_handoff(const struct receive_plan *in, const struct share *share,
                                  const struct incoming_file *incoming,
@@ -201,6 +218,10 @@ static gboolean describe_handoff(const struct receive_plan *in, const struct sha
     change->author.branch = header->branch;
     change->author.commit = header->commit;
     change->author.uncommitted = header->uncommitted;
+    change->author.place = header->place;
+    change->held = header->held;
+    change->base_held = incoming->base_held;
+    change->former_held = former && was_held(in, left);
     change->mover = incoming->machine;
     if (header->mtime)
         change->mtime = MIN(header->mtime, change->mtime);
@@ -256,7 +277,12 @@ static gboolean take(const struct receive_plan *in, const struct share *share,
     struct remote_change change = {
         parsed.path, text, base, now,
         .author = {incoming->machine, .project = share->prefix ? NULL : parsed.project}};
-    struct db_shared agreed = {share->id, incoming->name, (char *)parsed.path, incoming->blob, 0};
+    struct db_shared agreed = {share->id,
+                               incoming->name,
+                               (char *)parsed.path,
+                               incoming->blob,
+                               0,
+                               header.held && apply_is_consumed_path(parsed.path)};
     return (share->prefix || describe_handoff(in, share, incoming, &header, &change, error)) &&
            apply_change(share->folder, &change, now, error) &&
            (!text || (agreed.content = store_agreed(share, parsed.path, text, error))) &&

@@ -55,7 +55,7 @@ static gboolean add_share(struct remote_history *past, const struct share *share
             return FALSE;
 
         struct candidate candidate = {
-            {share->id, g_strdup(name), g_strdup(file->path), NULL, file->content},
+            {share->id, g_strdup(name), g_strdup(file->path), NULL, file->content, file->held},
             g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, text),
             !share->prefix};
         g_hash_table_replace(past->candidates, candidate.shared.name,

@@ -220,12 +220,14 @@ static GHashTable *known_folders_new(void)
 static void file_free(gpointer data)
 {
     g_free(((struct share_file *)data)->path);
+    g_free(((struct share_file *)data)->place);
     g_free(data);
 }
 
 static void add_file(GHashTable *files, const char *folder, const struct db_entry *entry)
 {
-    struct share_file file = {g_strdup(entry->path), entry->content, entry->mtime, entry->origin};
+    struct share_file file = {g_strdup(entry->path), entry->content, entry->mtime,
+                              entry->origin,         entry->held,    g_strdup(entry->place)};
 
     g_hash_table_insert(files, g_strconcat(folder, entry->path, NULL),
                         g_memdup2(&file, sizeof file));

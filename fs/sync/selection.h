@@ -58,6 +58,8 @@ const char *selection_path(const struct share *share, const char *name);
 struct share_file {
     char *path;
     gint64 content, mtime, origin;
+    gboolean held;
+    char *place; /* or NULL */
 };
 
 /*

@@ -89,6 +89,8 @@ static gboolean fill_header(const struct sync_state *state, const struct share_f
         .branch = g_strdup(origin->branch),
         .commit = g_strdup(origin->head),
         .mtime = file->mtime,
+        .place = g_strdup(file->place),
+        .held = file->held,
     };
     return db_origin_uncommitted(state->db, file->origin, &header->uncommitted, error);
 }
@@ -109,8 +111,8 @@ static gboolean add(struct send_batch *out, const struct share *share, const cha
     }
 
     struct outgoing_file *outgoing = g_new0(struct outgoing_file, 1);
-    outgoing->shared = (struct db_shared){share->id, g_strdup(name), g_strdup(path), NULL,
-                                          file ? file->content : 0};
+    outgoing->shared = (struct db_shared){share->id, g_strdup(name),           g_strdup(path),
+                                          NULL,      file ? file->content : 0, file && file->held};
     outgoing->is_handoff = !share->prefix;
     g_hash_table_insert(out->files, outgoing->shared.name, outgoing);
     if (!db_version_before(db, share->id, path, G_MAXINT64, &last, error))
@@ -168,7 +170,7 @@ static gboolean gather_share(struct send_batch *out, const struct share *share, 
         const struct share_file *file = value;
         const struct db_shared *agreed = g_hash_table_lookup(shared, name);
 
-        if (!(agreed && agreed->content == file->content) &&
+        if (!(agreed && agreed->content == file->content && agreed->held == file->held) &&
             g_strcmp0(agreed ? agreed->blob : NULL, g_tree_lookup(listing, name)) == 0 &&
             !add(out, share, name, file->path, file, error))
             return FALSE;
@@ -218,10 +220,10 @@ static char *list_labels(const struct outgoing_file *outgoing)
 {
     const struct layout_header *header = &outgoing->header;
 
-    return g_strjoin("\n", outgoing->shared.name, header->session ? header->session : "",
-                     header->branch ? header->branch : "",
-                     header->uncommitted ? header->uncommitted : "",
-                     outgoing->session ? outgoing->session : "", NULL);
+    return g_strjoin(
+        "\n", outgoing->shared.name, header->session ? header->session : "",
+        header->branch ? header->branch : "", header->uncommitted ? header->uncommitted : "",
+        header->place ? header->place : "", outgoing->session ? outgoing->session : "", NULL);
 }
 
 static gboolean awaits_successor(gpointer name G_GNUC_UNUSED, gpointer outgoing, gpointer withhold)

@@ -56,11 +56,11 @@
 /* One cat has printed all its files within this time. */
 #define CAT_DURATION MINUTE
 
-/* A session's start is known only roughly, so what it took just before that is given back too. */
-#define GIVE_BACK_SLACK SECOND
+/* If the server dies, a session that holds a handoff is known to have run until so long before. */
+#define TAKER_SEEN_INTERVAL (5 * MINUTE)
 
-/* A reader who finds a handoff gone is told who took it, for as long as a working day may last. */
-#define TAKEN_LATELY_AGE DAY
+/* What a session was given matters while it can be resumed, and Claude Code keeps one so long. */
+#define DELIVERY_RECORD_AGE (30 * DAY)
 
 /* Git keeps whole seconds, so a commit in a session's first second may be from before it. */
 #define COMMIT_TIME_PRECISION SECOND

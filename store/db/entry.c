@@ -77,13 +77,15 @@ gboolean db_entry_get(struct db *db, gint64 id, struct db_entry **entry, GError 
 }
 
 gboolean db_entry_find_former(struct db *db, gint64 folder, const char *path, gint64 session,
-                              struct db_entry **entry, GError **error)
+                              gboolean knows_all, struct db_entry **entry, GError **error)
 {
-    static const char sql[] = SELECT "INDEXED BY entry_by_former WHERE folder = ? AND former = ?"
-                                     " AND taker IN " ORIGINS_OF("?") " ORDER BY taken DESC";
+    static const char sql[] = SELECT
+        "INDEXED BY entry_by_former WHERE folder = ?1 AND former = ?2 AND (taker IN " ORIGINS_OF(
+            "?3") " OR (held AND (?4 OR EXISTS (SELECT 1 FROM delivery WHERE session = ?3"
+                  " AND instr(whole || listed, ' ' || entry.id || ' '))))) ORDER BY taken DESC";
 
-    return query_first(query_start(db, sql, "isi", folder, path, session), read_entry, entry,
-                       error);
+    return query_first(query_start(db, sql, "isin", folder, path, session, knows_all), read_entry,
+                       entry, error);
 }
 
 GPtrArray *db_entry_children(struct db *db, gint64 folder, const char *path, GError **error)
@@ -136,27 +138,6 @@ gboolean db_entry_decide(struct db *db, gint64 folder, guint newest, GError **er
     G_STATIC_ASSERT(ASSIGNED_TO_ANYONE == 0 && ASSIGNED_TO_NOBODY == 1 && ASSIGNED_UNDECIDED == 2);
     db->entry_changes++;
     return query_run(db, error, sql, "in", folder, (int)newest);
-}
-
-GPtrArray *db_entry_taken(struct db *db, gint64 folder, const struct db_taken_filter *filter,
-                          GError **error)
-{
-    static const char sql[] = SELECT
-        "WHERE folder = ? AND taken >= ? AND (taken > ? OR mtime >= ? OR taker IN " ORIGINS_OF(
-            "?") " OR origin IN (SELECT o.id FROM session s JOIN origin o ON o.session = s.id"
-                 " WHERE s.owner = ?)) ORDER BY taken DESC, mtime DESC";
-
-    return collect(query_start(db, sql, "iiiiis", folder, filter->since, filter->taken_after,
-                               filter->modified_since, filter->taker, filter->owner),
-                   error);
-}
-
-GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GError **error)
-{
-    static const char sql[] = SELECT
-        "WHERE folder = ? AND taken NOT NULL AND taker IN " ORIGINS_OF("?") " ORDER BY taken DESC";
-
-    return collect(query_start(db, sql, "ii", folder, session), error);
 }
 
 GPtrArray *db_entry_held(struct db *db, gint64 folder, gint64 since, GError **error)

@@ -52,9 +52,12 @@ gboolean db_entry_find(struct db *db, gint64 folder, const char *path, struct db
                        GError **error);
 gboolean db_entry_get(struct db *db, gint64 id, struct db_entry **entry, GError **error);
 
-/* The handoff that had this path until `session` consumed it. */
+/*
+ * The handoff that had this path until a read took it: if `session` was that reader, or if it is
+ * still held and the session has been told of it, or `knows_all`.
+ */
 gboolean db_entry_find_former(struct db *db, gint64 folder, const char *path, gint64 session,
-                              struct db_entry **entry, GError **error);
+                              gboolean knows_all, struct db_entry **entry, GError **error);
 
 /*
  * These return arrays that own their entries. The first three are by path, the rest newest first.
@@ -66,21 +69,9 @@ GPtrArray *db_entry_newest_first(struct db *db, gint64 folder, enum entry_role r
                                  GError **error);
 GPtrArray *db_entry_written_by(struct db *db, gint64 folder, gint64 session, enum entry_role role,
                                GError **error);
-GPtrArray *db_entry_taken_by(struct db *db, gint64 folder, gint64 session, GError **error);
 
 /* Those that are held, and were last taken at `since` or later. */
 GPtrArray *db_entry_held(struct db *db, gint64 folder, gint64 since, GError **error);
-
-/* Handoffs that were consumed at `since` or later, and that meet any one of the other terms. */
-struct db_taken_filter {
-    gint64 since;
-    gint64 taken_after, modified_since;
-    gint64 taker;      /* the session that consumed it */
-    const char *owner; /* the process of the session that wrote it, or NULL */
-};
-
-GPtrArray *db_entry_taken(struct db *db, gint64 folder, const struct db_taken_filter *filter,
-                          GError **error);
 
 /*
  * Up to `limit` handoffs, pending or not, but for those that nothing ties to any project.

@@ -73,7 +73,7 @@ GPtrArray *db_changed_paths(struct db *db, gint64 folder, gint64 since, GError *
 
 GHashTable *db_shared_list(struct db *db, gint64 folder, gint64 since, GError **error)
 {
-    static const char sql[] = "SELECT name, path, blob, content FROM shared WHERE folder = ?1"
+    static const char sql[] = "SELECT name, path, blob, content, held FROM shared WHERE folder = ?1"
                               " AND NOT sending AND (?2 = 0 OR path IN (" CHANGED_PATHS "))";
     g_autoptr(GHashTable) all = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, shared_free);
     g_auto(Query) query = query_start(db, sql, "ii", folder, since);
@@ -86,6 +86,7 @@ GHashTable *db_shared_list(struct db *db, gint64 folder, gint64 since, GError **
         shared->path = query_text(&query);
         shared->blob = query_text(&query);
         shared->content = query_int(&query);
+        shared->held = query_int(&query) != 0;
         g_hash_table_insert(all, shared->name, shared);
     }
     return query_finish(&query, error) ? g_steal_pointer(&all) : NULL;
@@ -93,9 +94,9 @@ GHashTable *db_shared_list(struct db *db, gint64 folder, gint64 since, GError **
 
 static gboolean put(struct db *db, const struct db_shared *shared, gboolean sending, GError **error)
 {
-    return query_run(db, error, "REPLACE INTO shared VALUES (?, ?, ?, ?, ?, ?, 0)", "isnssr",
+    return query_run(db, error, "REPLACE INTO shared VALUES (?, ?, ?, ?, ?, ?, ?)", "isnssrn",
                      shared->folder, shared->name, sending, shared->path, shared->blob,
-                     shared->content);
+                     shared->content, shared->held);
 }
 
 gboolean db_shared_agree(struct db *db, const struct db_shared *shared, gint64 now, GError **error)

@@ -27,6 +27,7 @@ struct db_shared {
     char *path;     /* in the folder */
     char *blob;     /* NULL if the remote does not have it */
     gint64 content; /* 0 then too, or if it has been forgotten */
+    gboolean held;  /* it is a handoff that is taken, and not closed */
 };
 
 /* The paths that have a version after the one with the id `since`, as strings. */

@@ -5,7 +5,8 @@
 
 #define SELECT                                                                            \
     "SELECT t.id, t.entry, t.origin, t.process, t.taker, t.way, t.time, t.seen, t.head, " \
-    "t.stage, t.continued, o.session FROM "
+    "t.stage, t.continued, o.session, o.checkout, "                                       \
+    "(SELECT is_git FROM checkout WHERE id = o.checkout) FROM "
 #define IN_FOLDER "(SELECT folder FROM entry WHERE id = t.entry) = ?"
 
 G_STATIC_ASSERT(TAKING_ENDED == 2);
@@ -26,6 +27,8 @@ static gpointer read_taking(Query *query)
     taking->stage = (enum taking_stage)query_int(query);
     taking->continued = query_int(query) != 0;
     taking->session = query_int(query);
+    taking->checkout = query_int(query);
+    taking->in_git = query_int(query) != 0;
     return taking;
 }
 
@@ -88,12 +91,6 @@ gboolean db_taking_note_seen(struct db *db, const char *process, gint64 time, GE
 {
     return query_run(db, error, "UPDATE taking SET seen = ? WHERE process = ? AND stage < 2", "is",
                      time, process);
-}
-
-gboolean db_taking_end_all(struct db *db, gint64 entry, GError **error)
-{
-    return query_run(db, error, "UPDATE taking SET stage = 2 WHERE entry = ? AND stage < 2", "i",
-                     entry);
 }
 
 gboolean db_taking_delete_all(struct db *db, gint64 entry, GError **error)

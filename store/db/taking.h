@@ -9,6 +9,7 @@ enum taker_kind {
     TAKER_ONE_SHOT = 1,
     TAKER_TERMINAL = 2,
     TAKER_SCRIPT = 3,
+    TAKER_ELSEWHERE = 4, /* on another machine */
 };
 
 /* These numbers are stored. In the first two a taking is live: its session has not ended. */
@@ -32,7 +33,9 @@ struct db_taking {
     enum taking_stage stage;
     gboolean continued;
 
-    gint64 session; /* the origin's; not saved */
+    /* The origin's, and not saved. */
+    gint64 session, checkout;
+    gboolean in_git;
 };
 
 void db_taking_free(struct db_taking *taking);
@@ -50,8 +53,6 @@ gboolean db_taking_delete(struct db *db, gint64 id, GError **error);
 /* Sets `seen` in the live takings of a process. */
 gboolean db_taking_note_seen(struct db *db, const char *process, gint64 time, GError **error);
 
-/* Ends the live takings of a handoff, or forgets all of its takings. */
-gboolean db_taking_end_all(struct db *db, gint64 entry, GError **error);
 gboolean db_taking_delete_all(struct db *db, gint64 entry, GError **error);
 
 /* Deletes those that are not live, and were last seen before `time`. */

@@ -100,7 +100,7 @@ const char *db_version_verb(enum version_action action)
         [VERSION_DELETE] = "deleted",    [VERSION_MOVE_IN] = "moved in",
         [VERSION_MOVE_OUT] = "renamed",  [VERSION_CONSUME] = "consumed",
         [VERSION_ADOPT] = "adopted",     [VERSION_RESTORE] = "restored",
-        [VERSION_ABANDON] = "abandoned",
+        [VERSION_ABANDON] = "abandoned", [VERSION_CLOSE] = "closed",
     };
 
     return (gsize)action < G_N_ELEMENTS(verbs) ? verbs[action] : "changed";

@@ -14,6 +14,7 @@ enum version_action {
     VERSION_ADOPT = 6,    /* found in the plain copy */
     VERSION_RESTORE = 7,
     VERSION_ABANDON = 8, /* a draft that never became the file: its writer was killed */
+    VERSION_CLOSE = 9,   /* a taken handoff was closed, which keeps its name */
 };
 
 struct db_version {

@@ -1,12 +1,14 @@
 #include "store/git/commits.h"
 
 #include "store/base/limits.h"
-#include "store/git/repository.h"
+#include "store/git/trees.h"
+#include "store/git/worktree.h"
 
 struct commits *commits_new(const char *from, const char *to, gint64 since)
 {
     struct commits commits = {g_strdup(from), g_strdup(to), since,
-                              .lines = g_ptr_array_new_with_free_func(g_free)};
+                              .lines = g_ptr_array_new_with_free_func(g_free),
+                              .paths = g_ptr_array_new_with_free_func(g_free)};
 
     return g_memdup2(&commits, sizeof commits);
 }
@@ -16,6 +18,7 @@ void commits_free(struct commits *commits)
     g_free(commits->from);
     g_free(commits->to);
     g_ptr_array_unref(commits->lines);
+    g_ptr_array_unref(commits->paths);
     g_free(commits);
 }
 
@@ -29,6 +32,9 @@ struct range {
 struct step {
     char *line;
     char *parent; /* the first, or "" */
+    char *id;
+    gint64 seconds;
+    gboolean is_merge;
 };
 
 static void step_clear(gpointer data)
@@ -37,17 +43,18 @@ static void step_clear(gpointer data)
 
     g_free(step->line);
     g_free(step->parent);
+    g_free(step->id);
 }
 
 /* Returns whether the walk is to go on. */
 static gboolean take(GArray *steps, const struct range *range, const char *id, gint64 seconds,
-                     const char *parents, const char *subject)
+                     const char *parents, gboolean is_merge, const char *subject)
 {
     if (seconds < range->since / SECOND)
         return FALSE;
 
     struct step step = {g_strdup_printf("%.*s %s", COMMITS_SHORT_ID, id, subject ? subject : ""),
-                        g_strndup(parents, strcspn(parents, " "))};
+                        g_strndup(parents, strcspn(parents, " ")), g_strdup(id), seconds, is_merge};
     g_array_append_val(steps, step);
     return steps->len < COMMITS_MAX_COUNTED;
 }
@@ -74,7 +81,7 @@ static gboolean walk_by_library(git_repository *library, const struct range *ran
             return FALSE;
         git_oid_tostr(parent, sizeof parent, git_commit_parent_id(commit, 0));
         if (!take(steps, range, git_oid_tostr_s(&id), git_commit_time(commit), parent,
-                  git_commit_summary(commit)))
+                  git_commit_parentcount(commit) > 1, git_commit_summary(commit)))
             return TRUE;
     }
     return result == GIT_ITEROVER;
@@ -97,7 +104,7 @@ static gboolean walk_by_program(struct program *program, const struct range *ran
 
         if (g_strv_length(fields) < 4 ||
             !take(steps, range, fields[0], g_ascii_strtoll(fields[1], NULL, 10), fields[2],
-                  fields[3]))
+                  strchr(fields[2], ' ') != NULL, fields[3]))
             break;
     }
     return lines != NULL;
@@ -142,18 +149,36 @@ char *commits_merge_base(struct repository *repository, const char *one, const c
     return repository_ask(repository, WORDS("merge-base", one, other));
 }
 
+static void add_paths(struct repository *repository, const struct step *step, GPtrArray *paths)
+{
+    g_autoptr(GPtrArray) changed = *step->parent
+                                       ? trees_differences(repository, step->parent, step->id)
+                                       : worktree_tracked(repository);
+
+    for (guint i = 0; changed && i < changed->len; i++)
+        g_ptr_array_add(paths, g_strdup(changed->pdata[i]));
+}
+
 static void find(struct repository *repository, struct commits *commits)
 {
-    if (!repository_has_commit(repository, commits->to) ||
+    g_autofree char *to = g_str_equal(commits->to, "HEAD") ? repository_resolve(repository, "HEAD")
+                                                           : g_strdup(commits->to);
+
+    if (!to || !repository_has_commit(repository, to) ||
         (*commits->from && !repository_has_commit(repository, commits->from)))
         return;
 
     g_autoptr(GArray) steps =
-        walk(repository, &(struct range){commits->from, commits->to, commits->since, FALSE});
+        walk(repository, &(struct range){commits->from, to, commits->since, FALSE});
     commits->known = steps != NULL;
     commits->count = steps ? steps->len : 0;
-    for (guint i = 0; i < MIN(commits->count, COMMITS_MAX_LISTED); i++)
-        g_ptr_array_add(commits->lines, g_strdup(g_array_index(steps, struct step, i).line));
+    for (guint i = 0; i < MIN(commits->count, COMMITS_MAX_LISTED); i++) {
+        const struct step *step = &g_array_index(steps, struct step, i);
+
+        g_ptr_array_add(commits->lines, g_strdup(step->line));
+        if (commits->until && !step->is_merge && step->seconds <= commits->until / SECOND)
+            add_paths(repository, step, commits->paths);
+    }
 }
 
 void commits_find_all(const char *root, gint64 deadline, GPtrArray *questions)

@@ -11,11 +11,14 @@ struct commits {
     /* The question: those that `to` has and `from` has not, made at `since` or later. */
     char *from, *to; /* in full; `from` may be "" */
     gint64 since;
+    gint64 until; /* or 0. If it is set, `paths` is wanted, and `to` may be "HEAD". */
+    gint64 key;   /* the asker's */
 
     /* The answer. */
     gboolean known;
     guint count;      /* up to COMMITS_MAX_COUNTED */
     GPtrArray *lines; /* "4be91c0 Subject" in any bytes, newest first, up to COMMITS_MAX_LISTED */
+    GPtrArray *paths; /* what those change that were made by `until`, but for merges */
 };
 
 struct commits *commits_new(const char *from, const char *to, gint64 since);

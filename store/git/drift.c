@@ -89,6 +89,12 @@ static void find(const struct uncommitted_scope *scope, struct repository *repos
 {
     drop_arrived(repository, drift->left, head);
     repository->unsure = FALSE;
+    if (!drift->unmoved && *drift->branch) {
+        g_autofree char *reference = g_strconcat("refs/heads/", drift->branch, NULL);
+        g_autofree char *tip = repository_resolve(repository, reference);
+
+        drift->branch_is_gone = !tip && !repository->unsure;
+    }
     if (!g_str_equal(drift->commit, head) && !repository_has_commit(repository, drift->commit)) {
         drift->state = *drift->commit && !repository->unsure ? DRIFT_NO_COMMIT : DRIFT_UNKNOWN;
         drift->landed = has_landed(repository, drift->work, head, !*drift->commit);

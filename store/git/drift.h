@@ -24,6 +24,7 @@ struct drift {
     enum drift_state state;
     gint ahead, behind;        /* commits that HEAD has gained, and lacks; -1 if unknown */
     char *merged_into;         /* the default branch, if the handoff's has been merged; or NULL */
+    gboolean branch_is_gone;   /* this clone has none of that name */
     gboolean landed;           /* some of `work` has been committed */
     GPtrArray *changed, *gone; /* the paths of named files */
 };

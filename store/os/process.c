@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
@@ -145,6 +146,11 @@ gboolean process_is_running(const char *key)
         return FALSE;
     g_autofree char *current = process_key(&process);
     return g_str_equal(current, key);
+}
+
+int process_open(const char *key)
+{
+    return (int)syscall(SYS_pidfd_open, (pid_t)g_ascii_strtoll(key, NULL, 10), 0);
 }
 
 pid_t process_of_thread(pid_t thread)

@@ -7,6 +7,9 @@
 /* Whether the process that has this key is alive, and no zombie. */
 gboolean process_is_running(const char *key);
 
+/* A descriptor that becomes readable when the process with this key ends, or -1. */
+int process_open(const char *key);
+
 /* The process that a thread belongs to, or 0. */
 pid_t process_of_thread(pid_t thread);
 

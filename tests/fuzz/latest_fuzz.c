@@ -3,6 +3,7 @@
  * back it leaves only what the writer added. Parts: two handoffs, a name, a provenance.
  */
 #include "fs/handoffs/format/latest_wording.h"
+#include "fs/handoffs/format/prompt.h"
 #include "fuzz.h"
 #include "store/text/utf8.h"
 
@@ -17,14 +18,14 @@ static struct latest_view *make_view(GBytes *input)
     name[MIN(strlen(name), 40)] = '\0';
     view = latest_view_new(name, name);
     for (guint i = 0; i < HANDOFFS; i++) {
-        struct latest_item *item = latest_view_add(view, fuzz_number(input, i, LATEST_SEEN));
+        struct latest_item *item = latest_view_add(view, fuzz_number(input, i, LATEST_LISTED));
 
         item->name = g_strdup(name);
         item->consumed_name = g_strdup(name);
         item->provenance = g_strdup(provenance);
         item->text = fuzz_part(input, i);
     }
-    latest_view_mention(view, LATEST_OTHER_CHECKOUT, name);
+    latest_view_mention(view, LATEST_OTHER_PROJECT, name);
     return view;
 }
 
@@ -60,6 +61,9 @@ static void check_quoting(GBytes *input)
     g_autofree char *back = latest_unquote(quoted);
 
     g_assert_cmpstr(back, ==, text);
+    /* Nothing is named by an empty prompt. */
+    g_assert_false(prompt_names_handoff("", input));
+    prompt_names_handoff(text, input);
 }
 
 void fuzz_one(GBytes *input)
@@ -71,7 +75,7 @@ void fuzz_one(GBytes *input)
 
     fuzz_assert_utf8(shown);
     g_assert_cmpuint(g_bytes_get_size(shown), <=, budget);
-    g_assert_cmpuint(count_separators(shown), <=, HANDOFFS);
+    g_assert_cmpuint(count_separators(shown), <=, HANDOFFS + 1);
     g_assert_cmpuint(g_bytes_get_size(stripped), <=, g_bytes_get_size(input) + 1);
     for (guint i = 0; i < HANDOFFS; i++) {
         const struct latest_item *item = view->items->pdata[i];

@@ -1,5 +1,6 @@
 #include "fs/handoffs/format/latest.h"
 
+#include "fs/handoffs/format/latest_entries.h"
 #include "fs/handoffs/format/latest_wording.h"
 #include "fs/handoffs/format/title.h"
 #include "store/base/bytes.h"
@@ -7,7 +8,8 @@
 #include "store/text/utf8.h"
 
 #define MAX_NAMES 8
-#define MAX_STALE_NAMES 3
+#define EXCERPT_SHARERS 3 /* an excerpt gets at least a third of the room that is left */
+#define ENTRY_ROOM 300
 #define MIN_EXCERPT 200
 #define PART_SHARE 4 /* answers, and each of the notices, take a quarter of the budget at most */
 #define ENDING_SHARE 10
@@ -23,6 +25,7 @@ struct layout {
     struct latest_view *view;
     GArray *blocks;            /* struct block */
     char *parts[LATEST_PARTS]; /* NULL until each is placed */
+    char *entries;
     gsize budget, room;
 };
 
@@ -34,6 +37,7 @@ static void item_free(gpointer data)
     g_free(item->consumed_name);
     g_free(item->provenance);
     g_free(item->drift);
+    g_free(item->remark);
     g_ptr_array_unref(item->decisions);
     bytes_replace(&item->text, NULL);
     g_free(item);
@@ -77,23 +81,10 @@ struct latest_item *latest_view_add(struct latest_view *view, enum latest_reason
     return item;
 }
 
-gboolean latest_view_count_only(struct latest_view *view, enum latest_aside aside)
-{
-    guint most = aside == LATEST_UNASSIGNED ? 0
-                 : aside == LATEST_STALE    ? MAX_STALE_NAMES
-                                            : MAX_NAMES;
-    gboolean is_full = view->asides[aside].count >= most;
-
-    view->asides[aside].count += is_full;
-    return is_full;
-}
-
 void latest_view_mention(struct latest_view *view, enum latest_aside aside, const char *name)
 {
-    if (latest_view_count_only(view, aside))
-        return;
-    view->asides[aside].count++;
-    g_ptr_array_add(view->asides[aside].names, text_escape(name));
+    if (view->asides[aside].count++ < MAX_NAMES)
+        g_ptr_array_add(view->asides[aside].names, text_escape(name));
 }
 
 void latest_view_add_entry(struct latest_view *view, enum latest_part_kind kind, char *text,
@@ -153,13 +144,13 @@ static gboolean place_whole(struct layout *layout, const struct latest_item *ite
         [LATEST_PEEK] = " | pending",
         [LATEST_LATE] = " | arrived after this session began, stays pending",
         [LATEST_OWN] = LATEST_OWN_MARK,
-        [LATEST_AGAIN] = " | again: the session that took it ended with no handoff and no commit",
-        [LATEST_SEEN] = " | already marked done; this terminal has had it before",
+        [LATEST_HELD] = " | taken by this session",
     };
     gboolean faithful;
 
     /* UTF-16 can halve in size. */
-    if (!item->text || g_bytes_get_size(item->text) / 2 > layout->room)
+    if (item->reason == LATEST_LISTED || !item->text ||
+        g_bytes_get_size(item->text) / 2 > layout->room)
         return FALSE;
 
     g_autoptr(GBytes) text = text_decode(item->text, &faithful);
@@ -170,68 +161,77 @@ static gboolean place_whole(struct layout *layout, const struct latest_item *ite
                         try_to_fit(layout, item, block_text(item, name, mark, NULL, text)));
 }
 
-static gboolean place_excerpt(struct layout *layout, const struct latest_item *item, gsize share)
+static void place_excerpt(struct layout *layout, const struct latest_item *item, gsize share)
 {
-    static const char mark[] = " | excerpt, stays pending: read the file for the rest";
-    gsize overhead = strlen(item->name) + strlen(item->provenance) + sizeof mark + MIN_EXCERPT / 2 +
+    const char *mark = item->is_taken ? " | excerpt: read the file for the rest"
+                                      : " | excerpt, stays pending: read the file for the rest";
+    gsize overhead = strlen(item->name) + strlen(item->provenance) + strlen(mark) +
+                     MIN_EXCERPT / 2 +
                      (item->drift ? sizeof LATEST_DRIFT + strlen(item->drift) : 0);
     gboolean faithful = FALSE;
     g_autoptr(GBytes) text = item->text ? text_decode(item->text, &faithful) : NULL;
 
     if (!faithful || share < overhead + MIN_EXCERPT)
-        return FALSE;
+        return;
 
     g_autoptr(GBytes) excerpt = handoff_excerpt(text, share - overhead, layout->view->titles);
-    return !bytes_are_blank(excerpt) &&
-           try_to_fit(layout, item, block_text(item, item->name, mark, item->drift, excerpt));
+    if (!bytes_are_blank(excerpt))
+        try_to_fit(layout, item, block_text(item, item->name, mark, item->drift, excerpt));
 }
 
-static gboolean is_pending(const struct latest_item *item)
+static void place_part(struct layout *layout, enum latest_part_kind kind, gsize most)
 {
-    return item->reason != LATEST_AGAIN && item->reason != LATEST_SEEN;
-}
-
-static void place_part(struct layout *layout, enum latest_part_kind kind)
-{
-    if (layout->parts[kind])
-        return;
-    layout->parts[kind] = latest_part_text(&layout->view->parts[kind], kind,
-                                           MIN(layout->room, layout->budget / PART_SHARE));
+    layout->parts[kind] =
+        latest_part_text(&layout->view->parts[kind], kind,
+                         MIN(MIN(layout->room, most), layout->budget / PART_SHARE));
     layout->room -= fence_cost(layout->parts[kind]);
 }
 
-/* Excerpts fill whatever room there is, so the notices come first. */
-static void place_excerpts(struct layout *layout, GPtrArray *left)
+/* A handoff is shown whole only if that leaves room to name those that are not. */
+static void place_whole_ones(struct layout *layout)
 {
-    place_part(layout, LATEST_CHECKPOINT);
-    place_part(layout, LATEST_REPOSITORY);
-    for (guint i = 0; i < left->len; i++) {
-        const struct latest_item *item = left->pdata[i];
-        gsize share = layout->room / MIN(left->len - i, MAX_STALE_NAMES);
+    const GPtrArray *items = layout->view->items;
+    guint listed = 1;
 
-        if (!place_excerpt(layout, item, share))
-            latest_view_mention(layout->view, LATEST_UNSHOWN, item->name);
+    for (guint i = 0; i < items->len; i++)
+        listed += ((const struct latest_item *)items->pdata[i])->reason == LATEST_LISTED;
+
+    gsize kept =
+        MIN((gsize)MIN(listed, LATEST_MAX_ENTRIES) * ENTRY_ROOM, layout->room / PART_SHARE);
+    layout->room -= kept;
+    for (guint i = 0; i < items->len; i++) {
+        struct latest_item *item = items->pdata[i];
+
+        item->whole = place_whole(layout, item);
     }
-    g_ptr_array_set_size(left, 0);
+    layout->room += kept;
 }
 
-static void place_items(struct layout *layout)
+static void place_excerpts(struct layout *layout)
 {
     g_autoptr(GPtrArray) left = g_ptr_array_new();
 
     for (guint i = 0; i < layout->view->items->len; i++) {
         struct latest_item *item = layout->view->items->pdata[i];
 
-        /* A part of what is pending matters more than the whole of what was consumed. */
-        if (!is_pending(item))
-            place_excerpts(layout, left);
-        item->whole = place_whole(layout, item);
-        if (!item->whole && is_pending(item))
+        if (!item->whole && item->reason != LATEST_LISTED)
             g_ptr_array_add(left, item);
-        else if (!item->whole)
-            latest_view_mention(layout->view, LATEST_TAKEN, item->name);
     }
-    place_excerpts(layout, left);
+    for (guint i = 0; i < left->len; i++)
+        place_excerpt(layout, left->pdata[i], layout->room / MIN(left->len - i, EXCERPT_SHARERS));
+}
+
+/* Excerpts fill whatever room there is, so they come last. */
+static void place_all(struct layout *layout)
+{
+    place_part(layout, LATEST_ANSWERS, G_MAXSIZE);
+    place_part(layout, LATEST_GLOBAL, LATEST_GLOBAL_BYTES);
+    place_whole_ones(layout);
+    layout->entries = latest_entries_text(layout->view, layout->room);
+    layout->room -= fence_cost(layout->entries);
+    place_part(layout, LATEST_CHECKPOINT, G_MAXSIZE);
+    place_part(layout, LATEST_REPOSITORY, G_MAXSIZE);
+    place_excerpts(layout);
 }
 
 static char *header(const struct latest_view *view, guint delivered)
@@ -280,12 +280,12 @@ static void append_footer(GString *out, const struct latest_view *view, gsize bu
     }
 }
 
-/* What is left for the handoffs. The footer can still grow by the names of those left out. */
+/* What is left for the handoffs. */
 static gsize room_for_blocks(const struct latest_view *view, gsize budget)
 {
     g_autofree char *head = header(view, 999);
     g_autofree char *foot = footer(view, MAX_NAMES);
-    gsize kept = fence_cost(head) + MIN(fence_cost(foot) + 400, budget / 4);
+    gsize kept = fence_cost(head) + MIN(fence_cost(foot), budget / 4);
 
     return budget > kept ? budget - kept : 0;
 }
@@ -363,19 +363,32 @@ GBytes *latest_render(struct latest_view *view, gsize most)
     struct layout layout = {view, blocks, .budget = budget, .room = room_for_blocks(view, budget)};
     GString *out = g_string_new(NULL);
 
-    place_part(&layout, LATEST_ANSWERS);
-    place_items(&layout);
-    if (blocks->len || view->asides[LATEST_UNSHOWN].count || view->asides[LATEST_STALE].count)
+    place_all(&layout);
+    if (blocks->len)
         append_blocks(out, &layout);
     else
-        g_string_append_printf(out, LATEST_NOTHING "%s.\n%s", view->project,
-                               layout.parts[LATEST_ANSWERS]);
+        g_string_append_printf(out,
+                               view->has_pending && *layout.entries ? LATEST_TITLE "%s\n%s"
+                                                                    : LATEST_NOTHING "%s.\n%s",
+                               view->project, layout.parts[LATEST_ANSWERS]);
+    g_string_append(out, layout.entries);
+    budget -= fence_cost(layout.parts[LATEST_GLOBAL]);
     g_string_append(out, layout.parts[LATEST_CHECKPOINT]);
     g_string_append(out, layout.parts[LATEST_REPOSITORY]);
     append_footer(out, view, budget);
     drop_repeated_decisions(view);
     append_ending(out, view, budget);
+    g_string_append(out, layout.parts[LATEST_GLOBAL]);
+    g_free(layout.entries);
     for (int i = 0; i < LATEST_PARTS; i++)
         g_free(layout.parts[i]);
     return fence_protect(g_string_free_to_bytes(out));
+}
+
+gboolean latest_view_has_news(const struct latest_view *view)
+{
+    for (int i = 0; i < LATEST_PARTS; i++)
+        if (view->parts[i].shown)
+            return TRUE;
+    return view->items->len > 0;
 }

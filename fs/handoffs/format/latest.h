@@ -9,37 +9,37 @@
 
 #include "store/text/sections.h"
 
-/* Why a handoff is shown. */
+/* Why a handoff is shown. All but the last are shown whole if they fit. */
 enum latest_reason {
-    LATEST_DELIVER, /* pending, and this read consumes it */
-    LATEST_PEEK,    /* pending, and this read consumes nothing */
+    LATEST_DELIVER, /* this read takes it */
+    LATEST_PEEK,    /* pending, and this read takes nothing */
     LATEST_LATE,    /* pending, but written after the reader began */
     LATEST_OWN,
-    LATEST_AGAIN, /* consumed by an agent that did nothing with it */
-    LATEST_SEEN,  /* consumed by the reader, or written by it before /clear */
+    LATEST_HELD,   /* the reader has taken it */
+    LATEST_LISTED, /* open, and only an entry */
 };
+
+#define LATEST_MAX_ENTRIES 5
+#define LATEST_GLOBAL_BYTES 2500
 
 struct latest_item {
     enum latest_reason reason;
     char *name;
     char *consumed_name; /* for LATEST_DELIVER: its name after this read */
     char *provenance;
-    char *drift; /* what git says has happened since, as one safe line; or NULL */
+    char *drift;  /* what git says has happened since, as one safe line; or NULL */
+    char *remark; /* for its entry: its branch and who has it; or NULL */
     gint64 mtime;
-    GBytes *text; /* or NULL if too large even to take an excerpt from */
+    gboolean is_taken;
+    GBytes *text; /* or NULL if too large even for an excerpt */
     gint64 entry, content;
     GPtrArray *decisions; /* the entries of that part which only repeat it; borrowed */
 
-    gboolean whole; /* set by latest_render() */
+    gboolean whole, listed; /* set by latest_render() */
 };
 
-/* Why a handoff is only named or counted. */
+/* Pending handoffs that are not of the reader's project are only counted. */
 enum latest_aside {
-    LATEST_UNSHOWN,
-    LATEST_STALE,
-    LATEST_BUSY,
-    LATEST_TAKEN,
-    LATEST_OTHER_CHECKOUT,
     LATEST_OTHER_PROJECT,
     LATEST_UNASSIGNED,
     LATEST_ASIDES,
@@ -50,6 +50,7 @@ enum latest_part_kind {
     LATEST_ANSWERS, /* comes before them */
     LATEST_CHECKPOINT,
     LATEST_REPOSITORY,
+    LATEST_GLOBAL,  /* has room of its own, and is printed last */
     LATEST_LESSONS, /* these three end the text, and share a tenth of the budget */
     LATEST_DECISIONS,
     LATEST_REPOSITORY_LESSONS,
@@ -66,7 +67,11 @@ struct latest_part {
 struct latest_view {
     char *project; /* "ledger (main)" */
     char *folder;
-    GPtrArray *items; /* struct latest_item, in the order of their right to the room */
+    GPtrArray *items;     /* struct latest_item, in the order of their right to the room */
+    guint unlisted;       /* further open handoffs, which there is no entry for */
+    gboolean has_pending; /* one is waiting for this reader, be it only an entry */
+    gboolean has_memory;  /* the reader's client loads MEMORY.md beside this */
+    gint64 now;
     struct {
         GPtrArray *names; /* the first few */
         guint count;
@@ -79,10 +84,8 @@ struct latest_view {
 struct latest_view *latest_view_new(const char *project, const char *folder);
 void latest_view_free(struct latest_view *view);
 struct latest_item *latest_view_add(struct latest_view *view, enum latest_reason reason);
-void latest_view_mention(struct latest_view *view, enum latest_aside aside, const char *name);
 
-/* Counts one more in place of a mention, if no more are named. Returns whether it did. */
-gboolean latest_view_count_only(struct latest_view *view, enum latest_aside aside);
+void latest_view_mention(struct latest_view *view, enum latest_aside aside, const char *name);
 
 /* Takes `text`. If it is from a `handoff` (or 0) that is shown whole, it is not said again. */
 void latest_view_add_entry(struct latest_view *view, enum latest_part_kind kind, char *text,
@@ -93,6 +96,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LatestView, latest_view_free)
 
 /* Valid UTF-8 of at most `most` bytes with its fence, unless that is too little for the header. */
 GBytes *latest_render(struct latest_view *view, gsize most);
+
+/* After latest_render(): whether the text says more than that nothing is pending. */
+gboolean latest_view_has_news(const struct latest_view *view);
 
 /*
  * What a writer of latest.md means: `written` without generated lines, and without other sessions'

@@ -44,10 +44,18 @@ static gboolean is_separator(struct line line, guint32 *tag)
     return TRUE;
 }
 
+/* Copies that earlier releases made have more kinds of these lines. */
 static gboolean is_aside(struct line line)
 {
-    for (int aside = 0; aside < LATEST_ASIDES; aside++)
-        if (line_starts(line, latest_aside_label(aside)))
+    static const char *const starts[] = {"Pending in other ",
+                                         "Pending and unassigned: ",
+                                         "Pending but stale: ",
+                                         "Pending, to be read by name: ",
+                                         "Being given to another session: ",
+                                         "Taken lately: "};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(starts); i++)
+        if (line_starts(line, starts[i]))
             return TRUE;
     return FALSE;
 }
@@ -57,6 +65,7 @@ static guint frame_length(const struct stripping *s)
 {
     struct line line = peek(s, s->at);
     guint count = 0;
+    guint32 tag;
 
     if (line_starts(line, LATEST_NOTHING) && ends(line, "."))
         return 1;
@@ -67,6 +76,8 @@ static guint frame_length(const struct stripping *s)
     }
     if (line_starts(line, LATEST_TITLE))
         count++;
+    if (count && line_is_blank(peek(s, s->at + 1)) && is_separator(peek(s, s->at + 2), &tag))
+        return count;
     if (!ends(peek(s, s->at + count), LATEST_CAVEAT))
         return 0;
     count++;

@@ -9,11 +9,6 @@
 const char *latest_aside_label(enum latest_aside aside)
 {
     static const char *const labels[LATEST_ASIDES] = {
-        [LATEST_UNSHOWN] = "Pending, to be read by name: ",
-        [LATEST_STALE] = "Pending but stale: ",
-        [LATEST_BUSY] = "Being given to another session: ",
-        [LATEST_TAKEN] = "Taken lately: ",
-        [LATEST_OTHER_CHECKOUT] = "Pending in other checkouts: ",
         [LATEST_OTHER_PROJECT] = "Pending in other projects: ",
         [LATEST_UNASSIGNED] = "Pending and unassigned: ",
     };
@@ -85,6 +80,7 @@ char *latest_part_text(struct latest_part *part, enum latest_part_kind kind, gsi
         [LATEST_ANSWERS] = "Answers to open questions",
         [LATEST_CHECKPOINT] = "Left uncommitted, with no handoff",
         [LATEST_REPOSITORY] = "In the repository" NOT_THE_USERS,
+        [LATEST_GLOBAL] = "Memory for all projects",
         [LATEST_LESSONS] = "Lessons",
         [LATEST_DECISIONS] = "Decisions",
         [LATEST_REPOSITORY_LESSONS] = "Lessons in the repository" NOT_THE_USERS,

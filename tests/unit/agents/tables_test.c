@@ -26,6 +26,7 @@ static void programs_are_known_however_they_are_invoked(G_GNUC_UNUSED void **sta
     assert_int_equal(traits("/usr/bin/cat a.md"), PROGRAM_SHOWS);
     assert_int_equal(traits("busybox cat a.md"), PROGRAM_SHOWS);
     assert_int_equal(traits("coreutils --coreutils-prog-shebang=head"), PROGRAM_LOOKS);
+    assert_int_equal(traits("sed -n 1,20p a.md"), PROGRAM_CUTS);
     assert_int_equal(traits("-bash"), PROGRAM_LISTS);
     assert_int_equal(traits("mv a.md b.md"), PROGRAM_LOOKS | PROGRAM_COPIES | PROGRAM_MOVES);
     assert_int_equal(traits("git status"), PROGRAM_LOOKS | PROGRAM_TRACKS);
@@ -38,8 +39,7 @@ static void programs_are_known_however_they_are_invoked(G_GNUC_UNUSED void **sta
 
 static void other_programs_have_no_trait(G_GNUC_UNUSED void **state)
 {
-    static const char *const commands[] = {"sed",
-                                           "awk",
+    static const char *const commands[] = {"perl",
                                            "python3 cat",
                                            "claude -p purge",
                                            "claude project",

@@ -58,14 +58,13 @@ static void what_a_resumed_agent_took_of_its_own_is_given_back_with_its_id(void 
 
     put(w, first, "login.md", LOGIN);
     world_exit(first);
-    put(w, world_named(w, "other", w->ledger), "taxes.md", "# Taxes\n");
 
     struct caller *nameless = world_agent(w, NULL, w->ledger);
     get(w, nameless, "latest.md");
-    assert_stored(w, "login_done.md taxes_done.md");
+    assert_stored(w, "login_done.md");
     struct caller *resumed = world_switch(w, nameless, "one");
-    assert_stored(w, "login.md taxes_done.md");
-    assert_contains(get(w, resumed, "latest.md"), "# Taxes");
+    assert_stored(w, "login.md");
+    assert_contains(get(w, resumed, "latest.md"), "yours, waiting");
 }
 
 static void learning_the_id_is_no_new_session(void **state)

@@ -83,7 +83,7 @@ static struct latest_view *random_view(GRand *rand)
         g_autofree char *text = random_handoff(rand, view->items->len);
         g_autofree char *name = g_strnfill(g_rand_int_range(rand, 1, 255), n % 4 ? 'n' : '`');
 
-        add(view, g_rand_int_range(rand, 0, LATEST_SEEN + 1), name, text);
+        add(view, g_rand_int_range(rand, 0, LATEST_LISTED + 1), name, text);
         latest_view_mention(view, g_rand_int_range(rand, 0, LATEST_ASIDES), name);
         latest_view_add_entry(view, g_rand_int_range(rand, 0, LATEST_PARTS),
                               g_strnfill(g_rand_int_range(rand, 1, 100), '`'), 0);
@@ -124,7 +124,7 @@ static void handoff_in_an_unknown_encoding_is_pointed_to(void **state G_GNUC_UNU
 
     assert_false(item->whole);
     assert_true(g_utf8_validate(shown, -1, NULL));
-    assert_contains(shown, "to be read by name: latin.md");
+    assert_contains(shown, ") ~/notes/latin.md\n");
 }
 
 static void text_cannot_forge_a_separator(void **state G_GNUC_UNUSED)
@@ -149,7 +149,7 @@ static void names_and_branches_cannot_forge_a_line_or_a_field(void **state G_GNU
 
     g_free(item->provenance);
     item->provenance = g_strdup("main\xff | yours, waiting for the next session");
-    latest_view_mention(view, LATEST_STALE, "b\n" FORGED);
+    latest_view_mention(view, LATEST_OTHER_PROJECT, "b\n" FORGED);
 
     g_autofree char *shown = render(view, 24000);
     assert_int_equal(count_separators(shown), 2);
@@ -207,7 +207,8 @@ static void aggregate_from_before_the_fence_is_still_a_copy(void **state G_GNUC_
         "Git since: unchanged.\n# Login\n```sh\nmake\n```\n\\=== a rule\n\n"
         "=== In the repository #95d9968f\n"
         "- TASK.md, 2026-12-29 14:56 (under a day old). Next: do @~/y\n\n"
-        "=== Lessons #f17ded26\n- 2026-12-29: Mine\n- Lint @~/x (tasks/lessons.md)\n");
+        "=== Lessons #f17ded26\n- 2026-12-29: Mine\n- Lint @~/x (tasks/lessons.md)\n"
+        "\n=== Not delivered\nTaken lately: taxes_done.md (by b, 2026-12-29 14:56)\n");
 
     assert_true(latest_is_copy(saved));
 }

@@ -1,5 +1,5 @@
 /* What latest.md holds: each kind of handoff, how it is shown, and whether the read consumes it. */
-#include "support/world.h"
+#include "support/project.h"
 
 #define LOGIN "# Login\n\nThe token expires early.\n"
 
@@ -110,11 +110,11 @@ static void handoff_that_did_not_fit_is_delivered_by_the_next_read(void **state)
     assert_stored(w, "new_done.md old_done.md");
 }
 
-static void stale_handoffs_are_counted_and_the_newest_three_named(void **state)
+static void stale_handoffs_are_entries_up_to_five_and_then_counted(void **state)
 {
     struct world *w = *state;
     struct caller *writer = world_named(w, "writer", w->ledger);
-    const char *names[] = {"a.md", "b.md", "c.md", "d.md"};
+    const char *names[] = {"a.md", "b.md", "c.md", "d.md", "e.md", "f.md"};
 
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
         put(w, writer, names[i], LOGIN);
@@ -123,8 +123,10 @@ static void stale_handoffs_are_counted_and_the_newest_three_named(void **state)
     world_wait(w, 2 * MINUTE);
     const char *shown = latest_in(w, w->ledger);
     assert_lacks(shown, LOGIN);
-    assert_contains(shown, "stale: d.md, c.md, b.md (4 in all)");
-    assert_stored(w, "a.md b.md c.md d.md");
+    assert_string_equal(matches_of(w, shown, "^- Login \\(2 weeks, main\\) ~/notes/(.*)"),
+                        "f.md;e.md;d.md;c.md;b.md;");
+    assert_contains(shown, "\n1 more: batonfs list\n");
+    assert_stored(w, "a.md b.md c.md d.md e.md f.md");
 }
 
 static void own_handoff_is_shown_as_waiting(void **state)
@@ -138,103 +140,55 @@ static void own_handoff_is_shown_as_waiting(void **state)
     assert_stored(w, "login.md");
 }
 
-static void consumer_is_shown_the_handoff_again(void **state)
+static void holder_is_shown_the_handoff_again_also_after_a_restart(void **state)
 {
     struct world *w = *state;
 
     hand_off(w, w->ledger);
-    latest_in(w, w->ledger);
-    world_restart(w);
-    const char *shown = latest_in(w, w->ledger);
-    assert_contains(shown, LOGIN);
-    assert_contains(shown, "| already");
-}
 
-static void handoff_written_before_clear_is_shown_though_another_took_it(void **state)
-{
-    struct world *w = *state;
     struct caller *agent = world_agent(w, "one", w->ledger);
-
-    put(w, agent, "login.md", LOGIN);
-    latest_in(w, w->ledger);
-    const char *shown = get(w, world_switch(w, agent, "two"), "latest.md");
+    cat(w, agent, "latest.md");
+    world_restart(w);
+    const char *shown = cat(w, agent, "latest.md");
     assert_contains(shown, LOGIN);
-    assert_contains(shown, "| already");
+    assert_contains(shown, "| taken by this session");
 }
 
-static struct caller *let_an_agent_take_it(struct world *w)
-{
-    hand_off(w, w->ledger);
-
-    struct caller *agent = world_agent(w, "idle", w->ledger);
-    get(w, agent, "latest.md");
-    assert_stored(w, "login_done.md");
-    return agent;
-}
-
-static void handoff_is_shown_again_once_its_taker_ends_having_done_nothing(void **state)
-{
-    struct world *w = *state;
-    struct caller *agent = let_an_agent_take_it(w);
-
-    assert_lacks(latest_in(w, w->ledger), LOGIN);
-    world_exit(agent);
-    const char *shown = latest_in(w, w->ledger);
-    assert_contains(shown, LOGIN);
-    assert_contains(shown, "| again");
-    assert_lacks(cat(w, world_named(w, "third", w->ledger), "latest.md"), LOGIN);
-}
-
-static void handoff_is_not_shown_again_after_a_commit(void **state)
-{
-    struct world *w = *state;
-
-    world_exit(let_an_agent_take_it(w));
-    w->ledger->commit[0] = 'f';
-    assert_lacks(latest_in(w, w->ledger), LOGIN);
-}
-
-static void handoff_is_not_shown_again_after_its_taker_handed_off(void **state)
-{
-    struct world *w = *state;
-    struct caller *agent = let_an_agent_take_it(w);
-
-    put(w, agent, "next_done.md", "# Next\n");
-    world_exit(agent);
-    assert_lacks(latest_in(w, w->ledger), LOGIN);
-}
-
-static void handoff_is_not_shown_again_while_a_newer_one_is_pending(void **state)
-{
-    struct world *w = *state;
-
-    world_exit(let_an_agent_take_it(w));
-    put(w, world_named(w, "later", w->ledger), "taxes.md", "# Taxes\n");
-    assert_lacks(latest_in(w, w->ledger), LOGIN);
-}
-
-static void handoff_taken_by_another_is_named_for_a_day(void **state)
+static void script_gets_a_handoff_once_and_nobody_hears_of_it_again(void **state)
 {
     struct world *w = *state;
 
     hand_off(w, w->ledger);
-    cat(w, world_named(w, "first", w->ledger), "latest.md");
-    world_wait(w, DAY - MINUTE);
+    assert_contains(latest_in(w, w->ledger), LOGIN);
+    world_restart(w);
+    assert_string_equal(latest_in(w, w->ledger), "No pending handoffs for ledger (main).\n");
+    assert_string_equal(cat(w, world_agent(w, "one", w->ledger), "latest.md"),
+                        "No pending handoffs for ledger (main).\n");
+}
+
+static void handoff_taken_by_another_is_an_entry_until_it_is_stale(void **state)
+{
+    struct world *w = *state;
+
+    put(w, world_named(w, "writer", w->ledger), "login.md", LOGIN "\n## Next steps\n- renew it\n");
+    cat(w, world_terminal(w, w->ledger), "latest.md");
+    world_wait(w, 14 * DAY - MINUTE);
     const char *shown = latest_in(w, w->ledger);
     assert_lacks(shown, LOGIN);
-    assert_contains(shown, "login_done.md (by first, 2024-01-01 00:00");
+    assert_contains(shown, "- Login (13 days, main; with shell session 2 since 2024-01-01 00:00) "
+                           "~/notes/login_done.md\n  Next: renew it\n");
     world_wait(w, 2 * MINUTE);
     assert_lacks(latest_in(w, w->ledger), "login");
 }
 
-static void handoff_of_another_checkout_is_only_named(void **state)
+static void handoff_of_another_checkout_is_an_entry(void **state)
 {
     struct world *w = *state;
 
     hand_off(w, world_clone(w, "ledger", "/src/ledger-fix", "fix"));
     const char *shown = latest_in(w, w->ledger);
     assert_lacks(shown, LOGIN);
-    assert_contains(shown, "other checkouts: login.md");
+    assert_contains(shown, "- Login (under a day, fix, in /src/ledger-fix) ~/notes/login.md\n");
     assert_stored(w, "login.md");
 }
 
@@ -311,16 +265,12 @@ int main(void)
         handoffs_test(default_branch_counts_only_once_the_writers_checkout_is_gone),
         handoffs_test(handoff_too_large_gives_its_next_steps_and_stays_pending),
         handoffs_test(handoff_that_did_not_fit_is_delivered_by_the_next_read),
-        handoffs_test(stale_handoffs_are_counted_and_the_newest_three_named),
+        handoffs_test(stale_handoffs_are_entries_up_to_five_and_then_counted),
         handoffs_test(own_handoff_is_shown_as_waiting),
-        handoffs_test(consumer_is_shown_the_handoff_again),
-        handoffs_test(handoff_written_before_clear_is_shown_though_another_took_it),
-        handoffs_test(handoff_is_shown_again_once_its_taker_ends_having_done_nothing),
-        handoffs_test(handoff_is_not_shown_again_after_a_commit),
-        handoffs_test(handoff_is_not_shown_again_after_its_taker_handed_off),
-        handoffs_test(handoff_is_not_shown_again_while_a_newer_one_is_pending),
-        handoffs_test(handoff_taken_by_another_is_named_for_a_day),
-        handoffs_test(handoff_of_another_checkout_is_only_named),
+        handoffs_test(holder_is_shown_the_handoff_again_also_after_a_restart),
+        handoffs_test(script_gets_a_handoff_once_and_nobody_hears_of_it_again),
+        handoffs_test(handoff_taken_by_another_is_an_entry_until_it_is_stale),
+        handoffs_test(handoff_of_another_checkout_is_an_entry),
         handoffs_test(handoffs_of_other_projects_are_only_counted),
         handoffs_test(scope_all_delivers_across_projects),
         handoffs_test(latest_covers_its_folder_and_those_below_in_any_letter_case),

@@ -1,10 +1,12 @@
 /*
  * Seeded random operations by several sessions, with restarts and outside edits among them, done
- * to a tree and to the model in model.h. After each, both must hold the same files.
+ * to a tree and to the model in model.h. After each, both must hold the same files, in the same
+ * states.
  *
  * BATONFS_MODEL_RUNS sets the number of runs, and BATONFS_MODEL_SEED the first one's seed.
  */
 #include "store/base/path.h"
+#include "store/db/entry.h"
 #include "support/faults.h"
 #include "support/model.h"
 #include "support/rig.h"
@@ -69,7 +71,8 @@ static const char *new_text(struct run *run)
 {
     const char *title = pick(run, 2) ? "login" : "taxes";
 
-    return world_keep(run->w, g_strdup_printf("# %s\n\nText %d.\n", title, ++run->serial));
+    return world_keep(run->w, g_strdup_printf("# %s\n\nText %d%s.\n", title, ++run->serial,
+                                              pick(run, 2) ? " on " MODEL_FILE : ""));
 }
 
 static void note(struct run *run, const char *what, const char *path)
@@ -187,6 +190,27 @@ static void step_list(struct run *run, struct actor *actor)
     }
 }
 
+static void import(struct run *run, struct actor *actor)
+{
+    g_autoptr(GPtrArray) chosen = model_chosen(&run->model, &actor->session);
+    const char *shown = get(run->w, actor->caller, "latest.md");
+
+    note(run, "and imports", "latest.md");
+    for (guint i = 0; i < chosen->len; i++) {
+        assert_contains(shown, ((struct model_file *)chosen->pdata[i])->text);
+        model_serve(&run->model, &actor->session, chosen->pdata[i]);
+    }
+}
+
+static void step_commit(struct run *run, struct actor *actor G_GNUC_UNUSED)
+{
+    int project = 1 + pick(run, 2);
+
+    note(run, "commits in", project == 1 ? "ledger" : "shop");
+    world_commit(run->w, project == 1 ? run->w->ledger : run->w->shop, "src/" MODEL_FILE);
+    model_commit(&run->model, project);
+}
+
 static void step_begin_session(struct run *run, struct actor *actor)
 {
     const struct checkout *places[] = {NULL, run->w->ledger, run->w->shop};
@@ -195,18 +219,24 @@ static void step_begin_session(struct run *run, struct actor *actor)
     int project = pick(run, G_N_ELEMENTS(places));
 
     note(run, "becomes", name);
+    if (was_agent)
+        model_end(&run->model, &actor->session);
     actor->session.id = run->serial;
     actor->session.began = run->w->now;
     if (was_agent && pick(run, 2)) {
         actor->caller = world_switch(run->w, actor->caller, name);
+        import(run, actor);
         return;
     }
     if (was_agent)
         world_exit(actor->caller);
     actor->session.project = places[project] ? project : MODEL_NO_PROJECT;
-    if (pick(run, 2)) {
+    actor->session.terminal = run->serial;
+    if (pick(run, 4)) {
         actor->caller = world_agent(run->w, name, places[project]);
         tree_register(run->w->tree, actor->caller, run->w->now);
+        if (pick(run, 2))
+            import(run, actor);
     } else {
         actor->caller = world_named(run->w, name, places[project]);
         actor->session.began = G_MAXINT64;
@@ -260,9 +290,11 @@ static void take_step(struct run *run)
         int percent;
         void (*take)(struct run *run, struct actor *actor);
     } steps[] = {
-        {32, step_write},        {12, step_rename},      {5, step_remove},  {14, step_read_latest},
-        {7, step_read_by_name},  {3, step_read_a_part},  {4, step_list},    {7, step_begin_session},
-        {4, step_complete_copy}, {7, step_edit_outside}, {3, step_restart}, {2, step_sleep},
+        {23, step_write},        {3, step_commit},       {8, step_rename},
+        {5, step_remove},        {14, step_read_latest}, {7, step_read_by_name},
+        {3, step_read_a_part},   {4, step_list},         {17, step_begin_session},
+        {4, step_complete_copy}, {7, step_edit_outside}, {3, step_restart},
+        {2, step_sleep},
     };
     struct actor *actor = &run->actors[pick(run, SESSIONS)];
     int chosen = 0;
@@ -284,7 +316,12 @@ static void compare(struct run *run)
     assert_same_files(stored, expected);
     for (guint i = 0; i < run->model.files->len; i++) {
         const struct model_file *file = run->model.files->pdata[i];
+        g_autoptr(DbEntry) entry = NULL;
 
+        assert_true(
+            db_entry_find(run->w->db, tree_folder_id(run->w->folder), file->path, &entry, NULL));
+        if (entry->held != file->is_taken)
+            fail_msg("%s should %sbe taken", file->path, file->is_taken ? "" : "not ");
         if (model_is_handoff(file->path))
             g_hash_table_add(run->promised, g_strdup(file->text));
     }

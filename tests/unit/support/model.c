@@ -4,6 +4,14 @@
 #include "store/base/path.h"
 
 #define STALE (14 * DAY)
+#define MAX_RETURNS 3
+
+struct taking {
+    struct model_file *file;
+    int session, project;
+    gint64 time;
+    gboolean has_ended, handed_off, saw_commit, continued;
+};
 
 static void file_free(gpointer data)
 {
@@ -11,17 +19,20 @@ static void file_free(gpointer data)
 
     g_free(file->path);
     g_free(file->text);
+    g_free(file->former);
     g_free(file);
 }
 
 void model_init(struct model *model)
 {
-    *model = (struct model){.files = g_ptr_array_new_with_free_func(file_free)};
+    *model = (struct model){.files = g_ptr_array_new_with_free_func(file_free),
+                            .takings = g_ptr_array_new_with_free_func(g_free)};
 }
 
 void model_finish(struct model *model)
 {
     g_ptr_array_unref(model->files);
+    g_ptr_array_unref(model->takings);
 }
 
 struct model_file *model_find(const struct model *model, const char *path)
@@ -84,16 +95,137 @@ static struct model_file *add(struct model *model, const char *path)
     struct model_file *file = g_new0(struct model_file, 1);
 
     file->path = g_strdup(path);
-    file->author = MODEL_NOBODY;
+    file->author = file->terminal = MODEL_NOBODY;
     file->project = MODEL_NO_PROJECT;
     g_ptr_array_add(model->files, file);
     return file;
 }
 
+static void forget_takings(struct model *model, const struct model_file *file)
+{
+    for (guint i = model->takings->len; i > 0; i--)
+        if (((struct taking *)model->takings->pdata[i - 1])->file == file)
+            g_ptr_array_remove_index(model->takings, i - 1);
+}
+
 void model_remove(struct model *model, const char *path)
 {
+    forget_takings(model, model_find(model, path));
     g_ptr_array_remove(model->files, model_find(model, path));
 }
+
+/* Takes `path`. A rename closes a handoff, or makes it pending afresh. */
+static void move_to(struct model *model, struct model_file *file, char *path)
+{
+    set(&file->path, path);
+    set(&file->former, NULL);
+    file->is_taken = FALSE;
+    if (is_pending(path) || !model_is_handoff(path))
+        forget_takings(model, file);
+}
+
+static void rename_by_hand(struct model *model, struct model_file *file, char *path)
+{
+    if (!is_pending(file->path))
+        file->returns = 0;
+    move_to(model, file, path);
+}
+
+/* ---- Closing */
+
+static gboolean names_file(const struct model_file *file)
+{
+    return strstr(file->text, MODEL_FILE) != NULL;
+}
+
+/* Borrows the session's takings. */
+static GPtrArray *takings_of(const struct model *model, const struct model_session *session)
+{
+    GPtrArray *own = g_ptr_array_new();
+
+    for (guint i = 0; i < model->takings->len; i++)
+        if (((struct taking *)model->takings->pdata[i])->session == session->id)
+            g_ptr_array_add(own, model->takings->pdata[i]);
+    return own;
+}
+
+static gboolean alone_names_file(const GPtrArray *own, const struct taking *taking)
+{
+    for (guint i = 0; i < own->len; i++)
+        if (own->pdata[i] != taking && names_file(((struct taking *)own->pdata[i])->file))
+            return FALSE;
+    return names_file(taking->file);
+}
+
+static void conclude(struct model *model, const struct taking *last)
+{
+    struct model_file *file = last->file;
+    gboolean gives_back = last->has_ended && !last->handed_off && !last->continued;
+    gboolean continued = FALSE, stays = !gives_back || file->returns >= MAX_RETURNS;
+
+    file->returns += gives_back;
+    for (guint i = 0; file->is_taken && i < model->takings->len; i++) {
+        const struct taking *taking = model->takings->pdata[i];
+
+        if (taking->file != file)
+            continue;
+        if (!taking->has_ended && !taking->handed_off) {
+            file->taker = taking->session;
+            file->taken = taking->time;
+            return;
+        }
+        continued |= taking->continued;
+        stays |= !taking->has_ended;
+    }
+    if (continued)
+        file->is_taken = FALSE;
+    else if (file->is_taken && !stays)
+        move_to(model, file, free_name(model, file->former, ".md"));
+}
+
+static void hand_off(struct model *model, const struct model_session *session,
+                     const struct model_file *handoff)
+{
+    g_autoptr(GPtrArray) own = takings_of(model, session);
+    g_autofree char *subject = title(handoff->text);
+
+    for (guint i = 0; i < own->len; i++) {
+        struct taking *taking = own->pdata[i];
+        g_autofree char *its_subject = title(taking->file->text);
+
+        taking->handed_off = TRUE;
+        taking->continued |= g_str_equal(subject, its_subject) ||
+                             (names_file(handoff) && alone_names_file(own, taking)) ||
+                             (!names_file(taking->file) && own->len == 1);
+        conclude(model, taking);
+    }
+}
+
+void model_commit(struct model *model, int project)
+{
+    for (guint i = 0; i < model->takings->len; i++) {
+        struct taking *taking = model->takings->pdata[i];
+
+        taking->saw_commit |= taking->project == project;
+    }
+}
+
+void model_end(struct model *model, const struct model_session *session)
+{
+    g_autoptr(GPtrArray) own = takings_of(model, session);
+
+    for (guint i = 0; i < own->len; i++) {
+        struct taking *taking = own->pdata[i];
+
+        taking->continued |= taking->saw_commit && alone_names_file(own, taking);
+    }
+    for (guint i = 0; i < own->len; i++) {
+        ((struct taking *)own->pdata[i])->has_ended = TRUE;
+        conclude(model, own->pdata[i]);
+    }
+}
+
+/* ---- Writing */
 
 static void set_text(struct model *model, struct model_file *file, const char *text,
                      gboolean at_end)
@@ -137,6 +269,22 @@ static char *own_name(const struct model *model, const struct model_session *ses
     return newest ? g_strdup(newest->path) : generated_name(model, latest, text);
 }
 
+/* An append under the name that a handoff had until it was taken goes to that handoff. */
+static void bring_back(struct model *model, const struct model_session *session, const char *path)
+{
+    struct model_file *last = NULL;
+
+    for (guint i = 0; i < model->files->len; i++) {
+        struct model_file *file = model->files->pdata[i];
+
+        if (g_strcmp0(file->former, path) == 0 && (file->is_taken || file->taker == session->id) &&
+            (!last || file->taken > last->taken))
+            last = file;
+    }
+    if (last && (last->project == MODEL_NO_PROJECT || last->project == session->project))
+        rename_by_hand(model, last, g_strdup(path));
+}
+
 void model_write(struct model *model, const struct model_session *session, const char *path,
                  const char *text, gboolean at_end)
 {
@@ -145,14 +293,19 @@ void model_write(struct model *model, const struct model_session *session, const
 
     if (!at_end)
         displace_others(model, session, name);
+    else if (!is_latest(path) && !model_find(model, name))
+        bring_back(model, session, name);
 
     struct model_file *file = model_find(model, name);
     if (!file) {
         file = add(model, name);
         file->author = session->id;
         file->project = session->project;
+        file->terminal = session->terminal;
     }
     set_text(model, file, text, at_end);
+    if (is_pending(name) && file->author == session->id)
+        hand_off(model, session, file);
 }
 
 void model_rename(struct model *model, const struct model_session *session, const char *from,
@@ -166,11 +319,11 @@ void model_rename(struct model *model, const struct model_session *session, cons
             model_find(model, to)->mtime = file->mtime;
         model_remove(model, from);
     } else if (is_latest(to)) {
-        set(&file->path, generated_name(model, to, file->text));
+        rename_by_hand(model, file, generated_name(model, to, file->text));
     } else {
         displace_others(model, session, to);
         model_remove(model, to);
-        set(&file->path, g_strdup(to));
+        rename_by_hand(model, file, g_strdup(to));
     }
 }
 
@@ -192,6 +345,8 @@ void model_edit_outside(struct model *model, const char *path, const char *copie
     }
     set_text(model, file, text, FALSE);
 }
+
+/* ---- Reading */
 
 gboolean model_is_foreign(const struct model_session *session, const struct model_file *file)
 {
@@ -223,9 +378,52 @@ GPtrArray *model_shown(const struct model *model, const struct model_session *se
     return shown;
 }
 
+static gboolean is_same_task(const struct model_file *one, const struct model_file *other)
+{
+    return one == other || (one->author != MODEL_NOBODY && one->author == other->author);
+}
+
+GPtrArray *model_chosen(const struct model *model, const struct model_session *session)
+{
+    g_autoptr(GPtrArray) waiting = model_shown(model, session, "");
+    g_autoptr(GPtrArray) cleared = g_ptr_array_new(), candidates = g_ptr_array_new();
+
+    for (guint i = 0; i < waiting->len; i++) {
+        struct model_file *file = waiting->pdata[i];
+
+        if (file->terminal == session->terminal &&
+            (!cleared->len || is_same_task(cleared->pdata[0], file)))
+            g_ptr_array_add(cleared, file);
+        if (file->project == session->project)
+            g_ptr_array_add(candidates, file);
+    }
+    for (guint i = 0; i < candidates->len; i++)
+        if (!is_same_task(candidates->pdata[0], candidates->pdata[i]))
+            g_ptr_array_set_size(candidates, 0);
+    return g_ptr_array_ref(cleared->len ? cleared : candidates);
+}
+
 void model_serve(struct model *model, const struct model_session *session, struct model_file *file)
 {
-    if (is_pending(file->path) && file->author != session->id && !model_is_foreign(session, file) &&
-        file->written <= session->began)
+    g_autoptr(GPtrArray) own = takings_of(model, session);
+    gboolean is_script = session->began == G_MAXINT64;
+    struct taking taking = {file, session->id, session->project, .time = model->now};
+
+    if (!(is_pending(file->path) || (file->is_taken && !is_script)) ||
+        file->author == session->id ||
+        (file->project != MODEL_NO_PROJECT && file->project != session->project) ||
+        file->written > session->began)
+        return;
+    for (guint i = 0; i < own->len; i++)
+        if (((struct taking *)own->pdata[i])->file == file)
+            return;
+    if (is_pending(file->path)) {
+        set(&file->former, g_strdup(file->path));
         set(&file->path, free_name(model, file->path, "_done.md"));
+    }
+    file->is_taken = !is_script;
+    file->taker = session->id;
+    file->taken = model->now;
+    if (!is_script)
+        g_ptr_array_add(model->takings, g_memdup2(&taking, sizeof taking));
 }

@@ -1,10 +1,13 @@
 /*
  * The rules for handoffs, as the simplest program that keeps them: a list of files, with no store,
- * no budget and no overlays. It shares no code with fs/tree. Every text opens with its title.
+ * no budget and no overlays. It shares no code with fs/handoffs. Every text opens with its title,
+ * and names at most one file, MODEL_FILE.
  */
 #pragma once
 
 #include <glib.h>
+
+#define MODEL_FILE "taxes.c"
 
 enum {
     MODEL_NOBODY = -1,
@@ -13,18 +16,25 @@ enum {
 
 struct model_session {
     int id, project;
+    int terminal; /* stays the same over a /clear */
     gint64 began; /* G_MAXINT64 unless it is an agent's */
 };
 
 struct model_file {
     char *path, *text;
-    int author, project;
+    int author, project, terminal;
     gboolean unassigned;
     gint64 mtime, written;
+
+    gboolean is_taken;
+    char *former; /* its name before a read took it, or NULL */
+    int taker, returns;
+    gint64 taken;
 };
 
 struct model {
     GPtrArray *files;
+    GPtrArray *takings; /* oldest first */
     gint64 now;
 };
 
@@ -54,3 +64,12 @@ GPtrArray *model_shown(const struct model *model, const struct model_session *se
 
 /* A cat has been served the whole of the file, by name or in latest.md. */
 void model_serve(struct model *model, const struct model_session *session, struct model_file *file);
+
+/* The pending handoffs that the first automatic load of an agent's session shows whole. */
+GPtrArray *model_chosen(const struct model *model, const struct model_session *session);
+
+/* A commit to MODEL_FILE. */
+void model_commit(struct model *model, int project);
+
+/* An agent's session has cleared or ended. */
+void model_end(struct model *model, const struct model_session *session);

@@ -20,6 +20,7 @@ void rig_start(struct rig *rig)
     int fd = open(rig->disk, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
     world_restart(w);
+    assert_true(tree_settle(w->folder, FALSE, w->now, NULL));
     db_watch(w->db, on_store_changed, rig);
     rig->mirror = mirror_new(w->db, w->folder, fd, rig->disk, MIRROR_BOTH_WAYS, NULL);
     assert_non_null(rig->mirror);

@@ -9,6 +9,17 @@
 
 /* Stands for the process table, which the tree asks about without any context. */
 static GHashTable *ended;
+static GHashTable *watchers; /* from a process to the world that waits for its end */
+
+struct commit {
+    const char *root, *path;
+    gint64 time;
+};
+
+static void watch(const char *process, gpointer w)
+{
+    g_hash_table_insert(watchers, g_strdup(process), w);
+}
 
 static gboolean is_running(const char *process)
 {
@@ -50,6 +61,18 @@ static gboolean is_served(const char *path G_GNUC_UNUSED, gpointer data G_GNUC_U
     return TRUE;
 }
 
+static void answer_commits(struct world *w, const char *root, struct commits *commits)
+{
+    commits->known = TRUE;
+    for (guint i = 0; i < w->commits->len; i++) {
+        const struct commit *commit = &g_array_index(w->commits, struct commit, i);
+
+        if (g_str_equal(commit->root, root) && commit->time >= commits->since &&
+            commit->time <= commits->until)
+            g_ptr_array_add(commits->paths, g_strdup(commit->path));
+    }
+}
+
 static void answer_query(struct repo_query *query, tree_ready_func done, gpointer done_data,
                          gpointer data)
 {
@@ -62,16 +85,29 @@ static void answer_query(struct repo_query *query, tree_ready_func done, gpointe
         query->work->newest = w->now;
         query->work->patch = query->topics & REPO_QUERY_PATCH ? bytes_from_text(w->patch) : NULL;
     }
-    for (guint i = 0; i < query->drifts->len; i++)
-        ((struct drift *)query->drifts->pdata[i])->landed = w->landed;
+    for (guint i = 0; i < query->drifts->len; i++) {
+        struct drift *drift = query->drifts->pdata[i];
+
+        drift->landed = w->landed;
+        drift->branch_is_gone = g_strcmp0(drift->branch, w->deleted_branch) == 0;
+    }
+    for (guint i = 0; i < query->ranges->len; i++)
+        if (((struct commits *)query->ranges->pdata[i])->until)
+            answer_commits(w, query->root, query->ranges->pdata[i]);
     done(done_data);
+}
+
+static gboolean is_watcher(gpointer process G_GNUC_UNUSED, gpointer watcher, gpointer w)
+{
+    return watcher == w;
 }
 
 void world_restart(struct world *w)
 {
     struct tree_host host = {"/home/user",  is_running,   locate,
                              memory_folder, wake,         w,
-                             is_served,     answer_query, .agent_folder = agent_folder};
+                             is_served,     answer_query, .agent_folder = agent_folder,
+                             .watch = watch};
     g_autoptr(GError) error = NULL;
 
     tree_free(w->tree);
@@ -81,6 +117,7 @@ void world_restart(struct world *w)
         w->db = w->store ? db_open(w->store, DB_WRITE, &error) : db_open("", DB_SCRATCH, &error);
     if (!w->db)
         fail_msg("%s", error->message);
+    g_hash_table_foreach_remove(watchers, is_watcher, w);
     w->wake_time = 0;
     w->tree = tree_new(w->db, &w->settings, &host, all_features);
     w->folder = tree_attach(w->tree, "/home/user/notes", w->kind, NULL);
@@ -100,6 +137,7 @@ struct world *world_new(const char *store, enum folder_kind kind)
         .now = WORLD_START,
         .uncommitted = "0",
         .patch = "",
+        .commits = g_array_new(FALSE, FALSE, sizeof(struct commit)),
         .checkouts = g_ptr_array_new_with_free_func((GDestroyNotify)checkout_free),
         .callers = g_ptr_array_new_with_free_func((GDestroyNotify)caller_unref),
         .strings = g_ptr_array_new_with_free_func(g_free),
@@ -109,6 +147,8 @@ struct world *world_new(const char *store, enum folder_kind kind)
     tzset();
     if (!ended)
         ended = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!watchers)
+        watchers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     w->ledger = world_clone(w, "ledger", "/src/ledger", "main");
     w->shop = world_clone(w, "shop", "/src/shop", "main");
     world_restart(w);
@@ -120,6 +160,8 @@ void world_free(struct world *w)
     tree_free(w->tree);
     db_close(w->db);
     g_clear_pointer(&ended, g_hash_table_unref);
+    g_hash_table_foreach_remove(watchers, is_watcher, w);
+    g_array_unref(w->commits);
     g_ptr_array_unref(w->checkouts);
     g_ptr_array_unref(w->callers);
     g_ptr_array_unref(w->strings);
@@ -188,6 +230,20 @@ void world_delete_clone(struct world *w, struct checkout *checkout)
     assert_true(g_ptr_array_remove(w->checkouts, checkout));
 }
 
+void world_commit(struct world *w, struct checkout *checkout, const char *path)
+{
+    struct commit commit = {world_keep(w, g_strdup(checkout->root)), path, w->now += SECOND};
+
+    g_array_append_val(w->commits, commit);
+    text_replace(&checkout->commit, g_strdup_printf("%040x", w->commits->len));
+    for (guint i = 0; i < w->callers->len; i++) {
+        struct checkout *copy = ((struct caller *)w->callers->pdata[i])->checkout;
+
+        if (copy && g_str_equal(copy->key, checkout->key))
+            text_replace(&copy->commit, g_strdup(checkout->commit));
+    }
+}
+
 static struct caller *process_new(struct world *w, pid_t pid, const char *program,
                                   const struct checkout *checkout)
 {
@@ -238,6 +294,7 @@ static struct caller *make_agent(struct caller *caller, const char *id)
 {
     caller->kind = SESSION_AGENT;
     caller->is_client = TRUE;
+    caller->client = client_with_session_files();
     caller->provisional = id == NULL;
     caller->session = g_strconcat("claude:", id ? id : caller->process, NULL);
     caller->label = g_strdup("claude");
@@ -255,8 +312,10 @@ struct caller *world_switch(struct world *w, const struct caller *agent, const c
 
     caller->owner = g_strdup(agent->owner);
     caller->started = agent->started;
+    caller->run = agent->run;
+    caller->folder = g_strdup(agent->folder);
     tree_register(w->tree, caller, w->now + SECOND);
-    w->now += 2 * SECOND;
+    world_wait(w, 2 * SECOND);
     return caller;
 }
 
@@ -271,10 +330,19 @@ struct caller *world_run(struct world *w, const struct caller *parent, const cha
     caller->label = g_strdup(parent->label);
     caller->owner = g_strdup(parent->owner);
     caller->started = parent->started;
+    caller->client = parent->client;
+    caller->run = parent->run;
+    caller->folder = g_strdup(parent->folder);
     return caller;
 }
 
 void world_exit(const struct caller *caller)
 {
+    struct world *w = g_hash_table_lookup(watchers, caller->owner);
+
     g_hash_table_add(ended, caller->owner);
+    if (w) {
+        wake(w->now, w);
+        world_wait(w, 0);
+    }
 }

@@ -32,6 +32,8 @@ struct world {
     const char *uncommitted; /* as from uncommitted_encode() */
     const char *patch;
     gboolean landed; /* work that is no longer there was committed, and not thrown away */
+    const char *deleted_branch;
+    GArray *commits; /* from world_commit() */
 };
 
 struct world *world_new(const char *store, enum folder_kind kind);
@@ -58,6 +60,9 @@ const char *world_keep(struct world *w, char *string);
 struct checkout *world_clone(struct world *w, const char *name, const char *root,
                              const char *branch);
 void world_delete_clone(struct world *w, struct checkout *checkout);
+
+/* A commit to one file, a second from now. */
+void world_commit(struct world *w, struct checkout *checkout, const char *path);
 
 /* Each starts a session, in `checkout` or in no project, and returns its first process. */
 struct caller *world_named(struct world *w, const char *name, const struct checkout *checkout);

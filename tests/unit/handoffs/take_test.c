@@ -152,10 +152,10 @@ static void agent_is_shown_later_arrivals_and_leaves_them_pending(void **state)
     struct caller *agent = world_agent(w, "one", w->ledger);
 
     hand_off(w);
-    assert_contains(get(w, agent, "latest.md"), LOGIN);
+    assert_contains(get(w, agent, "latest.md"), "1 open task");
     cat(w, agent, "login.md");
     world_restart(w);
-    cat(w, agent, "latest.md");
+    assert_contains(cat(w, agent, "latest.md"), LOGIN);
     assert_stored(w, "login.md");
 }
 
@@ -252,6 +252,7 @@ static struct caller *named_client(struct world *w)
     struct caller *client = world_named(w, "x", w->ledger);
 
     client->is_client = TRUE;
+    client->client = client_with_session_files();
     client->named_client = g_strdup(client->process);
     return client;
 }

@@ -1,0 +1,181 @@
+#include "fs/handoffs/hooks.h"
+
+#include "fs/handoffs/ending.h"
+#include "fs/handoffs/format/latest_entries.h"
+#include "fs/handoffs/latest.h"
+#include "fs/handoffs/take.h"
+
+static gboolean is_start(enum hook_kind kind)
+{
+    return kind == HOOK_START || kind == HOOK_RESUMED || kind == HOOK_COMPACTED;
+}
+
+static struct approach approach_of(const struct tree_call *call, const struct hook_event *event)
+{
+    const struct client *client = call->caller->client;
+
+    /* A hook's events come in Claude Code's form, so that is who an unknown client is taken for. */
+    if (!client)
+        client = client_with_session_files();
+    return (struct approach){
+        .way = event->kind == HOOK_PROMPT ? WAY_PROMPT : WAY_START_HOOK,
+        .is_shown = TRUE,
+        .takes = take_is_possible(call),
+        .is_repeat = event->kind != HOOK_START,
+        .limit = client->hook_bytes ? client->hook_bytes : G_MAXSIZE,
+        .prompt = event->text,
+    };
+}
+
+/* Most prompts name nothing, so git is asked only about one that does. */
+static gboolean ask_for_prompt(const struct tree_call *call, const struct hook_event *event,
+                               struct repo_query *repo_query, GError **error)
+{
+    struct approach approach = approach_of(call, event);
+    g_autoptr(Selection) selection = selection_get(call, "", error);
+    g_autoptr(GArray) reasons = selection ? choice_make(call, selection, &approach, error) : NULL;
+
+    for (guint i = 0; reasons && i < reasons->len; i++) {
+        const struct open_handoff *one = selection_at(selection, i);
+
+        if (g_array_index(reasons, enum latest_reason, i) == LATEST_DELIVER &&
+            latest_has_drift(call, &one->match))
+            return latest_ask_drift(call, one->entry, one->match.author, one->text, repo_query,
+                                    error);
+    }
+    return reasons != NULL;
+}
+
+gboolean handoffs_hook_ask(const struct tree_call *call, const struct hook_event *event,
+                           struct repo_query *repo_query, GError **error)
+{
+    if (is_start(event->kind))
+        return latest_ask_about(call, "", repo_query, error);
+    if (event->kind == HOOK_PROMPT)
+        return ask_for_prompt(call, event, repo_query, error);
+    return event->kind != HOOK_END || ending_ask(call, TRUE, repo_query, error);
+}
+
+/* What the session has had so far, and whether its client loads latest.md by itself. */
+struct loads {
+    gboolean by_client;
+    gboolean has_loaded; /* in this session */
+    GPtrArray *given;
+};
+
+static gboolean find_loads(const struct tree_call *call, struct loads *loads, GError **error)
+{
+    const char *process = caller_client_process(call->caller);
+
+    loads->given = db_delivery_of_session(call_db(call), call->caller->session_id, error);
+    if (!loads->given ||
+        (process && !db_delivery_process_loads(call_db(call), process, &loads->by_client, error)))
+        return FALSE;
+    for (guint i = 0; i < loads->given->len; i++) {
+        const struct db_delivery *delivery = loads->given->pdata[i];
+
+        loads->has_loaded |= delivery->way == WAY_IMPORT || delivery->way == WAY_USERS_HOOK;
+    }
+    return TRUE;
+}
+
+static gboolean has_id(const GArray *ids, gint64 id)
+{
+    for (guint i = 0; i < ids->len; i++)
+        if (g_array_index(ids, gint64, i) == id)
+            return TRUE;
+    return FALSE;
+}
+
+/* A handoff that a prompt could not take, as one that is too large, is not shown at each prompt. */
+static gboolean was_prompted(const GPtrArray *given, const struct latest_item *item)
+{
+    for (guint i = 0; i < given->len; i++) {
+        const struct db_delivery *delivery = given->pdata[i];
+
+        if (delivery->way == WAY_PROMPT &&
+            (has_id(delivery->whole, item->entry) || has_id(delivery->listed, item->entry)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Takes what the view delivers, and adds its text to the reply unless the client will load that. */
+static gboolean give(const struct tree_call *call, const struct approach *approach,
+                     struct latest_view *view, gboolean is_left_to_client, struct hook_reply *reply,
+                     GError **error)
+{
+    struct db *db = call_db(call);
+    gsize room = is_left_to_client ? G_MAXSIZE
+                                   : approach->limit - MIN(approach->limit, reply->for_model->len);
+    g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func(g_free);
+    g_auto(Item) item = {0};
+
+    if (!is_left_to_client && approach->way != WAY_PROMPT &&
+        !latest_add_parts(call, view, answers, error))
+        return FALSE;
+
+    g_autoptr(GBytes) text = latest_render(view, MIN(room, call_settings(call)->latest_bytes));
+    gsize size = g_bytes_get_size(text);
+    if (size > room)
+        return TRUE;
+    if (is_left_to_client || !latest_view_has_news(view))
+        size = 0;
+    take_offer(&item, approach, view, answers);
+    if (!db_begin(db, DB_RELAXED, error) ||
+        !db_end(db, take_offered(call, &item, size, error), error))
+        return FALSE;
+    g_string_append_len(reply->for_model, g_bytes_get_data(text, NULL), (gssize)size);
+    return TRUE;
+}
+
+static gboolean load(const struct tree_call *call, const struct hook_event *event,
+                     struct hook_reply *reply, GError **error)
+{
+    struct approach approach = approach_of(call, event);
+    gboolean is_prompt = event->kind == HOOK_PROMPT;
+    g_autoptr(LatestView) view = latest_view_for(call, "", &approach, error);
+    struct loads loads = {0};
+
+    if (!view || (is_prompt && view->items->len == 0))
+        return view != NULL;
+
+    gboolean found = find_loads(call, &loads, error);
+    g_autoptr(GPtrArray) given = loads.given;
+    if (!found || (is_prompt && was_prompted(given, view->items->pdata[0])))
+        return found;
+    if (!give(call, &approach, view, loads.by_client && !(is_prompt && loads.has_loaded), reply,
+              error))
+        return FALSE;
+
+    g_autofree char *notice = latest_entries_notice(view);
+    if (event->kind != HOOK_COMPACTED)
+        g_string_append(reply->for_person, notice);
+    return TRUE;
+}
+
+static gboolean undo_read(const struct tree_call *call, const char *file, GError **error)
+{
+    const char *path = path_below(file, call->folder->path);
+    struct db *db = call_db(call);
+
+    return !path || (db_begin(db, DB_RELAXED, error) &&
+                     db_end(db, take_undo_read(call, path, error), error));
+}
+
+gboolean handoffs_hook_answer(const struct tree_call *call, const struct hook_event *event,
+                              struct hook_reply *reply, GError **error)
+{
+    struct db *db = call_db(call);
+
+    if (event->kind == HOOK_READ)
+        return !*event->text || undo_read(call, event->path, error);
+    if ((is_start(event->kind) || event->kind == HOOK_END) &&
+        !ending_follow(call, event->kind == HOOK_END, call->caller->for_reading, error))
+        return FALSE;
+    if (event->kind == HOOK_RESUMED &&
+        !(db_begin(db, DB_RELAXED, error) && db_end(db, take_back(call, G_MAXINT64, error), error)))
+        return FALSE;
+    return !(is_start(event->kind) || event->kind == HOOK_PROMPT) ||
+           load(call, event, reply, error);
+}
