@@ -118,8 +118,8 @@ static struct needs needs(const char *path, enum tree_intent intent)
     if (!view)
         return (struct needs){0};
     if (intent == TREE_TO_READ)
-        return (struct needs){.ask = view->ask};
-    return (struct needs){view->ask_for_write, view->kept_in != NULL};
+        return (struct needs){.ask = view->ask, .catch_up = view->catch_up};
+    return (struct needs){.ask = view->ask_for_write, .memory = view->kept_in != NULL};
 }
 
 static GBytes *unfence(const struct view *view, GBytes *written)

@@ -33,6 +33,7 @@ struct view {
 
     /* What to find out about the project before it is read, and written. */
     ask_func *ask, *ask_for_write;
+    tree_catch_up_func *catch_up; /* before it is read */
     reading_func open;
 
     view_change *write;

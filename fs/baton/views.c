@@ -85,7 +85,8 @@ const struct view baton_views[] = {
     {"search",
      "ranked passages from your project's handoffs and memory, as in cat '.baton/search/token "
      "refresh'",
-     .type = S_IFDIR, .usage = "search/WORDS", .look = search_look, .ask = search_ask},
+     .type = S_IFDIR, .usage = "search/WORDS", .look = search_look, .ask = search_ask,
+     .catch_up = search_catch_up},
     {"memory", "your project's memory folder; start at MEMORY.md", .type = S_IFLNK,
      .usage = "memory/", .look = memory_look, .is_projects_own = TRUE},
     {"global",

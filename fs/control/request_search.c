@@ -61,10 +61,10 @@ static void resume(gpointer request)
     request_resume(request, NULL);
 }
 
-/* Has the memory read that subagents keep inside the projects. */
+/* Has the index catch up, and the memory read that subagents keep inside the projects. */
 static gboolean prepare(struct request *request, G_GNUC_UNUSED GError **error)
 {
-    const struct tree *tree = request->engine->context.tree;
+    struct tree *tree = request->engine->context.tree;
     g_autoptr(GPtrArray) roots = project_roots_list(request, wire_get_flag(request->body, "all") ||
                                                                  tree->settings.scope_all);
 
@@ -76,6 +76,8 @@ static gboolean prepare(struct request *request, G_GNUC_UNUSED GError **error)
         request_wait(request);
         tree->host.query_repo(query, resume, request, tree->host.data);
     }
+    request_wait(request);
+    tree_catch_up(tree, search_catch_up, resume, request);
     return TRUE;
 }
 

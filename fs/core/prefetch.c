@@ -1,7 +1,43 @@
 /* What must be found out, or be mounted, before a request can be served without waiting. */
 #include "fs/core/feature.h"
 #include "fs/core/project_folders.h"
+#include "store/base/timers.h"
 #include "store/db/version.h"
+
+struct catching_up {
+    struct tree *tree;
+    tree_catch_up_func *turn;
+    gint64 deadline;
+    tree_ready_func done;
+    gpointer data;
+};
+
+/* The request itself will meet the same failure. */
+static gboolean is_still_behind(struct tree *tree, tree_catch_up_func *turn)
+{
+    gboolean complete;
+
+    return turn(tree, &complete, NULL) && !complete;
+}
+
+static void take_turn(gpointer data)
+{
+    struct catching_up *c = data;
+
+    if (g_get_monotonic_time() < c->deadline && is_still_behind(c->tree, c->turn)) {
+        c->tree->host.give_way(take_turn, c, c->tree->host.data);
+        return;
+    }
+    c->done(c->data);
+    g_free(c);
+}
+
+void tree_catch_up(struct tree *tree, tree_catch_up_func *turn, tree_ready_func done, gpointer data)
+{
+    struct catching_up c = {tree, turn, g_get_monotonic_time() + CATCH_UP_PATIENCE_US, done, data};
+
+    tree->host.give_way(take_turn, g_memdup2(&c, sizeof c), tree->host.data);
+}
 
 /* The folder may be gone by the time that the wait ends. */
 struct preparation {
@@ -72,23 +108,27 @@ gboolean tree_prefetch(const struct tree_call *call, const char *path, enum tree
     struct needs needs = rules->needs ? rules->needs(path, intent) : (struct needs){0};
     struct tree_call there;
 
-    if (!call->caller->checkout || (!needs.ask && !needs.memory))
+    if (!call->caller->checkout)
+        needs = (struct needs){.catch_up = needs.catch_up};
+    if (!needs.ask && !needs.memory && !needs.catch_up)
         return FALSE;
     tree_register(tree, call->caller, call->now);
 
+    gboolean is_behind = needs.catch_up && is_still_behind(tree, needs.catch_up);
     struct repo_query *repo_query = needs.ask ? compose(call, path, intent, needs.ask) : NULL;
     gboolean lacks_memory = needs.memory && !project_enter_memory(call, &there, NULL);
-    if (!repo_query && !lacks_memory)
+    guint waits = (repo_query ? 1 : 0) + (lacks_memory ? 1 : 0) + (is_behind ? 1 : 0);
+    if (waits == 0)
         return FALSE;
 
     struct preparation *p = g_new(struct preparation, 1);
-    *p = (struct preparation){tree,       caller_ref(call->caller),
-                              call->now,  intent,
-                              repo_query, (repo_query ? 1 : 0) + (lacks_memory ? 1 : 0),
-                              done,       data};
+    *p = (struct preparation){
+        tree, caller_ref(call->caller), call->now, intent, repo_query, waits, done, data};
     if (repo_query)
         tree->host.query_repo(repo_query, end_wait, p, tree->host.data);
     if (lacks_memory)
         tree->host.serve_memory(call->caller->checkout->main_root, end_wait, p, tree->host.data);
+    if (is_behind)
+        tree_catch_up(tree, needs.catch_up, end_wait, p);
     return TRUE;
 }

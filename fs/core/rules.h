@@ -102,8 +102,9 @@ typedef gboolean ask_func(const struct tree_call *call, const char *path,
                           struct repo_query *repo_query, GError **error);
 
 struct needs {
-    ask_func *ask;   /* or NULL */
-    gboolean memory; /* the project's memory folder must be there, and be served */
+    ask_func *ask;                /* or NULL */
+    gboolean memory;              /* the project's memory folder must be there, and be served */
+    tree_catch_up_func *catch_up; /* or NULL */
 };
 
 /*

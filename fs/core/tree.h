@@ -55,6 +55,8 @@ struct tree_host {
                        gpointer data);
     void (*serve_memory)(const char *main_root, tree_ready_func done, gpointer done_data,
                          gpointer data);
+    /* Calls `done` once the requests that are waiting now have been served. */
+    void (*give_way)(tree_ready_func done, gpointer done_data, gpointer data);
     /* Optional. A checkout is new here, or has changed. Called within a transaction. */
     void (*found_checkout)(gpointer data);
     /* Only for sync. Whether a process has a file of the folder at `folder` open for writing. */
@@ -106,6 +108,13 @@ enum tree_intent {
     TREE_TO_READ,
     TREE_TO_WRITE,
 };
+
+/* Does a little of some work that is behind. Says whether none is left. */
+typedef gboolean tree_catch_up_func(struct tree *tree, gboolean *complete, GError **error);
+
+/* Repeats that between others' requests until it is complete, fails or takes too long. */
+void tree_catch_up(struct tree *tree, tree_catch_up_func *turn, tree_ready_func done,
+                   gpointer data);
 
 /*
  * Some paths tell of the caller's project, and finding out can block. So call this before a stat,

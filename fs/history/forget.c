@@ -341,7 +341,7 @@ gboolean history_scrub(struct tree *tree, GError **error)
     struct db *db = tree->db;
 
     for (gboolean indexed = FALSE; !indexed;)
-        if (!search_catch_up(tree, G_TIME_SPAN_SECOND, &indexed, error))
+        if (!search_catch_up(tree, &indexed, error))
             return FALSE;
     g_datalist_clear(&tree->caches);
     return db_begin(db, DB_DURABLE, error) &&

@@ -8,7 +8,6 @@
 #include "fs/history/search_rank.h"
 #include "fs/history/search_remarks.h"
 #include "fs/history/search_snippet.h"
-#include "store/base/timers.h"
 
 #define MAX_SHOWN 20
 
@@ -62,16 +61,6 @@ static gboolean admit(struct tree_folder *folder, const struct db_entry *entry, 
         return FALSE;
     *admitted = match.relation != RELATION_OTHER_PROJECT;
     return TRUE;
-}
-
-/* If the store cannot be written, the index is searched as it is, and the result says so. */
-static gboolean bring_up_to_date(const struct scope *scope, GPtrArray *folders)
-{
-    gboolean complete;
-
-    for (guint i = 0; i < folders->len; i++)
-        tree_settle(folders->pdata[i], FALSE, scope->call.now, NULL);
-    return search_catch_up(scope->tree, SEARCH_CATCH_UP_US, &complete, NULL) && complete;
 }
 
 static gboolean has_every_word(const struct search_hit *hit, GPtrArray *terms)
@@ -129,7 +118,7 @@ static struct search_results *search(struct tree *tree, struct tree_call call, c
 {
     struct scope scope = {tree, call, all || tree->settings.scope_all, hidden, NULL};
     g_autoptr(GPtrArray) folders = choose_folders(&scope);
-    gboolean is_complete = bring_up_to_date(&scope, folders);
+    gboolean is_complete = search_freshen(tree, folders, call.now);
     struct search_question question = {
         .text = words,
         .mode = SEARCH_THOROUGH,

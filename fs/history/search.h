@@ -22,8 +22,14 @@ ask_func search_ask;
 gboolean search_look(const struct tree_call *call, const char *path, const char *rest,
                      struct item *item, GError **error);
 
-/* Indexes changed entries for about so many microseconds. Says whether none is left. */
-gboolean search_catch_up(struct tree *tree, gint64 duration, gboolean *complete, GError **error);
+/* Indexes changed entries, the newest first, for a moment. Says whether none is left. */
+gboolean search_catch_up(struct tree *tree, gboolean *complete, GError **error);
+
+/*
+ * The same, once the folders' pages are laid out. Returns whether none is left. If the store cannot
+ * be written, the index can still be searched as it is.
+ */
+gboolean search_freshen(struct tree *tree, GPtrArray *folders, gint64 now);
 
 /* Has upkeep go on with what an earlier server, or a migration, left to be indexed. */
 void search_resume(struct tree *tree, gint64 now);

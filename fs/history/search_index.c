@@ -5,8 +5,8 @@
 #include "fs/memory/format/index_parse.h"
 #include "store/text/utf8.h"
 
-/* The longest that indexing in the background holds up a request. */
-#define SEARCH_SLICE_US (20 * G_TIME_SPAN_MILLISECOND)
+/* Other callers wait while it indexes, so after this it begins no further slice. */
+#define TURN_US (10 * G_TIME_SPAN_MILLISECOND)
 
 /*
  * Of text put or deleted in one transaction. FTS5 does most of its work at the commit, where no
@@ -14,6 +14,7 @@
  */
 #define SLICE_BYTES PASSAGES_PART_SIZE
 #define PARTS_DELETED_IN_SLICE 4
+#define STEPS_IN_SLICE 128
 
 /* Guests are indexed anew for each search, while other callers wait. */
 #define MAX_GUEST_BYTES ((gsize)1 << 20)
@@ -189,34 +190,41 @@ static gboolean index_step(struct tree *tree, gint64 id, gsize *spent, GError **
 }
 
 /* Starts with the entry `*id`, and sets that to the one to go on with, or 0. */
-static gboolean index_slice(struct tree *tree, gint64 *id, gint64 deadline, GError **error)
+static gboolean index_slice(struct tree *tree, gint64 *id, GError **error)
 {
     gsize spent = 0;
 
-    do {
+    for (guint step = 0; *id && spent < SLICE_BYTES && step < STEPS_IN_SLICE; step++)
         if (!index_step(tree, *id, &spent, error) || !db_passage_next_invalid(tree->db, id, error))
             return FALSE;
-    } while (*id && spent < SLICE_BYTES && g_get_monotonic_time() < deadline);
     return TRUE;
 }
 
-gboolean search_catch_up(struct tree *tree, gint64 duration, gboolean *complete, GError **error)
+gboolean search_catch_up(struct tree *tree, gboolean *complete, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + duration;
+    gint64 deadline = g_get_monotonic_time() + TURN_US;
     struct db *db = tree->db;
     gint64 id;
 
     if (!db_passage_next_invalid(db, &id, error))
         return FALSE;
     while (id) {
-        if (!db_begin(db, DB_RELAXED, error) ||
-            !db_end(db, index_slice(tree, &id, deadline, error), error))
+        if (!db_begin(db, DB_RELAXED, error) || !db_end(db, index_slice(tree, &id, error), error))
             return FALSE;
         if (g_get_monotonic_time() >= deadline)
             break;
     }
     *complete = id == 0;
     return TRUE;
+}
+
+gboolean search_freshen(struct tree *tree, GPtrArray *folders, gint64 now)
+{
+    gboolean complete;
+
+    for (guint i = 0; i < folders->len; i++)
+        tree_settle(folders->pdata[i], FALSE, now, NULL);
+    return search_catch_up(tree, &complete, NULL) && complete;
 }
 
 void search_resume(struct tree *tree, gint64 now)
@@ -254,7 +262,7 @@ GPtrArray *search_index_guests(struct db *db, GArray *guests, gboolean *complete
 
 static gboolean keep_up(struct tree *tree, gint64 now G_GNUC_UNUSED, gboolean *more, GError **error)
 {
-    gboolean complete = TRUE, ok = search_catch_up(tree, SEARCH_SLICE_US, &complete, error);
+    gboolean complete = TRUE, ok = search_catch_up(tree, &complete, error);
 
     *more |= !complete;
     return ok;

@@ -7,6 +7,8 @@
 #include "store/base/worker.h"
 #include "store/os/process.h"
 
+#define GIVE_WAY_MS 5
+
 /* A callback that the engine must outlast. */
 struct job {
     struct engine *engine;
@@ -112,6 +114,18 @@ static void host_serve_memory(const char *main_root, tree_ready_func done, gpoin
     engine_when_settled(engine, SERVE_FOLDER_MS, job_end, job_new(engine, done, done_data));
 }
 
+static gboolean on_way_given(gpointer job)
+{
+    job_end(job);
+    return G_SOURCE_REMOVE;
+}
+
+/* A cat is several requests, each sent after the last one's reply. The pause lets them all by. */
+static void host_give_way(tree_ready_func done, gpointer done_data, gpointer engine)
+{
+    g_timeout_add(GIVE_WAY_MS, on_way_given, job_new(engine, done, done_data));
+}
+
 static void host_found_checkout(gpointer data)
 {
     sync_nudge(((struct engine *)data)->sync, TRUE);
@@ -169,6 +183,7 @@ struct tree_host tree_host_of(struct engine *engine)
         .is_served = host_is_served,
         .query_repo = host_query_repo,
         .serve_memory = host_serve_memory,
+        .give_way = host_give_way,
         .found_checkout = host_found_checkout,
         .is_being_written = host_is_being_written,
         .watch = host_watch,

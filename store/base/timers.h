@@ -98,8 +98,8 @@
 /* Thinned history keeps one version for each such span, so a year stays at a dozen for a file. */
 #define THINNED_PERIOD (30 * DAY)
 
-/* Other callers wait while a search indexes, so after this it says that the index is behind. */
-#define SEARCH_CATCH_UP_US G_TIME_SPAN_SECOND
+/* How long a search waits for the index. Then it answers, and says that the index is behind. */
+#define CATCH_UP_PATIENCE_US G_TIME_SPAN_SECOND
 
 /* Upkeep waits until nothing has changed for so long. */
 #define UPKEEP_DELAY (2 * SECOND)

@@ -42,6 +42,9 @@ static void store_notes(struct world *w, GPtrArray *notes)
 
 static guint our_place(struct world *w, const char *question, const char *name)
 {
+    for (gboolean complete = FALSE; !complete;)
+        assert_true(search_catch_up(w->tree, &complete, NULL));
+
     g_autoptr(SearchResults) results =
         search_tree(w->tree, named(w, "reader"), question, FALSE, NULL, w->now, NULL);
 

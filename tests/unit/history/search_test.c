@@ -15,7 +15,7 @@ static void remember(struct world *w, const char *path, const char *text)
 static const char *search(struct world *w, const char *words)
 {
     for (gboolean complete = FALSE; !complete;)
-        assert_true(search_catch_up(w->tree, G_TIME_SPAN_SECOND, &complete, NULL));
+        assert_true(search_catch_up(w->tree, &complete, NULL));
     return view(w, named(w, "reader"), world_keep(w, g_strconcat("search/", words, NULL)));
 }
 

@@ -102,12 +102,24 @@ static gboolean is_watcher(gpointer process G_GNUC_UNUSED, gpointer watcher, gpo
     return watcher == w;
 }
 
+static void give_way(tree_ready_func done, gpointer done_data, G_GNUC_UNUSED gpointer data)
+{
+    done(done_data);
+}
+
 void world_restart(struct world *w)
 {
-    struct tree_host host = {"/home/user",  is_running,   locate,
-                             memory_folder, wake,         w,
-                             is_served,     answer_query, .agent_folder = agent_folder,
-                             .watch = watch};
+    struct tree_host host = {"/home/user",
+                             is_running,
+                             locate,
+                             memory_folder,
+                             wake,
+                             w,
+                             is_served,
+                             answer_query,
+                             .agent_folder = agent_folder,
+                             .watch = watch,
+                             .give_way = give_way};
     g_autoptr(GError) error = NULL;
 
     tree_free(w->tree);
