@@ -7,7 +7,7 @@ add_subdirectory(load)
 file(GLOB support CONFIGURE_DEPENDS unit/support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC unit)
-target_compile_definitions(test_support PRIVATE NOTES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/notes")
+target_compile_definitions(test_support PUBLIC NOTES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/notes")
 target_link_libraries(test_support PUBLIC fs_daemon PkgConfig::CMOCKA PkgConfig::SQLITE)
 
 # unit/FOLDER/NAME_test.c becomes the program FOLDER_NAME_test.

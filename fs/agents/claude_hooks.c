@@ -124,6 +124,18 @@ static gboolean shows_part(const json_t *payload)
                           : json_object_get(input, "limit") != NULL;
 }
 
+/* Both ends of a long one, since the request may follow what was pasted. NULL if it is empty. */
+static char *prompt_text(const json_t *payload)
+{
+    const char *prompt = member(payload, "prompt");
+    gsize size = strlen(prompt), half = MAX_PROMPT_BYTES / 2;
+
+    if (size <= MAX_PROMPT_BYTES)
+        return size ? g_strdup(prompt) : NULL;
+    return g_strdup_printf("%.*s\n%s", (int)text_cut(prompt, size, half), prompt,
+                           prompt + text_cut(prompt, size, size - half));
+}
+
 /* 0 for an event that does not matter. The caller frees what is put in `*path` and `*text`. */
 static enum hook_kind classify(const json_t *payload, char **path, char **text)
 {
@@ -158,7 +170,7 @@ static enum hook_kind classify(const json_t *payload, char **path, char **text)
                : g_str_equal(source, "resume") ? HOOK_RESUMED
                                                : HOOK_START;
     if (g_str_equal(event, "UserPromptSubmit"))
-        return (*text = start_of(payload, "prompt", MAX_PROMPT_BYTES)) ? HOOK_PROMPT : 0;
+        return (*text = prompt_text(payload)) ? HOOK_PROMPT : 0;
     return g_str_equal(event, "SessionEnd") ? HOOK_END : 0;
 }
 

@@ -15,7 +15,7 @@ enum hook_kind {
     HOOK_END = 8,
     HOOK_START = 9, /* of a new conversation, also by /clear */
     HOOK_RESUMED = 10,
-    HOOK_PROMPT = 11, /* `text` is what the user has typed, or the start of that */
+    HOOK_PROMPT = 11, /* `text` is what the user has typed, or both ends of that */
     HOOK_READ = 12,   /* of `path`, by the agent's read tool; has a `text` if it showed a part */
 };
 

@@ -1,6 +1,7 @@
 #include "fs/recall/given.h"
 
 #include "fs/baton/format/journal.h"
+#include "fs/memory/format/markers.h"
 #include "store/text/items.h"
 #include "store/text/utf8.h"
 
@@ -19,9 +20,8 @@ static void end_word(GByteArray *sketch, guint32 *sum)
     *sum = TEXT_CHECKSUM_START;
 }
 
-GBytes *given_sketch(struct line text)
+static void add_words(GByteArray *sketch, struct line text)
 {
-    GByteArray *sketch = g_byte_array_new();
     guint32 sum = TEXT_CHECKSUM_START;
 
     for (const char *at = text.text, *end = at + text.size; at < end;) {
@@ -37,7 +37,6 @@ GBytes *given_sketch(struct line text)
             at = g_utf8_next_char(at);
         end_word(sketch, &sum);
     }
-    return g_byte_array_free_to_bytes(sketch);
 }
 
 static guint32 checksum_of(GBytes *bytes)
@@ -48,14 +47,25 @@ static guint32 checksum_of(GBytes *bytes)
     return text_checksum(TEXT_CHECKSUM_START, data, size);
 }
 
-gboolean given_note(struct db *db, struct db_conversation conversation, GBytes *text,
-                    const char *import, GError **error)
+GBytes *given_sketch(GBytes *text)
 {
     g_autoptr(GBytes) start =
         g_bytes_new_from_bytes(text, 0, MIN(g_bytes_get_size(text), MAX_TEXT_BYTES));
     g_autoptr(GBytes) decoded = text_decode(start, NULL);
-    g_autoptr(GBytes) sketch =
-        given_sketch((struct line){bytes_data(decoded, NULL), g_bytes_get_size(decoded)});
+    g_autoptr(GArray) lines = lines_split(decoded);
+    GByteArray *sketch = g_byte_array_new();
+
+    /* The index's line for a page names its subjects, which is not to give them. */
+    for (guint i = 0; i < lines->len; i++)
+        if (markers_wording(*lines_at(lines, i)) != INDEX_WORDING_PAGE_LINK)
+            add_words(sketch, *lines_at(lines, i));
+    return g_byte_array_free_to_bytes(sketch);
+}
+
+gboolean given_note(struct db *db, struct db_conversation conversation, GBytes *text,
+                    const char *import, GError **error)
+{
+    g_autoptr(GBytes) sketch = given_sketch(text);
     /* An import takes the place of the one before, and a text that is read again is kept once. */
     gint64 key = import ? -(gint64)g_str_hash(import) : checksum_of(sketch);
 
@@ -69,14 +79,16 @@ static GBytes *sketch_of_line(struct line line)
     struct line item = items_skip_bullet(line);
     g_autofree char *text = g_strndup(item.text, item.size);
     const char *words = journal_words(text);
+    GByteArray *sketch = g_byte_array_new();
 
-    return given_sketch((struct line){words, strlen(words)});
+    add_words(sketch, (struct line){words, strlen(words)});
+    return g_byte_array_free_to_bytes(sketch);
 }
 
 gboolean given_has(struct db *db, struct db_conversation conversation, GBytes *also,
-                   struct line passage, gboolean *has, GError **error)
+                   const char *passage, gboolean *has, GError **error)
 {
-    g_autoptr(GBytes) text = g_bytes_new_static(passage.text, passage.size);
+    g_autoptr(GBytes) text = g_bytes_new_static(passage, strlen(passage));
     g_autoptr(GArray) lines = lines_split(text);
 
     *has = TRUE;

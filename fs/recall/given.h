@@ -10,10 +10,9 @@
 
 #include "fs/core/rules.h"
 #include "store/db/given.h"
-#include "store/text/lines.h"
 
-/* Two bytes for each word of a valid UTF-8 text. Case, spaces and punctuation do not count. */
-GBytes *given_sketch(struct line text);
+/* Two bytes for each word of a text of any bytes. Case, spaces and punctuation do not count. */
+GBytes *given_sketch(GBytes *text);
 
 /* `import` is the path if the client has loaded the text by itself, else NULL. Any bytes will do.
  */
@@ -22,7 +21,7 @@ gboolean given_note(struct db *db, struct db_conversation conversation, GBytes *
 
 /* `also` is the sketch of one more text that counts as given. */
 gboolean given_has(struct db *db, struct db_conversation conversation, GBytes *also,
-                   struct line passage, gboolean *has, GError **error);
+                   const char *passage, gboolean *has, GError **error);
 
 /* These answer to core/feature.h. */
 gboolean given_note_read(const struct tree_call *call, struct tree_reading *reading,

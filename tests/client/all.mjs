@@ -5,6 +5,7 @@ import './overflow.test.mjs';
 import './races.test.mjs';
 import './memory.test.mjs';
 import './hooks.test.mjs';
+import './recall.test.mjs';
 import './views.test.mjs';
 import './review.test.mjs';
 import './quoting.test.mjs';
