@@ -107,19 +107,22 @@ class OneShot extends Agent {
 }
 
 class Terminal extends Agent {
+    #socket = randomUUID();
+
     #tmux(...args) {
-        return execFileSync('tmux', ['-L', this.tag, ...args], { env: this.env, encoding: 'utf8' });
+        return execFileSync('tmux', ['-L', this.#socket, ...args],
+            { env: this.env, encoding: 'utf8' });
     }
 
     async open() {
+        const choice = this.client.firstChoice?.(this.env.HOME);
+
         // The shell keeps the screen for a look after the client has ended.
         this.#tmux('new-session', '-d', '-x', '200', '-y', '50', '-c', this.cwd,
             'sh', '-c', '"$@"; echo "Ended with $?"; read -r _', 'sh', this.name, ...this.args);
-        await this.shows(new RegExp(`${this.client.ready.source}|Hooks need review`));
-        if (this.screen.includes('Hooks need review')) {
-            await this.choose(/Trust all/);
-            await this.shows(this.client.ready);
-        }
+        if (choice)
+            await this.choose(choice);
+        await this.shows(this.client.ready);
     }
 
     get screen() {

@@ -4,6 +4,7 @@
 //   configure()   prepares the home, and returns variables for the client
 //   oneShot       the arguments before the prompt
 //   permissive    the arguments with which it asks for no approval
+//   firstChoice() what to answer, if its terminal is going to start with a question
 //   ready         what its terminal shows once it takes a prompt
 //   tools         from what the model wants to do, to a tool's name and input
 import fs from 'node:fs';
@@ -47,9 +48,10 @@ const codex = {
         provideSourceOfTmp();
         return { MOCK_KEY: 'dummy' };
     },
-    // Its sandbox stays on. A terminal asks whether to trust the hooks, as it asks a user.
     oneShot: ['exec', '--dangerously-bypass-hook-trust'],
-    permissive: [],
+    permissive: [], // its sandbox stays on
+    firstChoice: (home) => fs.existsSync(`${home}/.codex/hooks.json`) &&
+        !readOr(`${home}/.codex/config.toml`, '').includes('hooks.state') && /Trust all/,
     ready: /for shortcuts/,
     tools: {
         bash: (cmd) => script('exec_command', { cmd }, '.output'),
