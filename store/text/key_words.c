@@ -31,7 +31,7 @@ static const char *const vocabulary[] = {
         "a fazer|prochain*|à faire|a faire|nächste*|naechste*|prossim*|da fare|volgende|następn*|"
         "nästa|neste|næste|sıradaki|sonraki|selanjutnya|berikutnya|tiếp theo|следующ*|дальше|"
         "далее|первые шаги|наступн*|下一|下步|下次|接下来|接下來|后续|後續|待办|待辦|要做|次の|"
-        "次に|次回|次は|やること|今後|다음|할 일|향후",
+        "次に|次回|次は|やること|今後|다음|할 일|할 작업|향후",
     [WORD_OPEN] =
         "current priority|top priority|recommended fix*|"
         "recommended action*|suggested action*|suggested fix*|proposed fix*|proposed change*|"
@@ -71,7 +71,7 @@ static const char *const vocabulary[] = {
         "fixes applied|what s new|feito*|feita*|mudou|concluíd*|concluid*|realizad*|hecho*|hizo|"
         "completad*|fait|faits|réalisé*|terminé*|erledigt*|gemacht|abgeschlossen*|umgesetzt|fatto|"
         "completat*|gedaan|zrobion*|tamamlanan*|yapılan*|selesai|hoàn thành|đã làm|сделан*|"
-        "livré*|доделан*|выполнен*|зроблен*|完成|改动|改動|做了|完了|やったこと|実施|완료|한 일|한 것",
+        "livré*|доделан*|выполнен*|зроблен*|完成|改动|改動|做了|完了|やったこと|実施|완료|구현된|한 일|한 것",
     [WORD_BLOCKED] =
         "blocked|blocker?|blockers|blocking|unresolved|waiting on|waiting for|impediment*|bloque*|"
         "bloqué*|blocage*|blockiert|блокер*|阻塞|未解决|待解决|未解決|卡点|卡點|ブロッカー|블로커|"

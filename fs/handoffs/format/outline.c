@@ -111,13 +111,20 @@ static gboolean is_undecided(const struct text_item *item)
     return item->box == BOX_NONE && g_regex_match(regex_get(&words), item->text, 0, NULL);
 }
 
+static gboolean is_finished(const struct text_item *item)
+{
+    static struct regex mark = {.pattern = "^[*_]*(?:✅|✔|✓|☑|~~|(?i:done)[*_]*[.:])"};
+
+    return item->box == BOX_TICKED || g_regex_match(regex_get(&mark), item->text, 0, NULL);
+}
+
 /* Under a title such as "Open questions and next steps", each item shows which it is. */
 static enum section_kind kind_of_item(const struct section_title *title,
                                       const struct text_item *item)
 {
     gboolean is_step = title->kind == SECTION_NEXT;
 
-    if (item->box == BOX_TICKED && (is_step || section_kind_describes(title->kind)))
+    if (is_finished(item) && (is_step || section_kind_describes(title->kind)))
         return SECTION_DONE;
     if (title->kind == SECTION_DECISIONS && (item->box == BOX_OPEN || is_undecided(item)))
         return SECTION_QUESTIONS;
@@ -128,13 +135,6 @@ static enum section_kind kind_of_item(const struct section_title *title,
         !(title->kinds & SECTION_BIT(SECTION_NEXT)))
         return title->kind;
     return is_question(item->text) ? SECTION_QUESTIONS : SECTION_NEXT;
-}
-
-static gboolean is_finished(const struct text_item *item)
-{
-    static struct regex mark = {.pattern = "^[*_]*(?:✅|✔|✓|☑|~~)"};
-
-    return item->box == BOX_TICKED || g_regex_match(regex_get(&mark), item->text, 0, NULL);
 }
 
 static enum claim claim_of(const struct markdown *markdown, const struct section *section,

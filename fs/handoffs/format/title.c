@@ -21,7 +21,7 @@ static struct regex generic_words = {
                "live-state|snapshot|where-(?:the-work|things|we|it)-(?:stands?|are)|"
                "md|de|untitled|unknown|sess?i[oó]n|sessão|übergabe|passation|traspaso|передача|"
                "контекста|сессии|[0-9a-f]*[0-9][0-9a-f]*)\\b|"
-               "交接|文档|文件|项目|会话|引き?継ぎ?|セッション|メモ|인수인계|핸드오프|세션"};
+               "交接|记录|文档|文件|项目|会话|引き?継ぎ?|セッション|メモ|인수인계|핸드오프|세션"};
 
 /* Where templates put the subject, as a field of the frontmatter or a label near the top. */
 static const char *const subject_fields[] = {

@@ -126,6 +126,8 @@ static void a_box_tells_what_an_item_is_under_any_title(void **state G_GNUC_UNUS
     assert_items(text, SECTION_DONE, "plan;draft;");
     assert_items(text, SECTION_DECISIONS, "cents;");
     assert_step(text, "build");
+    assert_items("## Next\n1. Done. Plan\n2. ✅ Draft\n3. Done deals: sort\n", SECTION_NEXT,
+                 "Done deals: sort;");
 }
 
 static void the_first_step_has_no_bold_or_code_block(void **state G_GNUC_UNUSED)
