@@ -1,10 +1,12 @@
 #include "fs/core/caller_view.h"
 #include "fs/core/files.h"
 #include "fs/handoffs/format/latest.h"
+#include "fs/handoffs/format/outline.h"
 #include "fs/handoffs/format/title.h"
 #include "fs/handoffs/latest.h"
 #include "fs/handoffs/recipients.h"
 #include "fs/handoffs/rules.h"
+#include "store/text/distance.h"
 #include "store/text/slug.h"
 #include "store/text/time_text.h"
 
@@ -66,11 +68,27 @@ static GPtrArray *own_pending(const struct tree_call *call, GBytes *text, GError
     return g_steal_pointer(&handoffs);
 }
 
-static char *title_key(GBytes *text)
+/* Whether both first say the same thing of the work, and are mostly the same after that. */
+static gboolean is_revision(const struct tree_call *call, GBytes *text, GBytes *other)
 {
-    g_autofree char *title = handoff_title(text);
+    g_autoptr(Outline) now = outline_new(text, &call_settings(call)->titles);
+    g_autoptr(Outline) before = outline_new(other, &call_settings(call)->titles);
 
-    return slug_title_key(title);
+    return g_str_equal(now->first_line, before->first_line) && text_resembles(text, other);
+}
+
+/*
+ * An agent's subagents share its session, and may share a template's title, so for them that title
+ * is not enough. For a script, or a hook that saves after every turn, it is.
+ */
+static gboolean replaces(const struct tree_call *call, GBytes *text, GBytes *earlier)
+{
+    g_autofree char *title = handoff_title(text), *its_title = handoff_title(earlier);
+    g_autofree char *key = slug_title_key(title), *its_key = slug_title_key(its_title);
+    gboolean may_be_shared = call->caller->kind == SESSION_AGENT && !call->caller->run.in_hook &&
+                             handoff_title_is_generic(title);
+
+    return g_str_equal(key, its_key) && (!may_be_shared || is_revision(call, text, earlier));
 }
 
 /* The one of `own` beside `path` that the change continues, or NULL in `*found`. */
@@ -78,7 +96,6 @@ static gboolean find_continued(const struct tree_call *call, GPtrArray *own, con
                                const struct tree_change *change, const char **found, GError **error)
 {
     g_autofree char *folder = path_parent(path);
-    g_autofree char *key = title_key(change->bytes);
 
     *found = NULL;
     for (guint i = 0; i < own->len && !*found; i++) {
@@ -91,9 +108,7 @@ static gboolean find_continued(const struct tree_call *call, GPtrArray *own, con
         g_autoptr(GBytes) text = files_read(call, handoff, error);
         if (!text)
             return FALSE;
-
-        g_autofree char *its_key = title_key(text);
-        if (change->append || g_str_equal(its_key, key))
+        if (change->append || replaces(call, change->bytes, text))
             *found = handoff->path;
     }
     return TRUE;

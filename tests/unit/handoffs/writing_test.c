@@ -37,6 +37,32 @@ static void untitled_replaces_untitled(void **state)
     assert_string_equal(stored_text(w, ".md"), "second\n");
 }
 
+#define TEMPLATE(done, next) "# Context Handoff\n## Done\n- " done "\n## Next steps\n- " next "\n"
+
+static void subagents_with_a_templates_title_keep_their_own(void **state)
+{
+    struct world *w = *state;
+    struct caller *agent = world_agent(w, "a", w->ledger);
+
+    put(w, agent, "latest.md", TEMPLATE("Read the parser", "Mend it"));
+    put(w, agent, "latest.md", TEMPLATE("Read the docs", "Mend it"));
+    put(w, agent, "latest.md", TEMPLATE("Read the docs", "Lengthen them"));
+    assert_stored(w, "*_context-handoff-2.md *_context-handoff.md");
+    assert_string_equal(stored_text(w, "handoff.md"), TEMPLATE("Read the parser", "Mend it"));
+    assert_string_equal(stored_text(w, "-2.md"), TEMPLATE("Read the docs", "Lengthen them"));
+}
+
+static void a_hook_with_a_templates_title_replaces_what_it_saved(void **state)
+{
+    struct world *w = *state;
+    struct caller *hook = world_run(w, world_agent(w, "a", w->ledger), "cat");
+
+    hook->run.in_hook = TRUE;
+    put(w, hook, "latest.md", TEMPLATE("Read the parser", "Mend it"));
+    put(w, hook, "latest.md", TEMPLATE("Read the docs", "Shorten them"));
+    assert_string_equal(stored_text(w, ".md"), TEMPLATE("Read the docs", "Shorten them"));
+}
+
 static void another_title_folder_project_or_session_starts_a_handoff(void **state)
 {
     struct world *w = *state;
@@ -235,6 +261,8 @@ int main(void)
         handoffs_test(latest_makes_a_handoff_named_by_time_and_title),
         handoffs_test(same_title_replaces_the_sessions_handoff_dates_aside),
         handoffs_test(untitled_replaces_untitled),
+        handoffs_test(subagents_with_a_templates_title_keep_their_own),
+        handoffs_test(a_hook_with_a_templates_title_replaces_what_it_saved),
         handoffs_test(another_title_folder_project_or_session_starts_a_handoff),
         handoffs_test(consumed_handoff_is_not_replaced),
         handoffs_test(append_to_latest_extends_the_sessions_newest),
