@@ -6,6 +6,7 @@
  * the fields of each would take several times as long as reading them from the store.
  */
 #include "fs/control/request.h"
+#include "fs/handoffs/format/name.h"
 #include "store/base/path.h"
 #include "store/base/worker.h"
 #include "store/db/content.h"
@@ -155,6 +156,18 @@ static void append_origin(GString *line, const struct db_version *version, const
     g_string_append_c(line, ')');
 }
 
+/* A handoff that comes back is on record as renamed, from X_done.md to X.md. */
+static const char *verb_of(const struct db_version *version)
+{
+    if (version->action != VERSION_MOVE_OUT || !version->other ||
+        !g_str_has_suffix(version->path, HANDOFF_CONSUMED_ENDING))
+        return db_version_verb(version->action);
+
+    int stem = (int)(strlen(version->path) - strlen(HANDOFF_CONSUMED_ENDING));
+    g_autofree char *pending = g_strdup_printf("%.*s" HANDOFF_PENDING_ENDING, stem, version->path);
+    return g_str_equal(version->other, pending) ? "reopened" : db_version_verb(version->action);
+}
+
 static json_t *describe_as_line(const struct db_version *version, const char *path,
                                 const char *conversation, const char *home)
 {
@@ -164,7 +177,7 @@ static json_t *describe_as_line(const struct db_version *version, const char *pa
     g_string_printf(line, "version %" G_GINT64_FORMAT, version->id);
     if (version->session)
         append_origin(line, version, conversation);
-    g_string_append_printf(line, "  %s %s", db_version_verb(version->action), shown);
+    g_string_append_printf(line, "  %s %s", verb_of(version), shown);
     if (version->other)
         g_string_append_printf(line, " (%s %s)", version->action == VERSION_MOVE_IN ? "was" : "now",
                                version->other);

@@ -94,3 +94,31 @@ three_tasks() {
     prints 'null Forgotten pending' listed
     matches "$(batonfs list)" '-   Forgotten (pending, *File: ~/.claude/handoffs/*_forgotten.md*'
 }
+
+@test "what a session took shows in list, status, log, its draft and show --session" {
+    echo a >export.ts
+    git add export.ts
+    git commit -qm Export
+    hand_off a Export $'## Next\n- Stream export.ts'
+    hand_off b Retry $'## Next\n- Cap retry.ts'
+    start_agent one
+    agent one read "$LATEST" >"$WORK/given"
+    prints '1 Retry taken, 2 Export taken' listed
+    prints '0 2' jq -r '.projects[0] | "\(.pending) \(.taken)"' < <(batonfs status --json)
+    matches "$(cd / && batonfs status)" '* ~/.claude/handoffs/.baton/peek.md*TAKEN*'
+
+    id=$(batonfs list | grep -m 1 -oP 'taken by claude session \K\d+')
+    size=$(wc -c <"$WORK/given")
+    matches "$(batonfs show --session "$id")" "Given to claude session $id: $size bytes
+20*  read, $size bytes
+  whole: Retry  ~/.claude/handoffs/*_retry_done.md
+  whole: Export  ~/.claude/handoffs/*_export_done.md"
+
+    echo b >export.ts
+    git commit -qam Stream
+    prints '- Stream export.ts' grep '^- .*\(Stream\|Cap\) .*\.ts' < <(agent one read "$BATON/draft.md")
+
+    end_agent one
+    eventually prints '1 Retry pending, 2 Export closed' listed --all
+    matches "$(batonfs log -n 2 "$HANDOFFS")" '*  reopened ~/*_retry_done.md (now *_retry.md)*'
+}
