@@ -136,8 +136,8 @@ Each version is copied to the folder under the mount, which is therefore plain
 Markdown whenever batonfs is not mounted. What is changed there is taken in. A
 damaged store is set aside and rebuilt from that copy.
 
-A server that has not answered for five seconds is killed and started again, and
-meanwhile the plain copy shows.
+A server that dies or hangs is started again, and meanwhile the plain copy shows.
+A slow disk is waited for.
 
 # LIMITS
 

@@ -63,7 +63,8 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 	Folders to leave plain.
 
 *max_mounts* = _number_
-	Further folders stay plain, with a message. The default is 256.
+	Past it, the memory folders that have been idle for longest stay plain until
+	their projects are used. The default is 256.
 
 # [sync]
 

@@ -122,6 +122,16 @@ static void repeat_notices(const struct paths *paths)
         g_warning("%s", *notice);
 }
 
+/* Under the lock. A supervisor that pauses between two servers must not start the next. */
+static void dismiss_if_unmounting(const struct paths *paths, const json_t *request)
+{
+    g_autofree char *socket = control_path(paths);
+
+    if (g_str_equal(wire_get_text(request, wire_command_key("unmount")), "unmount") &&
+        !*wire_get_text(request, "path"))
+        unlink(socket);
+}
+
 json_t *client_change(struct paths *paths, json_t *request, enum client_repeat repeat,
                       GError **error)
 {
@@ -134,6 +144,7 @@ json_t *client_change(struct paths *paths, json_t *request, enum client_repeat r
     json_t *reply = client_or_lock(paths, request, repeat, &lock, error);
     if (lock < 0)
         return reply;
+    dismiss_if_unmounting(paths, request);
     if (fusermount_reclaim(paths->source, error) && datadir_prepare_store(paths, error)) {
         repeat_notices(paths);
         reply = ask_alone(paths, ENGINE_OFFLINE, request, error);

@@ -83,6 +83,18 @@ int control_listen(const struct paths *paths, GError **error)
     return fd;
 }
 
+char *control_path(const struct paths *paths)
+{
+    return g_build_filename(paths->data_dir, SOCKET_NAME, NULL);
+}
+
+gboolean control_is_listening(const struct paths *paths)
+{
+    g_auto(Fd) fd = open_socket(paths, SOCK_NONBLOCK, connect_socket);
+
+    return fd >= 0 || (errno != ECONNREFUSED && errno != ENOENT);
+}
+
 enum progress {
     PROGRESS_DONE,
     PROGRESS_WOULD_BLOCK,

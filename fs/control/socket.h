@@ -13,6 +13,11 @@
 /* Under the store's lock. Returns the listening socket, or -1. */
 int control_listen(const struct paths *paths, GError **error);
 
+char *control_path(const struct paths *paths);
+
+/* Whether there is a server or a supervisor to ask. TRUE in doubt. */
+gboolean control_is_listening(const struct paths *paths);
+
 /*
  * Asks and waits for the reply. Fails with ECONNREFUSED if nothing listens, and with ECONNRESET
  * if the server went away before it had answered.

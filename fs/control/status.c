@@ -13,7 +13,6 @@
 struct status {
     struct engine *engine;
     json_t *folders, *projects, *needs_you, *advice;
-    guint over_limit;
     gboolean up_to_date;
 };
 
@@ -146,6 +145,7 @@ static void add_folder(struct status *status, const struct served_folder *folder
     json_object_set_new(entry, "_failed", json_boolean(folder->refusal || folder->failure));
     json_object_set_new(entry, "_covered",
                         json_boolean(engine->mode == ENGINE_SCRATCH && folder->covered));
+    json_object_set_new(entry, "_over_limit", json_boolean(choose_is_over_limit(folder)));
     json_object_set_new(entry, "_wanted", json_boolean(folder->wanted));
     if (folder->mirror && engine->mode == ENGINE_SERVE)
         json_object_set_new(entry, "_descriptor", json_integer(mirror_descriptor(folder->mirror)));
@@ -155,7 +155,6 @@ static void add_folder(struct status *status, const struct served_folder *folder
         json_array_append_new(status->needs_you, about_folder(status, folder, trouble_of(folder)));
     if (folder->tree && folder->needed)
         add_report(status, folder, entry);
-    status->over_limit += choose_is_over_limit(folder) ? 1 : 0;
     status->up_to_date &= is_up_to_date(engine, folder);
 }
 
@@ -163,13 +162,16 @@ static void add_general_needs(struct status *status)
 {
     const struct settings *settings = status->engine->settings;
     g_auto(GStrv) notices = datadir_notices(settings->paths);
+    guint over_limit = 0;
 
+    for (guint i = 0; i < status->engine->folders->len; i++)
+        over_limit += choose_is_over_limit(status->engine->folders->pdata[i]) ? 1 : 0;
     for (char **notice = notices; *notice; notice++)
         advise(status, wire_from_text(*notice));
-    if (status->over_limit)
-        advise(status, json_sprintf("max_mounts is %u, which leaves %u more plain; raise it "
-                                    "under [mounts] in config.ini",
-                                    settings->max_mounts, status->over_limit));
+    if (over_limit)
+        advise(status, json_sprintf("max_mounts is %u, which leaves %u more plain until they are "
+                                    "used; raise it under [mounts] in config.ini",
+                                    settings->max_mounts, over_limit));
 }
 
 static json_t *add_sync(struct status *status)
@@ -192,11 +194,12 @@ json_t *status_of_engine(struct engine *engine, gboolean in_full)
     struct status status = {engine,       json_array(), json_array(),
                             json_array(), json_array(), .up_to_date = TRUE};
 
-    for (guint i = 0; i < engine->folders->len; i++)
-        add_folder(&status, engine->folders->pdata[i]);
+    /* What concerns every folder comes first, since a long list is cut. */
     add_general_needs(&status);
 
     g_autoptr(json_t) sync = add_sync(&status);
+    for (guint i = 0; i < engine->folders->len; i++)
+        add_folder(&status, engine->folders->pdata[i]);
     json_object_set_new(reply, "version", json_string(BATONFS_VERSION));
     json_object_set_new(reply, "_settings", json_string(engine->settings->checksum));
     json_object_set_new(reply, "running", json_boolean(running));

@@ -96,7 +96,7 @@ static G_NORETURN void become_daemon(struct settings *settings, int lock, int li
     fd_close_others(lock, listener);
     service_forget();
     log_everything();
-    quit(supervisor_run(settings, listener) ? EXIT_SUCCESS : EXIT_FAILURE);
+    quit(supervisor_run(settings, lock, listener) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 gboolean launch_daemon(struct settings *settings, int lock, int listener, GError **error)

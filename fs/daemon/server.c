@@ -9,6 +9,7 @@
 #include "fs/control/dispatch.h"
 #include "fs/control/socket.h"
 #include "store/base/timers.h"
+#include "store/os/liveness.h"
 #include "store/os/service.h"
 
 /* Each worker would get its own, and malloc_trim() does not shrink the top of those. */
@@ -28,6 +29,7 @@ struct pulse {
 
 static gboolean beat(gpointer heartbeat)
 {
+    liveness_continue_after(SERVER_CONTINUE_SECONDS);
     if (write(GPOINTER_TO_INT(heartbeat), "", 1) < 0)
         g_debug("no one hears the heartbeat: %s", g_strerror(errno));
     return G_SOURCE_CONTINUE;
@@ -135,6 +137,7 @@ enum server_status server_run(struct settings *settings, int listener, int heart
     g_autoptr(GError) error = NULL;
 
     mallopt(M_ARENA_MAX, MAX_ARENAS);
+    beat(GINT_TO_POINTER(heartbeat));
 
     /* First, since the open store would take this for a backup that is reading it. */
     const char *store = settings->paths->store;

@@ -17,6 +17,16 @@ static void take_finding(struct served_folder *folder, const struct scan_finding
     folder->keep_until = MAX(folder->keep_until, finding->born + KEEP_EMPTY_FOLDER);
 }
 
+/* For a folder that is new to this server. 0 if it is empty. */
+static gint64 last_change(const struct scan_finding *finding)
+{
+    gint64 last = finding->has_files ? finding->born : 0;
+
+    for (guint i = 0; i < finding->samples->len; i++)
+        last = MAX(last, g_array_index(finding->samples, struct scan_sample, i).stat.mtime);
+    return MIN(last, time_now());
+}
+
 static gboolean is_paused(GPtrArray *records, const char *path)
 {
     for (guint i = 0; records && i < records->len; i++) {
@@ -51,6 +61,7 @@ void choose_take_scan(GPtrArray *folders, const struct scan *scan,
                 records = db_folder_list(context->db, NULL);
             folder = folder_new(context, finding->path, finding->kind);
             folder->paused = is_paused(records, folder->path);
+            folder->used_at = last_change(finding);
             g_ptr_array_add(folders, folder);
         }
         take_finding(folder, finding);
@@ -68,39 +79,31 @@ static gboolean is_candidate(const struct served_folder *folder)
     return folder->needed && !folder->paused && !folder->failure && !folder->aside_until;
 }
 
-/* Who gets a mount first when there are too few. One that has a mount keeps it. */
-enum rank {
-    RANK_MOUNTED,
-    RANK_HANDOFFS,
-    RANK_IN_USE,
-    RANK_WITH_FILES,
-    RANK_EMPTY,
-    RANK_COUNT,
-};
-
-static enum rank rank_of(const struct served_folder *folder)
+/* Who gets a mount first when there are too few. Among equals, one that has a mount keeps it. */
+static int compare_claims(gconstpointer one, gconstpointer other)
 {
-    if (folder->goal == GOAL_MOUNTED)
-        return RANK_MOUNTED;
-    if (folder->kind == FOLDER_HANDOFFS)
-        return RANK_HANDOFFS;
-    if (folder->in_use)
-        return RANK_IN_USE;
-    return folder->has_files ? RANK_WITH_FILES : RANK_EMPTY;
+    const struct served_folder *a = *(struct served_folder *const *)one;
+    const struct served_folder *b = *(struct served_folder *const *)other;
+
+    if (a->kind != b->kind)
+        return a->kind == FOLDER_HANDOFFS ? -1 : 1;
+    if (a->in_use != b->in_use)
+        return a->in_use ? -1 : 1;
+    if (a->used_at != b->used_at)
+        return a->used_at > b->used_at ? -1 : 1;
+    return (b->goal == GOAL_MOUNTED) - (a->goal == GOAL_MOUNTED);
 }
 
 static void share_mounts(GPtrArray *folders, guint room)
 {
-    for (enum rank rank = 0; rank < RANK_COUNT; rank++) {
-        for (guint i = 0; i < folders->len && room > 0; i++) {
-            struct served_folder *folder = folders->pdata[i];
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
 
-            if (is_candidate(folder) && rank_of(folder) == rank) {
-                folder->wanted = TRUE;
-                room--;
-            }
-        }
-    }
+    for (guint i = 0; i < folders->len; i++)
+        if (is_candidate(folders->pdata[i]))
+            g_ptr_array_add(candidates, folders->pdata[i]);
+    g_ptr_array_sort(candidates, compare_claims);
+    for (guint i = 0; i < MIN(room, candidates->len); i++)
+        ((struct served_folder *)candidates->pdata[i])->wanted = TRUE;
 }
 
 static gint64 sooner(gint64 expiry, gint64 time)
@@ -116,6 +119,16 @@ static gint64 next_look(const struct served_folder *folder, gint64 now)
     return MIN(folder->keep_until, now + (now - folder->emptied_at));
 }
 
+/* Returns whether a retry is still to come. */
+static gboolean retry_if_due(struct served_folder *folder, gint64 now)
+{
+    folder->retry_at = MIN(folder->retry_at, now + folder->retry_delay);
+    if (folder->retry_at && folder->retry_at <= now && folder->state == STATE_PLAIN &&
+        !folder->paused)
+        folder_forgive(folder);
+    return folder->retry_at > now;
+}
+
 gint64 choose_mounts(GPtrArray *folders, guint max_mounts, gint64 now)
 {
     gint64 expiry = 0;
@@ -123,6 +136,8 @@ gint64 choose_mounts(GPtrArray *folders, guint max_mounts, gint64 now)
     for (guint i = 0; i < folders->len; i++) {
         struct served_folder *folder = folders->pdata[i];
 
+        if (retry_if_due(folder, now))
+            expiry = sooner(expiry, folder->retry_at);
         /* The clock may have been set back. */
         folder->keep_until = MIN(folder->keep_until, now + KEEP_EMPTY_FOLDER);
         folder->aside_until = MIN(folder->aside_until, now + FOLDER_ASIDE);

@@ -4,7 +4,11 @@
  *   found    the last scan saw it, and `covered`, `has_files`, `in_use` and `refusal` are from that
  *   needed   it holds a file, an agent uses it, or it was made or changed within the last minute
  *            (but if a deletion emptied it, then only while a process is in it)
- *   wanted   needed, not paused, not refused, not aside for a remover, and within max_mounts
+ *   wanted   needed, not paused, not refused, not aside for a remover, and within max_mounts,
+ *            which goes to handoffs, then to running agents, then to those with the latest
+ * `used_at`
+ *
+ * It also gives a folder that failed another go, when that is due.
  */
 #pragma once
 

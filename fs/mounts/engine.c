@@ -206,13 +206,29 @@ static void on_removing(const char *process, gpointer engine)
     remake_await(&((struct engine *)engine)->remake, process);
 }
 
+/* Past max_mounts, a caller's project takes the mount of the one that has been idle for longest. */
+static void note_use(struct engine *engine, const struct checkout *checkout)
+{
+    g_autofree char *path = engine->host.memory_folder(checkout->main_root, FALSE, engine);
+    struct served_folder *folder = engine_find_folder(engine, path, NULL, NULL);
+
+    if (!folder)
+        return;
+    folder->used_at = time_now();
+    if (choose_is_over_limit(folder))
+        watch_folders_scan_soon(engine->watch_folders);
+}
+
 static void on_any_resolved(struct caller *caller, gpointer data)
 {
     struct engine *engine = data;
 
-    if (caller->checkout && named_folders_learn(&engine->named, engine->context.db,
-                                                engine->context.paths, caller->checkout))
+    if (!caller->checkout)
+        return;
+    if (named_folders_learn(&engine->named, engine->context.db, engine->context.paths,
+                            caller->checkout))
         watch_folders_scan_soon(engine->watch_folders);
+    note_use(engine, caller->checkout);
 }
 
 static void on_agent_resolved(struct caller *caller, gpointer data)
@@ -254,6 +270,8 @@ static void on_store_changed(gint64 id, gpointer data)
             mirror_notify(folder->mirror);
         else
             folder->behind = TRUE;
+        if (folder->state == STATE_MOUNTED)
+            folder->used_at = time_now();
         engine_keep_a_while(engine, folder);
     }
 }

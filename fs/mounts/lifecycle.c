@@ -26,6 +26,8 @@ static void enter(struct served_folder *folder, enum folder_state state)
 static void fail(struct served_folder *folder, const char *why)
 {
     g_message("%s: %s", folder->path, why);
+    folder->retry_delay = CLAMP(2 * folder->retry_delay, FOLDER_FIRST_RETRY, FOLDER_LONGEST_RETRY);
+    folder->retry_at = time_now() + folder->retry_delay;
     text_replace(&folder->failure, g_strdup(why));
 }
 
@@ -168,6 +170,7 @@ static void on_mount_ended(gpointer data)
 
     if (folder->state == STATE_MOUNTED) {
         fail(folder, "something else unmounted it; `batonfs mount` mounts it again");
+        folder->retry_at = 0;
         start_unmounting(folder); /* an aborted connection leaves a dead mount */
     }
     release_mount(folder);
@@ -289,7 +292,7 @@ static gboolean make_mount(struct served_folder *folder)
         fail(folder, error->message);
         return FALSE;
     }
-    folder->emptied_at = 0;
+    folder->emptied_at = folder->retry_delay = 0;
     folder->mounted_at = g_get_monotonic_time();
     g_message("mounted %s", folder->path);
     enter(folder, STATE_MOUNTED);
@@ -396,6 +399,7 @@ static void attach(struct served_folder *folder)
 void folder_forgive(struct served_folder *folder)
 {
     g_clear_pointer(&folder->failure, g_free);
+    folder->retry_at = 0;
     if (!folder->tree)
         attach(folder);
 }

@@ -4,7 +4,7 @@
  *   PLAIN -> ADOPTING -> OPEN -> MOUNTED -> UNMOUNTING -> OPEN -> COMPLETING -> PLAIN
  *
  * Its owner says what the goal is, and the folder takes the steps, on the event loop. A step that
- * fails leaves it plain until folder_forgive().
+ * fails leaves it plain until folder_forgive(), which is due at `retry_at`.
  *
  * The kernel removes no mount point. So a memory folder that a deletion leaves empty becomes plain
  * as soon as no process is in it. For a program that removes a whole tree, any folder does so at
@@ -58,6 +58,8 @@ struct served_folder {
     enum folder_state state;
     enum folder_goal goal;
     char *failure;   /* why a step failed, or NULL */
+    gint64 retry_at; /* or 0, if that is for the user to ask */
+    gint64 retry_delay;
     gboolean behind; /* the store may have something that the plain copy lacks */
     gboolean stuck;  /* it could not be unmounted */
 
@@ -76,7 +78,7 @@ struct served_folder {
     gboolean found, covered, has_files, in_use, paused;
     gboolean needed, wanted;
     char *refusal;
-    gint64 keep_until;
+    gint64 keep_until, used_at;
     guint holds;
 };
 

@@ -2,6 +2,7 @@
 
 #include <glib-unix.h>
 
+#include "fs/mounts/choose.h"
 #include "store/base/limits.h"
 #include "store/base/timers.h"
 #include "store/base/worker.h"
@@ -45,8 +46,9 @@ static char *host_memory_folder(const char *main_root, gboolean create, gpointer
 
         if (worker_wait(make_folder, g_free, copy, MAKE_FOLDER_MS))
             g_free(copy);
-    } else if (!folder->needed) {
+    } else if (!folder->needed || choose_is_over_limit(folder)) {
         folder->emptied_at = 0;
+        folder->used_at = time_now();
         engine_keep_a_while(engine, folder);
         watch_folders_scan_soon(engine->watch_folders);
     }

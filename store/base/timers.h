@@ -145,6 +145,11 @@
 /* How long a write to another project's memory waits for that folder to be served. */
 #define SERVE_FOLDER_MS 3000
 
+/* A folder that failed is tried again after this, and twice as late each time, since the cause may
+ * be a disk that recovers. One that never does costs an adoption each time. */
+#define FOLDER_FIRST_RETRY (2 * SECOND)
+#define FOLDER_LONGEST_RETRY (30 * MINUTE)
+
 /* How long a server whose data folder was deleted gets to notice that, and leave its mounts. */
 #define RECLAIM_PATIENCE_US (10 * G_TIME_SPAN_SECOND)
 
@@ -171,11 +176,25 @@
 /* Several beats fit in the silence that the supervisor allows, so a late one does no harm. */
 #define SERVER_HEARTBEAT_SECONDS 1
 
-/* A server that is silent for so long is killed, since agents hang on its mounts meanwhile. */
-#define SERVER_SILENCE_MS 5000
+/* A server that has been stopped for so long is killed, since agents hang on its mounts meanwhile.
+ */
+#define SERVER_STOPPED_MS 5000
 
-/* A server that fails MAX_FAILURES times within this would go on failing, so it is given up. */
-#define SERVER_FAILURE_WINDOW_US G_TIME_SPAN_MINUTE
+/* With no supervisor to kill it, a stopped server has the kernel continue it a little later. */
+#define SERVER_CONTINUE_SECONDS 7
+
+/* A silent server that only sleeps is deadlocked, or waits for a filesystem that is no local disk.
+ */
+#define SERVER_ASLEEP_MS 30000
+
+/* One that computes or waits for the disk is getting on, and a successor would only start over. */
+#define SERVER_WORKING_MS 300000
+
+/* A server that has run for so long was sound, so its failure is not one of a series. */
+#define SERVER_SOUND_US G_TIME_SPAN_MINUTE
+
+/* The pause between servers that keep failing doubles from a second up to this. */
+#define SERVER_LONGEST_PAUSE_SECONDS 64
 
 /* Another subcommand that has the store's lock may be adopting or syncing a large folder. */
 #define CLIENT_LOCK_PATIENCE_US (60 * G_TIME_SPAN_SECOND)

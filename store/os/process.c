@@ -104,6 +104,7 @@ gboolean process_read(pid_t pid, struct process *process)
         .terminal = (guint32)fields[STAT_TERMINAL],
         .ticks = fields[STAT_START_TIME],
         .image = outline_layout(fields),
+        .state = state,
         .forked = (fields[STAT_FLAGS] & PF_FORKNOEXEC) != 0,
         .exiting = exiting,
         /* PF_SIGNALED would not do: the threads of a process that exits cleanly have it too. */

@@ -27,6 +27,7 @@ struct process {
     guint64 ticks;  /* from boot to its start */
     guint64 image;  /* a digest of its memory layout, which changes at exec */
     char comm[16];
+    char state;       /* the letter of proc(5) */
     gboolean forked;  /* has not called exec since fork, so it looks like its parent */
     gboolean exiting; /* or has exited */
     gboolean killed;

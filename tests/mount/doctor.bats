@@ -57,13 +57,12 @@ store() {
     is_mended server warning
 }
 
-@test "a dead mount" {
+@test "a dead mount of another store" {
     batonfs mount
     pids=$(status_of '.supervisor_pid, .server_pid')
     for signal in STOP KILL; do xargs kill -$signal <<<"$pids"; done
     for pid in $pids; do eventually is_gone "$pid"; done
-    exits 1 batonfs doctor
-    is_mended dead-mounts problem
+    XDG_DATA_HOME=$WORK/another is_mended dead-mounts problem
 }
 
 @test "a damaged store" {

@@ -11,13 +11,8 @@ setup() {
 }
 
 teardown() {
-    local status=0
-
-    if [[ -n ${STALLED-} ]]; then
-        kill -CONT "${STALLED[@]}"
-        HOME=$WORK/other batonfs unmount || status=1
-    fi
-    clean_up && return $status
+    [[ -z ${STALLED-} ]] || { kill "$STALLED" && fusermount3 -uz "$WORK/stalled"; }
+    clean_up
 }
 
 # ---- A stopped server
@@ -62,6 +57,36 @@ teardown() {
     wait $!
     prints 1 count pending
     prints "$SERVER" status_of .server_pid
+}
+
+@test "a stopped server whose supervisor was killed holds up neither ls nor unmount" {
+    echo kept >"$HANDOFFS/file.txt"
+    kill -STOP "$SERVER"
+    kill -KILL "$SUPERVISOR"
+    timeout -s KILL 20 ls "$HANDOFFS" 3>&- &
+    timeout 20 batonfs unmount
+    allowing 2 wait $!
+    refute is_mounted "$HANDOFFS"
+    holds "$HANDOFFS/file.txt" kept
+}
+
+# ---- A slow disk
+
+@test "neither a restart nor the last copy is cut short by a disk that hangs" {
+    batonfs unmount
+    LD_PRELOAD=$BUILD_DIR/tests/faults/libbad_disk.so BAD_DISK=$WORK \
+        ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 batonfs mount
+    find_server
+    hand_off a Task 'the body'
+    touch "$WORK/slow"
+    kill -KILL "$SERVER"
+    batonfs unmount 3>&- &
+    sleep 6.5
+    kill -0 $!
+    rm "$WORK/slow"
+    wait $!
+    refute grep 'without answering' "$HOME/.local/share/batonfs/log"
+    has_text "$HANDOFFS"/*.md 'the body'
 }
 
 # ---- Unmounting
@@ -171,17 +196,16 @@ handoffs_work() {
     handoffs_work one
 }
 
-# Leaves a repository at $1 on a filesystem that never answers: another home's mount, stopped.
+# Leaves a repository at $1 on a filesystem that never answers: a mount whose device nobody reads.
 make_stalled_repo() {
-    local folder=$WORK/other/.claude/handoffs
-
-    mkdir -p "$folder"
-    make_repo "$1"
-    mv "$1/.git" "$folder/git"
-    ln -s "$folder/git" "$1/.git"
-    HOME=$WORK/other batonfs mount
-    mapfile -t STALLED < <(HOME=$WORK/other status_of '.supervisor_pid, .server_pid')
-    kill -STOP "${STALLED[@]}"
+    mkdir "$WORK/stalled" "$1"
+    ln -s "$WORK/stalled/git" "$1/.git"
+    perl -MSocket -e '$^F = 255;
+        socketpair(my $ours, my $theirs, AF_UNIX, SOCK_STREAM, 0) or die "socketpair: $!";
+        $ENV{_FUSE_COMMFD} = fileno $theirs;
+        system("fusermount3", @ARGV) == 0 and sleep' "$WORK/stalled" 3>&- &
+    STALLED=$!
+    eventually grep -F "$WORK/stalled" /proc/self/mountinfo
 }
 
 @test "a project on a filesystem that hangs delays nobody, and costs no thread for each call" {

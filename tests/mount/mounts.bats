@@ -8,6 +8,11 @@ memory_at() {
     mkdir -p "$1" && echo '- a note' >"$1/MEMORY.md"
 }
 
+# The memory folder of the project ~/$1.
+memory_of() {
+    echo "$HOME/.claude/projects/${HOME//[^[:alnum:]]/-}-$1/memory"
+}
+
 @test "one server mounts handoffs, project memory and subagent memory" {
     memory_at "$MEMORY"
     memory_at "$HOME/.claude/agent-memory/reviewer"
@@ -92,6 +97,41 @@ memory_at() {
     is_mounted "$HANDOFFS"
     (($(count findmnt -n -t fuse.batonfs) < 5))
     for n in 1 2 3 4; do holds "$HOME/.claude/projects/-p$n/memory/MEMORY.md" '- a note'; done
+}
+
+@test "past max_mounts a project that is used takes the mount of a dormant one" {
+    for name in agent dormant1 dormant2 script; do
+        mkdir "$HOME/$name"
+        memory_at "$(memory_of $name)"
+    done
+    touch -d '1 year ago' "$(memory_of agent)"{,/*} "$(memory_of script)"{,/*}
+    configure mounts max_mounts=3
+    batonfs mount
+    is_mounted "$(memory_of dormant1)"
+    is_mounted "$(memory_of dormant2)"
+
+    from "$HOME/agent" start_agent one
+    eventually is_mounted "$(memory_of agent)"
+    from "$HOME/script" hand_off a Task
+    eventually is_mounted "$(memory_of script)"
+    eventually prints 3 count findmnt -n -t fuse.batonfs
+    is_mounted "$(memory_of agent)"
+    is_mounted "$HANDOFFS"
+}
+
+@test "status fits a screen, however many folders are plain or have failed" {
+    mkdir -p "$HOME"/.claude/projects/{-failed{1..20},-plain{1..100}}/memory
+    mkfifo "$HOME"/.claude/projects/-failed{1..20}/memory/pipe
+    touch "$HOME"/.claude/projects/-plain{1..100}/memory/topic.md
+    touch -d '1 year ago' "$HOME"/.claude/projects/-plain*/memory{,/*}
+    configure mounts max_mounts=3
+    exits 1 batonfs mount
+    ((${#lines[@]} < 20))
+    exits 0 batonfs status
+    ((${#lines[@]} < 20))
+    contains "$output" 'max_mounts is 3'
+    contains "$output" 'and 9 more'
+    prints 21 status_of '.needs_you | length'
 }
 
 @test "a mount whose parent was renamed is still unmounted, with its copy complete" {

@@ -60,32 +60,80 @@ has_new_server() {
     holds "$HANDOFFS/file.txt" kept
 }
 
-@test "after three failures in a minute the folders stay plain, until mounted again" {
-    echo kept >"$HANDOFFS/file.txt"
-    eventually prints true status_of .copy_up_to_date
-    supervisor=$(status_of .supervisor_pid)
+# Three failures in a row, after which the supervisor pauses.
+fail_thrice() {
+    SUPERVISOR=$(status_of .supervisor_pid)
     for _ in first second; do
         kill -KILL "$SERVER"
         eventually has_new_server
     done
+    echo kept >"$HANDOFFS/file.txt"
     kill -KILL "$SERVER"
-    eventually is_gone "$supervisor"
-    refute is_mounted "$HANDOFFS"
-    holds "$HANDOFFS/file.txt" kept
-
-    batonfs mount
-    is_mounted "$HANDOFFS"
+    eventually grep 'again in 1 s' "$HOME/.local/share/batonfs/log"
 }
 
-@test "mount clears the dead mounts left when the supervisor was killed too" {
-    echo kept >"$HANDOFFS/file.txt"
-    supervisor=$(status_of .supervisor_pid)
-    kill -STOP "$supervisor"
-    kill -KILL "$SERVER" "$supervisor"
-    eventually is_gone "$SERVER"
-    eventually is_gone "$supervisor"
-
-    batonfs mount
-    prints 1 count findmnt -n -t fuse.batonfs
+@test "a server that keeps failing comes back by itself, ever later, and leaves a complete copy" {
+    fail_thrice
     holds "$HANDOFFS/file.txt" kept
+    eventually has_new_server
+    prints "$SUPERVISOR" status_of .supervisor_pid
+    contains "$(batonfs status)" 'failed 3 times in a row'
+
+    kill -KILL "$SERVER"
+    eventually grep 'again in 2 s' "$HOME/.local/share/batonfs/log"
+    exits 3 batonfs status
+    batonfs mount
+    eventually is_gone "$SUPERVISOR"
+    prints 1 count findmnt -n -t fuse.batonfs
+}
+
+@test "unmount ends the restarts" {
+    fail_thrice
+    batonfs unmount
+    eventually is_gone "$SUPERVISOR"
+    refute is_mounted "$HANDOFFS"
+}
+
+@test "a folder that failed is mounted by itself once the cause has gone" {
+    batonfs unmount
+    mkdir -p "$MEMORY"
+    mkfifo "$MEMORY/pipe"
+    touch "$MEMORY/topic.md"
+    fails_with pipe batonfs mount
+    rm "$MEMORY/pipe"
+    eventually is_mounted "$MEMORY"
+}
+
+kill_both() {
+    local pids pid
+
+    mapfile -t pids < <(status_of '.supervisor_pid, .server_pid')
+    kill -STOP "${pids[@]}"
+    kill -KILL "${pids[@]}"
+    for pid in "${pids[@]}"; do eventually is_gone "$pid"; done
+    fails_with 'not connected' ls "$HANDOFFS"
+}
+
+@test "any command mends the dead mounts left when the supervisor was killed too" {
+    echo kept >"$HANDOFFS/file.txt"
+    for command in mount status list log 'search kept' doctor; do
+        kill_both
+        # shellcheck disable=SC2086
+        allowing 1 batonfs $command
+        prints 1 count findmnt -n -t fuse.batonfs
+        holds "$HANDOFFS/file.txt" kept
+    done
+}
+
+@test "a start hook mends them too, and mounts nothing that was unmounted" {
+    hand_off a Task 'the body'
+    start_agent one
+    kill_both
+    agent one hook SessionStart '"source": "startup"'
+    eventually is_mounted "$HANDOFFS"
+    eventually grep -r 'the body' "$HANDOFFS"
+
+    batonfs unmount
+    agent one hook SessionStart '"source": "startup"'
+    exits 3 batonfs status
 }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "fs/control/revive.h"
 #include "store/text/utf8.h"
 
 static G_GNUC_PRINTF(3, 0) void print_escaped(FILE *stream, const char *prefix, const char *format,
@@ -119,6 +120,8 @@ gboolean command_parse(struct invocation *invocation, const GOptionEntry *option
         command_misused(invocation, "an argument is empty");
         return FALSE;
     }
+    if (!command->minds_dead_mounts && revive_if_dead(invocation->paths))
+        command_warn("the server had been killed, and is running again");
     return TRUE;
 }
 

@@ -22,7 +22,8 @@ struct command {
     const char *name;
     const char *synopsis;
     const char *summary;
-    gboolean is_silent; /* it succeeds, and says nothing, where it cannot begin */
+    gboolean is_silent;         /* it succeeds, and says nothing, where it cannot begin */
+    gboolean minds_dead_mounts; /* itself; for any other, the server is first started again */
     int (*run)(struct invocation *invocation); /* returns the exit status */
 };
 
@@ -36,7 +37,10 @@ extern const struct command assign_command, check_command, doctor_command, done_
         "json", 0, 0, G_OPTION_ARG_NONE, &(invocation)->json, "Print JSON", NULL \
     }
 
-/* Reads the options and at most `max_operands` other words. Reports a mistake itself. */
+/*
+ * Reads the options and at most `max_operands` other words. Reports a mistake itself. If there is
+ * none the command is about to run, so this also mends dead mounts.
+ */
 gboolean command_parse(struct invocation *invocation, const GOptionEntry *options,
                        guint max_operands);
 

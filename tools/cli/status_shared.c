@@ -3,6 +3,28 @@
 #include "store/git/checkout.h"
 #include "tools/cli/say.h"
 
+char *status_describe_rest(gsize count)
+{
+    if (count <= STATUS_LONGEST_LIST)
+        return NULL;
+
+    g_autofree char *rest = say_number((gint64)(count - STATUS_LONGEST_LIST));
+    return g_strdup_printf("and %s more, which `batonfs status --json` lists", rest);
+}
+
+char **status_list_needs(const json_t *status)
+{
+    const json_t *needs = json_object_get(status, "needs_you");
+    g_autofree char *rest = status_describe_rest(json_array_size(needs));
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+
+    for (size_t i = 0; i < MIN(json_array_size(needs), STATUS_LONGEST_LIST); i++)
+        g_strv_builder_add(lines, json_string_value(json_array_get(needs, i)));
+    if (rest)
+        g_strv_builder_add(lines, rest);
+    return g_strv_builder_end(lines);
+}
+
 gboolean status_is_handoffs(const json_t *folder)
 {
     return strcmp(wire_get_text(folder, "kind"), "handoffs") == 0;

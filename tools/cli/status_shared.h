@@ -4,6 +4,15 @@
 #include "fs/config/settings.h"
 #include "tools/cli/command.h"
 
+/* With a thousand folders a list would fill screens. --json has all of it. */
+#define STATUS_LONGEST_LIST 12
+
+/* Stands for what a list of so many leaves out. NULL if that is nothing. */
+char *status_describe_rest(gsize count);
+
+/* The sentences of "needs_you", as a list of that kind. */
+char **status_list_needs(const json_t *status);
+
 gboolean status_is_handoffs(const json_t *folder);
 
 /* "~/.claude/handoffs, 14 memory folders", or "nothing". */

@@ -3,6 +3,7 @@
 #include "fs/control/status_projects.h"
 #include "tools/cli/running_agents.h"
 #include "tools/cli/say.h"
+#include "tools/cli/status_shared.h"
 #include "tools/cli/terminal.h"
 
 #define PROJECT_COLUMN 16
@@ -103,9 +104,40 @@ static struct columns measure(const json_t *projects)
     return (struct columns){column, has_taken};
 }
 
+enum interest {
+    INTEREST_LIVE,
+    INTEREST_HANDOFFS,
+    INTEREST_MEMORY,
+    INTEREST_COUNT,
+};
+
+static enum interest interest_of(const json_t *project)
+{
+    if (wire_get_number(project, "live"))
+        return INTEREST_LIVE;
+    return wire_get_number(project, "pending") || wire_get_number(project, "taken")
+               ? INTEREST_HANDOFFS
+               : INTEREST_MEMORY;
+}
+
+/* As many as fit, those of most interest first. */
+static json_t *choose_rows(const json_t *projects)
+{
+    json_t *chosen = json_array(), *project;
+    size_t i;
+
+    for (enum interest interest = 0; interest < INTEREST_COUNT; interest++)
+        json_array_foreach (projects, i, project)
+            if (interest_of(project) == interest && json_array_size(chosen) < STATUS_LONGEST_LIST)
+                json_array_append(chosen, project);
+    return chosen;
+}
+
 void status_table_print(const json_t *projects)
 {
-    struct columns columns = measure(projects);
+    g_autoptr(json_t) rows = choose_rows(projects);
+    g_autofree char *rest = status_describe_rest(json_array_size(projects));
+    struct columns columns = measure(rows);
     g_autofree char *heading =
         g_strdup_printf("%-*sPENDING  OLDEST  %sLIVE  MEMORY LOADED", columns.name, "PROJECT",
                         columns.has_taken ? "TAKEN  " : "");
@@ -117,7 +149,7 @@ void status_table_print(const json_t *projects)
     putchar('\n');
     terminal_paint(TONE_HEADING, heading);
     putchar('\n');
-    json_array_foreach (projects, i, project) {
+    json_array_foreach (rows, i, project) {
         const json_t *checkouts = json_object_get(project, "checkouts");
 
         if (json_array_size(checkouts) == 0)
@@ -126,4 +158,6 @@ void status_table_print(const json_t *projects)
             print_row(j ? INDENT : "", wire_get_text(j ? checkout : project, "name"), columns,
                       checkout);
     }
+    if (rest)
+        puts(rest);
 }

@@ -15,5 +15,6 @@ const struct command hook_command = {
     .synopsis = "< EVENT",
     .summary = "Take a Claude Code hook's JSON: keep checkpoints, and guard claimed files.",
     .is_silent = TRUE,
+    .minds_dead_mounts = TRUE,
     .run = run,
 };

@@ -17,6 +17,7 @@ static int report(const struct invocation *invocation, const struct settings *se
                   const json_t *status)
 {
     g_autofree char *mounted = status_describe_mounts(invocation, status);
+    g_auto(GStrv) needs = status_list_needs(status);
     int exit_status = EXIT_SUCCESS;
     const json_t *item;
     size_t i;
@@ -28,8 +29,8 @@ static int report(const struct invocation *invocation, const struct settings *se
         if (wire_get_flag(item, "_failed"))
             exit_status = EXIT_FAILURE;
     }
-    json_array_foreach (json_object_get(status, "needs_you"), i, item)
-        command_warn("%s", json_string_value(item));
+    for (char **need = needs; *need; need++)
+        command_warn("%s", *need);
     if (exit_status != EXIT_SUCCESS)
         command_warn(
             "a folder that cannot be served stays plain; run `batonfs mount` to try again");
@@ -150,17 +151,15 @@ static int supervise(const struct invocation *invocation, struct settings *setti
     g_autoptr(GError) error = NULL;
     int listener = launch_claim(settings, &error);
     int forked = listener >= 0 ? launch_fork_orphan(&error) : -1;
-    gboolean ok = FALSE;
 
     if (forked > 0) {
         log_everything();
-        ok = chdir("/") == 0 && supervisor_run(settings, listener);
+        return chdir("/") == 0 && supervisor_run(settings, lock, listener) ? EXIT_SUCCESS
+                                                                           : EXIT_FAILURE;
     }
     if (listener >= 0)
         close(listener);
     close(lock);
-    if (forked > 0)
-        return ok ? EXIT_SUCCESS : EXIT_FAILURE;
     if (forked == 0)
         *status = await_server(invocation->paths, &error);
     return *status ? report(invocation, settings, *status) : command_failed(error);
@@ -305,5 +304,6 @@ const struct command mount_command = {
     .name = "mount",
     .synopsis = "[--foreground] [--dry-run]",
     .summary = "Mount the handoffs and memory folders, adopting what they hold.",
+    .minds_dead_mounts = TRUE,
     .run = run,
 };

@@ -53,24 +53,28 @@ static void print_you(const struct invocation *invocation, const json_t *you)
 static void print_paused(const struct invocation *invocation, const json_t *status)
 {
     const json_t *folder;
-    size_t i;
+    size_t count = 0, i;
 
     json_array_foreach (json_object_get(status, "folders"), i, folder) {
         const char *problem = wire_get_text(folder, "problem");
         g_autofree char *shown = command_show_path(invocation, folder);
 
-        /* A failure is told under "Needs you". */
-        if (*problem && !wire_get_flag(folder, "mounted") && !wire_get_flag(folder, "_failed"))
+        /* A failure and max_mounts are told under "Needs you". */
+        if (*problem && !wire_get_flag(folder, "mounted") && !wire_get_flag(folder, "_failed") &&
+            !wire_get_flag(folder, "_over_limit") && count++ < STATUS_LONGEST_LIST)
             command_print("Plain     %s: %s", shown, problem);
     }
+
+    g_autofree char *rest = status_describe_rest(count);
+    if (rest)
+        command_print("          %s", rest);
 }
 
 static void print_for_people(const struct invocation *invocation, const json_t *status)
 {
-    const json_t *needs = json_object_get(status, "needs_you"), *need;
+    g_auto(GStrv) needs = status_list_needs(status);
     gboolean at_login = login_find(invocation->paths) != LOGIN_NONE;
     gboolean up_to_date = wire_get_flag(status, "copy_up_to_date");
-    size_t i;
 
     if (wire_get_flag(status, "running")) {
         g_autofree char *age = say_age(wire_get_number(status, "_started"));
@@ -89,16 +93,16 @@ static void print_for_people(const struct invocation *invocation, const json_t *
         print_sync(json_object_get(status, "sync"));
     }
     status_table_print(json_object_get(status, "projects"));
-    if (json_array_size(needs)) {
+    if (*needs) {
         putchar('\n');
         terminal_paint(TONE_WARNING, "Needs you");
         putchar('\n');
     }
-    json_array_foreach (needs, i, need)
-        command_print("  %s", json_string_value(need));
+    for (char **need = needs; *need; need++)
+        command_print("  %s", *need);
 }
 
-/* What a server that was killed together with its supervisor leaves behind. */
+/* What a killed server has left behind, if this process could not start it again. */
 static void add_leftovers(const struct invocation *invocation, json_t *status)
 {
     json_t *needs = json_object_get(status, "needs_you");

@@ -39,5 +39,6 @@ const struct command unmount_command = {
     .name = "unmount",
     .synopsis = "[FOLDER]",
     .summary = "Unmount every folder or one, leaving complete plain files.",
+    .minds_dead_mounts = TRUE,
     .run = run,
 };

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "fs/control/hook_payload.h"
+#include "fs/control/revive.h"
 #include "fs/control/socket.h"
 #include "store/base/bytes.h"
 #include "store/base/timers.h"
@@ -39,6 +40,9 @@ void relay_event(const struct paths *paths)
 
     g_autoptr(json_t) request = payload ? hook_payload_request(payload) : NULL;
     g_autoptr(json_t) reply = request ? control_ask(paths, request, NULL) : NULL;
+    if (request && !reply && revive_if_dead(paths))
+        reply = control_ask(paths, request, NULL);
+
     g_autofree char *output = hook_payload_output(request, reply);
     alarm(0);
     fputs(output, stdout);
