@@ -4,7 +4,7 @@
  *     README.md                                    its first line gives the format
  *     projects/example.org+team+app/handoffs/…     a project, by its remote
  *     projects/example.org+team+app/memory/…       MEMORY.md has the notes, and nothing generated
- *     agents/reviewer/memory/…
+ *     agents/reviewer/memory/…                     the memory for all projects is among these
  *     no-project/handoffs/…
  *
  * A handoff's first line is a comment that says where it came from, and is no part of its text.

@@ -4,6 +4,7 @@ import './sessions.test.mjs';
 import './overflow.test.mjs';
 import './races.test.mjs';
 import './memory.test.mjs';
+import './global.test.mjs';
 import './hooks.test.mjs';
 import './recall.test.mjs';
 import './views.test.mjs';
