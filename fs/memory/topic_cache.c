@@ -46,6 +46,17 @@ static void list_finish(struct list *list)
     g_array_unref(list->topics);
 }
 
+static void topic_cache_free(gpointer data)
+{
+    struct topic_cache *topic_cache = data;
+
+    list_finish(&topic_cache->topics);
+    list_finish(&topic_cache->conflicts);
+    g_array_unref(topic_cache->changed);
+    g_array_unref(topic_cache->doubtful);
+    g_free(topic_cache);
+}
+
 static void list_remove(struct list *list, gint64 entry)
 {
     guint at;
@@ -65,7 +76,6 @@ static void add(const struct tree_call *call, struct topic_cache *topic_cache,
         .pinned = stored->pinned,
         .personal = g_str_equal(stored->type, "user") || g_str_equal(stored->type, "feedback"),
         .superseded = stored->superseded,
-        .used = stored->ranked.last_read + MIN(stored->ranked.sessions, MAX_READERS) * READER_WORTH,
         .held = stored->held_by != 0,
         .mtime = stored->mtime,
     };
@@ -80,11 +90,27 @@ static void add(const struct tree_call *call, struct topic_cache *topic_cache,
     g_array_insert_val(list->entries, at, stored->entry);
 }
 
+static gboolean load_use(const struct tree_call *call, GArray *topics, const char *path,
+                         GError **error)
+{
+    struct db_topic_use use;
+    guint at;
+
+    if (!db_topic_ranked_use(call_db(call), call->folder->id, path, &use, error))
+        return FALSE;
+    if (index_topics_find(topics, path, &at))
+        g_array_index(topics, struct index_topic, at).used =
+            use.last_read + MIN(use.sessions, MAX_READERS) * READER_WORTH;
+    return TRUE;
+}
+
 static struct topic_cache *load(const struct tree_call *call, GError **error)
 {
     g_autoptr(GPtrArray) stored = db_topic_list(call_db(call), call->folder->id, error);
+    g_autoptr(GPtrArray) read =
+        stored ? db_topic_list_read(call_db(call), call->folder->id, error) : NULL;
 
-    if (!stored)
+    if (!read)
         return NULL;
 
     struct topic_cache *topic_cache = g_new(struct topic_cache, 1);
@@ -96,6 +122,9 @@ static struct topic_cache *load(const struct tree_call *call, GError **error)
     list_init(&topic_cache->conflicts);
     for (guint i = 0; i < stored->len; i++)
         add(call, topic_cache, stored->pdata[i], TRUE);
+    for (guint i = 0; topic_cache && i < read->len; i++)
+        if (!load_use(call, topic_cache->topics.topics, read->pdata[i], error))
+            g_clear_pointer(&topic_cache, topic_cache_free);
     return topic_cache;
 }
 
@@ -116,22 +145,14 @@ static gboolean catch_up(const struct tree_call *call, struct topic_cache *topic
             return FALSE;
         list_remove(&topic_cache->topics, entry);
         list_remove(&topic_cache->conflicts, entry);
-        if (stored)
-            add(call, topic_cache, stored, FALSE);
+        if (!stored)
+            continue;
+        add(call, topic_cache, stored, FALSE);
+        if (!load_use(call, topic_cache->topics.topics, stored->path, error))
+            return FALSE;
     }
     g_array_set_size(topic_cache->changed, 0);
     return TRUE;
-}
-
-static void topic_cache_free(gpointer data)
-{
-    struct topic_cache *topic_cache = data;
-
-    list_finish(&topic_cache->topics);
-    list_finish(&topic_cache->conflicts);
-    g_array_unref(topic_cache->changed);
-    g_array_unref(topic_cache->doubtful);
-    g_free(topic_cache);
 }
 
 void topic_cache_note_change(const struct tree_call *call, gint64 entry)

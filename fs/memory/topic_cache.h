@@ -1,5 +1,5 @@
 /*
- * The topics of a memory folder, as its index needs them. Loading and wording thousands takes ten
+ * The topics of a memory folder, as its index needs them. Loading and wording thousands takes seven
  * times as long as laying them out, so the tree keeps those of the folder that it last laid out,
  * and reads again only the ones that have changed. Any rollback has it read them all.
  */

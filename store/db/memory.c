@@ -4,12 +4,7 @@
 #include "store/db/query.h"
 
 #define TOPIC_COLUMNS "entry, name, description, type, pinned, superseded, held_by, held_since"
-#define RANKED(what)                                                        \
-    "(SELECT " what " FROM name n CROSS JOIN topic_read r ON r.name = n.id" \
-    " WHERE n.folder = entry.folder AND n.path = entry.path)"
-#define SELECT_TOPIC        \
-    "SELECT " TOPIC_COLUMNS \
-    ", path, mtime, " RANKED("count(ranked)") ", " RANKED("max(ranked)") " FROM "
+#define SELECT_TOPIC "SELECT " TOPIC_COLUMNS ", path, mtime FROM "
 
 /* The order of a CROSS JOIN says which table's index is used. */
 #define BY_ENTRY "entry CROSS JOIN topic ON entry.id = topic.entry "
@@ -145,8 +140,6 @@ static gpointer read_topic(Query *query)
     topic->since = query_int(query);
     topic->path = query_text(query);
     topic->mtime = query_int(query);
-    topic->ranked.sessions = (guint)query_int(query);
-    topic->ranked.last_read = query_int(query);
     return topic;
 }
 
@@ -220,11 +213,9 @@ gboolean db_topic_note_read(struct db *db, gint64 folder, const char *path, gint
                      "isii", folder, path, session, time);
 }
 
-gboolean db_topic_use(struct db *db, gint64 folder, const char *path, struct db_topic_use *use,
-                      GError **error)
+static gboolean read_use(Query started, struct db_topic_use *use, GError **error)
 {
-    g_auto(Query) query = query_start(
-        db, "SELECT count(*), max(time) FROM topic_read WHERE name = " NAME, "is", folder, path);
+    g_auto(Query) query = started;
 
     if (query_step(&query)) {
         use->sessions = (guint)query_int(&query);
@@ -233,20 +224,41 @@ gboolean db_topic_use(struct db *db, gint64 folder, const char *path, struct db_
     return query_finish(&query, error);
 }
 
-GPtrArray *db_topic_rank_reads(struct db *db, gint64 folder, GError **error)
+gboolean db_topic_use(struct db *db, gint64 folder, const char *path, struct db_topic_use *use,
+                      GError **error)
+{
+    static const char sql[] = "SELECT count(*), max(time) FROM topic_read WHERE name = " NAME;
+
+    return read_use(query_start(db, sql, "is", folder, path), use, error);
+}
+
+gboolean db_topic_ranked_use(struct db *db, gint64 folder, const char *path,
+                             struct db_topic_use *use, GError **error)
 {
     static const char sql[] =
-        SELECT_TOPIC BY_ENTRY "WHERE folder = ?1 AND path IN (SELECT path"
-                              " FROM topic_read r CROSS JOIN name n ON n.id = r.name WHERE ranked "
-                              "IS NOT time AND n.folder = ?1)";
-    g_autoptr(GPtrArray) topics = collect(query_start(db, sql, "i", folder), error);
+        "SELECT count(ranked), max(ranked) FROM topic_read WHERE name = " NAME;
 
-    return topics && query_run(db, error,
-                               "UPDATE topic_read SET ranked = time WHERE ranked IS NOT time"
-                               " AND (SELECT folder FROM name WHERE id = topic_read.name) = ?",
-                               "i", folder)
-               ? g_steal_pointer(&topics)
-               : NULL;
+    return read_use(query_start(db, sql, "is", folder, path), use, error);
+}
+
+#define READ_PATHS                                                                                \
+    "SELECT DISTINCT path FROM topic_read r CROSS JOIN name n ON n.id = r.name WHERE n.folder = " \
+    "?1"
+
+GPtrArray *db_topic_list_read(struct db *db, gint64 folder, GError **error)
+{
+    return query_strings(query_start(db, READ_PATHS, "i", folder), error);
+}
+
+GPtrArray *db_topic_rank_reads(struct db *db, gint64 folder, GError **error)
+{
+    static const char list[] = SELECT_TOPIC BY_ENTRY "WHERE folder = ?1 AND path IN (" READ_PATHS
+                                                     " AND ranked IS NOT time)";
+    static const char rank[] = "UPDATE topic_read SET ranked = time WHERE ranked IS NOT time"
+                               " AND (SELECT folder FROM name WHERE id = topic_read.name) = ?";
+    g_autoptr(GPtrArray) topics = collect(query_start(db, list, "i", folder), error);
+
+    return topics && query_run(db, error, rank, "i", folder) ? g_steal_pointer(&topics) : NULL;
 }
 
 gboolean db_topic_move_reads(struct db *db, gint64 folder, const char *from, const char *to,

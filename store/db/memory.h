@@ -66,7 +66,6 @@ struct db_topic {
 
     char *path; /* from the entry, when read */
     gint64 mtime;
-    struct db_topic_use ranked; /* as of the last db_topic_rank_reads() */
 };
 
 /* A topic that has a record already keeps its hold, or its lack of one. */
@@ -97,8 +96,15 @@ gboolean db_topic_note_read(struct db *db, gint64 folder, const char *path, gint
 gboolean db_topic_use(struct db *db, gint64 folder, const char *path, struct db_topic_use *use,
                       GError **error);
 
-/* Lets the reads so far count for the index. Returns the topics whose `ranked` that changes. */
+/* Lets the reads so far count for the index. Returns the topics that had new ones. */
 GPtrArray *db_topic_rank_reads(struct db *db, gint64 folder, GError **error);
+
+/* db_topic_use() as it was at the last such call. */
+gboolean db_topic_ranked_use(struct db *db, gint64 folder, const char *path,
+                             struct db_topic_use *use, GError **error);
+
+/* The paths that have any reads, whether or not a topic is there now. */
+GPtrArray *db_topic_list_read(struct db *db, gint64 folder, GError **error);
 
 /* After the rename of a topic, or of a folder with topics in it. */
 gboolean db_topic_move_reads(struct db *db, gint64 folder, const char *from, const char *to,

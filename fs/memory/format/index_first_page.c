@@ -27,7 +27,8 @@ struct ticket {
 };
 
 struct queue {
-    GArray *heap; /* struct ticket. Of 10,000 only the few that get in are ever put in order. */
+    struct ticket *heap; /* so that of 10,000 only the few that get in are ever put in order */
+    guint length;
     guint64 spent;
 };
 
@@ -51,12 +52,12 @@ static gboolean comes_before(const struct ticket *a, const struct ticket *b)
     return a->topic_time != b->topic_time ? a->topic_time > b->topic_time : a->at < b->at;
 }
 
-static void sift_down(GArray *heap, guint at)
+static void sift_down(struct queue *queue, guint at)
 {
-    struct ticket *tickets = &g_array_index(heap, struct ticket, 0), sinking = tickets[at];
+    struct ticket *tickets = queue->heap, sinking = tickets[at];
 
-    for (guint child; (child = 2 * at + 1) < heap->len; at = child) {
-        child += child + 1 < heap->len && comes_before(&tickets[child + 1], &tickets[child]);
+    for (guint child; (child = 2 * at + 1) < queue->length; at = child) {
+        child += child + 1 < queue->length && comes_before(&tickets[child + 1], &tickets[child]);
         if (!comes_before(&tickets[child], &sinking))
             break;
         tickets[at] = tickets[child];
@@ -64,11 +65,21 @@ static void sift_down(GArray *heap, guint at)
     tickets[at] = sinking;
 }
 
-static void drop_first(GArray *heap)
+static void put_in_order(struct queue *queue)
 {
-    g_array_remove_index_fast(heap, 0);
-    if (heap->len > 0)
-        sift_down(heap, 0);
+    for (guint at = queue->length / 2; at-- > 0;)
+        sift_down(queue, at);
+}
+
+static void enqueue(struct queue *queue, struct ticket ticket)
+{
+    queue->heap[queue->length++] = ticket;
+}
+
+static void drop_first(struct queue *queue)
+{
+    queue->heap[0] = queue->heap[--queue->length];
+    sift_down(queue, 0);
 }
 
 static void fill_queues(struct chooser *chooser)
@@ -81,14 +92,13 @@ static void fill_queues(struct chooser *chooser)
         if (entry->kind == INDEX_KIND_RETIRED ||
             (!entry->topic && index_entry_has_children(chooser->entries, at)))
             continue;
-        g_array_append_val(chooser->queues[entry->kind].heap, ticket);
+        enqueue(&chooser->queues[entry->kind], ticket);
         ticket.time = entry->used;
         if (entry->used)
-            g_array_append_val(chooser->queues[QUEUE_USED].heap, ticket);
+            enqueue(&chooser->queues[QUEUE_USED], ticket);
     }
     for (struct queue *queue = chooser->queues; queue < chooser->queues + QUEUES; queue++)
-        for (guint at = queue->heap->len / 2; at-- > 0;)
-            sift_down(queue->heap, at);
+        put_in_order(queue);
 }
 
 static gboolean is_plain_note(const struct chooser *chooser, int at)
@@ -144,33 +154,32 @@ static gboolean has_room(const struct chooser *chooser, struct index_size size)
 }
 
 /* Takes out all that are too large by now, which is quicker than coming to each in its turn. */
-static void drop_hopeless(const struct chooser *chooser, GArray *heap)
+static void drop_hopeless(const struct chooser *chooser, struct queue *queue)
 {
-    struct ticket *tickets = &g_array_index(heap, struct ticket, 0);
+    struct ticket *tickets = queue->heap;
     guint kept = 0;
 
-    for (guint i = 0; i < heap->len; i++)
+    for (guint i = 0; i < queue->length; i++)
         if (has_room(chooser, index_entry_at(chooser->entries, tickets[i].at)->size))
             tickets[kept++] = tickets[i];
-    g_array_set_size(heap, kept);
-    for (guint at = kept / 2; at-- > 0;)
-        sift_down(heap, at);
+    queue->length = kept;
+    put_in_order(queue);
 }
 
 /* Finds the first in the queue that is still to be placed and that there is room for. */
-static gboolean find_next(const struct chooser *chooser, GArray *heap, struct claim *claim)
+static gboolean find_next(const struct chooser *chooser, struct queue *queue, struct claim *claim)
 {
-    while (heap->len > 0) {
-        int at = g_array_index(heap, struct ticket, 0).at;
+    while (queue->length > 0) {
+        int at = queue->heap[0].at;
         const struct index_entry *entry = index_entry_at(chooser->entries, at);
 
         *claim = find_claim(chooser, at);
         if (!entry->in_front && has_room(chooser, claim->size))
             return TRUE;
         if (entry->in_front || has_room(chooser, entry->size))
-            drop_first(heap);
+            drop_first(queue);
         else
-            drop_hopeless(chooser, heap);
+            drop_hopeless(chooser, queue);
     }
     return FALSE;
 }
@@ -194,7 +203,7 @@ static gboolean take_turn(struct chooser *chooser)
     for (guint i = 0; i < QUEUES; i++) {
         struct queue *queue = &chooser->queues[i];
 
-        if (!find_next(chooser, queue->heap, &claim))
+        if (!find_next(chooser, queue, &claim))
             continue;
 
         /* It is charged by the limit of which it takes the greater part. */
@@ -247,7 +256,7 @@ struct index_size index_first_page_choose(GArray *entries, struct index_size roo
     /* The first run is there even if it is empty. */
     chooser.used.chars = chooser.run_chars;
     for (guint i = 0; i < QUEUES; i++)
-        chooser.queues[i].heap = g_array_new(FALSE, FALSE, sizeof(struct ticket));
+        chooser.queues[i].heap = g_new(struct ticket, entries->len);
     for (int at = 0; at < (int)entries->len; at++)
         index_entry_at(entries, at)->in_front = FALSE;
     fill(&chooser);
@@ -255,6 +264,6 @@ struct index_size index_first_page_choose(GArray *entries, struct index_size roo
     if (has_room(&chooser, index_size_part(page, 1, GAP_SHARE)))
         fill(&chooser);
     for (guint i = 0; i < QUEUES; i++)
-        g_array_unref(chooser.queues[i].heap);
+        g_free(chooser.queues[i].heap);
     return chooser.used;
 }

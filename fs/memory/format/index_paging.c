@@ -149,7 +149,8 @@ GArray *index_paging_cut(GArray *entries, struct index_size page, guint max_page
 
     add_up_sections(overflow);
     /* Growing in fixed steps, rather than to fit, keeps the cuts where they are for longer. */
-    while (!cut(entries, overflow, room, max_pages, spans))
+    while (overflow->len > max_pages * room.lines ||
+           !cut(entries, overflow, room, max_pages, spans))
         room = index_size_part(room, 3, 2);
     return spans;
 }
