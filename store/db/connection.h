@@ -21,8 +21,7 @@ struct db {
 
     GHashTable *contents; /* id -> GBytes: recent ones, so that chains are seldom walked */
     gsize content_bytes;
-    GBytes *large; /* the last one that was too large for that table, or NULL */
-    gint64 large_id;
+    GQueue large;        /* the last ones that were too large for that table: see content.c */
     GHashTable *origins; /* id -> struct db_origin, until a session or a checkout is changed */
     sqlite3_stmt *pin; /* the writer's: left in mid-step, it keeps the read lock between queries */
 

@@ -6,6 +6,7 @@
 #include "store/db/content.h"
 
 #include "store/base/bytes.h"
+#include "store/base/limits.h"
 #include "store/db/connection.h"
 #include "store/db/query.h"
 
@@ -26,15 +27,57 @@ struct splice {
     GBytes *data;
 };
 
+struct held {
+    gint64 id;
+    GBytes *bytes;
+};
+
+static void held_free(gpointer data)
+{
+    struct held *held = data;
+
+    g_bytes_unref(held->bytes);
+    g_free(held);
+}
+
+/* One edit of an index needs its notes, a page and a base. All held fit the size of one file. */
 void db_content_hold(struct db *db, gint64 id, GBytes *bytes)
 {
-    bytes_replace(&db->large, g_bytes_ref(bytes));
-    db->large_id = id;
+    struct held held = {id, g_bytes_ref(bytes)};
+    gsize size = g_bytes_get_size(bytes);
+
+    for (const GList *at = db->large.head; at; at = at->next)
+        size += g_bytes_get_size(((struct held *)at->data)->bytes);
+    while (size > LIMIT_FILE_BYTES && db->large.tail) {
+        size -= g_bytes_get_size(((struct held *)db->large.tail->data)->bytes);
+        held_free(g_queue_pop_tail(&db->large));
+    }
+    g_queue_push_head(&db->large, g_memdup2(&held, sizeof held));
 }
 
 void db_content_release(struct db *db)
 {
-    bytes_replace(&db->large, NULL);
+    g_queue_clear_full(&db->large, held_free);
+}
+
+static GBytes *recall(struct db *db, gint64 id)
+{
+    for (const GList *at = db->large.head; at; at = at->next)
+        if (((struct held *)at->data)->id == id)
+            return ((struct held *)at->data)->bytes;
+    return g_hash_table_lookup(db->contents, &id);
+}
+
+/* The id of a held content with these bytes, or 0. */
+static gint64 find_held(const struct db *db, GBytes *bytes)
+{
+    for (const GList *at = db->large.head; at; at = at->next) {
+        const struct held *held = at->data;
+
+        if (held->bytes == bytes || g_bytes_equal(held->bytes, bytes))
+            return held->id;
+    }
+    return 0;
 }
 
 static void remember(struct db *db, gint64 id, GBytes *bytes)
@@ -128,8 +171,7 @@ static GBytes *replay(struct db *db, gint64 id, GError **error)
 
 GBytes *db_content_get(struct db *db, gint64 id, GError **error)
 {
-    GBytes *bytes =
-        db->large && db->large_id == id ? db->large : g_hash_table_lookup(db->contents, &id);
+    GBytes *bytes = recall(db, id);
 
     if (id == 0)
         return g_bytes_new(NULL, 0);
@@ -269,11 +311,13 @@ static gint64 insert_after(struct db *db, GBytes *bytes, gint64 base, GBytes *ol
 
 gint64 db_content_put(struct db *db, GBytes *bytes, gint64 like, GError **error)
 {
-    if (bytes == db->large)
-        return db->large_id;
+    gint64 held = find_held(db, bytes);
+    GBytes *known = recall(db, like);
+
+    if (held && !(known && g_bytes_equal(known, bytes)))
+        return held;
 
     g_autoptr(GBytes) old = db_content_get(db, like, error);
-
     if (!old)
         return 0;
     if (like && g_bytes_equal(old, bytes))

@@ -19,8 +19,8 @@ gint64 db_content_put(struct db *db, GBytes *bytes, gint64 like, GError **error)
 gint64 db_content_extend(struct db *db, gint64 base, GBytes *more, GError **error);
 
 /*
- * One content of DB_CONTENT_LARGE bytes or more is kept in memory: the last that was used, or named
- * here. Getting it, and putting that very GBytes, costs nothing until db_content_release().
+ * The last contents of DB_CONTENT_LARGE bytes or more that were used, or named here, are kept in
+ * memory. Getting one, or putting the same bytes, costs next to nothing until db_content_release().
  */
 #define DB_CONTENT_LARGE ((gsize)2 << 20)
 void db_content_hold(struct db *db, gint64 id, GBytes *bytes);

@@ -6,6 +6,7 @@
 
 #include "store/base/limits.h"
 #include "store/db/connection.h"
+#include "store/db/content.h"
 #include "store/db/query.h"
 #include "store/db/schema.h"
 #include "store/db/session.h"
@@ -43,7 +44,7 @@ void connection_forget_contents(struct db *db)
 {
     g_hash_table_remove_all(db->contents);
     db->content_bytes = 0;
-    g_clear_pointer(&db->large, g_bytes_unref);
+    db_content_release(db);
 }
 
 static void finalize(gpointer statement)

@@ -118,6 +118,22 @@ static void the_start_of_a_large_content_comes_back_exactly_after_any_edits(void
     }
 }
 
+static void large_contents_that_take_turns_are_read_and_stored_once(void **state)
+{
+    g_autoptr(GBytes) one = g_bytes_new_take(g_strnfill(DB_CONTENT_LARGE, 'a'), DB_CONTENT_LARGE);
+    g_autoptr(GBytes) same = g_bytes_new_take(g_strnfill(DB_CONTENT_LARGE, 'a'), DB_CONTENT_LARGE);
+    g_autoptr(GBytes) other = g_bytes_new_take(g_malloc0(DB_CONTENT_LARGE), DB_CONTENT_LARGE);
+    gint64 id = put(*state, one, 0);
+
+    assert_int_not_equal(put(*state, other, 0), id);
+    assert_int_equal(put(*state, same, 0), id);
+
+    g_autoptr(GBytes) held = db_content_get(*state, id, NULL);
+    assert_ptr_equal(held, one);
+    db_content_release(*state);
+    assert_content(*state, id, same);
+}
+
 static void equal_bytes_are_not_stored_again(void **state)
 {
     gint64 first = put_text(*state, "same", 0);
