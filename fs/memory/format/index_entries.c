@@ -7,6 +7,9 @@
 
 #define TITLE_CHARS 100
 
+/* A longer line fits no page anyway, so each of its bytes is taken for a character. */
+#define MAX_COUNTED_BYTES ((gsize)256 << 10)
+
 struct cutter {
     const struct index_content *content;
     GArray *lines;
@@ -20,8 +23,9 @@ struct cutter {
 struct index_size index_size_of_line(const char *text, gsize size)
 {
     gboolean ended = size > 0 && text[size - 1] == '\n';
+    gsize chars = size > MAX_COUNTED_BYTES ? size : text_utf16_length(text, size);
 
-    return (struct index_size){1, text_utf16_length(text, size) + !ended};
+    return (struct index_size){1, chars + !ended};
 }
 
 static struct index_size measure(const struct cutter *cutter, guint start, guint end)

@@ -3,6 +3,8 @@
 #include "store/git/diff.h"
 #include "store/text/utf8.h"
 
+#define ODD_MULTIPLIER G_GUINT64_CONSTANT(0x9e3779b97f4a7c15)
+
 GArray *index_lines_new(void)
 {
     return g_array_new(FALSE, FALSE, sizeof(struct line));
@@ -30,10 +32,31 @@ GBytes *index_lines_join_ended(GArray *lines)
     return g_string_free_to_bytes(text);
 }
 
+/* A text in which a number stands for each line, and the same number for equal lines. */
+static GBytes *number_lines(GArray *lines, GHashTable *numbers)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < lines->len; i++) {
+        struct line *line = lines_at(lines, i);
+        struct line end = line_skip(*line, line_chomp(*line).size);
+        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, line));
+
+        if (!number) {
+            number = g_hash_table_size(numbers) + 1;
+            g_hash_table_insert(numbers, line, GUINT_TO_POINTER(number));
+        }
+        g_string_append_printf(text, line_starts(end, "\r") ? "%u\r\n" : "%u\n", number);
+    }
+    return g_string_free_to_bytes(text);
+}
+
+/* libgit2 goes over each byte several times, SHA-1 included, so it is not given the lines. */
 GArray *index_lines_diff(GArray *old, GArray *new)
 {
-    g_autoptr(GBytes) old_text = index_lines_join_ended(old);
-    g_autoptr(GBytes) new_text = index_lines_join_ended(new);
+    g_autoptr(GHashTable) numbers = index_lines_table_new();
+    g_autoptr(GBytes) old_text = number_lines(old, numbers);
+    g_autoptr(GBytes) new_text = number_lines(new, numbers);
 
     return diff_hunks(old_text, new_text);
 }
@@ -59,11 +82,17 @@ GArray *index_lines_align(GArray *old, GArray *new)
     return places;
 }
 
+/* Eight bytes a step, since one edit looks each line up many times, and a line can be megabytes. */
 static guint hash_line(gconstpointer key)
 {
     struct line line = line_chomp(*(const struct line *)key);
+    guint64 sum = 0, word;
 
-    return text_checksum(TEXT_CHECKSUM_START, line.text, line.size);
+    for (; line.size >= sizeof word; line = line_skip(line, sizeof word)) {
+        memcpy(&word, line.text, sizeof word);
+        sum = (sum ^ (sum >> 32) ^ word) * ODD_MULTIPLIER;
+    }
+    return text_checksum((guint32)(sum >> 32), line.text, line.size);
 }
 
 static gboolean lines_are_equal(gconstpointer first, gconstpointer second)

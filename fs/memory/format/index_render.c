@@ -213,7 +213,9 @@ static gboolean text_fits(GBytes *text, struct index_size limit)
     gsize size;
     const char *data = bytes_data(text, &size);
 
-    return lines->len <= limit.lines && text_utf16_length(data, size) <= limit.chars;
+    /* A code unit takes three bytes at most. */
+    return lines->len <= limit.lines && size / 3 <= limit.chars &&
+           text_utf16_length(data, size) <= limit.chars;
 }
 
 static GPtrArray *print_pages(const struct layout *layout, GBytes *index)

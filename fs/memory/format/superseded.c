@@ -2,6 +2,9 @@
 
 #include "store/text/regex.h"
 
+/* A verdict comes early in its line. */
+#define MAX_SEARCHED_BYTES 8192
+
 /* The word as a verdict, and not as in "superseded requests are dropped". */
 #define VERDICT                                            \
     "(?:super[sc]eded|(?-i:OBSOLETE|DEPRECATED|OUTDATED))" \
@@ -58,7 +61,7 @@ static gboolean has_the_word(const char *text, gsize size)
                                         "OBSOLETE", "DEPRECATED", "OUTDATED"};
 
     for (gsize i = 0; i < G_N_ELEMENTS(stems); i++)
-        if (memmem(text, size, stems[i], strlen(stems[i])))
+        if (memmem(text, MIN(size, MAX_SEARCHED_BYTES), stems[i], strlen(stems[i])))
             return TRUE;
     return FALSE;
 }
