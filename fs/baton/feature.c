@@ -5,6 +5,7 @@
 #include "fs/baton/checkpoints.h"
 #include "fs/baton/claims.h"
 #include "fs/baton/decision_cache.h"
+#include "fs/baton/global.h"
 #include "fs/baton/lessons_decisions.h"
 #include "fs/baton/questions.h"
 #include "fs/baton/rules.h"
@@ -68,7 +69,8 @@ static gboolean add_to_latest(const struct tree_call *call, struct latest_view *
     parts[LATEST_DECISIONS].rest = project_show_path(call, ".baton/decisions.md");
     return questions_tell(call, parts[LATEST_ANSWERS].entries, answers, error) &&
            add_checkpoints(call, parts[LATEST_CHECKPOINT].entries, error) &&
-           add_lessons(call, view, error) && add_decisions(call, view, error);
+           add_lessons(call, view, error) && add_decisions(call, view, error) &&
+           global_tell(call, &parts[LATEST_GLOBAL], error);
 }
 
 /* If this fails, a checkpoint is shown that should have retired, which is the safe side. */

@@ -386,3 +386,14 @@ GBytes *index_whole_text(struct tree_folder *folder, GError **error)
     g_autoptr(GBytes) whole = index_render_whole(&g.source);
     return gathered_check(&g, error) ? g_steal_pointer(&whole) : NULL;
 }
+
+GPtrArray *index_digest(struct tree_folder *folder, gint64 now, gsize bytes, guint *left_out,
+                        GError **error)
+{
+    struct tree_call call = tree_own_call(folder, now);
+    g_auto(Gathered) g = {.call = &call, .final = TRUE};
+    g_autoptr(GPtrArray) digest =
+        gather(&g, error) ? index_render_digest(&g.source, folder->path, bytes, left_out) : NULL;
+
+    return digest && gathered_check(&g, error) ? g_steal_pointer(&digest) : NULL;
+}

@@ -56,6 +56,10 @@ struct db_entry *index_find_present(const struct tree_call *call, const char *pa
 /* A memory folder's index with all its notes, as one text of any bytes. Empty if it has none. */
 GBytes *index_whole_text(struct tree_folder *folder, GError **error);
 
+/* index_render_digest() of a memory folder, with no line held back. */
+GPtrArray *index_digest(struct tree_folder *folder, gint64 now, gsize bytes, guint *left_out,
+                        GError **error);
+
 /* index_read.c */
 
 gboolean index_is_reserved(const char *path);

@@ -1,10 +1,9 @@
 #include "fs/memory/topic_cache.h"
 
+#include "fs/core/project_folders.h"
 #include "fs/memory/topics.h"
 #include "store/base/timers.h"
 #include "store/db/memory.h"
-
-#define CACHE "topics"
 
 /* Each change shifts the arrays, so past this many it is quicker to start afresh. */
 #define MAX_CHANGES 256
@@ -24,6 +23,12 @@ struct topic_cache {
     GArray *changed;  /* entry ids, each once */
     GArray *doubtful; /* those named like conflict files, which depend on another topic too */
 };
+
+/* Every start reads the memory for all projects, which must not push a project's topics out. */
+static const char *cache_name(const struct tree_folder *folder)
+{
+    return folder == tree_global_folder(folder->tree) ? "global topics" : "topics";
+}
 
 static gboolean find_id(GArray *ids, gint64 id, guint *at)
 {
@@ -158,7 +163,7 @@ static gboolean catch_up(const struct tree_call *call, struct topic_cache *topic
 void topic_cache_note_change(const struct tree_call *call, gint64 entry)
 {
     struct tree *tree = call->folder->tree;
-    struct topic_cache *topic_cache = g_datalist_get_data(&tree->caches, CACHE);
+    struct topic_cache *topic_cache = g_datalist_get_data(&tree->caches, cache_name(call->folder));
     guint at;
 
     if (!topic_cache || topic_cache->folder != call->folder->id ||
@@ -166,18 +171,18 @@ void topic_cache_note_change(const struct tree_call *call, gint64 entry)
         return;
     g_array_append_val(topic_cache->changed, entry);
     if (topic_cache->changed->len > MAX_CHANGES)
-        g_datalist_remove_data(&tree->caches, CACHE);
+        g_datalist_remove_data(&tree->caches, cache_name(call->folder));
 }
 
 gboolean topic_cache_fill(const struct tree_call *call, struct index_source *source, GError **error)
 {
     struct tree *tree = call->folder->tree;
-    struct topic_cache *topic_cache = g_datalist_get_data(&tree->caches, CACHE);
+    struct topic_cache *topic_cache = g_datalist_get_data(&tree->caches, cache_name(call->folder));
 
     if (!topic_cache || topic_cache->folder != call->folder->id ||
         topic_cache->rollbacks != db_rollbacks(tree->db)) {
         topic_cache = load(call, error);
-        g_datalist_set_data_full(&tree->caches, CACHE, topic_cache,
+        g_datalist_set_data_full(&tree->caches, cache_name(call->folder), topic_cache,
                                  topic_cache ? topic_cache_free : NULL);
     }
     if (!topic_cache || !catch_up(call, topic_cache, error))

@@ -1,7 +1,8 @@
 /*
- * The topics of a memory folder, as its index needs them. Loading and wording thousands takes seven
- * times as long as laying them out, so the tree keeps those of the folder that it last laid out,
- * and reads again only the ones that have changed. Any rollback has it read them all.
+ * The topics of a memory folder, as its index needs them. The tree keeps those of the folder that
+ * it last laid out, and reads again only the ones that have changed. Any rollback has it read them
+ * all. Among 10,000 topics, writing one and reading the index takes the serving thread 7 ms with
+ * this cache and 18 ms without, which is why it is kept; tests/bench has the row.
  */
 #pragma once
 

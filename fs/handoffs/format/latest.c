@@ -11,7 +11,6 @@
 #define EXCERPT_SHARERS 3 /* an excerpt gets at least a third of the room that is left */
 #define ENTRY_ROOM 300
 #define MIN_EXCERPT 200
-#define PART_SHARE 4 /* answers, and each of the notices, take a quarter of the budget at most */
 #define ENDING_SHARE 10
 #define ORDINAL_ROOM sizeof("\n" LATEST_SEPARATOR "999/999 ")
 
@@ -183,7 +182,7 @@ static void place_part(struct layout *layout, enum latest_part_kind kind, gsize 
 {
     layout->parts[kind] =
         latest_part_text(&layout->view->parts[kind], kind,
-                         MIN(MIN(layout->room, most), layout->budget / PART_SHARE));
+                         MIN(MIN(layout->room, most), layout->budget / LATEST_PART_SHARE));
     layout->room -= fence_cost(layout->parts[kind]);
 }
 
@@ -197,7 +196,7 @@ static void place_whole_ones(struct layout *layout)
         listed += ((const struct latest_item *)items->pdata[i])->reason == LATEST_LISTED;
 
     gsize kept =
-        MIN((gsize)MIN(listed, LATEST_MAX_ENTRIES) * ENTRY_ROOM, layout->room / PART_SHARE);
+        MIN((gsize)MIN(listed, LATEST_MAX_ENTRIES) * ENTRY_ROOM, layout->room / LATEST_PART_SHARE);
     layout->room -= kept;
     for (guint i = 0; i < items->len; i++) {
         struct latest_item *item = items->pdata[i];

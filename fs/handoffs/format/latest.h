@@ -21,6 +21,7 @@ enum latest_reason {
 
 #define LATEST_MAX_ENTRIES 5
 #define LATEST_GLOBAL_BYTES 2500
+#define LATEST_PART_SHARE 4 /* answers, and each notice, take a quarter of the budget at most */
 
 struct latest_item {
     enum latest_reason reason;
@@ -60,6 +61,7 @@ enum latest_part_kind {
 struct latest_part {
     GPtrArray *entries; /* strings of whole lines, the most important first */
     char *rest;         /* where to read those that there is no room for, or NULL */
+    guint left_out;     /* further entries, which are only counted */
 
     guint shown; /* set by latest_render() */
 };

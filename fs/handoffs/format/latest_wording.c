@@ -67,11 +67,11 @@ static char *safe_lines(const char *text)
 static char *count_rest(const struct latest_part *part, guint shown)
 {
     g_autofree char *where = text_escape(part->rest ? part->rest : "");
+    guint rest = part->entries->len - shown + part->left_out;
 
-    if (shown == part->entries->len)
+    if (rest == 0)
         return g_strdup("");
-    return g_strdup_printf("%u more%s%s\n", part->entries->len - shown, *where ? " in " : "",
-                           where);
+    return g_strdup_printf("%u more%s%s\n", rest, *where ? " in " : "", where);
 }
 
 char *latest_part_text(struct latest_part *part, enum latest_part_kind kind, gsize room)

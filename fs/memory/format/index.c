@@ -1,4 +1,5 @@
-/* Topics and pages. index_render.c and index_assemble.c have the rest of index.h. */
+/* Topics and pages. index_render.c, index_digest.c and index_assemble.c have the rest of index.h.
+ */
 #include "fs/memory/format/index.h"
 
 #include "fs/memory/format/link_line.h"

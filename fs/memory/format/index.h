@@ -81,6 +81,13 @@ GPtrArray *index_render(const struct index_source *source, GString *hidden);
 GBytes *index_render_whole(const struct index_source *source);
 
 /*
+ * The entries that matter most, in their order, as strings that take at most `bytes` with a line
+ * end after each. Their links lead into `folder` from anywhere. `left_out` counts the others.
+ */
+GPtrArray *index_render_digest(const struct index_source *source, const char *folder, gsize bytes,
+                               guint *left_out);
+
+/*
  * If `text` is a paged index or one of its pages, from any folder, sets that folder's mark and
  * the number that the page had.
  */

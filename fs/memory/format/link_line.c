@@ -250,3 +250,38 @@ void link_line_append_retargeted(GString *out, struct line line, const struct li
     }
     append_between(out, link->whole.text + link->whole.size, line.text + line.size);
 }
+
+/* What a link that stands alone points at; or NULL. */
+static char *find_target(struct line link)
+{
+    g_autoptr(GBytes) text = g_bytes_new_static(link.text, link.size);
+    g_autoptr(Markdown) markdown = markdown_parse(text);
+
+    return markdown->links->len > 0
+               ? g_strdup(g_array_index(markdown->links, struct markdown_link, 0).target)
+               : NULL;
+}
+
+void link_line_append_located(GString *out, struct line line,
+                              char *(*locate)(const char *target, gconstpointer data),
+                              gconstpointer data)
+{
+    while (line.size > 0) {
+        /* With no target to match, a title that is the file's name stays as short as that. */
+        struct link_line link = {.target = "", .whole = line};
+        struct line rest = line;
+        gboolean is_link = take_link(&rest, &link);
+
+        link.whole.size = is_link ? line.size - rest.size : 1;
+
+        g_autofree char *target = is_link ? find_target(link.whole) : NULL;
+        g_autofree char *path = target ? locate(target, data) : NULL;
+        if (!path)
+            g_string_append_len(out, link.whole.text, (gssize)link.whole.size);
+        else if (link.style == INDEX_LINK_WIKI)
+            append_link(out, target, path);
+        else
+            link_line_append_retargeted(out, link.whole, &link, path);
+        advance(&line, link.whole.size);
+    }
+}

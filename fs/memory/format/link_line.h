@@ -32,3 +32,8 @@ GArray *link_line_find_all(const struct markdown *markdown);
 /* Appends `line`, which is the link's, with the link pointing at `path`. */
 void link_line_append_retargeted(GString *out, struct line line, const struct link_line *link,
                                  const char *path);
+
+/* Appends any line, with each link pointing at the path that `locate` makes for it, if any. */
+void link_line_append_located(GString *out, struct line line,
+                              char *(*locate)(const char *target, gconstpointer data),
+                              gconstpointer data);
