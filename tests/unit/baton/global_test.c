@@ -92,7 +92,7 @@ static void a_long_index_keeps_to_its_budget_and_to_what_matters(void **state)
 
     const char *text = shown(w, w->shop);
     assert_in_range(strlen(text), LATEST_GLOBAL_BYTES * 4 / 5, LATEST_GLOBAL_BYTES);
-    assert_contains(text, "## Git\n- Never force a push.\n");
+    assert_contains(text, "## Git\n- Old and plain.\n- Never force a push.\n");
     assert_contains(text, "about y-pinned");
     assert_contains(text, "about z-personal");
     assert_contains(text, "about topic-399");
