@@ -45,13 +45,14 @@ static gboolean peek_ask(const struct tree_call *call, const char *path G_GNUC_U
     return !project_in_handoffs(call, &there) || latest_ask(&there, "latest.md", query, error);
 }
 
-/* An agent must be able to write through the link, so the folder is made if it is not there. */
+/* For a program that may write through the link, the folder is made if it is not there. */
 static gboolean link_to_memory(const struct tree_call *call, const char *path,
                                const char *main_root, struct item *item)
 {
     const struct tree_host *host = &call->folder->tree->host;
-    g_autofree char *target =
-        host->memory_folder(main_root, !caller_habits(call->caller).only_looks, host->data);
+    struct habits habits = caller_habits(call->caller);
+    gboolean may_write = !habits.only_probes || habits.copies_files;
+    g_autofree char *target = host->memory_folder(main_root, may_write, host->data);
 
     item_generate(item, path, S_IFLNK | 0777, bytes_from_text(target), BATON_MTIME);
     return TRUE;

@@ -33,3 +33,15 @@ load memory
     batonfs mount
     contains "$(from shop pick_up b)" 'indent with tabs'
 }
+
+@test "cp makes the folder that a link in .baton leads to, and grep does not" {
+    batonfs mount
+    make_repo shop
+    echo 'Tabs.' >"$WORK/tabs.md"
+    for link in global memory; do
+        from shop exits 2 grep -rs Tabs "$HANDOFFS/.baton/$link/"
+        from shop cp "$WORK/tabs.md" "$HANDOFFS/.baton/$link/"
+    done
+    holds .claude/agent-memory/batonfs-global/tabs.md Tabs.
+    holds "$(memory_of "$HOME/shop")/tabs.md" Tabs.
+}
