@@ -1,11 +1,7 @@
 #include "fs/handoffs/choice.h"
 
-#include "fs/handoffs/format/prompt.h"
 #include "fs/handoffs/rules.h"
 #include "store/base/timers.h"
-
-/* A prompt is compared with no more handoffs than this, since the user waits for it. */
-#define MAX_COMPARED 20
 
 /* An agent takes only what was written before it began. */
 static gboolean is_too_late(const struct tree_call *call, const struct db_entry *handoff)
@@ -74,7 +70,7 @@ static gboolean was_written_before_clear(const struct tree_call *call,
 }
 
 /* Another machine's sessions are known only by their labels, which many share. */
-static gboolean is_same_task(const struct open_handoff *one, const struct open_handoff *other)
+gboolean choice_is_same_task(const struct open_handoff *one, const struct open_handoff *other)
 {
     const struct db_origin *first = one->match.author, *second = other->match.author;
 
@@ -100,13 +96,13 @@ static void choose_automatically(const struct tree_call *call, const struct sele
             cleared = one;
         if (is_candidate(call, one)) {
             first = first ? first : one;
-            has_several |= !is_same_task(first, one);
+            has_several |= !choice_is_same_task(first, one);
         }
     }
     for (guint i = 0; i < selection->open->len; i++) {
         const struct open_handoff *one = selection_at(selection, i);
 
-        if (cleared ? was_written_before_clear(call, one) && is_same_task(cleared, one)
+        if (cleared ? was_written_before_clear(call, one) && choice_is_same_task(cleared, one)
                     : is_candidate(call, one) && (!has_several || call->caller->run.is_one_shot))
             deliver(reasons, i);
     }
@@ -130,43 +126,20 @@ static gboolean has_chosen(const struct tree_call *call, gboolean *chosen, GErro
     return given != NULL;
 }
 
-static gboolean choose_by_prompt(const struct tree_call *call, struct selection *selection,
-                                 const char *prompt, GArray *reasons, GError **error)
-{
-    guint named = 0, index = 0;
-
-    for (guint i = 0; i < selection->open->len; i++)
-        if (selection_at(selection, i)->is_held)
-            return TRUE;
-    for (guint i = 0; i < MIN(selection->open->len, MAX_COMPARED); i++) {
-        struct open_handoff *one = selection_at(selection, i);
-
-        if (!choice_may_take(call, one->entry, &one->match))
-            continue;
-        if (!selection_load(call, selection, one, error))
-            return FALSE;
-        if (one->text && prompt_names_handoff(prompt, one->text)) {
-            named++;
-            index = i;
-        }
-    }
-    if (named == 1)
-        deliver(reasons, index);
-    return TRUE;
-}
-
 static enum latest_reason reason_before_choosing(const struct tree_call *call,
                                                  const struct open_handoff *one,
-                                                 enum delivery_way way)
+                                                 const struct approach *approach)
 {
-    if (one->is_held || one->match.own)
-        return one->is_held ? LATEST_HELD : LATEST_OWN;
-    if (way != WAY_READ || !is_waiting(call, one))
+    if (one->holding || one->match.own)
+        return one->holding ? LATEST_HELD : LATEST_OWN;
+    if (one->entry->id == approach->named)
+        return LATEST_DELIVER;
+    if (approach->way != WAY_READ || !is_waiting(call, one))
         return LATEST_LISTED;
     return is_too_late(call, one->entry) ? LATEST_LATE : LATEST_DELIVER;
 }
 
-GArray *choice_make(const struct tree_call *call, struct selection *selection,
+GArray *choice_make(const struct tree_call *call, const struct selection *selection,
                     const struct approach *approach, GError **error)
 {
     g_autoptr(GArray) reasons = g_array_new(FALSE, FALSE, sizeof(enum latest_reason));
@@ -175,13 +148,10 @@ GArray *choice_make(const struct tree_call *call, struct selection *selection,
 
     for (guint i = 0; i < selection->open->len; i++) {
         enum latest_reason reason =
-            reason_before_choosing(call, selection_at(selection, i), approach->way);
+            reason_before_choosing(call, selection_at(selection, i), approach);
 
         g_array_append_val(reasons, reason);
     }
-    if (approach->way == WAY_PROMPT &&
-        !choose_by_prompt(call, selection, approach->prompt, reasons, error))
-        return NULL;
     if (!delivery_way_is_automatic(approach->way) || reasons->len == 0)
         return g_steal_pointer(&reasons);
     if (!chosen && !has_chosen(call, &chosen, error))

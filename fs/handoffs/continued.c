@@ -67,6 +67,11 @@ static enum claim claim_of(const struct task *task, const char *file)
                                                  : CLAIM_NONE;
 }
 
+static gboolean is_rival(const struct task *rival, const struct task *task)
+{
+    return rival->taking->wish != WISH_OTHER || task->taking->wish == WISH_OTHER;
+}
+
 static gboolean counts_for(const GArray *tasks, const struct task *task, const char *file)
 {
     enum claim claim = claim_of(task, file);
@@ -74,7 +79,7 @@ static gboolean counts_for(const GArray *tasks, const struct task *task, const c
     for (guint i = 0; claim && i < tasks->len; i++) {
         const struct task *rival = &g_array_index(tasks, struct task, i);
 
-        if (rival != task && claim_of(rival, file) >= claim)
+        if (rival != task && is_rival(rival, task) && claim_of(rival, file) >= claim)
             return FALSE;
     }
     return claim != CLAIM_NONE;
@@ -106,13 +111,19 @@ static gboolean handoff_continues(const GArray *tasks, const struct task *task, 
 {
     if (*subject && g_str_equal(subject, task->subject))
         return TRUE;
+    if (task->taking->wish == WISH_OTHER)
+        return FALSE;
     for (guint i = 0; i < names->len; i++)
         if (file_names_is_certain(names->pdata[i]) && counts_for(tasks, task, names->pdata[i]))
             return TRUE;
     for (guint i = 0; i < task->names->len; i++)
         if (file_names_is_certain(task->names->pdata[i]))
             return FALSE;
-    return tasks->len == 1;
+    for (guint i = 0; i < tasks->len; i++)
+        if (&g_array_index(tasks, struct task, i) != task &&
+            is_rival(&g_array_index(tasks, struct task, i), task))
+            return FALSE;
+    return TRUE;
 }
 
 gboolean continued_judge(const struct tree_call *call, GPtrArray *takings,
@@ -130,9 +141,11 @@ gboolean continued_judge(const struct tree_call *call, GPtrArray *takings,
             return FALSE;
     for (guint i = 0; i < tasks->len; i++) {
         const struct task *task = &g_array_index(tasks, struct task, i);
+        struct db_taking *taking = task->taking;
 
-        task->taking->continued |= commits_continue(tasks, task, repo_query) ||
-                                   (own_handoff && handoff_continues(tasks, task, subject, names));
+        taking->saw_commit = commits_continue(tasks, task, repo_query);
+        taking->continued |= (taking->saw_commit && taking->wish != WISH_OTHER) ||
+                             (own_handoff && handoff_continues(tasks, task, subject, names));
     }
     return TRUE;
 }
@@ -184,7 +197,7 @@ static void presume(GPtrArray *takings)
 
         if (taking->continued)
             return;
-        if (taking->way == WAY_NAME || taking->way == WAY_PROMPT)
+        if (taking->wish == WISH_THIS && taking->way != WAY_READ)
             asked_for = taking;
     }
     if (asked_for)

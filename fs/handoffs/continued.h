@@ -1,8 +1,9 @@
 /*
- * Which of the handoffs that a session took it has continued. One is continued if
+ * Which of the handoffs that a session took it has continued. One is continued if the session's own
+ * handoff has its subject; or, unless the user asked for something else (wishes.h), if
  *
  *   - its checkout has gained, while the session ran, a commit to one of its files;
- *   - the session's own handoff has its subject, or names one of its files; or
+ *   - the session's own handoff names one of its files; or
  *   - it names no file, and the session took nothing else and handed off.
  *
  * Its files are those that it names or left uncommitted. Of several that the session took, a file
@@ -17,7 +18,7 @@
 struct commits *continued_question(const struct db_taking *taking, gint64 until);
 
 /*
- * Sets `continued` in those of one session's takings that the evidence speaks for: git's answers,
+ * Sets `continued` and `saw_commit` in one session's takings, by the evidence: git's answers,
  * and the handoff that the session has just written. Either may be NULL. Saves nothing.
  */
 gboolean continued_judge(const struct tree_call *call, GPtrArray *takings,

@@ -189,19 +189,39 @@ static gboolean was_asked(const struct repo_query *repo_query, const struct db_t
     return FALSE;
 }
 
+/* Its process is gone, and the hook that told of its start has not told of its end. */
+static gboolean find_killed(const struct tree_call *call, gboolean is_leaving,
+                            const struct db_taking *taking, gboolean *killed, GError **error)
+{
+    *killed = FALSE;
+    if (!taking->process || call->folder->tree->host.is_running(taking->process) ||
+        (is_leaving && taking->session == call->caller->session_id))
+        return TRUE;
+
+    g_autoptr(GPtrArray) given = db_delivery_of_session(call_db(call), taking->session, error);
+    for (guint i = 0; given && i < given->len; i++)
+        *killed |= ((const struct db_delivery *)given->pdata[i])->way == WAY_START_HOOK;
+    return given != NULL;
+}
+
 /* If git gave no answer, nothing counts as committed, which is the safe side. */
 static gboolean follow_session(const struct tree_call *call, gboolean is_leaving,
                                GPtrArray *takings, const struct repo_query *repo_query,
                                GError **error)
 {
-    if (!continued_judge(call, takings, repo_query, NULL, error))
+    gboolean killed;
+
+    if (!find_killed(call, is_leaving, takings->pdata[0], &killed, error) ||
+        !continued_judge(call, takings, repo_query, NULL, error))
         return FALSE;
     for (guint i = 0; i < takings->len; i++) {
         struct db_taking *taking = takings->pdata[i];
         gint64 end = end_of(call, is_leaving, taking);
         gboolean gives_back = taking->stage == TAKING_AT_WORK && !taking->continued &&
-                              taking->taker != TAKER_TERMINAL;
+                              !taking->saw_commit && taking->taker != TAKER_TERMINAL;
 
+        if (killed && taking->stage == TAKING_AT_WORK)
+            taking->continued = FALSE;
         if (end) {
             taking->seen = end;
             taking->stage = gives_back ? TAKING_GAVE_BACK : TAKING_ENDED;

@@ -1,9 +1,9 @@
 /*
  * What closes a taken handoff, or brings it back. When its last taker hands off, clears or ends:
  *
- *   it was continued (continued.h)        closed
- *   the taker handed off something else   still taken
- *   neither                               pending, once the taker has cleared or ended
+ *   it was continued (continued.h), and the taker was not killed     closed
+ *   the taker handed off something else, or its files got a commit   still taken
+ *   neither, and the taker has cleared or ended                      pending
  *
  * One that has come back from three attended sessions stays taken, as does one that a terminal or
  * another machine has taken.

@@ -4,6 +4,7 @@
 #include "fs/handoffs/format/latest_entries.h"
 #include "fs/handoffs/latest.h"
 #include "fs/handoffs/take.h"
+#include "fs/handoffs/wishes.h"
 
 static gboolean is_start(enum hook_kind kind)
 {
@@ -23,7 +24,6 @@ static struct approach approach_of(const struct tree_call *call, const struct ho
         .takes = take_is_possible(call),
         .is_repeat = event->kind != HOOK_START,
         .limit = client->hook_bytes ? client->hook_bytes : G_MAXSIZE,
-        .prompt = event->text,
     };
 }
 
@@ -31,19 +31,14 @@ static struct approach approach_of(const struct tree_call *call, const struct ho
 static gboolean ask_for_prompt(const struct tree_call *call, const struct hook_event *event,
                                struct repo_query *repo_query, GError **error)
 {
-    struct approach approach = approach_of(call, event);
     g_autoptr(Selection) selection = selection_get(call, "", error);
-    g_autoptr(GArray) reasons = selection ? choice_make(call, selection, &approach, error) : NULL;
+    const struct open_handoff *named = NULL;
 
-    for (guint i = 0; reasons && i < reasons->len; i++) {
-        const struct open_handoff *one = selection_at(selection, i);
-
-        if (g_array_index(reasons, enum latest_reason, i) == LATEST_DELIVER &&
-            latest_has_drift(call, &one->match))
-            return latest_ask_drift(call, one->entry, one->match.author, one->text, repo_query,
-                                    error);
-    }
-    return reasons != NULL;
+    if (!selection || !wishes_find_named(call, selection, event->text, &named, error))
+        return FALSE;
+    return !named || named->holding || !latest_has_drift(call, &named->match) ||
+           latest_ask_drift(call, named->entry, named->match.author, named->text, repo_query,
+                            error);
 }
 
 gboolean handoffs_hook_ask(const struct tree_call *call, const struct hook_event *event,
@@ -88,13 +83,13 @@ static gboolean has_id(const GArray *ids, gint64 id)
 }
 
 /* A handoff that a prompt could not take, as one that is too large, is not shown at each prompt. */
-static gboolean was_prompted(const GPtrArray *given, const struct latest_item *item)
+static gboolean was_prompted(const GPtrArray *given, gint64 handoff)
 {
     for (guint i = 0; i < given->len; i++) {
         const struct db_delivery *delivery = given->pdata[i];
 
         if (delivery->way == WAY_PROMPT &&
-            (has_id(delivery->whole, item->entry) || has_id(delivery->listed, item->entry)))
+            (has_id(delivery->whole, handoff) || has_id(delivery->listed, handoff)))
             return TRUE;
     }
     return FALSE;
@@ -134,15 +129,20 @@ static gboolean load(const struct tree_call *call, const struct hook_event *even
 {
     struct approach approach = approach_of(call, event);
     gboolean is_prompt = event->kind == HOOK_PROMPT;
-    g_autoptr(LatestView) view = latest_view_for(call, "", &approach, error);
     struct loads loads = {0};
 
-    if (!view || (is_prompt && view->items->len == 0))
-        return view != NULL;
+    if (is_prompt && !wishes_hear(call, event->text, &approach.named, error))
+        return FALSE;
+    if (is_prompt && !approach.named)
+        return TRUE;
+
+    g_autoptr(LatestView) view = latest_view_for(call, "", &approach, error);
+    if (!view)
+        return FALSE;
 
     gboolean found = find_loads(call, &loads, error);
     g_autoptr(GPtrArray) given = loads.given;
-    if (!found || (is_prompt && was_prompted(given, view->items->pdata[0])))
+    if (!found || was_prompted(given, approach.named))
         return found;
     if (!give(call, &approach, view, loads.by_client && !(is_prompt && loads.has_loaded), reply,
               error))

@@ -12,12 +12,15 @@
 #define MAX_ITEMS 400
 #define MAX_DRIFTS 32
 
+/* Stale handoffs only fill a list up to this length. */
+#define SHORT_LIST 5
+
 /* One that is taken may come back with the answers to this very query. */
 static gboolean may_be_shown_whole(const struct tree_call *call, const struct open_handoff *one,
                                    const struct repo_query *repo_query)
 {
     if (one->entry->held)
-        return one->is_held || repo_query->ranges->len > 0;
+        return one->holding || repo_query->ranges->len > 0;
     return one->match.relation == RELATION_FOR_READER &&
            one->entry->mtime >= call_stale_before(call);
 }
@@ -81,7 +84,7 @@ static char *remark(const struct tree_call *call, const struct open_handoff *one
 
         if (!taker)
             return NULL;
-        g_string_append_printf(out, "; with %s since %s", taker, time);
+        g_string_append_printf(out, "; taken by %s, %s", taker, time);
     }
     return g_string_free(g_steal_pointer(&out), FALSE);
 }
@@ -123,6 +126,7 @@ static gboolean add_items(const struct tree_call *call, struct selection *select
     for (guint i = 0; reasons && i < reasons->len; i++) {
         struct open_handoff *one = selection_at(selection, i);
         enum latest_reason reason = g_array_index(reasons, enum latest_reason, i);
+        guint most = one->entry->mtime < call_stale_before(call) ? SHORT_LIST : LATEST_MAX_ENTRIES;
 
         /* The session has had the rest at its start. */
         if (approach->way == WAY_PROMPT && reason != LATEST_DELIVER)
@@ -130,10 +134,12 @@ static gboolean add_items(const struct tree_call *call, struct selection *select
         if (reason == LATEST_DELIVER && !approach->takes)
             reason = LATEST_PEEK;
         view->has_pending |= !one->entry->held && one->match.relation == RELATION_FOR_READER;
-        if (view->items->len == MAX_ITEMS ||
-            (reason == LATEST_LISTED && ++listed > LATEST_MAX_ENTRIES))
+        if (view->items->len == MAX_ITEMS || (reason == LATEST_LISTED && listed >= most)) {
             view->unlisted++;
-        else if (!fill_item(call, selection, one, latest_view_add(view, reason), error))
+            continue;
+        }
+        listed += reason == LATEST_LISTED;
+        if (!fill_item(call, selection, one, latest_view_add(view, reason), error))
             return FALSE;
     }
     return reasons != NULL;
@@ -188,6 +194,8 @@ struct latest_view *latest_view_for(const struct tree_call *call, const char *fo
     if (!selection || !add_items(call, selection, approach, view, error))
         return NULL;
     g_ptr_array_sort_with_data(view->items, by_right_to_room, call->caller);
+    /* Scripts look for the line that says that nothing is pending. A model would be misled. */
+    view->has_pending |= delivery_way_is_automatic(approach->way);
     view->has_memory = delivery_way_is_automatic(approach->way) && client && client->loads_memory;
     if (approach->way == WAY_READ) {
         g_tree_foreach(selection->elsewhere, mention_project, view);

@@ -1,7 +1,6 @@
 #include "fs/handoffs/selection.h"
 
 #include "fs/core/files.h"
-#include "store/db/taking.h"
 
 #define MAX_LOADED_BYTES ((gint64)4 << 20)
 
@@ -19,6 +18,7 @@ static void selection_clear(gpointer data)
 
     g_array_unref(selection->open);
     g_tree_unref(selection->elsewhere);
+    g_clear_pointer(&selection->takings, g_ptr_array_unref);
     recipients_free(selection->recipients);
     g_free(selection->path);
 }
@@ -39,20 +39,21 @@ static void count_elsewhere(struct selection *selection, const struct match *mat
     g_tree_insert(selection->elsewhere, (gpointer)match->project, GUINT_TO_POINTER(count + 1));
 }
 
-static gboolean is_held_by(const GPtrArray *takings, gint64 session, const struct db_entry *entry)
+static struct db_taking *holding_of(const GPtrArray *takings, gint64 session,
+                                    const struct db_entry *entry)
 {
     for (guint i = 0; entry->held && i < takings->len; i++) {
-        const struct db_taking *taking = takings->pdata[i];
+        struct db_taking *taking = takings->pdata[i];
 
         if (taking->entry == entry->id && taking->session == session)
-            return TRUE;
+            return taking;
     }
-    return FALSE;
+    return NULL;
 }
 
-/* Takes `entries`, which is NULL after a failure. `takings` are the live ones. */
+/* Takes `entries`, which is NULL after a failure. */
 static gboolean add_all(const struct tree_call *call, struct selection *selection,
-                        GPtrArray *entries, const GPtrArray *takings, GError **error)
+                        GPtrArray *entries, GError **error)
 {
     g_autoptr(GPtrArray) owned = entries;
 
@@ -63,10 +64,10 @@ static gboolean add_all(const struct tree_call *call, struct selection *selectio
             continue;
         if (!recipients_judge(selection->recipients, one.entry, &one.match, error))
             return FALSE;
-        one.is_held = is_held_by(takings, call->caller->session_id, one.entry);
+        one.holding = holding_of(selection->takings, call->caller->session_id, one.entry);
         if (one.match.relation == RELATION_FOR_READER ||
             one.match.relation == RELATION_OTHER_CHECKOUT ||
-            (one.match.relation == RELATION_UNASSIGNED && one.is_held)) {
+            (one.match.relation == RELATION_UNASSIGNED && one.holding)) {
             owned->pdata[i] = NULL;
             g_array_append_val(selection->open, one);
         } else if (one.entry->role == ROLE_PENDING) {
@@ -93,12 +94,10 @@ static struct selection *select_afresh(const struct tree_call *call, const char 
     };
     g_array_set_clear_func(selection->open, handoff_clear);
 
-    g_autoptr(GPtrArray) takings = db_taking_live(db, folder, error);
-    if (!takings ||
-        !add_all(call, selection, db_entry_newest_first(db, folder, ROLE_PENDING, error), takings,
-                 error) ||
-        !add_all(call, selection, db_entry_held(db, folder, call_stale_before(call), error),
-                 takings, error))
+    selection->takings = db_taking_live(db, folder, error);
+    if (!selection->takings ||
+        !add_all(call, selection, db_entry_newest_first(db, folder, ROLE_PENDING, error), error) ||
+        !add_all(call, selection, db_entry_held(db, folder, call_stale_before(call), error), error))
         return NULL;
     return g_steal_pointer(&selection);
 }

@@ -5,12 +5,13 @@
 #pragma once
 
 #include "fs/handoffs/recipients.h"
+#include "store/db/taking.h"
 
 struct open_handoff {
     struct db_entry *entry;
     struct match match;
-    gboolean is_held; /* by the caller's session */
-    GBytes *text;     /* once selection_load() has loaded it */
+    struct db_taking *holding; /* the live one of the caller's session, or NULL */
+    GBytes *text;              /* once selection_load() has loaded it */
 };
 
 /* Reference-counted. */
@@ -19,7 +20,8 @@ struct selection {
     GTree *elsewhere; /* the name of another project -> how many are pending there */
     guint unassigned; /* pending too */
     struct recipients *recipients;
-    gint64 loaded; /* bytes of text */
+    GPtrArray *takings; /* the live ones */
+    gint64 loaded;      /* bytes of text */
     gint64 folder, entry_changes;
     char *path;
 };

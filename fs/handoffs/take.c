@@ -141,17 +141,23 @@ static gboolean take(const struct tree_call *call, struct offer offer, enum deli
         return TRUE;
 
     g_autoptr(GPtrArray) takings = db_taking_of_entry(call_db(call), handoff->id, error);
-    const struct db_taking *own = takings ? find_taking(takings, call->caller->session_id) : NULL;
-    if (!takings || (own && db_taking_is_live(own)))
-        return takings != NULL;
+    if (!takings)
+        return FALSE;
+
+    struct db_taking *own = find_taking(takings, call->caller->session_id);
+    enum taking_wish wish = delivery_way_is_automatic(way) ? WISH_UNKNOWN : WISH_THIS;
+    if (own && db_taking_is_live(own)) {
+        own->wish = wish ? wish : own->wish;
+        return db_taking_save(call_db(call), own, error);
+    }
     if (haul && !handoff->held)
         g_array_append_val(haul->taken, handoff->id);
     /* Whatever the session writes under the old name now is a new handoff, and no edit. */
     caller_view_clear(call, &read_by_child, handoff->path);
 
     /* Each client that a named session has counts as one more that the handoff came back from. */
-    struct db_taking taking = {.id = own && caller_is_agent(call->caller) ? own->id : 0,
-                               .way = way};
+    struct db_taking taking = {
+        .id = own && caller_is_agent(call->caller) ? own->id : 0, .way = way, .wish = wish};
     return sessions_origin(call, &taking.origin, error) && hold(call, handoff, taking, error);
 }
 

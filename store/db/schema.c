@@ -187,7 +187,7 @@ static const char taking_and_closing[] =
     "  entry INTEGER NOT NULL REFERENCES entry ON DELETE CASCADE, origin INTEGER NOT NULL,"
     "  process TEXT, taker INTEGER NOT NULL, way INTEGER NOT NULL, time INTEGER NOT NULL,"
     "  seen INTEGER NOT NULL, head TEXT NOT NULL, stage INTEGER NOT NULL,"
-    "  continued INTEGER NOT NULL);"
+    "  continued INTEGER NOT NULL, wish INTEGER NOT NULL);"
     "CREATE INDEX taking_by_entry ON taking (entry);"
     "CREATE INDEX taking_by_origin ON taking (origin);"
     "CREATE INDEX taking_live ON taking (process) WHERE stage < 2;"

@@ -5,7 +5,7 @@
 
 #define SELECT                                                                            \
     "SELECT t.id, t.entry, t.origin, t.process, t.taker, t.way, t.time, t.seen, t.head, " \
-    "t.stage, t.continued, o.session, o.checkout, "                                       \
+    "t.stage, t.continued, t.wish, o.session, o.checkout, "                               \
     "(SELECT is_git FROM checkout WHERE id = o.checkout) FROM "
 #define IN_FOLDER "(SELECT folder FROM entry WHERE id = t.entry) = ?"
 
@@ -26,6 +26,7 @@ static gpointer read_taking(Query *query)
     taking->head = query_text(query);
     taking->stage = (enum taking_stage)query_int(query);
     taking->continued = query_int(query) != 0;
+    taking->wish = (enum taking_wish)query_int(query);
     taking->session = query_int(query);
     taking->checkout = query_int(query);
     taking->in_git = query_int(query) != 0;
@@ -74,11 +75,12 @@ GPtrArray *db_taking_live(struct db *db, gint64 folder, GError **error)
 gboolean db_taking_save(struct db *db, struct db_taking *taking, GError **error)
 {
     db->entry_changes++;
-    return query_value(db, &taking->id, error,
-                       "REPLACE INTO taking VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                       "riisnniisnn", taking->id, taking->entry, taking->origin, taking->process,
-                       taking->taker, taking->way, taking->time, taking->seen, taking->head,
-                       taking->stage, taking->continued);
+    return query_value(
+        db, &taking->id, error,
+        "REPLACE INTO taking VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "riisnniisnnn", taking->id, taking->entry, taking->origin, taking->process, taking->taker,
+        taking->way, taking->time, taking->seen, taking->head, taking->stage, taking->continued,
+        taking->wish);
 }
 
 gboolean db_taking_delete(struct db *db, gint64 id, GError **error)

@@ -20,6 +20,13 @@ enum taking_stage {
     TAKING_GAVE_BACK = 3,
 };
 
+/* These numbers are stored. What the session's user has asked for. */
+enum taking_wish {
+    WISH_UNKNOWN = 0, /* the handoff came by itself, and no prompt has been heard since */
+    WISH_THIS = 1,
+    WISH_OTHER = 2,
+};
+
 struct db_taking {
     gint64 id; /* 0 until it is saved */
     gint64 entry;
@@ -32,10 +39,12 @@ struct db_taking {
     char *head;  /* the commits up to this one have been looked at; may be "" */
     enum taking_stage stage;
     gboolean continued;
+    enum taking_wish wish;
 
-    /* The origin's, and not saved. */
-    gint64 session, checkout;
+    /* These are not saved. */
+    gint64 session, checkout; /* the origin's */
     gboolean in_git;
+    gboolean saw_commit; /* to one of the handoff's files, as continued_judge() finds */
 };
 
 void db_taking_free(struct db_taking *taking);

@@ -1,6 +1,7 @@
 // One process runs the tests in turn, so that only the races put several clients on the machine.
 import './tools.test.mjs';
 import './sessions.test.mjs';
+import './delivery.test.mjs';
 import './overflow.test.mjs';
 import './races.test.mjs';
 import './memory.test.mjs';

@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2154
 
 declare -A tally=([whole]=0 [entry]=0 [name]=0 [nothing]=0 [judged]=0 [closed]=0 [cut]=0
-    [cut_reached]=0)
+    [cut_reached]=0 [finished]=0 [lingering]=0)
 loaded=()
 most_open=0
 
@@ -68,13 +68,18 @@ judge_delivery() {
     [[ $form == whole || $form == entry ]] || miss "did not reach terminal $term: $form"
 }
 
-# The tasks that nobody came back to.
+# The tasks that nobody came back to, and the price of caution: finished ones that are still shown.
 judge_what_is_left() {
     for task in "${!title[@]}"; do
-        ((left[task] > 0 && version[task] > 0)) || continue
+        ((version[task] > 0)) || continue
         shown=$(env -C "${checkout[task]}/${part[task]}" cat "$HANDOFFS/.baton/peek.md")
         find_handoff
-        judge_closing
+        if ((left[task] > 0)); then
+            judge_closing
+        else
+            add_one finished
+            [[ $form != whole && $form != entry ]] || add_one lingering
+        fi
     done
 }
 
@@ -97,6 +102,7 @@ Reached: $(share $reached $all); ${tally[whole]} whole, ${tally[entry]} as an en
 Not reached: ${tally[name]} only named, ${tally[nothing]} not mentioned
 Reached after a session had committed to it and was killed: $(share "${tally[cut_reached]}" "${tally[cut]}")
 Closed without having been worked on: $(share "${tally[closed]}" "${tally[judged]}")
+Finished, and still shown on the last day: $(share "${tally[lingering]}" "${tally[finished]}")
 Bytes at start: mean $((sum / ${#sorted[@]})), median ${sorted[${#sorted[@]} / 2]}, most ${sorted[-1]}
 END
     ((all > 0 && 100 * reached >= 99 * all && 100 * tally[closed] < tally[judged]))

@@ -62,8 +62,9 @@ static void check_quoting(GBytes *input)
 
     g_assert_cmpstr(back, ==, text);
     /* Nothing is named by an empty prompt. */
-    g_assert_false(prompt_names_handoff("", input));
-    prompt_names_handoff(text, input);
+    g_assert_false(prompt_signs_of("", input, NULL));
+    prompt_signs_of(text, input, NULL);
+    prompt_goes_on(text);
 }
 
 void fuzz_one(GBytes *input)

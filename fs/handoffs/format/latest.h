@@ -19,7 +19,8 @@ enum latest_reason {
     LATEST_LISTED, /* open, and only an entry */
 };
 
-#define LATEST_MAX_ENTRIES 5
+/* A task without an entry is as good as lost, and an entry costs a small part of a handoff. */
+#define LATEST_MAX_ENTRIES 30
 #define LATEST_GLOBAL_BYTES 2500
 #define LATEST_PART_SHARE 4 /* answers, and each notice, take a quarter of the budget at most */
 

@@ -1,19 +1,21 @@
 #include "fs/handoffs/format/prompt.h"
 
 #include "fs/handoffs/format/file_names.h"
-#include "fs/handoffs/format/title.h"
+#include "fs/handoffs/format/outline.h"
 #include "store/base/bytes.h"
+#include "store/text/regex.h"
 #include "store/text/utf8.h"
 
 #define MIN_STEM 3
+
+/* A project's tasks have many a word or a file in common, so one of them names none. */
+#define MIN_SIGNS 2
 
 /* These could be in any title and any prompt. They are as stem() leaves them. */
 static const char common_words[] =
     " the and for with from into that thi not all new add fix use mak get set run updat work task"
     " handoff session context note next step part wip done finish continu resum test cod fil bug"
-    " issu chang after befor when about ";
-
-static const char continuing_words[] = " continu resum finish pick carry ";
+    " issu chang after befor when about then pleas let ";
 
 static gboolean has_word(const char *words, const char *word)
 {
@@ -61,22 +63,29 @@ static gboolean is_typed(char **typed, const char *word)
     return FALSE;
 }
 
-static gboolean names_title(const char *prompt, const char *title)
+/* How many of the distinct telling words of `text` are typed. `all` is how many there are. */
+static guint count_typed(char **typed, const char *text, guint *all)
 {
-    g_auto(GStrv) typed = stems_of(prompt);
-    g_auto(GStrv) words = stems_of(title);
-    guint telling = 0, found = 0;
-    gboolean continues = FALSE;
+    g_auto(GStrv) words = stems_of(text);
+    guint found = 0;
 
+    *all = 0;
     for (char **word = words; *word; word++) {
         if (!is_telling(*word) || g_strv_contains((const char *const *)word + 1, *word))
             continue;
-        telling++;
+        ++*all;
         found += is_typed(typed, *word);
     }
-    for (char **word = typed; *word; word++)
-        continues |= has_word(continuing_words, *word);
-    return found > 0 && (found == telling || found > 1 || continues);
+    return found;
+}
+
+static gboolean says_continue(const char *prompt)
+{
+    static struct regex phrase = {
+        .pattern = "(?i)\\b(?:continu|resum|finish|proceed|(?:go|carry) on\\b|go ahead|keep going"
+                   "|pick (?:it |this )?up|back to\\b|next step|hand-?off|left off)"};
+
+    return g_regex_match(regex_get(&phrase), prompt, 0, NULL);
 }
 
 static gboolean names_file(const char *prompt, GBytes *handoff)
@@ -95,9 +104,25 @@ static gboolean names_file(const char *prompt, GBytes *handoff)
     return FALSE;
 }
 
-gboolean prompt_names_handoff(const char *prompt, GBytes *handoff)
+guint prompt_signs_of(const char *prompt, GBytes *handoff, const struct section_titles *titles)
 {
-    g_autofree char *title = handoff_title(handoff);
+    g_autoptr(Outline) outline = outline_new(handoff, titles);
+    g_autofree char *words = g_strjoin(" ", outline->first_line, outline_next_step(outline), NULL);
+    g_auto(GStrv) typed = stems_of(prompt);
+    guint all, in_title = count_typed(typed, outline->first_line, &all);
+    gboolean has_title = in_title > 0 && in_title == all;
+    guint signs = MAX(count_typed(typed, words, &all), (guint)names_file(prompt, handoff));
 
-    return names_title(prompt, title) || names_file(prompt, handoff);
+    if (signs > 0)
+        signs += has_title + says_continue(prompt);
+    return signs >= MIN_SIGNS ? signs : 0;
+}
+
+gboolean prompt_goes_on(const char *prompt)
+{
+    char *nothing[] = {NULL};
+    guint telling;
+
+    count_typed(nothing, prompt, &telling);
+    return telling < MIN_SIGNS || says_continue(prompt);
 }

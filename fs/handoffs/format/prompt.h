@@ -1,10 +1,14 @@
-/* Whether what a user has typed names a handoff. */
+/* What a user's prompt, which is valid UTF-8, says of the handoffs. */
 #pragma once
 
-#include <glib.h>
+#include "store/text/sections.h"
 
 /*
- * It does if it has one of the handoff's files, or enough of the telling words of its title: all
- * of them, or two, or one beside a word such as "continue". `prompt` is valid UTF-8.
+ * How clearly it names this handoff, or 0 if it does not. Each telling word of the title and the
+ * next step is a sign, or else one of its files is. The whole title and a phrase such as "continue"
+ * each add one, and two are needed.
  */
-gboolean prompt_names_handoff(const char *prompt, GBytes *handoff);
+guint prompt_signs_of(const char *prompt, GBytes *handoff, const struct section_titles *titles);
+
+/* Whether it asks for whatever is at hand: by such a phrase, or by saying next to nothing. */
+gboolean prompt_goes_on(const char *prompt);

@@ -175,7 +175,7 @@ static void handoff_taken_by_another_is_an_entry_until_it_is_stale(void **state)
     world_wait(w, 14 * DAY - MINUTE);
     const char *shown = latest_in(w, w->ledger);
     assert_lacks(shown, LOGIN);
-    assert_contains(shown, "- Login (13 days, main; with shell session 2 since 2024-01-01 00:00) "
+    assert_contains(shown, "- Login (13 days, main; taken by shell session 2, 2024-01-01 00:00) "
                            "~/notes/login_done.md\n  Next: renew it\n");
     world_wait(w, 2 * MINUTE);
     assert_lacks(latest_in(w, w->ledger), "login");
