@@ -24,9 +24,9 @@ setup() {
 
 @test "an agent's shell commands are one session, though each has a POSIX session of its own" {
     start_agent one
-    agent one bash 'printf "# Task\nfirst\n" >"$LATEST"'
-    agent one bash 'printf "# Task\nsecond\n" >"$LATEST"'
-    holds "$HANDOFFS/$(pending)" $'# Task\nsecond'
+    agent one bash 'printf "# Login\nfirst\n" >"$LATEST"'
+    agent one bash 'printf "# Login\nsecond\n" >"$LATEST"'
+    holds "$HANDOFFS/$(pending)" $'# Login\nsecond'
 }
 
 @test "BATONFS_SESSION outranks the agent that started the command" {
@@ -104,33 +104,25 @@ setup() {
     prints 1 count grep -l 'the body' "$HANDOFFS"/*.md
 }
 
-@test "a handoff is shown again when its reader ended with nothing to show for it" {
-    hand_off a Task 'the body'
-    start_agent idle
-    agent idle import "$LATEST"
-    lacks "$(pick_up b)" 'the body'
-    end_agent idle
-    start_agent next
-    contains "$(agent next import "$LATEST")" 'the body'
-}
-
-@test "a handoff is not shown again once its reader has made a commit" {
-    hand_off a Task 'the body'
-    start_agent busy
-    agent busy import "$LATEST"
-    agent busy bash 'git commit -q --allow-empty -m "Do the task"'
-    end_agent busy
-    start_agent next
-    lacks "$(agent next import "$LATEST")" 'the body'
+@test "a handoff comes back when its reader ends, unless that has committed to its files" {
+    hand_off a Login 'the body, about auth.c'
+    for file in README.md auth.c; do
+        start_agent "$file"
+        contains "$(agent "$file" import "$LATEST")" 'the body'
+        lacks "$(pick_up b)" 'the body'
+        agent "$file" bash "echo work >$file; git add $file; git commit -qm Work"
+        end_agent "$file"
+    done
+    prints 'No pending handoffs for ledger (main).' pick_up c
 }
 
 @test "a Codex thread is one session across its commands" {
     cp /bin/bash "$WORK/codex"
     CODEX_THREAD_ID=thread-1 "$WORK/codex" -ec '
         for step in first second; do
-            setsid --wait sh -c "printf \"# Task\n$step\n\" >$LATEST"
+            setsid --wait sh -c "printf \"# Login\n$step\n\" >$LATEST"
         done; exit'
-    holds "$HANDOFFS/$(pending)" $'# Task\nsecond'
+    holds "$HANDOFFS/$(pending)" $'# Login\nsecond'
 }
 
 @test "the rest of a caller's environment is not stored" {

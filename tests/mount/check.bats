@@ -45,16 +45,22 @@ is_whole() {
     equal "$status $output" "1 $WORK/h.md: missing section: Blocked (seven-section shape)"
 }
 
+# write_and_draft SESSION <HANDOFF: adds the draft of the session that takes it to a file.
+write_and_draft() {
+    write_handoff "$1"
+    pick_up "after-$1"
+    view "after-$1" draft.md >>"$WORK/drafts"
+}
+
 @test "the views understand each shape" {
-    sections "${SEVEN[@]}" | write_handoff a
-    sections "${FIVE[@]}" | write_handoff b
+    sections "${SEVEN[@]}" | write_and_draft a
+    sections "${FIVE[@]}" | write_and_draft b
     { printf '**Project:** app\n**Directory:** %s\n**Branch:** main\n**Label:** auth\n\n' "$APP" &&
-        sections "${SIX[@]}"; } | write_handoff c
-    sections "${AGENTS[@]}" | write_handoff d
-    pick_up e
+        sections "${SIX[@]}"; } | write_and_draft c
+    sections "${AGENTS[@]}" | write_and_draft d
     for title in 'Next Steps' "What's Next" 'Next steps' 'Blocked Items' 'Open Questions' \
         'Blockers / open questions'; do
-        contains "$(view e draft.md)" "- About $title"
+        has_text "$WORK/drafts" "- About $title"
     done
     for title in 'Work Completed' "${FIVE[0]}" "${SIX[1]}" "${AGENTS[1]}" 'Key Decisions Made'; do
         contains "$(view e changelog.md)" "- About $title"

@@ -180,11 +180,11 @@ each_hands_off() {
 
 @test "sed -i.bak and vim edit the session's own handoff through latest.md" {
     # They take turns, since both would use the same names for backup and swap files.
-    in_both author 'printf "# Task\nstep one in $P\n" >"$LATEST"
+    in_both author 'printf "# Login\nstep one in $P\n" >"$LATEST"
                     exec 7>"$WORK/turn"; flock 7
                     sed -i.bak s/one/two/ "$LATEST"; rm "$LATEST.bak"
                     vim -N -u NONE -i NONE -es -c "%s/step two/step three/" -c wq "$LATEST"'
-    each_hands_off $'# Task\nstep three in @'
+    each_hands_off $'# Login\nstep three in @'
 }
 
 @test "a name that another project has taken is seen to exist" {

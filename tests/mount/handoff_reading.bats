@@ -49,10 +49,9 @@ setup() {
     prints 1 count pending
 }
 
-@test "the session that consumed a handoff is shown it again, and others only its name" {
-    hand_off a Task 'the body'
-    pick_up b
-    contains "$(pick_up b)" 'the body'
+@test "the terminal that took a handoff is shown it again, and others an entry" {
+    hand_off a Login 'the body'
+    contains "$(terminal 'cat "$LATEST" >/dev/null; cat "$LATEST"')" 'the body'
     text=$(pick_up c)
     contains "$text" "$(consumed)"
     lacks "$text" 'the body'
@@ -163,8 +162,8 @@ setup() {
     prints 3 count pending
 }
 
-@test "a stale handoff is named, not delivered, and still consumed by name" {
-    session a 'cd "$HANDOFFS"; echo "old body" >old.md; touch -d "20 days ago" old.md'
+@test "a stale handoff is only an entry, and still consumed by name" {
+    session a 'cd "$HANDOFFS"; printf "# Login\nold body\n" >old.md; touch -d "20 days ago" old.md'
     text=$(pick_up b)
     contains "$text" old.md
     lacks "$text" 'old body'

@@ -92,9 +92,9 @@ are_different_projects() {
     contains "$(from renamed pick_up b)" 'the body'
 }
 
-@test "another worktree's handoff is named and left pending" {
+@test "another worktree's handoff is an entry, and left pending" {
     git -C ledger worktree add -q -b feature ../feature
-    from feature hand_off a Task 'the body'
+    from feature hand_off a Login 'the body'
     text=$(from ledger pick_up b)
     contains "$text" "$(pending)"
     lacks "$text" 'the body'
@@ -113,7 +113,7 @@ are_different_projects() {
 @test "the default branch carries a handoff only once the writer's checkout is gone" {
     clone one https://example.org/acme/ledger.git
     clone two https://example.org/acme/ledger.git
-    from one hand_off a Task 'the body'
+    from one hand_off a Login 'the body'
     lacks "$(from two pick_up b)" 'the body'
     rm -rf one
     eventually from two has_text "$LATEST" 'the body'

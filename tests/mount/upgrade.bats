@@ -92,6 +92,7 @@ use_fourth_schema() {
     contains "$(status_of '.needs_you[]')" deploy.conflict-a.md
     matches "$(pick_up c)" '*a semicolon*waiting_done.md | b, main@*Run migrations first*'
     has_text "$HANDOFFS/.baton/decisions.md" 'Store mills'
+    contains "$(grep taken_done.md "$HANDOFFS/.baton/list.md")" '| closed |'
 
     # This session read the index before the last note was added.
     session reader 'echo "- fact mine." >"$MEMORY/MEMORY.md"'
