@@ -20,7 +20,7 @@ like() {
     done
 }
 
-@test "packaging/install from a clone ends with setup, upgrades, and needs the clone no more" {
+@test "packaging/install from a clone ends with setup, upgrades, and uninstalls without the clone" {
     cp -r "$SOURCE_DIR" "$WORK/origin"
     git -C "$WORK/origin" init -q
     git -C "$WORK/origin" add -A
@@ -44,8 +44,11 @@ like() {
     batonfs unmount
     PATH=/usr/bin:/bin bash --login -c true
     hands_off_as_suggested "$WORK/said"
-    batonfs setup --undo
+    "$HOME/.local/share/batonfs/uninstall"
     refute is_mounted "$HANDOFFS"
+    refute test -e "$HOME/.claude/settings.json"
+    prints $'bin\nshare\nshare/batonfs\nshare/batonfs/store.db' sort <(find "$HOME/.local" -mindepth 1 \
+        ! -name control ! -name lock ! -name log ! -name 'store.db-*' -printf '%P\n')
 }
 
 @test "on Fedora it names the packages that are missing, and builds nothing" {

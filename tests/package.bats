@@ -52,7 +52,7 @@ END
     prints /usr/bin/batonfs command -v batonfs
     batonfs setup --all >"$WORK/said"
     hands_off_as_suggested "$WORK/said"
-    has_text "$HOME/.claude/settings.json" '"/usr/bin/batonfs-hook"'
+    has_text "$HOME/.claude/settings.json" 'exec /usr/bin/batonfs-hook"'
     batonfs doctor
     batonfs setup --undo
     refute is_mounted "$HANDOFFS"
