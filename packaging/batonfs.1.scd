@@ -16,7 +16,7 @@ Writing it leaves a handoff of your session's own. _MEMORY.md_ is generated
 within its budget, and what does not fit moves to pages that it links to. The
 folders under the mounts are kept as plain Markdown. *batonfs*(7) has the rules.
 
-Every command but *hook* takes *--json*, and works unmounted too. Errors go to
+Every command but *hook* and *permit* takes *--json*, and works unmounted too. Errors go to
 standard error.
 
 # COMMANDS
@@ -24,26 +24,27 @@ standard error.
 *setup* [_offer_...] [*--no-input*] [*--login* *systemd*|*profile*|*none*|*auto*]
 	Mount now and at every login: through the systemd user unit
 	_batonfs.service_, or else a marked block in the login profile. A choice of
-	*--login* holds until the next. Then ask about each offer below, if there is
-	a terminal and no offer is named. It keeps everything else in those files,
-	follows symbolic links, refuses a settings file that it cannot parse, and
-	changes no permission rule. Running it again applies new settings and brings
-	its edits up to date.
+	*--login* holds until the next. Then ask about each agent that is installed,
+	if there is a terminal and no offer is named. It keeps everything else in
+	their files, follows symbolic links, and refuses a file that it cannot parse.
+	Running it again applies new settings and brings its edits up to date.
 
-	*--claude-md*
-		Import _latest.md_ in _~/.claude/CLAUDE.md_.
+	*--claude*
+		Connect Claude Code. Its three parts are *--claude-md*, the import of
+		_latest.md_; *--hooks*; and *--commands*, which adds _/handoff_ and
+		_/handoff-resume_.
 
-	*--hooks*
-		Add the hooks to _~/.claude/settings.json_.
-
-	*--commands*
-		Add _/handoff_ and _/handoff-resume_ to _~/.claude/commands_.
-
-	*--codex*
-		Add a paragraph to _~/.codex/AGENTS.md_.
+	*--codex*, *--gemini*, *--opencode*, *--copilot*
+		Connect that agent, with its hooks and a skill in _~/.agents/skills_.
 
 	*--all*
-		All four.
+		Connect Claude Code, Codex, and the other agents that are installed.
+
+	*--allow*
+		Let the agents that are named, or else all that are here, read and write
+		the handoffs and their project's memory without asking. For Claude Code
+		this moves the handoffs to _~/.handoffs_. Nothing else changes a
+		permission.
 
 *setup --undo*
 	Unmount, leave plain Markdown, take back exactly the edits of *setup*, and
@@ -54,7 +55,7 @@ standard error.
 	and what needs you.
 
 *doctor*
-	Check FUSE, the settings, the login, dead mounts, the store, the plain copy
+	Check FUSE, the settings, the login, each agent, dead mounts, the store, the plain copy
 	against the store, dead links, conflicts, unassigned handoffs and
 	over-budget memory, and give the command that mends each. It changes
 	nothing.
@@ -140,6 +141,11 @@ standard error.
 	refuse an edit of a file that another session has claimed. It exits with 0,
 	and is silent when batonfs is not running. *batonfs-hook*(1) starts faster.
 
+*permit* *codex*|*copilot*
+	The hook that *setup --allow* gives these two. It reads a tool call on
+	standard input, and approves it if it touches only the handoffs folder and
+	the project's memory. Otherwise it prints nothing.
+
 *help* [_command_]
 	List the commands, or explain one.
 
@@ -151,8 +157,8 @@ standard error.
 *BATONFS_CONSUME*
 	With the value _manual_, a program's reads consume nothing.
 
-*CLAUDE_CONFIG_DIR*, *CODEX_HOME*
-	Stand for _~/.claude_ and _~/.codex_.
+*CLAUDE_CONFIG_DIR*, *CODEX_HOME*, *COPILOT_HOME*, *GEMINI_CLI_HOME*
+	Stand for _~/.claude_, _~/.codex_, _~/.copilot_ and the folder of _.gemini_.
 
 *NO_COLOR*
 	Turns off colour, which is only ever used on a terminal.
@@ -169,6 +175,9 @@ _$XDG_DATA_HOME/batonfs/_
 
 _PREFIX/share/batonfs/templates/_
 	Instructions, commands and hooks for agents.
+
+_PREFIX/share/batonfs/uninstall_
+	Removes an installation that was made from a clone.
 
 # EXIT STATUS
 

@@ -20,6 +20,8 @@ foreach(source ${tests})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
+target_link_libraries(setup_forms_test PRIVATE tools_setup)
+
 # These take the place of the plain copy's calls.
 target_link_options(mirror_mirror_test PRIVATE -Wl,--wrap=plain_read)
 target_link_options(mirror_swap_test PRIVATE -Wl,--wrap=renameat,--wrap=renameat2)

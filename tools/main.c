@@ -33,6 +33,7 @@ static const struct {
     {&assign_command, NULL},
     {&export_command, NULL},
     {&hook_command, "For agents"},
+    {&permit_command, NULL},
 };
 
 static void print_help(FILE *stream)

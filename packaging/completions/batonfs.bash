@@ -4,7 +4,7 @@
 _batonfs() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words
     local commands='setup status doctor mount unmount list show done reopen log restore search
-        export import assign sync forget check review hook'
+        export import assign sync forget check review hook permit'
 
     # bash makes "=" a word of its own.
     [[ $word == = ]] && word=
@@ -19,7 +19,8 @@ _batonfs() {
         return
     elif [[ $word == -* ]]; then
         case ${COMP_WORDS[1]} in
-        setup) words='--all --claude-md --hooks --commands --codex --no-input --login --undo' ;;
+        setup) words='--all --claude --codex --gemini --opencode --copilot --claude-md --hooks
+            --commands --allow --no-input --login --undo' ;;
         mount) words='--foreground --dry-run' ;;
         list) words=--all ;;
         show) words=--session ;;
@@ -31,7 +32,7 @@ _batonfs() {
         sync) words='--off --confirm --bring-back' ;;
         forget) words='--all --yes' ;;
         esac
-        [[ ${COMP_WORDS[1]} == hook ]] || words+=' --json'
+        [[ ${COMP_WORDS[1]} =~ ^(hook|permit)$ ]] || words+=' --json'
         words+=' --help'
     else
         case ${COMP_WORDS[1]}:$previous in

@@ -4,6 +4,7 @@
 
 load helpers
 load command
+load setup
 
 setup() {
     new_home
@@ -18,33 +19,9 @@ hooks_in() {
     sed "1s/^\xef\xbb\xbf//; s|\[ ! -x .* exec $(command -v batonfs)|batonfs|" "$1" | jq -S .hooks
 }
 
-# have AGENT...: puts programs of these names on the PATH.
-have() {
-    mkdir -p "$WORK/agents"
-    PATH=$WORK/agents:$PATH
-    for agent in "$@"; do
-        ln -s /bin/false "$WORK/agents/$agent"
-    done
-}
-
-# comes_back FILE: setup changes it, and --undo gives back every byte of the home.
-comes_back() {
-    local before
-
-    before=$(describe_home)
-    cp "$1" "$WORK/before"
-    batonfs setup --all
-    refute cmp -s "$1" "$WORK/before"
-    cp "$1" "$WORK/during"
-    batonfs setup --undo
-    cmp "$1" "$WORK/before"
-    prints "$before" describe_home
-}
-
 @test "setup mounts now and at the next login, and touches no agent's file unasked" {
     exits 0 batonfs setup
     is_mounted "$HANDOFFS"
-    contains "$output" 'asks before each write under ~/.claude'
     contains "$output" 'batonfs setup --claude'
     prints handoffs ls -A "$HOME/.claude"
     refute test -e "$HOME/.codex"
@@ -117,12 +94,15 @@ comes_back() {
 @test "on a terminal it asks once about each agent that it finds, and Enter is a yes" {
     have claude codex opencode
     mkdir "$HOME/.gemini"
-    said=$(printf '\nno\nYES\nwhat\n' | on_terminal 'batonfs setup')
+    said=$(printf '\nno\nYES\nwhat\n\n' | on_terminal 'batonfs setup')
     prints $'Claude Code\nCodex\nGemini CLI\nopencode' grep -oP 'Connect \K[\w ]+(?= .*Y/n)' <<<"${said//]/]$'\n'}"
     prints $'CLAUDE.md\ncommands\nhandoffs\nsettings.json' ls "$HOME/.claude"
     has_text "$HOME/.gemini/settings.json" 'batonfs-hook gemini'
     refute test -e "$HOME/.codex"
     refute test -e "$HOME/.config/opencode"
+    contains "$said" "out of Claude Code's folder. [y/N]"
+    contains "$said" 'batonfs setup --allow'
+    refute test -e "$HOME/.handoffs"
 
     prints 2 count grep -o 'Y/n' <<<"$(on_terminal 'batonfs setup' </dev/null)"
     lacks "$(on_terminal 'batonfs setup --no-input' </dev/null)" Y/n
@@ -298,7 +278,6 @@ comes_back() {
     batonfs setup --all
     configure handoffs "folder = ~/my notes/\$x"
     exits 0 batonfs setup
-    lacks "$output" 'asks before each write'
     test -e "$HOME/my notes/\$x/.baton"
     refute is_mounted "$HANDOFFS"
     refute grep -r claude/handoffs "$HOME/.claude" "$HOME/.codex"
@@ -309,17 +288,6 @@ comes_back() {
     batonfs setup --undo
     rm -r "$HOME/my notes" "$HOME/.config"
     prints "$before" describe_home
-}
-
-@test "its steps for mounting elsewhere bring the handoffs along, with their projects" {
-    batonfs setup >"$WORK/said"
-    make_repo ledger
-    (cd ledger && hand_off a Refunds)
-    bash -ec "$(sed -n 's/^  1\. //p' "$WORK/said")"
-    configure handoffs "$(sed -n 's/^  2\. Put "\(.*\)".*/\1/p' "$WORK/said")"
-    batonfs setup
-    is_mounted "$HOME/.handoffs"
-    prints 'ledger 1' status_of '.projects[] | "\(.name) \(.pending)"'
 }
 
 @test "the block works in each shell that is installed" {

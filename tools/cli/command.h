@@ -29,8 +29,8 @@ struct command {
 
 extern const struct command assign_command, check_command, doctor_command, done_command,
     export_command, forget_command, hook_command, import_command, list_command, log_command,
-    mount_command, reopen_command, restore_command, review_command, search_command, setup_command,
-    show_command, status_command, sync_command, unmount_command;
+    mount_command, permit_command, reopen_command, restore_command, review_command, search_command,
+    setup_command, show_command, status_command, sync_command, unmount_command;
 
 #define COMMAND_JSON_OPTION(invocation)                                          \
     {                                                                            \

@@ -5,108 +5,15 @@
 #include "fs/config/settings.h"
 #include "fs/control/socket.h"
 #include "fs/daemon/launch.h"
-#include "store/base/path.h"
-#include "store/text/utf8.h"
 #include "tools/cli/command.h"
 #include "tools/cli/say.h"
 #include "tools/cli/status_shared.h"
-#include "tools/cli/terminal.h"
 #include "tools/commands/mount.h"
-#include "tools/setup/integrations.h"
 #include "tools/setup/login.h"
+#include "tools/setup/move.h"
+#include "tools/setup/offers.h"
 #include "tools/setup/systemd.h"
 #include "tools/setup/templates.h"
-
-struct setup {
-    struct invocation *invocation;
-    struct edit_record *record;
-    json_t *told; /* for --json: the outcome of each edit */
-    gboolean failed;
-};
-
-/* The parts of --claude, each of which is an item of edits and has a flag of its own. */
-static const struct {
-    const char *name, *help;
-} parts[] = {
-    {"claude-md", "Only start each Claude Code session with its handoffs"},
-    {"hooks", "Only run batonfs's hooks in Claude Code"},
-    {"commands", "Only add /handoff and /handoff-resume to Claude Code"},
-};
-
-struct choices {
-    gboolean agents[AGENT_COUNT], parts[G_N_ELEMENTS(parts)];
-    gboolean all, no_input, undo;
-    char *login;
-};
-
-static const struct {
-    const char *name;     /* for --json */
-    const char *sentence; /* before the file's name */
-} outcomes[] = {
-    [EDIT_FAILED] = {"failed", NULL},
-    [EDIT_ABSENT] = {"absent", NULL},
-    [EDIT_ADDED] = {"added", "Added to"},
-    [EDIT_UPDATED] = {"updated", "Updated"},
-    [EDIT_PRESENT] = {"present", "Already in"},
-    [EDIT_THEIRS] = {"yours", "Left your own text in"},
-    [EDIT_REMOVED] = {"removed", "Took back from"},
-};
-
-static void setup_fail(struct setup *setup, const GError *error)
-{
-    command_failed(error);
-    setup->failed = TRUE;
-}
-
-static enum edit_outcome tell(struct setup *setup, const struct edit *edit,
-                              enum edit_outcome outcome, const GError *error)
-{
-    g_autofree char *shown = paths_show(setup->invocation->paths, edit->path);
-
-    json_array_append_new(setup->told,
-                          json_pack("{s:s, s:o, s:s}", "item", edit->item, "path",
-                                    wire_from_text(edit->path), "outcome", outcomes[outcome].name));
-    if (outcome == EDIT_FAILED) {
-        command_warn("left %s as it is: %s. Mend that, and run this again", shown, error->message);
-        setup->failed = TRUE;
-    } else if (outcomes[outcome].sentence) {
-        command_say(setup->invocation, "%s %s (%s)", outcomes[outcome].sentence, shown, edit->item);
-    }
-    return outcome;
-}
-
-static gboolean was_told(const struct setup *setup, const struct edit *edit)
-{
-    const json_t *told;
-    size_t i;
-
-    json_array_foreach (setup->told, i, told)
-        if (g_str_equal(wire_get_text(told, "item"), edit->item) &&
-            g_str_equal(wire_get_text(told, "path"), edit->path) &&
-            !g_str_equal(wire_get_text(told, "outcome"), outcomes[EDIT_ABSENT].name))
-            return TRUE;
-    return FALSE;
-}
-
-/* An edit that several agents share is made once. */
-static enum edit_outcome setup_make(struct setup *setup, const struct edit *edit, gboolean wanted)
-{
-    g_autoptr(GError) error = NULL;
-
-    if (was_told(setup, edit))
-        return EDIT_PRESENT;
-
-    enum edit_outcome outcome = edit_make(setup->record, edit, wanted, &error);
-    return tell(setup, edit, outcome, error);
-}
-
-static enum edit_outcome setup_take_back(struct setup *setup, const struct edit *edit)
-{
-    g_autoptr(GError) error = NULL;
-    enum edit_outcome outcome = edit_take_back(setup->record, edit, &error);
-
-    return tell(setup, edit, outcome, error);
-}
 
 /* Takes back what earlier runs did for the login, but for the files in `kept`. */
 static void drop_others(struct setup *setup, GPtrArray *kept)
@@ -255,129 +162,6 @@ static gboolean setup_stop(struct setup *setup)
     return complete;
 }
 
-static gboolean any_missing(GPtrArray *edits)
-{
-    for (guint i = 0; i < edits->len; i++) {
-        enum presence presence = edit_find(edits->pdata[i], NULL);
-
-        if (presence == PRESENCE_NONE || presence == PRESENCE_UNREADABLE)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean wants_any(const struct choices *choices)
-{
-    gboolean any = choices->all;
-
-    for (gsize i = 0; i < AGENT_COUNT; i++)
-        any |= choices->agents[i];
-    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-        any |= choices->parts[i];
-    return any;
-}
-
-static gboolean wants_part(const struct choices *choices, const char *item)
-{
-    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (g_str_equal(parts[i].name, item))
-            return choices->parts[i];
-    return FALSE;
-}
-
-static gboolean ask_about(const struct agent *agent, const struct paths *paths)
-{
-    g_autofree char *folder = agent_folder(agent, paths);
-    g_autofree char *shown = paths_show(paths, folder);
-    g_autofree char *question =
-        g_strdup_printf("Connect %s (%s)? This adds %s.", agent->title, shown, agent->adds);
-
-    return terminal_suggest(question);
-}
-
-/* Adds the agents that --all stands for, or those that the user says yes to. */
-static void choose(const struct invocation *invocation, const struct settings *settings,
-                   struct choices *choices)
-{
-    gboolean may_ask =
-        !wants_any(choices) && !choices->no_input && !invocation->json && terminal_can_ask();
-
-    for (int i = 0; i < AGENT_COUNT; i++) {
-        g_autoptr(GPtrArray) edits = agent_plan(&agents[i], settings);
-        gboolean is_installed = agent_is_installed(&agents[i], invocation->paths);
-
-        if (choices->all)
-            choices->agents[i] |= is_installed || i == AGENT_CLAUDE || i == AGENT_CODEX;
-        else if (may_ask && is_installed && any_missing(edits))
-            choices->agents[i] = ask_about(&agents[i], invocation->paths);
-    }
-}
-
-/* What was accepted before is brought up to date unasked. */
-static void connect_agent(struct setup *setup, const struct settings *settings,
-                          const struct choices *choices, int agent)
-{
-    g_autoptr(GPtrArray) edits = agent_plan(&agents[agent], settings);
-
-    for (guint i = 0; i < edits->len; i++) {
-        const struct edit *edit = edits->pdata[i];
-        gboolean wanted = choices->agents[agent] || wants_part(choices, edit->item);
-
-        if (wanted || edit_find(edit, NULL) != PRESENCE_UNREADABLE)
-            setup_make(setup, edit, wanted);
-    }
-}
-
-/* Names the agents that are not connected: those that are installed, or all if none is. */
-static void list_unconnected(const struct invocation *invocation, const struct settings *settings)
-{
-    const char *heading = "\nNot connected, but each is one command away:";
-    gboolean any_installed = FALSE;
-
-    for (int i = 0; i < AGENT_COUNT; i++)
-        any_installed |= agent_is_installed(&agents[i], invocation->paths);
-    for (int i = 0; i < AGENT_COUNT && !invocation->json; i++) {
-        g_autoptr(GPtrArray) edits = agent_plan(&agents[i], settings);
-
-        if (!any_missing(edits) ||
-            (any_installed && !agent_is_installed(&agents[i], invocation->paths)))
-            continue;
-        if (heading)
-            puts(g_steal_pointer(&heading));
-        command_print("  batonfs setup --%-9s # %s: %s", agents[i].name, agents[i].title,
-                      agents[i].adds);
-    }
-}
-
-static void offer_agents(struct setup *setup, const struct settings *settings,
-                         struct choices *choices)
-{
-    choose(setup->invocation, settings, choices);
-    for (int i = 0; i < AGENT_COUNT; i++)
-        connect_agent(setup, settings, choices, i);
-    if (codex_awaits_trust(settings))
-        command_say(setup->invocation, "%s", CODEX_TRUST_ADVICE);
-    list_unconnected(setup->invocation, settings);
-}
-
-static void explain_approval(const struct invocation *invocation, const struct settings *settings)
-{
-    g_autofree char *folder = template_folder(settings);
-    g_autofree char *word = say_shell_path(invocation->paths, folder);
-    g_autofree char *shown = text_escape(word);
-    g_autofree char *config = paths_show(invocation->paths, invocation->paths->config);
-
-    if (invocation->json ||
-        (!strstr(folder, "/.claude/") && !path_below(folder, invocation->paths->client_dir)))
-        return;
-    printf("\nClaude Code asks before each write under ~/.claude, whatever its allow rules say.\n"
-           "Setup changes no permission rule. To be spared the prompt, mount elsewhere:\n"
-           "  1. batonfs unmount && mv -T %s ~/.handoffs\n"
-           "  2. Put \"folder = ~/.handoffs\" under [handoffs] in %s\n"
-           "  3. Run `batonfs setup` again, and allow Edit(~/.handoffs/**) in Claude Code.\n",
-           shown, config);
-}
-
 static void suggest_trial(const struct invocation *invocation, const struct settings *settings)
 {
     g_autofree char *folder = template_folder(settings);
@@ -392,7 +176,36 @@ static void suggest_trial(const struct invocation *invocation, const struct sett
     command_print("  BATONFS_SESSION=b cat %s/latest.md", word);
 }
 
-static void set_up(struct setup *setup, struct choices *choices, enum login_method method)
+/* Replaces the settings with those that name the new folder. Returns whether that is mounted. */
+static gboolean move_handoffs(struct setup *setup, struct settings **settings,
+                              enum login_method method)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) edits = move_plan(*settings, &error);
+    guint made = 0;
+
+    if (!edits) {
+        g_prefix_error(&error, "Claude Code asks before each write to the handoffs where they are, "
+                               "and they cannot be moved: ");
+        setup_fail(setup, error);
+    }
+    if (!edits || !stop_server(setup))
+        return FALSE;
+    while (made < edits->len && setup_make(setup, edits->pdata[made], TRUE) != EDIT_FAILED)
+        made++;
+
+    struct settings *moved =
+        made == edits->len ? settings_load(setup->invocation->paths, NULL) : NULL;
+    if (moved) {
+        settings_unref(*settings);
+        *settings = moved;
+    }
+    while (!moved && made-- > 0)
+        setup_take_back(setup, edits->pdata[made]);
+    return setup_start(setup, *settings, method) && moved;
+}
+
+static void set_up(struct setup *setup, struct offers *offers, enum login_method method)
 {
     static const char *const at_login[] = {
         [LOGIN_NONE] = "It does not mount at login.",
@@ -409,33 +222,14 @@ static void set_up(struct setup *setup, struct choices *choices, enum login_meth
     }
     if (setup_start(setup, settings, method)) {
         command_say(invocation, "%s", at_login[login_find(invocation->paths)]);
-        offer_agents(setup, settings, choices);
-        explain_approval(invocation, settings);
+        offers_choose(offers, setup, settings);
+        if (offers->permit[AGENT_CLAUDE] && move_is_needed(settings))
+            offers->permit[AGENT_CLAUDE] = move_handoffs(setup, &settings, method);
+        offers_apply(offers, setup, settings);
         suggest_trial(invocation, settings);
     }
     if (!invocation->json)
         puts("\n`batonfs setup --undo` takes all this back, and leaves plain Markdown.");
-}
-
-/* Without the record, only a marked block is known to be setup's. */
-static void take_back_unrecorded(struct setup *setup, GPtrArray *recorded)
-{
-    g_autoptr(Settings) settings = settings_load(setup->invocation->paths, NULL);
-    g_autoptr(GPtrArray) edits = edits_new();
-
-    for (int i = 0; settings && i < AGENT_COUNT; i++)
-        g_ptr_array_extend_and_steal(edits, agent_plan(&agents[i], settings));
-    for (guint i = 0; i < edits->len; i++) {
-        const struct edit *edit = edits->pdata[i];
-
-        if (edit_find(edit, NULL) != PRESENCE_EXACT || edits_have_path(recorded, edit->path) ||
-            was_told(setup, edit))
-            continue;
-        if (edit->form == &markdown_form)
-            setup_take_back(setup, edit);
-        else
-            tell(setup, edit, EDIT_THEIRS, NULL);
-    }
 }
 
 static void undo(struct setup *setup)
@@ -443,24 +237,32 @@ static void undo(struct setup *setup)
     const struct invocation *invocation = setup->invocation;
     g_autofree char *store = paths_show(invocation->paths, invocation->paths->store);
     g_autoptr(GPtrArray) made = edit_record_edits(setup->record);
+    gboolean is_complete = setup_stop(setup); /* first, since a folder may have to move back */
 
-    for (guint i = made->len; i-- > 0;)
-        if (!g_str_equal(((const struct edit *)made->pdata[i])->item, LOGIN_ITEM))
-            setup_take_back(setup, made->pdata[i]);
-    take_back_unrecorded(setup, made);
-    if (setup_stop(setup))
+    for (guint i = made->len; i-- > 0;) {
+        const struct edit *edit = made->pdata[i];
+
+        if (move_must_stay(edit, invocation->paths))
+            setup_leave(setup, edit);
+        else if (!g_str_equal(edit->item, LOGIN_ITEM))
+            setup_take_back(setup, edit);
+    }
+    offers_take_back_unrecorded(setup, made);
+    if (is_complete)
         command_say(invocation, "%s", "Unmounted. The handoffs and memory are plain Markdown.");
     if (g_file_test(invocation->paths->store, G_FILE_TEST_EXISTS))
         command_say(invocation, "The store, with their history, stays at %s", store);
 }
 
+struct choices {
+    struct offers offers;
+    gboolean undo;
+    char *login;
+};
+
 static gboolean parse(struct invocation *invocation, struct choices *choices)
 {
     const GOptionEntry others[] = {
-        {"all", 0, 0, G_OPTION_ARG_NONE, &choices->all,
-         "Connect Claude Code, Codex and the other agents that are installed", NULL},
-        {"no-input", 0, 0, G_OPTION_ARG_NONE, &choices->no_input,
-         "Ask nothing; any of the above implies this", NULL},
         {"login", 0, 0, G_OPTION_ARG_FILENAME, &choices->login,
          "How to mount at login: systemd, profile, none or auto", "HOW"},
         {"undo", 0, 0, G_OPTION_ARG_NONE, &choices->undo,
@@ -468,18 +270,11 @@ static gboolean parse(struct invocation *invocation, struct choices *choices)
         COMMAND_JSON_OPTION(invocation),
         G_OPTION_ENTRY_NULL,
     };
-    GOptionEntry options[AGENT_COUNT + G_N_ELEMENTS(parts) + G_N_ELEMENTS(others)], *next = options;
-    g_autoptr(GPtrArray) help = g_ptr_array_new_with_free_func(g_free);
+    GOptionEntry options[OFFER_OPTIONS + G_N_ELEMENTS(others)];
+    g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
 
-    for (guint i = 0; i < AGENT_COUNT; i++) {
-        g_ptr_array_add(help, g_strdup_printf("Connect %s: %s", agents[i].title, agents[i].adds));
-        *next++ = (GOptionEntry){agents[i].name, .arg_data = &choices->agents[i],
-                                 .description = help->pdata[i]};
-    }
-    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-        *next++ = (GOptionEntry){parts[i].name, .arg_data = &choices->parts[i],
-                                 .description = parts[i].help};
-    memcpy(next, others, sizeof others);
+    offers_add_options(&choices->offers, options, strings);
+    memcpy(options + OFFER_OPTIONS, others, sizeof others);
     return command_parse(invocation, options, 0);
 }
 
@@ -492,7 +287,7 @@ static int run(struct invocation *invocation)
 
     if (!parsed)
         return EXIT_USAGE;
-    if (choices.undo && (login || wants_any(&choices)))
+    if (choices.undo && (login || offers_are_named(&choices.offers)))
         return command_misused(invocation, "--undo takes everything back, so it takes no choices");
     if (login && !login_parse(login, &method))
         return command_misused(invocation, "--login takes systemd, profile, none or auto");
@@ -506,7 +301,7 @@ static int run(struct invocation *invocation)
     if (choices.undo)
         undo(&setup);
     else
-        set_up(&setup, &choices, method);
+        set_up(&setup, &choices.offers, method);
     if (invocation->json)
         command_print_json(json_pack("{s:s, s:O, s:o}", "login",
                                      login_name(login_find(invocation->paths)), "edits", told,
@@ -516,7 +311,7 @@ static int run(struct invocation *invocation)
 
 const struct command setup_command = {
     .name = "setup",
-    .synopsis = "[--all | --AGENT...] [--login HOW] | --undo",
+    .synopsis = "[--all | --AGENT...] [--allow] [--login HOW] | --undo",
     .summary = "Mount now and at every login, and offer to connect your agents.",
     .run = run,
 };

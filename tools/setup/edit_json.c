@@ -102,7 +102,8 @@ static enum presence find(const GString *content, const char *text, gboolean may
         return PRESENCE_UNREADABLE;
     if (!found.lacks && !found.differs)
         return PRESENCE_EXACT;
-    found.differs |= json_object_get(ours, HOOKS) && runs_batonfs(json_object_get(theirs, HOOKS));
+    found.differs |=
+        runs_batonfs(json_object_get(ours, HOOKS)) && runs_batonfs(json_object_get(theirs, HOOKS));
     return found.differs ? PRESENCE_OTHER : PRESENCE_NONE;
 }
 
@@ -222,5 +223,5 @@ static gboolean json_add(GString *content, const char *old, const char *text, js
     return TRUE;
 }
 
-const struct edit_form json_form = {"hooks", standard_find, json_add, json_remove};
-const struct edit_form jsonc_form = {"jsonc", commented_find, json_add, json_remove};
+const struct edit_form json_form = {"hooks", standard_find, json_add, json_remove, NULL};
+const struct edit_form jsonc_form = {"jsonc", commented_find, json_add, json_remove, NULL};

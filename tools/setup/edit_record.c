@@ -41,10 +41,18 @@ gboolean edits_have_path(GPtrArray *edits, const char *path)
     return FALSE;
 }
 
+static const struct edit_medium *medium_of(const struct edit *edit)
+{
+    static const struct edit_medium text_file = {user_file_read, user_file_write};
+
+    return edit->form->medium ? edit->form->medium : &text_file;
+}
+
 static const struct edit_form *form_of(const json_t *note)
 {
     static const struct edit_form *const forms[] = {&file_form, &markdown_form, &profile_form,
-                                                    &json_form, &jsonc_form};
+                                                    &json_form, &jsonc_form,    &toml_form,
+                                                    &moved_form};
 
     for (gsize i = 0; i < G_N_ELEMENTS(forms); i++)
         if (g_str_equal(forms[i]->name, wire_get_text(note, "form")))
@@ -150,10 +158,24 @@ static gboolean commit(struct edit_record *record, const struct edit *edit, json
     g_autoptr(json_t) before = json_incref(json_array_get(record->notes, find_note(record, edit)));
 
     json_object_set_new(note, "text", wire_from_string(edit->text));
-    if (save_note(record, edit, note, error) && user_file_write(edit->path, content, error))
+    if (save_note(record, edit, note, error) && medium_of(edit)->write(edit->path, content, error))
         return TRUE;
     save_note(record, edit, before, NULL);
     return FALSE;
+}
+
+gboolean edit_is_recorded(const struct edit_record *record, const struct edit *edit)
+{
+    return find_note(record, edit) < json_array_size(record->notes);
+}
+
+gboolean edit_is_outdated(const struct edit_record *record, const struct edit *edit)
+{
+    g_autofree char *text =
+        wire_get_string(json_array_get(record->notes, find_note(record, edit)), "text");
+    const struct edit earlier = {edit->item, edit->form, edit->path, text};
+
+    return text && !g_str_equal(text, edit->text) && edit_find(&earlier, NULL) == PRESENCE_EXACT;
 }
 
 enum edit_outcome edit_make(struct edit_record *record, const struct edit *edit, gboolean wanted,
@@ -161,7 +183,7 @@ enum edit_outcome edit_make(struct edit_record *record, const struct edit *edit,
 {
     const struct edit_form *form = edit->form;
     gboolean exists;
-    g_autoptr(GString) content = user_file_read(edit->path, &exists, error);
+    g_autoptr(GString) content = medium_of(edit)->read(edit->path, &exists, error);
     enum presence presence = content ? form->find(content, edit->text, error) : PRESENCE_UNREADABLE;
 
     if (presence == PRESENCE_UNREADABLE)
@@ -169,8 +191,7 @@ enum edit_outcome edit_make(struct edit_record *record, const struct edit *edit,
 
     const json_t *earlier = json_array_get(record->notes, find_note(record, edit));
     g_autofree char *recorded = wire_get_string(earlier, "text");
-    gboolean is_outdated = recorded && !g_str_equal(recorded, edit->text) &&
-                           form->find(content, recorded, NULL) == PRESENCE_EXACT;
+    gboolean is_outdated = edit_is_outdated(record, edit);
     if (!is_outdated && presence != PRESENCE_NONE)
         return presence == PRESENCE_EXACT ? EDIT_PRESENT : EDIT_THEIRS;
     if (!is_outdated && !wanted)
@@ -205,7 +226,7 @@ enum edit_outcome edit_take_back(struct edit_record *record, const struct edit *
 {
     const json_t *note = json_array_get(record->notes, find_note(record, edit));
     gboolean exists;
-    g_autoptr(GString) content = user_file_read(edit->path, &exists, error);
+    g_autoptr(GString) content = medium_of(edit)->read(edit->path, &exists, error);
 
     if (!content || edit->form->find(content, edit->text, error) == PRESENCE_UNREADABLE)
         return EDIT_FAILED;
@@ -213,7 +234,7 @@ enum edit_outcome edit_take_back(struct edit_record *record, const struct edit *
     gsize size = content->len;
     edit->form->remove(content, edit->text, json_object_get(note, "memo"));
     if (content->len != size && !(content->len || wire_get_flag(note, "existed")
-                                      ? user_file_write(edit->path, content, error)
+                                      ? medium_of(edit)->write(edit->path, content, error)
                                       : user_file_remove(edit->path, error)))
         return EDIT_FAILED;
     remove_empty_folders(note);
@@ -227,7 +248,7 @@ enum edit_outcome edit_take_back(struct edit_record *record, const struct edit *
 enum presence edit_find(const struct edit *edit, GError **error)
 {
     gboolean exists;
-    g_autoptr(GString) content = user_file_read(edit->path, &exists, error);
+    g_autoptr(GString) content = medium_of(edit)->read(edit->path, &exists, error);
 
     return content ? edit->form->find(content, edit->text, error) : PRESENCE_UNREADABLE;
 }

@@ -38,6 +38,11 @@ void edit_record_free(struct edit_record *record);
 /* The edits that were made, oldest first, as an array that owns them. */
 GPtrArray *edit_record_edits(const struct edit_record *record);
 
+gboolean edit_is_recorded(const struct edit_record *record, const struct edit *edit);
+
+/* Whether the file has, unchanged, another text that was written for this edit earlier. */
+gboolean edit_is_outdated(const struct edit_record *record, const struct edit *edit);
+
 /* Brings an earlier edit for that item and file up to date. If there is none, makes it only if
  * `wanted`. */
 enum edit_outcome edit_make(struct edit_record *record, const struct edit *edit, gboolean wanted,

@@ -1,6 +1,7 @@
 /* The forms of an edit that are plain text: a whole file, or a block between two markers. */
 #include "store/text/lines.h"
 #include "store/text/markdown.h"
+#include "store/text/utf8.h"
 #include "tools/setup/edit_form.h"
 
 /* Users' files outlive releases, so these never change. */
@@ -39,7 +40,8 @@ static void file_remove(GString *content, const char *text, G_GNUC_UNUSED const 
         g_string_truncate(content, 0);
 }
 
-const struct edit_form file_form = {"file", file_find, file_add, file_remove};
+const struct edit_form file_form = {"file", file_find, file_add, file_remove, NULL};
+const struct edit_form moved_form = {"moved", file_find, file_add, file_remove, &moved_folder};
 
 /* Formatters put blank lines around comments, and editors change line ends. Neither is an edit. */
 static char *essence(const char *text, gsize size)
@@ -145,7 +147,8 @@ static void markdown_remove(GString *content, const char *text, G_GNUC_UNUSED co
     erase(content, block);
 }
 
-const struct edit_form markdown_form = {"markdown", markdown_find, markdown_add, markdown_remove};
+const struct edit_form markdown_form = {"markdown", markdown_find, markdown_add, markdown_remove,
+                                        NULL};
 
 static enum presence profile_find(const GString *content, const char *text,
                                   G_GNUC_UNUSED GError **error)
@@ -160,7 +163,9 @@ static gboolean profile_add(GString *content, const char *old, const char *text,
         g_str_has_prefix(content->str, "#!") ? strchr(content->str, '\n') : NULL;
 
     put_block(content, &shell_markers, old, text,
-              first_end ? (gsize)(first_end + 1 - content->str) : 0, "", "\n");
+              first_end ? (gsize)(first_end + 1 - content->str)
+                        : text_mark_size(content->str, content->len),
+              "", "\n");
     return TRUE;
 }
 
@@ -172,4 +177,4 @@ static void profile_remove(GString *content, const char *text, G_GNUC_UNUSED con
         erase(content, block);
 }
 
-const struct edit_form profile_form = {"profile", profile_find, profile_add, profile_remove};
+const struct edit_form profile_form = {"profile", profile_find, profile_add, profile_remove, NULL};

@@ -8,15 +8,20 @@
 
 const struct agent agents[AGENT_COUNT] = {
     [AGENT_CLAUDE] = {"claude", "Claude Code", "an import, hooks and two slash commands",
-                      .sign = "sessions"},
+                      "read and edit the handoffs folder", .sign = "sessions"},
     [AGENT_CODEX] = {"codex", "Codex", "hooks, a paragraph of instructions and a skill",
+                     "write to the handoffs folder, and patch files in the project's memory",
                      "CODEX_HOME", ".codex", "", "sessions"},
-    [AGENT_GEMINI] = {"gemini", "Gemini CLI", "hooks and a skill", "GEMINI_CLI_HOME", "", ".gemini",
-                      ""},
-    [AGENT_OPENCODE] = {"opencode", "opencode", "a plugin and a skill", "XDG_CONFIG_HOME",
+    [AGENT_GEMINI] =
+        {"gemini", "Gemini CLI", "hooks and a skill",
+         "load the skill, and cat from and to the handoffs folder and the project's memory",
+         "GEMINI_CLI_HOME", "", ".gemini", ""},
+    [AGENT_OPENCODE] = {"opencode", "opencode", "a plugin and a skill",
+                        "use the handoffs folder and the project's memory", "XDG_CONFIG_HOME",
                         ".config", "opencode", ""},
-    [AGENT_COPILOT] = {"copilot", "Copilot CLI", "hooks and a skill", "COPILOT_HOME", ".copilot",
-                       "", ""},
+    [AGENT_COPILOT] = {"copilot", "Copilot CLI", "hooks and a skill",
+                       "view, edit and cat files in the handoffs folder and the project's memory",
+                       "COPILOT_HOME", ".copilot", "", ""},
 };
 
 #define SKILL SKILL_ITEM, &file_form, "SKILL.md", "~/.agents/skills/batonfs/SKILL.md", NULL
@@ -34,20 +39,28 @@ static const struct addition {
     {AGENT_CLAUDE, "commands", &file_form, "commands/handoff.md", "commands/handoff.md", NULL},
     {AGENT_CLAUDE, "commands", &file_form, "commands/handoff-resume.md",
      "commands/handoff-resume.md", NULL},
+    {AGENT_CLAUDE, ALLOW_ITEM, &json_form, "allow/claude.json", "settings.json", NULL},
 
     {AGENT_CODEX, "codex", &markdown_form, "AGENTS.paragraph.md", "AGENTS.md",
      "AGENTS.override.md"},
     {AGENT_CODEX, "codex", &json_form, "codex-hooks.json", "hooks.json", NULL},
     {AGENT_CODEX, SKILL},
+    {AGENT_CODEX, ALLOW_ITEM, &toml_form, "allow/codex.toml", "config.toml", NULL},
+    {AGENT_CODEX, ALLOW_ITEM, &json_form, "allow/codex-hooks.json", "hooks.json", NULL},
 
     {AGENT_GEMINI, "gemini", &jsonc_form, "gemini-hooks.json", "settings.json", NULL},
     {AGENT_GEMINI, SKILL},
+    {AGENT_GEMINI, ALLOW_ITEM, &file_form, "allow/gemini.toml", "policies/batonfs.toml", NULL},
 
     {AGENT_OPENCODE, "opencode", &file_form, "opencode-plugin.ts", "plugins/batonfs.ts", NULL},
     {AGENT_OPENCODE, SKILL},
+    {AGENT_OPENCODE, ALLOW_ITEM, &jsonc_form, "allow/opencode.json", "opencode.json",
+     "opencode.jsonc"},
 
     {AGENT_COPILOT, "copilot", &file_form, "copilot-hooks.json", "hooks/batonfs.json", NULL},
     {AGENT_COPILOT, SKILL},
+    {AGENT_COPILOT, ALLOW_ITEM, &file_form, "allow/copilot-hooks.json", "hooks/batonfs-allow.json",
+     NULL},
 };
 
 char *agent_folder(const struct agent *agent, const struct paths *paths)
@@ -80,19 +93,50 @@ static char *file_of(const struct addition *addition, const struct paths *paths)
                                   : path_join(folder, addition->file);
 }
 
-GPtrArray *agent_plan(const struct agent *agent, const struct settings *settings)
+static GPtrArray *plan(const struct agent *agent, const struct settings *settings, gboolean allows)
 {
     GPtrArray *edits = edits_new();
 
     for (gsize i = 0; i < G_N_ELEMENTS(additions); i++) {
         const struct addition *addition = &additions[i];
 
-        if (&agents[addition->agent] == agent)
+        if (&agents[addition->agent] == agent && g_str_equal(addition->item, ALLOW_ITEM) == allows)
             g_ptr_array_add(edits, edit_new(addition->item, addition->form,
                                             file_of(addition, settings->paths),
                                             template_render(addition->template, settings)));
     }
     return edits;
+}
+
+GPtrArray *agent_plan(const struct agent *agent, const struct settings *settings)
+{
+    return plan(agent, settings, FALSE);
+}
+
+gboolean agent_is_connected(const struct agent *agent, const struct settings *settings)
+{
+    g_autoptr(GPtrArray) edits = agent_plan(agent, settings);
+
+    for (guint i = 0; i < edits->len; i++) {
+        const struct edit *edit = edits->pdata[i];
+        enum presence presence = edit_find(edit, NULL);
+
+        if (!g_str_equal(edit->item, SKILL_ITEM) &&
+            (presence == PRESENCE_EXACT || presence == PRESENCE_OTHER))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+GPtrArray *agent_plan_permissions(const struct agent *agent, const struct settings *settings)
+{
+    return template_can_make_rules(settings) ? plan(agent, settings, TRUE) : edits_new();
+}
+
+static gboolean is_untrusted(const GString *hooks, const char *ours, const GString *config,
+                             const char *trust)
+{
+    return g_regex_match_simple(ours, hooks->str, G_REGEX_RAW, 0) && !strstr(config->str, trust);
 }
 
 gboolean codex_awaits_trust(const struct settings *settings)
@@ -105,6 +149,6 @@ gboolean codex_awaits_trust(const struct settings *settings)
     g_autoptr(GString) config = user_file_read(config_path, &exists, NULL);
 
     return hooks && config &&
-           g_regex_match_simple("batonfs.*hook'? codex", hooks->str, G_REGEX_RAW, 0) &&
-           !strstr(config->str, "/hooks.json:session_start:");
+           (is_untrusted(hooks, "batonfs.*hook'? codex", config, "/hooks.json:session_start:") ||
+            is_untrusted(hooks, " permit codex", config, "/hooks.json:permission_request:"));
 }

@@ -238,13 +238,16 @@ static GString *comments_in(const GString *text, gsize start, gsize end, const c
     return kept;
 }
 
-/* Whether what follows `end` would become part of a comment, if it came straight after `start`. */
+/* Whether what follows `end` on its line would be part of a comment, after `start` and `kept`. */
 static gboolean would_be_comment(const GString *text, gsize start, gsize end, const GString *kept)
 {
-    g_autoptr(GString) uncommented = without(text, &comments);
+    g_autoptr(GString) joined = g_string_new_len(text->str, (gssize)start);
+    char next = text->str[end + strspn(text->str + end, " \t")];
 
-    return (kept->len || uncommented->str[start - 1] == ' ') &&
-           !strchr("\r\n", text->str[end + strspn(text->str + end, " \t")]);
+    g_string_append_printf(joined, "%s%c", kept->str, next);
+
+    g_autoptr(GString) uncommented = without(joined, &comments);
+    return uncommented->str[joined->len - 1] != next;
 }
 
 void json_text_remove(GString *text, gsize container, gsize value)

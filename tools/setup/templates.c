@@ -62,18 +62,12 @@ static void fill_import(GString *text, const char *folder, const struct paths *p
     g_string_replace(text, " ", "\\ ", 0); /* the client ends the path at a bare space */
 }
 
-/*
- * It does nothing where the program is missing, as in a container that shares these settings. The
- * program may also have been copied somewhere without its faster companion.
- */
-static char *hook_command_line(const struct paths *paths)
+/* It does nothing where the program is missing, as in a container that shares these settings. */
+static char *command_line(const struct paths *paths, const char *program, const char *arguments)
 {
-    g_autofree char *program = template_program();
-    g_autofree char *companion = g_strconcat(program, "-hook", NULL);
-    gboolean is_alone = !g_file_test(companion, G_FILE_TEST_IS_EXECUTABLE);
-    g_autofree char *word = say_shell_path(paths, is_alone ? program : companion);
+    g_autofree char *word = say_shell_path(paths, program);
 
-    return g_strdup_printf("[ ! -x %s ] || exec %s%s", word, word, is_alone ? " hook" : "");
+    return g_strdup_printf("[ ! -x %s ] || exec %s%s", word, word, arguments);
 }
 
 /* In the strings that start with `start`. JSON's escapes are also those of TOML and TypeScript. */
@@ -87,11 +81,54 @@ static void fill_strings(GString *text, const char *start, const char *value)
     g_string_replace(text, opening, literal, 0);
 }
 
+/* The program may have been copied somewhere without its faster companion. */
+static void fill_commands(GString *text, const struct paths *paths)
+{
+    g_autofree char *program = template_program();
+    g_autofree char *companion = g_strconcat(program, "-hook", NULL);
+    g_autofree char *permit = command_line(paths, program, " permit");
+    g_autofree char *hook = g_file_test(companion, G_FILE_TEST_IS_EXECUTABLE)
+                                ? command_line(paths, companion, "")
+                                : command_line(paths, program, " hook");
+
+    fill_strings(text, "batonfs-hook", hook);
+    fill_strings(text, "batonfs permit", permit);
+}
+
+/* Whether neither a shell nor any client's rules would read anything into it. */
+static gboolean is_literal(const char *path)
+{
+    return g_regex_match_simple("\\A~?/[\\w./-]+\\z", path, G_REGEX_RAW, 0);
+}
+
+/* @FOLDER@ becomes a pattern for the folder's two spellings, and @LINK@ its place before a move. */
+static void fill_rules(GString *text, const char *folder, const struct paths *paths)
+{
+    g_autofree char *brief = path_abbreviate(folder, paths->home);
+    g_autofree char *left = path_join(paths->client_dir, path_name(USUAL_FOLDER));
+    g_autofree char *link = path_abbreviate(left, paths->home);
+    g_autofree char *one = g_regex_escape_string(brief, -1);
+    g_autofree char *other = g_regex_escape_string(is_literal(folder) ? folder : brief, -1);
+    g_autofree char *either = g_strdup_printf("(%s|%s)", one, other);
+
+    g_string_replace(text, USUAL_FOLDER, brief, 0);
+    g_string_replace(text, "@LINK@", is_literal(link) ? link : USUAL_FOLDER, 0);
+    g_string_replace(text, "(/", "(//", 0); /* as Claude Code's rules spell the root */
+    g_string_replace(text, "@FOLDER@", either, 0);
+}
+
+gboolean template_can_make_rules(const struct settings *settings)
+{
+    g_autofree char *folder = template_folder(settings);
+    g_autofree char *brief = path_abbreviate(folder, settings->paths->home);
+
+    return is_literal(brief);
+}
+
 char *template_render(const char *name, const struct settings *settings)
 {
     g_autofree char *source = path_join("templates", name);
     g_autofree char *folder = template_folder(settings);
-    g_autofree char *hook = hook_command_line(settings->paths);
     GString *text = g_string_new(template_text(source));
 
     if (path_is_markdown(name))
@@ -99,7 +136,9 @@ char *template_render(const char *name, const struct settings *settings)
     else if (g_str_has_suffix(name, ".import"))
         fill_import(text, folder, settings->paths);
     else
-        fill_strings(text, "batonfs-hook", hook);
+        fill_commands(text, settings->paths);
+    if (path_below(name, "allow"))
+        fill_rules(text, folder, settings->paths);
     return g_string_free(text, FALSE);
 }
 

@@ -12,5 +12,8 @@ char *template_folder(const struct settings *settings);
 /* A file of templates/, made to name this user's handoffs folder and hook. */
 char *template_render(const char *name, const struct settings *settings);
 
+/* Whether the folder's name means just that folder in every client's rules, as "a*" would not. */
+gboolean template_can_make_rules(const struct settings *settings);
+
 /* This program's absolute path, for callers whose PATH is not the user's. */
 char *template_program(void);
