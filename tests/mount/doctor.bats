@@ -3,6 +3,7 @@
 
 load helpers
 load command
+load setup
 
 # finding CHECK FIELD
 finding() {
@@ -26,7 +27,7 @@ store() {
     hand_off a Task
     write_topic "$MEMORY/deploy.md" releases
     exits 0 session b 'batonfs doctor'
-    prints 11 count grep '^ok' <<<"$output"
+    prints 12 count grep '^ok' <<<"$output"
     matches "$output" '*note*backups*rsync -x*'
     prints 1 count pending
     bash -c "$(finding backups mend)"
@@ -49,6 +50,37 @@ store() {
     exits 1 batonfs doctor
     matches "$output" '*stale_days*not checked*'
     EDITOR='sed -i s/soon/7/' is_mended settings problem
+}
+
+@test "an agent that is not connected, has lost a part, is out of date, or has a broken file" {
+    have gemini
+    settings=$HOME/.gemini/settings.json
+    is_mended agents note
+    rm "$settings"
+    is_mended agents warning
+    batonfs setup --allow
+    rm "$HOME/.gemini/policies/batonfs.toml"
+    is_mended agents warning
+    configure handoffs 'folder = ~/notes'
+    contains "$(finding agents message)" 'another folder'
+    is_mended agents warning
+    echo , >>"$settings"
+    EDITOR='sed -i $d' is_mended agents warning
+}
+
+@test "Codex's hooks are of no use until the user has trusted them" {
+    have codex
+    batonfs setup --codex
+    prints codex finding agents mend
+}
+
+@test "many findings of one kind are counted, and are all in the JSON" {
+    batonfs mount
+    for n in {1..12}; do ln -s nowhere "$HANDOFFS/link$n"; done
+    exits 0 batonfs doctor
+    prints 5 count grep 'link to nothing' <<<"$output"
+    contains "$output" 'dead-links   and 7 more'
+    prints 12 count finding dead-links mend
 }
 
 @test "a server with old settings" {

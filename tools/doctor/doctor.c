@@ -8,6 +8,9 @@
 #define LEVEL_COLUMN 9
 #define NAME_COLUMN 13
 
+/* Of one check's findings at one level. The rest are counted, and are all in the JSON. */
+#define MOST_PRINTED 5
+
 static const struct check {
     const char *name;
     const char *passed;
@@ -17,6 +20,7 @@ static const struct check {
     {"fuse", "/dev/fuse and fusermount3 are usable", .run = doctor_check_fuse},
     {"settings", "valid", .run = doctor_check_settings},
     {"login", NULL, .run = doctor_check_login},
+    {"agents", "none is installed", .run = doctor_check_agents},
     {"dead-mounts", "none", .run = doctor_check_dead_mounts},
     {"store", "sound", .run = doctor_check_store},
     {"server", "running", .run = doctor_check_server},
@@ -38,6 +42,27 @@ static const struct {
     [LEVEL_PROBLEM] = {"problem", TONE_BAD},
 };
 
+static void print_finding(const struct doctor *doctor, enum level level, const char *message)
+{
+    const char *name = levels[level].name;
+
+    terminal_paint(levels[level].tone, name);
+    command_print("%*s%-*s%s", LEVEL_COLUMN - (int)strlen(name), "", NAME_COLUMN, doctor->check,
+                  message);
+}
+
+static void print_unprinted(const struct doctor *doctor)
+{
+    for (enum level level = LEVEL_OK; level <= LEVEL_PROBLEM; level++) {
+        g_autofree char *more = say_number((gint64)doctor->counts[level] - MOST_PRINTED);
+        g_autofree char *message =
+            g_strdup_printf("and %s more; `batonfs doctor --json` has them all", more);
+
+        if (doctor->counts[level] > MOST_PRINTED)
+            print_finding(doctor, level, message);
+    }
+}
+
 void doctor_report(struct doctor *doctor, enum level level, const char *mend, const char *format,
                    ...)
 {
@@ -52,11 +77,9 @@ void doctor_report(struct doctor *doctor, enum level level, const char *mend, co
                           json_pack("{s:s, s:s, s:o, s:o}", "check", doctor->check, "level", name,
                                     "message", wire_from_text(message), "mend",
                                     wire_from_text(mend)));
-    if (doctor->invocation->json)
+    if (doctor->invocation->json || ++doctor->counts[level] > MOST_PRINTED)
         return;
-    terminal_paint(levels[level].tone, name);
-    command_print("%*s%-*s%s", LEVEL_COLUMN - (int)strlen(name), "", NAME_COLUMN, doctor->check,
-                  message);
+    print_finding(doctor, level, message);
     if (mend)
         command_print("%*s$ %s", LEVEL_COLUMN + NAME_COLUMN, "", mend);
 }
@@ -75,6 +98,7 @@ static void run_check(struct doctor *doctor, const struct check *check)
     const json_t *folder;
 
     doctor->check = check->name;
+    memset(doctor->counts, 0, sizeof doctor->counts);
     if (check->run_on_folder && !doctor->status) {
         doctor_report(doctor, LEVEL_NOTE, NULL, "not checked, for the problem above");
         return;
@@ -86,6 +110,7 @@ static void run_check(struct doctor *doctor, const struct check *check)
         check->run(doctor);
     if (json_array_size(doctor->findings) == before)
         doctor_report(doctor, LEVEL_OK, NULL, "%s", check->passed);
+    print_unprinted(doctor);
 }
 
 static gboolean is_healthy(const json_t *findings)

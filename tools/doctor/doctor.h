@@ -17,6 +17,7 @@ struct doctor {
     struct paths *paths;
     const char *check; /* the name of the one that is running */
     json_t *findings;
+    guint counts[LEVEL_PROBLEM + 1]; /* of that check's findings */
 
     /* Left by earlier checks for later ones. Each is NULL if it could not be had. */
     struct settings *settings;
@@ -42,6 +43,9 @@ void doctor_check_dead_mounts(struct doctor *doctor);
 void doctor_check_store(struct doctor *doctor);
 void doctor_check_server(struct doctor *doctor);
 void doctor_check_backups(struct doctor *doctor);
+
+/* agents.c */
+void doctor_check_agents(struct doctor *doctor);
 
 /* These are called for each folder of the status. The first is in plain_copy.c. */
 void doctor_check_copy(struct doctor *doctor, const json_t *folder);

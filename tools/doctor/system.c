@@ -140,7 +140,7 @@ static void report_folders(struct doctor *doctor)
         const char *problem = wire_get_text(item, "problem");
         gboolean is_trouble = wire_get_flag(item, "_failed") || wire_get_flag(item, "mounted");
 
-        if (*problem)
+        if (*problem && !wire_get_flag(item, "_over_limit")) /* the advice counts those */
             doctor_report(doctor, is_trouble ? LEVEL_PROBLEM : LEVEL_WARNING, "batonfs mount",
                           "%s: %s", shown, problem);
     }
