@@ -128,6 +128,8 @@ gboolean resolver_is_own(struct resolver *resolver, pid_t thread)
         return FALSE;
     if (process_has_thread(self, thread))
         return TRUE;
+    if (!process_has_children())
+        return FALSE;
     /* Nothing that is older than this process descends from it, which ends most walks early. */
     for (gboolean found = process_read(thread, &process);
          found && process.ticks >= resolver->self.ticks;

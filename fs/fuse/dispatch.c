@@ -298,6 +298,8 @@ struct dispatch *dispatch_new(struct mount *mount)
     g_unix_set_fd_nonblocking(dispatch->fd, TRUE, NULL);
     fcntl(dispatch->fd, F_SETFD, FD_CLOEXEC);
     dispatch->watch = g_unix_fd_add(dispatch->fd, G_IO_IN | G_IO_ERR, on_readable, dispatch);
+    /* Or GLib would stop polling it around each call, and wake itself to do so. */
+    g_source_set_can_recurse(g_main_context_find_source_by_id(NULL, dispatch->watch), TRUE);
     return dispatch;
 }
 

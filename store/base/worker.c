@@ -1,6 +1,9 @@
 #include "store/base/worker.h"
 
+#include <pthread.h>
+
 #define RETRY_MILLISECONDS 50
+#define MAX_SPARES 8
 
 struct job {
     worker_func work, done;
@@ -18,14 +21,81 @@ struct wait {
     gboolean finished, given_up;
 };
 
-static gboolean start_thread(GThreadFunc run, gpointer data)
-{
-    GThread *thread = g_thread_try_new("worker", run, data, NULL);
+/* What a thread is to run. One that has none is a spare, and waits for the next. */
+struct task {
+    worker_func run;
+    gpointer data;
+    pthread_cond_t given;
+};
 
-    if (!thread)
-        return FALSE;
-    g_thread_unref(thread);
-    return TRUE;
+static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct task *spares[MAX_SPARES]; /* the last has run most lately, and goes first */
+static guint spare_count;
+
+static gboolean await_task(struct task *task)
+{
+    task->run = NULL;
+    pthread_mutex_lock(&spares_lock);
+    if (spare_count < MAX_SPARES) {
+        spares[spare_count++] = task;
+        while (!task->run)
+            pthread_cond_wait(&task->given, &spares_lock);
+    }
+    pthread_mutex_unlock(&spares_lock);
+    return task->run != NULL;
+}
+
+static gpointer run_tasks(gpointer data)
+{
+    g_autofree struct task *task = data;
+
+    do
+        task->run(task->data);
+    while (await_task(task));
+    return NULL;
+}
+
+static gboolean give_to_spare(worker_func run, gpointer data)
+{
+    pthread_mutex_lock(&spares_lock);
+    struct task *spare = spare_count > 0 ? spares[--spare_count] : NULL;
+    if (spare) {
+        spare->run = run;
+        spare->data = data;
+        pthread_cond_signal(&spare->given);
+    }
+    pthread_mutex_unlock(&spares_lock);
+    return spare != NULL;
+}
+
+/* A child process has none of its parent's threads. */
+static void forget_spares(void)
+{
+    pthread_mutex_init(&spares_lock, NULL);
+    spare_count = 0;
+}
+
+static void prepare_for_forks(void)
+{
+    pthread_atfork(NULL, NULL, forget_spares);
+}
+
+static gboolean start_thread(worker_func run, gpointer data)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, prepare_for_forks);
+    if (give_to_spare(run, data))
+        return TRUE;
+
+    struct task *task = g_new(struct task, 1);
+    *task = (struct task){run, data, PTHREAD_COND_INITIALIZER};
+    GThread *thread = g_thread_try_new("worker", run_tasks, task, NULL);
+    if (thread)
+        g_thread_unref(thread);
+    else
+        g_free(task);
+    return thread != NULL;
 }
 
 static gboolean job_finish(gpointer data)
@@ -42,13 +112,12 @@ static void job_finish_soon(struct job *job)
     g_idle_add_full(G_PRIORITY_DEFAULT, job_finish, job, NULL);
 }
 
-static gpointer job_run(gpointer data)
+static void job_run(gpointer data)
 {
     struct job *job = data;
 
     job->work(job->data);
     job_finish_soon(job);
-    return NULL;
 }
 
 static gboolean job_retry(gpointer job)
@@ -82,7 +151,7 @@ static void wait_clear(gpointer data)
     g_cond_clear(&wait->changed);
 }
 
-static gpointer wait_run(gpointer data)
+static void wait_run(gpointer data)
 {
     struct wait *wait = data;
 
@@ -92,7 +161,6 @@ static gpointer wait_run(gpointer data)
     g_cond_signal(&wait->changed);
     g_mutex_unlock(&wait->lock);
     g_atomic_rc_box_release_full(wait, wait_clear);
-    return NULL;
 }
 
 gboolean worker_wait(worker_func work, GDestroyNotify abandon, gpointer data, guint milliseconds)

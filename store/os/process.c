@@ -10,10 +10,12 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "store/base/limits.h"
 #include "store/base/path.h"
+#include "store/os/fd.h"
 
 /* The kernel's task flags. */
 #define PF_EXITING 0x04
@@ -237,17 +239,24 @@ char *process_read_link(pid_t pid, const char *name)
 
 char **process_read_strings(pid_t pid, const char *name)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
-    g_autofree char *text = NULL;
-    gsize size;
+    g_auto(Fd) fd = open_entry(pid, name);
+    g_autoptr(GString) text = g_string_new(NULL);
+    char chunk[8192];
 
-    if (!g_file_get_contents(path, &text, &size, NULL))
-        return NULL;
+    /* These files give all that is asked for, so a short read is the last. */
+    for (ssize_t size = sizeof chunk; size == sizeof chunk; g_string_append_len(text, chunk, size))
+        if (fd < 0 || (size = read(fd, chunk, sizeof chunk)) < 0)
+            return NULL;
 
     g_autoptr(GStrvBuilder) strings = g_strv_builder_new();
-    for (gsize at = 0; at < size; at += strlen(text + at) + 1)
-        g_strv_builder_add(strings, text + at);
+    for (gsize at = 0; at < text->len; at += strlen(text->str + at) + 1)
+        g_strv_builder_add(strings, text->str + at);
     return g_strv_builder_end(strings);
+}
+
+gboolean process_has_children(void)
+{
+    return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
 gboolean process_has_thread(pid_t pid, pid_t thread)

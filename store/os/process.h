@@ -58,6 +58,9 @@ char **process_read_strings(pid_t pid, const char *name);
 /* Whether this thread is one of the process's. */
 gboolean process_has_thread(pid_t pid, pid_t thread);
 
+/* Whether this process has any. */
+gboolean process_has_children(void);
+
 /* Whether it sees the mounts that we see. */
 gboolean process_shares_our_mounts(pid_t pid);
 
