@@ -13,6 +13,7 @@ struct task {
     char *subject;
     GPtrArray *names;
     struct uncommitted *work; /* or NULL */
+    gboolean is_wanted;
 };
 
 enum claim {
@@ -38,8 +39,17 @@ static char *subject_of(GBytes *text)
     return handoff_title_is_generic(title) ? g_strdup("") : slug_title_key(title);
 }
 
-static gboolean add_task(const struct tree_call *call, GArray *tasks, struct db_taking *taking,
-                         GError **error)
+/* One that came by itself also gives way to any that the session has opened by name. */
+static gboolean is_wanted(const GPtrArray *takings, const struct db_taking *taking)
+{
+    for (guint i = 0; delivery_way_is_automatic(taking->way) && i < takings->len; i++)
+        if (((const struct db_taking *)takings->pdata[i])->way == WAY_NAME)
+            return FALSE;
+    return taking->wish != WISH_OTHER;
+}
+
+static gboolean add_task(const struct tree_call *call, GArray *tasks, const GPtrArray *takings,
+                         struct db_taking *taking, GError **error)
 {
     struct db *db = call_db(call);
     g_autoptr(DbEntry) handoff = NULL;
@@ -55,7 +65,7 @@ static gboolean add_task(const struct tree_call *call, GArray *tasks, struct db_
         return FALSE;
 
     struct task task = {taking, subject_of(text), file_names_in(text, NULL),
-                        uncommitted_decode(uncommitted)};
+                        uncommitted_decode(uncommitted), is_wanted(takings, taking)};
     g_array_append_val(tasks, task);
     return TRUE;
 }
@@ -69,7 +79,7 @@ static enum claim claim_of(const struct task *task, const char *file)
 
 static gboolean is_rival(const struct task *rival, const struct task *task)
 {
-    return rival->taking->wish != WISH_OTHER || task->taking->wish == WISH_OTHER;
+    return rival != task && (rival->is_wanted || !task->is_wanted);
 }
 
 static gboolean counts_for(const GArray *tasks, const struct task *task, const char *file)
@@ -79,7 +89,7 @@ static gboolean counts_for(const GArray *tasks, const struct task *task, const c
     for (guint i = 0; claim && i < tasks->len; i++) {
         const struct task *rival = &g_array_index(tasks, struct task, i);
 
-        if (rival != task && is_rival(rival, task) && claim_of(rival, file) >= claim)
+        if (is_rival(rival, task) && claim_of(rival, file) >= claim)
             return FALSE;
     }
     return claim != CLAIM_NONE;
@@ -111,7 +121,7 @@ static gboolean handoff_continues(const GArray *tasks, const struct task *task, 
 {
     if (*subject && g_str_equal(subject, task->subject))
         return TRUE;
-    if (task->taking->wish == WISH_OTHER)
+    if (!task->is_wanted)
         return FALSE;
     for (guint i = 0; i < names->len; i++)
         if (file_names_is_certain(names->pdata[i]) && counts_for(tasks, task, names->pdata[i]))
@@ -120,8 +130,7 @@ static gboolean handoff_continues(const GArray *tasks, const struct task *task, 
         if (file_names_is_certain(task->names->pdata[i]))
             return FALSE;
     for (guint i = 0; i < tasks->len; i++)
-        if (&g_array_index(tasks, struct task, i) != task &&
-            is_rival(&g_array_index(tasks, struct task, i), task))
+        if (is_rival(&g_array_index(tasks, struct task, i), task))
             return FALSE;
     return TRUE;
 }
@@ -137,14 +146,14 @@ gboolean continued_judge(const struct tree_call *call, GPtrArray *takings,
 
     g_array_set_clear_func(tasks, task_clear);
     for (guint i = 0; i < takings->len; i++)
-        if (!add_task(call, tasks, takings->pdata[i], error))
+        if (!add_task(call, tasks, takings, takings->pdata[i], error))
             return FALSE;
     for (guint i = 0; i < tasks->len; i++) {
         const struct task *task = &g_array_index(tasks, struct task, i);
         struct db_taking *taking = task->taking;
 
         taking->saw_commit = commits_continue(tasks, task, repo_query);
-        taking->continued |= (taking->saw_commit && taking->wish != WISH_OTHER) ||
+        taking->continued |= (taking->saw_commit && task->is_wanted) ||
                              (own_handoff && handoff_continues(tasks, task, subject, names));
     }
     return TRUE;

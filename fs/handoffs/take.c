@@ -147,7 +147,10 @@ static gboolean take(const struct tree_call *call, struct offer offer, enum deli
     struct db_taking *own = find_taking(takings, call->caller->session_id);
     enum taking_wish wish = delivery_way_is_automatic(way) ? WISH_UNKNOWN : WISH_THIS;
     if (own && db_taking_is_live(own)) {
-        own->wish = wish ? wish : own->wish;
+        if (wish == WISH_UNKNOWN)
+            return TRUE;
+        own->wish = wish;
+        own->way = way;
         return db_taking_save(call_db(call), own, error);
     }
     if (haul && !handoff->held)

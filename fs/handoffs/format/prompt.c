@@ -8,8 +8,9 @@
 
 #define MIN_STEM 3
 
-/* A project's tasks have many a word or a file in common, so one of them names none. */
-#define MIN_SIGNS 2
+/* A project's tasks have many a word or a file in common, so it takes several signs to name one. */
+#define MIN_SIGNS 3
+#define SIGNS_OF_PHRASE 2
 
 /* These could be in any title and any prompt. They are as stem() leaves them. */
 static const char common_words[] =
@@ -114,7 +115,7 @@ guint prompt_signs_of(const char *prompt, GBytes *handoff, const struct section_
     guint signs = MAX(count_typed(typed, words, &all), (guint)names_file(prompt, handoff));
 
     if (signs > 0)
-        signs += has_title + says_continue(prompt);
+        signs += has_title + (says_continue(prompt) ? SIGNS_OF_PHRASE : 0);
     return signs >= MIN_SIGNS ? signs : 0;
 }
 
@@ -124,5 +125,5 @@ gboolean prompt_goes_on(const char *prompt)
     guint telling;
 
     count_typed(nothing, prompt, &telling);
-    return telling < MIN_SIGNS || says_continue(prompt);
+    return telling <= 1 || says_continue(prompt);
 }

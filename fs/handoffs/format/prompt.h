@@ -5,8 +5,8 @@
 
 /*
  * How clearly it names this handoff, or 0 if it does not. Each telling word of the title and the
- * next step is a sign, or else one of its files is. The whole title and a phrase such as "continue"
- * each add one, and two are needed.
+ * next step is a sign, or else one of its files is. The whole title adds one, a phrase such as
+ * "continue" adds two, and three are needed.
  */
 guint prompt_signs_of(const char *prompt, GBytes *handoff, const struct section_titles *titles);
 

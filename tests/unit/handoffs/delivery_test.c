@@ -127,7 +127,8 @@ static void handoff_that_names_another_checkout_belongs_to_that(void **state)
 static void prompt_takes_the_one_task_that_it_names(void **state)
 {
     struct world *w = *state;
-    const char *unclear[] = {"Go on", "Why is there a timeout?", "Look at auth.c and tax.c"};
+    const char *unclear[] = {"Go on", "Why is there a timeout?", "Finish auth.c and tax.c",
+                             "Show a login banner in auth.c"};
 
     hand_off(w, "login.md", LOGIN);
     hand_off(w, "taxes.md", TAXES);
@@ -143,7 +144,7 @@ static void prompt_takes_the_one_task_that_it_names(void **state)
 static void prompt_can_name_a_task_by_its_next_step_or_a_file(void **state)
 {
     struct world *w = *state;
-    const char *prompts[] = {"Now renew that thing in @src/auth.c", "Go on with auth.c"};
+    const char *prompts[] = {"Renew the login thing in @src/auth.c", "Go on with auth.c"};
 
     hand_off(w, "taxes.md", TAXES);
     for (gsize i = 0; i < G_N_ELEMENTS(prompts); i++) {
@@ -195,6 +196,21 @@ static void prompt_takes_its_task_although_another_came_unasked(void **state)
     end(w, agent);
     assert_stored(w, "review.md taxes_done.md");
     assert_lacks(peek(w), "Tax rounding");
+}
+
+static void what_came_by_itself_gives_way_to_what_is_opened_by_name(void **state)
+{
+    struct world *w = *state;
+
+    hand_off(w, "taxes.md", TAXES);
+    cat(w, world_terminal(w, w->ledger), "taxes.md");
+    hand_off(w, "login.md", LOGIN);
+
+    struct caller *agent = start(w, "one");
+    cat(w, agent, "taxes_done.md");
+    world_commit(w, w->ledger, "auth.c");
+    end(w, agent);
+    assert_contains(peek(w), "- Login timeout (");
 }
 
 static void session_that_is_killed_after_a_commit_leaves_an_entry(void **state)
@@ -358,6 +374,7 @@ int main(void)
         handoffs_test(prompt_can_name_a_task_by_its_next_step_or_a_file),
         handoffs_test(files_close_only_what_the_user_asked_for),
         handoffs_test(prompt_takes_its_task_although_another_came_unasked),
+        handoffs_test(what_came_by_itself_gives_way_to_what_is_opened_by_name),
         handoffs_test(session_that_is_killed_after_a_commit_leaves_an_entry),
         handoffs_test(commit_to_a_file_that_it_left_uncommitted_closes_it),
         handoffs_test(successor_closes_it_by_subject_or_by_file),

@@ -148,7 +148,7 @@ static void step_read_latest(struct run *run, struct actor *actor)
         assert_contains(shown, file->text);
         shown = strstr(shown, file->text);
         if (g_str_equal(program, "cat"))
-            model_serve(&run->model, &actor->session, file);
+            model_serve(&run->model, &actor->session, file, MODEL_LATEST);
     }
 }
 
@@ -162,7 +162,7 @@ static void step_read_by_name(struct run *run, struct actor *actor)
 
     struct model_file *file = model_find(&run->model, path);
     assert_string_equal(cat(run->w, actor->caller, path), file->text);
-    model_serve(&run->model, &actor->session, file);
+    model_serve(&run->model, &actor->session, file, MODEL_BY_NAME);
 }
 
 static void step_read_a_part(struct run *run, struct actor *actor)
@@ -198,7 +198,7 @@ static void import(struct run *run, struct actor *actor)
     note(run, "and imports", "latest.md");
     for (guint i = 0; i < chosen->len; i++) {
         assert_contains(shown, ((struct model_file *)chosen->pdata[i])->text);
-        model_serve(&run->model, &actor->session, chosen->pdata[i]);
+        model_serve(&run->model, &actor->session, chosen->pdata[i], MODEL_IMPORT);
     }
 }
 

@@ -10,6 +10,7 @@ struct taking {
     struct model_file *file;
     int session, project;
     gint64 time;
+    enum model_way way;
     gboolean has_ended, handed_off, saw_commit, continued;
 };
 
@@ -149,18 +150,32 @@ static GPtrArray *takings_of(const struct model *model, const struct model_sessi
     return own;
 }
 
-static gboolean alone_names_file(const GPtrArray *own, const struct taking *taking)
+/* What came by itself gives way to what the session has opened by name. */
+static gboolean is_wanted(const GPtrArray *own, const struct taking *taking)
 {
-    for (guint i = 0; i < own->len; i++)
-        if (own->pdata[i] != taking && names_file(((struct taking *)own->pdata[i])->file))
+    for (guint i = 0; taking->way == MODEL_IMPORT && i < own->len; i++)
+        if (((struct taking *)own->pdata[i])->way == MODEL_BY_NAME)
             return FALSE;
-    return names_file(taking->file);
+    return TRUE;
+}
+
+/* Whether no other that is as much wanted names the file, or if this one does not, is held. */
+static gboolean stands_alone(const GPtrArray *own, const struct taking *taking)
+{
+    for (guint i = 0; i < own->len; i++) {
+        const struct taking *other = own->pdata[i];
+
+        if (other != taking && is_wanted(own, other) >= is_wanted(own, taking) &&
+            names_file(other->file) >= names_file(taking->file))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static void conclude(struct model *model, const struct taking *last)
 {
     struct model_file *file = last->file;
-    gboolean gives_back = last->has_ended && !last->handed_off && !last->continued;
+    gboolean gives_back = last->has_ended && !last->handed_off && !last->saw_commit;
     gboolean continued = FALSE, stays = !gives_back || file->returns >= MAX_RETURNS;
 
     file->returns += gives_back;
@@ -195,8 +210,8 @@ static void hand_off(struct model *model, const struct model_session *session,
 
         taking->handed_off = TRUE;
         taking->continued |= g_str_equal(subject, its_subject) ||
-                             (names_file(handoff) && alone_names_file(own, taking)) ||
-                             (!names_file(taking->file) && own->len == 1);
+                             (is_wanted(own, taking) && stands_alone(own, taking) &&
+                              (names_file(handoff) || !names_file(taking->file)));
         conclude(model, taking);
     }
 }
@@ -217,7 +232,8 @@ void model_end(struct model *model, const struct model_session *session)
     for (guint i = 0; i < own->len; i++) {
         struct taking *taking = own->pdata[i];
 
-        taking->continued |= taking->saw_commit && alone_names_file(own, taking);
+        taking->saw_commit &= names_file(taking->file) && stands_alone(own, taking);
+        taking->continued |= taking->saw_commit && is_wanted(own, taking);
     }
     for (guint i = 0; i < own->len; i++) {
         ((struct taking *)own->pdata[i])->has_ended = TRUE;
@@ -403,20 +419,24 @@ GPtrArray *model_chosen(const struct model *model, const struct model_session *s
     return g_ptr_array_ref(cleared->len ? cleared : candidates);
 }
 
-void model_serve(struct model *model, const struct model_session *session, struct model_file *file)
+void model_serve(struct model *model, const struct model_session *session, struct model_file *file,
+                 enum model_way way)
 {
     g_autoptr(GPtrArray) own = takings_of(model, session);
     gboolean is_script = session->began == G_MAXINT64;
-    struct taking taking = {file, session->id, session->project, .time = model->now};
+    struct taking taking = {file, session->id, session->project, model->now, .way = way};
 
     if (!(is_pending(file->path) || (file->is_taken && !is_script)) ||
         file->author == session->id ||
         (file->project != MODEL_NO_PROJECT && file->project != session->project) ||
         file->written > session->began)
         return;
-    for (guint i = 0; i < own->len; i++)
-        if (((struct taking *)own->pdata[i])->file == file)
+    for (guint i = 0; i < own->len; i++) {
+        if (((struct taking *)own->pdata[i])->file == file) {
+            ((struct taking *)own->pdata[i])->way = way;
             return;
+        }
+    }
     if (is_pending(file->path)) {
         set(&file->former, g_strdup(file->path));
         set(&file->path, free_name(model, file->path, "_done.md"));

@@ -14,6 +14,12 @@ enum {
     MODEL_NO_PROJECT = -1
 };
 
+enum model_way {
+    MODEL_IMPORT,
+    MODEL_LATEST,
+    MODEL_BY_NAME,
+};
+
 struct model_session {
     int id, project;
     int terminal; /* stays the same over a /clear */
@@ -63,7 +69,8 @@ GPtrArray *model_shown(const struct model *model, const struct model_session *se
                        const char *folder);
 
 /* A cat has been served the whole of the file, by name or in latest.md. */
-void model_serve(struct model *model, const struct model_session *session, struct model_file *file);
+void model_serve(struct model *model, const struct model_session *session, struct model_file *file,
+                 enum model_way way);
 
 /* The pending handoffs that the first automatic load of an agent's session shows whole. */
 GPtrArray *model_chosen(const struct model *model, const struct model_session *session);
