@@ -18,16 +18,21 @@ outside git, the working directory. The home folder and _/_ are no project.
 # HANDOFFS
 
 A handoff is a non-empty _\*.md_ file, other than _README.md_, _INDEX.md_,
-dotfiles and what is in dot-folders. It is *consumed* if it is named
-_X\_done.md_ or _X.used.md_, or lies under _done/_, _archive/_ or _consumed/_,
-and otherwise *pending*. Renaming changes that, either way.
+dotfiles and what is in dot-folders. It is *pending* until a session reads it,
+and is then *taken*, and renamed _X\_done.md_. It is *closed* once that session
+has continued it, by a commit to its files or a handoff of its own. Otherwise it
+is pending again when the session ends. A script's read closes it at once.
+
+A rename to _X\_done.md_ or _X.used.md_, or into _done/_, _archive/_ or
+_consumed/_, closes it for good. A rename back makes it pending.
 
 ## Reading latest.md
 
 _latest.md_ opens by name in every folder, and is never listed. It holds, newest
 first, the pending handoffs from the reader's checkout, from the reader's branch
-or from no project. Those that are too large, stale or another project's are
-excerpted, named or counted, and stay pending.
+or from no project. The project's other open handoffs are entries, with their
+title and next step. When a client loads it at a start, only the terminal's own
+task or the only one is shown whole, and a prompt can then name another.
 
 Each comes with a line on what git has seen since. _latest.md_ also tells answers
 to questions, work that a session left uncommitted, and handoffs that are kept in
@@ -35,14 +40,14 @@ the repository. batonfs never changes a repository. If the text holds an _@path_
 or an HTML comment it stands in a code fence, so that a client which imports it
 loads no other file and drops nothing.
 
-A handoff is consumed, and renamed _X\_done.md_, once all of it has been served
-to a session other than its author's. Of sessions that race, one gets it.
+A handoff is taken once all of it has been served to a session other than its
+author's. Of sessions that race, one gets it.
 
-- Through _latest.md_ any program consumes, but for those that only look, such
+- Through _latest.md_ any program takes, but for those that only look, such
   as head, grep, cp, git, pagers and editors.
-- By name, only cat, bat and an agent's Read tool consume, and never another
+- By name, only cat, bat and an agent's Read tool take, and never another
   project's handoff.
-- An agent consumes only what was written before its session began.
+- An agent takes only what was written before its session began.
 
 In an agent's listings, other projects' pending handoffs are left out.
 

@@ -32,7 +32,7 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 	The most that _latest.md_ holds, from 1000. The default is 24000.
 
 *stale_days* = _number_
-	Older pending handoffs are only named. The default is 14.
+	Older pending handoffs are only listed. The default is 14.
 
 *consume* = *auto* | *manual*
 	With *manual*, only renames consume.
