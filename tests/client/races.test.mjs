@@ -6,7 +6,7 @@ import { scenario } from './home.mjs';
 
 const RACES = 10;
 
-const handoff = (number) => `# Task ${number}\nOnly task ${number} says this.\n`;
+const handoff = (number) => `# Invoice ${number}\nOnly task ${number} says this.\n`;
 const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 
 async function startTogether(home, count) {

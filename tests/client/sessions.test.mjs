@@ -79,14 +79,14 @@ scenario('with no import, a Read after /clear takes what was written before it',
 scenario('/compact keeps what was delivered, and takes nothing newer', async (home) => {
     home.importLatest();
     await home.mount();
-    await home.handOff('app', LOGIN);
+    await home.handOff('app', `${LOGIN}It is set in auth.c.\n`);
     const claude = await home.start('app');
     await claude.prompt();
     await claude.bash(`printf '# Refunds\\nRound half up.\\n' >${home.latest}`);
     await home.handOff('app', EXPORT);
     await claude.command('/compact');
     await claude.prompt();
-    for (const line of ['The cookie expires early.', 'Round half up.', 'Stream the rows.'])
+    for (const line of ['The cookie expires early.', 'Round half up.', '- CSV export ('])
         contains(claude.sent, line);
     assert.deepEqual(home.pending, [EXPORT, '# Refunds\nRound half up.\n']);
 });
@@ -103,7 +103,7 @@ scenario('--resume keeps what was delivered, and does not take its own handoff',
     const after = await home.start('app', '--resume', before.sessionId);
     contains(await after.prompt(), 'The cookie expires early.');
     const shown = await after.bash(`cat ${home.latest}`);
-    contains(shown, 'The cookie expires early.');
+    lacks(shown, 'Fix login');
     contains(shown, 'Stream the rows.');
     assert.deepEqual(home.pending, [EXPORT]);
     await after.write(home.latest, '# CSV export\nThe rows stream now.\n');

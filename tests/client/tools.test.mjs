@@ -59,7 +59,6 @@ scenario('Glob and Grep leave a handoff pending, and Read takes it', async (home
     contains(await claude.read(path), 'The cookie expires early.');
     assert.deepEqual(home.consumed, [LOGIN]);
     await claude.read(path);
-    await claude.quit();
     assert.deepEqual(home.pending, [EXPORT]);
 });
 
