@@ -136,3 +136,31 @@ scenario('too many characters in a folder made after the mount give no warning',
     lacks(await claude.prompt(), TRUNCATION_WARNING);
     contains(claude.sent, 'Tabs, not spaces.');
 });
+
+scenario('an old topic that was read is in front once its reader has saved another', async (home) => {
+    const memory = home.memoryOf('app');
+    const days = Array.from({ length: 260 }, (_, day) => day);
+    const link = (day) => `- [Day ${day}](day-${day}.md) — what happened\n`;
+
+    for (const day of days) {
+        const time = Date.now() / 1000 - (days.length - day) * 86400;
+
+        put(`${memory}/day-${day}.md`, topic(`day-${day}`, `Fact ${day}.`));
+        fs.utimesSync(`${memory}/day-${day}.md`, time, time);
+    }
+    await mountWithMemory(home, days.map(link).join(''));
+    const claude = await home.start('app');
+    contains(await claude.prompt(), '(day-259.md)');
+    lacks(claude.sent, '(day-3.md)');
+    await claude.read(`${memory}/MEMORY.md`);
+    await claude.read(`${memory}/day-3.md`);
+    await claude.write(`${memory}/day-260.md`, topic('day-260', 'Fact 260.'));
+    await claude.edit(`${memory}/MEMORY.md`, link(259), link(259) + link(260));
+    await claude.quit();
+
+    const next = await home.start('app');
+    contains(await next.prompt(), '(day-3.md)');
+    contains(next.sent, '(day-260.md)');
+    lacks(next.sent, '(day-4.md)');
+    lacks(next.sent, TRUNCATION_WARNING);
+});

@@ -101,6 +101,28 @@ static void a_long_index_keeps_to_its_budget_and_to_what_matters(void **state)
     assert_contains(text, " more in " GLOBAL "/MEMORY.md");
 }
 
+static void a_small_budget_goes_to_the_pinned_and_never_to_what_cannot_help(void **state)
+{
+    struct world *w = *state;
+    g_autofree char *huge = g_strnfill(100000, '[');
+
+    w->settings.latest_bytes = 2000;
+    world_restart(w);
+    put_global(w, "MEMORY.md", world_keep(w, g_strconcat("- ", huge, "\n- [[wiki]]\n", NULL)));
+    put_topic(w, "wiki", "pinned: true\n");
+    for (int i = 0; i < 20; i++)
+        put_topic(w, world_keep(w, g_strdup_printf("topic-%d", i)), "");
+    put_topic(w, "z-pinned", "pinned: true\n");
+    put_topic(w, "old", "superseded_by: wiki\n");
+
+    const char *text = shown(w, w->shop);
+    assert_in_range(strlen(text), 300, 500);
+    assert_contains(text, "- [wiki.md](" GLOBAL "/wiki.md)\n");
+    assert_contains(text, "about z-pinned");
+    assert_contains(text, "about topic-19");
+    assert_null(strstr(text, "about old"));
+}
+
 static void it_is_no_part_of_a_handoff_that_is_written_back(void **state)
 {
     struct world *w = *state;
@@ -119,6 +141,7 @@ int main(void)
         handoffs_test(links_work_from_anywhere_however_the_index_was_saved),
         handoffs_test(a_topic_is_shown_while_its_writer_is_still_at_work),
         handoffs_test(a_long_index_keeps_to_its_budget_and_to_what_matters),
+        handoffs_test(a_small_budget_goes_to_the_pinned_and_never_to_what_cannot_help),
         handoffs_test(it_is_no_part_of_a_handoff_that_is_written_back),
     };
 

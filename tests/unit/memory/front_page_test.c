@@ -78,6 +78,18 @@ static void adopting_a_topic_a_day_keeps_the_last_days_and_names_the_rest(void *
     }
 }
 
+static void long_lines_fill_nine_tenths_of_the_characters(void **state)
+{
+    struct world *w = *state;
+    g_autoptr(GString) index = g_string_new(NULL);
+
+    for (guint i = 0; i < 150; i++)
+        g_string_append_printf(index, "- fact %u is this long: %0250d\n", i, 0);
+    adopt(w, "MEMORY.md", index->str, w->now);
+    finish_adopting(w);
+    assert_in_range(g_utf8_strlen(front(w), -1), 22000, 22500);
+}
+
 static void todays_fact_is_in_front_behind_any_number_of_feedback_topics(void **state)
 {
     struct world *w = *state;
@@ -273,6 +285,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         memory_test(adopting_a_topic_a_day_keeps_the_last_days_and_names_the_rest),
+        memory_test(long_lines_fill_nine_tenths_of_the_characters),
         memory_test(todays_fact_is_in_front_behind_any_number_of_feedback_topics),
         memory_test(no_kind_crowds_out_another),
         memory_test(use_reorders_only_when_the_index_is_next_written),
