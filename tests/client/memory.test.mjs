@@ -137,7 +137,7 @@ scenario('too many characters in a folder made after the mount give no warning',
     contains(claude.sent, 'Tabs, not spaces.');
 });
 
-scenario('an old topic that was read is in front once its reader has saved another', async (home) => {
+scenario('an old topic that was read comes forward when another is saved', async (home) => {
     const memory = home.memoryOf('app');
     const days = Array.from({ length: 260 }, (_, day) => day);
     const link = (day) => `- [Day ${day}](day-${day}.md) — what happened\n`;

@@ -31,7 +31,7 @@ void notes_free(struct notes *notes)
 }
 
 /* From each old line that `origins` does not name to its time. */
-static GHashTable *find_removalped(const struct notes *old, GArray *old_lines, GArray *origins)
+static GHashTable *find_dropped(const struct notes *old, GArray *old_lines, GArray *origins)
 {
     g_autofree gboolean *kept = g_new0(gboolean, old_lines->len + 1);
     GHashTable *dropped = index_lines_table_new();
@@ -52,7 +52,7 @@ static GHashTable *find_removalped(const struct notes *old, GArray *old_lines, G
 static struct notes *derive(const struct notes *old, GArray *old_lines, GArray *lines,
                             GArray *origins, gint64 now)
 {
-    g_autoptr(GHashTable) dropped = find_removalped(old, old_lines, origins);
+    g_autoptr(GHashTable) dropped = find_dropped(old, old_lines, origins);
     g_autoptr(GArray) times = g_array_sized_new(FALSE, FALSE, sizeof(gint64), lines->len);
     g_autoptr(GBytes) text = index_lines_join(lines);
 
