@@ -8,6 +8,7 @@
 #include "fs/agents/claude_folders.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
+#include "store/os/namespace.h"
 
 #define MAX_BYTES 16384
 
@@ -15,7 +16,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 static GBytes *read_bytes(const char *client_dir, pid_t pid, struct stat *status)
 {
-    g_autofree char *path = g_strdup_printf("%s/" CLAUDE_SESSIONS "/%d.json", client_dir, pid);
+    g_autofree char *path =
+        g_strdup_printf("%s/" CLAUDE_SESSIONS "/%d.json", client_dir, namespace_own_pid(pid));
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     char text[MAX_BYTES];
 

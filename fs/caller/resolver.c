@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "fs/caller/container.h"
 #include "fs/caller/identity.h"
 #include "fs/caller/project_finder.h"
 #include "store/base/timers.h"
@@ -233,6 +234,7 @@ static void request_work(gpointer data)
     struct hung_work *hung_work = request->resolver->hung_work;
     struct identity *identity = identity_find(request->resolver->agents, &request->process);
     g_autofree char *folder = identity ? g_strdup(identity->folder) : NULL;
+    pid_t owner = identity ? identity->file_owner : 0;
 
     hung_work_leave(request->under_way);
     g_atomic_pointer_set(&request->identity, identity);
@@ -241,7 +243,7 @@ static void request_work(gpointer data)
         return;
 
     struct work_under_way *under_way = hung_work_enter(hung_work, folder, request->since);
-    request->checkout = project_finder_find(request->project_finder, folder, NULL);
+    request->checkout = container_find_checkout(request->project_finder, owner, folder);
     request->has_checkout = TRUE;
     hung_work_leave(under_way);
 }

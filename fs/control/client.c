@@ -5,6 +5,7 @@
 #include "fs/config/datadir.h"
 #include "fs/control/dispatch.h"
 #include "fs/control/socket.h"
+#include "fs/control/status_view.h"
 #include "store/base/timers.h"
 #include "store/os/fusermount.h"
 
@@ -29,6 +30,8 @@ static json_t *ask_server(const struct paths *paths, json_t *request, enum clien
         g_autoptr(GError) cause = NULL;
         g_autoptr(json_t) reply = control_ask(paths, request, &cause);
 
+        if (json_object_get(reply, "server_pid"))
+            status_view_from_here(reply);
         if (reply)
             return wire_check(reply, error) ? g_steal_pointer(&reply) : NULL;
         if (has_code(cause, ECONNREFUSED))

@@ -3,6 +3,7 @@
 #include "fs/control/request.h"
 #include "fs/core/hooks.h"
 #include "store/base/limits.h"
+#include "store/os/namespace.h"
 
 struct hook_call {
     struct request *request;
@@ -22,7 +23,8 @@ static void on_heard(const struct hook_reply *reply, gpointer data)
 static gboolean run(struct request *request, G_GNUC_UNUSED GError **error)
 {
     struct hook_call *hook = g_new(struct hook_call, 1);
-    char *path = wire_get_string(request->body, "path");
+    g_autofree char *theirs = wire_get_string(request->body, "path");
+    char *path = theirs && *theirs ? namespace_our_path(request->caller->pid, theirs) : NULL;
 
     hook->request = request;
     hook->event = (struct hook_event){

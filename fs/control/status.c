@@ -8,12 +8,14 @@
 #include "fs/control/sync_status.h"
 #include "fs/memory/topics.h"
 #include "fs/mounts/choose.h"
+#include "store/os/mountinfo.h"
 #include "store/text/utf8.h"
 
 struct status {
     struct engine *engine;
     json_t *folders, *projects, *needs_you, *advice;
     gboolean up_to_date;
+    GPtrArray *mounts; /* struct mountinfo */
 };
 
 static const char *trouble_of(const struct served_folder *folder)
@@ -132,6 +134,13 @@ static gboolean is_up_to_date(const struct engine *engine, const struct served_f
     return !folder->behind;
 }
 
+static const char *device_of(const struct status *status, const struct served_folder *folder)
+{
+    const struct mountinfo *mount = mountinfo_covering(status->mounts, folder->path);
+
+    return mount ? mount->device : NULL;
+}
+
 static void add_folder(struct status *status, const struct served_folder *folder)
 {
     const struct engine *engine = status->engine;
@@ -149,6 +158,8 @@ static void add_folder(struct status *status, const struct served_folder *folder
     json_object_set_new(entry, "_wanted", json_boolean(folder->wanted));
     if (folder->mirror && engine->mode == ENGINE_SERVE)
         json_object_set_new(entry, "_descriptor", json_integer(mirror_descriptor(folder->mirror)));
+    if (folder->state == STATE_MOUNTED)
+        json_object_set_new(entry, "_device", wire_from_text(device_of(status, folder)));
     json_array_append_new(status->folders, entry);
 
     if (trouble_of(folder))
@@ -191,8 +202,9 @@ json_t *status_of_engine(struct engine *engine, gboolean in_full)
 {
     json_t *reply = json_object();
     gboolean running = engine->mode == ENGINE_SERVE;
-    struct status status = {engine,       json_array(), json_array(),
-                            json_array(), json_array(), .up_to_date = TRUE};
+    g_autoptr(GPtrArray) mounts = mountinfo_read();
+    struct status status = {engine,       json_array(),       json_array(),    json_array(),
+                            json_array(), .up_to_date = TRUE, .mounts = mounts};
 
     /* What concerns every folder comes first, since a long list is cut. */
     add_general_needs(&status);

@@ -12,6 +12,7 @@
 #include "store/db/plain.h"
 #include "store/os/fd.h"
 #include "store/os/fusermount.h"
+#include "store/os/refusal.h"
 #include "store/os/service.h"
 #include "store/plain/file.h"
 
@@ -58,6 +59,8 @@ int launch_claim(const struct settings *settings, GError **error)
 {
     const struct paths *paths = settings->paths;
 
+    if (!refusal_foresee(error))
+        return -1;
     datadir_clear_notices(paths);
     if (!fusermount_reclaim(paths->source, error) || !datadir_prepare_store(paths, error))
         return -1;

@@ -14,6 +14,7 @@
 #include "store/os/fusermount.h"
 #include "store/os/mountinfo.h"
 #include "store/os/process.h"
+#include "store/os/refusal.h"
 
 static void advance(struct served_folder *folder);
 
@@ -266,7 +267,6 @@ static gboolean has_room(guint64 bytes, gpointer data)
 
 static gboolean make_mount(struct served_folder *folder)
 {
-    g_autoptr(GError) error = NULL;
     g_autofree char *current = mirror_current_path(folder->mirror);
 
     /* Deleted or moved while it was adopted. The next scan finds what is there now. */
@@ -287,9 +287,14 @@ static gboolean make_mount(struct served_folder *folder)
         .ended = on_mount_ended,
         .data = folder,
     };
-    folder->mount = mount_new(&setup, &error);
+    struct refusal_tap tap = refusal_listen();
+    folder->mount = mount_new(&setup, NULL);
+
+    g_autofree char *said = refusal_stop_listening(tap);
     if (!folder->mount) {
-        fail(folder, error->message);
+        g_autofree char *why = refusal_explain(said);
+
+        fail(folder, why);
         return FALSE;
     }
     folder->emptied_at = folder->retry_delay = 0;

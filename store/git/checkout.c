@@ -9,10 +9,12 @@
 #include "store/git/gitdirs.h"
 #include "store/git/repository.h"
 #include "store/git/spellings.h"
+#include "store/git/url.h"
 #include "store/git/worktree.h"
 #include "store/os/fs.h"
 
 #define MAX_SYMBOLIC_DEPTH 6
+#define ON_BRANCH "ref: refs/heads/"
 
 /* Inode numbers are reused, and device numbers can change at a reboot. Birth times do neither. */
 static char *folder_key(const char *folder)
@@ -212,6 +214,52 @@ struct checkout *checkout_find_stamped(const char *folder, const char *home,
 struct checkout *checkout_find(const char *folder, const char *home)
 {
     return checkout_find_stamped(folder, home, NULL);
+}
+
+static struct checkout *place_beyond(const char *folder)
+{
+    g_autofree char *root = g_strconcat("/(container)", folder, NULL);
+
+    return checkout_of_path(root);
+}
+
+static struct checkout *repository_beyond(const char *root, const char *git_dir)
+{
+    struct checkout *checkout = place_beyond(root);
+    g_autoptr(git_config) config = repository_config_in(git_dir);
+    g_autofree char *remote = NULL;
+    g_autofree char *url = config_remote(config, &remote);
+    g_autofree char *spelling = url ? url_normalise(url, checkout->root) : NULL;
+    g_autofree char *head = gitdirs_first_line(git_dir, "HEAD", NULL);
+    gboolean has_remote = spelling && *path_name(spelling);
+
+    checkout->is_git = TRUE;
+    text_replace(&checkout->key, folder_key(git_dir));
+    text_replace(&checkout->project,
+                 has_remote ? key_of_remote(spelling) : g_strdup(checkout->key));
+    if (has_remote)
+        text_replace(&checkout->name, g_strdup(path_name(spelling)));
+    if (head && g_str_has_prefix(head, ON_BRANCH)) {
+        checkout->branch = g_strdup(head + strlen(ON_BRANCH));
+        checkout->on_default_branch = is_default_branch(NULL, NULL, NULL, checkout->branch, NULL);
+    }
+    return checkout;
+}
+
+struct checkout *checkout_find_beyond(const char *prefix, const char *folder)
+{
+    g_autofree char *reached = g_strconcat(prefix, folder, NULL);
+    g_autofree char *root = g_strdup(folder);
+
+    if (!g_file_test(reached, G_FILE_TEST_IS_DIR))
+        return NULL;
+    for (; *root; *strrchr(root, '/') = '\0') {
+        g_autofree char *git_dir = g_strconcat(prefix, root, "/.git", NULL);
+
+        if (g_file_test(git_dir, G_FILE_TEST_IS_DIR))
+            return repository_beyond(root, git_dir);
+    }
+    return place_beyond(folder);
 }
 
 struct checkout *checkout_of_path(const char *folder)

@@ -31,6 +31,13 @@ struct checkout *checkout_find(const char *folder, const char *home);
 struct checkout *checkout_find_stamped(const char *folder, const char *home,
                                        struct file_stamps *file_stamps);
 
+/*
+ * For a container's own folder, which can be reached only by putting `prefix` before it. Its roots
+ * are paths that do not exist, so git is never asked about what is here at the same path. Its
+ * commit is unknown. NULL if it is gone.
+ */
+struct checkout *checkout_find_beyond(const char *prefix, const char *folder);
+
 /* The place of a folder outside git, or of one that could not be examined. Reads nothing. */
 struct checkout *checkout_of_path(const char *folder);
 

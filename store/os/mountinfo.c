@@ -1,5 +1,6 @@
 #include "store/os/mountinfo.h"
 
+#include "store/base/bytes.h"
 #include "store/base/path.h"
 
 enum {
@@ -113,6 +114,40 @@ char *mountinfo_locate(const struct mountinfo *mount, const char *path)
     const char *rest = below_point(mount, path);
 
     return rest ? g_build_filename(mount->device, mount->root, rest, "/", NULL) : NULL;
+}
+
+/* Where the mount shows a path of its filesystem, unless that is outside it or covered. */
+static char *path_through(GPtrArray *mounts, const struct mountinfo *mount, const char *inner)
+{
+    const char *rest = strcmp(mount->root, "/") == 0 ? inner + 1 : path_below(inner, mount->root);
+    g_autofree char *path = rest ? g_build_filename(mount->path, rest, NULL) : NULL;
+
+    return path && mountinfo_covering(mounts, path) == mount ? g_steal_pointer(&path) : NULL;
+}
+
+/* Of several the same path is the best, and then that through the narrowest bind mount. */
+char *mountinfo_translate(GPtrArray *theirs, GPtrArray *ours, const char *path)
+{
+    const struct mountinfo *their = mountinfo_covering(theirs, path);
+    gsize best_root = 0;
+    char *best = NULL;
+
+    if (!their)
+        return NULL;
+
+    g_autofree char *joined = g_build_filename(their->root, below_point(their, path), NULL);
+    g_autofree char *inner = g_canonicalize_filename(joined, NULL);
+    for (guint i = 0; i < ours->len && g_strcmp0(best, path) != 0; i++) {
+        const struct mountinfo *our = ours->pdata[i];
+        g_autofree char *found =
+            g_str_equal(our->device, their->device) ? path_through(ours, our, inner) : NULL;
+
+        if (found && (g_str_equal(found, path) || strlen(our->root) > best_root)) {
+            text_replace(&best, g_steal_pointer(&found));
+            best_root = strlen(our->root);
+        }
+    }
+    return best;
 }
 
 char **mountinfo_paths(GPtrArray *mounts, const char *source)

@@ -26,6 +26,9 @@ const struct mountinfo *mountinfo_covering(GPtrArray *mounts, const char *path);
 /* A name for what the mount has at a real path, the same in every namespace. NULL if outside it. */
 char *mountinfo_locate(const struct mountinfo *mount, const char *path);
 
+/* The path by which `ours` show what `theirs` have at a real path, or NULL if there is none. */
+char *mountinfo_translate(GPtrArray *theirs, GPtrArray *ours, const char *path);
+
 /* The paths of the batonfs mounts with this source, or with any if it is NULL. */
 char **mountinfo_paths(GPtrArray *mounts, const char *source);
 

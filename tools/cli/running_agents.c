@@ -3,6 +3,7 @@
 #include "fs/agents/running.h"
 #include "store/base/timers.h"
 #include "store/base/worker.h"
+#include "store/os/namespace.h"
 #include "tools/cli/project_arg.h"
 
 struct search {
@@ -31,10 +32,11 @@ static void search_free(gpointer data)
 static struct checkout *locate(struct paths *paths, const struct agent *agent)
 {
     struct search *search = g_new0(struct search, 1);
+    g_autofree char *theirs =
+        agent->folder ? g_strdup(agent->folder) : process_read_link(agent->process.pid, "cwd");
 
     search->paths = paths_ref(paths);
-    search->folder =
-        agent->folder ? g_strdup(agent->folder) : process_read_link(agent->process.pid, "cwd");
+    search->folder = theirs ? namespace_our_path(agent->process.pid, theirs) : NULL;
     if (search->folder && !worker_wait(search_run, search_free, search, LOCATE_AGENT_MS))
         return NULL;
 

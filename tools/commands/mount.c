@@ -34,6 +34,8 @@ static int report(const struct invocation *invocation, const struct settings *se
     if (exit_status != EXIT_SUCCESS)
         command_warn(
             "a folder that cannot be served stays plain; run `batonfs mount` to try again");
+    if (json_object_get(status, "_out_of_reach"))
+        exit_status = EXIT_FAILURE;
     if (status_is_outdated(settings, status))
         command_warn("the running server has other settings or is another version; to restart it, "
                      "run `batonfs unmount`, then `batonfs mount`");

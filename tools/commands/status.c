@@ -115,7 +115,8 @@ static void add_leftovers(const struct invocation *invocation, json_t *status)
         if (wire_get_flag(folder, "_covered") && !wire_get_flag(folder, "_failed"))
             json_array_append_new(
                 needs,
-                json_sprintf("%s: a dead mount; `batonfs mount` or `batonfs unmount` clears it",
+                json_sprintf("%s: its server cannot be reached from here; if it is a dead mount, "
+                             "`batonfs mount` or `batonfs unmount` clears it",
                              shown));
     }
     if (!wire_get_flag(status, "copy_up_to_date"))

@@ -160,6 +160,9 @@ void doctor_check_server(struct doctor *doctor)
     }
     if (!wire_get_flag(doctor->status, "running"))
         doctor_report(doctor, LEVEL_WARNING, "batonfs mount", "not running: the folders are plain");
+    else if (json_object_get(doctor->status, "_out_of_reach"))
+        doctor_report(doctor, LEVEL_PROBLEM, NULL, "%s",
+                      wire_get_text(doctor->status, "_out_of_reach"));
     else if (doctor->settings && status_is_outdated(doctor->settings, doctor->status))
         doctor_report(doctor, LEVEL_WARNING, "batonfs unmount && batonfs mount",
                       "it is another version than this command, or has other settings");
