@@ -2,54 +2,15 @@
 
 #include "fs/agents/programs.h"
 
-/* None of this is promised by the clients. One that is not recognised counts as a shell. */
-static const struct client clients[] = {
-    {
-        .name = "claude",
-        .commands = {"*/claude", "*/claude-code/cli.js"},
-        .executables = {"*/claude", "*/claude.exe", "*/claude/versions/*"},
-        .id_variable = "CLAUDE_CODE_SESSION_ID",
-        .pid_variable = "CLAUDE_PID",
-        .one_shot = {"-p", "--print"},
-        .driven = {"--input-format=stream-json"},
-        .resuming = {"-c", "--continue", "-r", "--resume", "--resume=*"},
-        .hook_variable = "AI_AGENT",
-        .hook_value = "*_harness",
-        .imports = TRUE,
-        .loads_memory = TRUE,
-        .command_bytes = 30000,
-        .read_bytes = 75000, /* 25,000 tokens of dense text */
-        .hook_bytes = 10000,
-    },
-    {
-        .name = "codex",
-        .commands = {"*/codex", "*/codex.js", "*/codex-*-unknown-linux-*"},
-        .id_variable = "CODEX_THREAD_ID",
-        .one_shot = {"exec"},
-        .resuming = {"resume"},
-        .command_bytes = 40000,
-        .hook_bytes = 10000,
-    },
-    {
-        .name = "gemini",
-        .commands = {"*/gemini", "*/gemini.js", "*/gemini-cli/dist/index.js"},
-        .one_shot = {"-p", "--prompt"},
-        .command_bytes = 40000,
-    },
-    {
-        .name = "opencode",
-        .commands = {"*/opencode", "*/.opencode"},
-        .pid_variable = "OPENCODE_PID",
-        .one_shot = {"run"},
-        .imports = TRUE,
-        .command_bytes = 50000,
-        .read_bytes = 50000,
-    },
-};
+static const struct client *const clients[] = {&claude_client, &codex_client, &copilot_client,
+                                               &gemini_client, &opencode_client};
 
-const struct client *client_with_session_files(void)
+const struct client *client_named(const char *name)
 {
-    return &clients[0];
+    for (gsize i = 0; i < G_N_ELEMENTS(clients); i++)
+        if (g_str_equal(name, clients[i]->name))
+            return clients[i];
+    return NULL;
 }
 
 static gboolean matches_any(const char *const *patterns, const char *path)
@@ -72,17 +33,25 @@ static const char *command_or_script(const char *const *argv)
     return argv[0];
 }
 
+gboolean client_is_helper(const char *const *argv)
+{
+    for (gsize i = 0; argv && argv[0] && argv[1] && i < G_N_ELEMENTS(clients); i++)
+        if (g_strcmp0(argv[1], clients[i]->helper_argument) == 0)
+            return TRUE;
+    return FALSE;
+}
+
 const struct client *client_of_command(const char *const *argv, const char *executable)
 {
     /* Claude Code's binary is also its rg, ugrep and bfs, and runs as those under their names. */
-    if (!argv[0] || program_traits(argv))
+    if (!argv[0] || program_traits(argv) || client_is_helper(argv))
         return NULL;
 
     g_autofree char *command = g_strconcat("/", command_or_script(argv), NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(clients); i++)
-        if (matches_any(clients[i].commands, command) ||
-            matches_any(clients[i].executables, executable))
-            return &clients[i];
+        if (matches_any(clients[i]->commands, command) ||
+            matches_any(clients[i]->executables, executable))
+            return clients[i];
     return NULL;
 }
 
@@ -97,8 +66,8 @@ static pid_t announced_pid(const struct client *client, char **environment)
 const struct client *client_of_pid(char **environment, pid_t pid)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(clients); i++)
-        if (announced_pid(&clients[i], environment) == pid)
-            return &clients[i];
+        if (announced_pid(clients[i], environment) == pid)
+            return clients[i];
     return NULL;
 }
 
@@ -107,10 +76,15 @@ const char *client_session_id(const struct client *client, pid_t pid, char **env
     pid_t announced = announced_pid(client, environment);
 
     /* Another pid means that the id is inherited from an agent that started this one. */
-    if (!client->id_variable || (announced && announced != pid))
+    if (announced && announced != pid)
         return NULL;
-    const char *id = g_environ_getenv(environment, client->id_variable);
-    return id && *id ? id : NULL;
+    for (const char *const *name = client->id_variables; *name; name++) {
+        const char *id = g_environ_getenv(environment, *name);
+
+        if (id && *id)
+            return id;
+    }
+    return NULL;
 }
 
 static gboolean has_argument(char **argv, const char *const *patterns)
@@ -128,9 +102,12 @@ struct client_run client_run_of(const struct client *client, char **argv, char *
 {
     const char *sign =
         client->hook_variable ? g_environ_getenv(environment, client->hook_variable) : NULL;
+    gboolean has_prompt = has_argument(argv, client->one_shot);
 
     return (struct client_run){
-        .is_one_shot = has_argument(argv, client->one_shot) && !has_argument(argv, client->driven),
+        .is_one_shot = has_prompt && !has_argument(argv, client->driven),
+        .is_server = !has_prompt && has_argument(argv, client->serving),
+        .serves_terminals = has_argument(argv, client->serving_terminals),
         .is_resumed = has_argument(argv, client->resuming),
         .in_hook = sign && g_pattern_match_simple(client->hook_value, sign),
     };
@@ -139,9 +116,10 @@ struct client_run client_run_of(const struct client *client, char **argv, char *
 gboolean client_uses_variable(const char *name)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(clients); i++)
-        if (g_strcmp0(name, clients[i].id_variable) == 0 ||
-            g_strcmp0(name, clients[i].pid_variable) == 0 ||
-            g_strcmp0(name, clients[i].hook_variable) == 0)
+        if (g_strv_contains(clients[i]->id_variables, name) ||
+            g_strcmp0(name, clients[i]->sign_variable) == 0 ||
+            g_strcmp0(name, clients[i]->pid_variable) == 0 ||
+            g_strcmp0(name, clients[i]->hook_variable) == 0)
             return TRUE;
     return FALSE;
 }

@@ -17,7 +17,10 @@ enum hook_kind {
     HOOK_RESUMED = 10,
     HOOK_PROMPT = 11, /* `text` is what the user has typed, or both ends of that */
     HOOK_READ = 12,   /* of `path`, by the agent's read tool; has a `text` if it showed a part */
+    HOOK_BEFORE_READ = 13, /* of `path`. It tells only whose turn it is, and gets no reply. */
 };
+
+struct client;
 
 /* No string is NULL. */
 struct hook_event {
@@ -26,6 +29,7 @@ struct hook_event {
     char *subagent; /* the client's id for the subagent that alone sees the reply, or "" */
     char *path;     /* real */
     char *text;     /* valid UTF-8 */
+    const struct client *client; /* that the hook's command names, or NULL */
 };
 
 static inline void hook_event_clear(struct hook_event *event)

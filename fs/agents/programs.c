@@ -12,6 +12,7 @@ static const struct {
     {PROGRAM_LOOKS, "head tail wc file stat du od xxd hexdump strings"},
     {PROGRAM_LOOKS, "grep egrep fgrep rg ugrep ug ag ack"},
     {PROGRAM_LOOKS, "diff diff3 sdiff cmp comm delta difft"},
+    {PROGRAM_CUTS, "apply_patch"}, /* Codex's, which reads a file that it is to write */
     {PROGRAM_LOOKS | PROGRAM_TRACKS, "git git-* hg jj"},
     {PROGRAM_LOOKS, "cksum sum md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum b3sum"},
     {PROGRAM_LOOKS | PROGRAM_COPIES, "cp install scp sftp-server rsync rclone tar bsdtar cpio"},

@@ -1,17 +1,21 @@
 #include "fs/agents/running.h"
 
 #include "fs/agents/claude_session.h"
+#include "fs/agents/hosted.h"
+#include "store/base/bytes.h"
 
 struct agents {
     char *client_dir;
     GMutex lock;
     GHashTable *known; /* process key to struct agent, for those whose id has been seen */
+    struct hosted *hosted;
 };
 
 void agent_free(struct agent *agent)
 {
     g_free(agent->id);
     g_free(agent->folder);
+    g_free(agent->owner);
     g_bytes_unref(agent->session_file);
     g_free(agent);
 }
@@ -35,12 +39,14 @@ struct agents *agents_new(const char *client_dir)
     agents->client_dir = g_strdup(client_dir);
     agents->known =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)agent_free);
+    agents->hosted = hosted_new();
     g_mutex_init(&agents->lock);
     return agents;
 }
 
 void agents_free(struct agents *agents)
 {
+    hosted_free(agents->hosted);
     g_mutex_clear(&agents->lock);
     g_hash_table_unref(agents->known);
     g_free(agents->client_dir);
@@ -92,7 +98,7 @@ static struct agent *recognise(const struct process *process, const struct sessi
                                char **environment)
 {
     const struct client *client = file->state == SESSION_FILE_TORN
-                                      ? client_with_session_files()
+                                      ? &claude_client
                                       : client_of_pid(environment, process->pid);
 
     if (!client)
@@ -100,28 +106,78 @@ static struct agent *recognise(const struct process *process, const struct sessi
     return client ? agent_new(client, NULL, NULL, FALSE) : NULL;
 }
 
+/* Claude Code's session file says all that its hooks could. */
+static gboolean is_told(const struct agent *agent, const struct hook_event *event)
+{
+    return event && *event->session && agent->client != &claude_client &&
+           (!event->client || event->client == agent->client);
+}
+
+/* NULL if there is none, or the agent has it too, from another that started it. */
+static const char *id_in_environment(const struct agent *agent, char **environment)
+{
+    const char *id = client_session_id(agent->client, agent->process.pid, environment);
+    g_auto(GStrv) own = id ? process_read_strings(agent->process.pid, "environ") : NULL;
+
+    return g_strcmp0(id, client_session_id(agent->client, agent->process.pid, own)) ? id : NULL;
+}
+
+static char *folder_in_command(const struct client *client, pid_t child)
+{
+    g_auto(GStrv) argv =
+        client->folder_option && child ? process_read_strings(child, "cmdline") : NULL;
+
+    for (char **word = argv; word && *word; word++)
+        if (g_str_equal(*word, client->folder_option))
+            return g_strdup(word[1]);
+    return NULL;
+}
+
+static void follow_clues(struct agents *agents, struct agent *agent, const struct clues *clues)
+{
+    gboolean told = is_told(agent, clues->event);
+    /* A variable dates from the start of a child, which can outlive a /clear. */
+    const char *id = told               ? clues->event->session
+                     : agent->published ? NULL
+                                        : id_in_environment(agent, clues->environment);
+    char *folder = told ? g_strdup(clues->cwd) : folder_in_command(agent->client, clues->branch);
+
+    if (folder)
+        text_replace(&agent->folder, folder);
+    if (agent->run.is_server) {
+        hosted_place(agents->hosted, agent, id, clues);
+    } else if (id) {
+        text_replace(&agent->id, g_strdup(id));
+        agent->published = told;
+        /* A session's end may be told after the next one's start. */
+        if (!told || clues->event->kind != HOOK_END)
+            remember(agents, agent->owner, agent);
+    }
+}
+
 struct agent *agents_examine(struct agents *agents, const struct process *process,
-                             char **environment)
+                             const struct clues *clues)
 {
     g_autoptr(SessionFile) file = claude_session_load(agents->client_dir, process);
     g_autofree char *key = process_key(process);
+    const struct clues none = {0};
     struct agent *agent;
 
+    clues = clues ? clues : &none;
     if (file->state == SESSION_FILE_WHOLE) {
-        agent = agent_new(client_with_session_files(), file->id, file->folder, TRUE);
+        agent = agent_new(&claude_client, file->id, file->folder, TRUE);
         remember(agents, key, agent);
-    } else if (!(agent = recall(agents, key)) && !(agent = recognise(process, file, environment))) {
+    } else if (!(agent = recall(agents, key)) &&
+               !(agent = recognise(process, file, clues->environment))) {
         return NULL;
     }
 
-    /* A variable dates from the start of a child, which can outlive a /clear. The file is newer. */
-    const char *id = client_session_id(agent->client, process->pid, environment);
-    if (id && !agent->published) {
-        g_free(agent->id);
-        agent->id = g_strdup(id);
-        remember(agents, key, agent);
-    }
+    g_auto(GStrv) argv = process_read_strings(process->pid, "cmdline");
     agent->process = *process;
     agent->session_file = g_steal_pointer(&file->bytes);
+    agent->run = client_run_of(agent->client, argv, clues->environment);
+    agent->owner = g_steal_pointer(&key);
+    agent->started = process_start_time(process);
+    follow_clues(agents, agent, clues);
     return agent;
 }

@@ -21,7 +21,7 @@ struct caller {
     char *process; /* a key for it, as process_key() makes them */
     char *program;
     unsigned traits;    /* enum program_trait */
-    gboolean is_client; /* the agent's own process, not one of its children */
+    gboolean is_client; /* the agent's own process or its helper, not one of its children */
     gboolean manual;    /* must not consume: BATONFS_CONSUME=manual, or its session is in doubt */
 
     enum session_kind kind;
@@ -74,7 +74,16 @@ static inline enum read_kind caller_read_kind(const struct caller *caller, int f
 
 static inline struct habits caller_habits(const struct caller *caller)
 {
-    return habits_of(caller->traits, caller->is_client);
+    struct habits habits = habits_of(caller->traits, caller->is_client);
+
+    habits.indexes_own_topics &= !caller->client || caller->client->loads_memory;
+    return habits;
+}
+
+/* Whether it is a client whose opens are alike for its read tool and for a look before a write. */
+static inline gboolean caller_may_be_looking(const struct caller *caller)
+{
+    return caller->is_client && caller->client && !caller->client->imports;
 }
 
 /* Whether its session is a conversation with an agent, which has a beginning and an end. */

@@ -52,9 +52,8 @@ void identity_free(struct identity *identity)
     g_free(identity);
 }
 
-static void set_program(struct caller *caller, const struct process *process)
+static void set_program(struct caller *caller, const struct process *process, char **arguments)
 {
-    g_auto(GStrv) arguments = process_read_strings(process->pid, "cmdline");
     const char *const fallback[] = {process->comm, NULL};
     const char *const *argv = arguments && *arguments ? (const char *const *)arguments : fallback;
     g_autofree char *name = program_name(argv);
@@ -74,8 +73,8 @@ static void set_named_session(struct caller *caller, const char *name, const str
 static void set_agent_session(struct caller *caller, const struct agent *agent)
 {
     caller->kind = SESSION_AGENT;
-    caller->owner = process_key(&agent->process);
-    caller->started = process_start_time(&agent->process);
+    caller->owner = g_strdup(agent->owner);
+    caller->started = agent->started;
     caller_set_agent_id(caller, agent->client->name, agent->id);
 }
 
@@ -100,13 +99,14 @@ static void set_shell_session(struct caller *caller, const struct process *proce
 }
 
 static struct agent *find_agent_above(struct agents *agents, const struct process *process,
-                                      char **environment)
+                                      struct clues clues)
 {
     struct process ancestor = *process;
     struct agent *agent = NULL;
 
-    while (!agent && process_read_parent(&ancestor, &ancestor))
-        agent = agents_examine(agents, &ancestor, environment);
+    for (clues.branch = process->pid; !agent && process_read_parent(&ancestor, &ancestor);
+         clues.branch = ancestor.pid)
+        agent = agents_examine(agents, &ancestor, &clues);
     return agent;
 }
 
@@ -114,7 +114,6 @@ static void follow_agent(struct identity *identity, struct agent *agent)
 {
     struct caller *caller = identity->caller;
 
-    caller->is_client = agent->process.pid == caller->pid;
     if (caller->is_client && !caller->traits) {
         g_free(caller->program);
         caller->program = g_strdup(agent->client->name);
@@ -136,18 +135,36 @@ static gboolean has_name(const struct agent *agent, const char *name)
     return g_strcmp0(g_environ_getenv(environment, SESSION_VARIABLE), name) == 0;
 }
 
-static void set_client(struct caller *caller, const struct agent *agent, char **environment)
+static void set_session(struct identity *identity, struct agent *agent, char **environment)
 {
-    g_auto(GStrv) arguments = process_read_strings(agent->process.pid, "cmdline");
+    struct caller *caller = identity->caller;
+    const char *name = g_environ_getenv(environment, SESSION_VARIABLE);
+    gboolean named = name && *name;
+    gboolean is_agents = agent && (!named || has_name(agent, name));
 
-    caller->client = agent->client;
-    caller->run = client_run_of(agent->client, arguments,
-                                agent->process.pid == caller->pid ? NULL : environment);
+    caller->manual =
+        !environment || g_strcmp0(g_environ_getenv(environment, CONSUME_VARIABLE), "manual") == 0;
+    if (named)
+        set_named_session(caller, name, agent);
+    else if (agent)
+        set_agent_session(caller, agent);
+    else
+        set_shell_session(caller, &identity->process);
+    /* A child with a name is a script: its project is its own directory's. */
+    if (agent && (!named || caller->is_client))
+        follow_agent(identity, agent);
+    if (is_agents) {
+        caller->client = agent->client;
+        caller->run = agent->run;
+    }
+    caller->folder = g_strdup(identity->folder);
 }
 
-struct identity *identity_find(struct agents *agents, const struct process *process)
+struct identity *identity_find(struct agents *agents, const struct process *process,
+                               struct clues clues)
 {
     g_auto(GStrv) environment = read_environment(process->pid);
+    g_auto(GStrv) arguments = process_read_strings(process->pid, "cmdline");
     struct process afterwards;
 
     /* The environment of a process that is going reads as empty, which would mislead. */
@@ -156,31 +173,21 @@ struct identity *identity_find(struct agents *agents, const struct process *proc
         return NULL;
 
     const char *name = g_environ_getenv(environment, SESSION_VARIABLE);
-    const char *consume = g_environ_getenv(environment, CONSUME_VARIABLE);
-    gboolean named = name && *name;
+    gboolean is_helper = client_is_helper((const char *const *)arguments);
     struct identity *identity = identity_new(process);
-    struct caller *caller = identity->caller;
 
+    clues.environment = environment;
+    clues.cwd = is_helper ? NULL : identity->cwd;
     /* An agent's own environment can only describe another agent, the one that started it. */
     g_autoptr(Agent) agent = agents_examine(agents, process, NULL);
     /* A named script is spared the search, unless it shows signs of running under a client. */
-    if (!agent && (!named || client_is_announced(environment)))
-        agent = find_agent_above(agents, process, environment);
+    if (!agent && (!name || !*name || clues.event || client_is_announced(environment)))
+        agent = find_agent_above(agents, process, clues);
 
-    caller->manual = !environment || g_strcmp0(consume, "manual") == 0;
-    set_program(caller, process);
-    if (named)
-        set_named_session(caller, name, agent);
-    else if (agent)
-        set_agent_session(caller, agent);
-    else
-        set_shell_session(caller, process);
-    /* A child with a name is a script: its project is its own directory's. */
-    if (agent && (!named || agent->process.pid == process->pid))
-        follow_agent(identity, agent);
-    if (agent && (!named || has_name(agent, name)))
-        set_client(caller, agent, environment);
-    caller->folder = g_strdup(identity->folder);
+    g_auto(GStrv) agents_own = agent && is_helper ? read_environment(agent->process.pid) : NULL;
+    identity->caller->is_client = agent && (is_helper || agent->process.pid == process->pid);
+    set_program(identity->caller, process, arguments);
+    set_session(identity, agent, agents_own ? agents_own : environment);
     return identity;
 }
 

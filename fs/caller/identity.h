@@ -15,8 +15,12 @@ typedef struct identity {
     GBytes *session_file;
 } Identity;
 
-/* For workers only: this can wait for the process. NULL if it is gone or going. */
-struct identity *identity_find(struct agents *agents, const struct process *process);
+/*
+ * For workers only: this can wait for the process. NULL if it is gone or going. `clues` has what a
+ * hook has told, and is otherwise empty.
+ */
+struct identity *identity_find(struct agents *agents, const struct process *process,
+                               struct clues clues);
 
 /* A session of its own that cannot consume. `process` may be NULL. Does not block. */
 struct identity *identity_unknown(const struct process *process);

@@ -5,6 +5,7 @@
 #include "fs/caller/container.h"
 #include "fs/caller/identity.h"
 #include "fs/caller/project_finder.h"
+#include "store/base/path.h"
 #include "store/base/timers.h"
 #include "store/base/worker.h"
 
@@ -41,6 +42,8 @@ struct request {
     guint timer;
     struct process process;    /* all zero if there is none */
     struct identity *identity; /* atomic: the worker hands it over as soon as it is known */
+    struct hook_event event;   /* of a hook: its kind, client and session; else all zero */
+    gboolean announces_file;
 
     /* The worker's, until it has ended. */
     struct work_under_way *under_way;
@@ -179,6 +182,7 @@ static void request_clear(gpointer data)
     struct request *request = data;
 
     g_clear_pointer(&request->identity, identity_free);
+    hook_event_clear(&request->event);
     checkout_free(request->checkout);
     project_finder_unref(request->project_finder);
     resolver_free(request->resolver);
@@ -187,6 +191,12 @@ static void request_clear(gpointer data)
 static void request_unref(gpointer request)
 {
     g_rc_box_release_full(request, request_clear);
+}
+
+static gboolean is_of_same_agent(G_GNUC_UNUSED gpointer pid, gpointer answer, gpointer identity)
+{
+    return ((struct answer *)answer)->identity->file_owner ==
+           ((struct identity *)identity)->file_owner;
 }
 
 /* Answers with what is known by now. */
@@ -206,6 +216,8 @@ static void request_answer(struct request *request, gboolean has_checkout)
     else if (project_finder_may_have_project(request->project_finder, identity->folder))
         caller->checkout = checkout_of_path(identity->folder);
 
+    if (request->event.kind)
+        g_hash_table_foreach_remove(request->resolver->cache, is_of_same_agent, identity);
     if (known)
         cache_add(request->resolver->cache, identity);
     else
@@ -232,7 +244,9 @@ static void request_work(gpointer data)
 {
     struct request *request = data;
     struct hung_work *hung_work = request->resolver->hung_work;
-    struct identity *identity = identity_find(request->resolver->agents, &request->process);
+    struct clues clues = {.event = request->event.kind ? &request->event : NULL,
+                          .announces_file = request->announces_file};
+    struct identity *identity = identity_find(request->resolver->agents, &request->process, clues);
     g_autofree char *folder = identity ? g_strdup(identity->folder) : NULL;
     pid_t owner = identity ? identity->file_owner : 0;
 
@@ -257,10 +271,9 @@ static void request_worked(gpointer data)
     request_unref(request);
 }
 
-void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done, gpointer data)
+static void request_start(struct request *request, struct resolver *resolver, pid_t thread,
+                          resolver_func done, gpointer data)
 {
-    struct request *request = g_rc_box_new0(struct request);
-
     request->resolver = g_rc_box_acquire(resolver);
     request->project_finder = project_finder_ref(resolver->project_finder);
     request->done = done;
@@ -278,6 +291,24 @@ void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done,
     }
     request->timer = g_timeout_add_full(G_PRIORITY_DEFAULT, worth_trying ? RESOLVE_MS : 0,
                                         request_expire, request, request_unref);
+}
+
+void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done, gpointer data)
+{
+    request_start(g_rc_box_new0(struct request), resolver, thread, done, data);
+}
+
+void resolver_hear(struct resolver *resolver, pid_t hook, const struct hook_event *event,
+                   resolver_func done, gpointer data)
+{
+    struct request *request = g_rc_box_new0(struct request);
+
+    request->event = (struct hook_event){
+        .kind = event->kind, .client = event->client, .session = g_strdup(event->session)};
+    request->announces_file =
+        (event->kind == HOOK_BEFORE_EDIT || event->kind == HOOK_BEFORE_READ) &&
+        path_is_below_any(event->path, resolver->project_finder->mounts);
+    request_start(request, resolver, hook, done, data);
 }
 
 static void location_find(gpointer data)

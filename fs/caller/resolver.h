@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "fs/agents/hook_event.h"
 #include "fs/caller/caller.h"
 #include "fs/caller/repo_query.h"
 
@@ -45,6 +46,10 @@ void resolver_observe(struct resolver *resolver, resolver_func observer, gpointe
  * unknown project is the working directory. Pid 0 and vanished processes are unknown sessions.
  */
 void resolver_start(struct resolver *resolver, pid_t thread, resolver_func done, gpointer data);
+
+/* The same for a hook, whose event says what session its agent is in, now and from now on. */
+void resolver_hear(struct resolver *resolver, pid_t hook, const struct hook_event *event,
+                   resolver_func done, gpointer data);
 
 /*
  * checkout_find() for any path, waiting 100 ms at most. A path that takes longer, or is inside a

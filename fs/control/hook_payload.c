@@ -1,6 +1,6 @@
 #include "fs/control/hook_payload.h"
 
-#include "fs/agents/claude_hooks.h"
+#include "fs/agents/hook_json.h"
 #include "fs/config/paths.h"
 
 json_t *hook_payload_parse(const char *text, gsize size)
@@ -17,23 +17,44 @@ static char *real_path(const char *path)
     return real ? real : paths_resolve_partly(path);
 }
 
-json_t *hook_payload_request(const json_t *payload)
+static json_t *request_for(const struct client *client, const struct hook_event *event,
+                           const char *path)
 {
-    struct hook_event event;
-    gboolean matters = claude_hooks_read(payload, &event);
-    g_autofree char *path = event.path ? real_path(event.path) : NULL;
-    json_t *request =
-        matters ? json_pack("{s:s, s:i, s:s, s:s, s:o, s:o}", "command", HOOK_COMMAND, "kind",
-                            (int)event.kind, "session", event.session, "subagent", event.subagent,
-                            "path", wire_from_string(path), "text", wire_from_text(event.text))
-                : NULL;
+    g_autofree char *real = path ? real_path(path) : NULL;
 
-    hook_event_clear(&event);
-    return request;
+    return json_pack("{s:s, s:i, s:s, s:s, s:s, s:o, s:o}", "command", HOOK_COMMAND, "kind",
+                     (int)event->kind, "client", client ? client->name : "", "session",
+                     event->session, "subagent", event->subagent, "path", wire_from_string(real),
+                     "text", wire_from_text(event->text));
 }
 
-char *hook_payload_output(const json_t *request, const json_t *reply)
+json_t *hook_payload_requests(const struct client *client, json_t *payload)
 {
-    return claude_hooks_output((enum hook_kind)wire_get_number(request, "kind"),
-                               wire_get_text(reply, "text"), wire_get_text(reply, "for_person"));
+    json_t *requests = json_array();
+    struct hook_event event;
+    g_auto(GStrv) paths = NULL;
+
+    if (hook_json_read(client ? client : &claude_client, payload, &event, &paths))
+        for (guint i = 0; i == 0 || (paths[0] && paths[i]); i++)
+            json_array_append_new(requests, request_for(client, &event, paths[i]));
+    hook_event_clear(&event);
+    return requests;
+}
+
+static char *join(const json_t *replies, const char *key)
+{
+    GString *text = g_string_new(NULL);
+
+    for (size_t i = 0; i < json_array_size(replies); i++)
+        g_string_append(text, wire_get_text(json_array_get(replies, i), key));
+    return g_string_free(text, FALSE);
+}
+
+char *hook_payload_output(const struct client *client, const json_t *requests,
+                          const json_t *replies)
+{
+    g_autofree char *for_model = join(replies, "text"), *for_person = join(replies, "for_person");
+    enum hook_kind kind = (enum hook_kind)wire_get_number(json_array_get(requests, 0), "kind");
+
+    return hook_json_output(client ? client : &claude_client, kind, for_model, for_person);
 }

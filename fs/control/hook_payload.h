@@ -1,6 +1,7 @@
 /* From a hook's payload to a request for the server, and back. */
 #pragma once
 
+#include "fs/agents/clients.h"
 #include "fs/control/wire.h"
 
 #define HOOK_COMMAND "hook"
@@ -8,8 +9,13 @@
 /* NULL unless it is a JSON object. */
 json_t *hook_payload_parse(const char *text, gsize size);
 
-/* Keeps only what matters of it, so the request is small. NULL if nothing does. */
-json_t *hook_payload_request(const json_t *payload);
+/*
+ * An array of small requests: one for each file of a patch, and none if nothing in the payload
+ * matters. `client` is the one that the hook's command names; without one the form is Claude
+ * Code's.
+ */
+json_t *hook_payload_requests(const struct client *client, json_t *payload);
 
-/* What the hook is to print, given the server's reply. May be empty. */
-char *hook_payload_output(const json_t *request, const json_t *reply);
+/* What the hook is to print, given the array of the server's replies. May be empty. */
+char *hook_payload_output(const struct client *client, const json_t *requests,
+                          const json_t *replies);

@@ -20,6 +20,14 @@ static void on_heard(const struct hook_reply *reply, gpointer data)
     request_resume(hook->request, NULL);
 }
 
+static void on_resolved(struct caller *caller, gpointer data)
+{
+    struct hook_call *hook = data;
+
+    tree_hook(hook->request->engine->context.tree, caller, &hook->event, time_now(), on_heard,
+              hook);
+}
+
 static gboolean run(struct request *request, G_GNUC_UNUSED GError **error)
 {
     struct hook_call *hook = g_new(struct hook_call, 1);
@@ -29,14 +37,19 @@ static gboolean run(struct request *request, G_GNUC_UNUSED GError **error)
     hook->request = request;
     hook->event = (struct hook_event){
         .kind = (enum hook_kind)wire_get_number(request->body, "kind"),
+        .client = client_named(wire_get_text(request->body, "client")),
         .session = g_strdup(wire_get_text(request->body, "session")),
         .subagent = g_strdup(wire_get_text(request->body, "subagent")),
         .path = path ? path : g_strdup(""),
         .text = g_strdup(wire_get_text(request->body, "text")),
     };
     request_wait(request);
-    tree_hook(request->engine->context.tree, request->caller, &hook->event, time_now(), on_heard,
-              hook);
+    /* Claude Code's session file has told the resolver all that the event could. */
+    if (request->caller->client == &claude_client)
+        on_resolved(request->caller, hook);
+    else
+        resolver_hear(request->engine->context.resolver, request->caller->pid, &hook->event,
+                      on_resolved, hook);
     return TRUE;
 }
 

@@ -19,22 +19,28 @@ struct hook_request {
  * The event knows its session better than the process does, whose session file may be gone or be
  * the next one's. A name given to the client holds for its hooks, as for all else that it does.
  */
-static struct caller *hook_caller(struct tree *tree, const struct caller *process, const char *id)
+static struct caller *hook_caller(struct tree *tree, const struct caller *process,
+                                  const struct hook_event *event)
 {
+    const struct client *client = event->client     ? event->client
+                                  : process->client ? process->client
+                                                    : &claude_client;
     struct caller *caller = caller_copy(process);
     g_autoptr(DbSession) known = NULL;
 
-    if (process->kind == SESSION_NAMED || !*id)
+    if (process->kind == SESSION_NAMED || !*event->session)
         return caller;
-    caller_set_agent_id(caller, client_with_session_files()->name, id);
-    if (caller_is_agent(process))
+    caller_set_agent_id(caller, client->name, event->session);
+    /* The user is in the session that is prompted, even if its process has had others since. */
+    caller->is_client |= event->kind == HOOK_PROMPT && client != &claude_client;
+    if (process->client == client)
         return caller;
 
     /* No client is among its ancestors, so its terminal says nothing of how long it lasts. */
     db_session_find(tree->db, caller->session, &known, NULL);
     text_replace(&caller->owner, known ? g_strdup(known->owner) : NULL);
     caller->kind = SESSION_AGENT;
-    caller->client = client_with_session_files();
+    caller->client = client;
     caller->started = 0;
     return caller;
 }
@@ -71,7 +77,7 @@ static void answer(gpointer data)
     struct hook_reply reply = {for_model, for_person};
     struct tree_call call;
 
-    if (begin_call(request, &call))
+    if (request->event->kind != HOOK_BEFORE_READ && begin_call(request, &call))
         ask_features(&call, request->event, &reply);
     request->done(&reply, request->data);
     caller_unref(request->caller);
@@ -82,7 +88,8 @@ static struct repo_query *gather_questions(const struct hook_request *request)
 {
     struct tree_call call;
 
-    if (!request->caller->checkout || !begin_call(request, &call))
+    if (request->event->kind == HOOK_BEFORE_READ || !request->caller->checkout ||
+        !begin_call(request, &call))
         return NULL;
 
     g_autoptr(RepoQuery) query = repo_query_new(request->caller->checkout, "");
@@ -98,8 +105,8 @@ void tree_hook(struct tree *tree, const struct caller *caller, const struct hook
 {
     struct hook_request *request = g_new(struct hook_request, 1);
 
-    *request = (struct hook_request){
-        tree, hook_caller(tree, caller, event->session), event, now, done, data};
+    *request =
+        (struct hook_request){tree, hook_caller(tree, caller, event), event, now, done, data};
     request->caller->for_reading = gather_questions(request);
     if (request->caller->for_reading)
         tree->host.query_repo(request->caller->for_reading, answer, request, tree->host.data);

@@ -21,6 +21,7 @@ struct approach {
     gboolean is_shown;  /* somebody takes the text in */
     gboolean takes;     /* else what it would take is only shown */
     gboolean is_repeat; /* the conversation has begun before, so there is nothing to choose */
+    gboolean is_look;   /* it is not known to be shown, unless a hook says so afterwards */
     gsize limit;        /* no more bytes than this reach the reader whole */
     gint64 named;       /* for WAY_PROMPT: the id of the handoff */
 };

@@ -17,7 +17,7 @@ static struct approach approach_of(const struct tree_call *call, const struct ho
 
     /* A hook's events come in Claude Code's form, so that is who an unknown client is taken for. */
     if (!client)
-        client = client_with_session_files();
+        client = &claude_client;
     return (struct approach){
         .way = event->kind == HOOK_PROMPT ? WAY_PROMPT : WAY_START_HOOK,
         .is_shown = TRUE,
@@ -154,13 +154,17 @@ static gboolean load(const struct tree_call *call, const struct hook_event *even
     return TRUE;
 }
 
-static gboolean undo_read(const struct tree_call *call, const char *file, GError **error)
+static gboolean settle_read(const struct tree_call *call, const struct hook_event *event,
+                            GError **error)
 {
-    const char *path = path_below(file, call->folder->path);
+    const char *path = path_below(event->path, call->folder->path);
     struct db *db = call_db(call);
 
     return !path || (db_begin(db, DB_RELAXED, error) &&
-                     db_end(db, take_undo_read(call, path, error), error));
+                     db_end(db,
+                            *event->text ? take_undo_read(call, path, error)
+                                         : take_confirm_look(call, path, error),
+                            error));
 }
 
 gboolean handoffs_hook_answer(const struct tree_call *call, const struct hook_event *event,
@@ -169,7 +173,7 @@ gboolean handoffs_hook_answer(const struct tree_call *call, const struct hook_ev
     struct db *db = call_db(call);
 
     if (event->kind == HOOK_READ)
-        return !*event->text || undo_read(call, event->path, error);
+        return settle_read(call, event, error);
     if ((is_start(event->kind) || event->kind == HOOK_END) &&
         !ending_follow(call, event->kind == HOOK_END, call->caller->for_reading, error))
         return FALSE;

@@ -196,7 +196,8 @@ struct latest_view *latest_view_for(const struct tree_call *call, const char *fo
     g_ptr_array_sort_with_data(view->items, by_right_to_room, call->caller);
     /* Scripts look for the line that says that nothing is pending. A model would be misled. */
     view->has_pending |= delivery_way_is_automatic(approach->way);
-    view->has_memory = delivery_way_is_automatic(approach->way) && client && client->loads_memory;
+    view->has_memory = delivery_way_is_automatic(approach->way) && client &&
+                       (client->loads_memory || approach->way == WAY_START_HOOK);
     if (approach->way == WAY_READ) {
         g_tree_foreach(selection->elsewhere, mention_project, view);
         view->asides[LATEST_UNASSIGNED].count = selection->unassigned;

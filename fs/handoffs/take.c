@@ -29,6 +29,7 @@ struct haul {
 
 static const struct caller_view_kind cat_so_far = {CALLER_VIEW_PER_PROCESS};
 static const struct caller_view_kind clients_last_read = {CALLER_VIEW_PER_CLIENT};
+static const struct caller_view_kind clients_last_look = {CALLER_VIEW_PER_CLIENT};
 static const struct caller_view_kind read_by_child = {CALLER_VIEW_PER_CLIENT};
 
 gboolean take_is_possible(const struct tree_call *call)
@@ -69,6 +70,8 @@ struct approach take_approach(const struct tree_call *call, const char *path, in
                             ? !caller_habits(caller).prints_part || caller_is_script(caller)
                             : kind == READ_SHOWN;
 
+    if (caller_may_be_looking(caller))
+        return (struct approach){way, .is_look = TRUE, .limit = limit_of(caller, way)};
     return (struct approach){way, is_shown, is_shown && take_is_possible(call),
                              .limit = limit_of(caller, way)};
 }
@@ -283,7 +286,7 @@ void take_offer(struct item *item, const struct approach *approach, const struct
 
         if (shown->whole || shown->listed)
             g_array_append_val(shown->whole ? delivery->whole : delivery->listed, shown->entry);
-        if (shown->whole && shown->reason == LATEST_DELIVER)
+        if (shown->whole && shown->reason == (approach->is_look ? LATEST_PEEK : LATEST_DELIVER))
             g_array_append_val(delivery->offers, offer);
     }
 }
@@ -344,6 +347,19 @@ static gboolean finish_latest(const struct tree_call *call, struct tree_reading 
                    begin_clients_read(call, reading), error);
 }
 
+static void delivery_release(gpointer delivery)
+{
+    g_rc_box_release_full(delivery, delivery_clear);
+}
+
+static gboolean finish_look(const struct tree_call *call, struct tree_reading *reading,
+                            G_GNUC_UNUSED GError **error)
+{
+    caller_view_set(call, &clients_last_look, reading->path, CAT_DURATION,
+                    g_rc_box_acquire(reading->item.effect), delivery_release);
+    return TRUE;
+}
+
 static gboolean is_reserved_for(gpointer entry G_GNUC_UNUSED, gpointer holder, gpointer reading)
 {
     return holder == reading;
@@ -360,6 +376,8 @@ void take_open_latest(struct tree_reading *reading)
 {
     const struct delivery *delivery = reading->item.effect;
 
+    if (delivery->approach.is_look)
+        reading->finished = finish_look;
     if (!delivery->approach.is_shown || !reading->opener->registered)
         return;
     for (guint i = 0; i < delivery->offers->len; i++)
@@ -370,22 +388,21 @@ void take_open_latest(struct tree_reading *reading)
     reading->finished = finish_latest;
 }
 
-static gboolean take_named(const struct tree_call *call, const struct tree_reading *reading,
-                           struct haul *haul, GError **error)
+static gboolean take_named(const struct tree_call *call, const struct item *item, struct haul *haul,
+                           GError **error)
 {
-    const struct db_entry *handoff = reading->item.entry;
+    const struct db_entry *handoff = item->entry;
     g_autoptr(Recipients) recipients = recipients_new(call);
     g_autoptr(GArray) whole = ids_new(), listed = ids_new();
     struct db_delivery delivery = {
-        .way = WAY_NAME, .bytes = reading->item.stat.size, .whole = whole, .listed = listed};
+        .way = WAY_NAME, .bytes = item->stat.size, .whole = whole, .listed = listed};
     struct match match;
 
     if (!recipients_judge(recipients, handoff, &match, error))
         return FALSE;
     g_array_append_val(whole, handoff->id);
     return !choice_may_take(call, handoff, &match) ||
-           (take(call, (struct offer){handoff->id, reading->item.stat.content}, WAY_NAME, haul,
-                 error) &&
+           (take(call, (struct offer){handoff->id, item->stat.content}, WAY_NAME, haul, error) &&
             record(call, delivery, error));
 }
 
@@ -410,7 +427,21 @@ static gboolean finish_by_name(const struct tree_call *call, struct tree_reading
         (count->files > 1 && count->bytes > call_settings(call)->latest_bytes))
         return !haul || undo_haul(call, haul, error);
     return state_of_handoff(reading->item.entry) == HANDOFF_CLOSED ||
-           take_named(call, reading, haul, error);
+           take_named(call, &reading->item, haul, error);
+}
+
+gboolean take_confirm_look(const struct tree_call *call, const char *path, GError **error)
+{
+    const struct delivery *delivery = caller_view_get(call, &clients_last_look, path);
+    g_auto(Item) item = {0};
+
+    if (!call->caller->client || call->caller->client->imports || !take_is_possible(call) ||
+        !tree_look(call, path, &item, NULL))
+        return TRUE;
+    if (delivery)
+        return deliver(call, delivery, (gsize)item.stat.size, NULL, error);
+    return !item.entry || !handoffs_is_handoff(item.entry) ||
+           state_of_handoff(item.entry) == HANDOFF_CLOSED || take_named(call, &item, NULL, error);
 }
 
 void take_open_by_name(const struct tree_call *call, struct tree_reading *reading)

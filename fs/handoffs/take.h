@@ -9,6 +9,7 @@
  *   READ_PROBE       no          no
  *   READ_FOR_EDIT    no          no
  *
+ * A client that may be only looking takes nothing until its hook says that it showed the whole.
  * Nothing is taken by a caller whose session is in doubt, or where consuming is set to manual.
  */
 #pragma once
@@ -42,6 +43,9 @@ void take_open_by_name(const struct tree_call *call, struct tree_reading *readin
 
 /* The client's last read of `path` has turned out to show only a part, and so took nothing. */
 gboolean take_undo_read(const struct tree_call *call, const char *path, GError **error);
+
+/* It has turned out to show the whole, which is news if the client might have been only looking. */
+gboolean take_confirm_look(const struct tree_call *call, const char *path, GError **error);
 
 /* A resumed session takes nothing new, but it may have before its id was known, from `since` on. */
 gboolean take_undo_provisional(const struct tree_call *call, gint64 session, gint64 since,

@@ -1,5 +1,6 @@
 #include "fs/mounts/features.h"
 
+#include "fs/baton/briefing.h"
 #include "fs/baton/feature.h"
 #include "fs/handoffs/rules.h"
 #include "fs/history/search.h"
@@ -8,6 +9,6 @@
 #include "fs/review/read_remark.h"
 
 const struct feature *const all_features[] = {
-    &handoffs_feature,    &memory_feature, &baton_feature, &search_feature,
-    &read_remark_feature, &recall_feature, NULL,
+    &handoffs_feature,    &memory_feature,   &baton_feature,  &search_feature,
+    &read_remark_feature, &briefing_feature, &recall_feature, NULL,
 };

@@ -5,7 +5,7 @@ import { execFile } from "node:child_process";
 import type { Plugin } from "@opencode-ai/plugin";
 
 const HOOK = "batonfs-hook opencode";
-const TOOLS = new Set(["read", "write", "edit", "apply_patch", "todowrite"]);
+const TOOLS = new Set(["read", "write", "edit", "apply_patch", "todowrite", "bash"]);
 
 interface Answer {
     systemMessage?: string;

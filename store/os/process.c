@@ -141,6 +141,13 @@ char *process_key(const struct process *process)
     return g_strdup_printf("%d.%" G_GUINT64_FORMAT ".%s", process->pid, process->ticks, boot);
 }
 
+char *process_key_of_part(const struct process *process, const char *part)
+{
+    g_autofree char *key = process_key(process);
+
+    return g_strdup_printf("%s/%08x", key, g_str_hash(part ? part : ""));
+}
+
 gboolean process_is_running(const char *key)
 {
     struct process process;
@@ -148,7 +155,7 @@ gboolean process_is_running(const char *key)
     if (!key || !process_read((pid_t)g_ascii_strtoll(key, NULL, 10), &process) || process.zombie)
         return FALSE;
     g_autofree char *current = process_key(&process);
-    return g_str_equal(current, key);
+    return g_str_has_prefix(key, current) && strcspn(key, "/") == strlen(current);
 }
 
 int process_open(const char *key)

@@ -43,6 +43,9 @@ gboolean process_read_parent(const struct process *child, struct process *parent
 /* Names one process for all time: boot, pid and start time. */
 char *process_key(const struct process *process);
 
+/* A key for one of several things in the process, that runs as long as it. `part` may be NULL. */
+char *process_key_of_part(const struct process *process, const char *part);
+
 /* When it started: at most one clock tick early, and never late. */
 gint64 process_start_time(const struct process *process);
 

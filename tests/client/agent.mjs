@@ -22,6 +22,7 @@ class Agent {
     // Ends each prompt, since one server is the model of all of a home's agents.
     tag = `[${randomUUID().slice(0, 6)}]`;
     request; // the one that awaits the model's answer
+    subagents = [];
 
     #emitter = new EventEmitter();
     #events = on(this.#emitter, 'event');
@@ -39,6 +40,15 @@ class Agent {
 
         ({ value: [this.request] } = await Promise.race([this.#events.next(), late]));
         assert.ok(this.request, `no request came from ${this.name}, which shows:\n${this.screen}`);
+    }
+
+    async shows(pattern) {
+        const deadline = Date.now() + PATIENCE_MS;
+
+        while (!pattern.test(this.screen)) {
+            assert.ok(Date.now() < deadline, `${this.name} lacks ${pattern} in:\n${this.screen}`);
+            await sleep(100);
+        }
     }
 
     // All that the model was last sent.
@@ -66,6 +76,18 @@ class Agent {
         return result;
     }
 
+    // `work` is given an Agent for the subagent.
+    async delegate(work) {
+        const subagent = new Agent(this.name);
+
+        this.subagents.push(subagent);
+        this.request.call(...this.client.tools.delegate(`Do your part. ${subagent.tag}`));
+        await subagent.awaitRequest();
+        await work(subagent);
+        subagent.request.say('Done.');
+        await this.awaitRequest();
+    }
+
     bash(command) {
         return this.use(...this.client.tools.bash(command));
     }
@@ -84,7 +106,20 @@ class OneShot extends Agent {
     #exit;
 
     submit(prompt) {
-        const child = spawn(this.name, [...this.client.oneShot, prompt, ...this.args],
+        this.#spawn(...this.client.oneShot, prompt);
+    }
+
+    // Starts opencode's server in the place of a run, and resolves to its address.
+    async serve() {
+        const address = /http:\/\/127\.0\.0\.1:\d+/;
+
+        this.#spawn('serve');
+        await this.shows(address);
+        return address.exec(this.screen)[0];
+    }
+
+    #spawn(...args) {
+        const child = spawn(this.name, [...args, ...this.args],
             { cwd: this.cwd, env: this.env, stdio: ['ignore', 'pipe', 'pipe'] });
 
         for (const stream of [child.stdout, child.stderr])
@@ -129,15 +164,6 @@ class Terminal extends Agent {
         return this.#tmux('capture-pane', '-p');
     }
 
-    async shows(pattern) {
-        const deadline = Date.now() + PATIENCE_MS;
-
-        while (!pattern.test(this.screen)) {
-            assert.ok(Date.now() < deadline, `${this.name} lacks ${pattern} in:\n${this.screen}`);
-            await sleep(100);
-        }
-    }
-
     // By tmux's names for them, such as Enter and Escape.
     press(...keys) {
         this.#tmux('send-keys', ...keys);
@@ -165,6 +191,14 @@ class Terminal extends Agent {
     // Such as /clear. Ends the turn first.
     command(text) {
         return this.submit(text);
+    }
+
+    async clear() {
+        await this.command(this.client.clear);
+        if (this.client.choiceAfterClear)
+            await this.choose(this.client.choiceAfterClear);
+        await this.shows(/^(?![^]*Done \w{6})/);
+        await sleep(500);
     }
 
     async finish() {
@@ -196,7 +230,8 @@ export class Agents {
     }
 
     #route(request) {
-        const agent = request.isTurn && this.#agents.find((one) => request.text.includes(one.tag));
+        const all = this.#agents.flatMap((one) => [...one.subagents, one]);
+        const agent = request.isTurn && all.find((one) => request.text.includes(one.tag));
 
         if (agent)
             agent.receive(request);

@@ -82,6 +82,15 @@ class Home {
         assert.ok(isMounted(this.handoffs));
     }
 
+    // Mounts, and connects all five clients. Codex's sandbox may write to these folders.
+    async connect(...writable) {
+        put(`${this.path}/.codex/config.toml`, '[sandbox_workspace_write]\n' +
+            `writable_roots = ${JSON.stringify([this.handoffs, ...writable])}\n`);
+        await this.mount();
+        await this.#run('batonfs', ['setup', '--claude', '--codex', '--gemini', '--opencode',
+            '--copilot', '--login', 'none']);
+    }
+
     // Runs a script in the project as a named session, and resolves to what it printed.
     async session(name, project, script, ...args) {
         return this.#run('sh', ['-ec', script, name, ...args], {

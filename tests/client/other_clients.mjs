@@ -6,6 +6,7 @@
 //   permissive    the arguments with which it asks for no approval
 //   firstChoice() what to answer, if its terminal is going to start with a question
 //   ready         what its terminal shows once it takes a prompt
+//   clear         the command that starts a new conversation there
 //   tools         from what the model wants to do, to a tool's name and input
 import fs from 'node:fs';
 
@@ -53,7 +54,11 @@ const codex = {
     firstChoice: (home) => fs.existsSync(`${home}/.codex/hooks.json`) &&
         !readOr(`${home}/.codex/config.toml`, '').includes('hooks.state') && /Trust all/,
     ready: /for shortcuts/,
+    clear: '/new',
+    choiceAfterClear: /Use current/,
     tools: {
+        delegate: (message) => ['collaboration.spawn_agent',
+            { task_name: `part_${Date.now()}`, message }],
         bash: (cmd) => script('exec_command', { cmd }, '.output'),
         read: (path) => codex.tools.bash(`cat '${path}'`),
         write(path, text) {
@@ -90,7 +95,9 @@ const gemini = {
     oneShot: ['-p'],
     permissive: ['--approval-mode', 'yolo', '--include-directories', '/home/tester'],
     ready: /Type your message/,
+    clear: '/clear',
     tools: {
+        delegate: (prompt) => ['invoke_agent', { agent_name: 'generalist', prompt }],
         bash: (command) => ['run_shell_command', { command }],
         read: (path) => ['read_file', { file_path: path }],
         write: (path, content) => ['write_file', { file_path: path, content }],
@@ -117,7 +124,9 @@ const opencode = {
     oneShot: ['run'],
     permissive: ['--auto'],
     ready: /Ask anything/,
+    clear: '/new',
     tools: {
+        delegate: (prompt) => ['task', { description: 'Help', subagent_type: 'general', prompt }],
         bash: (command) => ['bash', { command, description: 'Run' }],
         read: (filePath) => ['read', { filePath }],
         write: (filePath, content) => ['write', { filePath, content }],
@@ -140,7 +149,10 @@ const copilot = {
     oneShot: ['-p'],
     permissive: ['--allow-all'],
     ready: /commands/,
+    clear: '/clear',
     tools: {
+        delegate: (prompt) =>
+            ['task', { name: 'help', description: 'Help', agent_type: 'general-purpose', prompt }],
         bash: (command) => ['bash', { command, description: 'Run' }],
         read: (path) => ['view', { path }],
         write: (path, text) => ['create', { path, file_text: text }],

@@ -4,16 +4,18 @@
 
 static int run(struct invocation *invocation)
 {
-    if (!command_parse(invocation, NULL, 0))
+    if (!command_parse(invocation, NULL, 2))
         return EXIT_USAGE;
-    relay_event(invocation->paths);
+    if (!relay_event(invocation->paths, invocation->operands))
+        return command_misused(invocation,
+                               "the clients are claude, codex, copilot, gemini and opencode");
     return EXIT_SUCCESS;
 }
 
 const struct command hook_command = {
     .name = "hook",
-    .synopsis = "< EVENT",
-    .summary = "Take a Claude Code hook's JSON: keep checkpoints, and guard claimed files.",
+    .synopsis = "[CLIENT [EVENT]] < JSON",
+    .summary = "Take an agent's event: give it handoffs and notes, keep checkpoints, guard claims.",
     .is_silent = TRUE,
     .minds_dead_mounts = TRUE,
     .run = run,

@@ -5,18 +5,15 @@
 #include "fs/daemon/log.h"
 #include "tools/hook/relay.h"
 
-int main(int argc, G_GNUC_UNUSED char **argv)
+int main(G_GNUC_UNUSED int argc, char **argv)
 {
     g_auto(GStrv) environment = g_get_environ();
     g_autoptr(Paths) paths = paths_new(environment, NULL);
 
-    /* Not the usual status for that, by which a hook refuses the agent its tool. */
-    if (argc > 1) {
-        fputs("Usage: batonfs-hook < EVENT\n", stderr);
-        return EXIT_FAILURE;
-    }
     log_warnings_only();
-    if (paths)
-        relay_event(paths);
-    return EXIT_SUCCESS;
+    if (relay_event(paths, argv + 1))
+        return EXIT_SUCCESS;
+    fputs("Usage: batonfs-hook " RELAY_SYNOPSIS "\n", stderr);
+    /* Not the usual status for that, by which a hook refuses the agent its tool. */
+    return EXIT_FAILURE;
 }

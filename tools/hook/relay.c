@@ -27,8 +27,12 @@ static json_t *read_payload(void)
     return hook_payload_parse(text, size);
 }
 
-void relay_event(const struct paths *paths)
+gboolean relay_event(const struct paths *paths, char **words)
 {
+    const struct client *client = words && words[0] ? client_named(words[0]) : NULL;
+
+    if (words && words[0] && (!client || (words[1] && words[2])))
+        return FALSE;
     signal(SIGALRM, give_up);
     alarm(HOOK_PATIENCE_SECONDS);
 
@@ -38,12 +42,15 @@ void relay_event(const struct paths *paths)
     if (*folder && chdir(folder) != 0)
         g_debug("cannot enter the event's folder: %s", g_strerror(errno));
 
-    g_autoptr(json_t) request = payload ? hook_payload_request(payload) : NULL;
-    g_autoptr(json_t) reply = request ? control_ask(paths, request, NULL) : NULL;
-    if (request && !reply && revive_if_dead(paths))
-        reply = control_ask(paths, request, NULL);
+    if (client && words[1])
+        json_object_set_new(payload, "hook_event_name", json_string(words[1]));
 
-    g_autofree char *output = hook_payload_output(request, reply);
+    g_autoptr(json_t) requests = hook_payload_requests(client, payload), replies = json_array();
+    for (size_t i = 0; paths && i < json_array_size(requests); i++)
+        json_array_append_new(replies, control_ask(paths, json_array_get(requests, i), NULL));
+
+    g_autofree char *output = hook_payload_output(client, requests, replies);
     alarm(0);
     fputs(output, stdout);
+    return TRUE;
 }

@@ -3,8 +3,11 @@
 
 #include "fs/config/paths.h"
 
+#define RELAY_SYNOPSIS "[claude|codex|copilot|gemini|opencode [EVENT]] < JSON"
+
 /*
  * Passes the event on standard input to the server, and prints what the client is to be told. It
- * reports no failure, and ends the process with status 0 if that takes too long.
+ * reports no failure, and ends the process with status 0 if that takes too long. FALSE if `words`
+ * are not as in the synopsis. Either argument may be NULL.
  */
-void relay_event(const struct paths *paths);
+gboolean relay_event(const struct paths *paths, char **words);

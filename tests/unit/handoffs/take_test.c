@@ -252,7 +252,7 @@ static struct caller *named_client(struct world *w)
     struct caller *client = world_named(w, "x", w->ledger);
 
     client->is_client = TRUE;
-    client->client = client_with_session_files();
+    client->client = &claude_client;
     client->named_client = g_strdup(client->process);
     return client;
 }

@@ -306,7 +306,7 @@ static struct caller *make_agent(struct caller *caller, const char *id)
 {
     caller->kind = SESSION_AGENT;
     caller->is_client = TRUE;
-    caller->client = client_with_session_files();
+    caller->client = &claude_client;
     caller->provisional = id == NULL;
     caller->session = g_strconcat("claude:", id ? id : caller->process, NULL);
     caller->label = g_strdup("claude");
