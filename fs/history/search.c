@@ -11,9 +11,8 @@
 
 #define MAX_SHOWN 20
 
-/* Enough for every word of a question among thousands of notes, and tens of milliseconds at most.
- */
-#define EFFORT 20000
+/* Enough for every word of a question among thousands of notes. Other callers wait meanwhile. */
+#define EFFORT 5000
 
 struct scope {
     struct tree *tree;

@@ -6,7 +6,7 @@
 #include "store/text/utf8.h"
 
 /* Other callers wait while it indexes, so after this it begins no further slice. */
-#define TURN_US (10 * G_TIME_SPAN_MILLISECOND)
+#define TURN_US (4 * G_TIME_SPAN_MILLISECOND)
 
 /*
  * Of text put or deleted in one transaction. FTS5 does most of its work at the commit, where no
@@ -14,7 +14,8 @@
  */
 #define SLICE_BYTES PASSAGES_PART_SIZE
 #define PARTS_DELETED_IN_SLICE 4
-#define STEPS_IN_SLICE 128
+#define STEPS_IN_SLICE 64
+#define PAGES_MERGED_IN_SLICE 48
 
 /* Guests are indexed anew for each search, while other callers wait. */
 #define MAX_GUEST_BYTES ((gsize)1 << 20)
@@ -197,7 +198,7 @@ static gboolean index_slice(struct tree *tree, gint64 *id, GError **error)
     for (guint step = 0; *id && spent < SLICE_BYTES && step < STEPS_IN_SLICE; step++)
         if (!index_step(tree, *id, &spent, error) || !db_passage_next_invalid(tree->db, id, error))
             return FALSE;
-    return TRUE;
+    return db_passage_merge(tree->db, PAGES_MERGED_IN_SLICE, error);
 }
 
 gboolean search_catch_up(struct tree *tree, gboolean *complete, GError **error)

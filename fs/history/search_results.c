@@ -65,6 +65,9 @@ GBytes *search_results_render(const struct search_results *results, const char *
         g_string_printf(out, "%u of %u%s matches for %s\"%s\", best first.\n", results->best->len,
                         results->total, results->has_more ? " or more" : "",
                         results->partial ? "some of the words in " : "", shown);
+    if (results->best->len == 0 && results->has_more)
+        g_string_append(
+            out, "Only the newest files with words so common were searched; add a rarer one.\n");
     if (results->behind)
         g_string_append(out, "The index is still being built; search again for the rest.\n");
     if (results->cut)

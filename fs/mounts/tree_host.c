@@ -8,7 +8,7 @@
 #include "store/base/worker.h"
 #include "store/os/process.h"
 
-#define GIVE_WAY_MS 5
+#define GIVE_WAY_MS 10
 
 /* A callback that the engine must outlast. */
 struct job {

@@ -94,6 +94,14 @@ gboolean db_part_delete(struct db *db, gint64 part, GError **error)
                        query_run(db, error, "DELETE FROM part WHERE id = ?", "i", part));
 }
 
+gboolean db_passage_merge(struct db *db, int pages, GError **error)
+{
+    return query_run(db, error, "INSERT INTO passage (passage, rank) VALUES ('merge', ?)", "n",
+                     pages) &&
+           query_run(db, error, "INSERT INTO part_words (part_words, rank) VALUES ('merge', ?)",
+                     "n", pages);
+}
+
 gboolean db_passage_compact(struct db *db, GError **error)
 {
     return query_run(db, error, "INSERT INTO passage (passage) VALUES ('optimize')", "") &&

@@ -57,6 +57,12 @@ gboolean db_part_delete(struct db *db, gint64 part, GError **error);
 /* The index keeps the words of deleted passages until this. */
 gboolean db_passage_compact(struct db *db, GError **error);
 
+/*
+ * Merges the index's segments for so many pages, and is due after each change. FTS5 is told not to
+ * merge by itself, since it saves the work up and then does hundreds of pages in one commit.
+ */
+gboolean db_passage_merge(struct db *db, int pages, GError **error);
+
 /* ---- Asking it */
 
 /* Adds to an expression, which starts empty: or these words in a row, the last perhaps longer. */

@@ -230,6 +230,8 @@ static const char search_by_stems[] =
     "  words, heading, topic UNINDEXED, line UNINDEXED, text UNINDEXED, " STEMS ");"
     "CREATE TABLE part (id INTEGER PRIMARY KEY, digest TEXT NOT NULL);"
     "CREATE VIRTUAL TABLE part_words USING fts5 (words, content = '', " STEMS ");"
+    "INSERT INTO passage (passage, rank) VALUES ('automerge', 0);"
+    "INSERT INTO part_words (part_words, rank) VALUES ('automerge', 0);"
     "INSERT OR IGNORE INTO unindexed SELECT id FROM entry WHERE role != 0;";
 
 /* Step N takes a store from schema N to N + 1. A released step never changes. */

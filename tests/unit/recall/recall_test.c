@@ -1,5 +1,6 @@
 #include "fs/core/hooks.h"
 #include "fs/core/rules.h"
+#include "fs/history/search.h"
 #include "store/text/utf8.h"
 #include "support/project.h"
 
@@ -226,6 +227,8 @@ static void a_file_gets_the_notes_that_name_it_and_not_its_namesakes(void **stat
     for (guint i = 0; i < 30; i++)
         save_topic(w, world_keep(w, g_strdup_printf("other%u.md", i)), "Another",
                    world_keep(w, g_strdup_printf("lib%u/refund.ts, refund.ts.orig", i)));
+    for (gboolean complete = FALSE; !complete;)
+        assert_true(search_catch_up(w->tree, &complete, NULL));
     assert_string_equal(files_in(w, first_read(w, "/src/ledger/src/refund.ts")), "money.md;");
     assert_string_equal(first_read(w, "/src/ledger/test/refund.ts"), "");
     assert_string_equal(first_read(w, "/src/shop/src/refund.ts"), "");
