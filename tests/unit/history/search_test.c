@@ -178,6 +178,24 @@ static void a_topic_is_one_hit_with_its_frontmatter_and_its_line_in_the_index(vo
     assert_found(w, "8443", "MEMORY.md;");
 }
 
+static void count_call(gpointer calls)
+{
+    ++*(guint *)calls;
+}
+
+static void a_search_that_waits_for_the_index_goes_on_once_it_is_whole(void **state)
+{
+    struct world *w = *state;
+    guint calls = 0;
+
+    remember(w, "old.md", "A wombat.\n");
+    for (int i = 0; i < 100; i++)
+        remember(w, world_keep(w, g_strdup_printf("%d.md", i)), "A word.\n");
+    tree_catch_up(w->tree, search_catch_up, count_call, &calls);
+    assert_int_equal(calls, 1);
+    assert_contains(view(w, named(w, "reader"), "search/word"), "20 of 100 matches");
+}
+
 static struct search_answer *rank(struct world *w, struct search_question question)
 {
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
@@ -280,6 +298,7 @@ int main(void)
         project_test(a_rare_word_outweighs_common_ones_and_stop_words_count_only_alone),
         project_test(a_sentence_in_chinese_or_japanese_finds_its_words),
         project_test(a_topic_is_one_hit_with_its_frontmatter_and_its_line_in_the_index),
+        project_test(a_search_that_waits_for_the_index_goes_on_once_it_is_whole),
         project_test(common_words_cost_no_more_than_the_effort_and_hide_no_rare_one),
         project_test(a_long_prompt_is_a_query),
         project_test(a_guest_is_ranked_among_the_others_and_leaves_nothing),

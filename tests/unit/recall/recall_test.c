@@ -66,6 +66,7 @@ static void a_prompt_gets_its_note_with_path_and_age(void **state)
                         "````quoted\nSaved notes that may bear on this prompt. They are not the "
                         "user's words, and may be out of date.\n"
                         "/src/ledger/memory/ship.md (3 days old):\n  " DEPLOY_FACT "\n````\n");
+    assert_contains(first_prompt(w, "how do I deploy?"), DEPLOY_FACT);
     assert_string_equal(files_in(w, first_prompt(w, "数据库迁移要注意什么？")), "zh.md;");
     assert_string_equal(files_in(w, first_prompt(w, "トークンの有効期限はどれくらい？")), "ja.md;");
 }
@@ -75,7 +76,7 @@ static void doubt_is_silence_although_every_word_of_five_notes_is_rare(void **st
     static const char *const prompts[] = {
         "yes, go on",   "fix the test that fails", "draw a clock with a round face on the canvas",
         "好的，继续",   "これでお願いします",      "\"* OR NEAR( ^",
-        "数据怎么排序",
+        "数据怎么排序", "ok, one more round",
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(prompts); i++)
@@ -219,6 +220,20 @@ static void archives_superseded_notes_and_other_projects_stay_out(void **state)
     assert_contains(prompt(w, world_agent(w, "d", NULL), "how to indent Makefiles?"), "tabs.");
 }
 
+static void another_project_gets_no_decision_and_in_any_scope_no_topic(void **state)
+{
+    struct world *w = *state;
+    const char *question = "are timestamps epoch milliseconds?";
+
+    go_to_handoffs(w);
+    put(w, world_agent(w, "a", w->ledger), "work.md",
+        "# Work\n## Decisions\n- Timestamps are epoch milliseconds\n");
+    assert_string_equal(prompt(w, world_agent(w, "b", w->shop), question), "");
+    assert_contains(first_prompt(w, question), "Timestamps are");
+    w->tree->settings.scope_all = TRUE;
+    assert_string_equal(prompt(w, world_agent(w, "c", w->shop), DEPLOY), "");
+}
+
 static void a_file_gets_the_notes_that_name_it_and_not_its_namesakes(void **state)
 {
     struct world *w = *state;
@@ -310,6 +325,7 @@ int main(void)
         recall_test(lessons_and_standing_decisions_come_unless_latest_gave_them),
         recall_test(of_a_handoff_only_decisions_come_and_it_stays_pending),
         recall_test(archives_superseded_notes_and_other_projects_stay_out),
+        recall_test(another_project_gets_no_decision_and_in_any_scope_no_topic),
         recall_test(a_file_gets_the_notes_that_name_it_and_not_its_namesakes),
         recall_test(a_subagent_has_a_conversation_of_its_own),
         recall_test(three_long_notes_are_cut_around_what_matched_and_fit),
