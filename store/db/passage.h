@@ -31,7 +31,7 @@ struct db_passage {
     char *topic;           /* the path of the topic that it sums up, "" for its own file, or NULL */
 };
 
-void db_passage_clear(gpointer passage);
+void db_passage_clear(gpointer data);
 
 /* ---- Keeping it */
 
