@@ -361,6 +361,32 @@ static void terminal_never_gives_back_and_its_commit_closes(void **state)
     assert_closed(w, "login_done.md");
 }
 
+static void start_with_nothing_open_is_one_line(void **state)
+{
+    struct world *w = *state;
+
+    put(w, world_named(w, "shopper", w->shop), "taxes.md", TAXES);
+    go_to_memory(w);
+    put(w, named(w, "a"), "terse.md", "---\ndescription: Be terse\ntype: feedback\n---\n");
+    go_to_handoffs(w);
+    assert_string_equal(get(w, world_agent(w, "one", w->ledger), "latest.md"),
+                        "No pending handoffs for ledger (main).\n");
+
+    const char *asked_for = pick_up(w, named(w, "b"));
+    assert_contains(asked_for, "Be terse");
+    assert_contains(asked_for, "shop 1");
+}
+
+static void fresh_tasks_are_entries_up_to_thirty(void **state)
+{
+    struct world *w = *state;
+
+    for (int i = 0; i < 32; i++)
+        hand_off(w, world_keep(w, g_strdup_printf("%d.md", i)), LOGIN);
+    assert_contains(get(w, world_agent(w, "one", w->ledger), "latest.md"),
+                    "~/notes/2.md\n  Next: renew it in auth.c\n2 more: batonfs list\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -385,6 +411,8 @@ int main(void)
         handoffs_test(resumed_session_takes_back_what_it_gave_back_and_nothing_else),
         handoffs_test(templates_rename_closes_for_good),
         handoffs_test(terminal_never_gives_back_and_its_commit_closes),
+        project_test(start_with_nothing_open_is_one_line),
+        handoffs_test(fresh_tasks_are_entries_up_to_thirty),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
