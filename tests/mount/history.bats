@@ -86,6 +86,18 @@ three_versions() {
     prints "$before" sha256sum ./*.md
 }
 
+@test "log and restore take .baton/memory for the folder that it leads to" {
+    make_repo app
+    cd app
+    MEMORY=$HOME/.claude/projects/${PWD//[^A-Za-z0-9]/-}/memory
+    mount_with_memory
+    echo 'Tag first.' >"$MEMORY/deploy.md"
+    rm "$MEMORY/deploy.md"
+    matches "$(batonfs log "$HANDOFFS/.baton/memory")" '*deleted*/memory/deploy.md'
+    batonfs restore "$HANDOFFS/.baton/memory"
+    holds "$MEMORY/deploy.md" 'Tag first.'
+}
+
 @test "restore --session undoes one session's changes and keeps what others did since" {
     printf -- '- one\n- two\n' >"$INDEX"
     printf 'one\ntwo\nthree\n' | tee "$MEMORY/kept.md" "$MEMORY/moved.md" >"$MEMORY/gone.md"

@@ -1,6 +1,7 @@
 #include "tools/cli/path_arg.h"
 
 #include "fs/control/client.h"
+#include "fs/core/tree.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
 #include "tools/cli/user_file.h"
@@ -42,6 +43,14 @@ static const json_t *find_folder(const json_t *folders, const char *path)
     return NULL;
 }
 
+/* What is directly in `.baton`, such as its link to the memory, is generated and never stored. */
+static gboolean could_be_stored(const json_t *folders, const char *path)
+{
+    g_autofree char *parent = path_parent(path);
+
+    return find_folder(folders, path) && !g_str_equal(path_name(parent), BATON);
+}
+
 char *path_arg_resolve(const struct paths *paths, const char *file, GError **error)
 {
     g_autoptr(json_t) folders = list_folders(paths, 0, error);
@@ -50,7 +59,7 @@ char *path_arg_resolve(const struct paths *paths, const char *file, GError **err
         return NULL;
 
     char *path = resolve_parent(file);
-    for (guint links = 0; links < LIMIT_LINKS && !find_folder(folders, path); links++) {
+    for (guint links = 0; links < LIMIT_LINKS && !could_be_stored(folders, path); links++) {
         g_autofree char *next = user_file_link_target(path);
 
         if (!next)

@@ -5,7 +5,7 @@
 
 /*
  * The real path, which need not exist. A link that is in one of the store's folders is that file; a
- * link from elsewhere is followed.
+ * link from elsewhere, or from `.baton`, is followed.
  */
 char *path_arg_resolve(const struct paths *paths, const char *file, GError **error);
 
