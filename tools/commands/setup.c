@@ -166,14 +166,12 @@ static void suggest_trial(const struct invocation *invocation, const struct sett
 {
     g_autofree char *folder = template_folder(settings);
     g_autofree char *word = say_shell_path(invocation->paths, folder);
-    g_autofree char *script = g_strdup_printf("echo \"# Fix login\" > %s/latest.md", word);
-    g_autofree char *quoted = g_shell_quote(script);
 
     if (invocation->json)
         return;
-    puts("\nTo try it, hand off from one session to the next:");
-    command_print("  BATONFS_SESSION=a sh -c %s", quoted);
-    command_print("  BATONFS_SESSION=b cat %s/latest.md", word);
+    puts("\nTo try it, write a handoff here, and read it in another terminal in the same folder:");
+    command_print("  echo '# Fix login' > %s/latest.md", word);
+    command_print("  cat %s/latest.md", word);
 }
 
 /* Replaces the settings with those that name the new folder. Returns whether that is mounted. */

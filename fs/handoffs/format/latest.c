@@ -236,8 +236,8 @@ static void place_all(struct layout *layout)
 static char *header(const struct latest_view *view, guint delivered)
 {
     g_autofree char *effect =
-        delivered ? g_strdup_printf("%u delivered, and now marked done.", delivered)
-                  : g_strdup(view->parts[LATEST_ANSWERS].shown ? "This read marks no handoff done."
+        delivered ? g_strdup_printf("%u delivered, and now marked taken.", delivered)
+                  : g_strdup(view->parts[LATEST_ANSWERS].shown ? "This read takes no handoff."
                                                                : "This read changes nothing.");
 
     return g_strdup_printf(LATEST_TITLE "%s\n%s " LATEST_CAVEAT "\n" LATEST_FOLDER "%s.\n",

@@ -200,7 +200,7 @@ static void aggregate_from_before_the_fence_is_still_a_copy(void **state G_GNUC_
 {
     g_autoptr(GBytes) saved = bytes_from_text(
         "# Handoffs: app (main)\n"
-        "1 delivered, and now marked done. "
+        "1 delivered, and now marked taken. "
         "Notes from earlier sessions; the user's request comes first.\n"
         "Files are in ~/.claude/handoffs.\n\n"
         "=== 1/1 2026-12-29_145644_login_done.md | a, main@e8f1615, 2026-12-29 14:56 #dccad964\n"
