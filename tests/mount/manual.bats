@@ -2,36 +2,39 @@
 # The examples in the README, in docs/ and in the man pages do what their text says.
 
 load helpers
+load transcript
 
 setup() {
     new_home
-    make_repo src/ledger
-    cd src/ledger || return
+    make_repo ledger
+    cd ledger || return
 }
 
-# blocks FILE [LANGUAGE]: the lines of its code blocks in that language.
-blocks() {
-    awk -v language="${2-}" '
-        inside && $0 == fence { inside = 0; next }
-        inside && wanted { print }
-        !inside && match($0, /^```+/) {
-            inside = 1
-            fence = substr($0, 1, RLENGTH)
-            wanted = $0 == fence language
-        }' "$SOURCE_DIR/$1"
+@test "the README's terminals print what the README shows" {
+    MEMORY=$HOME/.claude/projects/${PWD//[^A-Za-z0-9]/-}/memory
+    mount_with_memory
+    batonfs setup --claude
+    printf -- '---\ndescription: Releases\n---\n%s\n' \
+        'Deploy to staging with scripts/ship --canary, never by hand.' >"$MEMORY/deploy.md"
+    play README.md
+    was_sent README.md
 }
 
-# Without the times and the commit, which differ from run to run.
-timeless() {
-    sed -E 's/[0-9]{4}-[0-9]{2}-[0-9]{2}[_ ][0-9:]{5,6}/TIME/g; s/@[0-9a-f]{7}/@COMMIT/'
-}
+@test "the guide's week prints what the guide shows" {
+    local laptop=$WORK/laptop
 
-@test "the README's handoff prints what the README shows" {
-    batonfs setup
-    blocks README.md console | sed -n 's/^\$ //p' >"$WORK/typed"
-    bash -e "$WORK/typed" >"$WORK/printed"
-    contains "$(<"$WORK/printed")" '# Fix login'
-    equal "$(timeless <"$WORK/printed")" "$(blocks README.md console | grep -v '^\$ ' | timeless)"
+    cd "$HOME"
+    rm -rf ledger
+    batonfs setup --claude
+    mkdir "$laptop"
+    git config -f "$laptop/.gitconfig" "url.$HOME/.insteadOf" desk:
+    make_repo "$laptop/ledger"
+    git -C "$laptop/ledger" remote add origin git@example.org:me/ledger.git
+    HOME=$laptop from "$laptop/ledger" open_terminal laptop
+    type_in laptop 'batonfs mount'
+    play docs/guide.md
+    was_sent docs/guide.md
+    type_in laptop 'batonfs unmount'
 }
 
 @test "the examples of batonfs(1) set up, hand off and export" {
@@ -69,4 +72,25 @@ timeless() {
     matches "$(pick_up b)" '*Answer: a semicolon*Run migrations*Store money*'
     has_text "$HANDOFFS/.baton/claims.md" 'src/auth.c @auth'
     has_text "$HANDOFFS/.baton/waves.md" 'ready: Add the token store'
+}
+
+# anchors FILE: one for each heading, as GitHub makes them.
+anchors() {
+    sed -nE 's/^#+ //; T; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\L&/p' "$1"
+}
+
+@test "every link in the manual leads to a file, and to a heading there" {
+    local page link target broken=()
+
+    for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
+        # Not those in code, which are examples.
+        for link in $(perl -0ne 's/(`+).*?\1//gs; print "$1\n" while /\]\((?!https:)(\S+?)\)/g' "$page"); do
+            target=${page%/*}/${link%%#*}
+            [[ $link != '#'* ]] || target=$page
+            if [[ ! -f $target || ($link == *'#'* && $'\n'$(anchors "$target")$'\n' != *$'\n'"${link#*#}"$'\n'*) ]]; then
+                broken+=("${page##*/}: $link")
+            fi
+        done
+    done
+    same_text "${broken[*]}" ''
 }
