@@ -60,6 +60,7 @@ setup() {
     cd "$HOME"
     bash -ec "$(blocks docs/history.md sh)" >"$WORK/printed"
     has_text "$WORK/printed" '+- A note.'
+    has_text "$WORK/printed" 'Restored'
     grep -E '^[0-9]{8}_.*\.md$' "$WORK/printed"
     prints 2 grep -c '^    .*On token refresh\.$' "$WORK/printed"
 }
