@@ -6,6 +6,10 @@ batonfs - the files in a batonfs mount, and their rules
 
 # DESCRIPTION
 
+To leave a note for the next session, write it to _~/.claude/handoffs/latest.md_.
+To resume, read that file from the same project. Use the memory folders as you
+always have, and batonfs keeps each _MEMORY.md_ short enough to be loaded whole.
+
 One server for each user mounts over _~/.claude/handoffs_, each
 _~/.claude/projects/\*/memory_ and each _~/.claude/agent-memory/\*_. Files that
 have no rule below are stored and served as they are.
@@ -71,14 +75,15 @@ which are all the lines that anyone has written into it, and a line for each
 topic that no note links to.
 
 It stays within 200 lines and 25,000 characters. The rest moves to _MEMORY-2.md_
-and on, which it links to. In front stay what is pinned (_pinned: true_ in a
-topic, _<!-- pin -->_ on a note), topics of type _user_ and _feedback_, and then
-the newest.
+and on, which it links to. What is pinned (_pinned: true_ in a topic,
+_<!-- pin -->_ on a note) gets most of the room in front. Topics of type _user_
+and _feedback_, topics that agents have read, and the newest entries share the
+rest. The hook recalls other notes when a prompt or a file calls for them.
 
 Writing the index or a page applies the writer's difference, so concurrent edits
-all survive, and moves no other line between pages. A topic that two sessions changed is merged. Where both changed the
-same lines the later text stands, and the earlier is kept beside it as
-_NAME.conflict-WHO.md_.
+all survive, and moves no other line between pages. A topic that two sessions
+changed is merged. Where both changed the same lines the later text stands, and
+the earlier is kept beside it as _NAME.conflict-WHO.md_.
 
 After any git command, git finds a memory folder as it would a plain one, until
 something else writes there.
@@ -92,7 +97,7 @@ _README.md_
 	What each of these is, for an agent.
 
 _peek.md_
-	_latest.md_, without consuming.
+	The text of _latest.md_. Reading it takes nothing.
 
 _history/PATH/_
 	Every version of a file, deleted files too. *cp*(1) restores one.
@@ -105,6 +110,9 @@ _review.md_
 
 _memory_
 	A link to the project's memory folder.
+
+_global_
+	A link to the memory for all projects, which every session is shown.
 
 _list.md_, _changelog.md_
 	The project's handoffs; and what each did, decided and committed.

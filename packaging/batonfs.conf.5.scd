@@ -10,14 +10,17 @@ _$XDG_CONFIG_HOME/batonfs/config.ini_, by default _~/.config/batonfs/config.ini_
 
 # DESCRIPTION
 
+No setting is required. To change a default, put it in this file and run
+*batonfs setup*, or *batonfs unmount* and then *batonfs mount*. A wrong setting is
+reported with its line and the values allowed.
+
 The file has *[section]* lines, *key = value* lines, and comment lines that
-start with *#* or *;*. No setting is required. A wrong one is reported with its
-line and the values allowed.
+start with *#* or *;*. Letter case does not matter in sections, keys and choices.
+The items of a list are separated by *;*. A value, or each item of a list, may be
+in single or double quotes.
 
-Lists are parted by *;*. Paths start with */* or *~/*. A symlinked folder is
-mounted once, at its target, and a folder inside another is refused.
-
-To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*.
+Paths start with */* or *~/*. A symlinked folder is mounted once, at its target,
+and a folder inside another is refused.
 
 # [handoffs]
 
@@ -32,10 +35,11 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 	The most that _latest.md_ holds, from 1000. The default is 24000.
 
 *stale_days* = _number_
-	Older pending handoffs are only listed. The default is 14.
+	After this many days a pending handoff is only listed, and a taken one is no
+	longer shown. The default is 14.
 
 *consume* = *auto* | *manual*
-	With *manual*, only renames consume.
+	With *manual*, reading takes no handoff, and you close each one yourself.
 
 *scope* = *project* | *all*
 	With *all*, every handoff is for every reader.
@@ -54,8 +58,9 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 *history_days* = _number_
 	Older versions, of handoffs too, are thinned. By default all are kept.
 
-*recall* = *on*|*off*
-	Whether the hook gives an agent the notes that bear on a prompt or a file. The default is *on*.
+*recall* = *on* | *off*
+	Whether the hook gives an agent the notes that bear on a prompt or a file.
+	The default is *on*.
 
 # [mounts]
 
@@ -76,10 +81,10 @@ To apply a change, run *batonfs setup*, or *batonfs unmount* and *batonfs mount*
 	What other machines call this one. The default is the host's name.
 
 *interval_seconds* = _number_
-	Between fetches. The default is 180.
+	The time between fetches. The default is 180.
 
 *timeout_seconds* = _number_
-	For one fetch or push. The default is 60.
+	The time that one fetch or push may take. The default is 60.
 
 # [sections]
 
@@ -90,9 +95,9 @@ _kind_ = _title_; ...
 
 # EXAMPLES
 
-Claude Code asks before each write under _~/.claude_. To keep the handoffs
-elsewhere, run *batonfs unmount*, move the folder, write this, run
-*batonfs setup*, and allow _Edit(~/.handoffs/\*\*)_ in Claude Code's settings:
+To keep the handoffs in another place, run *batonfs unmount*, move the folder,
+write this, and run *batonfs setup*. If your aim is to end Claude Code's approval
+prompts, *batonfs setup --allow* does all of that for you.
 
 ```
 [handoffs]
