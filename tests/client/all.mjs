@@ -14,3 +14,4 @@ import './quoting.test.mjs';
 import './setup.test.mjs';
 import './picker.test.mjs';
 import './purge.test.mjs';
+import './container.test.mjs';

@@ -39,19 +39,20 @@ export class Claude {
     #emitter = new EventEmitter();
     #events = on(this.#emitter, 'event');
 
-    static async start(cwd, environment, args) {
+    // `wrapper` is a command that runs it.
+    static async start(cwd, environment, args, wrapper = []) {
         const claude = new Claude();
 
-        await claude.#launch(cwd, environment, args);
+        await claude.#launch(cwd, environment, [...wrapper, PROGRAM, ...ARGUMENTS, ...args]);
         return claude;
     }
 
-    async #launch(cwd, environment, args) {
+    async #launch(cwd, environment, [program, ...args]) {
         const emit = (event) => this.#emitter.emit('event', event);
 
         this.#server = await serveModel((request) =>
             request.offersTools ? emit({ type: 'request', request }) : request.say('Done.'));
-        this.#process = spawn(PROGRAM, [...ARGUMENTS, ...args], {
+        this.#process = spawn(program, args, {
             cwd,
             stdio: ['pipe', 'pipe', 'inherit'],
             env: {

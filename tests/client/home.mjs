@@ -117,6 +117,22 @@ class Home {
         return claude;
     }
 
+    // As docs/containers.md has it: with its own pids and home, and without batonfs.
+    async startInContainer(project) {
+        const wrapper = [
+            'bwrap', '--unshare-pid', '--die-with-parent', '--proc', '/proc', '--dev', '/dev',
+            '--tmpfs', '/tmp', '--setenv', 'HOME', '/home/dev', '--chdir', '/workspaces/app',
+            '--bind', `${this.path}/.claude`, '/home/dev/.claude',
+            '--bind', await this.project(project), '/workspaces/app',
+            ...['/usr', '/bin', '/lib', '/lib64', '/etc', `${process.env.BUILD_DIR}/node_modules`]
+                .flatMap((folder) => ['--ro-bind-try', folder, folder]),
+        ];
+        const claude = await Claude.start('/', this.#environment, [], wrapper);
+
+        this.#clients.push(claude);
+        return claude;
+    }
+
     // Codex, Gemini CLI, opencode or Copilot CLI, by its command's name. See agent.mjs.
     async run(client, project, options = {}) {
         return this.#agents.start(client, await this.project(project), this.#environment, options);
