@@ -3,10 +3,8 @@
 #include "store/os/namespace.h"
 
 struct checkout *container_find_checkout(const struct project_finder *project_finder, pid_t pid,
-                                         const char *folder)
+                                         const char *folder, const char *ours)
 {
-    g_autofree char *ours = namespace_our_path(pid, folder);
-
     if (ours && !project_finder_may_have_project(project_finder, ours))
         return NULL;
 

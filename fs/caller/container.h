@@ -8,6 +8,6 @@
 
 #include "fs/caller/project_finder.h"
 
-/* As project_finder_find(), for one of the process's real paths. */
+/* As project_finder_find(), for a real path of the process's and namespace_our_path() of that. */
 struct checkout *container_find_checkout(const struct project_finder *project_finder, pid_t pid,
-                                         const char *folder);
+                                         const char *folder, const char *ours);

@@ -2,6 +2,7 @@
 
 #include "fs/agents/claude_session.h"
 #include "fs/agents/programs.h"
+#include "store/os/namespace.h"
 
 #define SESSION_VARIABLE "BATONFS_SESSION"
 #define CONSUME_VARIABLE "BATONFS_CONSUME"
@@ -157,7 +158,8 @@ static void set_session(struct identity *identity, struct agent *agent, char **e
         caller->client = agent->client;
         caller->run = agent->run;
     }
-    caller->folder = g_strdup(identity->folder);
+    caller->folder =
+        identity->folder ? namespace_our_path(identity->file_owner, identity->folder) : NULL;
 }
 
 struct identity *identity_find(struct agents *agents, const struct process *process,

@@ -248,6 +248,7 @@ static void request_work(gpointer data)
                           .announces_file = request->announces_file};
     struct identity *identity = identity_find(request->resolver->agents, &request->process, clues);
     g_autofree char *folder = identity ? g_strdup(identity->folder) : NULL;
+    g_autofree char *ours = identity ? g_strdup(identity->caller->folder) : NULL;
     pid_t owner = identity ? identity->file_owner : 0;
 
     hung_work_leave(request->under_way);
@@ -257,7 +258,7 @@ static void request_work(gpointer data)
         return;
 
     struct work_under_way *under_way = hung_work_enter(hung_work, folder, request->since);
-    request->checkout = container_find_checkout(request->project_finder, owner, folder);
+    request->checkout = container_find_checkout(request->project_finder, owner, folder, ours);
     request->has_checkout = TRUE;
     hung_work_leave(under_way);
 }

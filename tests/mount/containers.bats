@@ -49,6 +49,19 @@ start_contained_agent() {
     agent one exit
 }
 
+@test "the parts of a monorepo stay apart for an agent in a container" {
+    mkdir "$HOME"/app/{api,web}
+    batonfs mount
+    from "$HOME/app/api" hand_off a 'Fix login' 'for the api'
+    from "$HOME/app/web" hand_off b 'Add search' 'for the web'
+    BINDS=("${BINDS[@]:0:3}" --bind "$HOME/app/api" /workspaces/app)
+    start_contained_agent one
+    got=$(agent one import /home/dev/.claude/handoffs/latest.md)
+    contains "$got" 'for the api'
+    lacks "$got" 'for the web'
+    agent one exit
+}
+
 @test "a clone that only the container has is its remote's project, whatever is at its path here" {
     batonfs mount
     git -C "$HOME/app" remote add origin git@example.org:team/app.git
