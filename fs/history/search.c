@@ -136,6 +136,7 @@ static struct search_results *search(struct tree *tree, struct tree_call call, c
     if (results) {
         results->behind = !is_complete;
         results->cut = !has_all_guests;
+        results->outside = !all && !tree->settings.scope_all && !call.caller->checkout;
     }
     g_clear_pointer(&scope.recipients, recipients_free);
     return results;

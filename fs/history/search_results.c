@@ -68,6 +68,9 @@ GBytes *search_results_render(const struct search_results *results, const char *
     if (results->best->len == 0 && results->has_more)
         g_string_append(
             out, "Only the newest files with words so common were searched; add a rarer one.\n");
+    if (results->best->len == 0 && results->outside)
+        g_string_append(out,
+                        "This folder is in no project; `batonfs search --all` looks in all.\n");
     if (results->behind)
         g_string_append(out, "The index is still being built; search again for the rest.\n");
     if (results->cut)

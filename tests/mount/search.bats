@@ -44,7 +44,9 @@ is_indexed() {
     make_repo "$HOME/other"
     cd "$HOME/other"
     exits 1 batonfs search needle
+    equal "$output" 'No matches for "needle".'
     matches "$(batonfs search needle --all)" '2 of 2 matches*'
+    fails_with 'in no project; `batonfs search --all`' from "$HOME" batonfs search needle
 }
 
 @test "--json gives a path that opens, whatever is in the name" {
