@@ -1,10 +1,13 @@
 # What install.bats and package.bats both ask of a batonfs that has been installed.
 
-# Runs what setup printed, from a project that is not the checkout.
+# Runs what setup printed, each line in a terminal of its own, from a project that is not the checkout.
 hands_off_as_suggested() {
-    grep '^  BATONFS_SESSION' "$1" >"$WORK/suggested"
+    local lines
+
+    mapfile -t lines < <(grep '^  .*/latest\.md$' "$1")
     make_repo "$HOME/ledger"
-    contains "$(cd "$HOME/ledger" && sh -e "$WORK/suggested")" 'Handoffs: ledger'
+    from "$HOME/ledger" terminal "${lines[0]}"
+    contains "$(from "$HOME/ledger" terminal "${lines[1]}")" 'Handoffs: ledger'
     matches "$(consumed)" '*_fix-login_done.md'
 }
 
