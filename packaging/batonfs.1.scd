@@ -10,14 +10,18 @@ batonfs - a filesystem for the handoffs and memory of coding agents
 
 # DESCRIPTION
 
-batonfs mounts over _~/.claude/handoffs_ and the memory folders. Reading
-_latest.md_ gathers the pending handoffs of your project and marks them done.
-Writing it leaves a handoff of your session's own. _MEMORY.md_ is generated
-within its budget, and what does not fit moves to pages that it links to. The
-folders under the mounts are kept as plain Markdown. *batonfs*(7) has the rules.
+batonfs mounts over _~/.claude/handoffs_ and the memory folders of coding agents.
+Run *batonfs setup* once. From then on, a session that writes _latest.md_ leaves
+a handoff, and the next session in that project starts with it. Reading takes a
+handoff, working on it closes it, and otherwise it comes back. *batonfs list*
+shows those that are open.
 
-Every command but *hook* and *permit* takes *--json*, and works unmounted too. Errors go to
-standard error.
+_MEMORY.md_ is kept short enough to be loaded whole, and what does not fit moves
+to pages that it links to. The folders under the mounts are kept as plain
+Markdown. *batonfs*(7) has the rules.
+
+Every command but *hook* and *permit* takes *--json*, and works unmounted too.
+Errors go to standard error.
 
 # COMMANDS
 
@@ -196,6 +200,9 @@ _PREFIX/share/batonfs/uninstall_
 
 # EXAMPLES
 
+Set up, hand off from one named session to another, and make a backup. Two
+terminals, or two agents, are separate sessions and need no names.
+
 ```
 batonfs setup --claude-md
 BATONFS_SESSION=a sh -c 'echo "# Fix login" > ~/.claude/handoffs/latest.md'
@@ -205,11 +212,10 @@ batonfs export ~/backup/agents-$(date +%F)
 
 # LIMITS
 
-Claude Code asks before each write under _~/.claude_; *batonfs.conf*(5) shows how
-to mount elsewhere. A backup that keeps to one filesystem holds the store and
-empty folders, which the next mount refills. A sandbox may not see a mount that
-is made after it has started, and a command there changes only what it could
-write itself.
+Agents ask before they write a handoff, until you run *batonfs setup --allow*. A
+backup that keeps to one filesystem holds the store and empty folders, which the
+next mount refills. A sandbox may not see a mount that is made after it has
+started, and a command there changes only what it could write itself.
 
 # SEE ALSO
 
