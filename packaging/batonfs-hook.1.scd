@@ -2,16 +2,16 @@ batonfs-hook(1)
 
 # NAME
 
-batonfs-hook - pass a Claude Code hook's event to batonfs
+batonfs-hook - pass an agent's event to batonfs
 
 # SYNOPSIS
 
-*batonfs-hook* < _event_
+*batonfs-hook* [_client_ [_event_]] < _json_
 
 # DESCRIPTION
 
 The same as *batonfs hook*, in a small program that starts faster.
-*batonfs setup --hooks* adds it to Claude Code's settings.
+*batonfs setup* adds it to the settings of each agent that it connects.
 
 # SEE ALSO
 

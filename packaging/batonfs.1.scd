@@ -140,10 +140,13 @@ Errors go to standard error.
 	Name a handoff's missing sections, its unfilled placeholders, and a review
 	date that is over 30 days old. It consumes nothing. *-* is standard input.
 
-*hook*
-	Read a Claude Code hook's JSON on standard input: keep checkpoints, and
-	refuse an edit of a file that another session has claimed. It exits with 0,
-	and is silent when batonfs is not running. *batonfs-hook*(1) starts faster.
+*hook* [_client_ [_event_]]
+	Read an agent's event as JSON on standard input: give it its handoffs and
+	notes, keep checkpoints, and refuse an edit of a file that another session
+	has claimed. The _client_ is *claude*, which is the default, *codex*,
+	*gemini*, *opencode* or *copilot*, which also needs the _event_'s name. It
+	exits with 0, and is silent when batonfs is not running. *batonfs-hook*(1)
+	starts faster.
 
 *permit* *codex*|*copilot*
 	The hook that *setup --allow* gives these two. It reads a tool call on

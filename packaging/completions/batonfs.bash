@@ -36,6 +36,8 @@ _batonfs() {
         words+=' --help'
     else
         case ${COMP_WORDS[1]}:$previous in
+        hook:hook) words='claude codex copilot gemini opencode' ;;
+        permit:permit) words='codex copilot' ;;
         help:help) words=$commands ;;
         unmount:* | review:* | export:* | assign:assign | *:--project) compopt -o dirnames ;;
         show:* | done:* | reopen:*) compopt -o default ;;
