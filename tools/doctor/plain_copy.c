@@ -76,7 +76,8 @@ static void report(struct doctor *doctor, const json_t *folder, const struct dif
                       mounted ? "batonfs unmount && batonfs mount" : "batonfs mount",
                       "the store has newer text than the plain copy: %s", names);
     }
-    if (found->counts[VERIFY_CHANGED]) {
+    /* A folder past max_mounts is meant to be plain, and no mount would take it in. */
+    if (found->counts[VERIFY_CHANGED] && !wire_get_flag(folder, "_over_limit")) {
         g_autofree char *names = name_some(doctor, folder, found, VERIFY_CHANGED);
 
         doctor_report(doctor, mounted ? LEVEL_PROBLEM : LEVEL_NOTE,
