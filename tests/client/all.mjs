@@ -12,6 +12,7 @@ import './views.test.mjs';
 import './review.test.mjs';
 import './quoting.test.mjs';
 import './setup.test.mjs';
+import './setup_allow.test.mjs';
 import './picker.test.mjs';
 import './purge.test.mjs';
 import './container.test.mjs';

@@ -9,6 +9,7 @@ import { put, scenario } from './home.mjs';
 
 const HANDOFF = '# Fix login\n\nRun `make $(nproc)`; say "EOF".\nEvery line stays.\n\\n\n';
 const TOPIC = '---\nname: deploy\ndescription: Tag first\n---\nTag first.\n';
+const SKILL = 'Leave a handoff for the next session, pick up';
 const SECRET = 'Not for this agent.\n';
 
 const heredoc = (path, text) => `cat > ${path} <<'EOF'\n${text}EOF`;
@@ -22,13 +23,14 @@ async function setUp(home, ...flags) {
     ];
 
     await home.project('other');
-    for (const path of others)
+    for (const path of [...others, `${home.path}/.claude/agent-memory/batonfs-global/file.md`])
         put(path, SECRET);
     put(`${home.memoryOf('app')}/old.md`, 'An old note.\n');
     await home.mount();
     await home.session('user', 'app', 'batonfs setup --login none "$@"', ...flags);
     return {
-        others: [...others, `${folder}/../.handoffs-other/file.md`],
+        others: [...others, `${folder}/../.handoffs-other/file.md`,
+            `${folder}/.baton/global/file.md`],
         latest: `${folder}/latest.md`,
         list: `${folder}/.baton/list.md`,
         memory: home.memoryOf('app'),
@@ -70,7 +72,8 @@ scenario('setup --allow: Claude Code', async (home) => {
     contains(await claude.bash('cat ~/.handoffs/.baton/list.md'), 'Fix login');
     contains(await claude.read(`${home.handoffs}/.baton/list.md`), 'Fix login');
     await claude.write(`${places.memory}/deploy.md`, TOPIC);
-    for (const path of places.others)
+    // The last is among its subagents' memory, where the client itself allows writing.
+    for (const path of places.others.slice(0, -1))
         await claude.fail('Write', { file_path: path.replace(/\w+.md$/, 'new.md'), content: 'x' });
     await claude.fail('Read', { file_path: places.others[0] });
     checkOutcome(home, places);
@@ -80,9 +83,10 @@ scenario('setup --allow: Codex', async (home) => {
     const places = await setUp(home, '--codex', '--claude', '--allow');
     const codex = await home.run('codex', 'app', { strict: true });
 
-    await codex.prompt();
+    contains(await codex.prompt(), 'batonfs/SKILL.md');
     await codex.bash(heredoc('~/.handoffs/latest.md', HANDOFF));
     await codex.write(`${places.memory}/deploy.md`, TOPIC);
+    contains(await codex.bash(`realpath ${places.linked}`), places.memory);
     for (const path of places.others) {
         contains(await codex.write(path, 'Changed.\n'), 'approval request failed');
         contains(await codex.bash(heredoc(path, 'Changed.\n')), 'Read-only file system');
@@ -94,7 +98,7 @@ scenario('setup --allow: Gemini CLI', async (home) => {
     const places = await setUp(home, '--gemini', '--claude', '--allow');
     const gemini = await home.run('gemini', 'app', { strict: true });
 
-    await gemini.prompt();
+    contains(await gemini.prompt(), SKILL);
     contains(await gemini.use('activate_skill', { name: 'batonfs' }), '~/.handoffs/latest.md');
     await useCat(gemini, places);
     checkOutcome(home, places);
@@ -102,32 +106,33 @@ scenario('setup --allow: Gemini CLI', async (home) => {
 
 scenario('setup --allow: opencode', async (home) => {
     const places = await setUp(home, '--opencode', '--claude', '--allow');
-    let opencode = await home.run('opencode', 'app', { strict: true });
+    const opencode = await home.run('opencode', 'app', { strict: true });
 
-    await opencode.prompt();
+    contains(await opencode.prompt(), SKILL);
     await opencode.write(places.latest, HANDOFF);
     contains(await opencode.bash(`cat ${places.list}`), 'Fix login');
     await opencode.write(`${places.linked}/deploy.md`, TOPIC);
     contains(await opencode.read(`${places.linked}/old.md`), 'An old note.');
-    // A refusal ends its run.
-    await assert.rejects(opencode.write(places.others[1], 'Changed.\n'), /external_directory/);
+    // A refusal ends its run, so all are asked for at once.
+    opencode.request.call(...opencode.client.tools.bash(`rm ${places.others.join(' ')}`));
+    await opencode.awaitRequest().catch(() => {});
+    for (const folder of ['.handoffs-other', '-other/memory', '-app', '.baton/global'])
+        assert.match(opencode.screen, new RegExp(`external_directory .*${folder}/\\*`));
     checkOutcome(home, places);
-
-    opencode = await home.run('opencode', 'app', { strict: true });
-    await opencode.prompt();
-    await assert.rejects(opencode.read(places.others[3]), /external_directory/);
 });
 
 scenario('setup --allow: Copilot CLI', async (home) => {
     const places = await setUp(home, '--copilot', '--claude', '--allow');
     const copilot = await home.run('copilot', 'app', { strict: true });
 
-    await copilot.prompt();
+    contains(await copilot.prompt(), SKILL);
     await useCat(copilot, places);
     contains(await copilot.write(`${places.memory}/new.md`, 'New.\n'), 'Created');
     contains(await copilot.read(`${places.memory}/old.md`), 'An old note.');
     for (const path of places.others)
         contains(await copilot.read(path), 'denied');
+    await home.session('user', 'app', 'ln -s "$1" "$2"', places.others[0], `${places.memory}/link`);
+    contains(await copilot.read(`${places.memory}/link`), 'denied');
     checkOutcome(home, places);
 });
 

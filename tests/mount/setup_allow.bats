@@ -83,7 +83,7 @@ setup() {
     batonfs setup --claude --allow
     hand_off a Task
     sed -i '2a stale_days = 7' "$HOME/.config/batonfs/config.ini"
-    batonfs setup --undo
+    contains "$(batonfs setup --undo)" 'The handoffs stay in ~/.handoffs'
     has_text "$HOME"/.handoffs/*_task.md Task
     test -L "$HANDOFFS"
 }

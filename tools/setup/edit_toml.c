@@ -100,9 +100,13 @@ static char *name_of(const GString *content, struct span key, const char *table)
         return NULL;
 
     GString *name = g_string_new(table);
-    for (gsize at = key.start; at < key.end; at++)
-        if (!strchr(" \t\"'", content->str[at]))
-            g_string_append_c(name, content->str[at]);
+    gboolean is_quoted = FALSE;
+    for (const char *at = content->str + key.start; at < content->str + key.end; at++) {
+        if (*at == '"' || *at == '\'')
+            is_quoted = !is_quoted;
+        else if (is_quoted || !g_ascii_isspace(*at))
+            g_string_append_c(name, is_quoted && *at == '.' ? '?' : *at); /* that parts nothing */
+    }
     return g_string_free(g_string_append_c(name, '.'), FALSE);
 }
 

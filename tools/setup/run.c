@@ -19,6 +19,19 @@ void setup_fail(struct setup *setup, const GError *error)
     setup->failed = TRUE;
 }
 
+static void tell_of_move(const struct invocation *invocation, const struct edit *edit,
+                         const char *shown, enum edit_outcome outcome)
+{
+    g_autofree char *place = paths_show(invocation->paths, edit->text);
+
+    if (outcome == EDIT_ADDED)
+        command_say(invocation, "Moved %s to %s, and left a link to it", shown, place);
+    else if (outcome == EDIT_REMOVED)
+        command_say(invocation, "Moved the handoffs back to %s", shown);
+    else
+        command_say(invocation, "The handoffs stay in %s", place);
+}
+
 static enum edit_outcome tell(struct setup *setup, const struct edit *edit,
                               enum edit_outcome outcome, const GError *error)
 {
@@ -30,12 +43,8 @@ static enum edit_outcome tell(struct setup *setup, const struct edit *edit,
     if (outcome == EDIT_FAILED) {
         command_warn("left %s as it is: %s. Mend that, and run this again", shown, error->message);
         setup->failed = TRUE;
-    } else if (outcome == EDIT_ADDED && edit->form == &moved_form) {
-        g_autofree char *place = paths_show(setup->invocation->paths, edit->text);
-
-        command_say(setup->invocation, "Moved %s to %s, and left a link to it", shown, place);
-    } else if (outcome == EDIT_REMOVED && edit->form == &moved_form) {
-        command_say(setup->invocation, "Moved the handoffs back to %s", shown);
+    } else if (edit->form == &moved_form) {
+        tell_of_move(setup->invocation, edit, shown, outcome);
     } else if (outcomes[outcome].sentence) {
         command_say(setup->invocation, "%s %s (%s)", outcomes[outcome].sentence, shown, edit->item);
     }

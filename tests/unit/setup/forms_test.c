@@ -104,6 +104,7 @@ static void toml_gets_the_element_wherever_its_table_is(void **state G_GNUC_UNUS
         {"t.roots = [ # \"~/x\"\n 'a]',\n]", "t.roots = [\"~/x\",  # \"~/x\"\n 'a]',\n]"},
         {"[u.t]\nroots = ['~/x']\n", "[u.t]\nroots = ['~/x']\n\n" OUR_TOML},
         {"s = \"\"\"\n[t]\n\\\"\"\"\"\"\n", "s = \"\"\"\n[t]\n\\\"\"\"\"\"\n\n" OUR_TOML},
+        {"'t.roots' = []\n", "'t.roots' = []\n\n" OUR_TOML},
         {"\n", NULL},
         {"\xef\xbb\xbf", NULL},
         {"d = 1979-05-27 07:32:00Z\n[[a.\"b c\"]]\ni = { x = [1, {y = '''\n'''}], z = -inf }\n",
