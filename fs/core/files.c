@@ -55,10 +55,7 @@ gboolean files_touch_parent(const struct tree_call *call, const char *path, GErr
     if (call->caller == call->folder->tree->nobody)
         return TRUE;
     parent = files_require(call, above, error);
-    if (!parent)
-        return FALSE;
-    parent->mtime = parent->ctime = call->now;
-    return db_entry_save(call_db(call), parent, error);
+    return parent && db_entry_touch(call_db(call), parent, call->now, error);
 }
 
 static gboolean announce(const struct tree_call *call, const struct db_entry *entry,

@@ -218,6 +218,14 @@ gboolean db_entry_save(struct db *db, struct db_entry *entry, GError **error)
     return mark_for_copy(db, entry, error);
 }
 
+gboolean db_entry_touch(struct db *db, const struct db_entry *entry, gint64 time, GError **error)
+{
+    return (entry->mtime == time && entry->ctime == time) ||
+           (query_run(db, error, "UPDATE entry SET mtime = ?1, ctime = ?1 WHERE id = ?2", "ii",
+                      time, entry->id) &&
+            mark_for_copy(db, entry, error));
+}
+
 gboolean db_entry_delete(struct db *db, const struct db_entry *entry, GError **error)
 {
     return mark_for_copy(db, entry, error) &&

@@ -98,3 +98,6 @@ gint64 db_entry_changes(const struct db *db);
 /* Inserts it and sets its id, or updates it. */
 gboolean db_entry_save(struct db *db, struct db_entry *entry, GError **error);
 gboolean db_entry_delete(struct db *db, const struct db_entry *entry, GError **error);
+
+/* Sets its mtime and ctime in the store, for a fraction of what saving it costs. */
+gboolean db_entry_touch(struct db *db, const struct db_entry *entry, gint64 time, GError **error);

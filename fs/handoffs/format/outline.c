@@ -323,6 +323,15 @@ const char *outline_next_step(const struct outline *outline)
     return outline->next_step;
 }
 
+/* Makefile and its kin are the only plain words that are likelier to be files than prose. */
+static gboolean may_be_file_name(struct line word)
+{
+    gsize stem = word.size - MIN(word.size, strlen("file"));
+
+    return memchr(word.text, '.', word.size) || memchr(word.text, '/', word.size) ||
+           line_equals(line_skip(word, stem), "file");
+}
+
 static void add_file_name(GPtrArray *names, struct line word, gboolean quoted)
 {
     while (word.size > 0 && strchr(".!?/", word.text[word.size - 1]))
@@ -331,11 +340,11 @@ static void add_file_name(GPtrArray *names, struct line word, gboolean quoted)
         word = line_skip(word, strlen("./"));
     if (word.size == 0 || word.size > MAX_FILE_NAME_BYTES || names->len >= MAX_FILE_NAMES)
         return;
+    if (!quoted && !may_be_file_name(word))
+        return;
 
     g_autofree char *name = g_strndup(word.text, word.size);
-    /* Makefile and its kin are the only plain words that are likelier to be files than prose. */
-    if ((quoted || strpbrk(name, "./") || g_str_has_suffix(name, "file")) &&
-        !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
         g_ptr_array_add(names, g_steal_pointer(&name));
 }
 
@@ -356,7 +365,7 @@ GPtrArray *outline_file_names(GBytes *content)
     const char *word = text, *span = NULL;
 
     for (const char *at = text;; at = g_utf8_next_char(at)) {
-        if (*at && !parts_words(at))
+        if (g_ascii_isalnum(*at) || (*at && !parts_words(at)))
             continue;
         add_file_name(names, (struct line){word, (gsize)(at - word)}, FALSE);
         if (!*at)

@@ -173,7 +173,8 @@ static gboolean ends_abbreviation(const char *text, const char *stop)
 static void keep_first_sentence(char *text)
 {
     for (char *at = text; *at; at = g_utf8_next_char(at)) {
-        gboolean ends = g_utf8_strchr("。！？", -1, g_utf8_get_char(at)) != NULL;
+        gboolean ends =
+            (guchar)*at >= 0x80 && g_utf8_strchr("。！？", -1, g_utf8_get_char(at)) != NULL;
 
         if (strchr(".!?", *at) && at[1] == ' ')
             ends = *at != '.' || !ends_abbreviation(text, at);
