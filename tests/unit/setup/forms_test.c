@@ -55,8 +55,8 @@ static void json_comes_back_with_its_comments(void **state G_GNUC_UNUSED)
         "{/* } */}",
         "{\"b\": 1,}",
         "{\"b\": 1 /* , */ , // c\n}",
-        "\xef\xbb\xbf{\r\n\t\"b\": \"http://x/*\", // \"c\r\n\t\"a\": {\"list\": [1, "
-        "2,],},\r\n}\r\n",
+        "\xef\xbb\xbf{\r\n\t\"b\": \"http://x/*\", // \"c\r\n}\r\n",
+        "{\r\n\t\"a\": {\"list\": [1, 2,],},\r\n}\r\n",
         "{\"a\": /* b */ {\"list\": [ // c\n], \"d\": \",]\\\"//\"}}",
         "{\"a\": {\"list\": [\"ours\"]}}",
         "{\n  // caf\xe9\n  \"b\": 1\n}",
