@@ -1,43 +1,24 @@
 /* Removes the past of a "path". With "dry_run", it only tells what would be forgotten. */
 #include "fs/control/request.h"
-#include <sys/stat.h>
 
 #include "fs/agents/claude_folders.h"
 #include "fs/history/forget.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/path.h"
-#include "store/db/version.h"
 
-/* Rewriting more would hold the server up for so long that its supervisor ends it. */
-#define MAX_MOUNTED_STORE_BYTES (200 << 20)
-#define MAX_MOUNTED_FILES 1000
-
-static gboolean check_size(const struct engine *engine, GError **error)
-{
-    struct stat store;
-
-    return engine->mode != ENGINE_SERVE || stat(engine->context.paths->store, &store) != 0 ||
-           store.st_size <= MAX_MOUNTED_STORE_BYTES ||
-           failure(error, EBUSY,
-                   "the store is too large to rewrite while it is mounted; run `batonfs unmount` "
-                   "first");
-}
+/* The folders that once held the path have their turns, and then the one that holds it now. */
+struct forgetting {
+    struct request *request;
+    char *path;
+    GPtrArray *records; /* struct db_folder: those yet to be looked at, the next one last */
+    char *top;          /* the last folder that had its turn, or NULL */
+    struct history_forgetting result;
+};
 
 static gboolean is_dry_run(const struct request *request)
 {
     return wire_get_flag(request->body, "dry_run");
-}
-
-static gboolean check_count(const struct engine *engine, gint64 folder, const char *inside,
-                            GError **error)
-{
-    g_autoptr(GPtrArray) paths = db_version_paths(engine->context.db, folder, inside, error);
-
-    return paths && (engine->mode != ENGINE_SERVE || paths->len <= MAX_MOUNTED_FILES ||
-                     failure(error, EBUSY,
-                             "the folder has too many files to forget while it is mounted; run "
-                             "`batonfs unmount` first"));
 }
 
 /* The request's path. The client's folder for a project stands for the memory folder in it. */
@@ -52,13 +33,11 @@ static char *find_path(const struct request *request)
                                                : g_strdup(path ? path : "");
 }
 
-static gboolean prepare(struct request *request, GError **error)
+static gboolean prepare(struct request *request, G_GNUC_UNUSED GError **error)
 {
     g_autofree char *path = find_path(request);
     struct served_folder *folder = engine_find_folder(request->engine, path, NULL, NULL);
 
-    if (!check_size(request->engine, error))
-        return FALSE;
     if (folder)
         request_open(request, folder);
     /* A round holds contents that it has yet to record. */
@@ -81,31 +60,30 @@ static void on_copied(const GError *cause, gpointer data)
     request_resume(request, error);
 }
 
-static gboolean forget_in(const struct request *request, struct tree_folder *folder,
-                          const char *inside, enum history_forget_flags flags,
-                          struct history_forgetting *result, GError **error)
+static gboolean forget_in(struct forgetting *f, struct tree_folder *folder,
+                          enum history_forget_flags flags, gboolean *complete, GError **error)
 {
+    const struct request *request = f->request;
+
     if (wire_get_flag(request->body, "all"))
         flags |= FORGET_FILES;
     if (is_dry_run(request))
         flags |= FORGET_DRY_RUN;
-    return check_count(request->engine, tree_folder_id(folder), inside, error) &&
-           history_forget(&(struct tree_call){folder, request->caller, time_now()}, inside, flags,
-                          result, error);
+    return history_forget(&(struct tree_call){folder, request->caller, time_now()},
+                          path_below(f->path, f->top), flags, &f->result, complete, error);
 }
 
 /* Whatever the store has of a folder that is gone is its past, so the files go too. */
-static gboolean forget_unserved(const struct request *request, const struct db_folder *record,
-                                const char *inside, struct history_forgetting *result,
-                                GError **error)
+static gboolean forget_unserved(struct forgetting *f, const struct db_folder *record,
+                                gboolean *complete, GError **error)
 {
     struct tree_folder *folder =
-        tree_attach(request->engine->context.tree, record->path, record->kind, error);
+        tree_attach(f->request->engine->context.tree, record->path, record->kind, error);
 
     if (!folder)
         return FALSE;
 
-    gboolean ok = forget_in(request, folder, inside, FORGET_FILES | FORGET_NO_COPY, result, error);
+    gboolean ok = forget_in(f, folder, FORGET_FILES | FORGET_NO_COPY, complete, error);
     tree_detach(folder);
     return ok;
 }
@@ -130,25 +108,23 @@ static char *last_path(const struct db_folder *record)
                                        (g_str_has_suffix(record->path, mark) ? strlen(mark) : 0));
 }
 
-/* In every folder that once held the path. Sets `*top` to one of those, if there is any. */
-static gboolean forget_in_former(const struct request *request, const char *path, char **top,
-                                 struct history_forgetting *result, GError **error)
+static gboolean forget_in_former(struct forgetting *f, GError **error)
 {
-    g_autoptr(GPtrArray) records = db_folder_list(request->engine->context.db, error);
+    const struct db_folder *record = f->records->pdata[f->records->len - 1];
+    g_autofree char *was = last_path(record);
+    gboolean is_passed = !path_below(f->path, was) || is_open(f->request->engine, record);
 
-    for (guint i = 0; records && i < records->len; i++) {
-        const struct db_folder *record = records->pdata[i];
-        g_autofree char *was = last_path(record);
-        const char *inside = path_below(path, was);
-
-        if (!inside || is_open(request->engine, record))
-            continue;
-        if (!request_check_writable(request, was, error) ||
-            !forget_unserved(request, record, inside, result, error))
+    if (is_passed && f->result.left)
+        return failure(error, EBUSY, "%s has come back meanwhile; try again", was);
+    if (!is_passed) {
+        text_replace(&f->top, g_steal_pointer(&was));
+        if (!request_check_writable(f->request, f->top, error) ||
+            !forget_unserved(f, record, &is_passed, error))
             return FALSE;
-        text_replace(top, g_steal_pointer(&was));
     }
-    return records != NULL;
+    if (is_passed)
+        g_ptr_array_remove_index(f->records, f->records->len - 1);
+    return TRUE;
 }
 
 static void describe(struct request *request, const char *top, gboolean served,
@@ -169,47 +145,90 @@ static void describe(struct request *request, const char *top, gboolean served,
                   wire_from_string(checkout ? checkout->root : NULL)));
 }
 
-static gboolean forget(struct request *request, struct served_folder *folder,
-                       struct history_forgetting *result, GError **error)
+static struct served_folder *served_folder(const struct request *request)
 {
-    g_autofree char *path = find_path(request);
-    const char *inside = folder ? path_below(path, folder->path) : NULL;
-    g_autofree char *top = NULL;
+    return request->opened->len ? request->opened->pdata[0] : NULL;
+}
 
-    if ((folder && !request_check_open(folder, error)) ||
-        !forget_in_former(request, path, &top, result, error) ||
-        (inside && !forget_in(request, folder->tree, inside, 0, result, error)))
+static gboolean forget_slice(gpointer data, gboolean *complete, GError **error)
+{
+    struct forgetting *f = data;
+    struct served_folder *folder = served_folder(f->request);
+
+    if (!is_dry_run(f->request))
+        sync_interrupt(f->request->engine->sync);
+    if (folder && !request_check_open(folder, error))
         return FALSE;
-    if (!inside && !top)
-        return failure(error, ENOENT,
-                       "%s is not in a handoffs or memory folder. For what checkpoints hold of a "
-                       "project's files, run this in the project on the handoffs folder's "
-                       ".baton/wip.patch",
-                       path);
-    describe(request, inside ? folder->path : top, inside != NULL, result);
-    return TRUE;
+    if (f->records->len > 0)
+        return forget_in_former(f, error);
+    if (folder && path_below(f->path, folder->path)) {
+        text_replace(&f->top, g_strdup(folder->path));
+        return forget_in(f, folder->tree, 0, complete, error);
+    }
+    *complete = TRUE;
+    return f->top || failure(error, ENOENT,
+                             "%s is not in a handoffs or memory folder. For what checkpoints hold "
+                             "of a project's files, run this in the project on the handoffs "
+                             "folder's .baton/wip.patch",
+                             f->path);
+}
+
+static void on_forgotten(const GError *error, gpointer data)
+{
+    g_autofree struct forgetting *f = data;
+    struct request *request = f->request;
+    struct served_folder *folder = served_folder(request);
+
+    if (!error)
+        describe(request, f->top, folder && path_below(f->path, folder->path), &f->result);
+    history_forgetting_clear(&f->result);
+    g_ptr_array_unref(f->records);
+    g_free(f->path);
+    g_free(f->top);
+    if (!error && folder && !is_dry_run(request))
+        mirror_flush(folder->mirror, MIRROR_COPIED, on_copied, request);
+    else
+        request_resume(request, error);
 }
 
 static gboolean run(struct request *request, GError **error)
 {
-    struct served_folder *folder = request->opened->len ? request->opened->pdata[0] : NULL;
-    struct history_forgetting result = {0};
-    gboolean ok = (is_dry_run(request) || sync_check_idle(request->engine->sync, error)) &&
-                  forget(request, folder, &result, error);
+    struct forgetting f = {request, .records = db_folder_list(request->db, error)};
 
-    g_free(result.path);
-    if (ok && folder && !is_dry_run(request)) {
-        request_wait(request);
-        mirror_flush(folder->mirror, MIRROR_COPIED, on_copied, request);
-    }
-    return ok;
+    if (!f.records)
+        return FALSE;
+    f.path = find_path(request);
+    request_wait(request);
+    tree_in_slices(request->engine->context.tree, forget_slice, on_forgotten,
+                   g_memdup2(&f, sizeof f));
+    return TRUE;
+}
+
+static void resume(const GError *error, gpointer request)
+{
+    request_resume(request, error);
+}
+
+static void on_repo_deleted(const GError *error, gpointer data)
+{
+    struct request *request = data;
+
+    if (error)
+        request_resume(request, error);
+    else
+        history_scrub(request->engine->context.tree, resume, request);
 }
 
 /* Also if nothing was found, which finishes a forgetting that was cut short. */
 static gboolean conclude(struct request *request, GError **error)
 {
-    return is_dry_run(request) || (sync_delete_sync_repo(request->engine->sync, error) &&
-                                   history_scrub(request->engine->context.tree, error));
+    if (is_dry_run(request))
+        return TRUE;
+    if (!sync_check_idle(request->engine->sync, error))
+        return FALSE;
+    request_wait(request);
+    sync_delete_sync_repo(request->engine->sync, on_repo_deleted, request);
+    return TRUE;
 }
 
 const struct request_type forget_request = {

@@ -1,6 +1,7 @@
 /* Renaming entries. */
 #include "fs/core/caller_view.h"
 #include "fs/core/files_private.h"
+#include "fs/core/long_move.h"
 #include "store/base/timers.h"
 
 static gboolean record_move_out(const struct tree_call *call, const struct db_entry *before,
@@ -95,14 +96,19 @@ static gboolean make_way(const struct tree_call *call, const struct db_entry *en
     return files_unlink(call, target, error);
 }
 
-gboolean files_move(const struct tree_call *call, struct db_entry *entry, const char *to,
-                    GError **error)
+gboolean files_move_alone(const struct tree_call *call, struct db_entry *entry, const char *to,
+                          GError **error)
 {
-    if (path_below(to, entry->path))
-        return failure(error, EINVAL, "cannot move %s into itself", entry->path);
+    g_autoptr(DbEntry) before = db_entry_copy(entry);
 
-    g_autoptr(GPtrArray) before =
-        make_way(call, entry, to, error) ? subtree(call, entry, error) : NULL;
+    return relocate(call, entry, to, error) && record_move_out(call, before, entry, error) &&
+           record_move_in(call, before, entry, error);
+}
+
+gboolean files_move_now(const struct tree_call *call, struct db_entry *entry, const char *to,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) before = subtree(call, entry, error);
     g_autoptr(GPtrArray) after = before ? relocate_all(call, before, to, error) : NULL;
     if (!after || !record_all(call, before, after, FALSE, error) ||
         !record_all(call, before, after, TRUE, error))
@@ -113,6 +119,22 @@ gboolean files_move(const struct tree_call *call, struct db_entry *entry, const 
     *entry = *moved;
     *moved = old;
     return TRUE;
+}
+
+gboolean files_move(const struct tree_call *call, struct db_entry *entry, const char *to,
+                    GError **error)
+{
+    if (path_below(to, entry->path))
+        return failure(error, EINVAL, "cannot move %s into itself", entry->path);
+    if (!make_way(call, entry, to, error))
+        return FALSE;
+    if (!S_ISDIR(entry->mode))
+        return files_move_now(call, entry, to, error);
+
+    g_autoptr(GPtrArray) slice =
+        db_entry_last_below(call_db(call), entry->folder, entry->path, LONG_MOVE_SLICE, error);
+    return slice && (slice->len < LONG_MOVE_SLICE ? files_move_now(call, entry, to, error)
+                                                  : long_move_begin(call, entry->path, to, error));
 }
 
 /* Frees the paths of `entries`. Saving them again brings them back with their ids. */

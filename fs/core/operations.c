@@ -5,6 +5,7 @@
 #include "fs/core/caller_view.h"
 #include "fs/core/feature.h"
 #include "fs/core/files.h"
+#include "fs/core/long_move.h"
 #include "fs/core/render_cache.h"
 #include "fs/core/sessions.h"
 #include "store/os/fs.h"
@@ -37,6 +38,8 @@ gboolean tree_look(const struct tree_call *call, const char *path, struct item *
     tree_register(call->folder->tree, call->caller, call->now);
     if (strlen(path_name(path)) > LIMIT_NAME_BYTES)
         return failure_on(error, ENAMETOOLONG, path);
+    /* On a full disk, half of a move is better to read than nothing. */
+    long_move_finish_within(call->folder, path, call->now, NULL);
     if (caller_view_get(call, CALLER_VIEW_ABSENT, path))
         return failure_on(error, ENOENT, path);
     if (look_once(call, path, item, &missing) ||
@@ -88,12 +91,14 @@ GBytes *tree_peek(const struct tree_call *call, const char *path, GError **error
 GPtrArray *tree_list(const struct tree_call *call, const char *path, GError **error)
 {
     tree_register(call->folder->tree, call->caller, call->now);
+    long_move_finish_within(call->folder, path, call->now, NULL);
 
+    g_autofree char *moved = long_move_source(call->folder);
     GPtrArray *names = rules_for(call, path)->list(call, path, error);
     for (guint i = names ? names->len : 0; i > 0; i--) {
         g_autofree char *child = path_join(path, ((struct tree_name *)names->pdata[i - 1])->name);
 
-        if (caller_view_get(call, CALLER_VIEW_ABSENT, child))
+        if (caller_view_get(call, CALLER_VIEW_ABSENT, child) || g_strcmp0(child, moved) == 0)
             g_ptr_array_remove_index(names, i - 1);
     }
     return names;
@@ -105,6 +110,7 @@ gboolean tree_may_write(const struct tree_call *call, const char *path, GError *
 
     return (!rules->may_write || rules->may_write(call, path, error)) &&
            files_check_path(path, error) &&
+           long_move_finish(call->folder, path, call->now, error) &&
            sessions_register(call->folder->tree, call->caller, call->now, error);
 }
 

@@ -1,43 +1,7 @@
 /* What must be found out, or be mounted, before a request can be served without waiting. */
 #include "fs/core/feature.h"
 #include "fs/core/project_folders.h"
-#include "store/base/timers.h"
 #include "store/db/version.h"
-
-struct catching_up {
-    struct tree *tree;
-    tree_catch_up_func *turn;
-    gint64 deadline;
-    tree_ready_func done;
-    gpointer data;
-};
-
-/* The request itself will meet the same failure. */
-static gboolean is_still_behind(struct tree *tree, tree_catch_up_func *turn)
-{
-    gboolean complete;
-
-    return turn(tree, &complete, NULL) && !complete;
-}
-
-static void take_turn(gpointer data)
-{
-    struct catching_up *c = data;
-
-    if (g_get_monotonic_time() < c->deadline && is_still_behind(c->tree, c->turn)) {
-        c->tree->host.give_way(take_turn, c, c->tree->host.data);
-        return;
-    }
-    c->done(c->data);
-    g_free(c);
-}
-
-void tree_catch_up(struct tree *tree, tree_catch_up_func *turn, tree_ready_func done, gpointer data)
-{
-    struct catching_up c = {tree, turn, g_get_monotonic_time() + CATCH_UP_PATIENCE_US, done, data};
-
-    tree->host.give_way(take_turn, g_memdup2(&c, sizeof c), tree->host.data);
-}
 
 /* The folder may be gone by the time that the wait ends. */
 struct preparation {
@@ -114,7 +78,9 @@ gboolean tree_prefetch(const struct tree_call *call, const char *path, enum tree
         return FALSE;
     tree_register(tree, call->caller, call->now);
 
-    gboolean is_behind = needs.catch_up && is_still_behind(tree, needs.catch_up);
+    /* The request itself will meet the same failure. */
+    gboolean is_complete;
+    gboolean is_behind = needs.catch_up && needs.catch_up(tree, &is_complete, NULL) && !is_complete;
     struct repo_query *repo_query = needs.ask ? compose(call, path, intent, needs.ask) : NULL;
     gboolean lacks_memory = needs.memory && !project_enter_memory(call, &there, NULL);
     guint waits = (repo_query ? 1 : 0) + (lacks_memory ? 1 : 0) + (is_behind ? 1 : 0);

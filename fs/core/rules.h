@@ -32,7 +32,8 @@ struct tree {
 
     gint64 change_time; /* the last change that upkeep has not followed, or 0 */
     gint64 sweep_time;
-    gsize churn; /* bytes written since the last sweep */
+    gsize churn;                    /* bytes written since the last sweep */
+    gint64 next_name, next_content; /* where the sweep goes on, or 0 */
 };
 
 struct tree_folder {
@@ -43,6 +44,8 @@ struct tree_folder {
     const struct rules *rules;
     GHashTable *caller_views; /* see caller_view.h */
     gpointer state;           /* the rules' own */
+    struct caller *mover;     /* NULL unless a long move may be under way; see long_move.h */
+    gboolean move_has_failed;
 };
 
 /* What a path shows to one caller. */
@@ -170,6 +173,9 @@ struct rules {
     /* Optional. Told when an entry has its new path and role, and before it is saved. */
     gboolean (*renamed)(const struct tree_call *call, struct db_entry *entry, enum entry_role was,
                         GError **error);
+    /* Optional. Told of each file that has followed its folder in a long move. */
+    gboolean (*followed)(const struct tree_call *call, const char *from, const char *to,
+                         GError **error);
     /* Optional. Told when files.h has saved or deleted an entry that has or had a role. */
     gboolean (*changed)(const struct tree_call *call, const struct db_entry *entry,
                         gboolean deleted, GError **error);

@@ -3,6 +3,7 @@
 #include "fs/core/feature.h"
 #include "fs/core/files.h"
 #include "fs/core/last_read.h"
+#include "fs/core/long_move.h"
 #include "fs/core/render_cache.h"
 #include "store/base/timers.h"
 #include "store/db/session.h"
@@ -19,6 +20,7 @@ static void folder_free(gpointer data)
     g_hash_table_unref(folder->caller_views);
     if (folder->state)
         folder->rules->detach(folder);
+    g_clear_pointer(&folder->mover, caller_unref);
     g_free(folder->path);
     g_free(folder);
 }
@@ -74,7 +76,7 @@ static gboolean furnish(struct tree_folder *folder, GError **error)
     g_autoptr(DbEntry) root = NULL;
 
     folder->id = db_folder_ensure(folder->tree->db, folder->path, folder->kind, error);
-    return folder->id && folder->rules->attach(&call, error) &&
+    return folder->id && folder->rules->attach(&call, error) && long_move_resume(folder, error) &&
            files_find(&call, "", &root, error) &&
            (root || files_create(&call, "", S_IFDIR | 0700, NULL, error));
 }
@@ -140,7 +142,8 @@ gboolean tree_settle(struct tree_folder *folder, gboolean final, gint64 now, GEr
 {
     struct tree_call call = tree_own_call(folder, now);
 
-    return !folder->rules->settle || folder->rules->settle(&call, final, error);
+    return (!final || long_move_finish(folder, "", now, error)) &&
+           (!folder->rules->settle || folder->rules->settle(&call, final, error));
 }
 
 void tree_wake(struct tree *tree, gint64 time)
@@ -155,31 +158,46 @@ void tree_note_change(struct tree *tree, gint64 now, gsize bytes)
     tree_wake(tree, now + UPKEEP_DELAY);
 }
 
-static gboolean sweep(struct tree *tree, gint64 now, GError **error)
+static gboolean begin_sweep(struct tree *tree, gint64 now, GError **error)
 {
-    gint64 history = (gint64)tree->settings.history_days * DAY;
-
+    tree->churn = 0;
+    tree->sweep_time = now;
+    tree->next_name = tree->settings.history_days ? G_MAXINT64 : 0;
+    tree->next_content = G_MAXINT64;
     FOR_FEATURES (feature, tree, sweep)
         if (!(*feature)->sweep(tree, now, error))
             return FALSE;
-    return (!history || db_version_thin(tree->db, now - history, error)) &&
-           last_read_prune(tree, error) &&
-           db_session_prune(tree->db, tree_stale_before(tree, now), error) &&
-           db_content_collect(tree->db, error);
+    return last_read_prune(tree, error) &&
+           db_session_prune(tree->db, tree_stale_before(tree, now), error);
+}
+
+static gboolean sweep_slice(struct tree *tree, gint64 now, GError **error)
+{
+    if (tree->next_name)
+        return db_version_thin(tree->db, now - (gint64)tree->settings.history_days * DAY,
+                               &tree->next_name, error);
+    if (tree->next_content)
+        return db_content_collect(tree->db, &tree->next_content, FALSE, error);
+    return begin_sweep(tree, now, error);
+}
+
+static gboolean has_to_sweep(const struct tree *tree, gint64 now)
+{
+    return tree->next_content || tree->churn >= SWEEP_CHURN ||
+           !time_is_within(now, tree->sweep_time, SWEEP_INTERVAL);
 }
 
 /* Work that nobody waits for: it is done once the changes pause, a slice at a time. */
 static gboolean keep_up(struct tree *tree, gint64 now, GError **error)
 {
-    gboolean more = FALSE;
+    gint64 deadline = g_get_monotonic_time() + TREE_TURN_US;
 
-    if (tree->churn >= SWEEP_CHURN || !time_is_within(now, tree->sweep_time, SWEEP_INTERVAL)) {
-        tree->churn = 0;
-        tree->sweep_time = now;
+    while (has_to_sweep(tree, now) && g_get_monotonic_time() < deadline)
         if (!db_begin(tree->db, DB_RELAXED, error) ||
-            !db_end(tree->db, sweep(tree, now, error), error))
+            !db_end(tree->db, sweep_slice(tree, now, error), error))
             return FALSE;
-    }
+
+    gboolean more = has_to_sweep(tree, now);
     FOR_FEATURES (feature, tree, keep_up)
         if (!(*feature)->keep_up(tree, now, &more, error))
             return FALSE;
@@ -199,6 +217,7 @@ void tree_tick(struct tree *tree, gint64 now)
         struct tree_folder *folder = tree->folders->pdata[i];
 
         caller_view_expire(folder, now);
+        long_move_tick(folder, now);
         if (!tree_settle(folder, FALSE, now, &error))
             g_warning("cannot update the index of %s: %s", folder->path, error->message);
         g_clear_error(&error);

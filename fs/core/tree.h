@@ -109,10 +109,19 @@ enum tree_intent {
     TREE_TO_WRITE,
 };
 
-/* Does a little of some work that is behind. Says whether none is left. */
-typedef gboolean tree_catch_up_func(struct tree *tree, gboolean *complete, GError **error);
+/* Other callers wait while long work has its turn, so after this it begins no further slice. */
+#define TREE_TURN_US (4 * G_TIME_SPAN_MILLISECOND)
 
-/* Repeats that between others' requests until it is complete, fails or takes too long. */
+/* Does a little of some long work, in transactions of its own. Says whether none is left. */
+typedef gboolean tree_slice_func(gpointer data, gboolean *complete, GError **error);
+typedef void tree_ended_func(const GError *error, gpointer data);
+
+/* Repeats that between others' requests, from the next turn on, until it is complete or fails. */
+void tree_in_slices(struct tree *tree, tree_slice_func *slice, tree_ended_func *ended,
+                    gpointer data);
+
+/* The same two for work that is behind, and that a request can do without. It soon gives up. */
+typedef gboolean tree_catch_up_func(struct tree *tree, gboolean *complete, GError **error);
 void tree_catch_up(struct tree *tree, tree_catch_up_func *turn, tree_ready_func done,
                    gpointer data);
 
@@ -123,6 +132,12 @@ void tree_catch_up(struct tree *tree, tree_catch_up_func *turn, tree_ready_func 
  */
 gboolean tree_prefetch(const struct tree_call *call, const char *path, enum tree_intent intent,
                        tree_ready_func done, gpointer data);
+
+/*
+ * A large subfolder is renamed in slices, and an operation that meets it does all that are left at
+ * once. So put off any operation on `path` while this is TRUE.
+ */
+gboolean tree_is_moving(const struct tree_folder *folder, const char *path);
 
 enum tree_nature {
     TREE_STORED,   /* the bytes of one (inode, generation) only ever grow at their end */

@@ -21,7 +21,7 @@ static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
 struct pulse {
     int heartbeat;
     const char *store;
-    int pin;
+    struct db *db;
     gboolean store_is_lost;
     guint turns; /* of the event loop, since the last beat */
     gboolean was_busy;
@@ -38,7 +38,7 @@ static gboolean beat(gpointer heartbeat)
 /* SQLite goes on writing to a store that has been deleted, where no successor would find it. */
 static void check_store(struct pulse *pulse)
 {
-    if (pulse->store_is_lost || datadir_still_has(pulse->store, pulse->pin))
+    if (pulse->store_is_lost || !db_is_lost(pulse->db))
         return;
     g_warning("%s has been deleted or replaced", pulse->store);
     pulse->store_is_lost = TRUE;
@@ -139,13 +139,8 @@ enum server_status server_run(struct settings *settings, int listener, int heart
     mallopt(M_ARENA_MAX, MAX_ARENAS);
     beat(GINT_TO_POINTER(heartbeat));
 
-    /* First, since the open store would take this for a backup that is reading it. */
-    const char *store = settings->paths->store;
-    int pin = datadir_pin(store);
     struct engine *engine = engine_new(settings, ENGINE_SERVE, &error);
     if (!engine) {
-        if (pin >= 0)
-            close(pin);
         g_warning("%s", error->message);
         return error->code == EUCLEAN ? SERVER_DAMAGED : SERVER_FAILED;
     }
@@ -153,13 +148,11 @@ enum server_status server_run(struct settings *settings, int listener, int heart
     catch_signals(engine);
 
     struct pulse pulse = {
-        .heartbeat = heartbeat, .store = store, .pin = pin >= 0 ? pin : datadir_pin(store)};
+        .heartbeat = heartbeat, .store = settings->paths->store, .db = engine->context.db};
     guint timer = each_beat(on_pulse, &pulse);
     enum server_status status = serve(engine, listener, &pulse);
 
     g_source_remove(timer);
-    if (pulse.pin >= 0)
-        close(pulse.pin);
     engine_free(engine);
     return status;
 }

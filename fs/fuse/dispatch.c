@@ -16,6 +16,7 @@
 #define REQUESTS_PER_TURN 16
 
 #define NEXT_REQUEST_MICROSECONDS 200
+#define MOVE_POLL_MILLISECONDS 20
 
 struct dispatch {
     struct mount *mount;
@@ -139,10 +140,24 @@ static void on_prepared(gpointer data)
     parked_free(parked);
 }
 
+static gboolean on_move_polled(gpointer data)
+{
+    struct parked *parked = data;
+
+    on_resolved(parked->caller, parked);
+    return G_SOURCE_REMOVE;
+}
+
 /* Serves the request, now or once the tree has what it needs of the caller's project. */
 static void prepare(struct dispatch *dispatch, struct fuse_in_header *request,
                     struct caller *caller)
 {
+    if (request_path_is_moving(dispatch->mount, request)) {
+        g_queue_push_tail(&dispatch->waiting, park(dispatch, request, caller));
+        g_timeout_add(MOVE_POLL_MILLISECONDS, on_move_polled, dispatch->waiting.tail->data);
+        return;
+    }
+
     enum tree_intent intent;
     g_autofree char *path = request_path_of(dispatch->mount, request, caller, &intent);
     if (path) {

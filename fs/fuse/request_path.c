@@ -61,3 +61,13 @@ gboolean request_path_is_common(struct mount *mount, const struct fuse_in_header
     }
     return request->opcode == FUSE_GETATTR && tree_is_common(mount->setup.folder, node->path);
 }
+
+gboolean request_path_is_moving(struct mount *mount, const struct fuse_in_header *request)
+{
+    const struct node *node = node_in(mount, request->nodeid);
+    g_autofree char *child = request->opcode == FUSE_LOOKUP
+                                 ? node_child_path(node, (const char *)(request + 1), NULL)
+                                 : NULL;
+
+    return tree_is_moving(mount->setup.folder, child ? child : node->path);
+}

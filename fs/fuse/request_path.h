@@ -11,3 +11,6 @@ char *request_path_of(struct mount *mount, const struct fuse_in_header *request,
 
 /* Whether the request only looks at a path that shows the same to everyone. */
 gboolean request_path_is_common(struct mount *mount, const struct fuse_in_header *request);
+
+/* As tree_is_moving(), for a request that names a node. */
+gboolean request_path_is_moving(struct mount *mount, const struct fuse_in_header *request);

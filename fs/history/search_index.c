@@ -5,9 +5,6 @@
 #include "fs/memory/format/index_parse.h"
 #include "store/text/utf8.h"
 
-/* Other callers wait while it indexes, so after this it begins no further slice. */
-#define TURN_US (4 * G_TIME_SPAN_MILLISECOND)
-
 /*
  * Of text put or deleted in one transaction. FTS5 does most of its work at the commit, where no
  * deadline can stop it.
@@ -203,7 +200,7 @@ static gboolean index_slice(struct tree *tree, gint64 *id, GError **error)
 
 gboolean search_catch_up(struct tree *tree, gboolean *complete, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + TURN_US;
+    gint64 deadline = g_get_monotonic_time() + TREE_TURN_US;
     struct db *db = tree->db;
     gint64 id;
 

@@ -217,6 +217,7 @@ static const struct rules rules = {
     .is_reserved = index_is_reserved,
     .is_common = index_is_common,
     .classify = classify,
+    .followed = topics_move_use,
     .changed = topics_changed,
 };
 

@@ -4,6 +4,7 @@
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/timers.h"
+#include "store/base/worker.h"
 #include "store/db/sync.h"
 #include "store/git/remote.h"
 #include "store/git/sync_repo.h"
@@ -24,6 +25,7 @@ struct sync {
 
     struct sync_round *round;
     gboolean round_is_online, round_is_ending;
+    guint deletions; /* of the sync repository, under way */
     guint timer;
     gint64 look_at, fetch_at; /* when a round is due, offline and online */
     gint64 not_before;
@@ -179,7 +181,7 @@ static void schedule(struct sync *sync)
     gint64 delay = MAX(due - g_get_monotonic_time(), 0);
 
     g_clear_handle_id(&sync->timer, g_source_remove);
-    if (sync->round)
+    if (sync->round || sync->deletions > 0)
         return;
     if (sync->is_stopped)
         refuse_waiters(sync);
@@ -325,7 +327,38 @@ void sync_now(struct sync *sync, sync_round_func done, gpointer data)
     schedule(sync);
 }
 
-gboolean sync_delete_sync_repo(struct sync *sync, GError **error)
+struct deletion {
+    struct sync *sync;
+    GError *error;
+    tree_ended_func *ended;
+    gpointer data;
+};
+
+static void delete_repo(gpointer data)
 {
-    return sync_check_idle(sync, error) && sync_repo_delete(sync->sync_repo, error);
+    static GMutex one_at_a_time;
+    struct deletion *deletion = data;
+
+    g_mutex_lock(&one_at_a_time);
+    sync_repo_delete(deletion->sync->sync_repo, &deletion->error);
+    g_mutex_unlock(&one_at_a_time);
+}
+
+static void end_deletion(gpointer data)
+{
+    g_autofree struct deletion *deletion = data;
+
+    deletion->sync->deletions--;
+    schedule(deletion->sync);
+    deletion->ended(deletion->error, deletion->data);
+    g_clear_error(&deletion->error);
+}
+
+void sync_delete_sync_repo(struct sync *sync, tree_ended_func *ended, gpointer data)
+{
+    struct deletion deletion = {sync, NULL, ended, data};
+
+    sync->deletions++;
+    schedule(sync);
+    worker_start(delete_repo, end_deletion, g_memdup2(&deletion, sizeof deletion));
 }

@@ -51,5 +51,6 @@ gboolean sync_decide(struct sync *sync, const char *root, enum sync_decision dec
 /* Calls `done` once, later, after rounds that began from now on have left nothing, or failed. */
 void sync_now(struct sync *sync, sync_round_func done, gpointer data);
 
-/* Deletes the local sync repository. EBUSY while a round runs. */
-gboolean sync_delete_sync_repo(struct sync *sync, GError **error);
+/* Deletes the local sync repository, on a worker. Only while no round runs; none starts meanwhile.
+ */
+void sync_delete_sync_repo(struct sync *sync, tree_ended_func *ended, gpointer data);

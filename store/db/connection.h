@@ -6,6 +6,7 @@
 #include "store/db/db.h"
 
 #define APPLICATION_ID 0x6261746e /* "batn" */
+#define REWRITE_SUFFIX "-new"     /* of the file that is to take the place of the store */
 
 struct db {
     sqlite3 *handle;
@@ -15,7 +16,7 @@ struct db {
     GSList *undos;                 /* see db_on_rollback(); the latest first */
     enum db_durability durability; /* of the outermost */
     gint64 changes_at_begin;
-    gboolean damaged;
+    gboolean damaged, is_rewriting;
     gint64 born; /* when its file was made; 0 if the filesystem does not tell */
     guint64 rollbacks, entry_changes;
 
@@ -36,3 +37,16 @@ gboolean connection_fail(struct db *db, GError **error);
 void connection_pin(struct db *db, gboolean is_read);
 
 void connection_forget_contents(struct db *db);
+
+/* A connection with SQLite's own settings to a file that is made if need be. */
+struct db *connection_create(const char *path, GError **error);
+
+/* When the file was made; 0 if the filesystem does not tell. */
+gint64 connection_file_birth(const char *path);
+
+/*
+ * Closes the writer, whose `wal` has been freed, and opens whatever is at its path by then. To its
+ * users that looks like a rollback. If it cannot be opened, the process ends.
+ */
+void connection_close(struct db *db);
+void connection_reopen(struct db *db, const char *path);

@@ -16,11 +16,9 @@
 #define CACHE_BYTES ((gsize)2 << 20)
 #define CACHE_OVERHEAD 96
 
-#define IN_USE                                                                                   \
-    "SELECT content FROM entry UNION SELECT content FROM version UNION SELECT content FROM base" \
-    " UNION SELECT notes FROM memory UNION SELECT copied_content FROM plain"                     \
-    " UNION SELECT sending_content FROM plain UNION SELECT patch FROM checkpoint"                \
-    " UNION SELECT content FROM shared"
+/* Of one call of db_content_collect(). */
+#define SLICE_IDS 1024
+#define SLICE_BYTES ((gint64)2 << 20)
 
 struct splice {
     gint64 size, base, head;
@@ -345,38 +343,80 @@ gint64 db_content_extend(struct db *db, gint64 base, GBytes *more, GError **erro
     return id;
 }
 
-gboolean db_content_collect(struct db *db, GError **error)
+/* Makes whole each splice into `base` that leaves some of it out. */
+static gboolean detach_from(struct db *db, gint64 base, gint64 *spent, GError **error)
 {
-    connection_forget_contents(db);
-    return query_run(db, error,
-                     "WITH RECURSIVE live (id) AS (" IN_USE
-                     "  UNION SELECT base FROM content JOIN live USING (id))"
-                     "DELETE FROM content WHERE id NOT IN (SELECT id FROM live WHERE id NOT NULL)",
-                     "") &&
-           query_script(db, "PRAGMA incremental_vacuum", error);
+    static const char next[] = "SELECT id FROM content WHERE base = ?1"
+                               " AND head < (SELECT size FROM content WHERE id = ?1)";
+    static const char update[] =
+        "UPDATE content SET base = NULL, head = 0, cost = 0, depth = 0, data = ? WHERE id = ?";
+    gint64 id;
+
+    while (query_value(db, &id, error, next, "i", base)) {
+        if (!id)
+            return TRUE;
+
+        g_autoptr(GBytes) whole = replay(db, id, error);
+        if (!whole || !query_run(db, error, update, "bi", whole, id))
+            break;
+        *spent += (gint64)g_bytes_get_size(whole);
+    }
+    return FALSE;
 }
 
-gboolean db_content_detach(struct db *db, GError **error)
+static gboolean delete_unless_base(struct db *db, gint64 id, gint64 *spent, GError **error)
 {
-    static const char next[] =
-        "WITH used (id) AS (" IN_USE ") SELECT id FROM content WHERE id IN used"
-        " AND base NOT NULL AND base NOT IN (SELECT id FROM used WHERE id NOT NULL)";
+    static const char sql[] =
+        "DELETE FROM content WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM content WHERE base = ?1)"
+        " RETURNING length(data)";
+    gint64 size;
+    gboolean ok = query_value(db, &size, error, sql, "i", id);
+
+    *spent += size;
+    return ok;
+}
+
+/* From `first` to `last`, the newest first, which is before its base. */
+static GArray *list_unused(struct db *db, gint64 first, gint64 last, GError **error)
+{
+#define IN(table, column) \
+    " UNION ALL SELECT " column " FROM " table " WHERE " column " BETWEEN ?1 AND ?2"
+    static const char sql[] =
+        "SELECT id FROM content WHERE id BETWEEN ?1 AND ?2 AND id NOT IN (SELECT 0" IN(
+            "entry", "content") IN("version", "content") IN("base", "content") IN("memory", "notes")
+            IN("plain", "copied_content") IN("plain", "sending_content") IN("checkpoint", "patch")
+                IN("shared", "content") ") ORDER BY id DESC";
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
-    g_auto(Query) query = query_start(db, next, "");
+    g_auto(Query) query = query_start(db, sql, "ii", first, last);
 
     while (query_step(&query))
         g_array_append_vals(ids, &(gint64){query_int(&query)}, 1);
-    if (!query_finish(&query, error))
-        return FALSE;
-    for (guint i = 0; i < ids->len; i++) {
-        gint64 id = g_array_index(ids, gint64, i);
-        g_autoptr(GBytes) whole = replay(db, id, error);
+    return query_finish(&query, error) ? g_steal_pointer(&ids) : NULL;
+}
 
-        if (!whole || !query_run(db, error,
-                                 "UPDATE content SET base = NULL, head = 0, cost = 0, depth = 0, "
-                                 "data = ? WHERE id = ?",
-                                 "bi", whole, id))
+gboolean db_content_collect(struct db *db, gint64 *next, gboolean thoroughly, GError **error)
+{
+    gint64 last, spent = 0;
+
+    if (!query_value(db, &last, error, "SELECT max(id) FROM content WHERE id <= ?", "i", *next))
+        return FALSE;
+    *next = MAX(last - SLICE_IDS, 0);
+
+    g_autoptr(GArray) unused = list_unused(db, *next + 1, last, error);
+    if (!unused || unused->len == 0)
+        return unused != NULL;
+    connection_forget_contents(db);
+    for (guint i = 0; i < unused->len; i++) {
+        gint64 id = g_array_index(unused, gint64, i);
+
+        if (spent >= SLICE_BYTES) {
+            *next = id;
+            break;
+        }
+        if ((thoroughly && !detach_from(db, id, &spent, error)) ||
+            !delete_unless_base(db, id, &spent, error))
             return FALSE;
     }
-    return TRUE;
+    /* Twice what a slice frees, so that it also gives back what other tables have. */
+    return query_script(db, "PRAGMA incremental_vacuum(1024)", error);
 }

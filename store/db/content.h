@@ -32,8 +32,9 @@ GBytes *db_content_get(struct db *db, gint64 id, GError **error);
 /* The same for its first `limit` bytes, at the cost of those alone if it is large. */
 GBytes *db_content_get_start(struct db *db, gint64 id, gsize limit, GError **error);
 
-/* Deletes the contents that no record refers to. */
-gboolean db_content_collect(struct db *db, GError **error);
-
-/* Makes whole each content that is a splice into an unused one, so that this can be collected. */
-gboolean db_content_detach(struct db *db, GError **error);
+/*
+ * Deletes some of the contents that no record refers to, from the id `*next` down, and sets that to
+ * where to go on, or 0. One that is the base of another stays. If `thoroughly`, it stays only if
+ * the other has all of its bytes.
+ */
+gboolean db_content_collect(struct db *db, gint64 *next, gboolean thoroughly, GError **error);

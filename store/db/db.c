@@ -52,6 +52,14 @@ static void finalize(gpointer statement)
     sqlite3_finalize(statement);
 }
 
+static gboolean open_handle(struct db *db, const char *path, int flags, GError **error)
+{
+    if (sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+        return connection_fail(db, error);
+    sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS);
+    return TRUE;
+}
+
 static struct db *connect_to(const char *path, int flags, GError **error)
 {
     g_autoptr(Db) db = g_new0(struct db, 1);
@@ -61,23 +69,21 @@ static struct db *connect_to(const char *path, int flags, GError **error)
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_bytes_unref);
     db->origins =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)db_origin_unref);
-    if (sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
-        connection_fail(db, error);
-        return NULL;
-    }
-    sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS);
-    return g_steal_pointer(&db);
+    return open_handle(db, path, flags, error) ? g_steal_pointer(&db) : NULL;
 }
 
 /* SQLite gives the log and its index the mode of the store, so the store is made first. */
-static gboolean create_private(const char *path, GError **error)
+struct db *connection_create(const char *path, GError **error)
 {
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
-    if (fd < 0)
-        return errno == EEXIST || failure_errno(error, "cannot create the store");
-    close(fd);
-    return TRUE;
+    if (fd < 0 && errno != EEXIST) {
+        error_set_errno(error, "cannot create the store");
+        return NULL;
+    }
+    if (fd >= 0)
+        close(fd);
+    return connect_to(path, SQLITE_OPEN_READWRITE, error);
 }
 
 static gboolean prepare_to_write(struct db *db, GError **error)
@@ -101,19 +107,26 @@ static void spare_log(struct db *db, const char *path)
         sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
 }
 
-static struct db *open_to_write(const char *path, GError **error)
+static gboolean start_writing(struct db *db, const char *path, GError **error)
 {
-    g_autoptr(Db) db = NULL;
-
-    if (create_private(path, error))
-        db = connect_to(path, SQLITE_OPEN_READWRITE, error);
-    if (!db)
-        return NULL;
     if (!prepare_to_write(db, error) || !(db->wal = wal_new(db, error))) {
         spare_log(db, path);
-        return NULL;
+        return FALSE;
     }
     sqlite3_prepare_v2(db->handle, "SELECT 1 FROM sqlite_master", -1, &db->pin, NULL);
+    return TRUE;
+}
+
+static struct db *open_to_write(const char *path, GError **error)
+{
+    g_autoptr(Db) db = connection_create(path, error);
+
+    if (!db || !start_writing(db, path, error))
+        return NULL;
+
+    g_autofree char *unfinished =
+        g_strconcat(sqlite3_db_filename(db->handle, "main"), REWRITE_SUFFIX, NULL);
+    unlink(unfinished);
     return g_steal_pointer(&db);
 }
 
@@ -156,11 +169,19 @@ static struct db *open_to_read(const char *path, GError **error)
     return current ? g_steal_pointer(&db) : open_scratch(path, error);
 }
 
-static gint64 file_birth(const char *path)
+gint64 connection_file_birth(const char *path)
 {
     struct fs_facts facts;
 
     return fs_examine(path, &facts) && facts.has_birth ? time_from_spec(facts.birth) : 0;
+}
+
+static gint64 find_birth(struct db *db, const char *path)
+{
+    gint64 file = connection_file_birth(path), earlier;
+
+    query_value(db, &earlier, NULL, "SELECT store FROM birth WHERE file = ?", "i", file);
+    return earlier ? earlier : file;
 }
 
 struct db *db_open(const char *path, enum db_mode mode, GError **error)
@@ -170,10 +191,28 @@ struct db *db_open(const char *path, enum db_mode mode, GError **error)
                                       : open_scratch(path, error);
 
     if (db)
-        db->born = file_birth(path);
+        db->born = find_birth(db, path);
     else
         g_prefix_error(error, "%s: ", path);
     return db;
+}
+
+void connection_close(struct db *db)
+{
+    db->rollbacks = (guint64)db_changes(db) + 1;
+    sqlite3_finalize(g_steal_pointer(&db->pin));
+    g_hash_table_remove_all(db->statements);
+    connection_forget_contents(db);
+    sqlite3_close(g_steal_pointer(&db->handle));
+}
+
+void connection_reopen(struct db *db, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (!open_handle(db, path, SQLITE_OPEN_READWRITE, &error) || !start_writing(db, path, &error))
+        g_error("%s: %s", path, error->message);
+    db_warm_up(db);
 }
 
 void db_close(struct db *db)
@@ -181,12 +220,11 @@ void db_close(struct db *db)
     if (!db)
         return;
     g_clear_pointer(&db->wal, wal_free);
-    sqlite3_finalize(db->pin);
+    if (db->handle)
+        connection_close(db);
     g_hash_table_unref(db->statements);
-    connection_forget_contents(db);
     g_hash_table_unref(db->contents);
     g_hash_table_unref(db->origins);
-    sqlite3_close(db->handle);
     g_free(db);
 }
 
@@ -216,6 +254,17 @@ gboolean db_verify_indexes(struct db *db, GError **error)
 gboolean db_is_damaged(const struct db *db)
 {
     return db->damaged;
+}
+
+gboolean db_is_lost(struct db *db)
+{
+    int has_moved = 0;
+
+    /* SQLite takes a file that it may not look at for a lost one. */
+    if (access(sqlite3_db_filename(db->handle, "main"), F_OK) != 0)
+        return errno == ENOENT;
+    sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+    return has_moved;
 }
 
 char *db_set_aside(const char *path, GError **error)
@@ -331,19 +380,4 @@ void db_watch(struct db *db, void (*changed)(gint64 folder, gpointer data), gpoi
 {
     db->changed = changed;
     db->changed_data = data;
-}
-
-gboolean db_rewrite(struct db *db, GError **error)
-{
-    gint64 is_busy;
-
-    if (db->wal)
-        wal_let_go(db->wal);
-    if (!query_script(db, "VACUUM", error) ||
-        !query_value(db, &is_busy, error, "PRAGMA wal_checkpoint(TRUNCATE)", ""))
-        return FALSE;
-    if (db->wal)
-        wal_begin(db->wal);
-    return !is_busy ||
-           failure(error, EBUSY, "another batonfs command is reading the store; try again");
 }

@@ -30,11 +30,11 @@ gboolean db_verify_indexes(struct db *db, GError **error);
 /* Whether any call on this connection has met damage. */
 gboolean db_is_damaged(const struct db *db);
 
+/* Whether its file has been deleted or replaced since it was opened. */
+gboolean db_is_lost(struct db *db);
+
 /* Renames a closed store, and its log, out of the way. Returns the new path. */
 char *db_set_aside(const char *path, GError **error);
-
-/* Outside a transaction: writes the store anew, without its free space, and empties its log. */
-gboolean db_rewrite(struct db *db, GError **error);
 
 enum db_durability {
     DB_DURABLE, /* its sync begins at once; tell nobody of it before db_when_synced() */

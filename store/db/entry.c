@@ -102,6 +102,38 @@ GPtrArray *db_entry_descendants(struct db *db, gint64 folder, const char *path, 
     return collect(query_start(db, sql, "is", folder, path), error);
 }
 
+GPtrArray *db_entry_last_below(struct db *db, gint64 folder, const char *path, guint limit,
+                               GError **error)
+{
+    static const char sql[] =
+        SELECT "WHERE folder = ?1 AND " BELOW("path", "?2") " ORDER BY path DESC LIMIT ?3";
+
+    return collect(query_start(db, sql, "isn", folder, path, (int)limit), error);
+}
+
+gboolean db_entry_reach(struct db *db, gint64 folder, const char *path, gint64 *bytes,
+                        gint64 *depth, GError **error)
+{
+#define BYTES(text) "length(CAST(" text " AS BLOB))"
+#define SLASHES(text) "(" BYTES(text) " - " BYTES("replace(" text ", '/', '')") ")"
+    static const char sql[] = "SELECT max(" BYTES("path") ") - " BYTES("?2") ", max(" SLASHES(
+        "path") ") - " SLASHES("?2") " FROM entry WHERE folder = ?1 AND " BELOW("path", "?2");
+    g_auto(Query) query = query_start(db, sql, "is", folder, path);
+    gboolean found = query_step(&query);
+
+    *bytes = found ? query_int(&query) : 0;
+    *depth = found ? query_int(&query) : 0;
+    return query_finish(&query, error);
+}
+
+GPtrArray *db_entry_paths_of_content(struct db *db, gint64 folder, gint64 content, GError **error)
+{
+    static const char sql[] =
+        "SELECT path FROM entry INDEXED BY entry_by_content WHERE folder = ? AND content = ?";
+
+    return query_strings(query_start(db, sql, "ii", folder, content), error);
+}
+
 GPtrArray *db_entry_starting(struct db *db, gint64 folder, const char *prefix, GError **error)
 {
     static const char sql[] =

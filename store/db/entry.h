@@ -70,6 +70,16 @@ GPtrArray *db_entry_newest_first(struct db *db, gint64 folder, enum entry_role r
 GPtrArray *db_entry_written_by(struct db *db, gint64 folder, gint64 session, enum entry_role role,
                                GError **error);
 
+/* The last `limit` descendants, backwards, which puts each before its folder. */
+GPtrArray *db_entry_last_below(struct db *db, gint64 folder, const char *path, guint limit,
+                               GError **error);
+
+/* How many bytes the longest path below this one has more, and how many components the deepest. */
+gboolean db_entry_reach(struct db *db, gint64 folder, const char *path, gint64 *bytes,
+                        gint64 *depth, GError **error);
+
+GPtrArray *db_entry_paths_of_content(struct db *db, gint64 folder, gint64 content, GError **error);
+
 /* Those that are held, and were last taken at `since` or later. */
 GPtrArray *db_entry_held(struct db *db, gint64 folder, gint64 since, GError **error);
 

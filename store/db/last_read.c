@@ -68,8 +68,9 @@ gboolean db_last_read_delete(struct db *db, gint64 id, GError **error)
 
 gboolean db_last_read_forget(struct db *db, gint64 folder, const char *path, GError **error)
 {
-    return query_run(db, error,
-                     "DELETE FROM base WHERE folder = ?1 AND (path = ?2 OR path NOT IN ("
-                     " SELECT path FROM entry WHERE folder = ?1 AND role != ?3))",
-                     "isn", folder, path, ROLE_PAGE);
+    return query_run(
+        db, error,
+        "DELETE FROM base WHERE folder = ?1 AND iif(?2 NOT NULL, path = ?2, NOT EXISTS ("
+        " SELECT 1 FROM entry WHERE folder = ?1 AND path = base.path AND role != ?3))",
+        "isn", folder, path, ROLE_PAGE);
 }

@@ -32,5 +32,5 @@ gboolean db_last_read_add(struct db *db, gint64 folder, const char *path,
 gboolean db_last_read_set_content(struct db *db, gint64 id, gint64 content, GError **error);
 gboolean db_last_read_delete(struct db *db, gint64 id, GError **error);
 
-/* Deletes all records of the path, and of what is generated, which may quote it. */
+/* Deletes all records of the path; or with NULL those of what is generated, which may quote any. */
 gboolean db_last_read_forget(struct db *db, gint64 folder, const char *path, GError **error);

@@ -102,12 +102,6 @@ gboolean db_passage_merge(struct db *db, int pages, GError **error)
                      "n", pages);
 }
 
-gboolean db_passage_compact(struct db *db, GError **error)
-{
-    return query_run(db, error, "INSERT INTO passage (passage) VALUES ('optimize')", "") &&
-           query_run(db, error, "INSERT INTO part_words (part_words) VALUES ('optimize')", "");
-}
-
 /* Quoted, so that they are text whatever they hold. */
 void db_expression_add(GString *expression, const char *words, gboolean is_prefix)
 {

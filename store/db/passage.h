@@ -54,9 +54,6 @@ gboolean db_part_put(struct db *db, gint64 part, const char *digest, GArray *pas
 gboolean db_part_next(struct db *db, gint64 part, gint64 *next, GError **error);
 gboolean db_part_delete(struct db *db, gint64 part, GError **error);
 
-/* The index keeps the words of deleted passages until this. */
-gboolean db_passage_compact(struct db *db, GError **error);
-
 /*
  * Merges the index's segments for so many pages, and is due after each change. FTS5 is told not to
  * merge by itself, since it saves the work up and then does hundreds of pages in one commit.

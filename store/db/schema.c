@@ -234,11 +234,27 @@ static const char search_by_stems[] =
     "INSERT INTO part_words (part_words, rank) VALUES ('automerge', 0);"
     "INSERT OR IGNORE INTO unindexed SELECT id FROM entry WHERE role != 0;";
 
+static const char work_in_slices[] =
+    /* Whether a content is in use can be asked without reading a large table. */
+    "CREATE INDEX content_by_base ON content (base) WHERE base NOT NULL;"
+    "CREATE INDEX entry_by_content ON entry (content) WHERE content NOT NULL;"
+    "CREATE INDEX version_by_content ON version (content) WHERE content NOT NULL;"
+    "CREATE INDEX plain_by_copied ON plain (copied_content) WHERE copied_content NOT NULL;"
+    "CREATE INDEX plain_by_sending ON plain (sending_content) WHERE sending_content NOT NULL;"
+    "CREATE INDEX shared_by_content ON shared (content) WHERE content NOT NULL;"
+    "CREATE INDEX shared_by_path ON shared (folder, path);"
+
+    /* A subfolder that has been renamed, though some of its entries have yet to follow. */
+    "CREATE TABLE move (folder INTEGER PRIMARY KEY, source TEXT NOT NULL, target TEXT NOT NULL);"
+
+    /* The file that was made at the first time took the place of a store made at the second. */
+    "CREATE TABLE birth (id INTEGER PRIMARY KEY, file INTEGER NOT NULL, store INTEGER NOT NULL);";
+
 /* Step N takes a store from schema N to N + 1. A released step never changes. */
 static const char *const steps[] = {
     first_schema,        repository_and_teams, sync_and_secrets, authors_of_versions,
     guards_against_loss, taking_and_closing,   use_of_topics,    named_folders,
-    given_texts,         search_by_stems,
+    given_texts,         search_by_stems,      work_in_slices,
 };
 
 gboolean schema_inspect(struct db *db, gboolean *current, GError **error)

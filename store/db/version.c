@@ -13,6 +13,8 @@
     " LEFT JOIN session s ON s.id = o.session LEFT JOIN checkout k ON k.id = o.checkout "
 #define NAME "(SELECT id FROM name WHERE folder = ?1 AND path = ?2)"
 
+#define NAMES_IN_SLICE 512
+
 static gpointer read_version(Query *query)
 {
     struct db_version *version = g_new(struct db_version, 1);
@@ -147,6 +149,32 @@ GPtrArray *db_version_paths(struct db *db, gint64 folder, const char *path, GErr
     return query_strings(query_start(db, sql, "is", folder, path), error);
 }
 
+GPtrArray *db_version_paths_with_present(struct db *db, gint64 folder, const char *path,
+                                         GError **error)
+{
+#define PATHS_OF(table) "SELECT path FROM " table " WHERE folder = ?1 AND " BELOW("path", "?2")
+    static const char sql[] = PATHS_OF("name") " UNION " PATHS_OF("entry") " ORDER BY path";
+
+    return query_strings(query_start(db, sql, "is", folder, path), error);
+}
+
+GPtrArray *db_version_paths_containing(struct db *db, gint64 folder, const char *text,
+                                       GError **error)
+{
+    static const char sql[] =
+        "SELECT path FROM name WHERE folder = ? AND instr(CAST(path AS BLOB), CAST(? AS BLOB))";
+
+    return query_strings(query_start(db, sql, "is", folder, text), error);
+}
+
+GPtrArray *db_version_paths_of_content(struct db *db, gint64 folder, gint64 content, GError **error)
+{
+    static const char sql[] = "SELECT DISTINCT path FROM version v CROSS JOIN name n"
+                              " ON n.id = v.name WHERE folder = ? AND content = ?";
+
+    return query_strings(query_start(db, sql, "ii", folder, content), error);
+}
+
 gboolean db_version_any(struct db *db, gint64 folder, const char *path, gboolean *found,
                         GError **error)
 {
@@ -184,18 +212,24 @@ gboolean db_version_forget_temporary(struct db *db, gint64 folder, const char *p
             query_run(db, error, "DELETE FROM name WHERE id = " NAME, "is", folder, path));
 }
 
-gboolean db_version_thin(struct db *db, gint64 time, GError **error)
+gboolean db_version_thin(struct db *db, gint64 time, gint64 *next, GError **error)
 {
-    return query_run(
-        db, error,
-        "DELETE FROM version WHERE id IN (SELECT id FROM ("
-        "  SELECT id, time, content, action, lead(time) OVER later AS next_time,"
-        "    lead(content) OVER later AS next_content,"
-        "    lead(action) OVER later AS next_action"
-        "  FROM version WHERE time < ?1 WINDOW later AS (PARTITION BY name ORDER BY id))"
-        " WHERE content NOT NULL AND next_content NOT NULL AND action NOT IN (?3, ?5)"
-        " AND next_action NOT IN (?3, ?4, ?5) AND time / ?2 = next_time / ?2)",
-        "iinnn", time, THINNED_PERIOD, VERSION_DELETE, VERSION_ABANDON, VERSION_MOVE_IN);
+    gint64 last;
+
+    if (!query_value(db, &last, error, "SELECT max(id) FROM name WHERE id <= ?", "i", *next))
+        return FALSE;
+    *next = MAX(last - NAMES_IN_SLICE, 0);
+    return query_run(db, error,
+                     "DELETE FROM version WHERE id IN (SELECT id FROM ("
+                     "  SELECT id, time, content, action, lead(time) OVER later AS next_time,"
+                     "    lead(content) OVER later AS next_content,"
+                     "    lead(action) OVER later AS next_action"
+                     "  FROM version WHERE time < ?1 AND name > ?6 AND name <= ?7"
+                     "  WINDOW later AS (PARTITION BY name ORDER BY id))"
+                     " WHERE content NOT NULL AND next_content NOT NULL AND action NOT IN (?3, ?5)"
+                     " AND next_action NOT IN (?3, ?4, ?5) AND time / ?2 = next_time / ?2)",
+                     "iinnnii", time, THINNED_PERIOD, VERSION_DELETE, VERSION_ABANDON,
+                     VERSION_MOVE_IN, *next, last);
 }
 
 gboolean db_version_release_copies(struct db *db, gint64 folder, GError **error)

@@ -75,6 +75,16 @@ gboolean db_version_by_others(struct db *db, gint64 folder, const char *path, gi
 /* The paths below `path` that have a history, sorted. */
 GPtrArray *db_version_paths(struct db *db, gint64 folder, const char *path, GError **error);
 
+/* The same, with those that have an entry. */
+GPtrArray *db_version_paths_with_present(struct db *db, gint64 folder, const char *path,
+                                         GError **error);
+
+/* Those anywhere in the folder that contain this text, and those that have had this content. */
+GPtrArray *db_version_paths_containing(struct db *db, gint64 folder, const char *text,
+                                       GError **error);
+GPtrArray *db_version_paths_of_content(struct db *db, gint64 folder, gint64 content,
+                                       GError **error);
+
 /* Whether `path`, or a path below it, has a history. */
 gboolean db_version_any(struct db *db, gint64 folder, const char *path, gboolean *found,
                         GError **error);
@@ -91,9 +101,10 @@ gboolean db_version_forget_temporary(struct db *db, gint64 folder, const char *p
 
 /*
  * Of the versions before `time`, keeps for each path the last with content in every 30 days, and
- * every deletion and rename with the version just before it.
+ * every deletion and rename with the version just before it. Does some paths, and moves `*next` as
+ * db_content_collect() does.
  */
-gboolean db_version_thin(struct db *db, gint64 time, GError **error);
+gboolean db_version_thin(struct db *db, gint64 time, gint64 *next, GError **error);
 
 /*
  * For a folder whose plain copy is gone: lets go of the old versions that are known as that copy's

@@ -124,17 +124,6 @@ is_in_no_byte() {
     fails_with 'not in a handoffs or memory folder' batonfs forget "$HOME/elsewhere.md"
 }
 
-@test "a store that is too large to rewrite while mounted says so before anything is removed" {
-    new_machine laptop
-    mount_with_memory
-    echo one >"$MEMORY/topic.md"
-    batonfs unmount
-    sqlite3 "$DATA/store.db" 'INSERT INTO answer VALUES (zeroblob(210e6), 0, 0, 0)'
-    batonfs mount
-    fails_with 'run `batonfs unmount` first' batonfs forget --all --yes "$MEMORY/topic.md"
-    holds "$MEMORY/topic.md" one
-}
-
 @test "a title with a secret does not name its handoff" {
     add_machine laptop
     hand_off a 'postgres://admin:s3cr3t''pw9@db/x'

@@ -39,6 +39,12 @@ static void refer_to(struct db *db, gint64 content)
     assert_true(db_version_add(db, &version, NULL));
 }
 
+static void collect(struct db *db, gboolean thoroughly)
+{
+    for (gint64 next = G_MAXINT64; next;)
+        assert_true(db_content_collect(db, &next, thoroughly, NULL));
+}
+
 static void assert_content(struct db *db, gint64 id, GBytes *expected)
 {
     g_autoptr(GBytes) bytes = db_content_get(db, id, NULL);
@@ -90,9 +96,11 @@ static void random_edits_come_back_exactly_after_collection(void **state)
         if (i % 3 == 0)
             refer_to(db, ids[i]);
     }
-    assert_true(db_content_collect(db, NULL));
-    for (int i = 0; i < COUNT; i += 3)
-        assert_content(db, ids[i], texts->pdata[i]);
+    for (int thoroughly = FALSE; thoroughly <= TRUE; thoroughly++) {
+        collect(db, thoroughly);
+        for (int i = 0; i < COUNT; i += 3)
+            assert_content(db, ids[i], texts->pdata[i]);
+    }
 }
 
 static void the_start_of_a_large_content_comes_back_exactly_after_any_edits(void **state)
@@ -163,10 +171,24 @@ static void collection_keeps_the_bases_of_what_is_needed_and_nothing_else(void *
     g_autoptr(GBytes) expected = bytes_from_text("a text long enough to be worth a splice!");
 
     refer_to(db, needed);
-    assert_true(db_content_collect(db, NULL));
+    collect(db, FALSE);
     assert_content(db, needed, expected);
     assert_content_fails(db, unneeded, ENOENT);
     assert_true(put_text(db, "new", 0) > unneeded);
+}
+
+static void a_thorough_collection_keeps_no_base_that_has_more_than_is_needed(void **state)
+{
+    struct db *db = *state;
+    gint64 secret = put_text(db, "a text long enough to be worth a splice: hunter2", 0);
+    gint64 start = put_text(db, "a text long enough to be worth a splice", secret);
+    gint64 needed = put_text(db, "a text long enough to be worth a splice!", start);
+    g_autoptr(GBytes) expected = bytes_from_text("a text long enough to be worth a splice!");
+
+    refer_to(db, needed);
+    collect(db, TRUE);
+    assert_content_fails(db, secret, ENOENT);
+    assert_content(db, needed, expected);
 }
 
 static void content_that_was_rolled_back_is_not_served_from_the_cache(void **state)
@@ -185,7 +207,7 @@ static void splice_that_does_not_add_up_is_reported_as_damage(void **state)
 
     refer_to(db, id);
     assert_true(query_script(db, "UPDATE content SET size = 999 WHERE base NOT NULL", NULL));
-    assert_true(db_content_collect(db, NULL));
+    collect(db, FALSE);
     assert_content_fails(db, id, EUCLEAN);
     assert_true(db_is_damaged(db));
 }
@@ -201,6 +223,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(appends_cost_about_their_own_size, setup, teardown),
         cmocka_unit_test_setup_teardown(
             collection_keeps_the_bases_of_what_is_needed_and_nothing_else, setup, teardown),
+        cmocka_unit_test_setup_teardown(
+            a_thorough_collection_keeps_no_base_that_has_more_than_is_needed, setup, teardown),
         cmocka_unit_test_setup_teardown(content_that_was_rolled_back_is_not_served_from_the_cache,
                                         setup, teardown),
         cmocka_unit_test_setup_teardown(splice_that_does_not_add_up_is_reported_as_damage, setup,

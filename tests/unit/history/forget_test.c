@@ -10,7 +10,8 @@ static struct history_forgetting forget(struct world *w, const char *path,
     struct tree_call call = world_call(w, named(w, "tidy"));
     struct history_forgetting result = {0};
 
-    assert_true(history_forget(&call, path, flags, &result, NULL));
+    for (gboolean complete = FALSE; !complete;)
+        assert_true(history_forget(&call, path, flags, &result, &complete, NULL));
     world_keep(w, result.path);
     return result;
 }
@@ -71,6 +72,27 @@ static void a_subfolder_goes_and_its_neighbours_past_stays(void **state)
     assert_string_equal(history(w, NULL), "wrote old sub.txt;wrote new sub.txt;");
 }
 
+static void a_folder_of_many_slices_is_counted_alike_by_a_dry_run(void **state)
+{
+    struct world *w = *state;
+
+    go_to_memory(w);
+    assert_int_equal(try_create(w, named(w, "a"), "sub", S_IFDIR | 0755, NULL), 0);
+    for (int i = 0; i < 50; i++) {
+        const char *first = world_keep(w, g_strdup_printf("%s%d.txt", i % 2 ? "sub/a" : "", i));
+
+        write_twice(w, first);
+        move(w, named(w, "a"), first, world_keep(w, g_strdup_printf("sub/z%d.txt", i)));
+    }
+    assert_int_equal(forget(w, "sub", FORGET_DRY_RUN | FORGET_FILES).versions, 100);
+    assert_int_equal(forget(w, "sub", FORGET_DRY_RUN).versions, 50);
+    assert_int_equal(forget(w, "sub", 0).versions, 50);
+    assert_lacks(history(w, NULL), "old");
+    assert_string_equal(history(w, "sub/z7.txt"), "wrote new sub/a7.txt;");
+    assert_int_equal(forget(w, "sub", FORGET_FILES).files, 50);
+    assert_string_equal(history(w, NULL), "");
+}
+
 static void a_checkpoint_goes_with_its_view_or_all_of_its_projects_memory(void **state)
 {
     struct world *w = *state;
@@ -117,6 +139,7 @@ int main(void)
         project_test(the_file_stays_as_nobodys_work_and_its_past_goes),
         project_test(former_names_and_an_editors_deleted_copies_go_too),
         project_test(a_subfolder_goes_and_its_neighbours_past_stays),
+        project_test(a_folder_of_many_slices_is_counted_alike_by_a_dry_run),
         project_test(a_checkpoint_goes_with_its_view_or_all_of_its_projects_memory),
         project_test(a_topic_that_git_removed_leaves_no_line_in_the_stored_index),
         project_test(notes_that_were_removed_a_moment_ago_go_too),
