@@ -18,7 +18,7 @@ struct sync_judgement {
     gboolean is_deleting;    /* a file has just been deleted, and more may follow */
 };
 
-/* In your transaction: brings store/db/waiting.h up to date. `since` is as for selection_files().
+/* In your transaction: brings store/db/waiting.h up to date. `since` is as for selection_compare().
  */
 gboolean accidents_judge(const struct sync_state *state, GPtrArray *shares, gint64 since,
                          struct sync_judgement *judgement, gint64 now, GError **error);

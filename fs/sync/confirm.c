@@ -7,7 +7,7 @@
 /* What was written on top of older text is a change from that text, and merges as one. */
 static gboolean rewind_share(const struct share *share, GPtrArray *rows, GError **error)
 {
-    g_autoptr(GHashTable) files = selection_files(share, 0, error);
+    g_autoptr(GHashTable) files = selection_files(share, error);
     g_autoptr(GHashTable) names = files ? selection_names_by_path(files) : NULL;
 
     if (!names)

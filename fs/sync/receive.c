@@ -11,6 +11,8 @@
 /* Past so many deletions at once, a rename is taken as a deletion and a new handoff. */
 #define MAX_RENAMES 500
 
+#define NAMES_IN_SLICE 1024
+
 struct incoming_file {
     gint64 folder;
     char *name;
@@ -28,9 +30,14 @@ struct incoming_file {
 struct receive_plan {
     const struct sync_state *state;
     char *head;
-    GPtrArray *files; /* a folder's deletions come after the rest */
+    GPtrArray *files; /* the deletions come after the rest */
     guint first, end; /* the batch */
     GHashTable *left; /* from the bytes of a deleted handoff to its name */
+
+    /* While it is being planned. */
+    GPtrArray *deletions;
+    GTree *listing;      /* borrowed */
+    GHashTable *planned; /* for selection_take_turn() */
 };
 
 static void incoming_free(gpointer data)
@@ -51,6 +58,8 @@ void receive_free(struct receive_plan *in)
     g_free(in->head);
     g_ptr_array_unref(in->files);
     g_hash_table_unref(in->left);
+    g_clear_pointer(&in->deletions, g_ptr_array_unref);
+    g_hash_table_unref(in->planned);
     g_free(in);
 }
 
@@ -65,7 +74,7 @@ static void add(struct receive_plan *in, const struct share *share, const char *
                                          agreed && !agreed->content ? g_strdup(agreed->blob) : NULL,
                                      .base_held = agreed && agreed->held};
 
-    g_ptr_array_add(in->files, g_memdup2(&incoming, sizeof incoming));
+    g_ptr_array_add(blob ? in->files : in->deletions, g_memdup2(&incoming, sizeof incoming));
 }
 
 static void plan_deletion(struct receive_plan *in, const struct share *share,
@@ -103,18 +112,34 @@ static void plan_change(struct receive_plan *in, const struct share *share, cons
     add(in, share, name, blob, agreed);
 }
 
-static gboolean plan_share(struct receive_plan *in, const struct share *share, GTree *listing,
-                           GError **error)
+static const char *last_key(GHashTable *table)
 {
-    g_autoptr(GHashTable) shared = db_shared_list(in->state->db, share->id, 0, error);
+    GHashTableIter iter;
+    gpointer key, last = NULL;
+
+    for (g_hash_table_iter_init(&iter, table); g_hash_table_iter_next(&iter, &key, NULL);)
+        last = g_strcmp0(key, last) > 0 ? key : last;
+    return last;
+}
+
+static gboolean plan_slice(const struct share *share, char **after, gpointer data, GError **error)
+{
+    struct receive_plan *in = data;
+    GTree *listing = in->listing;
+    g_autoptr(GHashTable) shared = db_shared_table_new();
     const char *prefix = share->prefix ? share->prefix : "";
+    int limit = share->other_prefix ? -1 : NAMES_IN_SLICE; /* each name needs its other one */
     GHashTableIter iter;
     gpointer name, agreed;
 
-    if (!shared)
+    if (!db_shared_add_after(in->state->db, share->id, *after, limit, shared, error))
         return FALSE;
-    for (GTreeNode *node = g_tree_lower_bound(listing, prefix);
-         node && g_str_has_prefix(name = g_tree_node_key(node), prefix);
+
+    const char *last = (int)g_hash_table_size(shared) == limit ? last_key(shared) : NULL;
+    for (GTreeNode *node =
+             g_tree_upper_bound(listing, strcmp(*after, prefix) > 0 ? *after : prefix);
+         node && g_str_has_prefix(name = g_tree_node_key(node), prefix) &&
+         (!last || strcmp(name, last) <= 0);
          node = g_tree_node_next(node)) {
         const struct db_shared *old = g_hash_table_lookup(shared, name);
 
@@ -126,26 +151,33 @@ static gboolean plan_share(struct receive_plan *in, const struct share *share, G
     while (g_hash_table_iter_next(&iter, &name, &agreed))
         if (!g_tree_lookup(listing, name) && selection_path(share, name))
             plan_deletion(in, share, agreed);
+    text_replace(after, g_strdup(last));
     return TRUE;
 }
 
 struct receive_plan *receive_plan_new(const struct sync_state *state, GTree *listing,
-                                      const char *head, GError **error)
+                                      const char *head)
 {
-    g_autoptr(GPtrArray) shares = selection_shares(state, error);
     struct receive_plan *in = g_new0(struct receive_plan, 1);
-    gboolean ok = shares != NULL;
 
     in->state = state;
     in->head = g_strdup(head);
+    in->listing = listing;
     in->files = g_ptr_array_new_with_free_func(incoming_free);
+    in->deletions = g_ptr_array_new_with_free_func(incoming_free);
+    in->planned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     in->left =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
-    for (guint i = 0; ok && i < shares->len; i++)
-        ok = plan_share(in, shares->pdata[i], listing, error);
-    if (!ok)
-        g_clear_pointer(&in, receive_free);
     return in;
+}
+
+gboolean receive_plan(struct receive_plan *in, gboolean *complete, GError **error)
+{
+    if (!selection_take_turn(in->state, in->planned, plan_slice, in, complete, error))
+        return FALSE;
+    if (*complete)
+        g_ptr_array_extend_and_steal(in->files, g_steal_pointer(&in->deletions));
+    return TRUE;
 }
 
 gboolean receive_is_done(const struct receive_plan *in)

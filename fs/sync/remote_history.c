@@ -40,7 +40,7 @@ gboolean remote_history_is_empty(const struct remote_history *past)
 
 static gboolean add_share(struct remote_history *past, const struct share *share, GError **error)
 {
-    g_autoptr(GHashTable) files = selection_files(share, 0, error);
+    g_autoptr(GHashTable) files = selection_files(share, error);
     GHashTableIter iter;
     gpointer name, value;
 

@@ -6,6 +6,7 @@
 #include "fs/sync/remote_history.h"
 #include "fs/sync/removed_folders.h"
 #include "fs/sync/send.h"
+#include "fs/sync/survey.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"
 #include "store/base/worker.h"
@@ -39,6 +40,8 @@ struct sync_round {
     GTree *listing;
     gboolean is_related, has_landed; /* the remote still has the anchors, and the last push */
     struct remote_history *past;
+    struct survey *survey;
+    gint64 since; /* for selection_compare() */
     struct sync_judgement judgement;
     struct receive_plan *in;
     struct send_batch *out;
@@ -83,6 +86,7 @@ static void finish(struct sync_round *round)
     g_clear_pointer(&round->tips, g_ptr_array_unref);
     g_free(round->head);
     g_clear_pointer(&round->listing, g_tree_unref);
+    g_clear_pointer(&round->survey, survey_free);
     g_clear_pointer(&round->in, receive_free);
     g_clear_pointer(&round->out, send_free);
     g_free(round);
@@ -207,6 +211,18 @@ static gboolean commit(struct sync_round *round, GError **error)
            send_commit(round->out, round->sync_repo, round->listing, &round->head, error);
 }
 
+/* With no mark, a step that calls this is repeated until it says that the survey is complete. */
+static gboolean survey(struct sync_round *round, step_func step, gboolean *complete, GError **error)
+{
+    *complete = round->mark->head != NULL;
+    if (*complete)
+        return TRUE;
+    if (!round->survey && !(round->survey = survey_new(round->state, error)))
+        return FALSE;
+    return survey_take_turn(round->survey, complete, error) &&
+           (*complete || then(round, NULL, step));
+}
+
 /* Returns the shares. */
 static GPtrArray *judge(struct sync_round *round, GError **error)
 {
@@ -217,21 +233,29 @@ static GPtrArray *judge(struct sync_round *round, GError **error)
 
     g_autoptr(GPtrArray) shares = removed_folders_list_shares(round->state, round->gone, error);
     round->judgement.tally = round->progress->tally;
-    gboolean ok = shares && accidents_judge(round->state, shares, round->mark->version,
-                                            &round->judgement, round->state->now(), error);
+    round->since =
+        shares && round->survey ? survey_apply(round->survey, shares) : round->mark->version;
+    gboolean ok = shares && accidents_judge(round->state, shares, round->since, &round->judgement,
+                                            round->state->now(), error);
     return db_end(db, ok, error) ? g_steal_pointer(&shares) : NULL;
 }
 
 static gboolean gather(struct sync_round *round, GError **error)
 {
-    g_autoptr(GPtrArray) shares = judge(round, error);
+    gboolean is_surveyed;
 
+    if (!survey(round, gather, &is_surveyed, error))
+        return FALSE;
+    if (!is_surveyed)
+        return TRUE;
+
+    g_autoptr(GPtrArray) shares = judge(round, error);
     if (!shares || !db_version_newest(round->state->db, &round->gathered, error))
         return FALSE;
     round->outcome.is_early = round->judgement.is_deleting && !round->is_asked;
     if (round->outcome.is_early)
         return TRUE;
-    round->out = send_gather(round->state, shares, round->listing, round->mark->version, error);
+    round->out = send_gather(round->state, shares, round->listing, round->since, error);
     round->outcome.is_early = round->out && send_has_open(round->out);
     return round->out && then(round, commit, start_pushing);
 }
@@ -252,14 +276,31 @@ static gboolean apply_batch(struct sync_round *round, GError **error)
 }
 
 /* Once another machine's edit is merged into a file, what happened to it here no longer shows. */
-static gboolean plan(struct sync_round *round, GError **error)
+static gboolean judge_first(struct sync_round *round, GError **error)
 {
-    round->in = receive_plan_new(round->state, round->listing, round->head, error);
-    if (!round->in || receive_is_done(round->in))
-        return round->in && then(round, NULL, gather);
+    gboolean is_surveyed;
+
+    if (!survey(round, judge_first, &is_surveyed, error))
+        return FALSE;
+    if (!is_surveyed)
+        return TRUE;
 
     g_autoptr(GPtrArray) shares = judge(round, error);
+    g_clear_pointer(&round->survey, survey_free); /* what is agreed is about to change */
     return shares && then(round, read_batch, apply_batch);
+}
+
+static gboolean plan(struct sync_round *round, GError **error)
+{
+    gboolean is_planned;
+
+    if (!round->in)
+        round->in = receive_plan_new(round->state, round->listing, round->head);
+    return receive_plan(round->in, &is_planned, error) &&
+           then(round, NULL,
+                !is_planned                  ? plan
+                : receive_is_done(round->in) ? gather
+                                             : judge_first);
 }
 
 static gboolean record_past(struct sync_round *round, GError **error)

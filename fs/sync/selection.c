@@ -173,6 +173,31 @@ GPtrArray *selection_shares(const struct sync_state *state, GError **error)
     return shares;
 }
 
+gboolean selection_take_turn(const struct sync_state *state, GHashTable *progress,
+                             share_slice_func *slice, gpointer data, gboolean *complete,
+                             GError **error)
+{
+    g_autoptr(GPtrArray) shares = selection_shares(state, error);
+    gint64 deadline = g_get_monotonic_time() + TREE_TURN_US;
+
+    *complete = TRUE;
+    for (guint i = 0; shares && *complete && i < shares->len; i++) {
+        const struct share *share = shares->pdata[i];
+        g_autofree char *key =
+            g_strdup_printf("%" G_GINT64_FORMAT " %d", share->id, share->is_alias);
+        g_autofree char *after = g_strdup(
+            g_hash_table_contains(progress, key) ? g_hash_table_lookup(progress, key) : "");
+
+        while (after && *complete) {
+            if (!slice(share, &after, data, error))
+                return FALSE;
+            *complete = g_get_monotonic_time() < deadline;
+        }
+        g_hash_table_insert(progress, g_steal_pointer(&key), g_steal_pointer(&after));
+    }
+    return shares != NULL;
+}
+
 const char *selection_path(const struct share *share, const char *name)
 {
     g_auto(LayoutName) parsed = {0};
@@ -288,40 +313,84 @@ static gboolean add_path(const struct share *share, const char *path, GHashTable
            add_if_shared(share, entry, known, files, error);
 }
 
-static gboolean add_changed(const struct share *share, gint64 since, GHashTable *files,
-                            GError **error)
+static gboolean add_paths(const struct share *share, GPtrArray *paths, GHashTable *files,
+                          GHashTable *agreed, GError **error)
 {
-    g_autoptr(GPtrArray) paths = db_changed_paths(share->state->db, share->id, since, error);
     g_autoptr(GHashTable) known = known_folders_new();
 
-    for (guint i = 0; paths && i < paths->len; i++)
-        if (!add_path(share, paths->pdata[i], known, files, error))
+    for (guint i = 0; i < paths->len; i++)
+        if (!add_path(share, paths->pdata[i], known, files, error) ||
+            !db_shared_add_at(share->state->db, share->id, paths->pdata[i], agreed, error))
             return FALSE;
-    return paths != NULL;
+    return TRUE;
 }
 
-GHashTable *selection_files(const struct share *share, gint64 since, GError **error)
+/* What a deletion means depends on whether anything is left, so one such file comes too. */
+static gboolean add_changed(const struct share *share, gint64 since, GHashTable *files,
+                            GHashTable *agreed, GError **error)
 {
-    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, file_free);
-    gboolean ok = !share->folder ||
-                  (since ? add_changed(share, since, files, error) : add_all(share, files, error));
+    g_autoptr(GPtrArray) changed = db_changed_paths(share->state->db, share->id, since, error);
 
-    return ok ? g_steal_pointer(&files) : NULL;
+    if (!changed || !add_paths(share, changed, files, agreed, error) ||
+        (share->differing && !add_paths(share, share->differing, files, agreed, error)))
+        return FALSE;
+    if (g_hash_table_size(files) > 0 || g_hash_table_size(agreed) == 0)
+        return TRUE;
+
+    g_autoptr(GPtrArray) left = db_shared_any_present(share->state->db, share->id, error);
+    return left && add_paths(share, left, files, agreed, error);
+}
+
+static GHashTable *files_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, file_free);
+}
+
+GHashTable *selection_files(const struct share *share, GError **error)
+{
+    g_autoptr(GHashTable) files = files_new();
+
+    return !share->folder || add_all(share, files, error) ? g_steal_pointer(&files) : NULL;
 }
 
 GHashTable *selection_compare(const struct share *share, gint64 since, GHashTable **agreed,
                               GError **error)
 {
-    g_autoptr(GHashTable) files = selection_files(share, since, error);
+    *agreed = db_shared_table_new();
+    if (since && share->folder) {
+        g_autoptr(GHashTable) files = files_new();
 
-    *agreed = files ? db_shared_list(share->state->db, share->id, since, error) : NULL;
-    if (!*agreed)
-        return NULL;
-    if (!since || g_hash_table_size(files) > 0 || g_hash_table_size(*agreed) == 0)
-        return g_steal_pointer(&files);
-    /* What a deletion means depends on whether anything is left. */
-    g_hash_table_unref(*agreed);
-    return selection_compare(share, 0, agreed, error);
+        if (!add_changed(share, since, files, *agreed, error))
+            return NULL;
+        if (g_hash_table_size(files) > 0 || g_hash_table_size(*agreed) == 0)
+            return g_steal_pointer(&files);
+    }
+    return db_shared_add_after(share->state->db, share->id, "", -1, *agreed, error)
+               ? selection_files(share, error)
+               : NULL;
+}
+
+gboolean selection_find_differing(const struct share *share, GPtrArray *paths, GPtrArray *differing,
+                                  GError **error)
+{
+    g_autoptr(GHashTable) files = files_new();
+    g_autoptr(GHashTable) shared = db_shared_table_new();
+    GHashTableIter iter;
+    gpointer name, value;
+
+    if (!add_paths(share, paths, files, shared, error))
+        return FALSE;
+    for (g_hash_table_iter_init(&iter, files); g_hash_table_iter_next(&iter, &name, &value);) {
+        const struct share_file *file = value;
+        const struct db_shared *agreed = g_hash_table_lookup(shared, name);
+
+        if (!(agreed && agreed->content == file->content && agreed->held == file->held))
+            g_ptr_array_add(differing, g_strdup(file->path));
+    }
+    for (g_hash_table_iter_init(&iter, shared); g_hash_table_iter_next(&iter, &name, &value);)
+        if (!g_hash_table_contains(files, name) && selection_path(share, name))
+            g_ptr_array_add(differing, g_strdup(((const struct db_shared *)value)->path));
+    return TRUE;
 }
 
 GHashTable *selection_names_by_path(GHashTable *files)

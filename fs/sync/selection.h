@@ -34,11 +34,22 @@ struct share {
     /* The folder's second share, by its project's alias. It never starts a folder in the
      * repository, but keeps one that is there in step, for the machines that know only that key. */
     gboolean is_alias;
-    char *other_prefix; /* of the folder's other share, or NULL */
+    char *other_prefix;   /* of the folder's other share, or NULL */
+    GPtrArray *differing; /* borrowed: paths to look at though they have no new version; or NULL */
 };
 
 /* An array that owns the struct share of each folder that is served and shared. */
 GPtrArray *selection_shares(const struct sync_state *state, GError **error);
+
+/* Does the names or paths that follow `*after`, and sets that to the last, or to NULL at the end.
+ */
+typedef gboolean share_slice_func(const struct share *share, char **after, gpointer data,
+                                  GError **error);
+
+/* Goes on through all shares for one turn. `progress` starts empty, and owns its strings. */
+gboolean selection_take_turn(const struct sync_state *state, GHashTable *progress,
+                             share_slice_func *slice, gpointer data, gboolean *complete,
+                             GError **error);
 
 /* Where a project's files of this kind are in the repository. NULL if they stay here. */
 char *selection_folder(const struct sync_state *state, const char *project, enum folder_kind kind);
@@ -62,16 +73,19 @@ struct share_file {
     char *place; /* or NULL */
 };
 
-/*
- * A table that owns its keys and values: from the name of each file to its struct share_file.
- * Unless `since` is 0, only of the paths that have changed after the version with that id.
- */
-GHashTable *selection_files(const struct share *share, gint64 since, GError **error);
+/* A table that owns its keys and values: from the name of each file to its struct share_file. */
+GHashTable *selection_files(const struct share *share, GError **error);
 
-/* As selection_files(), with what is agreed on them and on those that are gone, as
- * db_shared_list(). */
+/*
+ * The same, with a db_shared_table_new() of what is agreed on them and on those that are gone.
+ * Unless `since` is 0, it may leave out the paths that have no version after the one with that id.
+ */
 GHashTable *selection_compare(const struct share *share, gint64 since, GHashTable **agreed,
                               GError **error);
+
+/* Adds to `differing` those of the paths where the folder does not have what is agreed. */
+gboolean selection_find_differing(const struct share *share, GPtrArray *paths, GPtrArray *differing,
+                                  GError **error);
 
 /* For such a table of files: one that borrows from it, from each path to its name. */
 GHashTable *selection_names_by_path(GHashTable *files);

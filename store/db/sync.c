@@ -71,13 +71,36 @@ GPtrArray *db_changed_paths(struct db *db, gint64 folder, gint64 since, GError *
                          error);
 }
 
-GHashTable *db_shared_list(struct db *db, gint64 folder, gint64 since, GError **error)
+GPtrArray *db_shared_paths_after(struct db *db, gint64 folder, const char *after, guint limit,
+                                 GError **error)
 {
-    static const char sql[] = "SELECT name, path, blob, content, held FROM shared WHERE folder = ?1"
-                              " AND NOT sending AND (?2 = 0 OR path IN (" CHANGED_PATHS "))";
-    g_autoptr(GHashTable) all = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, shared_free);
-    g_auto(Query) query = query_start(db, sql, "ii", folder, since);
+    static const char sql[] =
+        "SELECT path FROM entry WHERE folder = ?1 AND path > ?2 UNION"
+        " SELECT path FROM shared WHERE folder = ?1 AND path > ?2 ORDER BY path LIMIT ?3";
 
+    return query_strings(query_start(db, sql, "isn", folder, after, (int)limit), error);
+}
+
+GPtrArray *db_shared_any_present(struct db *db, gint64 folder, GError **error)
+{
+    static const char sql[] = "SELECT path FROM entry CROSS JOIN shared USING (folder, path)"
+                              " WHERE folder = ? LIMIT 1";
+
+    return query_strings(query_start(db, sql, "i", folder), error);
+}
+
+GHashTable *db_shared_table_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, shared_free);
+}
+
+#define SELECT_AGREED(index)                                                                 \
+    "SELECT name, path, blob, content, held FROM shared " index " WHERE folder = ? AND NOT " \
+    "sending"
+
+/* Consumes the query. */
+static gboolean add_rows(Query query, gint64 folder, GHashTable *table, GError **error)
+{
     while (query_step(&query)) {
         struct db_shared *shared = g_new(struct db_shared, 1);
 
@@ -87,9 +110,25 @@ GHashTable *db_shared_list(struct db *db, gint64 folder, gint64 since, GError **
         shared->blob = query_text(&query);
         shared->content = query_int(&query);
         shared->held = query_int(&query) != 0;
-        g_hash_table_insert(all, shared->name, shared);
+        g_hash_table_replace(table, shared->name, shared);
     }
-    return query_finish(&query, error) ? g_steal_pointer(&all) : NULL;
+    return query_finish(&query, error);
+}
+
+gboolean db_shared_add_after(struct db *db, gint64 folder, const char *name, int limit,
+                             GHashTable *table, GError **error)
+{
+    static const char sql[] = SELECT_AGREED("") " AND name > ? ORDER BY name LIMIT ?";
+
+    return add_rows(query_start(db, sql, "isn", folder, name, limit), folder, table, error);
+}
+
+gboolean db_shared_add_at(struct db *db, gint64 folder, const char *path, GHashTable *table,
+                          GError **error)
+{
+    static const char sql[] = SELECT_AGREED("INDEXED BY shared_by_path") " AND path = ?";
+
+    return add_rows(query_start(db, sql, "is", folder, path), folder, table, error);
 }
 
 static gboolean put(struct db *db, const struct db_shared *shared, gboolean sending, GError **error)

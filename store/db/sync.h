@@ -33,11 +33,19 @@ struct db_shared {
 /* The paths that have a version after the one with the id `since`, as strings. */
 GPtrArray *db_changed_paths(struct db *db, gint64 folder, gint64 since, GError **error);
 
-/*
- * A table that owns its keys and values: from each name to its struct db_shared. Unless `since` is
- * 0, only for those paths.
- */
-GHashTable *db_shared_list(struct db *db, gint64 folder, gint64 since, GError **error);
+/* The next paths that have an entry or are agreed on, and one that is both, if there is any. */
+GPtrArray *db_shared_paths_after(struct db *db, gint64 folder, const char *after, guint limit,
+                                 GError **error);
+GPtrArray *db_shared_any_present(struct db *db, gint64 folder, GError **error);
+
+/* A table that owns its keys and values: from each name to its struct db_shared. */
+GHashTable *db_shared_table_new(void);
+
+/* These add what is agreed on the next `limit` names, or with -1 on all; and on a path. */
+gboolean db_shared_add_after(struct db *db, gint64 folder, const char *name, int limit,
+                             GHashTable *table, GError **error);
+gboolean db_shared_add_at(struct db *db, gint64 folder, const char *path, GHashTable *table,
+                          GError **error);
 
 /* The remote has this now. */
 gboolean db_shared_agree(struct db *db, const struct db_shared *shared, gint64 now, GError **error);
