@@ -10,6 +10,9 @@
 /* Of the handoffs of one adoption that name no project, so many are given to any reader. */
 #define NEWEST_FOR_ANYONE 5
 
+/* Deciding on all of a large adoption at its end would hold up other callers. */
+#define DECIDE_EVERY 256
+
 /* The first folder of the path that is no archive, or NULL. */
 static char *folder_hint(const char *path)
 {
@@ -89,7 +92,9 @@ static gboolean adopt(const struct tree_call *call, const char *path,
     if (!assign(call, entry, change, error))
         return FALSE;
     entry->written = MIN(change->mtime, call->now);
-    return files_commit(call, entry, &write, VERSION_ADOPT, error);
+    return files_commit(call, entry, &write, VERSION_ADOPT, error) &&
+           (entry->id % DECIDE_EVERY != 0 ||
+            db_entry_decide(call_db(call), call->folder->id, NEWEST_FOR_ANYONE, FALSE, error));
 }
 
 /* A plain latest.md is a handoff, unless it is a copy of one beside it or of the generated file. */
@@ -142,5 +147,5 @@ gboolean handoffs_import(const struct tree_call *call, const struct tree_import 
 gboolean handoffs_finish_import(const struct tree_call *call, GError **error)
 {
     g_hash_table_remove_all(handoffs_state(call->folder)->located);
-    return db_entry_decide(call_db(call), call->folder->id, NEWEST_FOR_ANYONE, error);
+    return db_entry_decide(call_db(call), call->folder->id, NEWEST_FOR_ANYONE, TRUE, error);
 }

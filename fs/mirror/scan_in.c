@@ -48,8 +48,10 @@ static gboolean is_covered(gpointer path, gpointer value, gpointer paths)
     return g_hash_table_lookup(paths, path) || is_below_deep(path, value, paths);
 }
 
-static void rescan_free(struct scan_in *scan)
+static void scan_clear(gpointer data)
 {
+    struct scan_in *scan = data;
+
     g_hash_table_unref(scan->paths);
     g_list_free(scan->to_load);
     g_free(scan->loaded_to);
@@ -57,7 +59,6 @@ static void rescan_free(struct scan_in *scan)
     g_clear_pointer(&scan->findings, g_ptr_array_unref);
     g_clear_error(&scan->unwatched);
     g_clear_error(&scan->error);
-    g_free(scan);
 }
 
 void scan_in_add_progress(const struct scan_in *scan, guint *taken, guint *found)
@@ -298,7 +299,7 @@ static void go_on(gpointer data)
     if (step(scan))
         return;
     scan->done(scan->error, scan->data);
-    rescan_free(scan);
+    worker_start(scan_clear, g_free, scan); /* it may have a record for each of many files */
 }
 
 struct scan_in *scan_in_start(struct mirror_state *mirror, GHashTable *paths, GHashTable *refused,

@@ -159,17 +159,19 @@ GPtrArray *db_entry_written_by(struct db *db, gint64 folder, gint64 session, enu
     return collect(query_start(db, sql, "ini", folder, role, session), error);
 }
 
-gboolean db_entry_decide(struct db *db, gint64 folder, guint newest, GError **error)
+gboolean db_entry_decide(struct db *db, gint64 folder, guint newest, gboolean final, GError **error)
 {
     static const char sql[] =
-        "UPDATE entry INDEXED BY entry_undecided SET claim = iif(origin NOT NULL OR id IN ("
+        "UPDATE entry INDEXED BY entry_undecided SET claim = CASE WHEN origin NOT NULL THEN 0"
+        " WHEN id IN ("
         "  SELECT id FROM entry INDEXED BY entry_undecided WHERE folder = ?1 AND claim = 2"
-        "  AND role = 1 AND origin IS NULL AND hint IS NULL"
-        "  ORDER BY mtime DESC, path DESC LIMIT ?2), 0, 1) WHERE folder = ?1 AND claim = 2";
+        "  AND role = 1 AND origin IS NULL AND hint IS NULL ORDER BY mtime DESC, path DESC LIMIT "
+        "?2)"
+        " THEN iif(?3, 0, 2) ELSE 1 END WHERE folder = ?1 AND claim = 2";
 
     G_STATIC_ASSERT(ASSIGNED_TO_ANYONE == 0 && ASSIGNED_TO_NOBODY == 1 && ASSIGNED_UNDECIDED == 2);
     db->entry_changes++;
-    return query_run(db, error, sql, "in", folder, (int)newest);
+    return query_run(db, error, sql, "inn", folder, (int)newest, final);
 }
 
 GPtrArray *db_entry_held(struct db *db, gint64 folder, gint64 since, GError **error)

@@ -92,9 +92,11 @@ GPtrArray *db_entry_handoffs_from(struct db *db, gint64 folder, const char *chec
 
 /*
  * Ends an adoption. The handoffs with an origin get ASSIGNED_TO_ANYONE, as do the `newest` of the
- * pending ones with no hint either. The rest are unassigned.
+ * pending ones with no hint either. The rest are unassigned. Unless `final`, those newest stay
+ * undecided, since newer ones may come.
  */
-gboolean db_entry_decide(struct db *db, gint64 folder, guint newest, GError **error);
+gboolean db_entry_decide(struct db *db, gint64 folder, guint newest, gboolean final,
+                         GError **error);
 
 /* When the session last wrote a handoff, or 0. */
 gboolean db_entry_last_handoff(struct db *db, gint64 session, gint64 *time, GError **error);
