@@ -47,6 +47,9 @@ struct client {
     /* How many bytes reach the model whole from a command, its read tool and a hook; 0 for any. */
     gsize command_bytes, read_bytes, hook_bytes;
 
+    /* It drops what a hook says at /clear, so that start has to wait for the first prompt. */
+    gboolean starts_late;
+
     /* These change a hook's JSON to the form of hook_json.h, and the answer from it. */
     void (*translate_event)(json_t *payload);
     void (*translate_answer)(json_t *answer);

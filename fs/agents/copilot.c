@@ -31,7 +31,10 @@ static void translate_event(json_t *payload)
         "sessionEnd",         "SessionEnd",   NULL};
 
     hook_json_replace(payload, "hook_event_name", events);
-    hook_json_rename(payload, "sessionId", "session_id");
+    /* A subagent gives its own id as the session's. With none, its process's session is meant. */
+    hook_json_rename(payload, "agentId", "agent_id");
+    if (!*hook_json_text(payload, "agent_id"))
+        hook_json_rename(payload, "sessionId", "session_id");
     translate_tool(payload);
 }
 
@@ -48,7 +51,8 @@ static void translate_answer(json_t *answer)
 const struct client copilot_client = {
     .name = "copilot",
     .commands = {"*/copilot"},
-    .id_variables = {"COPILOT_AGENT_SESSION_ID"},
+    /* Not COPILOT_AGENT_SESSION_ID, which is another in each subagent. */
+    .sign_variable = "COPILOT_CLI",
     .one_shot = {"-p", "--prompt", "--prompt=*"},
     .resuming = {"--continue", "-r", "--resume", "--resume=*"},
     .command_bytes = 19800,

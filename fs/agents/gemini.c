@@ -13,6 +13,8 @@ static void translate_event(json_t *payload)
     const char *output = hook_json_text(response, "llmContent");
     gboolean is_command = g_str_equal(hook_json_text(payload, "tool_name"), "run_shell_command");
 
+    if (g_str_equal(hook_json_text(payload, "source"), "clear"))
+        json_object_del(payload, "hook_event_name");
     hook_json_replace(payload, "hook_event_name", events);
     hook_json_replace(payload, "tool_name", tools);
     hook_json_set_todos(json_object_get(payload, "tool_input"), "todos", "description");
@@ -42,6 +44,7 @@ const struct client gemini_client = {
     .one_shot = {"-p", "--prompt", "--prompt=*"},
     .resuming = {"-r", "--resume", "--resume=*"},
     .memory_tool = "shell commands", /* its file tools keep to the project */
+    .starts_late = TRUE,
     .command_bytes = 40000,
     .translate_event = translate_event,
     .translate_answer = translate_answer,

@@ -18,6 +18,7 @@ enum hook_kind {
     HOOK_PROMPT = 11, /* `text` is what the user has typed, or both ends of that */
     HOOK_READ = 12,   /* of `path`, by the agent's read tool; has a `text` if it showed a part */
     HOOK_BEFORE_READ = 13, /* of `path`. It tells only whose turn it is, and gets no reply. */
+    HOOK_LATE_START = 14,  /* a HOOK_START, unless the session has had one */
 };
 
 struct client;

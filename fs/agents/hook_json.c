@@ -222,7 +222,8 @@ static enum hook_kind classify(const json_t *payload, GPtrArray *files, char **t
         return g_str_equal(source, "compact")  ? HOOK_COMPACTED
                : g_str_equal(source, "resume") ? HOOK_RESUMED
                                                : HOOK_START;
-    if (g_str_equal(event, "UserPromptSubmit"))
+    /* A subagent's prompt is not the user's, and must take no handoff. */
+    if (g_str_equal(event, "UserPromptSubmit") && !*hook_json_text(payload, "agent_id"))
         return (*text = prompt_text(payload)) ? HOOK_PROMPT : 0;
     return g_str_equal(event, "SessionEnd") ? HOOK_END : 0;
 }

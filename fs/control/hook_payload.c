@@ -37,6 +37,12 @@ json_t *hook_payload_requests(const struct client *client, json_t *payload)
     if (hook_json_read(client ? client : &claude_client, payload, &event, &paths))
         for (guint i = 0; i == 0 || (paths[0] && paths[i]); i++)
             json_array_append_new(requests, request_for(client, &event, paths[i]));
+    if (event.kind == HOOK_PROMPT && client && client->starts_late) {
+        struct hook_event start = {
+            .kind = HOOK_LATE_START, .session = event.session, .subagent = event.subagent};
+
+        json_array_insert_new(requests, 0, request_for(client, &start, NULL));
+    }
     hook_event_clear(&event);
     return requests;
 }
@@ -54,7 +60,8 @@ char *hook_payload_output(const struct client *client, const json_t *requests,
                           const json_t *replies)
 {
     g_autofree char *for_model = join(replies, "text"), *for_person = join(replies, "for_person");
-    enum hook_kind kind = (enum hook_kind)wire_get_number(json_array_get(requests, 0), "kind");
+    const json_t *last = json_array_get(requests, json_array_size(requests) - 1);
+    enum hook_kind kind = (enum hook_kind)wire_get_number(last, "kind");
 
     return hook_json_output(client ? client : &claude_client, kind, for_model, for_person);
 }

@@ -4,12 +4,13 @@
 #include "fs/core/feature.h"
 #include "fs/core/project_folders.h"
 #include "fs/core/sessions.h"
+#include "store/db/delivery.h"
 #include "store/text/utf8.h"
 
 struct hook_request {
     struct tree *tree;
     struct caller *caller;
-    const struct hook_event *event;
+    struct hook_event event; /* its strings are borrowed; of no kind if it gets no reply */
     gint64 now;
     hook_func done;
     gpointer data;
@@ -77,8 +78,8 @@ static void answer(gpointer data)
     struct hook_reply reply = {for_model, for_person};
     struct tree_call call;
 
-    if (request->event->kind != HOOK_BEFORE_READ && begin_call(request, &call))
-        ask_features(&call, request->event, &reply);
+    if (request->event.kind && begin_call(request, &call))
+        ask_features(&call, &request->event, &reply);
     request->done(&reply, request->data);
     caller_unref(request->caller);
 }
@@ -88,16 +89,36 @@ static struct repo_query *gather_questions(const struct hook_request *request)
 {
     struct tree_call call;
 
-    if (request->event->kind == HOOK_BEFORE_READ || !request->caller->checkout ||
-        !begin_call(request, &call))
+    if (!request->event.kind || !request->caller->checkout || !begin_call(request, &call))
         return NULL;
 
     g_autoptr(RepoQuery) query = repo_query_new(request->caller->checkout, "");
     FOR_FEATURES (feature, request->tree, hook_ask)
-        (*feature)->hook_ask(&call, request->event, query, NULL);
+        (*feature)->hook_ask(&call, &request->event, query, NULL);
     FOR_FEATURES (feature, request->tree, add_questions)
         (*feature)->add_questions(&call, query, NULL);
     return repo_query_is_empty(query) ? NULL : g_steal_pointer(&query);
+}
+
+static gboolean awaits_start(const struct hook_request *request)
+{
+    struct tree_call call;
+    g_autoptr(GPtrArray) given =
+        begin_call(request, &call)
+            ? db_delivery_of_session(request->tree->db, request->caller->session_id, NULL)
+            : NULL;
+
+    for (guint i = 0; given && i < given->len; i++)
+        if (((const struct db_delivery *)given->pdata[i])->way == WAY_START_HOOK)
+            return FALSE;
+    return given != NULL;
+}
+
+static enum hook_kind kind_for_features(const struct hook_request *request)
+{
+    if (request->event.kind == HOOK_LATE_START)
+        return awaits_start(request) ? HOOK_START : 0;
+    return request->event.kind == HOOK_BEFORE_READ ? 0 : request->event.kind;
 }
 
 void tree_hook(struct tree *tree, const struct caller *caller, const struct hook_event *event,
@@ -106,7 +127,8 @@ void tree_hook(struct tree *tree, const struct caller *caller, const struct hook
     struct hook_request *request = g_new(struct hook_request, 1);
 
     *request =
-        (struct hook_request){tree, hook_caller(tree, caller, event), event, now, done, data};
+        (struct hook_request){tree, hook_caller(tree, caller, event), *event, now, done, data};
+    request->event.kind = kind_for_features(request);
     request->caller->for_reading = gather_questions(request);
     if (request->caller->for_reading)
         tree->host.query_repo(request->caller->for_reading, answer, request, tree->host.data);

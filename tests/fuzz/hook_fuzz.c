@@ -16,7 +16,7 @@ static void check(const struct client *client, GBytes *input)
     if (!request)
         return;
     g_assert_cmpint(wire_get_number(request, "kind"), >=, HOOK_BEFORE_EDIT);
-    g_assert_cmpint(wire_get_number(request, "kind"), <=, HOOK_BEFORE_READ);
+    g_assert_cmpint(wire_get_number(request, "kind"), <=, HOOK_LATE_START);
     checkpoint_change_todos(&state, &todos, wire_get_text(request, "text"));
 
     g_autofree char *text =
