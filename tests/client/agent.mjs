@@ -84,7 +84,10 @@ class Agent {
         this.request.call(...this.client.tools.delegate(`Do your part. ${subagent.tag}`));
         await subagent.awaitRequest();
         await work(subagent);
-        subagent.request.say('Done.');
+        if (this.client.tools.report)
+            subagent.request.call(...this.client.tools.report('Done.'));
+        else
+            subagent.request.say('Done.');
         await this.awaitRequest();
     }
 

@@ -16,3 +16,5 @@ import './setup_allow.test.mjs';
 import './picker.test.mjs';
 import './purge.test.mjs';
 import './container.test.mjs';
+import './others.test.mjs';
+import './terminals.test.mjs';

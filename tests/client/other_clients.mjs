@@ -98,6 +98,7 @@ const gemini = {
     clear: '/clear',
     tools: {
         delegate: (prompt) => ['invoke_agent', { agent_name: 'generalist', prompt }],
+        report: (response) => ['complete_task', { result: { response } }],
         bash: (command) => ['run_shell_command', { command }],
         read: (path) => ['read_file', { file_path: path }],
         write: (path, content) => ['write_file', { file_path: path, content }],

@@ -18,10 +18,11 @@ class Request {
     constructor(body, response) {
         this.body = body;
         this.#response = response;
+        // At once, or a client that is kept waiting for a minute asks again.
+        response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
     }
 
     stream(...events) {
-        this.#response.writeHead(200, { 'content-type': 'text/event-stream' });
         for (const event of events) {
             const data = typeof event === 'string' ? event : JSON.stringify(event);
 
@@ -47,7 +48,7 @@ class ResponsesRequest extends Request {
     }
 
     get text() {
-        const items = this.body.input.filter((item) => item.role || item.output);
+        const items = this.body.input.filter((item) => item.content || item.output);
 
         return textOf([this.body.instructions, items.map((item) => item.content ?? item.output)]);
     }
