@@ -1,7 +1,7 @@
 /*
  * MEMORY.md and its pages. They are entries like any other, so they are read, listed and copied
  * like any other; but they are generated (index.c), lazily, and a change to one is a change to the
- * notes (index_write.c). The notes' history is kept under the index's name.
+ * notes (index_merge.c). The notes' history is kept under the index's name.
  */
 #pragma once
 
@@ -78,7 +78,7 @@ gboolean index_look(const struct tree_call *call, const char *path, struct item 
                     GError **error);
 GPtrArray *index_list(const struct tree_call *call, GError **error);
 
-/* index_write.c */
+/* index_merge.c */
 
 /* Whether `bytes`, written to `path`, are a write to the index although no page has that name. */
 gboolean index_is_page_text(const char *path, GBytes *bytes);

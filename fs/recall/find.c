@@ -1,6 +1,6 @@
 #include "fs/recall/find.h"
 
-#include "fs/recall/bearing.h"
+#include "fs/recall/relevance.h"
 #include "fs/recall/sources.h"
 #include "store/text/utf8.h"
 
@@ -36,18 +36,18 @@ static GPtrArray *keep_best(GPtrArray *excerpts, double share)
     return excerpts;
 }
 
-static gboolean may_bear(gconstpointer bearing, const char *text)
+static gboolean may_bear(gconstpointer relevance, const char *text)
 {
-    return bearing_is_possible(bearing, text);
+    return relevance_is_possible(relevance, text);
 }
 
-static void judge(struct bearing *bearing, struct excerpt *excerpt)
+static void judge(struct relevance *relevance, struct excerpt *excerpt)
 {
     g_autofree char *whole =
         g_strjoin("\n", excerpt->subject, excerpt->text, excerpt->description, NULL);
 
-    excerpt->score = bearing_judge(bearing, whole);
-    excerpt->focus = excerpt->score > 0 ? bearing_focus(bearing, excerpt->text) : 0;
+    excerpt->score = relevance_judge(relevance, whole);
+    excerpt->focus = excerpt->score > 0 ? relevance_focus(relevance, excerpt->text) : 0;
 }
 
 /* Adds the excerpts that share words with a piece of the prompt, with their scores. */
@@ -55,8 +55,8 @@ static gboolean look(const struct tree_call *call, const char *start, gsize size
                      GPtrArray *excerpts, GError **error)
 {
     g_autofree char *text = g_strndup(start, size);
-    g_autoptr(Bearing) bearing = bearing_new(call_db(call), text, error);
-    g_autofree char *query = bearing ? bearing_query(bearing) : NULL;
+    g_autoptr(Bearing) relevance = relevance_new(call_db(call), text, error);
+    g_autofree char *query = relevance ? relevance_query(relevance) : NULL;
     guint first = excerpts->len;
 
     if (!query || !*query)
@@ -66,11 +66,11 @@ static gboolean look(const struct tree_call *call, const char *start, gsize size
         sources_search(call, query, SEARCH_WORDS, HITS_FOR_PROMPT, excerpts, error);
     if (!answer)
         return FALSE;
-    bearing_weigh(bearing, answer->terms);
-    if (!sources_add_decisions(call, may_bear, bearing, excerpts, error))
+    relevance_weigh(relevance, answer->terms);
+    if (!sources_add_decisions(call, may_bear, relevance, excerpts, error))
         return FALSE;
     for (guint i = first; i < excerpts->len; i++)
-        judge(bearing, excerpts->pdata[i]);
+        judge(relevance, excerpts->pdata[i]);
     return TRUE;
 }
 

@@ -78,7 +78,7 @@ GPtrArray *index_render_digest(const struct index_source *source, const char *fo
             entry->kind = INDEX_KIND_RETIRED;
         g_ptr_array_add(texts, text);
     }
-    index_first_page_choose(entries, room, room);
+    index_front_page_choose(entries, room, room);
     *left_out = 0;
     for (int at = 0; at < (int)entries->len; at++) {
         const struct index_entry *entry = index_entry_at(entries, at);

@@ -3,7 +3,7 @@
  *
  *   index_content_new()     what there is to show: the visible notes and the generated lines
  *   index_entries_new()     the same cut into entries, the pieces that move between pages
- *   index_first_page_choose()    which entries stay on the index
+ *   index_front_page_choose()    which entries stay on the index
  *   index_paging_cut()      which page each of the others goes to
  *   index_placement_keep()  the same two, where the pages can stay as they were
  *   index_page_titles_*()      what the index says about those pages
@@ -116,7 +116,7 @@ struct index_size index_size_of_line(const char *text, gsize size);
 
 /* Sets `in_front`, so that those entries and their share of the runs fit `room`. Returns their
  * size. */
-struct index_size index_first_page_choose(GArray *entries, struct index_size room,
+struct index_size index_front_page_choose(GArray *entries, struct index_size room,
                                           struct index_size page);
 
 /* The entries of one page, in order, are those in [start, end) that are not in front. */

@@ -170,7 +170,7 @@ static void lay_out(struct layout *layout, struct index_size limit)
     for (;;) {
         struct index_size room = {fill.lines - FOOTER_LINES - pages,
                                   fill.chars - FOOTER_CHARS - pages * PAGE_LINK_CHARS - chars};
-        struct index_size used = index_first_page_choose(layout->entries, room, limit);
+        struct index_size used = index_front_page_choose(layout->entries, room, limit);
         gsize wanted = most_chars;
 
         layout->subject_chars = chars + room.chars - used.chars;

@@ -243,7 +243,7 @@ static gsize measure_run(GArray *entries)
     return 2 * (digits + 1);
 }
 
-struct index_size index_first_page_choose(GArray *entries, struct index_size room,
+struct index_size index_front_page_choose(GArray *entries, struct index_size room,
                                           struct index_size page)
 {
     struct chooser chooser = {

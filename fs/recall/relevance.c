@@ -1,5 +1,5 @@
 /* The figures here are set on a part of the prompts of tests/unit/recall/evaluation_test.c. */
-#include "fs/recall/bearing.h"
+#include "fs/recall/relevance.h"
 
 #include <math.h>
 
@@ -34,16 +34,16 @@ struct sentence {
     double weight;
 };
 
-struct bearing {
+struct relevance {
     struct search_terms *terms;
     GArray *words, *sentences;
     double weight; /* of all the words */
     gboolean has_talk;
 };
 
-static struct word *word_at(const struct bearing *bearing, guint index)
+static struct word *word_at(const struct relevance *relevance, guint index)
 {
-    return &g_array_index(bearing->words, struct word, index);
+    return &g_array_index(relevance->words, struct word, index);
 }
 
 /* A phrase counts through its words, and the pieces of an identifier for half a word each. */
@@ -90,34 +90,34 @@ static GArray *split_sentences(const char *text)
     return sentences;
 }
 
-struct bearing *bearing_new(struct db *db, const char *prompt, GError **error)
+struct relevance *relevance_new(struct db *db, const char *prompt, GError **error)
 {
-    struct bearing bearing = {.terms = search_terms_new(db, error)};
+    struct relevance relevance = {.terms = search_terms_new(db, error)};
 
-    if (!bearing.terms)
+    if (!relevance.terms)
         return NULL;
-    search_terms_add_words(bearing.terms, prompt, FALSE);
-    bearing.sentences = split_sentences(prompt);
-    bearing.words = g_array_new(FALSE, FALSE, sizeof(struct word));
-    for (guint i = 0; i < bearing.terms->all->len; i++) {
-        const struct search_term *term = bearing.terms->all->pdata[i];
+    search_terms_add_words(relevance.terms, prompt, FALSE);
+    relevance.sentences = split_sentences(prompt);
+    relevance.words = g_array_new(FALSE, FALSE, sizeof(struct word));
+    for (guint i = 0; i < relevance.terms->all->len; i++) {
+        const struct search_term *term = relevance.terms->all->pdata[i];
         struct word word = {.term = term, .share = share_of(term)};
         enum everyday kind = word.share > 0 ? everyday_kind(term->words) : EVERYDAY_TALK;
 
-        bearing.has_talk |= word.share > 0 && kind == EVERYDAY_TALK;
+        relevance.has_talk |= word.share > 0 && kind == EVERYDAY_TALK;
         word.is_everyday = kind == EVERYDAY_WORK;
         if (kind != EVERYDAY_TALK)
-            g_array_append_val(bearing.words, word);
+            g_array_append_val(relevance.words, word);
     }
-    return g_memdup2(&bearing, sizeof bearing);
+    return g_memdup2(&relevance, sizeof relevance);
 }
 
-void bearing_free(struct bearing *bearing)
+void relevance_free(struct relevance *relevance)
 {
-    g_array_unref(bearing->words);
-    g_array_unref(bearing->sentences);
-    search_terms_free(bearing->terms);
-    g_free(bearing);
+    g_array_unref(relevance->words);
+    g_array_unref(relevance->sentences);
+    search_terms_free(relevance->terms);
+    g_free(relevance);
 }
 
 /* As a text would spell it: a pair of characters has no space. */
@@ -129,14 +129,14 @@ static char *spelling_of(const struct word *word)
     return g_string_free(spelling, FALSE);
 }
 
-char *bearing_query(const struct bearing *bearing)
+char *relevance_query(const struct relevance *relevance)
 {
     GString *query = g_string_new(NULL);
 
-    for (guint i = 0; i < bearing->words->len; i++) {
-        g_autofree char *spelling = spelling_of(word_at(bearing, i));
+    for (guint i = 0; i < relevance->words->len; i++) {
+        g_autofree char *spelling = spelling_of(word_at(relevance, i));
 
-        if (!word_at(bearing, i)->is_everyday)
+        if (!word_at(relevance, i)->is_everyday)
             g_string_append_c(g_string_append(query, spelling), ' ');
     }
     return g_string_free(query, FALSE);
@@ -152,27 +152,27 @@ static double weight_of(const struct word *word, const struct search_term *count
     return strchr(word->term->words, ' ') ? UNKNOWN_WEIGHT / 2 : UNKNOWN_WEIGHT;
 }
 
-void bearing_weigh(struct bearing *bearing, const struct search_terms *counted)
+void relevance_weigh(struct relevance *relevance, const struct search_terms *counted)
 {
     g_autoptr(GHashTable) by_stems = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (guint i = 0; i < counted->all->len; i++)
         g_hash_table_insert(by_stems, ((struct search_term *)counted->all->pdata[i])->stems,
                             counted->all->pdata[i]);
-    for (guint i = 0; i < bearing->words->len; i++) {
-        struct word *word = word_at(bearing, i);
+    for (guint i = 0; i < relevance->words->len; i++) {
+        struct word *word = word_at(relevance, i);
 
         word->weight =
             word->share * weight_of(word, g_hash_table_lookup(by_stems, word->term->stems));
-        bearing->weight += word->weight;
+        relevance->weight += word->weight;
     }
 }
 
-static char *stems_of(const struct bearing *bearing, const char *text, gsize size)
+static char *stems_of(const struct relevance *relevance, const char *text, gsize size)
 {
     g_autofree char *words = search_words_with_pieces(text, size);
 
-    return db_stemmer_stem(bearing->terms->stemmer, words);
+    return db_stemmer_stem(relevance->terms->stemmer, words);
 }
 
 /* Where the text has the word or another form of it, as far as can be told without stemming. */
@@ -189,22 +189,22 @@ static const char *glance(const struct word *word, const char *text)
     return strcasestr(text, spelling);
 }
 
-gboolean bearing_is_possible(const struct bearing *bearing, const char *text)
+gboolean relevance_is_possible(const struct relevance *relevance, const char *text)
 {
     double weight = 0;
 
-    for (guint i = 0; i < bearing->words->len; i++)
-        weight += glance(word_at(bearing, i), text) ? word_at(bearing, i)->weight : 0;
+    for (guint i = 0; i < relevance->words->len; i++)
+        weight += glance(word_at(relevance, i), text) ? word_at(relevance, i)->weight : 0;
     return weight * COMPLETE_FACTOR >= ENOUGH;
 }
 
-gsize bearing_focus(const struct bearing *bearing, const char *text)
+gsize relevance_focus(const struct relevance *relevance, const char *text)
 {
     const char *focus = text;
     double most = 0;
 
-    for (guint i = 0; i < bearing->words->len; i++) {
-        const struct word *word = word_at(bearing, i);
+    for (guint i = 0; i < relevance->words->len; i++) {
+        const struct word *word = word_at(relevance, i);
         const char *at = word->weight > most ? glance(word, text) : NULL;
 
         if (at) {
@@ -215,18 +215,18 @@ gsize bearing_focus(const struct bearing *bearing, const char *text)
     return (gsize)(focus - text);
 }
 
-static void weigh_sentence(const struct bearing *bearing, struct sentence *sentence)
+static void weigh_sentence(const struct relevance *relevance, struct sentence *sentence)
 {
-    sentence->stems = stems_of(bearing, sentence->start, sentence->size);
-    for (guint i = 0; i < bearing->words->len; i++)
-        if (search_term_is_in(word_at(bearing, i)->term, sentence->stems))
-            sentence->weight += word_at(bearing, i)->weight;
+    sentence->stems = stems_of(relevance, sentence->start, sentence->size);
+    for (guint i = 0; i < relevance->words->len; i++)
+        if (search_term_is_in(word_at(relevance, i)->term, sentence->stems))
+            sentence->weight += word_at(relevance, i)->weight;
 }
 
 /* Of the shared words, those of the sentence count; with NULL, all. Everyday ones only add to the
  * share.
  */
-static double score(const struct bearing *bearing, GPtrArray *shared,
+static double score(const struct relevance *relevance, GPtrArray *shared,
                     const struct sentence *sentence)
 {
     double weight = 0, own = 0;
@@ -239,18 +239,18 @@ static double score(const struct bearing *bearing, GPtrArray *shared,
         own += word->is_everyday ? 0 : word->weight;
         weight += word->weight;
     }
-    return own > 0 ? own * sqrt(weight / (sentence ? sentence->weight : bearing->weight)) : 0;
+    return own > 0 ? own * sqrt(weight / (sentence ? sentence->weight : relevance->weight)) : 0;
 }
 
-double bearing_judge(struct bearing *bearing, const char *text)
+double relevance_judge(struct relevance *relevance, const char *text)
 {
-    g_autofree char *stems = stems_of(bearing, text, strlen(text));
+    g_autofree char *stems = stems_of(relevance, text, strlen(text));
     g_autoptr(GPtrArray) shared = g_ptr_array_new();
-    guint count = bearing->sentences->len;
+    guint count = relevance->sentences->len;
     double weight = 0;
 
-    for (guint i = 0; i < bearing->words->len; i++) {
-        struct word *word = word_at(bearing, i);
+    for (guint i = 0; i < relevance->words->len; i++) {
+        struct word *word = word_at(relevance, i);
 
         if (search_term_is_in(word->term, stems)) {
             g_ptr_array_add(shared, word);
@@ -258,16 +258,16 @@ double bearing_judge(struct bearing *bearing, const char *text)
         }
     }
 
-    double best = score(bearing, shared, NULL);
-    if (shared->len == bearing->words->len && !bearing->has_talk)
+    double best = score(relevance, shared, NULL);
+    if (shared->len == relevance->words->len && !relevance->has_talk)
         best *= COMPLETE_FACTOR;
     for (guint i = 0; count > 1 && weight >= ENOUGH && i < count; i++) {
-        struct sentence *sentence = &g_array_index(bearing->sentences, struct sentence, i);
+        struct sentence *sentence = &g_array_index(relevance->sentences, struct sentence, i);
 
         if (!sentence->stems)
-            weigh_sentence(bearing, sentence);
+            weigh_sentence(relevance, sentence);
 
-        double own = score(bearing, shared, sentence);
+        double own = score(relevance, shared, sentence);
         best = MAX(best, own - MORE_FOR_EACH_DOUBLING * log2(count));
     }
     return best >= ENOUGH ? best : 0;
