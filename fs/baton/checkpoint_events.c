@@ -117,7 +117,7 @@ gboolean checkpoint_events_ask(G_GNUC_UNUSED const struct tree_call *call,
         query->topics |= REPO_QUERY_WORK;
     if (takes_worktree(event->kind)) {
         query->topics |= REPO_QUERY_WORK | REPO_QUERY_PATCH;
-        query->patience_ms = REPO_QUERY_WANTED_MS;
+        query->patience_ms = PATIENCE_WANTED_MS;
     }
     return TRUE;
 }

@@ -107,7 +107,7 @@ gboolean checkpoint_ask(const struct tree_call *call, const char *path G_GNUC_UN
                         struct repo_query *query, GError **error)
 {
     query->topics = REPO_QUERY_WORK;
-    query->patience_ms = REPO_QUERY_WANTED_MS;
+    query->patience_ms = PATIENCE_WANTED_MS;
     return checkpoints_ask(call, query, error);
 }
 
@@ -116,7 +116,7 @@ gboolean checkpoint_ask_with_patch(const struct tree_call *call G_GNUC_UNUSED,
                                    GError **error G_GNUC_UNUSED)
 {
     query->topics = REPO_QUERY_WORK | REPO_QUERY_PATCH;
-    query->patience_ms = REPO_QUERY_WANTED_MS;
+    query->patience_ms = PATIENCE_WANTED_MS;
     return TRUE;
 }
 

@@ -47,7 +47,7 @@ gboolean changelog_ask(const struct tree_call *call, const char *path G_GNUC_UNU
 {
     g_autoptr(Recent) recent = recent_load(call, error);
 
-    query->patience_ms = REPO_QUERY_WANTED_MS;
+    query->patience_ms = PATIENCE_WANTED_MS;
     for (guint i = 0; recent && i < recent->handoffs->len; i++) {
         struct commits *question;
 
@@ -66,7 +66,7 @@ gboolean draft_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED,
     struct commits *question;
 
     query->topics = REPO_QUERY_WORK;
-    query->patience_ms = REPO_QUERY_WANTED_MS;
+    query->patience_ms = PATIENCE_WANTED_MS;
     if (!recent || !recent_commits_of_caller(recent, &question, error))
         return FALSE;
     if (question)

@@ -247,7 +247,7 @@ gboolean list_ask(const struct tree_call *call G_GNUC_UNUSED, const char *path G
                   struct repo_query *query, GError **error G_GNUC_UNUSED)
 {
     query->topics = REPO_QUERY_FILES | REPO_QUERY_EARLIER_FILES;
-    query->patience_ms = REPO_QUERY_WANTED_MS;
+    query->patience_ms = PATIENCE_WANTED_MS;
     return TRUE;
 }
 

@@ -25,7 +25,7 @@ struct repo_query *repo_query_new(const struct checkout *checkout, const char *s
     repo_query->main_root = g_strdup(checkout->main_root);
     repo_query->head = g_strdup(checkout->commit);
     repo_query->is_git = checkout->is_git;
-    repo_query->patience_ms = REPO_QUERY_ASIDE_MS;
+    repo_query->patience_ms = PATIENCE_ASIDE_MS;
     repo_query->drifts = g_ptr_array_new_with_free_func((GDestroyNotify)drift_free);
     repo_query->ranges = g_ptr_array_new_with_free_func((GDestroyNotify)commits_free);
     repo_query->gone = g_ptr_array_new_with_free_func((GDestroyNotify)gone_free);

@@ -254,7 +254,7 @@ static void request_work(gpointer data)
     hung_work_leave(request->under_way);
     g_atomic_pointer_set(&request->identity, identity);
     if (!project_finder_may_have_project(request->project_finder, folder) ||
-        hung_work_include(hung_work, folder, RESOLVE_MS))
+        hung_work_include(hung_work, folder, PATIENCE_ASIDE_MS))
         return;
 
     struct work_under_way *under_way = hung_work_enter(hung_work, folder, request->since);
@@ -284,13 +284,13 @@ static void request_start(struct request *request, struct resolver *resolver, pi
     g_autofree char *key = process_read(process_of_thread(thread), &request->process)
                                ? process_key(&request->process)
                                : NULL;
-    gboolean worth_trying = key && !hung_work_include(resolver->hung_work, key, RESOLVE_MS);
+    gboolean worth_trying = key && !hung_work_include(resolver->hung_work, key, PATIENCE_ASIDE_MS);
 
     if (worth_trying) {
         request->under_way = hung_work_enter(resolver->hung_work, key, request->since);
         worker_start(request_work, request_worked, g_rc_box_acquire(request));
     }
-    request->timer = g_timeout_add_full(G_PRIORITY_DEFAULT, worth_trying ? RESOLVE_MS : 0,
+    request->timer = g_timeout_add_full(G_PRIORITY_DEFAULT, worth_trying ? PATIENCE_ASIDE_MS : 0,
                                         request_expire, request, request_unref);
 }
 
@@ -335,7 +335,7 @@ static void location_free(gpointer data)
 struct checkout *resolver_locate(struct resolver *resolver, const char *path, gboolean *unknown)
 {
     *unknown = *path == '/';
-    if (*path != '/' || hung_work_include(resolver->hung_work, path, LOCATE_MS))
+    if (*path != '/' || hung_work_include(resolver->hung_work, path, PATIENCE_ON_LOOP_MS))
         return NULL;
 
     struct location *location = g_new(struct location, 1);
@@ -344,7 +344,7 @@ struct checkout *resolver_locate(struct resolver *resolver, const char *path, gb
         .path = g_strdup(path),
         .under_way = hung_work_enter(resolver->hung_work, path, g_get_monotonic_time()),
     };
-    if (!worker_wait(location_find, location_free, location, LOCATE_MS))
+    if (!worker_wait(location_find, location_free, location, PATIENCE_ON_LOOP_MS))
         return NULL;
 
     struct checkout *checkout = g_steal_pointer(&location->checkout);
@@ -358,8 +358,8 @@ void resolver_query_repo(struct resolver *resolver, struct repo_query *repo_quer
 {
     /* A slow repository is no reason to stop finding the project of those who work in it. */
     g_autofree char *subject = g_strconcat("query:", repo_query->root, NULL);
-    gboolean hangs = hung_work_include(resolver->hung_work, repo_query->root, RESOLVE_MS) ||
-                     hung_work_include(resolver->hung_work, subject, RESOLVE_MS);
+    gboolean hangs = hung_work_include(resolver->hung_work, repo_query->root, PATIENCE_ASIDE_MS) ||
+                     hung_work_include(resolver->hung_work, subject, PATIENCE_ASIDE_MS);
     gint64 due = g_get_monotonic_time() + repo_query->patience_ms * G_TIME_SPAN_MILLISECOND;
 
     repo_query_start(repo_query, resolver->project_finder->mounts,

@@ -158,7 +158,7 @@ json_t *client_change(struct paths *paths, json_t *request, enum client_repeat r
 
 void client_await_exit(const struct paths *paths)
 {
-    gint64 deadline = g_get_monotonic_time() + CLIENT_EXIT_PATIENCE_US;
+    gint64 deadline = g_get_monotonic_time() + PATIENCE_WANTED_MS * G_TIME_SPAN_MILLISECOND;
     int lock;
 
     while ((lock = datadir_lock(paths, NULL)) < 0 && g_get_monotonic_time() < deadline)

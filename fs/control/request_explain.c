@@ -19,6 +19,6 @@ static gboolean run(struct request *request, GError **error)
 const struct request_type explain_request = {
     .command = "explain",
     .effect = EFFECT_NONE,
-    .patience_ms = QUESTION_PATIENCE_MS,
+    .patience_ms = PATIENCE_WANTED_MS,
     .run = run,
 };

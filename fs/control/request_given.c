@@ -69,6 +69,6 @@ static gboolean run(struct request *request, GError **error)
 const struct request_type given_request = {
     .command = "given",
     .effect = EFFECT_NONE,
-    .patience_ms = QUESTION_PATIENCE_MS,
+    .patience_ms = PATIENCE_WANTED_MS,
     .run = run,
 };

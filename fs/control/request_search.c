@@ -114,7 +114,7 @@ static gboolean run(struct request *request, GError **error)
 const struct request_type search_request = {
     .command = "search",
     .effect = EFFECT_NONE,
-    .patience_ms = QUESTION_PATIENCE_MS,
+    .patience_ms = PATIENCE_WANTED_MS,
     .prepare = prepare,
     .run = run,
 };

@@ -13,6 +13,6 @@ static gboolean run(struct request *request, GError **error)
 const struct request_type session_request = {
     .command = "session",
     .effect = EFFECT_NONE,
-    .patience_ms = QUESTION_PATIENCE_MS,
+    .patience_ms = PATIENCE_WANTED_MS,
     .run = run,
 };

@@ -30,7 +30,7 @@ static gboolean run(struct request *request, GError **error)
 const struct request_type show_request = {
     .command = "show",
     .effect = EFFECT_NONE,
-    .patience_ms = QUESTION_PATIENCE_MS,
+    .patience_ms = PATIENCE_WANTED_MS,
     .prepare = handoff_choice_prepare,
     .run = run,
 };

@@ -37,6 +37,6 @@ static gboolean run(struct request *request, G_GNUC_UNUSED GError **error)
 const struct request_type status_request = {
     .command = "status",
     .effect = EFFECT_NONE,
-    .patience_ms = QUESTION_PATIENCE_MS,
+    .patience_ms = PATIENCE_WANTED_MS,
     .run = run,
 };

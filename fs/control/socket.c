@@ -248,7 +248,7 @@ static gboolean on_deadline(gpointer call)
 static void call_wait(struct control_call *call, GIOCondition condition, GUnixFDSourceFunc ready)
 {
     call->watch = g_unix_fd_add(call->fd, condition, ready, call);
-    call->deadline = g_timeout_add_seconds(CONTROL_PEER_PATIENCE_SECONDS, on_deadline, call);
+    call->deadline = g_timeout_add(PATIENCE_PEER_MS, on_deadline, call);
 }
 
 static gboolean on_writable(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer data)

@@ -328,7 +328,7 @@ static gboolean inquire(const struct tree_call *call, const GPtrArray *live, gin
     checkout->is_git = TRUE;
 
     struct inquiry inquiry = {tree, repo_query_new(checkout, ""), call->now};
-    inquiry.repo_query->patience_ms = REPO_QUERY_WANTED_MS;
+    inquiry.repo_query->patience_ms = PATIENCE_WANTED_MS;
     ask(call, FALSE, live, id, inquiry.repo_query);
     handoffs_state(call->folder)->is_asking = TRUE;
     tree->host.query_repo(inquiry.repo_query, on_answered, g_memdup2(&inquiry, sizeof inquiry),

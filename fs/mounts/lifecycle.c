@@ -252,7 +252,7 @@ static gboolean make_way(enum emptying how, const struct caller *caller, gpointe
     }
     if (folder->state == STATE_MOUNTED && !folder->making_way) {
         folder->making_way = TRUE;
-        folder->patience = g_timeout_add(REMOVER_PATIENCE_MS, on_patience_ended, folder);
+        folder->patience = g_timeout_add(PATIENCE_WANTED_MS, on_patience_ended, folder);
         mirror_flush(folder->mirror, MIRROR_COMPLETE, on_emptied, folder);
     }
     return folder->patience || folder->unmounter;

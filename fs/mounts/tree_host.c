@@ -113,7 +113,7 @@ static void host_serve_memory(const char *main_root, tree_ready_func done, gpoin
 
     g_free(host_memory_folder(main_root, TRUE, engine));
     watch_folders_scan_soon(engine->watch_folders);
-    engine_when_settled(engine, SERVE_FOLDER_MS, job_end, job_new(engine, done, done_data));
+    engine_when_settled(engine, PATIENCE_WANTED_MS, job_end, job_new(engine, done, done_data));
 }
 
 static gboolean on_way_given(gpointer job)

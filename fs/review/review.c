@@ -20,7 +20,7 @@ gboolean review_ask(const struct tree_call *call, const char *path G_GNUC_UNUSED
 {
     struct tree_call there;
 
-    repo_query->patience_ms = REPO_QUERY_WANTED_MS;
+    repo_query->patience_ms = PATIENCE_WANTED_MS;
     return (!project_in_handoffs(call, &there) ||
             latest_ask(&there, "latest.md", repo_query, error)) &&
            (!in_subject(call, &there) || study_ask(&there, repo_query, error));

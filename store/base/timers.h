@@ -7,6 +7,20 @@
 
 #include "store/base/limits.h"
 
+/* ---- How long to wait for what may hang: git, /proc, another filesystem or another process */
+
+/* When the event loop itself waits, and so every caller does. */
+#define PATIENCE_ON_LOOP_MS 100
+
+/* For what a caller can do without: who it is, or what it is told besides what it came for. */
+#define PATIENCE_ASIDE_MS 1000
+
+/* For the very thing that a caller came for. */
+#define PATIENCE_WANTED_MS 4000
+
+/* For another batonfs process, which may itself be waiting for one of the above. */
+#define PATIENCE_PEER_MS 10000
+
 /* ---- Reading and writing through a mount */
 
 /* Long enough for a program to check what it has just written or removed, and find it so. */
@@ -27,29 +41,14 @@
 
 /* ---- Callers and their repositories */
 
-/* Generous, as only the caller waits, and a wrong identity costs it more than the wait does. */
-#define RESOLVE_MS 1000
-
-/* Short, as the event loop waits for this, and so does every caller. */
-#define LOCATE_MS 100
-
 /* Bounds how stale a branch or a commit can be, since checking those would block. */
 #define CALLER_CACHE_US (500 * G_TIME_SPAN_MILLISECOND)
 
 /* A process's start is known to a clock tick, rounded down. */
 #define PROCESS_START_PRECISION (SECOND / 100)
 
-/* Git may take this long over what a caller is told besides what it came for. */
-#define REPO_QUERY_ASIDE_MS 1000
-
-/* Git may take longer over the very thing that a caller came for. */
-#define REPO_QUERY_WANTED_MS 4000
-
 /* A worker that sees its deadline pass needs a moment to hand in what it has. */
 #define REPO_QUERY_GRACE_MS 250
-
-/* A git that has not named a branch by then is killed, and the branch is unknown. */
-#define CHECKOUT_GIT_PATIENCE_US (4 * G_TIME_SPAN_SECOND)
 
 /* ---- Handoffs and claims */
 
@@ -127,9 +126,6 @@
 /* How long a write that is under way when a mount comes or goes is expected to go on. */
 #define STRAGGLER_MS 2000
 
-/* How long a remover waits for the plain copy, whose disk may hang. */
-#define REMOVER_PATIENCE_MS 4000
-
 /* How long a folder stays out of the way of a command that removes or replaces it. */
 #define FOLDER_ASIDE (2 * SECOND)
 
@@ -142,16 +138,10 @@
 /* How long a link to a new memory folder waits for it to be made, on a disk that may hang. */
 #define MAKE_FOLDER_MS 250
 
-/* How long a write to another project's memory waits for that folder to be served. */
-#define SERVE_FOLDER_MS 3000
-
 /* A folder that failed is tried again after this, and twice as late each time, since the cause may
  * be a disk that recovers. One that never does costs an adoption each time. */
 #define FOLDER_FIRST_RETRY (2 * SECOND)
 #define FOLDER_LONGEST_RETRY (30 * MINUTE)
-
-/* How long a server whose data folder was deleted gets to notice that, and leave its mounts. */
-#define RECLAIM_PATIENCE_US (10 * G_TIME_SPAN_SECOND)
 
 /* ---- Sync */
 
@@ -199,17 +189,5 @@
 /* Another subcommand that has the store's lock may be adopting or syncing a large folder. */
 #define CLIENT_LOCK_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
 
-/* A server that has answered `unmount` has only its store left to close. */
-#define CLIENT_EXIT_PATIENCE_US (3 * G_TIME_SPAN_SECOND)
-
-/* A question is answered even while some folder is stuck. */
-#define QUESTION_PATIENCE_MS 3000
-
-/* A client that does not send its request, or take its reply, must not keep the server alive. */
-#define CONTROL_PEER_PATIENCE_SECONDS 10
-
 /* An agent waits for a hook no longer. The server goes on with a checkpoint that takes more. */
 #define HOOK_PATIENCE_SECONDS 3
-
-/* An agent whose project is on a filesystem that hangs is left out of the status. */
-#define LOCATE_AGENT_MS 2000

@@ -180,8 +180,8 @@ static struct checkout *place_of_repository(const struct gitdirs *dirs, const ch
     file_stamps_note(file_stamps, dirs->common, "config");
 
     g_autoptr(git_config) config = repository_config_in(dirs->common);
-    g_autoptr(Repository) repository =
-        repository_open_references(dirs, config, g_get_monotonic_time() + CHECKOUT_GIT_PATIENCE_US);
+    g_autoptr(Repository) repository = repository_open_references(
+        dirs, config, g_get_monotonic_time() + PATIENCE_WANTED_MS * G_TIME_SPAN_MILLISECOND);
     g_autofree char *remote = NULL;
     g_autofree char *url = config_remote(config, &remote);
     struct checkout *checkout = g_new0(struct checkout, 1);
@@ -310,7 +310,8 @@ gboolean checkout_is_tracked(const char *folder)
 {
     g_autoptr(Gitdirs) dirs = gitdirs_find(folder, "/", NULL);
     g_autoptr(Repository) repository =
-        dirs ? repository_open(dirs->root, g_get_monotonic_time() + CHECKOUT_GIT_PATIENCE_US)
+        dirs ? repository_open(dirs->root, g_get_monotonic_time() +
+                                               PATIENCE_WANTED_MS * G_TIME_SPAN_MILLISECOND)
              : NULL;
     g_autoptr(GPtrArray) tracked = repository ? worktree_tracked(repository) : NULL;
 

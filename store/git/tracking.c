@@ -14,7 +14,8 @@ enum tracking tracking_of(const char *path, struct file_stamps *file_stamps)
     file_stamps_note(file_stamps, dirs->own, "index");
 
     const char *inside = path_below(path, dirs->root);
-    struct program *program = program_new(dirs, g_get_monotonic_time() + CHECKOUT_GIT_PATIENCE_US);
+    struct program *program =
+        program_new(dirs, g_get_monotonic_time() + PATIENCE_WANTED_MS * G_TIME_SPAN_MILLISECOND);
     struct program_call call = {.words = WORDS("ls-files", "-z", "--", inside)};
     g_autoptr(GPtrArray) listed = program_list(program, &call, '\0');
 

@@ -122,7 +122,7 @@ static gboolean is_answered(const char *source)
 
 gboolean fusermount_reclaim(const char *source, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + RECLAIM_PATIENCE_US;
+    gint64 deadline = g_get_monotonic_time() + PATIENCE_PEER_MS * G_TIME_SPAN_MILLISECOND;
 
     while (is_answered(source) && g_get_monotonic_time() < deadline)
         g_usleep(POLL_MICROSECONDS);

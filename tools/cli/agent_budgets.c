@@ -109,7 +109,7 @@ GPtrArray *agent_budgets_advise(struct settings *settings, const json_t *status)
 
         *look = (struct look){settings_ref(settings), wire_get_path(item), g_ptr_array_ref(served),
                               g_ptr_array_new_with_free_func(g_free)};
-        if (!worker_wait(look_run, look_free, look, LOCATE_AGENT_MS))
+        if (!worker_wait(look_run, look_free, look, PATIENCE_ASIDE_MS))
             continue;
         g_ptr_array_extend_and_steal(advice, g_steal_pointer(&look->advice));
         look_free(look);

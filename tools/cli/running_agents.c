@@ -37,7 +37,7 @@ static struct checkout *locate(struct paths *paths, const struct agent *agent)
 
     search->paths = paths_ref(paths);
     search->folder = theirs ? namespace_our_path(agent->process.pid, theirs) : NULL;
-    if (search->folder && !worker_wait(search_run, search_free, search, LOCATE_AGENT_MS))
+    if (search->folder && !worker_wait(search_run, search_free, search, PATIENCE_ASIDE_MS))
         return NULL;
 
     struct checkout *checkout = g_steal_pointer(&search->checkout);
