@@ -41,20 +41,12 @@ static gboolean ask_for_prompt(const struct tree_call *call, const struct hook_e
                             error);
 }
 
-gboolean handoffs_hook_ask(const struct tree_call *call, const struct hook_event *event,
-                           struct repo_query *repo_query, GError **error)
-{
-    if (is_start(event->kind))
-        return latest_ask_about(call, "", repo_query, error);
-    if (event->kind == HOOK_PROMPT)
-        return ask_for_prompt(call, event, repo_query, error);
-    return event->kind != HOOK_END || ending_ask(call, TRUE, repo_query, error);
-}
-
 /* What the session has had so far, and whether its client loads latest.md by itself. */
 struct loads {
     gboolean by_client;
-    gboolean has_loaded; /* in this session */
+    gboolean is_expected; /* it has not yet, and others have */
+    gboolean has_loaded;  /* in this session */
+    gboolean is_owed;     /* the start left its text to an import that has not come */
     GPtrArray *given;
 };
 
@@ -66,12 +58,42 @@ static gboolean find_loads(const struct tree_call *call, struct loads *loads, GE
     if (!loads->given ||
         (process && !db_delivery_process_loads(call_db(call), process, &loads->by_client, error)))
         return FALSE;
+    if (process && !loads->by_client && call->caller->client == &claude_client &&
+        !db_delivery_any_imports(call_db(call), &loads->is_expected, error))
+        return FALSE;
     for (guint i = 0; i < loads->given->len; i++) {
         const struct db_delivery *delivery = loads->given->pdata[i];
 
         loads->has_loaded |= delivery->way == WAY_IMPORT || delivery->way == WAY_USERS_HOOK;
+        if (delivery->way == WAY_START_HOOK)
+            loads->is_owed = loads->is_expected && delivery->bytes == 0;
     }
     return TRUE;
+}
+
+static gboolean find_owed(const struct tree_call *call, const struct hook_event *event,
+                          gboolean *is_owed, GError **error)
+{
+    struct loads loads = {0};
+    gboolean found = event->kind != HOOK_PROMPT || find_loads(call, &loads, error);
+
+    g_clear_pointer(&loads.given, g_ptr_array_unref);
+    *is_owed = loads.is_owed;
+    return found;
+}
+
+gboolean handoffs_hook_ask(const struct tree_call *call, const struct hook_event *event,
+                           struct repo_query *repo_query, GError **error)
+{
+    gboolean is_owed;
+
+    if (!find_owed(call, event, &is_owed, error))
+        return FALSE;
+    if (is_start(event->kind) || is_owed)
+        return latest_ask_about(call, "", repo_query, error);
+    if (event->kind == HOOK_PROMPT)
+        return ask_for_prompt(call, event, repo_query, error);
+    return event->kind != HOOK_END || ending_ask(call, TRUE, repo_query, error);
 }
 
 static gboolean has_id(const GArray *ids, gint64 id)
@@ -144,14 +166,27 @@ static gboolean load(const struct tree_call *call, const struct hook_event *even
     g_autoptr(GPtrArray) given = loads.given;
     if (!found || was_prompted(given, approach.named))
         return found;
-    if (!give(call, &approach, view, loads.by_client && !(is_prompt && loads.has_loaded), reply,
-              error))
+
+    gboolean is_left =
+        is_prompt ? loads.by_client && !loads.has_loaded
+                  : loads.by_client || (loads.is_expected && event->kind != HOOK_COMPACTED);
+    if (!give(call, &approach, view, is_left, reply, error))
         return FALSE;
 
     g_autofree char *notice = latest_entries_notice(view);
     if (event->kind != HOOK_COMPACTED)
         g_string_append(reply->for_person, notice);
     return TRUE;
+}
+
+/* Gives the start's text as a compaction does, which chooses nothing. */
+static gboolean load_if_owed(const struct tree_call *call, const struct hook_event *event,
+                             struct hook_reply *reply, GError **error)
+{
+    gboolean is_owed;
+
+    return find_owed(call, event, &is_owed, error) &&
+           (!is_owed || load(call, &(struct hook_event){.kind = HOOK_COMPACTED}, reply, error));
 }
 
 static gboolean settle_read(const struct tree_call *call, const struct hook_event *event,
@@ -179,6 +214,8 @@ gboolean handoffs_hook_answer(const struct tree_call *call, const struct hook_ev
         return FALSE;
     if (event->kind == HOOK_RESUMED &&
         !(db_begin(db, DB_RELAXED, error) && db_end(db, take_back(call, G_MAXINT64, error), error)))
+        return FALSE;
+    if (!load_if_owed(call, event, reply, error))
         return FALSE;
     return !(is_start(event->kind) || event->kind == HOOK_PROMPT) ||
            load(call, event, reply, error);

@@ -59,6 +59,8 @@ scenario('of four tasks, a session takes the one that it is asked for', async (h
     const titles = ['CSV export', 'Login timeout', 'Refund rounding', 'Webhook retry'];
 
     await setUp(home);
+    // Only from a client's first import does batonfs learn that the hook need not give the text.
+    await runOnce(home, 'Hello', 'true');
     for (const [i, title] of titles.entries())
         await home.session(`t${i}`, 'app', 'printf %s "$1" >"$2"', handoff(title, `f${i}.ts`),
             `${home.handoffs}/t${i}.md`);
@@ -66,7 +68,7 @@ scenario('of four tasks, a session takes the one that it is asked for', async (h
     const claude = await home.start('app');
     await claude.prompt('Continue with the login timeout');
     for (const [i, title] of titles.entries()) {
-        contains(claude.sent, `Next: Go on in f${i}.ts`);
+        assert.equal(occurrences(claude.sent, `Next: Go on in f${i}.ts`), 1);
         assert.equal(occurrences(claude.sent, wholeOf(title)), i === 1 ? 1 : 0);
     }
     await claude.bash(commit('f1.ts'));

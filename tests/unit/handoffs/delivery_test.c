@@ -377,6 +377,25 @@ static void start_with_nothing_open_is_one_line(void **state)
     assert_contains(asked_for, "shop 1");
 }
 
+static void start_is_loaded_once_whether_an_expected_import_comes_or_not(void **state)
+{
+    struct world *w = *state;
+
+    start(w, "earlier");
+    hand_off(w, "login.md", LOGIN);
+
+    struct caller *late = world_agent(w, "one", w->ledger);
+    assert_string_equal(send_hook(w, late, HOOK_START, "", ""), "");
+    assert_contains(get(w, late, "latest.md"), LOGIN);
+    assert_string_equal(send_hook(w, late, HOOK_PROMPT, "", "Go on"), "");
+    end(w, late);
+
+    struct caller *without = world_agent(w, "two", w->ledger);
+    assert_string_equal(send_hook(w, without, HOOK_START, "", ""), "");
+    assert_contains(send_hook(w, without, HOOK_PROMPT, "", "Go on"), LOGIN);
+    assert_string_equal(send_hook(w, without, HOOK_PROMPT, "", "Go on"), "");
+}
+
 static void fresh_tasks_are_entries_up_to_thirty(void **state)
 {
     struct world *w = *state;
@@ -412,6 +431,7 @@ int main(void)
         handoffs_test(templates_rename_closes_for_good),
         handoffs_test(terminal_never_gives_back_and_its_commit_closes),
         project_test(start_with_nothing_open_is_one_line),
+        handoffs_test(start_is_loaded_once_whether_an_expected_import_comes_or_not),
         handoffs_test(fresh_tasks_are_entries_up_to_thirty),
     };
 
