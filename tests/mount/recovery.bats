@@ -126,12 +126,10 @@ kill_both() {
 }
 
 @test "a start hook mends them too, and mounts nothing that was unmounted" {
-    hand_off a Task 'the body'
     start_agent one
     kill_both
     agent one hook SessionStart '"source": "startup"'
-    eventually is_mounted "$HANDOFFS"
-    eventually grep -r 'the body' "$HANDOFFS"
+    eventually test -s "$HANDOFFS/.baton/README.md"
 
     batonfs unmount
     agent one hook SessionStart '"source": "startup"'

@@ -27,6 +27,13 @@ static json_t *read_payload(void)
     return hook_payload_parse(text, size);
 }
 
+static json_t *ask(const struct paths *paths, const json_t *request)
+{
+    json_t *reply = control_ask(paths, request, NULL);
+
+    return !reply && revive_if_dead(paths) ? control_ask(paths, request, NULL) : reply;
+}
+
 gboolean relay_event(const struct paths *paths, char **words)
 {
     const struct client *client = words && words[0] ? client_named(words[0]) : NULL;
@@ -47,7 +54,7 @@ gboolean relay_event(const struct paths *paths, char **words)
 
     g_autoptr(json_t) requests = hook_payload_requests(client, payload), replies = json_array();
     for (size_t i = 0; paths && i < json_array_size(requests); i++)
-        json_array_append_new(replies, control_ask(paths, json_array_get(requests, i), NULL));
+        json_array_append_new(replies, ask(paths, json_array_get(requests, i)));
 
     g_autofree char *output = hook_payload_output(client, requests, replies);
     alarm(0);
