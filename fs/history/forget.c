@@ -9,6 +9,7 @@
 #include "fs/memory/index.h"
 #include "fs/memory/index_git.h"
 #include "store/db/checkpoint.h"
+#include "store/db/given.h"
 #include "store/db/last_read.h"
 #include "store/db/rewrite.h"
 #include "store/db/sync.h"
@@ -342,7 +343,9 @@ gboolean history_forget(const struct tree_call *call, const char *path,
         !db_begin(db, DB_DURABLE, error))
         return FALSE;
 
-    gboolean ok = forget_slice(call, path, flags, result, complete, error);
+    /* What conversations were given does not say where it came from, so all of that goes. */
+    gboolean ok = forget_slice(call, path, flags, result, complete, error) &&
+                  (!*complete || db_given_prune(db, 0, error));
     if (*complete)
         leave_folder(result);
     if (!db_end(db, ok && !dry_run, error))

@@ -3,8 +3,8 @@
  *
  * The rule goes by words and not by files: a passage is given if each of its lines stood in a text
  * that the session has read, written or been told. So it holds for a lesson that latest.md quoted
- * and for a line that has moved to another page, and not for a note that has changed since. Only a
- * hash of each word is kept, which leaves `batonfs forget` nothing to find here.
+ * and for a line that has moved to another page, and not for a note that has changed since. A
+ * short hash of each word is kept. Much can be read from that, so `batonfs forget` drops it all.
  */
 #pragma once
 

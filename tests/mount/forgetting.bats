@@ -47,6 +47,16 @@ take_checkpoint() {
     contains "$(view a wip-state.json)" theirs
 }
 
+@test "forgetting takes the record of the words that sessions were given" {
+    # That record has each letter of another script as its code, in two bytes.
+    local spelt=(env LC_ALL=C grep -rlaP '\x3f\x04\x30\x04\x40\x04' "$HOME/.local/share/batonfs")
+
+    add a lessons.md 'The word is пароль.'
+    "${spelt[@]}"
+    batonfs forget --all --yes "$APP_MEMORY"
+    refute "${spelt[@]}"
+}
+
 @test "forgetting a folder takes the past of all its files, and leaves the files" {
     remember
     write_topic "$APP_MEMORY/topic.md" clean
