@@ -70,6 +70,21 @@ static void ask_features(const struct tree_call *call, const struct hook_event *
     }
 }
 
+/*
+ * A client puts a hook's text between tags such as <system-reminder> or <hook_context>, which
+ * nothing that is quoted may close. The text has been fitted already, so it keeps its size.
+ */
+static void disarm_closing_tags(GString *text)
+{
+    for (char *at = text->str; (at = memmem(at, text->len - (gsize)(at - text->str), "</", 2));) {
+        const char *name = ++at + 1;
+
+        if (!g_ascii_strncasecmp(name, "system", strlen("system")) ||
+            !g_ascii_strncasecmp(name, "hook", strlen("hook")))
+            *at = '\\';
+    }
+}
+
 static void answer(gpointer data)
 {
     g_autofree struct hook_request *request = data;
@@ -80,6 +95,7 @@ static void answer(gpointer data)
 
     if (request->event.kind && begin_call(request, &call))
         ask_features(&call, &request->event, &reply);
+    disarm_closing_tags(for_model);
     request->done(&reply, request->data);
     caller_unref(request->caller);
 }

@@ -91,8 +91,6 @@ static char *render(GPtrArray *excerpts, const char *file, gint64 now, glong cha
             g_string_append_printf(out, "; %s", excerpt->remark);
         append_text(g_string_append(out, "):"), excerpt, chars);
     }
-    /* A client puts a hook's text between tags, which a note must not be able to close. */
-    g_string_replace(out, "</", "<\\/", 0);
 
     g_autoptr(GBytes) text = bytes_from_text(out->str);
     g_autoptr(GBytes) fenced = fence_add(text);
