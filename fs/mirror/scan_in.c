@@ -10,7 +10,7 @@
 
 #define ROWS_PER_STEP 4096
 
-/* Taking a file in costs far less than syncing a copy of it, and each commit has its own cost. */
+/* Taking a file in costs far less than syncing a copy of it. */
 #define FILES_PER_STEP (4 * BATCH_FILES)
 
 enum stage {
@@ -36,6 +36,8 @@ struct scan_in {
     GError *unwatched;
     guint taken, ready; /* how many of the findings; the worker keeps to those after `ready` */
     guint read;
+    guint waits;      /* for the worker and for the loop, while both work */
+    gboolean is_last; /* the batch */
 };
 
 static gboolean is_below_deep(gpointer path, gpointer value G_GNUC_UNUSED, gpointer paths)
@@ -204,7 +206,9 @@ static gboolean take(struct scan_in *scan, struct finding *finding, GError **err
 
 static gboolean take_batch(struct scan_in *scan, GError **error)
 {
-    for (; scan->taken < scan->ready; scan->taken++) {
+    gint64 deadline = g_get_monotonic_time() + TREE_TURN_US;
+
+    for (; scan->taken < scan->ready && g_get_monotonic_time() < deadline; scan->taken++) {
         struct finding *finding = scan->findings->pdata[scan->taken];
 
         if (!take(scan, finding, error))
@@ -215,7 +219,7 @@ static gboolean take_batch(struct scan_in *scan, GError **error)
            tree_import_finish(scan->mirror->folder, time_now(), error);
 }
 
-/* The batch commits relaxed: if a power cut undoes it, the next scan finds the same. */
+/* A turn commits relaxed: if a power cut undoes it, the next scan finds the same. */
 static gboolean take_step(struct scan_in *scan, GError **error)
 {
     struct db *db = scan->mirror->db;
@@ -261,16 +265,26 @@ static void find_differences(gpointer data)
 
 static void go_on(gpointer data);
 
-/* The worker reads the next batch while the loop takes this one in. Returns whether it does. */
-static gboolean take_and_read_on(struct scan_in *scan)
+static void take_turn(gpointer data)
 {
-    gboolean has_more = scan->read < scan->findings->len;
+    struct scan_in *scan = data;
 
+    if (!g_atomic_int_get(&scan->mirror->cancelled) && take_step(scan, &scan->error) &&
+        scan->taken < scan->ready)
+        worker_defer(take_turn, scan);
+    else
+        go_on(scan);
+}
+
+/* The worker reads the next batch while the loop takes this one in. */
+static void take_and_read_on(struct scan_in *scan)
+{
     scan->ready = scan->read;
-    if (has_more)
+    scan->is_last = scan->read == scan->findings->len;
+    scan->waits = scan->is_last ? 1 : 2;
+    if (!scan->is_last)
         worker_start(read_batch, go_on, scan);
-    take_step(scan, &scan->error);
-    return has_more;
+    worker_defer(take_turn, scan);
 }
 
 /* Returns whether there is another step to come. */
@@ -289,14 +303,17 @@ static gboolean step(struct scan_in *scan)
     }
     if (scan->stage == SURVEYING && !review(scan, &scan->error))
         return FALSE;
-    return scan->stage == TAKING && take_and_read_on(scan);
+    if (scan->stage != TAKING || scan->is_last)
+        return FALSE;
+    take_and_read_on(scan);
+    return TRUE;
 }
 
 static void go_on(gpointer data)
 {
     struct scan_in *scan = data;
 
-    if (step(scan))
+    if ((scan->waits > 0 && --scan->waits > 0) || step(scan))
         return;
     scan->done(scan->error, scan->data);
     worker_start(scan_clear, g_free, scan); /* it may have a record for each of many files */
