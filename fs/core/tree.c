@@ -212,7 +212,6 @@ void tree_tick(struct tree *tree, gint64 now)
 {
     g_autoptr(GError) error = NULL;
 
-    db_content_release(tree->db);
     for (guint i = 0; i < tree->folders->len; i++) {
         struct tree_folder *folder = tree->folders->pdata[i];
 
@@ -222,10 +221,11 @@ void tree_tick(struct tree *tree, gint64 now)
             g_warning("cannot update the index of %s: %s", folder->path, error->message);
         g_clear_error(&error);
     }
-    if (!tree->change_time)
-        return;
-    if (time_is_within(now, tree->change_time, UPKEEP_DELAY))
+    if (tree->change_time && time_is_within(now, tree->change_time, UPKEEP_DELAY))
         tree_wake(tree, tree->change_time + UPKEEP_DELAY);
-    else if (!keep_up(tree, now, &error))
+    else if (tree->change_time && !keep_up(tree, now, &error))
         g_warning("upkeep failed: %s", error->message);
+    /* Not before, since upkeep indexes what has just been written. */
+    if (!tree->change_time || error)
+        db_content_release(tree->db);
 }

@@ -10,9 +10,16 @@
  * deadline can stop it.
  */
 #define SLICE_BYTES PASSAGES_PART_SIZE
-#define PARTS_DELETED_IN_SLICE 4
+#define PARTS_DELETED_IN_SLICE 2
 #define STEPS_IN_SLICE 64
-#define PAGES_MERGED_IN_SLICE 48
+
+/*
+ * A page is merged once for each level of the index, so each slice is followed by up to so many
+ * that only merge. If merging falls behind, FTS5 does a whole level in one go.
+ */
+#define MERGES_KEY "search merges"
+#define MERGES_AFTER_SLICE 12
+#define PAGES_MERGED_IN_SLICE 32
 
 /* Guests are indexed anew for each search, while other callers wait. */
 #define MAX_GUEST_BYTES ((gsize)1 << 20)
@@ -195,7 +202,20 @@ static gboolean index_slice(struct tree *tree, gint64 *id, GError **error)
     for (guint step = 0; *id && spent < SLICE_BYTES && step < STEPS_IN_SLICE; step++)
         if (!index_step(tree, *id, &spent, error) || !db_passage_next_invalid(tree->db, id, error))
             return FALSE;
-    return db_passage_merge(tree->db, PAGES_MERGED_IN_SLICE, error);
+    return TRUE;
+}
+
+static gboolean index_or_merge(struct tree *tree, gint64 *id, GError **error)
+{
+    guint owed = GPOINTER_TO_UINT(g_datalist_get_data(&tree->caches, MERGES_KEY));
+    gboolean has_merged;
+
+    if ((!owed && !index_slice(tree, id, error)) ||
+        !db_passage_merge(tree->db, PAGES_MERGED_IN_SLICE, &has_merged, error))
+        return FALSE;
+    owed = !has_merged ? 0 : owed ? owed - 1 : MERGES_AFTER_SLICE;
+    g_datalist_set_data(&tree->caches, MERGES_KEY, GUINT_TO_POINTER(owed));
+    return TRUE;
 }
 
 gboolean search_catch_up(struct tree *tree, gboolean *complete, GError **error)
@@ -207,7 +227,8 @@ gboolean search_catch_up(struct tree *tree, gboolean *complete, GError **error)
     if (!db_passage_next_invalid(db, &id, error))
         return FALSE;
     while (id) {
-        if (!db_begin(db, DB_RELAXED, error) || !db_end(db, index_slice(tree, &id, error), error))
+        if (!db_begin(db, DB_RELAXED, error) ||
+            !db_end(db, index_or_merge(tree, &id, error), error))
             return FALSE;
         if (g_get_monotonic_time() >= deadline)
             break;

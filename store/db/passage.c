@@ -94,12 +94,17 @@ gboolean db_part_delete(struct db *db, gint64 part, GError **error)
                        query_run(db, error, "DELETE FROM part WHERE id = ?", "i", part));
 }
 
-gboolean db_passage_merge(struct db *db, int pages, GError **error)
+gboolean db_passage_merge(struct db *db, int pages, gboolean *has_merged, GError **error)
 {
-    return query_run(db, error, "INSERT INTO passage (passage, rank) VALUES ('merge', ?)", "n",
-                     pages) &&
-           query_run(db, error, "INSERT INTO part_words (part_words, rank) VALUES ('merge', ?)",
-                     "n", pages);
+    gint64 before = db_changes(db);
+    gboolean ok =
+        query_run(db, error, "INSERT INTO passage (passage, rank) VALUES ('merge', ?)", "n",
+                  pages) &&
+        query_run(db, error, "INSERT INTO part_words (part_words, rank) VALUES ('merge', ?)", "n",
+                  pages);
+
+    *has_merged = db_changes(db) - before > 2; /* each statement counts as one */
+    return ok;
 }
 
 /* Quoted, so that they are text whatever they hold. */

@@ -58,7 +58,7 @@ gboolean db_part_delete(struct db *db, gint64 part, GError **error);
  * Merges the index's segments for so many pages, and is due after each change. FTS5 is told not to
  * merge by itself, since it saves the work up and then does hundreds of pages in one commit.
  */
-gboolean db_passage_merge(struct db *db, int pages, GError **error);
+gboolean db_passage_merge(struct db *db, int pages, gboolean *has_merged, GError **error);
 
 /* ---- Asking it */
 
