@@ -15,7 +15,6 @@ static gboolean store_piece(struct tree *tree, struct tree_large_write *start, c
         content = db_content_extend(tree->db, start->content, piece, NULL);
         ok = db_end(tree->db, content != 0, NULL);
     }
-    tree->churn += size;
     *start =
         ok ? (struct tree_large_write){content, start->size + size} : (struct tree_large_write){0};
     return ok;
