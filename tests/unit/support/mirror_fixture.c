@@ -47,11 +47,20 @@ static struct caller *make_caller(void)
     return caller;
 }
 
+static char *memory_folder(G_GNUC_UNUSED const char *main_root, G_GNUC_UNUSED gboolean create,
+                           G_GNUC_UNUSED gpointer data)
+{
+    return g_strdup("/nonexistent");
+}
+
 int fixture_setup(void **state)
 {
     static const struct tree_settings settings = TREE_DEFAULT_SETTINGS;
-    static const struct tree_host host = {
-        .home = "/nonexistent", .is_running = is_running, .locate = locate, .wake = wake};
+    static const struct tree_host host = {.home = "/nonexistent",
+                                          .is_running = is_running,
+                                          .locate = locate,
+                                          .memory_folder = memory_folder,
+                                          .wake = wake};
     struct fixture *fixture = *state = g_new0(struct fixture, 1);
 
     fixture->top = scratch_new();
