@@ -288,6 +288,54 @@ forget_store() {
     done
 }
 
+# ---- During work in slices
+
+# kill_during COMMAND...: kills the server at some moment of it, and mounts again.
+kill_during() {
+    find_server
+    "$@" 2>/dev/null 3>&- &
+    pause_up_to "$SPAN"
+    kill -KILL "$SUPERVISOR" "$SERVER"
+    wait $! || true
+    eventually batonfs mount
+}
+
+rename_and_look() {
+    mv "$HANDOFFS"/folder* "$HANDOFFS/folder$1" && test -d "$HANDOFFS/folder$1"
+}
+
+@test "after a kill, a large folder has one name and all its files" {
+    mkdir -p "$HANDOFFS/folder"
+    (cd "$HANDOFFS/folder" && seq 300 | split -l 1)
+    batonfs mount
+    timed rename_and_look 0
+    for ((round = 1; round <= KILLS / 2; round++)); do
+        kill_during rename_and_look "$round"
+        folders=("$HANDOFFS"/folder*)
+        ((${#folders[@]} == 1))
+        diff <(seq 300) <(cat "${folders[0]}"/*)
+    done
+    batonfs unmount
+    diff <(seq 300) <(cat "$HANDOFFS"/folder*/*)
+    store_is_sound
+}
+
+@test "a forget that is killed takes nothing else, and the next one finishes it" {
+    make_old_folders
+    batonfs mount
+    echo hunter2 >"$HANDOFFS/files/secret.txt"
+    timed batonfs forget --all --yes "$HANDOFFS/files/secret.txt"
+    before=$(batonfs log --json -n 1000 | jq '.versions | length')
+    for ((round = 1; round <= KILLS / 2; round++)); do
+        echo hunter2 >"$HANDOFFS/files/secret.txt"
+        kill_during batonfs forget --all --yes "$HANDOFFS/files/secret.txt"
+        run batonfs forget --all --yes "$HANDOFFS/files/secret.txt"
+        refute grep -rq hunter2 "$HOME/.local" "$HANDOFFS/files"
+        prints "$before" jq '.versions | length' <(batonfs log --json -n 1000)
+    done
+    store_is_sound
+}
+
 # ---- While exporting
 
 make_long_indexes() {
