@@ -65,7 +65,8 @@ static gboolean add(const struct tree_call *call, const char *path, struct db_la
 
 static struct db_last_read describe_read(const struct caller *caller, int flags)
 {
-    enum read_kind kind = caller_read_kind(caller, flags);
+    enum read_kind kind =
+        caller_may_be_looking(caller) ? READ_PROBE : caller_read_kind(caller, flags);
 
     if (kind == READ_SHOWN || kind == READ_AUTOMATIC)
         return (struct db_last_read){.kind = LAST_SHOWN, .process = ""};

@@ -23,6 +23,7 @@ class Agent {
     tag = `[${randomUUID().slice(0, 6)}]`;
     request; // the one that awaits the model's answer
     subagents = [];
+    isCompacting = false;
 
     #emitter = new EventEmitter();
     #events = on(this.#emitter, 'event');
@@ -204,6 +205,15 @@ class Terminal extends Agent {
         await sleep(500);
     }
 
+    async compact() {
+        await this.finish();
+        this.isCompacting = true;
+        await this.command('/compact');
+        await this.shows(/Context compacted|Compaction/);
+        await sleep(1000);
+        this.isCompacting = false;
+    }
+
     async finish() {
         const words = `Done ${randomUUID().slice(0, 6)}`;
 
@@ -236,7 +246,7 @@ export class Agents {
         const all = this.#agents.flatMap((one) => [...one.subagents, one]);
         const agent = request.isTurn && all.find((one) => request.text.includes(one.tag));
 
-        if (agent)
+        if (agent && !agent.isCompacting)
             agent.receive(request);
         else
             request.say('Done.');

@@ -159,6 +159,11 @@ for (const name of OTHERS) {
         fs.rmSync(`${home.handoffs}/wide.md`);
         contains(await agent.read(home.latest), 'The header is done.');
         assert.deepEqual(home.pending, [long]);
+
+        if (name !== 'copilot') {
+            await agent.write(home.latest, handoffOf(name));
+            contains(await agent.read(home.latest), `Left unfinished by ${name}.`);
+        }
     });
 
     scenario(`${name} starts with a full index, and gets recall, claims and a checkpoint`,
@@ -194,4 +199,25 @@ for (const name of OTHERS) {
             if (name !== 'codex')
                 contains(left, 'expected 101');
         });
+}
+
+for (const name of ['gemini', 'opencode']) {
+    scenario(`what ${name} writes over a note keeps what came since it was shown`, async (home) => {
+        const index = `${home.memoryOf('app')}/MEMORY.md`;
+        const note = `${home.memoryOf('app')}/yen.md`;
+
+        put(index, '- Old rule\n');
+        put(note, 'First\n\nSecond\n\nThird\n');
+        await home.connect();
+        const agent = await home.run(name, 'app');
+
+        await agent.prompt();
+        await agent.read(note);
+        await home.session('ann', 'app', 'echo "- Her rule" >>"$1"; echo Hers >>"$2"', index, note);
+        await agent.write(note, 'Changed\n\nSecond\n\nThird\n');
+        await agent.write(index, '- Old rule\n- My rule\n');
+        assert.equal(fs.readFileSync(note, 'utf8'), 'Changed\n\nSecond\n\nThird\nHers\n');
+        for (const rule of ['Old rule', 'Her rule', 'My rule'])
+            contains(fs.readFileSync(index, 'utf8'), rule);
+    });
 }

@@ -120,3 +120,17 @@ for (const name of ['codex', 'gemini', 'opencode', 'copilot']) {
         assert.deepEqual(home.pending, [EXPORT_AGAIN]);
     });
 }
+
+for (const name of ['codex', 'opencode']) {
+    scenario(`after a compaction ${name} has its handoff and its checkpoint`, async (home) => {
+        await home.connect();
+        await home.handOff('app', LOGIN);
+        const agent = await home.run(name, 'app', inTerminal);
+
+        await agent.prompt();
+        await agent.write(`${home.path}/app/login.c`, 'fixed\n');
+        await agent.compact();
+        contains(await agent.prompt(), '| taken by this session');
+        contains(agent.sent, 'Uncommitted: login.c (new)');
+    });
+}
