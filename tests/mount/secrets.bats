@@ -137,7 +137,7 @@ is_in_no_byte() {
 @test "a secret in paged notes is named by the page and the line that show it" {
     add_machine laptop
     { seq -f '- note %g' 400 && echo "- $(token)"; } >>"$MEMORY/MEMORY.md"
-    where=$(grep -n ghp_ "$MEMORY"/MEMORY*.md | cut -d: -f1,2)
+    where=$(grep -n '^- ghp_' "$MEMORY"/MEMORY*.md | cut -d: -f1,2)
     batonfs sync
     prints "$where" status_of '.sync.held[] | "\(.path):\(.line)"'
 }

@@ -84,11 +84,17 @@ use_fourth_schema() {
     git checkout -q main
 }
 
-@test "the fourth schema keeps its pages, notes, conflict and hidden line, and what was read" {
+# The pages are laid out anew, so of them only the notes and the topics' lines are compared.
+describe_upgraded() {
+    describe_tree "$HOME/.claude" | grep -v '/MEMORY[-0-9]*\.md' &&
+        grep -h '^- ' "$MEMORY"/MEMORY*.md | grep -v '(MEMORY[-0-9]*\.md)' | sort
+}
+
+@test "the fourth schema keeps its notes, conflict and hidden line, and what was read" {
     use_fourth_schema
-    before=$(describe_tree "$HOME/.claude")
+    before=$(describe_upgraded)
     batonfs mount
-    prints "$before" describe_tree "$HOME/.claude"
+    prints "$before" describe_upgraded
     contains "$(status_of '.needs_you[]')" deploy.conflict-a.md
     matches "$(pick_up c)" '*a semicolon*waiting_done.md | b, main@*Run migrations first*'
     has_text "$HANDOFFS/.baton/decisions.md" 'Store mills'
