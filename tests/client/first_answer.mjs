@@ -1,5 +1,8 @@
-// For tests/bench: prints the microseconds from starting Claude Code, in this folder and home, to the
-// end of its first answer. Fails unless the model was sent each argument.
+// For tests/bench: prints the microseconds from starting Claude Code, in this folder and home, to
+// the end of its first answer. Fails unless the model was sent each argument.
+import console from 'node:console';
+import { performance } from 'node:perf_hooks';
+
 import { contains } from './checks.mjs';
 import { Claude } from './claude.mjs';
 

@@ -8,7 +8,7 @@ const REFUND = '# Refund rounding\nHalf goes to even.\n## Next steps\n- Take the
 const EXPORT = '# CSV export\nThe header is done.\n## Next steps\n- Stream the rows\n';
 
 for (const folder of ['.claude/handoffs', 'my handoffs']) {
-    scenario(`/handoff-resume shows the model the list of ${folder}, and takes none`, async (home) => {
+    scenario(`/handoff-resume shows the list of ${folder}, and takes none`, async (home) => {
         const handoffs = `${home.path}/${folder}`;
         const states = async () =>
             JSON.parse(await home.session('user', 'app', 'batonfs list --json'))
@@ -24,7 +24,8 @@ for (const folder of ['.claude/handoffs', 'my handoffs']) {
         const sent = await claude.prompt('/handoff-resume 2');
 
         contains(sent, 'They asked for: 2');
-        assert.match(sent, /1\. .* \| pending \| CSV export \| export\.md\n.*Next: Stream the rows/);
+        assert.match(sent,
+            /1\. .* \| pending \| CSV export \| export\.md\n.*Next: Stream the rows/);
         assert.match(sent, /2\. .* \| pending \| Refund rounding \| refund\.md/);
         lacks(sent, 'Half goes to even.');
         assert.deepEqual(await states(), ['pending', 'pending']);

@@ -11,7 +11,7 @@ const FACT = 'The quokka gateway listens on port 7443.';
 const RECALLED = `MEMORY-3.md (under a day old):\n  - ${FACT}`;
 const QUESTION = 'Which port does the quokka gateway use?';
 
-scenario('a fact from page 3 comes with a prompt about it, once, and again after /compact and /clear',
+scenario('a fact from page 3 comes with its prompt, once, and again after /compact and /clear',
     async (home) => {
         const lines = Array.from({ length: 560 }, (_, n) => `- Filler number ${n}.\n`);
 

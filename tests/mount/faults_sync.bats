@@ -4,7 +4,7 @@
 load helpers
 load faults
 
-STALL=${STALL:-6} # longer than the supervisor lets a server be silent
+STALL=${STALL:-6} # longer than the supervisor lets a stopped server be silent
 
 setup() {
     TIME_LIMIT=$((60 + STALL)) new_home
