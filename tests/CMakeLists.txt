@@ -27,5 +27,6 @@ target_link_options(mirror_mirror_test PRIVATE -Wl,--wrap=plain_read)
 target_link_options(mirror_swap_test PRIVATE -Wl,--wrap=renameat,--wrap=renameat2)
 foreach(test model_handoffs_test model_failure_test)
   target_link_options(${test} PRIVATE
-    -Wl,--wrap=write,--wrap=fsync,--wrap=mkdirat,--wrap=renameat,--wrap=renameat2)
+    -Wl,--wrap=write,--wrap=fsync,--wrap=fdatasync
+    -Wl,--wrap=mkdirat,--wrap=renameat,--wrap=renameat2)
 endforeach()

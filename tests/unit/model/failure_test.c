@@ -104,7 +104,7 @@ static int fail_each_store_call(enum folder_kind kind, operation_func operation,
         assert_store_is_sound(rig->world->store);
     }
     assert_false(faults_disarm());
-    assert_true(faults_store_is_synced());
+    assert_true(faults_store_gets_synced(rig->world->db));
     assert_true(failed > 0);
     world_wait(rig->world, MINUTE);
     assert_recovers_to(rig, after);
@@ -184,11 +184,12 @@ static void pausing_a_folder_is_synced(void **state G_GNUC_UNUSED)
     struct rig *rig = furnished_rig(FOLDER_MEMORY);
     struct world *w = rig->world;
 
-    /* After a read, as the store syncs by the rule of the transaction before unless it is told. */
+    /* Unlike a read, once the plain copy's syncs are over. */
+    faults_store_gets_synced(w->db);
     cat(w, newcomer(rig), "login.md");
-    assert_false(faults_store_is_synced());
+    assert_false(faults_store_gets_synced(w->db));
     assert_true(db_folder_set_paused(w->db, tree_folder_id(w->folder), TRUE, NULL));
-    assert_true(faults_store_is_synced());
+    assert_true(faults_store_gets_synced(w->db));
     rig_free(rig);
 }
 

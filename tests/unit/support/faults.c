@@ -13,7 +13,7 @@ static struct {
     struct fault fault;
     int countdown; /* 0 if disarmed */
     gboolean fired;
-    gboolean unsynced; /* the store has been written to since its last sync */
+    gint writes, synced_writes; /* atomic: to the store, by now and by the last sync of its log */
 
     sqlite3_vfs *real_vfs, vfs;
     GHashTable *methods; /* a file's real methods -> the same with our xSync */
@@ -51,7 +51,7 @@ static gboolean fails(enum fault_target target)
 
 static ssize_t store_pwrite(int fd, const void *data, size_t size, off_t offset)
 {
-    faults.unsynced = TRUE;
+    g_atomic_int_inc(&faults.writes);
     return fails(FAULT_STORE) ? -1 : pwrite(fd, data, size, offset);
 }
 
@@ -62,13 +62,30 @@ static ssize_t store_write(int fd, const void *data, size_t size)
 
 static int store_sync(sqlite3_file *file G_GNUC_UNUSED, int flags G_GNUC_UNUSED)
 {
-    faults.unsynced = fails(FAULT_STORE);
-    return faults.unsynced ? SQLITE_IOERR_FSYNC : SQLITE_OK;
+    return fails(FAULT_STORE) ? SQLITE_IOERR_FSYNC : SQLITE_OK;
 }
 
-gboolean faults_store_is_synced(void)
+/* The log's own sync. It follows the commit, and db/syncer_test.c has its failures. */
+int __wrap_fdatasync(int fd G_GNUC_UNUSED)
 {
-    return !faults.unsynced;
+    g_atomic_int_set(&faults.synced_writes, g_atomic_int_get(&faults.writes));
+    return 0;
+}
+
+static void on_synced(const GError *error G_GNUC_UNUSED, gpointer is_done)
+{
+    *(gboolean *)is_done = TRUE;
+}
+
+gboolean faults_store_gets_synced(struct db *db)
+{
+    int writes = g_atomic_int_get(&faults.writes);
+    gboolean is_done = FALSE;
+
+    db_when_synced(db, on_synced, &is_done);
+    while (!is_done)
+        g_main_context_iteration(NULL, TRUE);
+    return g_atomic_int_get(&faults.synced_writes) >= writes;
 }
 
 static int store_open(sqlite3_vfs *vfs G_GNUC_UNUSED, const char *name, sqlite3_file *file,

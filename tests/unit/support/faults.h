@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include <glib.h>
+#include "store/db/db.h"
 
 enum fault_target {
     FAULT_STORE,
@@ -28,8 +28,8 @@ void faults_arm(struct fault fault, int nth);
 /* Returns whether any call has failed since faults_arm(). */
 gboolean faults_disarm(void);
 
-/* Whether a sync has been asked for since the store's last write. */
-gboolean faults_store_is_synced(void);
+/* Waits as a reply does, and tells whether all that the store had written was synced by then. */
+gboolean faults_store_gets_synced(struct db *db);
 
 /* What PRAGMA integrity_check says of the store at this path. */
 void assert_store_is_sound(const char *path);
