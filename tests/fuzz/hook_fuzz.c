@@ -1,4 +1,5 @@
 /* Any payload gives no request or a known one, and its todos are safe to print. */
+#include "fs/agents/hook_event.h"
 #include "fs/baton/format/checkpoint.h"
 #include "fs/control/hook_payload.h"
 #include "fuzz.h"

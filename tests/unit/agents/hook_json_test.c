@@ -1,4 +1,4 @@
-/* The payloads are cut down from those that the real clients send. */
+/* What tests/client does not reach: tools that its models are not offered, and odd input. */
 #include "fs/agents/hook_json.h"
 
 #include "test.h"
