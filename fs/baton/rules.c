@@ -119,6 +119,10 @@ static struct needs needs(const char *path, enum tree_intent intent)
         return (struct needs){0};
     if (intent == TREE_TO_READ)
         return (struct needs){.ask = view->ask, .catch_up = view->catch_up};
+    /* Until a link's folder is mounted, a write through it would go to the plain copy. */
+    if (view->type == S_IFLNK)
+        return (struct needs){.memory = view->is_projects_own,
+                              .global_memory = !view->is_projects_own};
     return (struct needs){.ask = view->ask_for_write, .memory = view->kept_in != NULL};
 }
 

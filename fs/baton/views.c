@@ -50,9 +50,8 @@ static gboolean link_to_memory(const struct tree_call *call, const char *path,
                                const char *main_root, struct item *item)
 {
     const struct tree_host *host = &call->folder->tree->host;
-    struct habits habits = caller_habits(call->caller);
-    gboolean may_write = !habits.only_probes || habits.copies_files;
-    g_autofree char *target = host->memory_folder(main_root, may_write, host->data);
+    g_autofree char *target =
+        host->memory_folder(main_root, caller_may_write(call->caller), host->data);
 
     item_generate(item, path, S_IFLNK | 0777, bytes_from_text(target), BATON_MTIME);
     return TRUE;

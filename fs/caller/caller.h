@@ -80,6 +80,12 @@ static inline struct habits caller_habits(const struct caller *caller)
     return habits;
 }
 
+/* Whether it may go on to write through a link that it follows. */
+static inline gboolean caller_may_write(const struct caller *caller)
+{
+    return !caller_habits(caller).only_probes || caller_habits(caller).copies_files;
+}
+
 /* Whether it is a client whose opens are alike for its read tool and for a look before a write. */
 static inline gboolean caller_may_be_looking(const struct caller *caller)
 {

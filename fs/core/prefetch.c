@@ -1,6 +1,5 @@
 /* What must be found out, or be mounted, before a request can be served without waiting. */
 #include "fs/core/feature.h"
-#include "fs/core/project_folders.h"
 #include "store/db/version.h"
 
 /* The folder may be gone by the time that the wait ends. */
@@ -64,17 +63,23 @@ static struct repo_query *compose(const struct tree_call *call, const char *path
     return repo_query_is_empty(repo_query) ? NULL : g_steal_pointer(&repo_query);
 }
 
+static gboolean is_memory_served(const struct tree_host *host, const char *main_root)
+{
+    g_autofree char *path = host->memory_folder(main_root, FALSE, host->data);
+
+    return host->is_served(path, host->data);
+}
+
 gboolean tree_prefetch(const struct tree_call *call, const char *path, enum tree_intent intent,
                        tree_ready_func done, gpointer data)
 {
     struct tree *tree = call->folder->tree;
     const struct rules *rules = rules_for(call, path);
     struct needs needs = rules->needs ? rules->needs(path, intent) : (struct needs){0};
-    struct tree_call there;
 
     if (!call->caller->checkout)
-        needs = (struct needs){.catch_up = needs.catch_up};
-    if (!needs.ask && !needs.memory && !needs.catch_up)
+        needs = (struct needs){.global_memory = needs.global_memory, .catch_up = needs.catch_up};
+    if (!needs.ask && !needs.memory && !needs.global_memory && !needs.catch_up)
         return FALSE;
     tree_register(tree, call->caller, call->now);
 
@@ -82,7 +87,9 @@ gboolean tree_prefetch(const struct tree_call *call, const char *path, enum tree
     gboolean is_complete;
     gboolean is_behind = needs.catch_up && needs.catch_up(tree, &is_complete, NULL) && !is_complete;
     struct repo_query *repo_query = needs.ask ? compose(call, path, intent, needs.ask) : NULL;
-    gboolean lacks_memory = needs.memory && !project_enter_memory(call, &there, NULL);
+    const char *main_root = needs.memory ? call->caller->checkout->main_root : NULL;
+    gboolean lacks_memory =
+        (needs.memory || needs.global_memory) && !is_memory_served(&tree->host, main_root);
     guint waits = (repo_query ? 1 : 0) + (lacks_memory ? 1 : 0) + (is_behind ? 1 : 0);
     if (waits == 0)
         return FALSE;
@@ -93,7 +100,7 @@ gboolean tree_prefetch(const struct tree_call *call, const char *path, enum tree
     if (repo_query)
         tree->host.query_repo(repo_query, end_wait, p, tree->host.data);
     if (lacks_memory)
-        tree->host.serve_memory(call->caller->checkout->main_root, end_wait, p, tree->host.data);
+        tree->host.serve_memory(main_root, end_wait, p, tree->host.data);
     if (is_behind)
         tree_catch_up(tree, needs.catch_up, end_wait, p);
     return TRUE;

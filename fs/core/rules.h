@@ -107,6 +107,7 @@ typedef gboolean ask_func(const struct tree_call *call, const char *path,
 struct needs {
     ask_func *ask;                /* or NULL */
     gboolean memory;              /* the project's memory folder must be there, and be served */
+    gboolean global_memory;       /* the same of that for all projects */
     tree_catch_up_func *catch_up; /* or NULL */
 };
 

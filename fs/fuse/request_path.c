@@ -29,6 +29,8 @@ char *request_path_of(struct mount *mount, const struct fuse_in_header *request,
         *intent = TREE_TO_READ;
         return node->kind == NODE_PERSONAL && !handle_find(node, caller) ? g_strdup(node->path)
                                                                          : NULL;
+    case FUSE_READLINK:
+        return caller_may_write(caller) ? g_strdup(node->path) : NULL;
     case FUSE_OPEN:
         if (!flags_write((int)((const struct fuse_open_in *)arguments)->flags))
             *intent = TREE_TO_READ;

@@ -218,3 +218,15 @@ remember() (
     cd "$HOME"
     fails_with 'No such file' session b 'ls "$HANDOFFS/.baton/memory"'
 }
+
+@test "the first note through a link of .baton is written to the mount, and so has an author" {
+    batonfs mount
+    for name in a b c d e global; do
+        make_repo "$HOME/$name"
+        cd "$HOME/$name"
+        link=$HANDOFFS/.baton/memory
+        [[ $name != global ]] || link=$HANDOFFS/.baton/global
+        session writer 'echo Fact. >"$1/x.md" && [[ -e $1/MEMORY.md ]]' "$link"
+        matches "$(batonfs log "$link/x.md")" '*writer*wrote*'
+    done
+}
