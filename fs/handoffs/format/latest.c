@@ -154,7 +154,8 @@ static gboolean place_whole(struct layout *layout, const struct latest_item *ite
 
     g_autoptr(GBytes) text = text_decode(item->text, &faithful);
     const char *name = item->reason == LATEST_DELIVER ? item->consumed_name : item->name;
-    const char *mark = marks[item->reason];
+    const char *mark =
+        item->reason == LATEST_OWN && item->is_taken ? LATEST_OWN_TAKEN_MARK : marks[item->reason];
     /* The handoff itself matters more than what git says of it. */
     return faithful && (try_to_fit(layout, item, block_text(item, name, mark, item->drift, text)) ||
                         try_to_fit(layout, item, block_text(item, name, mark, NULL, text)));

@@ -118,8 +118,8 @@ static void keep_line(struct stripping *s, gboolean quoted)
 static void take_block(struct stripping *s, guint32 tag)
 {
     struct line separator = peek(s, s->at++);
-    gboolean own =
-        ends((struct line){separator.text, separator.size - LATEST_TAG_LENGTH}, LATEST_OWN_MARK);
+    struct line untagged = {separator.text, separator.size - LATEST_TAG_LENGTH};
+    gboolean own = ends(untagged, LATEST_OWN_MARK) || ends(untagged, LATEST_OWN_TAKEN_MARK);
 
     if (line_starts(peek(s, s->at), LATEST_DRIFT))
         s->at++;

@@ -11,6 +11,7 @@
 #define LATEST_FOOTER LATEST_SEPARATOR "Not delivered"
 #define LATEST_DRIFT "Git since: "
 #define LATEST_OWN_MARK " | yours, waiting for the next session"
+#define LATEST_OWN_TAKEN_MARK " | yours, taken by another session"
 
 /* A separator ends in " #" and eight hex digits. */
 #define LATEST_TAG_FORMAT " #%08x"

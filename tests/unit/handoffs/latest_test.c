@@ -129,7 +129,7 @@ static void stale_handoffs_are_entries_up_to_five_and_then_counted(void **state)
     assert_stored(w, "a.md b.md c.md d.md e.md f.md");
 }
 
-static void own_handoff_is_shown_as_waiting(void **state)
+static void own_handoff_is_shown_as_waiting_until_taken(void **state)
 {
     struct world *w = *state;
 
@@ -138,6 +138,9 @@ static void own_handoff_is_shown_as_waiting(void **state)
     assert_contains(shown, LOGIN);
     assert_contains(shown, "waiting for the next session");
     assert_stored(w, "login.md");
+
+    cat(w, world_named(w, "reader", w->ledger), "latest.md");
+    assert_contains(cat(w, world_named(w, "writer", w->ledger), "latest.md"), "yours, taken by");
 }
 
 static void holder_is_shown_the_handoff_again_also_after_a_restart(void **state)
@@ -266,7 +269,7 @@ int main(void)
         handoffs_test(handoff_too_large_gives_its_next_steps_and_stays_pending),
         handoffs_test(handoff_that_did_not_fit_is_delivered_by_the_next_read),
         handoffs_test(stale_handoffs_are_entries_up_to_five_and_then_counted),
-        handoffs_test(own_handoff_is_shown_as_waiting),
+        handoffs_test(own_handoff_is_shown_as_waiting_until_taken),
         handoffs_test(holder_is_shown_the_handoff_again_also_after_a_restart),
         handoffs_test(script_gets_a_handoff_once_and_nobody_hears_of_it_again),
         handoffs_test(handoff_taken_by_another_is_an_entry_until_it_is_stale),
