@@ -1,4 +1,4 @@
-/* Finds "words" in the caller's project, or in "all" the folders that it can see. */
+/* Finds "words" in the caller's project and the folder at "path", or in "all" that it can see. */
 #include "fs/control/project_roots.h"
 #include "fs/history/search.h"
 #include "fs/history/search_guests.h"
@@ -94,9 +94,12 @@ static gboolean run(struct request *request, GError **error)
             g_ptr_array_add(hidden, folder->tree);
     }
 
+    g_autofree char *inside = NULL;
+    const struct served_folder *here = request_find_path(request, &inside, NULL);
+    struct tree_call call = {here ? here->tree : NULL, request->caller, time_now()};
     struct search_results *matches =
-        search_tree(request->engine->context.tree, request->caller, words,
-                    wire_get_flag(request->body, "all"), hidden, time_now(), error);
+        search_tree(request->engine->context.tree, call, words, wire_get_flag(request->body, "all"),
+                    hidden, error);
     if (!matches)
         return FALSE;
 

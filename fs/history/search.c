@@ -112,6 +112,19 @@ static struct search_answer *rank_with_guests(struct db *db, struct search_quest
     return answer;
 }
 
+static char *describe_place(const struct scope *scope)
+{
+    const struct tree_call *call = &scope->call;
+
+    if (scope->all)
+        return NULL;
+    if (call->caller->checkout)
+        return g_strdup(call->caller->checkout->name);
+    return g_strdup(call->folder && call->folder->kind == FOLDER_MEMORY
+                        ? "this memory folder"
+                        : "no project, as this folder is in none");
+}
+
 static struct search_results *search(struct tree *tree, struct tree_call call, const char *words,
                                      gboolean all, GPtrArray *hidden, GError **error)
 {
@@ -136,17 +149,17 @@ static struct search_results *search(struct tree *tree, struct tree_call call, c
     if (results) {
         results->behind = !is_complete;
         results->cut = !has_all_guests;
-        results->outside = !all && !tree->settings.scope_all && !call.caller->checkout;
+        results->place = describe_place(&scope);
     }
     g_clear_pointer(&scope.recipients, recipients_free);
     return results;
 }
 
-struct search_results *search_tree(struct tree *tree, struct caller *caller, const char *words,
-                                   gboolean all, GPtrArray *hidden, gint64 now, GError **error)
+struct search_results *search_tree(struct tree *tree, struct tree_call call, const char *words,
+                                   gboolean all, GPtrArray *hidden, GError **error)
 {
-    tree_register(tree, caller, now);
-    return search(tree, (struct tree_call){NULL, caller, now}, words, all, hidden, error);
+    tree_register(tree, call.caller, call.now);
+    return search(tree, call, words, all, hidden, error);
 }
 
 /* Borrowed. A caller's lookup, questions and open share one search, while the store stays the same.

@@ -13,9 +13,12 @@ struct search_guest {
     GBytes *bytes;
 };
 
-/* Ranked passages from the attached folders but the `hidden`: the caller's project, or `all`. */
-struct search_results *search_tree(struct tree *tree, struct caller *caller, const char *words,
-                                   gboolean all, GPtrArray *hidden, gint64 now, GError **error);
+/*
+ * Ranked passages from the attached folders but the `hidden`: the caller's project and the call's
+ * folder, which may be NULL, or `all`.
+ */
+struct search_results *search_tree(struct tree *tree, struct tree_call call, const char *words,
+                                   gboolean all, GPtrArray *hidden, GError **error);
 
 /* .baton/search/WORDS, where `rest` is the words. */
 ask_func search_ask;

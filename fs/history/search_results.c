@@ -29,6 +29,7 @@ struct search_results *search_results_new(void)
 void search_results_free(struct search_results *results)
 {
     g_array_unref(results->best);
+    g_free(results->place);
     g_free(results);
 }
 
@@ -52,6 +53,17 @@ static void append_match(GString *out, const struct search_result *match, const 
         g_string_append_printf(out, "  In the repository, %s.\n", match->remark);
 }
 
+static void append_limits(GString *out, const char *place)
+{
+    g_autofree char *shown = place ? text_escape(place) : NULL;
+
+    if (place)
+        g_string_append_printf(
+            out, "Looked in %s; `batonfs search --all` looks in every project.\n", shown);
+    g_string_append(
+        out, "Only Markdown files are searched, and no deleted ones; `batonfs log` names those.\n");
+}
+
 GBytes *search_results_render(const struct search_results *results, const char *query,
                               const char *home)
 {
@@ -68,9 +80,8 @@ GBytes *search_results_render(const struct search_results *results, const char *
     if (results->best->len == 0 && results->has_more)
         g_string_append(
             out, "Only the newest files with words so common were searched; add a rarer one.\n");
-    if (results->best->len == 0 && results->outside)
-        g_string_append(out,
-                        "This folder is in no project; `batonfs search --all` looks in all.\n");
+    if (results->best->len == 0)
+        append_limits(out, results->place);
     if (results->behind)
         g_string_append(out, "The index is still being built; search again for the rest.\n");
     if (results->cut)

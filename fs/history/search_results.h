@@ -18,7 +18,7 @@ struct search_results {
     gboolean partial;  /* none of the best has all the words */
     gboolean behind;   /* not every file has been indexed yet */
     gboolean cut;      /* the guests were too large to search them all */
-    gboolean outside;  /* it kept to the caller's project, and the caller has none */
+    char *place;       /* for people: what it kept to, or NULL if it looked everywhere */
 };
 
 struct search_results *search_results_new(void);

@@ -44,9 +44,10 @@ is_indexed() {
     make_repo "$HOME/other"
     cd "$HOME/other"
     exits 1 batonfs search needle
-    equal "$output" 'No matches for "needle".'
+    contains "$output" $'No matches for "needle".\nLooked in other;'
     matches "$(batonfs search needle --all)" '2 of 2 matches*'
-    fails_with 'in no project; `batonfs search --all`' from "$HOME" batonfs search needle
+    fails_with 'is in none; `batonfs search --all`' from "$HOME" batonfs search needle
+    contains "$(from "$MEMORY" batonfs search needle)" /here.md:1
 }
 
 @test "--json gives a path that opens, whatever is in the name" {

@@ -17,8 +17,10 @@ static int run(struct invocation *invocation)
         return command_misused(invocation, "give the words to search for");
 
     g_autoptr(GError) error = NULL;
+    g_autofree char *here = paths_resolve(".");
     g_autoptr(json_t) request = client_new_request("search");
     json_object_set_new(request, "words", wire_from_string(words));
+    json_object_set_new(request, "path", wire_from_string(here));
     json_object_set_new(request, "all", json_boolean(all));
     g_autoptr(json_t) reply = client_question(invocation->paths, request, &error);
     if (!reply)

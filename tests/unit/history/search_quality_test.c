@@ -45,8 +45,8 @@ static guint our_place(struct world *w, const char *question, const char *name)
     for (gboolean complete = FALSE; !complete;)
         assert_true(search_catch_up(w->tree, &complete, NULL));
 
-    g_autoptr(SearchResults) results =
-        search_tree(w->tree, named(w, "reader"), question, FALSE, NULL, w->now, NULL);
+    g_autoptr(SearchResults) results = search_tree(
+        w->tree, (struct tree_call){NULL, named(w, "reader"), w->now}, question, FALSE, NULL, NULL);
 
     assert_non_null(results);
     assert_false(results->behind);
