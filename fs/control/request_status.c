@@ -1,10 +1,11 @@
 /*
- * The reply is that of status.h in full; "_you": who the server takes the caller for, and its
- * "handoffs" folder; and "_roots": the "path" of the caller's checkout and of each project's main
- * one.
+ * The reply is that of status.h in full; "no_remote": the projects that sync leaves out; "_you":
+ * who the server takes the caller for, and its "handoffs" folder; and "_roots": the "path" of the
+ * caller's checkout and of each project's main one.
  */
 #include "fs/control/project_roots.h"
 #include "fs/control/status.h"
+#include "fs/control/sync_status.h"
 #include "fs/core/project_folders.h"
 #include "store/base/timers.h"
 
@@ -24,6 +25,8 @@ static gboolean run(struct request *request, G_GNUC_UNUSED GError **error)
     const struct checkout *checkout = caller->checkout;
     const struct tree_folder *handoffs = project_first_handoffs(request->engine->context.tree);
 
+    json_object_set_new(request->reply, "no_remote",
+                        sync_status_check_remotes(request->engine, request->caller));
     json_object_update_new(request->reply, status_of_engine(request->engine, TRUE));
     json_object_set_new(request->reply, "_you",
                         json_pack("{s:o, s:o, s:o, s:o}", "label", wire_from_text(caller->label),

@@ -79,6 +79,8 @@ static gboolean run(struct request *request, GError **error)
         (changes_remote(request->body) &&
          !sync_set_remote(request->engine->sync, url, checkout ? checkout->root : NULL, error)))
         return FALSE;
+    json_object_set_new(request->reply, "no_remote",
+                        sync_status_check_remotes(request->engine, request->caller));
     request_wait(request);
     if (changes_remote(request->body) && !url)
         on_synced(&(struct sync_outcome){0}, request);

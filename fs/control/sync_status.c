@@ -1,5 +1,7 @@
 #include "fs/control/sync_status.h"
 
+#include "fs/core/project_folders.h"
+#include "fs/core/sessions.h"
 #include "fs/sync/check_remote.h"
 #include "store/base/bytes.h"
 #include "store/base/path.h"
@@ -113,6 +115,49 @@ static json_t *describe_waiting(const struct engine *engine)
         }
     }
     return list;
+}
+
+static gboolean has_notes(struct engine *engine, const struct db_checkout *checkout)
+{
+    g_autofree char *path = tree_memory_path(engine->context.tree, checkout);
+    const struct served_folder *memory = path ? engine_find_folder(engine, path, NULL, NULL) : NULL;
+    gboolean has_written = FALSE;
+
+    return path &&
+           ((memory && folder_holds_files(memory)) ||
+            (db_checkout_has_written(engine->context.db, checkout->id, &has_written, NULL) &&
+             has_written));
+}
+
+json_t *sync_status_check_remotes(struct engine *engine, struct caller *caller)
+{
+    struct tree *tree = engine->context.tree;
+    g_autoptr(DbSync) state = db_sync_get(tree->db, NULL);
+    json_t *names = json_array();
+
+    tree_register(tree, caller, time_now());
+
+    g_autoptr(GPtrArray) known = state && state->url ? db_checkout_list(tree->db, NULL) : NULL;
+    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    gboolean hangs = FALSE;
+    for (guint i = 0; known && i < known->len; i++) {
+        const struct db_checkout *old = known->pdata[i];
+
+        if (checkout_is_remote_key(old->project) || !has_notes(engine, old))
+            continue;
+
+        /* A disk that does not answer is waited for once. */
+        g_autoptr(Checkout) now =
+            hangs ? NULL : tree->host.locate(old->root, &hangs, tree->host.data);
+        gboolean is_there = now && g_str_equal(now->key, old->key);
+        if (is_there && checkout_is_remote_key(now->project)) {
+            if (db_begin(tree->db, DB_RELAXED, NULL))
+                db_end(tree->db, sessions_checkout(tree, now, NULL) != 0, NULL);
+        } else if ((is_there || hangs) && g_hash_table_add(told, old->project)) {
+            json_array_append_new(names, wire_from_text(old->name));
+        }
+    }
+    return names;
 }
 
 json_t *sync_status(struct engine *engine)

@@ -178,6 +178,14 @@ gboolean db_checkout_of_memory(struct db *db, gint64 folder, gint64 *id, GError 
     return query_value(db, id, error, "SELECT checkout FROM memory WHERE folder = ?", "i", folder);
 }
 
+gboolean db_checkout_has_written(struct db *db, gint64 id, gboolean *found, GError **error)
+{
+    static const char sql[] =
+        "SELECT 1 FROM entry WHERE origin IN (SELECT id FROM origin WHERE checkout = ?)";
+
+    return query_exists(query_start(db, sql, "i", id), found, error);
+}
+
 gboolean db_checkout_find(struct db *db, const char *key, struct db_checkout **checkout,
                           GError **error)
 {

@@ -72,6 +72,9 @@ gboolean db_checkout_find(struct db *db, const char *key, struct db_checkout **c
 GPtrArray *db_checkout_list(struct db *db, GError **error);
 gboolean db_checkout_save(struct db *db, struct db_checkout *checkout, GError **error);
 
+/* Whether any file that is still there was written from within it. */
+gboolean db_checkout_has_written(struct db *db, gint64 id, gboolean *found, GError **error);
+
 /* The id of the one that last used a memory folder, or 0. */
 gboolean db_checkout_of_memory(struct db *db, gint64 folder, gint64 *id, GError **error);
 

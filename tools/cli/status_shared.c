@@ -25,6 +25,18 @@ char **status_list_needs(const json_t *status)
     return g_strv_builder_end(lines);
 }
 
+void status_tell_unsynced(const json_t *reply, const char *indent)
+{
+    const json_t *names = json_object_get(reply, "no_remote");
+    g_autofree char *rest = status_describe_rest(json_array_size(names));
+
+    for (size_t i = 0; i < MIN(json_array_size(names), STATUS_LONGEST_LIST); i++)
+        command_print("%sNot synced: %s, which has no git remote to know it by", indent,
+                      json_string_value(json_array_get(names, i)));
+    if (rest)
+        command_print("%s%s", indent, rest);
+}
+
 gboolean status_is_handoffs(const json_t *folder)
 {
     return strcmp(wire_get_text(folder, "kind"), "handoffs") == 0;

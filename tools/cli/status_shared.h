@@ -24,3 +24,6 @@ void status_tell_tracked_pages(const struct invocation *invocation, const json_t
 
 /* Whether the server that gave `status` is another version, or has other settings or folders. */
 gboolean status_is_outdated(const struct settings *settings, const json_t *status);
+
+/* A line for each project in the "no_remote" of a reply to "status" or "sync". */
+void status_tell_unsynced(const json_t *reply, const char *indent);

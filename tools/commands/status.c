@@ -19,8 +19,9 @@ static void append_time(GString *line, const char *subject, const char *verb, gi
         g_string_append_printf(line, "; %s%s never", subject, verb);
 }
 
-static void print_sync(const json_t *sync)
+static void print_sync(const json_t *status)
 {
+    const json_t *sync = json_object_get(status, "sync");
     g_autoptr(GString) line = g_string_new(wire_get_text(sync, "url"));
     const json_t *machine;
     size_t i;
@@ -34,6 +35,7 @@ static void print_sync(const json_t *sync)
     command_print("Sync      %s", line->str);
     if (*wire_get_text(sync, "error"))
         command_print("          failing: %s", wire_get_text(sync, "error"));
+    status_tell_unsynced(status, "          ");
 }
 
 static void print_you(const struct invocation *invocation, const json_t *you)
@@ -85,12 +87,12 @@ static void print_for_people(const struct invocation *invocation, const json_t *
         command_print("Mounted   %s; plain copy %s", mounted,
                       up_to_date ? "up to date" : "catching up");
         print_paused(invocation, status);
-        print_sync(json_object_get(status, "sync"));
+        print_sync(status);
         print_you(invocation, json_object_get(status, "_you"));
     } else {
         command_print("batonfs " BATONFS_VERSION ": not running%s; `batonfs mount` starts it",
                       at_login ? ", starts at login" : "");
-        print_sync(json_object_get(status, "sync"));
+        print_sync(status);
     }
     status_table_print(json_object_get(status, "projects"));
     if (*needs) {

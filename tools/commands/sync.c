@@ -2,6 +2,7 @@
 #include "tools/cli/command.h"
 #include "tools/cli/path_arg.h"
 #include "tools/cli/say.h"
+#include "tools/cli/status_shared.h"
 #include "tools/cli/terminal.h"
 
 /* As git has it, a colon before any slash makes a URL. The server has another working directory. */
@@ -26,6 +27,7 @@ static void print_for_people(const json_t *reply)
     }
     command_print("Synced with %s: took %s, and sent %s.", wire_get_text(sync, "url"), received,
                   sent);
+    status_tell_unsynced(reply, "");
     if (wire_get_number(reply, "refused"))
         command_print("Passed over %s of the remote: too large, generated, or in a folder's place.",
                       refused);
