@@ -85,16 +85,23 @@ static guint distance(const char *a, const char *b)
     return table[rows * columns - 1];
 }
 
-/* The command that the word is the start of or a slip away from, or NULL. */
+/* What people type, and what they mean. Spelling would lead elsewhere, or nowhere. */
+static const char *const synonyms[][2] = {
+    {"umount", "unmount"}, {"ls", "list"},      {"cat", "show"},
+    {"close", "done"},     {"undo", "restore"}, {"find", "search"},
+    {"grep", "search"},    {"history", "log"},  {"uninstall", "setup --undo"},
+};
+
+/* The command that the word means, is the start of or is a slip away from, or NULL. */
 static const char *suggest(const char *typed)
 {
     g_autofree char *word = g_ascii_strdown(typed + strspn(typed, "-"), -1);
     guint least = strlen(word) > 4 ? 3 : 2;
     const char *best = NULL;
 
-    /* The nearest in spelling would be its opposite. */
-    if (g_str_equal(word, "umount"))
-        return unmount_command.name;
+    for (gsize i = 0; i < G_N_ELEMENTS(synonyms); i++)
+        if (g_str_equal(word, synonyms[i][0]))
+            return synonyms[i][1];
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
         const char *name = commands[i].command->name;
         guint far = strlen(word) > 2 && g_str_has_prefix(name, word) ? 0 : distance(word, name);

@@ -195,7 +195,7 @@ load command
 
 @test "a mistyped command gets a suggestion, and nonsense gets none" {
     for pair in staus:status sttaus:status umount:unmount docter:doctor stat:status \
-        SETUP:setup --export:export; do
+        SETUP:setup --export:export close:done undo:restore; do
         exits 2 batonfs "${pair%:*}"
         contains "$output" "did you mean \`batonfs ${pair#*:}\`"
     done

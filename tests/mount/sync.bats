@@ -352,3 +352,28 @@ Git since: unchanged.' grep '^Git since' "$HANDOFFS/.baton/peek.md"
     has_text "$HANDOFFS/.baton/peek.md" '251 uncommitted files stayed behind on laptop: '
     prints '# Many' head -n 1 "$HANDOFFS"/*_many.md
 }
+
+@test "sync and status name a project with no remote, and notice when it gains one" {
+    add_machine laptop
+    for name in shop blog; do
+        make_repo "$HOME/$name"
+        cd "$HOME/$name"
+        hand_off a "Open $name"
+    done
+    cd "$HOME"
+    matches "$(batonfs sync)" '*Not synced: shop*Not synced: blog*'
+    git -C shop remote add origin git@example.org:team/shop.git
+    prints blog status_of '.no_remote[]'
+    contains "$(batonfs status)" 'Not synced: blog'
+    git -C blog remote add origin git@example.org:team/blog.git
+    lacks "$(batonfs sync)" 'Not synced'
+    remote_has open-shop
+    remote_has open-blog
+}
+
+@test "setup --undo says where the notes are, and that sync is still set" {
+    add_machine laptop
+    matches "$(batonfs setup --undo)" "*~/.claude/projects/?/memory*remove ~/.local/share/batonfs*Sync with $REMOTE*"
+    batonfs sync --off
+    lacks "$(batonfs setup --undo)" Sync
+}

@@ -230,10 +230,40 @@ static void set_up(struct setup *setup, struct offers *offers, enum login_method
         puts("\n`batonfs setup --undo` takes all this back, and leaves plain Markdown.");
 }
 
+static void say_where_notes_are(const struct invocation *invocation)
+{
+    const struct paths *paths = invocation->paths;
+    g_autoptr(Settings) settings = settings_load(invocation->paths, NULL);
+    g_autofree char *handoffs = settings ? paths_show(paths, settings->handoffs_folder) : NULL;
+    g_autofree char *client = paths_show(paths, paths->client_dir);
+
+    command_say(invocation, "%s", "Unmounted. The handoffs and memory are plain Markdown.");
+    if (handoffs)
+        command_say(invocation, "They are in %s and %s/projects/*/memory", handoffs, client);
+}
+
+static void say_what_stays(const struct invocation *invocation, gboolean is_copied_out)
+{
+    struct paths *paths = invocation->paths;
+    g_autofree char *store = paths_show(paths, paths->store);
+    g_autofree char *data = paths_show(paths, paths->data_dir);
+    g_autoptr(json_t) request = client_new_request("status");
+    g_autoptr(json_t) status = client_question(paths, request, NULL);
+    const char *url = wire_get_text(json_object_get(status, "sync"), "url");
+
+    command_say(invocation, "The store, with their history, stays at %s", store);
+    if (is_copied_out)
+        command_say(invocation, "To delete the history and all else that batonfs keeps, remove %s",
+                    data);
+    if (*url)
+        command_say(invocation,
+                    "Sync with %s resumes at the next mount, unless you run `batonfs sync --off`",
+                    url);
+}
+
 static void undo(struct setup *setup)
 {
     const struct invocation *invocation = setup->invocation;
-    g_autofree char *store = paths_show(invocation->paths, invocation->paths->store);
     g_autoptr(GPtrArray) made = edit_record_edits(setup->record);
     gboolean is_complete = setup_stop(setup); /* first, since a folder may have to move back */
 
@@ -247,9 +277,9 @@ static void undo(struct setup *setup)
     }
     offers_take_back_unrecorded(setup, made);
     if (is_complete)
-        command_say(invocation, "%s", "Unmounted. The handoffs and memory are plain Markdown.");
+        say_where_notes_are(invocation);
     if (g_file_test(invocation->paths->store, G_FILE_TEST_EXISTS))
-        command_say(invocation, "The store, with their history, stays at %s", store);
+        say_what_stays(invocation, is_complete);
 }
 
 struct choices {
