@@ -81,7 +81,8 @@ Errors go to standard error.
 
 *show* _n_|_file_ | *--session* _id_
 	Print a handoff without taking it. Or say which handoffs a session was
-	given, in which way, and in how many bytes.
+	given, in which way, and in how many bytes. Here and in *done*, *reopen*,
+	*log* and *restore*, words of a handoff's title can stand for its file.
 
 *done* _n_|_file_...
 	Close handoffs, so that no session is given them. A number is refused if it
@@ -90,15 +91,17 @@ Errors go to standard error.
 *reopen* _n_|_file_...
 	Make taken or closed handoffs pending again.
 
-*log* [_file_] [*--patch*] [*--max-count* _n_] [*--since* _time_] [*--project* _project_] [*--session* _id_]
+*log* [_n_|_file_] [*--patch*] [*--max-count* _n_] [*--since* _time_] [*--project* _project_] [*--session* _id_]
 	Show who wrote, consumed and deleted what; with *-p* or *--patch*, the
 	differences; with *-n* or *--max-count*, only the newest. _time_ is an age
 	such as _2h_ or _3d_, _today_, _yesterday_, or a date and perhaps a time.
 
-*restore* _file_ [*--version* _v_] | _folder_ [*--version* _v_] | *--session* _id_
+*restore* _n_|_file_... [*--version* _v_] | _folder_ [*--version* _v_] | *--session* _id_
 	Bring back a file as it was before its last change, or all that the last
 	removal in a folder took, or undo a session's changes. A file whose later
-	changes clash with that is left.
+	changes clash with that is left. Here and in *log*, a bare name is looked
+	for in the project's memory and handoffs, and _latest.md_ is the handoff that
+	this session wrote last.
 
 *search* _words_... [*--all*]
 	Find passages in this project's handoffs and memory, or in all.

@@ -5,11 +5,11 @@
 #include "fs/control/request.h"
 
 static const struct request_type *const types[] = {
-    &assign_request,  &explain_request,  &folders_request,  &forget_request,  &given_request,
-    &hook_request,    &import_request,   &list_request,     &log_request,     &mark_request,
-    &mount_request,   &progress_request, &projects_request, &restore_request, &review_request,
-    &search_request,  &session_request,  &show_request,     &status_request,  &sync_request,
-    &unmount_request, &versions_request,
+    &assign_request, &explain_request, &folders_request,  &forget_request,   &given_request,
+    &hook_request,   &import_request,  &list_request,     &locate_request,   &log_request,
+    &mark_request,   &mount_request,   &progress_request, &projects_request, &restore_request,
+    &review_request, &search_request,  &session_request,  &show_request,     &status_request,
+    &sync_request,   &unmount_request, &versions_request,
 };
 
 struct dispatch {

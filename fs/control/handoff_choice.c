@@ -54,8 +54,7 @@ struct numbered_list *handoff_choice_load(const struct request *request, struct 
     return numbered_list_load(call, error);
 }
 
-/* Taking and giving back rename a handoff, perhaps since the user saw its name. */
-static gboolean follow_renames(const struct tree_call *call, const char *name,
+gboolean handoff_choice_follow(const struct tree_call *call, const char *name,
                                struct db_entry **entry, GError **error)
 {
     g_autofree char *path = g_strdup(name);
@@ -73,19 +72,45 @@ static gboolean follow_renames(const struct tree_call *call, const char *name,
     return TRUE;
 }
 
-static gboolean find_by_name(const struct tree_call *call, const char *word, const char *name,
-                             struct db_entry **found, GError **error)
+static gboolean has_words(const char *title, const char *text)
 {
-    g_autoptr(DbEntry) entry = NULL;
-
-    if (!follow_renames(call, name, &entry, error))
+    /* A mistyped file's name must not come to mean another handoff. */
+    if (g_str_has_suffix(text, ".md") || (strchr(text, '/') && !strchr(text, ' ')) ||
+        !g_utf8_validate(title, -1, NULL) || !g_utf8_validate(text, -1, NULL))
         return FALSE;
-    if (!entry || (entry->role != ROLE_PENDING && entry->role != ROLE_CONSUMED))
-        return failure(error, ENOENT,
-                       "%s is no handoff; give a file's name, or a number from `batonfs list`",
-                       word);
-    *found = g_steal_pointer(&entry);
-    return TRUE;
+
+    g_auto(GStrv) had = g_str_tokenize_and_fold(title, NULL, NULL);
+    g_auto(GStrv) words = g_str_tokenize_and_fold(text, NULL, NULL);
+    for (char **word = words; *word; word++)
+        if (!g_strv_contains((const char *const *)had, *word))
+            return FALSE;
+    return *words != NULL;
+}
+
+/* The only open one whose title has these words, or else the newest closed one. */
+static const struct list_row *find_by_title(const struct numbered_list *list, const char *word,
+                                            GError **error)
+{
+    const struct list_row *found = NULL;
+
+    for (guint i = 0; i < list->rows->len; i++) {
+        const struct list_row *row = list->rows->pdata[i];
+
+        if (!has_words(row->outline->first_line, word) || (found && row->is_closed))
+            continue;
+        if (found && !found->is_closed) {
+            error_set(error, EINVAL,
+                      "several titles have \"%s\"; give a number from `batonfs list`", word);
+            return NULL;
+        }
+        found = row;
+    }
+    if (!found)
+        error_set(error, ENOENT,
+                  "%s is no handoff; give a number from `batonfs list`, words of a title, or a "
+                  "file's name",
+                  word);
+    return found;
 }
 
 static const struct list_row *find_in_repository(const struct numbered_list *list, const char *word,
@@ -111,6 +136,7 @@ gboolean handoff_choice_find(const struct tree_call *call, const struct numbered
     if (!word || !path)
         return failure(error, EINVAL, "no handoff was given");
     if (g_ascii_string_to_unsigned(word, 10, 0, G_MAXUINT64, &number, NULL)) {
+        choice->is_number = TRUE;
         choice->listed = numbered_list_at(list, number, error);
         return choice->listed &&
                db_entry_get(call_db(call), choice->listed->entry, &choice->entry, error);
@@ -118,8 +144,19 @@ gboolean handoff_choice_find(const struct tree_call *call, const struct numbered
 
     const char *inside = path_below(path, call->folder->path);
     choice->listed = find_in_repository(list, word, path);
-    return choice->listed ||
-           find_by_name(call, word, inside ? inside : word, &choice->entry, error);
+    if (choice->listed)
+        return TRUE;
+
+    g_autoptr(DbEntry) entry = NULL;
+    if (!handoff_choice_follow(call, inside ? inside : word, &entry, error))
+        return FALSE;
+    if (entry && (entry->role == ROLE_PENDING || entry->role == ROLE_CONSUMED)) {
+        choice->entry = g_steal_pointer(&entry);
+        return TRUE;
+    }
+    choice->listed = find_by_title(list, word, error);
+    return choice->listed &&
+           db_entry_get(call_db(call), choice->listed->entry, &choice->entry, error);
 }
 
 json_t *handoff_choice_from_row(const struct list_row *row)

@@ -1,6 +1,7 @@
 /*
- * What the requests "list", "show", "given" and "mark" share. Those that name handoffs have
- * "chosen": for each the "word" that was typed, and the real "path" that it would be as a file.
+ * What the requests "list", "show", "given", "mark" and "locate" share. Those that name handoffs
+ * have "chosen": for each the "word" that was typed, and the real "path" that it would be as a
+ * file.
  */
 #pragma once
 
@@ -20,9 +21,17 @@ struct numbered_list *handoff_choice_load(const struct request *request, struct 
 struct handoff_choice {
     const struct list_row *listed; /* borrowed; NULL for a file of the handoffs folder by name */
     struct db_entry *entry;        /* NULL for a file of the repository */
+    gboolean is_number;
 };
 
-/* One of "chosen": a number, a path or a name in the folder, also a former one. Free the entry. */
+/* Taking and giving back rename a handoff, perhaps since the user saw its name. May find NULL. */
+gboolean handoff_choice_follow(const struct tree_call *call, const char *name,
+                               struct db_entry **entry, GError **error);
+
+/*
+ * One of "chosen": a number; a path or a name in the folder, also a former one; or words of a
+ * title. Free the entry.
+ */
 gboolean handoff_choice_find(const struct tree_call *call, const struct numbered_list *list,
                              const json_t *chosen, struct handoff_choice *choice, GError **error);
 

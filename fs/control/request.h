@@ -47,9 +47,9 @@ struct request_type {
 };
 
 extern const struct request_type assign_request, explain_request, forget_request, given_request,
-    hook_request, import_request, list_request, mark_request, mount_request, progress_request,
-    restore_request, review_request, search_request, session_request, show_request, status_request,
-    sync_request, unmount_request;
+    hook_request, import_request, list_request, locate_request, mark_request, mount_request,
+    progress_request, restore_request, review_request, search_request, session_request,
+    show_request, status_request, sync_request, unmount_request;
 
 /* These need only the store, and no engine. */
 extern const struct request_type folders_request, log_request, projects_request, versions_request;

@@ -7,6 +7,7 @@
  */
 #include "fs/control/handoff_batch.h"
 #include "fs/handoffs/recipients.h"
+#include "fs/history/restore.h"
 #include "fs/memory/format/index.h"
 #include "store/base/path.h"
 #include "store/db/entry.h"
@@ -132,7 +133,7 @@ static gboolean choose_in_folder(struct request *request, const struct db_folder
         versions = select_versions(all, "MEMORY.md");
     }
     if (versions->len == 0 && *inside)
-        return failure(error, ENOENT, "%s has no history", path);
+        return failure(error, ENOENT, "%s has no history; " HISTORY_ADVICE, path);
     add_ids(request, versions);
     json_object_set_new(request->reply, "is_pending",
                         json_boolean(entry && entry->role == ROLE_PENDING));

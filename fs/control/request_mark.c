@@ -30,7 +30,7 @@ static json_t *mark_one(const struct tree_call *call, const struct numbered_list
 
     g_autoptr(DbEntry) entry = choice.entry;
     enum handoff_state before = state_of_handoff(entry);
-    if ((choice.listed && !numbered_list_check_unmoved(call, choice.listed, error)) ||
+    if ((choice.is_number && !numbered_list_check_unmoved(call, choice.listed, error)) ||
         !(reopen ? state_reopen : state_close)(call, entry, error))
         return NULL;
 

@@ -86,7 +86,10 @@ static gboolean put(const struct tree_call *call, const char *path, const struct
         return FALSE;
     caller_view_clear(call, CALLER_VIEW_ABSENT, path);
     caller_view_clear(call, CALLER_VIEW_OWN_WRITE, path);
-    tell(call, told, state->content ? "Restored" : "Removed", path, "");
+
+    g_autofree char *which = g_strdup_printf(" to version %" G_GINT64_FORMAT, state->version);
+    tell(call, told, state->content ? "Restored" : "Removed", path,
+         state->content && state->version ? which : "");
     return TRUE;
 }
 
@@ -267,6 +270,14 @@ static gboolean undo_removal(const struct tree_call *call, const char *folder, g
     return undo(call, removal, told, error);
 }
 
+static gboolean is_same_text(struct db *db, gint64 one, gint64 other)
+{
+    g_autoptr(GBytes) a = db_content_get(db, one, NULL);
+    g_autoptr(GBytes) b = db_content_get(db, other, NULL);
+
+    return a && b && g_bytes_equal(a, b);
+}
+
 static gboolean restore_previous(const struct tree_call *call, const struct db_version *last,
                                  struct restore_told *told, GError **error)
 {
@@ -284,7 +295,16 @@ static gboolean restore_previous(const struct tree_call *call, const struct db_v
             return failure(error, ENOENT, "%s has no earlier version", last->path);
         state = state_of(version);
     }
-    return put(call, last->path, &state, told, error);
+    if (last->action != VERSION_RESTORE || !last->content)
+        return put(call, last->path, &state, told, error);
+    /* The last restore brought a deleted file back, and this one would only do so again. */
+    if (version && is_same_text(call_db(call), state.content, last->content))
+        return TRUE;
+    if (!put(call, last->path, &state, told, error))
+        return FALSE;
+    g_ptr_array_add(told->lines, g_strdup("That undid the last restore. To go further back, give "
+                                          "--version and a number from `batonfs log`."));
+    return TRUE;
 }
 
 static gboolean restore(const struct tree_call *call, const char *path, gint64 id,
@@ -299,7 +319,8 @@ static gboolean restore(const struct tree_call *call, const char *path, gint64 i
         !db_version_any(db, call->folder->id, path, &has_history, error))
         return FALSE;
     if (!has_history)
-        return failure(error, ENOENT, "%s has no history", *path ? path : call->folder->path);
+        return failure(error, ENOENT, "%s has no history; " HISTORY_ADVICE,
+                       *path ? path : call->folder->path);
     if (!id)
         return version ? restore_previous(call, version, told, error)
                        : undo_removal(call, path, 0, told, error);

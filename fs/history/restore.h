@@ -3,6 +3,10 @@
 
 #include "fs/core/tree.h"
 
+/* Ends the refusal of a name, which could be taken to mean that its text is gone. */
+#define HISTORY_ADVICE \
+    "`batonfs log -n 10` shows what changed, and `batonfs restore FOLDER` undoes an `rm *`"
+
 /* What a restore adds to. */
 struct restore_told {
     GPtrArray *lines; /* one for each file that was changed or left, safe for a terminal */

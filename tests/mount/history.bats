@@ -158,3 +158,37 @@ three_versions() {
     contains "$text" '# Named'
     contains "$text" '# Assigned'
 }
+
+@test "restore and log take latest.md, a number, a title or a bare name" {
+    make_repo "$HOME/app"
+    cd "$HOME/app"
+    batonfs mount
+    fails_with 'has written no handoff' batonfs restore "$LATEST"
+    printf '# Deploy it\ngood\n' >"$LATEST"
+    for name in "$LATEST" latest.md 1 deploy "$(basename "$HANDOFFS"/*deploy-it.md)"; do
+        printf '# Deploy it\noops\n' >"$LATEST"
+        matches "$(batonfs restore "$name")" 'Restored *deploy-it.md to version [0-9]*'
+        prints $'# Deploy it\ngood' batonfs show 'Deploy it'
+        contains "$(batonfs log "$name")" restored
+    done
+    echo '# Deploy again' >"$LATEST"
+    fails_with 'several titles' batonfs 'done' deploy
+    fails_with 'is no handoff' batonfs 'done' '*'
+
+    memory=$HANDOFFS/.baton/memory
+    echo a >"$memory/a.md"
+    echo b >"$memory/b.md"
+    rm "$memory"/{a,b}.md
+    fails_with 'batonfs log -n 10' batonfs restore a.md c.md
+    batonfs restore a.md b.md
+    prints $'a\nb' cat "$memory"/{a,b}.md
+}
+
+@test "a repeated restore says that it undid the first, or that nothing is left to do" {
+    three_versions
+    lacks "$(batonfs restore deploy.md)" undid
+    contains "$(batonfs restore deploy.md)" 'undid the last restore'
+    rm deploy.md
+    batonfs restore deploy.md
+    prints 'Nothing to restore.' batonfs restore deploy.md
+}

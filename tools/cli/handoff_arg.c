@@ -3,6 +3,20 @@
 #include "store/base/path.h"
 #include "tools/cli/path_arg.h"
 
+static char *path_of(const struct paths *paths, const char *word, GError **error)
+{
+    /* As it is printed, and perhaps pasted between quotes. */
+    g_autofree char *in_home =
+        g_str_has_prefix(word, "~/") ? path_join(paths->home, word + 2) : NULL;
+
+    return path_arg_resolve(paths, in_home ? in_home : word, error);
+}
+
+static json_t *describe(const char *word, const char *path)
+{
+    return json_pack("{s:o, s:o}", "word", wire_from_string(word), "path", wire_from_string(path));
+}
+
 json_t *handoff_arg_request(const struct invocation *invocation, const char *command,
                             GError **error)
 {
@@ -11,18 +25,28 @@ json_t *handoff_arg_request(const struct invocation *invocation, const char *com
 
     json_object_set_new(request, "chosen", chosen);
     for (char **word = invocation->operands; *word; word++) {
-        /* As it is printed, and perhaps pasted between quotes. */
-        g_autofree char *in_home =
-            g_str_has_prefix(*word, "~/") ? path_join(invocation->paths->home, *word + 2) : NULL;
-        g_autofree char *path =
-            path_arg_resolve(invocation->paths, in_home ? in_home : *word, error);
+        g_autofree char *path = path_of(invocation->paths, *word, error);
 
         if (!path)
             return NULL;
-        json_array_append_new(chosen, json_pack("{s:o, s:o}", "word", wire_from_string(*word),
-                                                "path", wire_from_string(path)));
+        json_array_append_new(chosen, describe(*word, path));
     }
     return g_steal_pointer(&request);
+}
+
+char *handoff_arg_locate(struct paths *paths, const char *word, GError **error)
+{
+    g_autofree char *path = path_of(paths, word, error);
+
+    /* A path needs no project, and no engine where there is no server. */
+    if (!path || (!g_str_equal(path_name(path), "latest.md") &&
+                  (*word == '/' || path_arg_is_stored(paths, path))))
+        return g_steal_pointer(&path);
+
+    g_autoptr(json_t) request = client_new_request("locate");
+    json_object_set_new(request, "chosen", json_pack("[o]", describe(word, path)));
+    g_autoptr(json_t) reply = client_question(paths, request, error);
+    return reply ? wire_get_path(reply) : NULL;
 }
 
 const char *handoff_arg_title(const json_t *handoff)

@@ -7,5 +7,8 @@
 json_t *handoff_arg_request(const struct invocation *invocation, const char *command,
                             GError **error);
 
+/* The path whose history a word means, which may be a note's: see fs/control/request_locate.c. */
+char *handoff_arg_locate(struct paths *paths, const char *word, GError **error);
+
 /* Borrowed from a handoff in a reply: its title, or else its file's name. */
 const char *handoff_arg_title(const json_t *handoff);

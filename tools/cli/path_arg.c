@@ -70,6 +70,13 @@ char *path_arg_resolve(const struct paths *paths, const char *file, GError **err
     return path;
 }
 
+gboolean path_arg_is_stored(const struct paths *paths, const char *path)
+{
+    g_autoptr(json_t) folders = list_folders(paths, 0, NULL);
+
+    return find_folder(folders, path) != NULL;
+}
+
 static gboolean make_if_missing(const json_t *folder)
 {
     g_autofree char *path = wire_get_path(folder);

@@ -9,6 +9,9 @@
  */
 char *path_arg_resolve(const struct paths *paths, const char *file, GError **error);
 
+/* Whether a real path is in one of the store's folders. */
+gboolean path_arg_is_stored(const struct paths *paths, const char *path);
+
 /* Makes the folder of the store that has this path, if it was removed. Says whether it did. */
 gboolean path_arg_make_folder(const struct paths *paths, const char *path);
 

@@ -2,7 +2,7 @@
 #include "fs/control/handoff_batch.h"
 #include "store/text/time_text.h"
 #include "tools/cli/command.h"
-#include "tools/cli/path_arg.h"
+#include "tools/cli/handoff_arg.h"
 #include "tools/cli/project_arg.h"
 #include "tools/cli/time_arg.h"
 
@@ -114,7 +114,7 @@ static gboolean add_subjects(json_t *request, const struct invocation *invocatio
 
     if ((choice->session && !(session = client_find_session(paths, choice->session, error))) ||
         (choice->project && !(project = project_arg_parse(paths, choice->project, error))) ||
-        (invocation->count && !(path = path_arg_resolve(paths, invocation->operands[0], error))))
+        (invocation->count && !(path = handoff_arg_locate(paths, invocation->operands[0], error))))
         return FALSE;
     json_object_set_new(request, "session", json_integer(session));
     json_object_set_new(request, "checkout", handoff_batch_from_checkout(project));
@@ -157,7 +157,7 @@ static int run(struct invocation *invocation)
 
 const struct command log_command = {
     .name = "log",
-    .synopsis = "[FILE] [-p] [-n N] [--since TIME] [--project PROJECT] [--session ID]",
+    .synopsis = "[N|FILE] [-p] [-n N] [--since TIME] [--project PROJECT] [--session ID]",
     .summary = "Show who wrote, consumed and deleted what, oldest first.",
     .run = run,
 };
