@@ -139,7 +139,7 @@ static void own_handoff_is_shown_as_waiting_until_taken(void **state)
     assert_contains(shown, "waiting for the next session");
     assert_stored(w, "login.md");
 
-    cat(w, world_named(w, "reader", w->ledger), "latest.md");
+    cat(w, world_terminal(w, w->ledger), "latest.md");
     assert_contains(cat(w, world_named(w, "writer", w->ledger), "latest.md"), "yours, taken by");
 }
 
