@@ -407,13 +407,29 @@ gboolean scan_depends_on(const struct scan *scan, int watch, const char *name)
            (!*name || g_hash_table_contains(names, name) || g_hash_table_contains(names, ANY_NAME));
 }
 
+static gboolean is_refused(const struct scan *scan, const char *path)
+{
+    const char *real = scan ? g_hash_table_lookup(scan->aliases, path) : NULL;
+
+    for (guint i = 0; real && i < scan->findings->len; i++) {
+        const struct scan_finding *finding = scan->findings->pdata[i];
+
+        if (g_str_equal(finding->path, real))
+            return finding->refusal != NULL;
+    }
+    return FALSE;
+}
+
 char *scan_memory_folder(const struct scan *scan, const struct paths *paths, GHashTable *named,
                          const char *main_root)
 {
     if (!main_root)
         return scan_agent_folder(scan, paths, CLAUDE_GLOBAL_MEMORY);
 
+    /* An agent can write a project's settings, and `setup --allow` grants it what they name. */
     const char *own = g_hash_table_lookup(named, main_root);
+    if (own && is_refused(scan, own))
+        own = NULL;
     if (own || (scan && scan->auto_memory))
         return scan_real_path(scan, own ? own : scan->auto_memory);
 

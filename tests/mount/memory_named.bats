@@ -89,3 +89,13 @@ start() {
     refute is_mounted "$HOME/.ssh"
     prints id_ed25519 ls -A .ssh
 }
+
+@test "the link, and so what setup --allow grants, never leads to a folder that is refused" {
+    start
+    mkdir .ssh
+    echo key >.ssh/id_ed25519
+    for folder in "$HOME/.ssh" "$HOME" "$HOME/app" "$HOME/.claude"; do
+        name_memory app "$folder"
+        prints "$(memory_of "$HOME/app")" from app sh -c 'cd -P "$HANDOFFS/.baton/memory" && pwd'
+    done
+}
