@@ -110,6 +110,16 @@ setup() {
     prints '  Gemini CLI' grep -oP '^  .*(?= may )' <<<"$output"
 }
 
+@test "Gemini's rules hold from a command's start, also where the client does not group them" {
+    batonfs setup --login none --gemini --allow
+    sed -n "s/^commandRegex = '''\(.*\)'''$/\"command\":\"\1/p" .gemini/policies/batonfs.toml |
+        paste -sd '|' >"$WORK/pattern"
+    for path in ~/.claude/handoffs/{latest.md,".baton/search/'a b'"}; do
+        grep -Pf "$WORK/pattern" <<<"{\"command\":\"cat $path\"}"
+        refute grep -Pf "$WORK/pattern" <<<"{\"command\":\"rm a # cat $path\"}"
+    done
+}
+
 # permits CLIENT TOOL KEY VALUE
 permits() {
     local request='{cwd: env.PWD, toolName: $tool, toolArgs: {($key): $value}}
