@@ -18,7 +18,7 @@
 
 /* The worker has a reference of its own, since it may end after wal_free(). */
 struct wal {
-    struct db *db;   /* the writer; NULL once freed */
+    struct db *db;   /* the writer */
     sqlite3 *reader; /* while it is in a transaction, the log cannot be begun anew */
     struct syncer *syncer;
     int pages, moved_pages; /* in the log now, and when the worker was last started */
@@ -29,7 +29,7 @@ struct wal {
 
     GMutex lock; /* held by the worker while it uses these */
     sqlite3 *mover;
-    gboolean is_wanted; /* FALSE calls off a worker that has not begun */
+    gboolean is_wanted; /* FALSE once freed, which calls off a worker that has not begun */
     int result;
     gint64 took;
 };
@@ -81,7 +81,6 @@ static void close_all(struct wal *wal)
 {
     sqlite3_close(wal->reader);
     sqlite3_close(wal->mover);
-    wal->db = NULL;
     g_rc_box_release_full(wal, clear);
 }
 
@@ -115,7 +114,9 @@ void wal_free(struct wal *wal)
     if (may_be_copied(wal) && wal->is_open)
         sqlite3_db_config(wal->db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     sqlite3_wal_hook(wal->db->handle, NULL, NULL);
-    wal_let_go(wal);
+    g_mutex_lock(&wal->lock);
+    wal->is_wanted = FALSE;
+    g_mutex_unlock(&wal->lock);
     syncer_free(wal->syncer);
     if (wal->notices >= 0)
         close(wal->notices);
@@ -144,7 +145,7 @@ static void begin_anew(struct wal *wal)
     }
     if (may_be_copied(wal))
         return;
-    wal_let_go(wal);
+    run(wal->reader, "COMMIT");
     wal_begin(wal); /* left to the next write, it might meet a copy or a slow disk */
 }
 
@@ -164,7 +165,7 @@ static void after_moving(gpointer data)
     struct wal *wal = data;
 
     wal->is_moving = FALSE;
-    if (wal->db && wal->result == SQLITE_IOERR)
+    if (wal->is_wanted && wal->result == SQLITE_IOERR)
         syncer_request(wal->syncer); /* if it was the log's sync that failed, this mends it */
     if (wal->is_wanted && wal->result == SQLITE_OK &&
         wal->took < (gint64)wal->pages * QUICK_MICROSECONDS_PER_PAGE)
@@ -187,12 +188,4 @@ void wal_after_commit(struct wal *wal, enum db_durability durability)
 void wal_when_synced(struct wal *wal, db_synced_func done, gpointer data)
 {
     syncer_await(wal->syncer, done, data);
-}
-
-void wal_let_go(struct wal *wal)
-{
-    g_mutex_lock(&wal->lock);
-    wal->is_wanted = FALSE;
-    g_mutex_unlock(&wal->lock);
-    run(wal->reader, "COMMIT");
 }

@@ -28,8 +28,5 @@ void wal_after_commit(struct wal *wal, enum db_durability durability);
 /* As db_when_synced(). */
 void wal_when_synced(struct wal *wal, db_synced_func done, gpointer data);
 
-/* Lets the writer empty the log, whatever that does to a backup. Waits for the worker. */
-void wal_let_go(struct wal *wal);
-
 /* The first commit to an empty log waits for the disk. This is one, and changes nothing. */
 void wal_begin(struct wal *wal);
