@@ -230,6 +230,7 @@ gboolean db_shared_count(struct db *db, gint64 folder, const char *path, gint64 
         query_start(db,
                     "SELECT total(count), max(time) FROM (SELECT count, time FROM exposure"
                     " WHERE folder = ?1 AND path = ?2 UNION ALL SELECT 1, 0 FROM shared"
+                    " INDEXED BY shared_by_path"
                     " WHERE folder = ?1 AND path = ?2 AND sending AND blob NOT NULL)",
                     "is", folder, path);
     gboolean found = query_step(&query);
@@ -242,10 +243,10 @@ gboolean db_shared_count(struct db *db, gint64 folder, const char *path, gint64 
 gboolean db_shared_forget(struct db *db, gint64 folder, const char *path, gint64 kept,
                           GError **error)
 {
-    return query_run(
-        db, error,
-        "UPDATE shared SET content = NULL WHERE folder = ? AND path = ? AND content != ?", "isi",
-        folder, path, kept);
+    return query_run(db, error,
+                     "UPDATE shared INDEXED BY shared_by_path SET content = NULL"
+                     " WHERE folder = ? AND path = ? AND content != ?",
+                     "isi", folder, path, kept);
 }
 
 static gpointer read_held(Query *query)

@@ -25,6 +25,7 @@ bench_waits() {
 
     at mounted
     export handoffs
+    git remote add origin https://example.org/bench/app.git # or the project would not be shared
     documents "$HOME/old" 50000 _done.md 100
     documents "$memory" 10 .md
     mkdir -p "$handoffs"
@@ -51,6 +52,7 @@ bench_waits() {
 
     wait_row 'Beside the first sync' 'batonfs sync ~/remote.git'
     wait_row 'Beside a later sync' 'echo "# Next" >"$handoffs/next_done.md"; batonfs sync'
+    (($(git -C "$HOME/remote.git" rev-list --all --objects | grep -c _done.md) == 50001))
     batonfs sync --off >/dev/null
 
     wait_row 'Beside a rename of their folder' \
