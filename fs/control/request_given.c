@@ -1,5 +1,5 @@
 /* The "deliveries" of handoffs to a "session", and their "bytes" in all. */
-#include "fs/control/handoff_choice.h"
+#include "fs/control/handoff_args.h"
 #include "fs/core/sessions.h"
 #include "store/base/timers.h"
 #include "store/db/delivery.h"
@@ -26,7 +26,7 @@ static gboolean add_handoffs(json_t *handoffs, const struct tree_call *call,
             return FALSE;
 
         json_t *described = entry && entry->folder == call->folder->id
-                                ? handoff_choice_from_entry(call, list, entry, error)
+                                ? handoff_args_describe_entry(call, list, entry, error)
                                 : json_null();
         if (!described)
             return FALSE;
@@ -39,7 +39,7 @@ static gboolean run(struct request *request, GError **error)
 {
     gint64 session = request_find_session(request, error), bytes = 0;
     struct tree_call call;
-    g_autoptr(NumberedList) list = session ? handoff_choice_load(request, &call, error) : NULL;
+    g_autoptr(NumberedList) list = session ? handoff_args_load(request, &call, error) : NULL;
     g_autoptr(GPtrArray) given = list ? db_delivery_of_session(request->db, session, error) : NULL;
     g_autofree char *name = given ? sessions_name_of(call.folder->tree, session, error) : NULL;
     g_autoptr(json_t) deliveries = json_array();

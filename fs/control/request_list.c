@@ -1,11 +1,11 @@
 /* The open "handoffs" of the caller's project, or "all", numbered as list.md has them. */
-#include "fs/control/handoff_choice.h"
+#include "fs/control/handoff_args.h"
 #include "store/base/timers.h"
 
 static gboolean run(struct request *request, GError **error)
 {
     struct tree_call call;
-    g_autoptr(NumberedList) list = handoff_choice_load(request, &call, error);
+    g_autoptr(NumberedList) list = handoff_args_load(request, &call, error);
     const struct checkout *checkout = request->caller->checkout;
 
     if (!list)
@@ -16,7 +16,7 @@ static gboolean run(struct request *request, GError **error)
         const struct list_row *row = list->rows->pdata[i];
 
         if (!row->is_closed || wire_get_flag(request->body, "all"))
-            json_array_append_new(handoffs, handoff_choice_from_row(row));
+            json_array_append_new(handoffs, handoff_args_describe_row(row));
     }
     numbered_list_note_shown(&call, list);
     json_object_update_new(
@@ -32,6 +32,6 @@ const struct request_type list_request = {
     .command = "list",
     .effect = EFFECT_NONE,
     .patience_ms = PATIENCE_WANTED_MS,
-    .prepare = handoff_choice_prepare,
+    .prepare = handoff_args_prepare,
     .run = run,
 };

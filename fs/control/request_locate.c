@@ -1,10 +1,10 @@
 /*
  * The "path" whose history the one "chosen" word means. That is the file of this name in the
  * project's memory, or else in that for all projects, also a deleted one; a handoff, as
- * handoff_choice.h finds it or by the name that it had when it was deleted; or for latest.md, the
+ * handoff_args.h finds it or by the name that it had when it was deleted; or for latest.md, the
  * handoff that the caller's session wrote last.
  */
-#include "fs/control/handoff_choice.h"
+#include "fs/control/handoff_args.h"
 #include "fs/core/project_folders.h"
 #include "fs/history/restore.h"
 #include "store/base/timers.h"
@@ -32,7 +32,7 @@ static char *find_last_written(const struct tree_call *call, GError **error)
         if ((version->action != VERSION_WRITE && version->action != VERSION_APPEND) ||
             !path_is_document(version->path))
             continue;
-        return handoff_choice_follow(call, version->path, &entry, error)
+        return handoff_args_follow(call, version->path, &entry, error)
                    ? path_join(call->folder->path, entry ? entry->path : version->path)
                    : NULL;
     }
@@ -47,9 +47,9 @@ static char *find_handoff(const struct request *request, const struct tree_call 
 {
     g_autofree char *word = wire_get_string(chosen, "word");
     g_autoptr(GError) cause = NULL;
-    struct handoff_choice choice;
+    struct named_handoff choice;
 
-    if (handoff_choice_find(call, list, chosen, &choice, &cause)) {
+    if (handoff_args_find(call, list, chosen, &choice, &cause)) {
         g_autoptr(DbEntry) entry = choice.entry;
 
         if (choice.is_number && !numbered_list_check_unmoved(call, choice.listed, error))
@@ -71,7 +71,7 @@ static char *find(const struct request *request, const json_t *chosen, GError **
     g_autofree char *word = wire_get_string(chosen, "word"),
                     *path = wire_get_string(chosen, "path");
     struct tree_call call, memory;
-    g_autoptr(NumberedList) list = handoff_choice_load(request, &call, error);
+    g_autoptr(NumberedList) list = handoff_args_load(request, &call, error);
 
     if (!list)
         return NULL;
@@ -107,6 +107,6 @@ const struct request_type locate_request = {
     .command = "locate",
     .effect = EFFECT_NONE,
     .patience_ms = PATIENCE_WANTED_MS,
-    .prepare = handoff_choice_prepare,
+    .prepare = handoff_args_prepare,
     .run = run,
 };

@@ -2,25 +2,25 @@
  * Closes the "chosen" handoffs, or with "reopen" makes them pending: all, or none. The reply has
  * those "handoffs" as they then are, and whether each has "changed".
  */
-#include "fs/control/handoff_choice.h"
+#include "fs/control/handoff_args.h"
 #include "fs/core/sessions.h"
 #include "fs/handoffs/state.h"
 
 static gboolean prepare(struct request *request, GError **error)
 {
-    struct served_folder *folder = handoff_choice_folder(request, error);
+    struct served_folder *folder = handoff_args_folder(request, error);
 
     if (folder)
         request_open(request, folder);
-    return folder && handoff_choice_prepare(request, error);
+    return folder && handoff_args_prepare(request, error);
 }
 
 static json_t *mark_one(const struct tree_call *call, const struct numbered_list *list,
                         const json_t *chosen, gboolean reopen, GError **error)
 {
-    struct handoff_choice choice;
+    struct named_handoff choice;
 
-    if (!handoff_choice_find(call, list, chosen, &choice, error))
+    if (!handoff_args_find(call, list, chosen, &choice, error))
         return NULL;
     if (!choice.entry) {
         error_set(error, EPERM, "%s is the repository's own file, which batonfs never changes",
@@ -34,7 +34,7 @@ static json_t *mark_one(const struct tree_call *call, const struct numbered_list
         !(reopen ? state_reopen : state_close)(call, entry, error))
         return NULL;
 
-    json_t *described = handoff_choice_from_entry(call, list, entry, error);
+    json_t *described = handoff_args_describe_entry(call, list, entry, error);
     if (described)
         json_object_set_new(described, "changed", json_boolean(state_of_handoff(entry) != before));
     return described;
@@ -63,7 +63,7 @@ static gboolean run(struct request *request, GError **error)
 {
     struct tree_call call;
     g_autoptr(NumberedList) list = request_check_open(request->opened->pdata[0], error)
-                                       ? handoff_choice_load(request, &call, error)
+                                       ? handoff_args_load(request, &call, error)
                                        : NULL;
 
     sync_nudge(request->engine->sync, TRUE);

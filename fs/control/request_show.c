@@ -1,5 +1,5 @@
 /* The one "chosen" handoff, with its "_bytes" unless it is a file of the repository. */
-#include "fs/control/handoff_choice.h"
+#include "fs/control/handoff_args.h"
 #include "fs/core/files.h"
 #include "store/base/timers.h"
 
@@ -7,19 +7,19 @@ static gboolean run(struct request *request, GError **error)
 {
     const json_t *chosen = json_array_get(json_object_get(request->body, "chosen"), 0);
     struct tree_call call;
-    g_autoptr(NumberedList) list = handoff_choice_load(request, &call, error);
-    struct handoff_choice choice;
+    g_autoptr(NumberedList) list = handoff_args_load(request, &call, error);
+    struct named_handoff choice;
 
-    if (!list || !handoff_choice_find(&call, list, chosen, &choice, error))
+    if (!list || !handoff_args_find(&call, list, chosen, &choice, error))
         return FALSE;
     if (!choice.entry) {
-        json_object_update_new(request->reply, handoff_choice_from_row(choice.listed));
+        json_object_update_new(request->reply, handoff_args_describe_row(choice.listed));
         return TRUE;
     }
 
     g_autoptr(DbEntry) entry = choice.entry;
     g_autoptr(GBytes) bytes = files_read(&call, entry, error);
-    json_t *described = bytes ? handoff_choice_from_entry(&call, list, entry, error) : NULL;
+    json_t *described = bytes ? handoff_args_describe_entry(&call, list, entry, error) : NULL;
     if (!described)
         return FALSE;
     json_object_update_new(request->reply, described);
@@ -31,6 +31,6 @@ const struct request_type show_request = {
     .command = "show",
     .effect = EFFECT_NONE,
     .patience_ms = PATIENCE_WANTED_MS,
-    .prepare = handoff_choice_prepare,
+    .prepare = handoff_args_prepare,
     .run = run,
 };

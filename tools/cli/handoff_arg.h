@@ -3,7 +3,7 @@
 
 #include "tools/cli/command.h"
 
-/* A request whose "chosen" are the operands: see fs/control/handoff_choice.h. */
+/* A request whose "chosen" are the operands: see fs/control/handoff_args.h. */
 json_t *handoff_arg_request(const struct invocation *invocation, const char *command,
                             GError **error);
 

@@ -1,11 +1,11 @@
-#include "fs/control/handoff_choice.h"
+#include "fs/control/handoff_args.h"
 
 #include "fs/core/files.h"
 #include "fs/core/project_folders.h"
 
 #define MAX_RENAMES 8
 
-struct served_folder *handoff_choice_folder(const struct request *request, GError **error)
+struct served_folder *handoff_args_folder(const struct request *request, GError **error)
 {
     const json_t *first = json_array_get(json_object_get(request->body, "chosen"), 0);
     const struct tree_folder *usual = project_first_handoffs(request->engine->context.tree);
@@ -29,9 +29,9 @@ static void on_prefetched(gpointer request)
     request_resume(request, NULL);
 }
 
-gboolean handoff_choice_prepare(struct request *request, GError **error)
+gboolean handoff_args_prepare(struct request *request, GError **error)
 {
-    struct served_folder *folder = handoff_choice_folder(request, error);
+    struct served_folder *folder = handoff_args_folder(request, error);
 
     if (!folder)
         return FALSE;
@@ -43,10 +43,10 @@ gboolean handoff_choice_prepare(struct request *request, GError **error)
     return TRUE;
 }
 
-struct numbered_list *handoff_choice_load(const struct request *request, struct tree_call *call,
-                                          GError **error)
+struct numbered_list *handoff_args_load(const struct request *request, struct tree_call *call,
+                                        GError **error)
 {
-    struct served_folder *folder = handoff_choice_folder(request, error);
+    struct served_folder *folder = handoff_args_folder(request, error);
 
     if (!folder)
         return NULL;
@@ -54,8 +54,8 @@ struct numbered_list *handoff_choice_load(const struct request *request, struct 
     return numbered_list_load(call, error);
 }
 
-gboolean handoff_choice_follow(const struct tree_call *call, const char *name,
-                               struct db_entry **entry, GError **error)
+gboolean handoff_args_follow(const struct tree_call *call, const char *name,
+                             struct db_entry **entry, GError **error)
 {
     g_autofree char *path = g_strdup(name);
 
@@ -125,14 +125,14 @@ static const struct list_row *find_in_repository(const struct numbered_list *lis
     return NULL;
 }
 
-gboolean handoff_choice_find(const struct tree_call *call, const struct numbered_list *list,
-                             const json_t *chosen, struct handoff_choice *choice, GError **error)
+gboolean handoff_args_find(const struct tree_call *call, const struct numbered_list *list,
+                           const json_t *chosen, struct named_handoff *choice, GError **error)
 {
     g_autofree char *word = wire_get_string(chosen, "word");
     g_autofree char *path = wire_get_string(chosen, "path");
     guint64 number;
 
-    *choice = (struct handoff_choice){0};
+    *choice = (struct named_handoff){0};
     if (!word || !path)
         return failure(error, EINVAL, "no handoff was given");
     if (g_ascii_string_to_unsigned(word, 10, 0, G_MAXUINT64, &number, NULL)) {
@@ -148,7 +148,7 @@ gboolean handoff_choice_find(const struct tree_call *call, const struct numbered
         return TRUE;
 
     g_autoptr(DbEntry) entry = NULL;
-    if (!handoff_choice_follow(call, inside ? inside : word, &entry, error))
+    if (!handoff_args_follow(call, inside ? inside : word, &entry, error))
         return FALSE;
     if (entry && (entry->role == ROLE_PENDING || entry->role == ROLE_CONSUMED)) {
         choice->entry = g_steal_pointer(&entry);
@@ -159,7 +159,7 @@ gboolean handoff_choice_find(const struct tree_call *call, const struct numbered
            db_entry_get(call_db(call), choice->listed->entry, &choice->entry, error);
 }
 
-json_t *handoff_choice_from_row(const struct list_row *row)
+json_t *handoff_args_describe_row(const struct list_row *row)
 {
     json_t *described =
         json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o}", "number",
@@ -173,10 +173,10 @@ json_t *handoff_choice_from_row(const struct list_row *row)
     return described;
 }
 
-json_t *handoff_choice_from_entry(const struct tree_call *call, const struct numbered_list *list,
-                                  const struct db_entry *handoff, GError **error)
+json_t *handoff_args_describe_entry(const struct tree_call *call, const struct numbered_list *list,
+                                    const struct db_entry *handoff, GError **error)
 {
     g_autoptr(ListRow) row = numbered_list_describe(call, list, handoff, error);
 
-    return row ? handoff_choice_from_row(row) : NULL;
+    return row ? handoff_args_describe_row(row) : NULL;
 }
