@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "fs/config/datadir.h"
 #include "fs/control/dispatch.h"
 #include "fs/control/socket.h"
 #include "store/base/timers.h"

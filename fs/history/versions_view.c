@@ -1,6 +1,5 @@
 #include "fs/history/versions_view.h"
 
-#include "fs/handoffs/format/title.h"
 #include "store/db/version.h"
 #include "store/text/slug.h"
 #include "store/text/time_text.h"

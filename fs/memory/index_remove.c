@@ -3,7 +3,6 @@
  * by then, the two steps were one write, and no reader sees the gap between them.
  */
 #include "fs/core/caller_view.h"
-#include "fs/core/files.h"
 #include "fs/core/last_read.h"
 #include "fs/memory/index.h"
 #include "fs/memory/index_git.h"

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 
 #include "fs/config/datadir.h"
-#include "fs/core/caller_view.h"
 #include "fs/fuse/removal.h"
 #include "store/base/bytes.h"
 #include "store/base/limits.h"

@@ -7,7 +7,6 @@
 #include "fs/memory/format/notes.h"
 #include "fs/memory/format/topic.h"
 #include "fs/memory/index.h"
-#include "store/base/timers.h"
 #include "store/text/frontmatter.h"
 #include "store/text/items.h"
 #include "store/text/utf8.h"

@@ -1,7 +1,6 @@
 #include "fs/sync/accidents.h"
 
 #include "fs/sync/setback.h"
-#include "store/base/limits.h"
 #include "store/base/timers.h"
 #include "store/db/content.h"
 #include "store/db/sync.h"

@@ -7,7 +7,6 @@
 #include "fs/handoffs/rules.h"
 #include "fs/handoffs/state.h"
 #include "fs/memory/index.h"
-#include "fs/memory/topics.h"
 #include "store/db/content.h"
 #include "store/db/sync.h"
 

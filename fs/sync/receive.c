@@ -2,7 +2,6 @@
 
 #include "fs/mirror/state.h"
 #include "store/base/bytes.h"
-#include "store/base/limits.h"
 #include "store/db/content.h"
 #include "store/db/entry.h"
 #include "store/db/memory.h"

@@ -1,6 +1,5 @@
 #include "fs/sync/remote_history.h"
 
-#include "store/base/limits.h"
 #include "store/db/content.h"
 #include "store/db/sync.h"
 

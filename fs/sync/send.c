@@ -2,7 +2,6 @@
 
 #include "fs/sync/withhold.h"
 #include "store/base/bytes.h"
-#include "store/base/limits.h"
 #include "store/db/content.h"
 #include "store/db/sync.h"
 #include "store/db/version.h"

@@ -33,7 +33,7 @@ static gpointer read_taking(Query *query)
     return taking;
 }
 
-void db_taking_free(struct db_taking *taking)
+static void taking_free(struct db_taking *taking)
 {
     g_free(taking->process);
     g_free(taking->head);
@@ -42,7 +42,7 @@ void db_taking_free(struct db_taking *taking)
 
 static GPtrArray *collect(Query query, GError **error)
 {
-    return query_collect(query, read_taking, (GDestroyNotify)db_taking_free, error);
+    return query_collect(query, read_taking, (GDestroyNotify)taking_free, error);
 }
 
 GPtrArray *db_taking_of_entry(struct db *db, gint64 entry, GError **error)

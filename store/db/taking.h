@@ -47,8 +47,6 @@ struct db_taking {
     gboolean saw_commit; /* to one of the handoff's files, as continued_judge() finds */
 };
 
-void db_taking_free(struct db_taking *taking);
-
 /* These return arrays that own their takings, oldest first. */
 GPtrArray *db_taking_of_entry(struct db *db, gint64 entry, GError **error);
 GPtrArray *db_taking_of_session(struct db *db, gint64 folder, gint64 session, gint64 since,

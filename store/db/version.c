@@ -1,6 +1,5 @@
 #include "store/db/version.h"
 
-#include "store/base/limits.h"
 #include "store/base/timers.h"
 #include "store/db/connection.h"
 #include "store/db/query.h"

@@ -217,17 +217,6 @@ git_commit *repository_commit(git_repository *library, const char *id)
                : NULL;
 }
 
-git_commit *repository_tip(git_repository *library, const char *reference)
-{
-    git_commit *commit;
-    git_oid oid;
-
-    return git_reference_name_to_id(&oid, library, reference) == 0 &&
-                   git_commit_lookup(&commit, library, &oid) == 0
-               ? commit
-               : NULL;
-}
-
 git_oid repository_blob_in(const git_tree *tree, const char *path)
 {
     git_oid blob = {0};

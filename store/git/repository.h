@@ -71,10 +71,8 @@ char *repository_hash(const struct repository *repository, const char *type, con
 /* The first line that git prints, or NULL. */
 char *repository_ask(struct repository *repository, const char *const *words);
 
-/* By libgit2 alone. Each is NULL if there is no such commit. `library` may be NULL for the first.
- */
+/* By libgit2 alone. NULL if there is no such commit, or no `library`. */
 git_commit *repository_commit(git_repository *library, const char *id);
-git_commit *repository_tip(git_repository *library, const char *reference);
 
 /* Zero unless it is a file or a link there. `tree` may be NULL. */
 git_oid repository_blob_in(const git_tree *tree, const char *path);

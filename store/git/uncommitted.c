@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "store/base/limits.h"
-#include "store/base/path.h"
 #include "store/git/patch.h"
 #include "store/git/trees.h"
 #include "store/git/worktree.h"

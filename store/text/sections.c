@@ -1,7 +1,6 @@
 #include "store/text/sections.h"
 
 #include "store/text/items.h"
-#include "store/text/utf8.h"
 
 enum {
     MAX_LABEL_SIZE = 120,

@@ -16,7 +16,8 @@ static struct regex mention = {
     .flags = G_REGEX_CASELESS,
 };
 
-char *decisions_label(const struct journal_entry *entry)
+/* "#2" or "#2b". */
+static char *label_of(const struct journal_entry *entry)
 {
     return g_strdup_printf("#%u%.1s", entry->number, &entry->letter);
 }
@@ -99,7 +100,7 @@ static struct journal_entry *find_meant(struct settling *s, const GMatchInfo *ma
 static gboolean retire(const GMatchInfo *match, GString *line, gpointer settling)
 {
     struct journal_entry *meant = find_meant(settling, match);
-    g_autofree char *label = meant ? decisions_label(meant) : g_match_info_fetch(match, 0);
+    g_autofree char *label = meant ? label_of(meant) : g_match_info_fetch(match, 0);
 
     if (meant)
         meant->section = JOURNAL_SUPERSEDED;
@@ -160,7 +161,7 @@ void decisions_append_removed(GString *out, guint number)
 
 char *decisions_restate(const char *entry, const struct journal_entry *old)
 {
-    g_autofree char *label = decisions_label(old);
+    g_autofree char *label = label_of(old);
 
     return g_strdup_printf("%s (supersedes %s)", journal_words(entry), label);
 }

@@ -11,9 +11,6 @@
 
 #include "fs/baton/format/journal.h"
 
-/* "#2" or "#2b". */
-char *decisions_label(const struct journal_entry *entry);
-
 /* Puts the newest first, and marks those that another says it supersedes. */
 void decisions_settle(struct journal *journal);
 

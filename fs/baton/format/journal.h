@@ -28,7 +28,6 @@ enum journal_section {
     JOURNAL_STANDING,
     JOURNAL_SUPERSEDED,
     JOURNAL_REPOSITORY,
-    JOURNAL_SECTIONS,
 };
 
 /* In a decision's stamp, what comes before the fingerprints. See decisions.h. */
