@@ -42,6 +42,14 @@ gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_che
     return g_strcmp0(path, folder->path) == 0;
 }
 
+gboolean tree_has_path(const struct tree *tree, const char *path)
+{
+    for (guint i = 0; i < tree->folders->len; i++)
+        if (path_below(path, tree_folder_path(tree->folders->pdata[i])))
+            return TRUE;
+    return FALSE;
+}
+
 /* With no root, that for all projects. */
 static struct tree_folder *find_memory(const struct tree *tree, const char *main_root)
 {

@@ -23,6 +23,9 @@ char *tree_memory_path(const struct tree *tree, const struct db_checkout *checko
 
 gboolean tree_is_memory_of(const struct tree_folder *folder, const struct db_checkout *checkout);
 
+/* Whether an absolute path is in one of the folders, be it the caller's or not. */
+gboolean tree_has_path(const struct tree *tree, const char *path);
+
 /* The memory folder for all projects, or NULL while there is none. */
 struct tree_folder *tree_global_folder(const struct tree *tree);
 

@@ -1,6 +1,7 @@
 #include "fs/history/search_guests.h"
 
 #include "fs/caller/agent_notes.h"
+#include "fs/core/project_folders.h"
 
 /* In a caller's `kept`: a tree from each root to its struct repo_query. */
 #define QUERIES_KEY "search guests"
@@ -15,14 +16,6 @@ void search_guests_ask(struct caller *caller, struct repo_query *repo_query)
     }
     repo_query->topics |= REPO_QUERY_AGENT_NOTES;
     g_tree_replace(queries, repo_query->root, repo_query_ref(repo_query));
-}
-
-static gboolean is_attached(const struct tree *tree, const char *path)
-{
-    for (guint i = 0; i < tree->folders->len; i++)
-        if (path_below(path, tree_folder_path(tree->folders->pdata[i])))
-            return TRUE;
-    return FALSE;
 }
 
 /* Only so much is indexed, and one large file must not take the room of many. */
@@ -47,7 +40,7 @@ GArray *search_guests_list(const struct tree *tree, struct caller *caller)
             const struct agent_note *note = notes->pdata[i];
             struct search_guest guest = {note->path, note->mtime, note->text};
 
-            if (!is_attached(tree, note->path))
+            if (!tree_has_path(tree, note->path))
                 g_array_append_val(guests, guest);
         }
     }

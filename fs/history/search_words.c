@@ -157,9 +157,8 @@ gboolean search_word_is_stop(const char *word)
         "t than that the their theirs them themselves then there these they this those through to "
         "too until us ve very was wasn we were weren what when where whether which while who whom "
         "whose why will with would wouldn you your yours yourself ";
-    g_autofree char *spaced = g_strconcat(" ", word, " ", NULL);
 
-    return strstr(stop_words, spaced) != NULL;
+    return text_has_word(stop_words, word);
 }
 
 gboolean search_is_one_run(const char *text)

@@ -11,7 +11,7 @@ void remake_await(struct remake *remake, const char *process)
     text_replace(&remake->remover, g_strdup(process));
 }
 
-static void make_folder(gpointer path)
+void remake_folder(gpointer path)
 {
     if (g_mkdir_with_parents(path, 0700) != 0)
         g_warning("cannot make %s: %s", (const char *)path, g_strerror(errno));
@@ -39,7 +39,7 @@ void remake_consider(struct remake *remake, struct watch_folders *watch_folders,
         return;
     }
     for (guint i = 0; i < missing->len; i++)
-        worker_start(make_folder, g_free, g_strdup(missing->pdata[i]));
+        worker_start(remake_folder, g_free, g_strdup(missing->pdata[i]));
 }
 
 void remake_clear(struct remake *remake)

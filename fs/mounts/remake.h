@@ -15,6 +15,9 @@ struct remake {
 /* This process is removing a folder, and perhaps those above it. */
 void remake_await(struct remake *remake, const char *process);
 
+/* A worker's task: makes the folder, and those above it. */
+void remake_folder(gpointer path);
+
 /* Call after each scan. */
 void remake_consider(struct remake *remake, struct watch_folders *watch_folders, gint64 now);
 

@@ -3,6 +3,7 @@
 #include <glib-unix.h>
 
 #include "fs/mounts/choose.h"
+#include "fs/mounts/remake.h"
 #include "store/base/limits.h"
 #include "store/base/timers.h"
 #include "store/base/worker.h"
@@ -24,12 +25,6 @@ static struct checkout *host_locate(const char *path, gboolean *unknown, gpointe
     return resolver_locate(engine->context.resolver, path, unknown);
 }
 
-static void make_folder(gpointer path)
-{
-    if (g_mkdir_with_parents(path, 0700) != 0)
-        g_warning("cannot make %s: %s", (const char *)path, g_strerror(errno));
-}
-
 static char *host_memory_folder(const char *main_root, gboolean create, gpointer data)
 {
     struct engine *engine = data;
@@ -44,7 +39,7 @@ static char *host_memory_folder(const char *main_root, gboolean create, gpointer
         /* The caller is about to follow a link to it. */
         char *copy = g_strdup(path);
 
-        if (worker_wait(make_folder, g_free, copy, MAKE_FOLDER_MS))
+        if (worker_wait(remake_folder, g_free, copy, MAKE_FOLDER_MS))
             g_free(copy);
     } else if (!folder->needed || choose_is_over_limit(folder)) {
         folder->emptied_at = 0;

@@ -113,22 +113,14 @@ static struct recollection *recollect(const struct tree_call *call, const struct
     return g_steal_pointer(&found);
 }
 
-/* Every line of an index names a topic, which is no note about it. */
-static gboolean is_note(const struct tree *tree, const char *path)
-{
-    for (guint i = 0; i < tree->folders->len; i++)
-        if (path_below(path, tree_folder_path(tree->folders->pdata[i])))
-            return TRUE;
-    return FALSE;
-}
-
+/* Not on one of our own files: every line of an index names a topic, and is no note about it. */
 static gboolean recalls_on(const struct tree_call *call, const struct hook_event *event)
 {
     gboolean is_on_file = event->kind == HOOK_READ || event->kind == HOOK_EDIT;
 
     return !call_settings(call)->recall_off &&
            (event->kind == HOOK_PROMPT ||
-            (is_on_file && *event->path == '/' && !is_note(call->folder->tree, event->path)));
+            (is_on_file && *event->path == '/' && !tree_has_path(call->folder->tree, event->path)));
 }
 
 /* Negative, as no other feature's is: theirs are the ids of entries. */

@@ -323,6 +323,13 @@ char *text_words(const char *text, gssize size, char separator)
 }
 
 /* FNV-1a. */
+gboolean text_has_word(const char *list, const char *word)
+{
+    g_autofree char *spaced = g_strconcat(" ", word, " ", NULL);
+
+    return strstr(list, spaced) != NULL;
+}
+
 guint32 text_checksum(guint32 sum, const char *text, gsize size)
 {
     for (gsize i = 0; i < size; i++)

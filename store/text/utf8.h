@@ -55,6 +55,9 @@ char *text_fold(const char *text, gssize size);
 /* The runs of letters and digits in text_fold(), in any script, with `separator` between them. */
 char *text_words(const char *text, gssize size, char separator);
 
+/* Whether `word` is in a list that has a space on either side of each: " a an the ". */
+gboolean text_has_word(const char *list, const char *word);
+
 /* A 32-bit checksum that can be continued: start with TEXT_CHECKSUM_START, feed it the pieces. */
 #define TEXT_CHECKSUM_START 0x811c9dc5U
 guint32 text_checksum(guint32 sum, const char *text, gsize size);

@@ -56,6 +56,11 @@ void wording_abridged(GString *out, const char *text, gsize max_chars)
     wording_name(out, line);
 }
 
+gboolean wording_needs_no_quotes(const char *word)
+{
+    return !word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._-+=")];
+}
+
 /* Not every shell has $'...', and a substitution drops the line ends at its end. */
 static void append_printf_call(GString *out, const char *word)
 {
@@ -76,7 +81,7 @@ void wording_shell_path(GString *out, const char *path, const char *home)
     g_autofree char *quoted = g_shell_quote(word);
 
     g_string_append(out, in_home ? "~/" : "");
-    if (!word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._-+=")])
+    if (wording_needs_no_quotes(word))
         g_string_append(out, word);
     else if (g_str_equal(safe, word))
         g_string_append(out, quoted);

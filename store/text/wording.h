@@ -24,6 +24,9 @@ void wording_abridged(GString *out, const char *text, gsize max_chars);
 /* A name of any bytes. */
 void wording_name(GString *out, const char *name);
 
+/* Whether a shell, or a unit file of systemd, takes the word as it is. */
+gboolean wording_needs_no_quotes(const char *word);
+
 /* An absolute path of any bytes as one word for a shell, with "~" for `home`. */
 void wording_shell_path(GString *out, const char *path, const char *home);
 

@@ -35,11 +35,6 @@ char *say_age(gint64 since)
     return g_strdup_printf("%" G_GINT64_FORMAT "%c", age / units[i].length, units[i].letter);
 }
 
-gboolean say_is_plain(const char *word)
-{
-    return !word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._-+=")];
-}
-
 char *say_shell_path(const struct paths *paths, const char *path)
 {
     GString *word = g_string_new(NULL);

@@ -12,8 +12,5 @@ char *say_count(gint64 count, const char *noun);
 /* "40s", "3m", "9w". */
 char *say_age(gint64 since);
 
-/* Whether no shell or unit file would read anything into it. */
-gboolean say_is_plain(const char *word);
-
 /* An absolute path as one word for a shell, with "~" for the home folder. */
 char *say_shell_path(const struct paths *paths, const char *path);

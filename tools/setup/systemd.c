@@ -1,7 +1,7 @@
 #include "tools/setup/systemd.h"
 
 #include "store/base/path.h"
-#include "tools/cli/say.h"
+#include "store/text/wording.h"
 #include "tools/setup/login.h"
 #include "tools/setup/templates.h"
 
@@ -89,7 +89,7 @@ char *systemd_known_folder(const struct paths *paths)
 /* As one word of a unit file. */
 static char *quote(const char *word)
 {
-    if (say_is_plain(word))
+    if (wording_needs_no_quotes(word))
         return g_strdup(word);
 
     g_autofree char *escaped = g_strescape(word, NULL);

@@ -18,13 +18,6 @@ static const char common_words[] =
     " handoff session context note next step part wip done finish continu resum test cod fil bug"
     " issu chang after befor when about then pleas let ";
 
-static gboolean has_word(const char *words, const char *word)
-{
-    g_autofree char *spaced = g_strconcat(" ", word, " ", NULL);
-
-    return strstr(words, spaced) != NULL;
-}
-
 /* Makes "refunds", "refunded" and "refunding" one word, in place. */
 static void stem(char *word)
 {
@@ -50,7 +43,8 @@ static char **stems_of(const char *text)
 
 static gboolean is_telling(const char *word)
 {
-    return strlen(word) >= MIN_STEM && !g_ascii_isdigit(*word) && !has_word(common_words, word);
+    return strlen(word) >= MIN_STEM && !g_ascii_isdigit(*word) &&
+           !text_has_word(common_words, word);
 }
 
 /* Chinese and Japanese have no spaces between words. */
