@@ -6,6 +6,7 @@
 #include "fs/handoffs/format/title.h"
 #include "fs/handoffs/latest.h"
 #include "fs/handoffs/rules.h"
+#include "fs/handoffs/write_by_name.h"
 
 /* Of the handoffs of one adoption that name no project, so many are given to any reader. */
 #define NEWEST_FOR_ANYONE 5

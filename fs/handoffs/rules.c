@@ -1,4 +1,4 @@
-/* The rules for the handoffs tree, but for latest.md, taking, closing and adoption. */
+/* The rules for the handoffs tree, but for latest.md, writing, taking, closing and adoption. */
 #include "fs/handoffs/rules.h"
 
 #include "fs/core/files.h"
@@ -12,8 +12,8 @@
 #include "fs/handoffs/recipients.h"
 #include "fs/handoffs/state.h"
 #include "fs/handoffs/take.h"
+#include "fs/handoffs/write_by_name.h"
 #include "store/base/timers.h"
-#include "store/text/distance.h"
 
 /* A consumed handoff's old name has an inode of its own, or mv would refuse "the same file". */
 #define FORMER_INODES (G_GUINT64_CONSTANT(1) << 48)
@@ -218,108 +218,11 @@ static gboolean create(const struct tree_call *call, const char *path, guint32 m
     return !S_ISLNK(mode) || latest_check_link(call, path, target, error);
 }
 
-gboolean handoffs_displace(const struct tree_call *call, struct db_entry *handoff, GError **error)
-{
-    g_autofree char *stem = handoffs_stem(handoff->path);
-    g_autofree char *name = files_free_name(call, stem, handoff->path + strlen(stem), error);
-
-    return name && files_move(call, handoff, name, error);
-}
-
-/* Clears `path` of a pending handoff that is not the caller's own. */
-static gboolean displace_foreign(const struct tree_call *call, const char *path, GError **error)
-{
-    g_autoptr(DbEntry) entry = NULL;
-
-    if (!files_find(call, path, &entry, error))
-        return FALSE;
-    if (!entry || entry->role != ROLE_PENDING)
-        return TRUE;
-
-    g_autoptr(DbOrigin) author = db_origin_get(call_db(call), entry->origin, error);
-    return author &&
-           (recipients_is_own_here(call, author) || handoffs_displace(call, entry, error));
-}
-
-static gboolean write_in_place(const struct tree_call *call, struct db_entry *entry,
-                               const struct tree_change *change, GError **error)
-{
-    entry->written = call->now;
-    return files_commit(call, entry, change, VERSION_WRITE, error);
-}
-
-/*
- * A person who has read a handoff, as it still is, edits it in place. The read may have been a
- * grep, so unless the writer did it itself, the text must be much like the old.
- */
-static gboolean try_edit(const struct tree_call *call, const struct db_entry *entry,
-                         const struct tree_change *change, gboolean *edited, GError **error)
-{
-    g_autoptr(DbEntry) old = db_entry_copy(entry);
-    g_auto(LastRead) base = {0};
-
-    if (!files_recall_replaced(call, old, error) ||
-        !last_read_choose(call, old->path, old->path, change->bytes, &base, error))
-        return FALSE;
-    *edited = base.bytes && base.content == old->content &&
-              (base.by_process || text_resembles(base.bytes, change->bytes));
-    return !*edited ||
-           (write_in_place(call, old, change, error) &&
-            last_read_note_write(call, old->path, &base, change->bytes, old->content, error));
-}
-
-/*
- * An append under the name that a handoff had until it was taken goes to that handoff, which is
- * pending again. `*entry` is the empty file at that name, and is replaced by the handoff.
- */
-static gboolean bring_back(const struct tree_call *call, struct db_entry **entry, GError **error)
-{
-    struct db *db = call_db(call);
-    const char *path = (*entry)->path;
-    g_autoptr(DbEntry) taken = NULL;
-
-    if (!db_entry_find_former(db, call->folder->id, path, call->caller->session_id, TRUE, &taken,
-                              error))
-        return FALSE;
-    if (!taken)
-        return TRUE;
-
-    g_autoptr(Recipients) recipients = recipients_new(call);
-    struct match match;
-    if (!recipients_judge(recipients, taken, &match, error))
-        return FALSE;
-    if (match.relation == RELATION_OTHER_PROJECT)
-        return TRUE;
-    if (!files_move(call, taken, path, error))
-        return FALSE;
-    db_entry_free(*entry);
-    *entry = g_steal_pointer(&taken);
-    return TRUE;
-}
-
 static gboolean write_file(const struct tree_call *call, const char *path,
                            const struct tree_change *change, GError **error)
 {
-    if (latest_is_name(path))
-        return latest_write(call, path, change, error);
-
-    g_autoptr(DbEntry) entry = files_prepare(call, path, error);
-    if (!entry || (change->append && entry->size == 0 && !bring_back(call, &entry, error)))
-        return FALSE;
-    if (entry->role == ROLE_CONSUMED || (entry->role == ROLE_PENDING && change->append))
-        return write_in_place(call, entry, change, error);
-
-    gboolean edited = FALSE;
-    if (caller_is_person(call->caller) && !change->append &&
-        !try_edit(call, entry, change, &edited, error))
-        return FALSE;
-    if (edited)
-        return TRUE;
-
-    struct tree_change moved_in = *change;
-    if (!moved_in.attributes.mode && entry->role == ROLE_PENDING)
-        moved_in.attributes.mode = entry->mode;
-    return displace_foreign(call, path, error) && files_write(call, path, &moved_in, error);
+    return latest_is_name(path) ? latest_write(call, path, change, error)
+                                : write_by_name(call, path, change, error);
 }
 
 static gboolean set_attributes(const struct tree_call *call, const char *path,
@@ -359,7 +262,7 @@ static gboolean rename_file(const struct tree_call *call, const char *from, cons
     }
     if (S_ISREG(source->mode) && !handoffs_is_handoff(source) && handoffs_role(to) != ROLE_OTHER)
         return files_rename_as_write(call, source, to, error);
-    return (S_ISDIR(source->mode) || displace_foreign(call, to, error)) &&
+    return (S_ISDIR(source->mode) || handoffs_displace_foreign(call, to, error)) &&
            files_move(call, source, to, error);
 }
 

@@ -32,9 +32,6 @@ char *handoffs_stem(const char *path);
 /* Whether a folder of this name holds consumed handoffs. */
 gboolean handoffs_is_archive(const char *name, gsize length);
 
-/* Moves a pending handoff out of the way of another, to X-2.md. */
-gboolean handoffs_displace(const struct tree_call *call, struct db_entry *handoff, GError **error);
-
 gboolean handoffs_import(const struct tree_call *call, const struct tree_import *change,
                          GError **error);
 gboolean handoffs_finish_import(const struct tree_call *call, GError **error);
