@@ -141,7 +141,7 @@ Errors go to standard error.
 
 *check* _file_
 	Name a handoff's missing sections, its unfilled placeholders, and a review
-	date that is over 30 days old. It consumes nothing. *-* is standard input.
+	date that is over 30 days old. It takes nothing. *-* is standard input.
 
 *hook* [_client_ [_event_]]
 	Read an agent's event as JSON on standard input: give it its handoffs and
@@ -165,7 +165,7 @@ Errors go to standard error.
 	Names the session of a program that is started with it.
 
 *BATONFS_CONSUME*
-	With the value _manual_, a program's reads consume nothing.
+	With the value _manual_, a program's reads take nothing.
 
 *CLAUDE_CONFIG_DIR*, *CODEX_HOME*, *COPILOT_HOME*, *GEMINI_CLI_HOME*
 	Stand for _~/.claude_, _~/.codex_, _~/.copilot_ and the folder of _.gemini_.

@@ -70,7 +70,7 @@ struct journal *decisions_gather(const struct recent *recent, GError **error)
     for (guint i = 0; journal && i < recent->handoffs->len; i++) {
         const struct recent_handoff *handoff = recent_at(recent, i);
         const GPtrArray *items = handoff->outline->items[SECTION_DECISIONS];
-        /* Not its name, which changes as it is consumed. */
+        /* Not its name, which changes as it is taken. */
         g_autofree char *date =
             items->len ? time_text(handoff->entry->mtime, "handoff, " TIME_FOR_DATES) : NULL;
 

@@ -12,10 +12,10 @@ struct tree_project_report {
 };
 
 struct tree_report {
-    guint files; /* and links; generated ones aside */
-    guint pending, consumed;
-    guint taken;         /* those of the consumed that are not closed */
-    GPtrArray *projects; /* struct tree_project_report */
+    guint files;             /* and links; generated ones aside */
+    guint pending, consumed; /* the second are taken or closed */
+    guint taken;             /* those of the consumed that are not closed */
+    GPtrArray *projects;     /* struct tree_project_report */
     guint topics, note_lines;
     guint pages;                       /* besides MEMORY.md */
     guint lines, lines_loaded;         /* of notes and topics: on all pages, and in MEMORY.md */

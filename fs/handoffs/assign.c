@@ -83,7 +83,7 @@ static gboolean find_twin(const struct tree_call *call, GBytes *text, char **pat
     return entries != NULL;
 }
 
-/* A number goes before the ending that says "consumed", or it would undo that. */
+/* A number goes before the ending that says "done", or it would undo that. */
 static char *choose_name(const struct tree_call *call, const struct imported_handoff *imported,
                          GError **error)
 {

@@ -8,7 +8,7 @@ gboolean tree_assign(const struct tree_call *call, const char *path,
                      const struct checkout *checkout, GError **error);
 
 struct imported_handoff {
-    const char *source; /* the path that it had, which gives its name and whether it is consumed */
+    const char *source; /* the path that it had, which gives its name and whether it is pending */
     GBytes *text;
     gint64 mtime;
     const struct checkout *checkout; /* or NULL for no project */

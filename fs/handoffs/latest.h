@@ -11,7 +11,7 @@ extern const struct caller_view_kind latest_as_written;
 /* In any letter case, in any folder that is not hidden. */
 gboolean latest_is_name(const char *path);
 
-/* What `folder`'s latest.md holds, for a read that consumes nothing, under the name `path`. */
+/* What `folder`'s latest.md holds, for a read that takes nothing, under the name `path`. */
 gboolean latest_peek(const struct tree_call *call, const char *folder, const char *path,
                      struct item *item, GError **error);
 

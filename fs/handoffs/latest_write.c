@@ -17,7 +17,7 @@ char *latest_generate_name(const struct tree_call *call, const char *path, GByte
     g_autofree char *stamp = time_text(time, TIME_FOR_NAMES);
     g_autofree char *title = handoff_title(text);
     g_autofree char *slug = slug_from_title(title);
-    /* The title "Done" must not make the name of a consumed handoff. */
+    /* The title "Done" must not make the name of a closed handoff. */
     g_autofree char *name =
         g_strconcat(stamp, "_", slug, g_str_equal(slug, "done") ? "-handoff" : "", NULL);
     g_autofree char *stem = path_join(folder, name);

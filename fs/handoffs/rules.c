@@ -15,7 +15,7 @@
 #include "fs/handoffs/write_by_name.h"
 #include "store/base/timers.h"
 
-/* A consumed handoff's old name has an inode of its own, or mv would refuse "the same file". */
+/* A taken handoff's old name has an inode of its own, or mv would refuse "the same file". */
 #define FORMER_INODES (G_GUINT64_CONSTANT(1) << 48)
 
 /* A larger text is not taken for a copy of latest.md: looking would take long. */

@@ -29,7 +29,7 @@ static inline gboolean handoffs_is_handoff(const struct db_entry *entry)
 /* A handoff's path without its ".md". */
 char *handoffs_stem(const char *path);
 
-/* Whether a folder of this name holds consumed handoffs. */
+/* Whether a folder of this name holds closed handoffs. */
 gboolean handoffs_is_archive(const char *name, gsize length);
 
 gboolean handoffs_import(const struct tree_call *call, const struct tree_import *change,

@@ -35,7 +35,7 @@ gboolean state_close(const struct tree_call *call, struct db_entry *handoff, GEr
     return files_save(call, handoff, error) && files_record(call, handoff, VERSION_CLOSE, error);
 }
 
-/* The path without whatever says that it is consumed, and without its ".md". */
+/* The path without whatever says that it is not pending, and without its ".md". */
 static char *pending_stem(const char *path)
 {
     GString *stem = g_string_new(NULL);

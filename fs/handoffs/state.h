@@ -48,6 +48,6 @@ gboolean state_take(const struct tree_call *call, struct db_entry *handoff,
 gboolean state_take_elsewhere(const struct tree_call *call, struct db_entry *handoff,
                               GError **error);
 
-/* For any rename: whoever consumes a handoff by one is its taker, and a rename back forgets all. */
+/* For any rename: whoever closes a handoff by one is its taker, and a rename back forgets all. */
 gboolean state_note_rename(const struct tree_call *call, struct db_entry *entry,
                            enum entry_role was, GError **error);

@@ -10,7 +10,7 @@
  *   READ_FOR_EDIT    no          no
  *
  * A client that may be only looking takes nothing until its hook says that it showed the whole.
- * Nothing is taken by a caller whose session is in doubt, or where consuming is set to manual.
+ * Nothing is taken by a caller whose session is in doubt, or with `consume = manual`.
  */
 #pragma once
 

@@ -1,6 +1,6 @@
 /*
  * .baton/review.md and `batonfs review`. Through a memory folder it is about that folder, and else
- * about the memory of the caller's project. It counts as no read, and consumes nothing.
+ * about the memory of the caller's project. It counts as no read, and takes no handoff.
  */
 #pragma once
 

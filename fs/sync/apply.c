@@ -127,7 +127,7 @@ static char *name_aside(const struct tree_call *call, const char *path, GError *
     return files_free_name(call, stem, suffix, error);
 }
 
-/* By a rename, a handoff that was consumed elsewhere keeps its author here. */
+/* By a rename, a handoff that was taken or closed elsewhere keeps its author here. */
 static gboolean import_rename(const struct tree_call *call, struct db_entry *former,
                               const struct remote_change *change, GError **error)
 {

@@ -9,7 +9,7 @@
 /* Whether a handoff, a topic or the notes can have this path. It is not trusted. */
 gboolean apply_is_shared_path(enum folder_kind kind, const char *path);
 
-/* Whether a handoff at this path counts as consumed. */
+/* Whether a handoff at this path counts as taken or closed. */
 gboolean apply_is_consumed_path(const char *path);
 
 /* No string is trusted. Those of the checkout are for a handoff, and may be NULL. */

@@ -7,7 +7,7 @@
 enum entry_role {
     ROLE_OTHER = 0,
     ROLE_PENDING = 1,
-    ROLE_CONSUMED = 2,
+    ROLE_CONSUMED = 2, /* a handoff that is taken or closed, as `held` tells */
     ROLE_TOPIC = 3,
     ROLE_PAGE = 4, /* MEMORY.md or one of its pages, as last generated */
 };
@@ -35,10 +35,10 @@ struct db_entry {
     /* Handoffs only. */
     enum entry_assignment assignment;
     char *hint;
-    gint64 taker; /* the origin that consumed it, or 0 */
+    gint64 taker; /* the origin that took it, or 0 */
     gint64 taken;
-    char *former;  /* its path before a read consumed it, or NULL */
-    gboolean held; /* consumed, but not closed yet */
+    char *former;  /* its path before a read took it, or NULL */
+    gboolean held; /* taken, but not closed yet */
     char *place;   /* the folder in its checkout where its author started, or NULL */
 };
 

@@ -10,7 +10,7 @@ enum version_action {
     VERSION_DELETE = 2,
     VERSION_MOVE_IN = 3,  /* renamed from `other` */
     VERSION_MOVE_OUT = 4, /* renamed to `other` */
-    VERSION_CONSUME = 5,  /* renamed to `other`, which marks it as consumed */
+    VERSION_CONSUME = 5,  /* renamed to `other`, which marks it as taken or closed */
     VERSION_ADOPT = 6,    /* found in the plain copy */
     VERSION_RESTORE = 7,
     VERSION_ABANDON = 8, /* a draft that never became the file: its writer was killed */

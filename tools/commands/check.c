@@ -1,4 +1,4 @@
-/* batonfs check: what a handoff lacks. It reads the file without consuming it. */
+/* batonfs check: what a handoff lacks. It reads the file without taking it. */
 #include <unistd.h>
 
 #include "fs/config/settings.h"

@@ -65,7 +65,7 @@ static gboolean check_source(const struct importer *importer, const char *path, 
     if (path_below(path, importer->folder))
         return failure(error, EINVAL,
                        "it is among the handoffs already; `batonfs assign` gives it a project");
-    /* Reading it would consume what it shows. */
+    /* Reading it would take what it shows. */
     if (g_ascii_strcasecmp(path_name(path), "latest.md") == 0 && mountinfo_is_inside(path))
         return failure(error, EINVAL, "it is generated; import the handoffs beside it");
     if (stat(path, info) != 0)

@@ -1,4 +1,4 @@
-/* The doctor's checks of what a folder holds. It reads the plain copy, so it consumes nothing. */
+/* The doctor's checks of what a folder holds. It reads the plain copy, so it takes no handoff. */
 #include <unistd.h>
 
 #include "fs/memory/format/link_line.h"
