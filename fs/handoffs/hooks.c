@@ -44,7 +44,7 @@ static gboolean ask_for_prompt(const struct tree_call *call, const struct hook_e
 /* What the session has had so far, and whether its client loads latest.md by itself. */
 struct loads {
     gboolean by_client;
-    gboolean is_expected; /* it has not yet, and others have */
+    gboolean is_expected; /* it has not yet, and may be about to */
     gboolean has_loaded;  /* in this session */
     gboolean is_owed;     /* the start left its text to an import that has not come */
     GPtrArray *given;
@@ -58,9 +58,7 @@ static gboolean find_loads(const struct tree_call *call, struct loads *loads, GE
     if (!loads->given ||
         (process && !db_delivery_process_loads(call_db(call), process, &loads->by_client, error)))
         return FALSE;
-    if (process && !loads->by_client && call->caller->client == &claude_client &&
-        !db_delivery_any_imports(call_db(call), &loads->is_expected, error))
-        return FALSE;
+    loads->is_expected = process && !loads->by_client && call->caller->client == &claude_client;
     for (guint i = 0; i < loads->given->len; i++) {
         const struct db_delivery *delivery = loads->given->pdata[i];
 

@@ -4,8 +4,8 @@
  *
  * A client that loads latest.md by itself is not given the text a second time. If that load is
  * still to come, as it is after /clear, the hook only makes the choice, and the load repeats it.
- * A new client's first import races with its hook, so one is expected if any client has imported
- * before. If none has come by the first prompt, the text is given then.
+ * A new client's first import races with its hook, so one is always expected. If none has come by
+ * the first prompt, the text is given then.
  */
 #pragma once
 

@@ -73,12 +73,6 @@ gboolean db_delivery_process_loads(struct db *db, const char *process, gboolean 
     return query_exists(query, loads, error);
 }
 
-gboolean db_delivery_any_imports(struct db *db, gboolean *imports, GError **error)
-{
-    return query_exists(query_start(db, "SELECT 1 FROM delivery WHERE way = ?", "n", WAY_IMPORT),
-                        imports, error);
-}
-
 gboolean db_delivery_prune(struct db *db, gint64 time, GError **error)
 {
     return query_run(db, error, "DELETE FROM delivery WHERE time < ?", "i", time);

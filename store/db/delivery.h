@@ -32,9 +32,6 @@ GPtrArray *db_delivery_of_session(struct db *db, gint64 session, GError **error)
 gboolean db_delivery_process_loads(struct db *db, const char *process, gboolean *loads,
                                    GError **error);
 
-/* Whether any client has imported it. */
-gboolean db_delivery_any_imports(struct db *db, gboolean *imports, GError **error);
-
 gboolean db_delivery_prune(struct db *db, gint64 time, GError **error);
 
 static inline gboolean delivery_way_is_automatic(enum delivery_way way)

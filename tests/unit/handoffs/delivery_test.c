@@ -381,7 +381,6 @@ static void start_is_loaded_once_whether_an_expected_import_comes_or_not(void **
 {
     struct world *w = *state;
 
-    start(w, "earlier");
     hand_off(w, "login.md", LOGIN);
 
     struct caller *late = world_agent(w, "one", w->ledger);
