@@ -59,8 +59,6 @@ scenario('of four tasks, a session takes the one that it is asked for', async (h
     const titles = ['CSV export', 'Login timeout', 'Refund rounding', 'Webhook retry'];
 
     await setUp(home);
-    // Only from a client's first import does batonfs learn that the hook need not give the text.
-    await runOnce(home, 'Hello', 'true');
     for (const [i, title] of titles.entries())
         await home.session(`t${i}`, 'app', 'printf %s "$1" >"$2"', handoff(title, `f${i}.ts`),
             `${home.handoffs}/t${i}.md`);

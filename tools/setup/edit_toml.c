@@ -10,7 +10,7 @@
 #include "tools/setup/edit_form.h"
 
 /* TOML's syntax, as far as it takes to tell where each statement and each value ends. */
-#define GAP "(?:\\s++|#[^\\n]*+)*+"
+#define GAP "(?:\\s++|#[^\\r\\n]*+)*+"
 #define STRING "\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'[^'\\n]*+'"
 #define LONG_STRING "\"{3}(?:[^\"\\\\]++|\\\\.|\"(?!\"\"))*+\"{3,5}|'{3}(?:[^']++|'(?!''))*+'{3,5}"
 #define NAME "[ \\t]*+(?:[\\w-]++|" STRING ")[ \\t]*+"

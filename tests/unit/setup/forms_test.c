@@ -126,6 +126,7 @@ static void what_the_user_adds_to_our_toml_stays(void **state G_GNUC_UNUSED)
 static void bad_toml_is_refused_with_the_reason(void **state G_GNUC_UNUSED)
 {
     refuses(&toml_form, OUR_TOML, "a = 1\n\nb = [1 2]", "line 3");
+    refuses(&toml_form, OUR_TOML, "# mine\ra = 1\rb = 2\r", "line 1");
     refuses(&toml_form, OUR_TOML, "a = '''\nopen", "line 1");
     refuses(&toml_form, OUR_TOML, "t = { net = true }", "write it as a table");
     refuses(&toml_form, OUR_TOML, "[t]\nroots = '~/x'", "roots is not an array");
