@@ -64,9 +64,10 @@ static GBytes *blank_generated(GBytes *page)
     return g_string_free_to_bytes(out);
 }
 
-static GBytes *decode(GBytes *bytes)
+/* Checking a huge file's UTF-8 would hold up other callers, so that is left to each part. */
+static GBytes *as_text(GBytes *bytes)
 {
-    return text_is_binary(bytes) ? g_bytes_new(NULL, 0) : text_decode(bytes, NULL);
+    return text_is_binary(bytes) ? g_bytes_new(NULL, 0) : text_convert(bytes);
 }
 
 /* Empty for an entry that is gone, or is not searched. */
@@ -81,7 +82,7 @@ static GBytes *searched_text(struct db *db, const struct db_entry *entry, GError
         return NULL;
     if (entry->role == ROLE_PAGE)
         bytes_replace(&bytes, blank_generated(bytes));
-    return decode(bytes);
+    return as_text(bytes);
 }
 
 static gboolean is_same_text(const struct db_entry *one, const struct db_entry *other)
@@ -139,7 +140,8 @@ static GArray *cut_part(const struct progress *progress, gsize size)
 {
     const struct db_entry *entry = progress->entry;
     gboolean is_start = progress->part == db_part_id(entry->id, 0);
-    g_autoptr(GBytes) text = g_bytes_new_static(progress->rest.text, size);
+    g_autoptr(GBytes) raw = g_bytes_new_static(progress->rest.text, size);
+    g_autoptr(GBytes) text = text_decode(raw, NULL);
     GArray *passages = passages_split(text, entry->role == ROLE_PAGE ? PASSAGES_OF_INDEX
                                             : is_start               ? PASSAGES_OF_START
                                                                      : PASSAGES_OF_REST);
@@ -261,7 +263,7 @@ GPtrArray *search_index_guests(struct db *db, GArray *guests, gboolean *complete
 
     for (guint i = 0; i < guests->len; i++) {
         const struct search_guest *guest = &g_array_index(guests, struct search_guest, i);
-        g_autoptr(GBytes) text = decode(guest->bytes);
+        g_autoptr(GBytes) text = as_text(guest->bytes);
         struct db_entry entry = {.id = DB_FIRST_GUEST + (gint64)i,
                                  .path = (char *)guest->path,
                                  .size = (gint64)g_bytes_get_size(text),
