@@ -13,6 +13,7 @@ const struct client claude_client = {
     .driven = {"--input-format=stream-json"},
     .resuming = {"-c", "--continue", "-r", "--resume", "--resume=*"},
     .imports = TRUE,
+    .has_session_file = TRUE,
     .loads_memory = TRUE,
     .command_bytes = 30000,
     .read_bytes = 75000, /* 25,000 tokens of dense text */

@@ -33,6 +33,11 @@ static const char *command_or_script(const char *const *argv)
     return argv[0];
 }
 
+const struct client *client_or_usual(const struct client *client)
+{
+    return client ? client : &claude_client;
+}
+
 gboolean client_is_helper(const char *const *argv)
 {
     for (gsize i = 0; argv && argv[0] && argv[1] && i < G_N_ELEMENTS(clients); i++)

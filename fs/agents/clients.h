@@ -39,6 +39,9 @@ struct client {
      */
     gboolean imports;
 
+    /* A file says which session each of its processes is in, so its hooks need not. */
+    gboolean has_session_file;
+
     /* It gives the model MEMORY.md by itself. Any other is briefed by its start hook. */
     gboolean loads_memory;
     gboolean needs_real_paths; /* else it is told of the memory as .baton/memory */
@@ -67,6 +70,9 @@ struct client_run {
 
 /* NULL if there is none. */
 const struct client *client_named(const char *name);
+
+/* Hook events come in Claude Code's form, so that is who NULL, an unknown client, is taken for. */
+const struct client *client_or_usual(const struct client *client);
 
 /* Whether this is the command of some client's helper. `argv` may be NULL. */
 gboolean client_is_helper(const char *const *argv);

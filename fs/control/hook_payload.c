@@ -34,7 +34,7 @@ json_t *hook_payload_requests(const struct client *client, json_t *payload)
     struct hook_event event;
     g_auto(GStrv) paths = NULL;
 
-    if (hook_json_read(client ? client : &claude_client, payload, &event, &paths))
+    if (hook_json_read(client_or_usual(client), payload, &event, &paths))
         for (guint i = 0; i == 0 || (paths[0] && paths[i]); i++)
             json_array_append_new(requests, request_for(client, &event, paths[i]));
     if (event.kind == HOOK_PROMPT && client && client->starts_late) {
@@ -63,5 +63,5 @@ char *hook_payload_output(const struct client *client, const json_t *requests,
     const json_t *last = json_array_get(requests, json_array_size(requests) - 1);
     enum hook_kind kind = (enum hook_kind)wire_get_number(last, "kind");
 
-    return hook_json_output(client ? client : &claude_client, kind, for_model, for_person);
+    return hook_json_output(client_or_usual(client), kind, for_model, for_person);
 }

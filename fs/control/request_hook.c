@@ -44,8 +44,8 @@ static gboolean run(struct request *request, G_GNUC_UNUSED GError **error)
         .text = g_strdup(wire_get_text(request->body, "text")),
     };
     request_wait(request);
-    /* Claude Code's session file has told the resolver all that the event could. */
-    if (request->caller->client == &claude_client)
+    /* A session file has told the resolver all that the event could. */
+    if (request->caller->client && request->caller->client->has_session_file)
         on_resolved(request->caller, hook);
     else
         resolver_hear(request->engine->context.resolver, request->caller->pid, &hook->event,

@@ -23,9 +23,7 @@ struct hook_request {
 static struct caller *hook_caller(struct tree *tree, const struct caller *process,
                                   const struct hook_event *event)
 {
-    const struct client *client = event->client     ? event->client
-                                  : process->client ? process->client
-                                                    : &claude_client;
+    const struct client *client = event->client ? event->client : client_or_usual(process->client);
     struct caller *caller = caller_copy(process);
     g_autoptr(DbSession) known = NULL;
 
@@ -33,7 +31,7 @@ static struct caller *hook_caller(struct tree *tree, const struct caller *proces
         return caller;
     caller_set_agent_id(caller, client->name, event->session);
     /* The user is in the session that is prompted, even if its process has had others since. */
-    caller->is_client |= event->kind == HOOK_PROMPT && client != &claude_client;
+    caller->is_client |= event->kind == HOOK_PROMPT && !client->has_session_file;
     if (process->client == client)
         return caller;
 

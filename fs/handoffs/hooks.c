@@ -13,11 +13,8 @@ static gboolean is_start(enum hook_kind kind)
 
 static struct approach approach_of(const struct tree_call *call, const struct hook_event *event)
 {
-    const struct client *client = call->caller->client;
+    const struct client *client = client_or_usual(call->caller->client);
 
-    /* A hook's events come in Claude Code's form, so that is who an unknown client is taken for. */
-    if (!client)
-        client = &claude_client;
     return (struct approach){
         .way = event->kind == HOOK_PROMPT ? WAY_PROMPT : WAY_START_HOOK,
         .is_shown = TRUE,
@@ -58,7 +55,8 @@ static gboolean find_loads(const struct tree_call *call, struct loads *loads, GE
     if (!loads->given ||
         (process && !db_delivery_process_loads(call_db(call), process, &loads->by_client, error)))
         return FALSE;
-    loads->is_expected = process && !loads->by_client && call->caller->client == &claude_client;
+    loads->is_expected =
+        process && !loads->by_client && call->caller->client && call->caller->client->imports;
     for (guint i = 0; i < loads->given->len; i++) {
         const struct db_delivery *delivery = loads->given->pdata[i];
 
