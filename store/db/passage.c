@@ -125,11 +125,6 @@ gboolean db_passage_count(struct db *db, const char *expression, guint limit, gi
                        "si", expression, (gint64)limit);
 }
 
-gboolean db_passage_total(struct db *db, gint64 *total, GError **error)
-{
-    return query_value(db, total, error, "SELECT count(*) FROM passage_docsize", "");
-}
-
 static char *json_list(GArray *ids)
 {
     GString *list = g_string_new("[");

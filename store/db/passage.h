@@ -65,10 +65,9 @@ gboolean db_passage_merge(struct db *db, int pages, gboolean *has_merged, GError
 /* Adds to an expression, which starts empty: or these words in a row, the last perhaps longer. */
 void db_expression_add(GString *expression, const char *words, gboolean is_prefix);
 
-/* How many passages match, up to `limit`; and how many there are. */
+/* How many passages match, up to `limit`. */
 gboolean db_passage_count(struct db *db, const char *expression, guint limit, gint64 *count,
                           GError **error);
-gboolean db_passage_total(struct db *db, gint64 *total, GError **error);
 
 struct db_match {
     gint64 id;

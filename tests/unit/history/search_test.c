@@ -4,6 +4,7 @@
 #include "fs/history/search.h"
 #include "fs/history/search_rank.h"
 #include "store/db/passage.h"
+#include "store/db/query.h"
 
 static void remember(struct world *w, const char *path, const char *text)
 {
@@ -268,7 +269,7 @@ static void a_guest_is_ranked_among_the_others_and_leaves_nothing(void **state)
     assert_true(complete);
     assert_string_equal(hit_path(answer, 0), "/src/guest.md");
     assert_string_equal(hit_path(answer, 1), "a.md");
-    assert_true(db_passage_total(w->db, &total, NULL));
+    assert_true(query_value(w->db, &total, NULL, "SELECT count(*) FROM passage_docsize", ""));
     assert_int_equal(total, 1);
 }
 
