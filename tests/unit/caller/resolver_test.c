@@ -1,17 +1,24 @@
 #include <signal.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "fs/caller/hung_work.h"
 #include "support/asking.h"
 
+/* Those at work: a spare one sleeps on a futex. */
 static guint count_threads(void)
 {
     g_autoptr(GDir) tasks = g_dir_open("/proc/self/task", 0, NULL);
     guint count = 0;
 
-    while (g_dir_read_name(tasks))
-        count++;
+    for (const char *task; (task = g_dir_read_name(tasks));) {
+        g_autofree char *path = g_strdup_printf("/proc/self/task/%s/syscall", task);
+        g_autofree char *call = NULL;
+
+        if (g_file_get_contents(path, &call, NULL, NULL))
+            count += g_ascii_strtoll(call, NULL, 10) != SYS_futex;
+    }
     return count;
 }
 
