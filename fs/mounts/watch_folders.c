@@ -46,24 +46,33 @@ static void remove_unused_watches(struct watch_folders *watcher, const struct sc
             notify_unwatch(watcher->notices, GPOINTER_TO_INT(watch));
 }
 
+static gboolean has_agent(const struct scan *scan, pid_t agent)
+{
+    for (guint i = 0; scan && i < scan->agents->len; i++)
+        if (g_array_index(scan->agents, pid_t, i) == agent)
+            return TRUE;
+    return FALSE;
+}
+
 static void take_result(struct watch_folders *watcher, struct scan *result)
 {
-    /* No event has told of the agents that started before their folder was watched. */
-    gboolean has_new_watch =
-        result->sessions_watch != (watcher->latest ? watcher->latest->sessions_watch : -1);
+    struct scan *earlier = watcher->latest;
 
-    if (watcher->latest) {
+    if (earlier)
         remove_unused_watches(watcher, result);
-        scan_free(watcher->latest);
-    }
     watcher->latest = result;
     watcher->job = NULL;
     if (watcher->again)
         watch_folders_scan_soon(watcher);
     watcher->hooks.scanned(watcher->hooks.data);
-    for (guint i = 0; has_new_watch && i < result->agents->len; i++)
-        watcher->hooks.session_changed(g_array_index(result->agents, pid_t, i),
-                                       watcher->hooks.data);
+    /* No event tells of an agent that starts before the watch on its folder is known here. */
+    for (guint i = 0; i < result->agents->len; i++) {
+        pid_t agent = g_array_index(result->agents, pid_t, i);
+
+        if (!has_agent(earlier, agent))
+            watcher->hooks.session_changed(agent, watcher->hooks.data);
+    }
+    g_clear_pointer(&earlier, scan_free);
 }
 
 static void job_done(gpointer data)
