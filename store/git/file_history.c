@@ -53,7 +53,7 @@ static void table_add(GHashTable *table, const char *path, gpointer item, GDestr
 static void exchange(struct file_history *history, GHashTable *lost, GPtrArray *gained,
                      gint64 *order)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&history->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&history->lock);
     GHashTableIter each;
     gpointer value;
 
@@ -87,7 +87,7 @@ static gboolean read_index(struct file_history *history, struct program *program
     g_hash_table_add(lost, STAGED);
     exchange(history, lost, staged, &order);
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&history->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&history->lock);
     g_hash_table_remove_all(history->tracked);
     for (guint i = 0; i < lines->len; i++) {
         const char *line = lines->pdata[i], *path = line + strlen("H ");
@@ -177,7 +177,7 @@ static void read_changes(gpointer data)
         program_free(program);
     }
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&history->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&history->lock);
     file_stamps_free(history->index);
     history->index = index;
     text_replace(&history->whole_at, is_whole ? g_strdup(history->head) : NULL);

@@ -1,6 +1,7 @@
 /* Whatever a handoff or a repository's note holds, what the views say of it is safe to print. */
 #include "fs/baton/format/handoff_draft.h"
 #include "fs/baton/format/handoff_lists.h"
+#include "fs/baton/format/numbered_list.h"
 #include "fs/baton/format/questions.h"
 #include "fs/handoffs/format/lint.h"
 #include "fs/handoffs/format/repository.h"
@@ -43,21 +44,25 @@ static void check_file_names(GBytes *input)
 void fuzz_one(GBytes *input)
 {
     g_autoptr(Outline) outline = outline_new(input, NULL);
-    g_autoptr(GPtrArray) consumed = g_ptr_array_new();
+    g_autoptr(GPtrArray) continued = g_ptr_array_new();
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct handoff_list_row));
-    struct handoff_list_row row = {"a.md", "a", "pending", .outline = outline};
-    struct handoff_list list = {"app", "~", rows, FALSE};
+    struct handoff_list_row row = {.outline = outline};
+    struct handoff_list list = {"app", rows, FALSE};
+    g_autoptr(GPtrArray) numbered = g_ptr_array_new();
+    struct list_row first = {1,    1,         "a.md",    "/a.md",           "a",
+                             NULL, "pending", "pending", .outline = outline};
     struct repo_note note = {"TASK.md", input, 0, 0};
     g_autofree char *task = repo_text_task(&note);
     GDate today = {0};
 
     check_file_names(input);
-    g_ptr_array_add(consumed, outline);
+    g_ptr_array_add(continued, outline);
     g_array_append_val(rows, row);
-    check(handoff_list_render(&list));
+    g_ptr_array_add(numbered, &first);
+    check(numbered_list_render(&(struct numbered_list){"app", "~", numbered, FALSE}));
     check(handoff_list_changelog(&list));
-    check(handoff_draft_render(&(struct handoff_draft){.consumed = consumed, .answers = none}));
+    check(handoff_draft_render(&(struct handoff_draft){.continued = continued, .answers = none}));
     fuzz_assert_printable(task, "\n\t");
     check_questions(outline, none);
     g_date_set_dmy(&today, 1, G_DATE_MARCH, 2026);

@@ -251,9 +251,10 @@ static GPtrArray *print_as_before(struct layout layout, struct index_size limit)
 
 static GPtrArray *print_paged(struct layout layout, gboolean was_paged, struct index_size limit)
 {
-    g_autoptr(GArray) entries = layout.entries = index_entries_new(layout.content, limit);
+    g_autoptr(GArray) entries = index_entries_new(layout.content, limit);
     GPtrArray *pages;
 
+    layout.entries = entries;
     lay_out(&layout, limit);
     number_pages(&layout);
     pages = was_paged ? print_as_before(layout, limit) : NULL;

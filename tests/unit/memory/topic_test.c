@@ -42,8 +42,8 @@ static void odd_or_doubled_frontmatter_gives_a_clean_summary(void **state G_GNUC
 {
     static const char *const texts[] = {
         "---\nname: a\n---\n---\nname: b\ndescription: Fact.\ntype: user\n---\nBody.\n",
-        "---\nname: \"\"\ndescription: ---\nmetadata:\n  type: user\n---\n\n---\nname: "
-        "a\n---\n\nFact.\n",
+        ("---\nname: \"\"\ndescription: ---\nmetadata:\n  type: user\n---\n\n"
+         "---\nname: a\n---\n\nFact.\n"),
         "---\n---\n---\nname: a\ntype: user\n---\nFact.\n",
         "---\nname: a\n---\nname: b\ntype: user\n---\nFact.\n",
         "---\nname: a\ntype: user\n\nFact.\n",
@@ -98,8 +98,8 @@ static void a_topic_can_say_in_many_ways_that_it_is_superseded(void **state G_GN
 static void one_that_tells_of_another_is_not_superseded(void **state G_GNUC_UNUSED)
 {
     static const char *const texts[] = {
-        "---\nsupersedes: old.md\nsuperseded_by: null\nsuperseded: false\n---\nSupersedes "
-        "old.md.\n",
+        ("---\nsupersedes: old.md\nsuperseded_by: null\nsuperseded: false\n---\n"
+         "Supersedes old.md.\n"),
         "---\ndescription: Replaces old.md (superseded)\n---\n",
         "---\ndescription: The old script, superseded by this one, is gone\n---\n",
         "This note supersedes old.md, which is superseded.\n",
