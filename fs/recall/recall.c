@@ -35,13 +35,27 @@ static struct db_conversation conversation_of(const struct tree_call *call,
     return (struct db_conversation){call->caller->session_id, event->subagent};
 }
 
+/* Sketching a full front page is a fifth of a recall's work, so the last sketch is kept. */
+#define LAST_PAGE "recall's last front page"
+#define LAST_SKETCH "recall's last sketch"
+
 /* It counts as given even if no read of it was seen, as when the server started later. */
 static GBytes *sketch_front_page(const struct tree_call *call, GError **error)
 {
     gint64 mtime;
     g_autoptr(GBytes) page = project_read(call, INDEX_NAME, &mtime, error);
+    GData **caches = &call->folder->tree->caches;
+    GBytes *last = g_datalist_get_data(caches, LAST_PAGE);
 
-    return page ? given_sketch(page) : NULL;
+    if (!page)
+        return NULL;
+    if (!last || !g_bytes_equal(last, page)) {
+        g_datalist_set_data_full(caches, LAST_PAGE, g_bytes_ref(page),
+                                 (GDestroyNotify)g_bytes_unref);
+        g_datalist_set_data_full(caches, LAST_SKETCH, given_sketch(page),
+                                 (GDestroyNotify)g_bytes_unref);
+    }
+    return g_bytes_ref(g_datalist_get_data(caches, LAST_SKETCH));
 }
 
 /* A topic's description goes before its text, unless the front page or the text has it. */
