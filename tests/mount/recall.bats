@@ -39,6 +39,13 @@ remember() {
     prints '' on_prompt '"What is the exponent of the yen?"'
 }
 
+@test "a note on the file that is read tells of the others that it names" {
+    remember rows.md 'src/export.ts streams the rows that src/currency.ts rounds.'
+    git mv src/currency.ts src/money.ts
+    commit 'Rename it'
+    contains "$(on_read src/export.ts)" 'src/currency.ts is now src/money.ts'
+}
+
 @test "the request at the end of a huge paste is heard, unless recall is off" {
     local prompt='("a line of some log\n" * 5000 + "What is the exponent of the yen?")'
 
