@@ -48,7 +48,6 @@ static void repo_query_clear(gpointer data)
     g_ptr_array_unref(repo_query->drifts);
     g_ptr_array_unref(repo_query->ranges);
     g_ptr_array_unref(repo_query->gone);
-    g_free(repo_query->present);
     g_free(repo_query->last_name);
     if (repo_query->chore.run)
         repo_query->chore.free(repo_query->chore.data);

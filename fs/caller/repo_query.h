@@ -41,7 +41,6 @@ struct repo_query {
     GPtrArray *drifts; /* owns its struct drift */
     GPtrArray *ranges; /* owns its struct commits */
     GPtrArray *gone;   /* owns its struct gone */
-    char *present;     /* a file that is known to be there, from the root; or NULL */
     char *last_name;   /* to find the namesakes of, or NULL */
     struct repo_query_chore chore;
     char *subject;  /* the asker's, to know it again by */

@@ -61,19 +61,11 @@ static GPtrArray *named_files(const struct repo_query *repo_query, GBytes *note)
     return names;
 }
 
-static gboolean any_may_be_gone(const struct repo_query *repo_query, const GPtrArray *names)
-{
-    for (guint i = 0; i < names->len; i++)
-        if (g_strcmp0(names->pdata[i], repo_query->present) != 0)
-            return TRUE;
-    return FALSE;
-}
-
 void gone_files_ask(struct repo_query *repo_query, gint64 key, GBytes *shown, GBytes *note)
 {
     g_autoptr(GPtrArray) names = repo_query->head ? named_files(repo_query, shown) : NULL;
 
-    if (!names || !any_may_be_gone(repo_query, names))
+    if (!names || names->len == 0)
         return;
 
     GPtrArray *known = shown == note ? g_ptr_array_ref(names) : named_files(repo_query, note);

@@ -13,7 +13,7 @@
 
 /*
  * Asks about the files that `shown` names, which is `note` or a part of it. `key` is the asker's.
- * Adds nothing to the query if the text names no file but the query's `present` one.
+ * Adds nothing to the query if the text names no file.
  */
 void gone_files_ask(struct repo_query *repo_query, gint64 key, GBytes *shown, GBytes *note);
 

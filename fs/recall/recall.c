@@ -167,8 +167,6 @@ static gboolean ask(const struct tree_call *call, const struct hook_event *event
         return TRUE;
 
     const struct recollection *found = recollect(call, event, error);
-    if (found && event->kind == HOOK_READ)
-        text_replace(&query->present, g_strdup(found->file.inside));
     for (guint i = 0; found && i < found->excerpts->len; i++) {
         const struct excerpt *excerpt = found->excerpts->pdata[i];
 
