@@ -18,10 +18,12 @@ blocks() {
         }' "$SOURCE_DIR/$1"
 }
 
-# Without what differs from run to run: the home, times, ages, commits and serial numbers.
+# Without what differs from run to run: the home, times, ages, commits and serial numbers,
+# also that of a second handoff with one title in one second.
 timeless() {
     sed -E "s|$HOME|/home/you|g; s|${HOME//[^A-Za-z0-9]/-}|-home-you|g"'
         s/[0-9]{4}-[0-9]{2}-[0-9]{2}([_ ][0-9:]{5,8})?/TIME/g
+        s/(TIME_[a-z-]+)-[0-9]+(_done)?\.md/\1\2.md/g
         s/[0-9]+[smhd] old/AGE/g
         s/(@|git log )[0-9a-f]{7}/\1COMMIT/g
         s/(session|version) [0-9]+/\1 N/g'

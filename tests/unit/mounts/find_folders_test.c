@@ -225,9 +225,10 @@ static void discovery_sees_folders_files_and_sessions_come(void **state)
     home_write(home, ".claude/projects/-a/memory/x.md", "x");
     assert_true(await_finding(home, watch_folders, &observer, memory)->has_files);
 
+    assert_int_equal(observer.sessions, 0);
     write_session_file(home, 0);
     await_finding(home, watch_folders, &observer, memory);
-    assert_int_equal(observer.sessions, 1);
+    assert_in_range(observer.sessions, 1, 2); /* by its event, by a scan, or by both */
     watch_folders_free(watch_folders);
 }
 
